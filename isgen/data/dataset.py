@@ -1,0 +1,65 @@
+"""The one table type: a numeric matrix of attributes and a class for every row."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from isgen.arrays import Floats, Ints
+
+
+class Attribute(NamedTuple):
+    name: str
+    labels: tuple[str, ...] | None = None
+    """A categorical attribute's labels, in the order of their codes. None for a numeric attribute."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A classification table. Build one with ``from_frame`` or ``from_arrays``, which also tidy it."""
+
+    values: Floats
+    """Rows by attributes. A categorical attribute holds its labels' codes, and NaN is a missing value."""
+    attributes: tuple[Attribute, ...]
+    y: Ints
+    """Each row's index into ``classes``."""
+    classes: tuple[str, ...]
+    class_name: str = "class"
+    notes: tuple[str, ...] = ()
+    """What was dropped or filled on the way, in sentences for the user."""
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.y)
+
+    @property
+    def n_attributes(self) -> int:
+        return len(self.attributes)
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.classes)
+
+    @property
+    def label_counts(self) -> Ints:
+        """How many labels each attribute has, with 0 for a numeric one."""
+        return np.array([len(attribute.labels or ()) for attribute in self.attributes], dtype=np.int64)
+
+    @property
+    def class_counts(self) -> Ints:
+        return np.bincount(self.y, minlength=self.n_classes)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The table with its labels as pandas categories, and the class last."""
+        columns: dict[str, Floats | pd.Categorical] = {}
+        for (name, labels), column in zip(self.attributes, self.values.T, strict=True):
+            columns[name] = column if labels is None else _categories(np.nan_to_num(column, nan=-1), labels)
+        columns[self.class_name] = _categories(self.y, self.classes)
+        return pd.DataFrame(columns)
+
+
+def _categories(codes: Floats | Ints, labels: tuple[str, ...]) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes.astype(np.int64), pd.Index(labels))

@@ -1,0 +1,129 @@
+"""Bring a table into the form that the features are defined on."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from isgen.arrays import Bools, Floats, Ints
+from isgen.data.dataset import Attribute, Dataset
+from isgen.errors import InputError
+from isgen.text import counted, listed
+
+MissingPolicy = Literal["impute", "drop"]
+
+
+def looks_like_ids(n_distinct: int, n_rows: int) -> bool:
+    """Whether so many distinct labels name the rows instead of grouping them."""
+    return n_distinct > 10 and n_distinct >= 0.9 * n_rows
+
+
+def tidy(dataset: Dataset) -> Dataset:
+    """Drop rows without a class (y < 0) and attributes that say nothing, and put all codes in order."""
+    unclassed = dataset.y < 0
+    if unclassed.any():
+        dataset = _without_rows(dataset, unclassed, "with no class")
+    return _without_idle_attributes(_with_labels_in_order(_with_classes_in_order(dataset)))
+
+
+def complete(dataset: Dataset, missing: MissingPolicy = "impute") -> Dataset:
+    """The dataset without missing values: filled regardless of the class, or their rows dropped."""
+    if missing not in ("impute", "drop"):
+        raise InputError(f"missing must be 'impute' or 'drop', not {missing!r}.")
+    gaps = np.isnan(dataset.values)
+    if not gaps.any():
+        return dataset
+    if missing == "drop":
+        incomplete = gaps.any(axis=1)
+        if incomplete.all():
+            raise InputError("Every row has a missing value, so none would be left. Use --missing impute.")
+        return tidy(_without_rows(dataset, incomplete, "with missing values"))
+    values = dataset.values.copy()
+    for index in np.flatnonzero(gaps.any(axis=0)):
+        known = values[~gaps[:, index], index]
+        is_numeric = dataset.attributes[index].labels is None
+        values[gaps[:, index], index] = np.median(known) if is_numeric else _most_frequent(known)
+    note = f"Filled {counted(int(gaps.sum()), 'missing value')} with the median or the most frequent label."
+    return replace(dataset, values=values, notes=(*dataset.notes, note))
+
+
+def _most_frequent(codes: Floats) -> int:
+    return int(np.bincount(codes.astype(np.int64)).argmax())
+
+
+def _without_rows(dataset: Dataset, unwanted: Bools, reason: str) -> Dataset:
+    note = f"Dropped {counted(int(unwanted.sum()), 'row')} {reason}."
+    kept = ~unwanted
+    return replace(dataset, values=dataset.values[kept], y=dataset.y[kept], notes=(*dataset.notes, note))
+
+
+def _with_classes_in_order(dataset: Dataset) -> Dataset:
+    """Code classes by first appearance, so that their names do not matter."""
+    present = list(dict.fromkeys(dataset.y.tolist()))
+    if not present:
+        raise InputError(f"The table has no row with a class in column {dataset.class_name!r}.")
+    if len(present) == 1:
+        raise InputError(
+            f"The class column {dataset.class_name!r} has a single value, {dataset.classes[present[0]]!r}. "
+            "A classification dataset needs at least two classes."
+        )
+    if present == list(range(dataset.n_classes)):
+        return dataset
+    classes = tuple(dataset.classes[code] for code in present)
+    return replace(dataset, y=_new_codes(present, dataset.n_classes)[dataset.y], classes=classes)
+
+
+def _with_labels_in_order(dataset: Dataset) -> Dataset:
+    """Code labels by the sorted order of those present, whatever order the file declared."""
+    if all(attribute.labels is None for attribute in dataset.attributes):
+        return dataset
+    values, attributes = dataset.values.copy(), list(dataset.attributes)
+    for index, (name, labels) in enumerate(attributes):
+        if labels is None:
+            continue
+        known = ~np.isnan(values[:, index])
+        codes = values[known, index].astype(np.int64)
+        present = _in_label_order(np.unique(codes).tolist(), labels)
+        values[known, index] = _new_codes(present, len(labels))[codes]
+        attributes[index] = Attribute(name, tuple(labels[code] for code in present))
+    return replace(dataset, values=values, attributes=tuple(attributes))
+
+
+def _in_label_order(codes: list[int], labels: tuple[str, ...]) -> list[int]:
+    by_text = sorted(codes, key=lambda code: (labels[code].casefold(), labels[code]))
+    try:
+        numbers = {code: float(labels[code]) for code in codes}
+    except ValueError:
+        return by_text
+    return sorted(by_text, key=numbers.__getitem__) if np.isfinite([*numbers.values()]).all() else by_text
+
+
+def _new_codes(order: list[int], n_old: int) -> Ints:
+    codes = np.zeros(n_old, dtype=np.int64)
+    codes[order] = np.arange(len(order))
+    return codes
+
+
+def _without_idle_attributes(dataset: Dataset) -> Dataset:
+    values = dataset.values
+    # fmin and fmax pass over missing values, and a column of nothing else fails the comparison too.
+    varies = (np.fmin.reduce(values) < np.fmax.reduce(values)).tolist()
+    kept, constant, ids = [], [], []
+    for index, (name, labels) in enumerate(dataset.attributes):
+        if not varies[index]:
+            constant.append(name)
+        elif labels and looks_like_ids(len(labels), int(np.count_nonzero(~np.isnan(values[:, index])))):
+            ids.append(name)
+        else:
+            kept.append(index)
+    if not kept:
+        raise InputError("No attribute is left once the class, constant columns and ids are set aside.")
+    if len(kept) == dataset.n_attributes:
+        return dataset
+    notes = list(dataset.notes)
+    if constant:
+        notes.append(f"Left out {counted(len(constant), 'constant column')}: {listed(constant)}.")
+    if ids:
+        notes.append(f"Left out {counted(len(ids), 'column')} of names or ids: {listed(ids)}.")
+    attributes = tuple(dataset.attributes[index] for index in kept)
+    return replace(dataset, values=values[:, kept], attributes=attributes, notes=tuple(notes))

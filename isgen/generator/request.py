@@ -1,0 +1,150 @@
+"""What the user asks the generator for, checked once for the page, the shell and Python."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from numbers import Integral, Real
+from typing import Any, Literal, Self
+
+from isgen.arrays import Point
+from isgen.data.tidy import looks_like_ids
+from isgen.errors import InputError
+from isgen.features import FEATURE_KEYS
+from isgen.text import counted, listed
+
+Method = Literal["auto", "paper"]
+
+REACHED_MSE = 1e-3
+DEFAULT_LABELS = (2, 6)
+MAX_COORDINATE = 100.0
+MAX_CELLS = 10_000_000
+LIMITS = {
+    "rows": (4, 100_000),
+    "continuous": (0, 500),
+    "categorical": (0, 500),
+    "classes": (2, 200),
+    "components": (2, 2_000),
+    "seed": (0, 2**32 - 1),
+    "max_evals": (1, 10_000_000),
+}
+LABEL_LIMITS = (2, 100)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """A setting left at None is chosen by the search. Any other is obeyed exactly."""
+
+    target: Point | None = None
+    features: dict[str, float] | None = None
+    """All ten features to match, instead of a position."""
+    rows: int | None = None
+    continuous: int | None = None
+    categorical: int | None = None
+    """Where only one of the two kinds of attribute is given and is not 0, the table has that kind alone."""
+    classes: int | None = None
+    labels: tuple[int, int] = DEFAULT_LABELS
+    """The fewest and the most labels of a categorical attribute."""
+    components: int | None = None
+    """Mixture components in all. Three for each class by default."""
+    balanced: bool = False
+    method: Method = "auto"
+    seed: int | None = None
+    max_evals: int | None = None
+    space: str = "paper"
+
+    def __post_init__(self) -> None:
+        checked: dict[str, Any] = {"labels": _label_range(self.labels)}
+        if (self.target is None) == (self.features is None):
+            raise InputError("Give either a target position or the features to match.")
+        if self.features is None:
+            checked["target"] = _point(self.target)
+        else:
+            checked["features"] = _feature_values(self.features)
+        for name, (least, most) in LIMITS.items():
+            if getattr(self, name) is not None:
+                checked[name] = _whole_number(name.replace("_", "-"), getattr(self, name), least, most)
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+        if self.method not in ("auto", "paper"):
+            raise InputError(f"The method must be 'auto' or 'paper', not {self.method!r}.")
+        if self.balanced not in (True, False):
+            raise InputError(f"balanced must be true or false, not {self.balanced!r}.")
+        self._check_sizes_together()
+
+    def _check_sizes_together(self) -> None:
+        if self.continuous == 0 and self.categorical == 0:
+            raise InputError("A dataset needs at least one attribute, continuous or categorical.")
+        if self.components is not None and self.classes is not None and self.components < self.classes:
+            raise InputError(
+                f"{self.classes} classes need at least {self.classes} components, not {self.components}."
+            )
+        if self.rows is None:
+            return
+        rows = counted(self.rows, "row")
+        if self.classes is not None and (self.classes >= self.rows or looks_like_ids(self.classes, self.rows)):
+            raise InputError(f"{self.classes} classes are too many for {rows}. Use more rows or fewer classes.")
+        fewest = self.labels[0]
+        if (self.categorical or self.continuous == 0) and (
+            fewest > self.rows or looks_like_ids(fewest, self.rows)
+        ):
+            raise InputError(f"{fewest} labels are too many for {rows}. Use more rows or fewer labels.")
+        attributes = (self.continuous or 0) + (self.categorical or 0)
+        if self.rows * attributes > MAX_CELLS:
+            raise InputError(f"{rows} by {attributes} attributes exceed the limit of {MAX_CELLS:,} values.")
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, settings: Mapping[str, Any]) -> Self:
+        unknown = sorted(set(settings) - {field.name for field in fields(cls)})
+        if unknown:
+            raise InputError(f"Unknown generator settings: {listed(unknown)}.")
+        return cls(**settings)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Integral | Real) and not isinstance(value, bool) and abs(value) < math.inf
+
+
+def _pair(value: Any, complaint: str) -> tuple[Any, Any]:
+    try:
+        first, second = value
+    except (TypeError, ValueError):
+        raise InputError(f"{complaint}, not {value!r}.") from None
+    return first, second
+
+
+def _point(value: object) -> Point:
+    z1, z2 = _pair(value, "The target must be two numbers, z1 and z2")
+    for name, coordinate in (("z1", z1), ("z2", z2)):
+        if not _is_number(coordinate):
+            raise InputError(f"The target's {name} must be a number, not {coordinate!r}.")
+        if abs(coordinate) > MAX_COORDINATE:
+            raise InputError(f"The target's {name} is far off the map. Known datasets lie between -3 and 3.")
+    return float(z1), float(z2)
+
+
+def _feature_values(features: Mapping[str, Any]) -> dict[str, float]:
+    if not isinstance(features, Mapping) or set(features) != set(FEATURE_KEYS):
+        raise InputError(f"The features to match must be exactly {', '.join(FEATURE_KEYS)}.")
+    for key, value in features.items():
+        unbounded = key in ("mi", "sd_v")
+        if not _is_number(value) or value < 0 or (value > 1 and not unbounded):
+            allowed = "0 or more" if unbounded else "between 0 and 1"
+            raise InputError(f"The feature {key} must be a number, {allowed}, not {value!r}.")
+    return {key: float(features[key]) for key in FEATURE_KEYS}
+
+
+def _whole_number(name: str, value: Any, least: int, most: int) -> int:
+    if not _is_number(value) or value != int(value) or not least <= value <= most:
+        raise InputError(f"{name.capitalize()} must be a whole number from {least:,} to {most:,}, not {value!r}.")
+    return int(value)
+
+
+def _label_range(labels: object) -> tuple[int, int]:
+    ends = _pair(labels, "Labels per attribute must be two numbers, the fewest and the most")
+    fewest, most = (_whole_number("labels per attribute", end, *LABEL_LIMITS) for end in ends)
+    if fewest > most:
+        raise InputError(f"The fewest labels per attribute ({fewest}) exceed the most ({most}).")
+    return fewest, most

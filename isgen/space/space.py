@@ -1,0 +1,58 @@
+"""A map from the ten features to a point."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from isgen.arrays import Floats, Point
+from isgen.features import FEATURE_KEYS
+
+_ROOTED = np.isin(FEATURE_KEYS, ["h_c", "mi", "dn_er", "sd_v", "f3", "l2", "n1"])
+_F4 = FEATURE_KEYS.index("f4")
+
+
+def paper_transform(features: Floats) -> Floats:
+    """The transforms that precede the paper's Eq. 2, for one feature vector or a matrix of them."""
+    transformed = np.where(_ROOTED, np.sqrt(features), features)
+    transformed[..., _F4] = np.arctanh(0.99999 * (2 * features[..., _F4] - 1))
+    return transformed
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Transform, standardise, multiply. Nothing is clipped: an unusual dataset lies outside the rest."""
+
+    name: str
+    mean: Floats
+    deviation: Floats
+    matrix: Floats
+    """Features by two."""
+
+    def standardise(self, features: Floats) -> Floats:
+        return (paper_transform(features) - self.mean) / self.deviation
+
+    def project(self, features: Floats) -> Floats:
+        """The position of one feature vector, or of each row of a matrix."""
+        return self.standardise(features) @ self.matrix
+
+    def position(self, features: Floats) -> Point:
+        z1, z2 = self.project(features).tolist()
+        return z1, z2
+
+
+# Muñoz and Smith-Miles (2017), Eq. 2, with the means and sample deviations of their 235 datasets.
+_MEAN, _DEVIATION, *_AXES = np.array(
+    [
+        [0.318709, 0.075208, 0.070, 0.180],  # h_x
+        [0.377354, 0.134103, 0.094, 0.618],  # h_c
+        [0.341015, 0.208372, -0.277, -0.052],  # mi
+        [0.461437, 0.144288, 0.114, 0.192],  # dn_er
+        [1.253788, 0.531917, 0.045, -0.100],  # sd_v
+        [0.483934, 0.278160, -0.128, 0.151],  # f3
+        [0.562809, 2.640603, -0.045, 0.077],  # f4
+        [0.355517, 0.155616, 0.184, 0.017],  # l2
+        [0.419667, 0.195516, 0.449, 0.223],  # n1
+        [0.172586, 0.122250, 0.132, -0.112],  # n4
+    ]
+).T
+PAPER_SPACE = Space("paper", _MEAN, _DEVIATION, np.column_stack(_AXES))
