@@ -33,7 +33,9 @@ def from_arrays(X: ArrayLike | pd.DataFrame, y: ArrayLike) -> Dataset:
     if target.ndim == 2 and target.shape[1] == 1:
         target = np.ravel(target)
     if target.shape != (len(values),):
-        raise InputError(f"y must hold one class for each of X's {len(values)} rows, not shape {target.shape}.")
+        raise InputError(
+            f"y must hold one class for each of X's {len(values)} rows, not shape {target.shape}."
+        )
     class_name = "class"
     while any(attribute.name == class_name for attribute in attributes):
         class_name += "_"

@@ -1,0 +1,43 @@
+"""The figures measured on the corpus, kept as a JSON list with one table on each line."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class ShippedMeasurement:
+    name: str
+    rows: int
+    attributes: int
+    categorical: int
+    """How many of the attributes are categorical."""
+    classes: int
+    missing_values: int
+    majority_share: float
+    class_counts: tuple[int, ...]
+    content_hash: str
+    features: dict[str, float]
+    features_version: int
+    notes: tuple[str, ...]
+
+
+def shipped_measurements() -> list[ShippedMeasurement]:
+    """The figures that come with the package. They need no raw table."""
+    return read_measurements(Path(__file__).with_name("measurements.json"))
+
+
+def read_measurements(path: Path) -> list[ShippedMeasurement]:
+    return [
+        ShippedMeasurement(**row | {"class_counts": tuple(row["class_counts"]), "notes": tuple(row["notes"])})
+        for row in json.loads(path.read_bytes())
+    ]
+
+
+def write_measurements(measurements: Iterable[ShippedMeasurement], path: Path) -> None:
+    """Replace the file in one step, so that an interruption never leaves half of it."""
+    lines = ",\n".join(json.dumps(asdict(measurement)) for measurement in measurements)
+    draft = path.with_name(f"{path.name}.part")
+    draft.write_text(f"[\n{lines}\n]\n", encoding="utf-8", newline="\n")
+    draft.replace(path)

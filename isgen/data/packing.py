@@ -1,0 +1,44 @@
+"""The form in which a dataset is stored: a format mark, then a deflated JSON line and two raw arrays."""
+
+import hashlib
+import json
+import zlib
+
+import numpy as np
+
+from isgen.data.dataset import Attribute, Dataset
+from isgen.errors import IsgenError
+
+FORMAT_MARK = b"isgen-table-1\n"
+
+
+def pack(dataset: Dataset) -> bytes:
+    """Compressed bytes from which ``unpack`` restores everything, notes included."""
+    return FORMAT_MARK + zlib.compress(_serialised(dataset, dataset.notes), level=3)
+
+
+def unpack(packed: bytes) -> Dataset:
+    if not packed.startswith(FORMAT_MARK):
+        raise IsgenError("The stored dataset has a format that this version does not know. Upgrade isgen.")
+    try:
+        head, _, arrays = zlib.decompress(packed[len(FORMAT_MARK) :]).partition(b"\n")
+        rows, columns, classes, class_name, notes = json.loads(head)
+        y = np.frombuffer(arrays, "<i4", count=rows).astype(np.int64)
+        by_column = np.frombuffer(arrays, "<f8", offset=4 * rows).reshape(len(columns), rows)
+    except (zlib.error, ValueError) as error:
+        raise IsgenError(f"The stored dataset is damaged ({error}).") from None
+    attributes = tuple(Attribute(name, None if labels is None else tuple(labels)) for name, labels in columns)
+    values = by_column.T.astype(np.float64, order="C")
+    return Dataset(values, attributes, y, tuple(classes), class_name, tuple(notes))
+
+
+def content_hash(dataset: Dataset) -> str:
+    """The SHA-256 of the names, labels and values. It is the same on every machine, and ignores the notes."""
+    return hashlib.sha256(_serialised(dataset, ())).hexdigest()
+
+
+def _serialised(dataset: Dataset, notes: tuple[str, ...]) -> bytes:
+    head = json.dumps([dataset.n_rows, dataset.attributes, dataset.classes, dataset.class_name, notes])
+    # NaN has many bit patterns, and equal tables must give equal bytes. Columns compress better than rows.
+    values = np.where(np.isnan(dataset.values), np.nan, dataset.values).astype("<f8", copy=False)
+    return b"".join([head.encode(), b"\n", dataset.y.astype("<i4").tobytes(), values.tobytes(order="F")])
