@@ -29,6 +29,8 @@ class Entry:
     """The problem that this table recasts, by merging or leaving out classes or by recoding attributes."""
     rule_made: bool
     """Whether a rule or a simulation made the rows, not observation."""
+    columns: tuple[str, ...]
+    """Names for the columns of a file that has no header. Without them they are x1, x2 and so on."""
     class_column: str
     dropped: tuple[str, ...]
     """Columns left out because they name rows or give the class away."""
@@ -67,6 +69,7 @@ def _entry(row: dict[str, str]) -> Entry:
         source=row["source"],
         variant_of=row["variant_of"] or None,
         rule_made=row["rule_made"] == "yes",
+        columns=tuple(row["columns"].split()),
         class_column=row["class_column"],
         dropped=tuple(row["dropped"].split()),
         nominal=tuple(row["nominal"].split()),

@@ -7,12 +7,19 @@ from types import MappingProxyType
 
 import pandas as pd
 
+from isgen.data.arff import read_arff
 from isgen.data.raw import RawTable
 from isgen.data.read import read_table
 
 
 def _self_describing(files: list[Path]) -> RawTable:
     return read_table(files[0])
+
+
+def _arff_after_prose(files: list[Path]) -> RawTable:
+    """Some lines of the opening comment lack their % sign."""
+    text = files[0].read_text(encoding="latin-1")
+    return read_arff(text[text.index("@relation") :])
 
 
 def _semicolons(files: list[Path]) -> RawTable:
@@ -28,6 +35,14 @@ def _headerless(files: list[Path], separator: str, skip: int = 0) -> RawTable:
         for file in files
     ]
     return RawTable(pd.concat(parts, ignore_index=True).rename(columns=lambda index: f"x{index + 1}"))
+
+
+def _sklearn(files: list[Path]) -> RawTable:
+    """The first line holds the table's size and then the names of its classes."""
+    class_names = files[0].read_text(encoding="utf-8").splitlines()[0].split(",")[2:]
+    frame = _headerless(files, ",", skip=1).frame
+    last = frame.columns[-1]
+    return RawTable(frame.assign(**{last: frame[last].map(dict(enumerate(class_names)))}))
 
 
 def _data_and_labels(files: list[Path]) -> RawTable:
@@ -47,7 +62,8 @@ LAYOUTS: MappingProxyType[str, Callable[[list[Path]], RawTable]] = MappingProxyT
         "semicolons": _semicolons,
         "commas": partial(_headerless, separator=","),
         "spaces": partial(_headerless, separator=r"\s+"),
-        "sklearn": partial(_headerless, separator=",", skip=1),
+        "sklearn": _sklearn,
+        "arff": _arff_after_prose,
         "labels": _data_and_labels,
         "r": _r_frame,
     }

@@ -15,7 +15,8 @@ def load_table(name: str) -> Dataset:
     if not entry.available:
         raise IsgenError(_how_to_get(entry))
     table = LAYOUTS[entry.layout](entry.files)
-    frame = table.frame.drop(columns=list(entry.dropped)).astype(dict.fromkeys(entry.nominal, "category"))
+    frame = table.frame.set_axis(list(entry.columns), axis="columns") if entry.columns else table.frame
+    frame = frame.drop(columns=list(entry.dropped)).astype(dict.fromkeys(entry.nominal, "category"))
     notes = table.notes
     if entry.dropped:
         count = counted(len(entry.dropped), "column")
