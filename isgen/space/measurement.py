@@ -35,5 +35,10 @@ def measure_dataset(
     vector = measure_features(dataset)
     features = dict(zip(FEATURE_KEYS, vector.tolist(), strict=True))
     return Measurement(
-        dataset.n_rows, dataset.n_attributes, dataset.n_classes, features, space.position(vector), dataset.notes
+        dataset.n_rows,
+        dataset.n_attributes,
+        dataset.n_classes,
+        features,
+        space.position(vector),
+        dataset.notes,
     )

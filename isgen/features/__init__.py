@@ -1,0 +1,6 @@
+"""The ten features of Muñoz and Smith-Miles (2017). docs/features.md defines them."""
+
+from isgen.features.catalogue import FEATURE_KEYS, FEATURES, FEATURES_VERSION, Feature
+from isgen.features.measure import measure_columns, measure_features
+
+__all__ = ["FEATURES", "FEATURES_VERSION", "FEATURE_KEYS", "Feature", "measure_columns", "measure_features"]

@@ -1,0 +1,102 @@
+"""L2: the training error of a linear soft-margin SVM with an unpenalised bias.
+
+The dual is solved by coordinate descent with shrinking (Hsieh et al., 2008). That method has no bias, so
+the constraint that the bias imposes, sum(alpha * sign) = 0, is kept by an augmented Lagrangian.
+"""
+
+import numpy as np
+
+from isgen.arrays import Bools, Floats, Singles
+from isgen.features.splitmix import uniform
+from isgen.jit import kernel, summing_kernel
+
+C = 0.05
+_TOLERANCE = 1e-3
+_MAX_PASSES = 500
+"""Bounds the work, in passes over the whole table."""
+
+
+@kernel
+def centred(table: Singles) -> Floats:
+    """Moving the origin leaves the solution as it is, and the descent converges sooner."""
+    n_rows, width = table.shape
+    mean = np.zeros(width)
+    for row in range(n_rows):
+        for attribute in range(width):
+            mean[attribute] += table[row, attribute]
+    rows = np.empty((n_rows, width))
+    for row in range(n_rows):
+        for attribute in range(width):
+            rows[row, attribute] = table[row, attribute] - mean[attribute] / n_rows
+    return rows
+
+
+def linear_error(rows: Floats, inside: Bools) -> float:
+    scores, kinks = _scores(rows, inside, _normal(rows, inside))
+    # Given the normal, the hinge loss is least between these two kinks. libsvm too takes the middle.
+    n_inside = np.count_nonzero(inside)
+    kinks.sort()
+    bias = (kinks[n_inside - 1] + kinks[n_inside]) / 2
+    return np.count_nonzero((scores > -bias) != inside) / len(inside)
+
+
+@summing_kernel
+def _scores(rows: Floats, inside: Bools, normal: Floats) -> tuple[Floats, Floats]:
+    """Each row's score without the bias, and the bias that would put the row on its margin."""
+    scores, kinks = np.zeros(len(rows)), np.empty(len(rows))
+    for row in range(len(rows)):
+        for attribute in range(len(normal)):
+            scores[row] += rows[row, attribute] * normal[attribute]
+        kinks[row] = (1.0 if inside[row] else -1.0) - scores[row]
+    return scores, kinks
+
+
+@summing_kernel
+def _normal(rows: Floats, inside: Bools) -> Floats:
+    n_rows, width = rows.shape
+    norms = np.zeros(n_rows)
+    for row in range(n_rows):
+        for attribute in range(width):
+            norms[row] += rows[row, attribute] ** 2
+    penalty = norms.sum() / n_rows
+    normal, alpha = np.zeros(width), np.zeros(n_rows)
+    bias = imbalance = 0.0
+    active, n_active = np.arange(n_rows), n_rows
+    slack = np.inf
+    visits = 0
+    while visits < _MAX_PASSES * n_rows:
+        was_whole = n_active == n_rows
+        violation = 0.0
+        slot = 0
+        while slot < n_active:
+            pick = slot + int(uniform(visits) * (n_active - slot))
+            visits += 1
+            row = active[pick]
+            active[pick], active[slot] = active[slot], row
+            sign = 1.0 if inside[row] else -1.0
+            score = bias + penalty * imbalance
+            for attribute in range(width):
+                score += rows[row, attribute] * normal[attribute]
+            gradient = sign * score - 1
+            if (alpha[row] == 0 and gradient > slack) or (alpha[row] == C and gradient < -slack):
+                n_active -= 1
+                active[slot], active[n_active] = active[n_active], row
+                continue
+            slot += 1
+            moved = min(max(alpha[row] - gradient / (norms[row] + penalty), 0.0), C)
+            if moved != alpha[row]:
+                step = sign * (moved - alpha[row])
+                violation = max(violation, abs(gradient))
+                alpha[row] = moved
+                imbalance += step
+                for attribute in range(width):
+                    normal[attribute] += step * rows[row, attribute]
+        bias += penalty * imbalance
+        slack = violation
+        if violation < _TOLERANCE and abs(imbalance) < _TOLERANCE * C:
+            if was_whole:
+                break
+            n_active, slack = n_rows, np.inf
+        elif n_active == 0:
+            n_active, slack = n_rows, np.inf
+    return normal
