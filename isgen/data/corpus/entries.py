@@ -36,6 +36,8 @@ class Entry:
     """Columns left out because they name rows or give the class away."""
     nominal: tuple[str, ...]
     """Columns whose numbers are codes for unordered labels."""
+    blank_is_none: tuple[str, ...]
+    """Columns in which the package stores the label "None" as a missing value."""
     credit: str
     url: str
 
@@ -73,6 +75,7 @@ def _entry(row: dict[str, str]) -> Entry:
         class_column=row["class_column"],
         dropped=tuple(row["dropped"].split()),
         nominal=tuple(row["nominal"].split()),
+        blank_is_none=tuple(row["blank_is_none"].split()),
         credit=row["credit"],
         url=row["url"],
     )
