@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -10,13 +11,17 @@ from isgen.arrays import Floats
 from isgen.data.raw import MISSING_MARKS, RawTable, Record, as_numbers, columns_of, frame_of, is_text
 from isgen.data.tidy import looks_like_ids
 from isgen.errors import InputError
+from isgen.text import listed
 
 OTHER_SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars"}
 INDEX_NAMES = ("", "unnamed: 0", "id", "index", "rownames")
+QUOTED_WORD = re.compile(r'(?<![^,\n])"(?=[^",\r\n]+"(?![^,\r\n]))')
+ALL_QUOTED = re.compile(r'(?:"[^"]*"|,)*')
+LABEL_MARK = "\0"
 
 
 def read_csv(text: str) -> RawTable:
-    records = _records(text)
+    records = _records(_with_labels_marked(text))
     _refuse_other_separators(records[0].cells)
     names, notes = records[0].cells, []
     columns = columns_of(records, len(names))
@@ -32,7 +37,22 @@ def read_csv(text: str) -> RawTable:
         names, columns = names[1:], columns[1:]
     names = [name or f"column {index + 1}" for index, name in enumerate(names)]
     typed = [_typed(name, column, records) for name, column in zip(names, columns, strict=True)]
+    if coded := [name for name, column in zip(names, typed, strict=True) if _has_number_labels(column)]:
+        notes.append(f"Read the quoted numbers in {listed(coded)} as labels.")
     return RawTable(frame_of(names, typed), notes=tuple(notes))
+
+
+def _with_labels_marked(text: str) -> str:
+    """Mark quoted cells as labels, in a file that quotes neither its whole header nor every value."""
+    header, _, body = text.partition("\n")
+    first_row = body.partition("\n")[0].strip()
+    if '"' not in body or header.rstrip().endswith('"') or ALL_QUOTED.fullmatch(first_row):
+        return text
+    return header + "\n" + QUOTED_WORD.sub(f'"{LABEL_MARK}', body)
+
+
+def _has_number_labels(column: Floats | pd.Categorical) -> bool:
+    return isinstance(column, pd.Categorical) and as_numbers(column.categories.tolist()) is not None
 
 
 def _records(text: str) -> list[Record]:
@@ -87,12 +107,16 @@ def _typed(name: str, cells: Sequence[str], records: Sequence[Record]) -> Floats
     numbers = as_numbers(cells)
     if numbers is not None:
         return numbers
-    labels = [label for label in dict.fromkeys(cells) if label not in MISSING_MARKS]
-    words = [label for label in labels if is_text(label)]
-    if len(words) <= 2 and len(labels) > 20:
+    distinct = [cell for cell in dict.fromkeys(cells) if cell not in MISSING_MARKS]
+    words = [cell for cell in distinct if is_text(cell)]
+    label_of = {cell: cell.removeprefix(LABEL_MARK).strip() for cell in distinct}
+    if len(words) < len(distinct):
+        unmarked = [cell.removeprefix(LABEL_MARK) for cell in cells]
+        if (numbers := as_numbers(unmarked)) is not None:
+            return numbers
+    if len(words) <= 2 and len(distinct) > 20:
         raise InputError(
-            f"Column {name!r} holds numbers, but line {records[cells.index(words[0])].line} has {words[0]!r}. "
-            "Correct it, or leave the cell empty if the value is missing."
+            f"Column {name!r} holds numbers, but line {records[cells.index(words[0])].line} has "
+            f"{label_of[words[0]]!r}. Correct it, or leave the cell empty if the value is missing."
         )
-    categories = pd.Index(labels)
-    return pd.Categorical.from_codes(categories.get_indexer(pd.Index(cells)), categories)
+    return pd.Categorical([label_of.get(cell) for cell in cells], list(dict.fromkeys(label_of.values())))

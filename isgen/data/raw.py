@@ -32,9 +32,8 @@ def columns_of(records: Sequence[Record], width: int) -> list[tuple[str, ...]]:
         raise InputError("The table has no rows.")
     for line, cells in records:
         if len(cells) != width:
-            raise InputError(
-                f"The table has {counted(width, 'column')}, but line {line} has {counted(len(cells), 'value')}."
-            )
+            found = counted(len(cells), "value")
+            raise InputError(f"The table has {counted(width, 'column')}, but line {line} has {found}.")
     return list(zip(*(record.cells for record in records), strict=True))
 
 

@@ -1,10 +1,9 @@
 """Measure the built-in corpus again from its raw tables, and compare with the figures that isgen ships."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from math import isclose
 from pathlib import Path
-
-import numpy as np
 
 from isgen.data import Dataset, content_hash
 from isgen.data.corpus import (
@@ -14,7 +13,9 @@ from isgen.data.corpus import (
     shipped_measurements,
     write_measurements,
 )
-from isgen.features.catalogue import FEATURES_VERSION
+from isgen.features import FEATURES_VERSION
+from isgen.services.datasets import Datasets
+from isgen.services.figures import figures_of
 from isgen.space import measure_dataset
 
 TOLERANCE = 0.005
@@ -27,18 +28,20 @@ class Difference:
     reason: str
 
 
-def measure_tables(names: Sequence[str], checkpoint: Path) -> Iterator[ShippedMeasurement]:
-    """Each table's figures in turn, saved to ``checkpoint`` as they come and taken from it if still valid."""
-    saved = (
-        {figures.name: figures for figures in read_measurements(checkpoint)} if checkpoint.exists() else {}
-    )
-    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+def rebuild(datasets: Datasets, names: Sequence[str], checkpoint: Path) -> Iterator[ShippedMeasurement]:
+    """Measure and store each table in turn.
+
+    Figures stay in ``checkpoint`` until the last table is done, so the next call resumes an interrupted one.
+    """
+    saved = {each.name: each for each in read_measurements(checkpoint)} if checkpoint.exists() else {}
     for name in names:
         dataset = load_table(name)
         if name not in saved or not _describes(saved[name], dataset):
             saved[name] = _measure(name, dataset)
             write_measurements(saved.values(), checkpoint)
+        datasets.update_corpus(name, saved[name])
         yield saved[name]
+    checkpoint.unlink(missing_ok=True)
 
 
 def differences_from_shipped(measured: Sequence[ShippedMeasurement]) -> list[Difference]:
@@ -52,21 +55,7 @@ def _describes(figures: ShippedMeasurement, dataset: Dataset) -> bool:
 
 
 def _measure(name: str, dataset: Dataset) -> ShippedMeasurement:
-    measurement = measure_dataset(dataset)
-    return ShippedMeasurement(
-        name=name,
-        rows=dataset.n_rows,
-        attributes=dataset.n_attributes,
-        categorical=int(np.count_nonzero(dataset.label_counts)),
-        classes=dataset.n_classes,
-        missing_values=int(np.isnan(dataset.values).sum()),
-        majority_share=float(dataset.class_counts.max() / dataset.n_rows),
-        class_counts=tuple(dataset.class_counts.tolist()),
-        content_hash=content_hash(dataset),
-        features=measurement.features,
-        features_version=FEATURES_VERSION,
-        notes=measurement.notes,
-    )
+    return ShippedMeasurement(name=name, **asdict(figures_of(dataset, measure_dataset(dataset))))
 
 
 def _difference(measured: ShippedMeasurement, shipped: ShippedMeasurement | None) -> str | None:
@@ -76,11 +65,9 @@ def _difference(measured: ShippedMeasurement, shipped: ShippedMeasurement | None
         return "its rows are not those that were measured"
     if shipped.features_version != measured.features_version:
         return "the features' definitions have changed"
-    return (
-        "; ".join(
-            f"{key} is {value:.4f}, not {shipped.features[key]:.4f}"
-            for key, value in measured.features.items()
-            if not abs(value - shipped.features[key]) <= TOLERANCE
-        )
-        or None
-    )
+    moved = [
+        f"{key} is {value:.4f}, not {shipped.features[key]:.4f}"
+        for key, value in measured.features.items()
+        if not isclose(value, shipped.features[key], abs_tol=TOLERANCE)
+    ]
+    return "; ".join(moved) or None

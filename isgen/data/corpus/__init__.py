@@ -1,6 +1,6 @@
 """The built-in corpus: a catalogue of public tables, and what isgen measured on them."""
 
-from isgen.data.corpus.entries import Entry, catalogue
+from isgen.data.corpus.entries import Entry, availability, catalogue, entry_named
 from isgen.data.corpus.measurements import (
     ShippedMeasurement,
     read_measurements,
@@ -12,7 +12,9 @@ from isgen.data.corpus.tables import load_table
 __all__ = [
     "Entry",
     "ShippedMeasurement",
+    "availability",
     "catalogue",
+    "entry_named",
     "load_table",
     "read_measurements",
     "shipped_measurements",
