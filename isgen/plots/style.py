@@ -1,0 +1,66 @@
+"""Colours, fonts and text rules common to all figures."""
+
+from html import escape
+from typing import Any, NamedTuple
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+
+FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, sans-serif"
+CLASS_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a800")
+"""Okabe and Ito's palette for colour-blind readers, with a darker yellow."""
+
+_VIRIDIS = (
+    "#440154", "#482878", "#3e4989", "#31688e", "#26828e",
+    "#1f9e89", "#35b779", "#6ece58", "#b5de2b", "#fde725",
+)  # fmt: skip
+
+
+class Theme(NamedTuple):
+    name: str
+    background: str
+    raised: str
+    text: str
+    muted: str
+    grid: str
+    rule: str
+    accent: str
+    """Marks targets. It lies outside the colour scale."""
+    scale: tuple[str, ...]
+
+
+LIGHT = Theme("light", "#ffffff", "#ffffff", "#1b2130", "#606a7c", "#eff1f5", "#d5d9e2", "#e0431b", _VIRIDIS)
+DARK = Theme(
+    "dark", "#12151c", "#222735", "#e7eaf1", "#98a1b3", "#1c212c", "#343b4b", "#ff8a5c", _VIRIDIS[2:]
+)
+
+
+def plain(text: str, most: int = 60) -> str:
+    """A user's text, shortened, in a form that Plotly reads neither as HTML nor as a template."""
+    short = text if len(text) <= most else text[: most - 1] + "…"
+    return escape(short, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def base_layout(theme: Theme) -> dict[str, Any]:
+    return {
+        "template": {},
+        "paper_bgcolor": theme.background,
+        "plot_bgcolor": theme.background,
+        "font": {"family": FONT, "size": 12, "color": theme.muted},
+        "hovermode": "closest",
+        "hoverlabel": {
+            "bgcolor": theme.raised,
+            "bordercolor": theme.rule,
+            "align": "left",
+            "font": {"family": FONT, "size": 12, "color": theme.text},
+        },
+        "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": theme.muted, "activecolor": theme.text},
+    }
+
+
+def axis(title: str, theme: Theme) -> dict[str, Any]:
+    return {
+        "title": {"text": title, "standoff": 8, "font": {"size": 13, "color": theme.text}},
+        "gridcolor": theme.grid,
+        "zerolinecolor": theme.rule,
+    }

@@ -1,0 +1,1 @@
+"""Pages and their parts: data in, components out, no I/O."""

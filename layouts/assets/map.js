@@ -1,0 +1,107 @@
+// Draws the map from the parts in layouts/map_data.py, and answers questions about its geometry.
+(() => {
+  const isgen = (window.isgen ??= {});
+  const shown = { base: null, searches: null, selection: null };
+  // Targets that the server has not listed yet: {target, id}, where the id comes with its answer.
+  const pending = new Set();
+  let held = false;
+  let drawn = {};
+
+  const plot = () => document.querySelector("#instance-map .js-plotly-plot");
+  const separated = (lines) => lines.flatMap((line) => [...line, [null, null]]);
+
+  function positionOf(id) {
+    for (const trace of shown.base.figure.data) {
+      const index = trace.customdata?.indexOf(id) ?? -1;
+      if (index >= 0) return [trace.x[index], trace.y[index]];
+    }
+    return null;
+  }
+
+  function overlayPoints() {
+    const { newest = 0, active = [], missed = [] } = shown.searches ?? {};
+    for (const order of pending) if (order.id <= newest) pending.delete(order);
+    const moving = active.filter((search) => search.trail.length);
+    return {
+      shortfalls: separated(missed),
+      missedTargets: missed.map(([, target]) => target),
+      trails: separated(moving.map((search) => search.trail)),
+      gaps: separated(moving.map((search) => [search.trail.at(-1), search.target])),
+      targets: [...active, ...pending].map((search) => search.target),
+      bests: moving.map((search) => search.trail.at(-1)),
+      selection: [positionOf(shown.selection)].filter(Boolean),
+    };
+  }
+
+  function draw() {
+    if (!shown.base || held) return;
+    const points = overlayPoints();
+    const signature = JSON.stringify(points);
+    if (drawn.base === shown.base && drawn.signature === signature) return;
+    drawn = { base: shown.base, signature };
+    const { data, layout } = shown.base.figure;
+    const overlays = shown.base.overlays.map((trace) => ({
+      ...trace,
+      type: data[0]?.type ?? "scatter",
+      x: points[trace.uid].map(([z1]) => z1),
+      y: points[trace.uid].map(([, z2]) => z2),
+    }));
+    // Plotly writes the user's zoom into what it is given, so it gets copies.
+    const traces = [...data.map((trace) => ({ ...trace })), ...overlays];
+    isgen.set("instance-map", { figure: { data: traces, layout: structuredClone(layout) } });
+  }
+
+  function axes() {
+    const { xaxis, yaxis } = plot()._fullLayout;
+    return { xaxis, yaxis, area: plot().querySelector(".nsewdrag").getBoundingClientRect() };
+  }
+
+  isgen.map = {
+    covers: (event) => Boolean(shown.base && event.target.matches?.("#instance-map .nsewdrag")),
+
+    // Read from the pointer itself: the position in Plotly's click is that of its last hover, which lags.
+    coordinates({ clientX, clientY }) {
+      const { xaxis, yaxis, area } = axes();
+      return [xaxis.p2d(clientX - area.left), yaxis.p2d(clientY - area.top)];
+    },
+
+    datasetAt({ clientX, clientY, pointerType }) {
+      const { xaxis, yaxis, area } = axes();
+      const slack = pointerType === "touch" ? 8 : plot()._fullLayout.hoverdistance;
+      let nearest = { id: null, distance: Infinity };
+      for (const { customdata, visible, x, y, marker } of plot().data) {
+        if (visible === "legendonly") continue;
+        customdata?.forEach((id, index) => {
+          const across = area.left + xaxis.d2p(x[index]) - clientX;
+          const distance = Math.hypot(across, area.top + yaxis.d2p(y[index]) - clientY);
+          if (distance <= Math.min(marker.size / 2 + slack, nearest.distance)) nearest = { id, distance };
+        });
+      }
+      return nearest.id;
+    },
+
+    resetView: () => window.Plotly.relayout(plot(), { "xaxis.autorange": true, "yaxis.autorange": true }),
+
+    // Redrawing in the middle of a drag would snatch the map from the user's hand.
+    hold(holding) {
+      held = holding;
+      draw();
+    },
+
+    // Shows a target at once. The caller then confirms it with its job's id, or withdraws it.
+    mark(target) {
+      const order = { target };
+      pending.add(order);
+      draw();
+      return {
+        confirm: (id) => ((order.id = id), draw()),
+        withdraw: () => (pending.delete(order), draw()),
+      };
+    },
+  };
+
+  ((window.dash_clientside ??= {}).isgen ??= {}).showMap = (base, searches, selection) => {
+    Object.assign(shown, { base, searches, selection });
+    draw();
+  };
+})();

@@ -1,0 +1,77 @@
+// Talks to callbacks/routes.py, and keeps the page as fresh as the database.
+(() => {
+  const isgen = (window.isgen ??= {});
+  const PAUSE_MS = { busy: 120, idle: 2000, hidden: 15000 };
+  const PATIENCE_MS = 10000;
+
+  const seen = {};
+  let polling = false;
+  let hurried = false;
+  let wake = () => {};
+  let jobsShown = () => {};
+
+  isgen.set = (id, props) => window.dash_clientside.set_props(id, props);
+
+  async function call(path, options) {
+    const response = await fetch(`/_page/${path}`, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
+    if (!response.ok) throw new Error(`status ${response.status}`);
+    return response.json();
+  }
+
+  // Resolves to {id} or {refusal}.
+  isgen.post = async (path, body = {}) => {
+    const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+    try {
+      return await call(path, options);
+    } catch (error) {
+      return { refusal: `isgen did not answer (${error.message}). Check that it is running, and try again.` };
+    } finally {
+      refresh();
+    }
+  };
+
+  // Redraws what has changed, and says whether jobs are under way.
+  async function takePulse() {
+    const pulse = await call("pulse", { cache: "no-store" });
+    if (pulse.refusal) throw new Error(pulse.refusal);
+    if (pulse.jobs !== seen.jobs) {
+      // Dash drops a callback's answer if it is triggered again meanwhile, so wait for it.
+      await new Promise((resolve, reject) => {
+        jobsShown = resolve;
+        setTimeout(reject, PATIENCE_MS);
+        isgen.set("jobs-version", { data: `${pulse.jobs}@${Date.now()}` });
+        if (!seen.datasets) showDatasets(pulse.datasets);
+      });
+      seen.jobs = pulse.jobs;
+    }
+    showDatasets(pulse.datasets);
+    return pulse.busy;
+  }
+
+  function showDatasets(version) {
+    if (version !== seen.datasets) isgen.set("datasets-version", { data: (seen.datasets = version) });
+  }
+
+  async function poll() {
+    for (;;) {
+      hurried = false;
+      const busy = await takePulse().catch(() => null);
+      document.documentElement.toggleAttribute("data-offline", busy === null);
+      if (hurried) continue;
+      await new Promise((resolve) => {
+        wake = resolve;
+        setTimeout(resolve, PAUSE_MS[document.hidden ? "hidden" : busy ? "busy" : "idle"]);
+      });
+    }
+  }
+
+  function refresh() {
+    hurried = true;
+    wake();
+    if (!polling) poll();
+    polling = true;
+  }
+
+  document.addEventListener("visibilitychange", () => polling && refresh());
+  Object.assign(((window.dash_clientside ??= {}).isgen ??= {}), { refresh, jobsShown: () => void jobsShown() });
+})();

@@ -1,0 +1,140 @@
+"""A real ``isgen serve``, and a user of its page. The click benchmark drives the page with these too."""
+
+import math
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from urllib.request import urlopen
+
+from playwright.sync_api import expect
+
+from isgen.settings import Settings
+from tests.processes import free_port, wait_until
+
+PATIENCE_MS = 60_000
+COMPILING_MS = 300_000
+PLOT = "document.querySelector('#instance-map .js-plotly-plot')"
+QUIET_BROWSER = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-pings",
+]
+
+
+class Server:
+    def __init__(self, home, workers):
+        self.settings = Settings(home=home)
+        self.workers = workers
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        flags = ["--port", str(self.port), "--workers", str(self.workers), "--no-browser"]
+        environment = os.environ | self.settings.to_environment()
+        self.process = subprocess.Popen([sys.executable, "-m", "isgen", "serve", *flags], env=environment)
+        try:
+            wait_until(self._healthy, seconds=120)
+        except BaseException:
+            self.stop()
+            raise
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(60)
+
+    def _healthy(self):
+        assert self.process.poll() is None, "isgen serve has exited"
+        with suppress(OSError), urlopen(f"{self.url}/healthz", timeout=5) as response:
+            return response.status == 200
+        return False
+
+
+class MapPage:
+    def __init__(self, page, url):
+        self.page = page
+        self.cards = page.locator(".card")
+        page.set_default_timeout(PATIENCE_MS)
+        page.goto(url)
+        self.wait_for_map()
+
+    def wait_for_map(self):
+        self.page.locator("#instance-map .point").first.wait_for()
+        self.page.locator("#jobs h3").wait_for(state="attached")
+
+    def wait_for_workers(self):
+        expect(self.page.locator("#workers")).to_contain_text("ready", timeout=COMPILING_MS)
+
+    def view(self):
+        """Left, right, bottom and top, in the map's units."""
+        return self.page.evaluate(f"[...{PLOT}._fullLayout.xaxis.range, ...{PLOT}._fullLayout.yaxis.range]")
+
+    def area(self):
+        return self.page.locator("#instance-map .nsewdrag").bounding_box()
+
+    def pixel(self, z):
+        (left, right, bottom, top), area = self.view(), self.area()
+        x = area["x"] + area["width"] * (z[0] - left) / (right - left)
+        return round(x), round(area["y"] + area["height"] * (top - z[1]) / (top - bottom))
+
+    def position(self, pixel):
+        (left, right, bottom, top), area = self.view(), self.area()
+        z1 = left + (right - left) * (pixel[0] - area["x"]) / area["width"]
+        return z1, top - (top - bottom) * (pixel[1] - area["y"]) / area["height"]
+
+    def points(self, trace=None):
+        """The positions in one trace, or those of all datasets."""
+        return self.page.evaluate(
+            f"""uid => {PLOT}.data.filter(trace => uid ? trace.uid === uid : trace.customdata)
+                .flatMap(trace => trace.x.map((x, index) => [x, trace.y[index]]))""",
+            trace,
+        )
+
+    def empty_pixel(self, z):
+        """The nearest pixel to the right of a position that is clear of every dataset."""
+        (x, y), (left, right, *_) = self.pixel(z), self.view()
+        clearance = 12 * (right - left) / self.area()["width"]
+        points = self.points()
+        while any(math.dist(point, spot) < clearance for spot in [self.position((x, y))] for point in points):
+            x += 4
+        return x, y
+
+    def click_empty(self, z):
+        """Click near a position, and return exactly where."""
+        pixel = self.empty_pixel(z)
+        self.page.mouse.click(*pixel)
+        return self.position(pixel)
+
+    def zoom_in(self, z):
+        before = self.view()
+        self.page.mouse.move(*self.pixel(z))
+        for _ in range(3):
+            self.page.mouse.wheel(0, -300)
+        self.page.wait_for_function(f"{PLOT}.layout.xaxis.autorange === false")
+        self.page.wait_for_timeout(400)
+        assert self.view()[1] - self.view()[0] < before[1] - before[0]
+
+    def type_target(self, z1, z2, **settings):
+        for name, value in settings.items():
+            self.page.fill(f"#setting-{name}", str(value))
+        self.page.get_by_label("Target z1").fill(str(z1))
+        self.page.get_by_label("Target z2").fill(str(z2))
+        self.page.keyboard.press("Enter")
+
+    def find(self, name):
+        self.page.get_by_placeholder("Find a dataset").fill(name)
+        self.page.get_by_role("option", name=name, exact=True).click()
+        expect(self.page.locator("#dataset h2")).to_have_text(name)
+
+    def colour_by(self, label):
+        self.page.click("#colouring")
+        self.page.get_by_role("option", name=label).click()
+        expect(self.page.locator("#instance-map .cbtitle")).to_contain_text(label)

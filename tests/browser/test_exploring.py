@@ -1,0 +1,54 @@
+import pytest
+from playwright.sync_api import expect
+
+from isgen.plots import DARK, LIGHT
+from tests.browser.driver import PLOT
+
+
+def test_a_known_dataset_is_named_opened_and_imitated(user, services):
+    iris = services.datasets.named("iris")
+    user.zoom_in(iris.z)
+    x, y = user.pixel(iris.z)
+    user.page.mouse.move(x, y, steps=2)
+    expect(user.page.locator("#instance-map .hovertext")).to_contain_text("iris")
+    user.page.mouse.click(x, y)
+    panel = user.page.locator("#dataset")
+    expect(panel.locator("h2")).to_contain_text("iris")
+    expect(panel.locator("#preview .point")).to_have_count(150)
+    expect(panel.get_by_role("button", name="Delete")).to_have_count(0)
+    assert services.generator.jobs() == []
+
+    panel.get_by_role("button", name="Make one like this").click()
+    user.page.get_by_role("menuitem", name="At the same position").click()
+    expect(user.cards.get_by_role("link", name="Download CSV")).to_be_visible()
+    assert services.generator.jobs()[0].target == pytest.approx(iris.z, abs=0.05)
+
+
+def test_colouring_keeps_the_zoom_and_a_reload_keeps_colouring_and_selection(user):
+    user.zoom_in((0, 0))
+    view = user.view()
+    user.colour_by("Boundary length (N1)")
+    user.find("iris")
+    assert user.view() == pytest.approx(view)
+    user.page.reload()
+    expect(user.page.locator("#instance-map .cbtitle")).to_contain_text("N1")
+    expect(user.page.locator("#dataset h2")).to_have_text("iris")
+    expect(user.page.locator("#dataset h2")).to_be_visible()
+
+
+def test_a_dark_tablet_gets_equal_scales_and_a_working_switch(visit, server):
+    user = visit(server, color_scheme="dark", viewport={"width": 820, "height": 1100})
+    background = f"colour => {PLOT}.layout.plot_bgcolor === colour"
+    user.page.wait_for_function(background, arg=DARK.background)
+    (left, right, bottom, top), area = user.view(), user.area()
+    assert (right - left) / area["width"] == pytest.approx((top - bottom) / area["height"], rel=0.01)
+    assert user.page.evaluate("document.documentElement.scrollWidth") == 820
+    user.page.get_by_label("Switch between light and dark").click()
+    user.page.wait_for_function(background, arg=LIGHT.background)
+
+
+def test_an_idle_page_only_takes_the_pulse(user):
+    for _ in range(2):
+        user.page.wait_for_event("requestfinished", lambda request: request.url.endswith("/pulse"))
+    assert user.page.wait_for_event("request").url.endswith("/pulse")
+    assert user.page.wait_for_event("request").url.endswith("/pulse")

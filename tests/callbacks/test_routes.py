@@ -1,0 +1,86 @@
+import pytest
+
+from isgen.callbacks.routes import file_name
+from isgen.dashboard import create_app
+from isgen.data import to_csv
+from isgen.services import open_services
+from isgen.settings import Settings
+
+
+@pytest.fixture(scope="module")
+def settings(tmp_path_factory):
+    return Settings(home=tmp_path_factory.mktemp("routes"))
+
+
+@pytest.fixture(scope="module")
+def client(settings):
+    return create_app(settings).server.test_client()
+
+
+@pytest.fixture(scope="module")
+def services(settings):
+    opened = open_services(settings)
+    yield opened
+    opened.close()
+
+
+def test_health(client):
+    assert client.get("/healthz").status_code == 200
+
+
+def test_a_download_is_the_table_under_its_name(client, services):
+    iris = services.datasets.named("iris")
+    response = client.get(f"/datasets/{iris.id}.csv")
+    assert response.data == to_csv(services.datasets.table(iris.id))
+    assert response.headers["Content-Disposition"] == "attachment; filename=iris.csv"
+
+
+@pytest.mark.parametrize("dataset_id", ["999999", "9" * 30, "-1", "iris"])
+def test_an_unknown_download_is_not_found(client, dataset_id):
+    response = client.get(f"/datasets/{dataset_id}.csv")
+    assert (response.status_code, response.mimetype) == (404, "text/plain")
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [('../a"b\r\nX: y', "a_b_X_y.csv"), ("größe", "größe.csv"), ("//", "dataset.csv")]
+)
+def test_file_names_are_harmless(name, expected):
+    assert file_name(name) == expected
+
+
+@pytest.mark.parametrize(
+    ("order", "cause"),
+    [
+        ([], "JSON object"),
+        ({"target": ["", "1"]}, "both z1 and z2"),
+        ({"target": ["nan", "1"]}, "z1 must be a number"),
+        ({"target": [0, {}]}, "z2 must be a number"),
+        ({"target": [0, 0], "settings": 3}, "by name"),
+        ({"target": [0, 0], "settings": {"rows": "1.5"}}, "Rows must be a whole number"),
+        ({"target": [0, 0], "settings": {"fewest_labels": "5", "most_labels": "3"}}, "exceed the most"),
+        ({"target": [0, 0], "settings": {"method": "magic"}}, "method"),
+        ({"target": [0, 0], "settings": {"balance": 1}}, "balance"),
+        ({"like": 10**30, "match": "position"}, "no such dataset"),
+        ({"like": 1, "match": "colour"}, "matched by"),
+    ],
+)
+def test_a_bad_order_is_refused_with_its_cause(client, services, order, cause):
+    before = services.generator.jobs()
+    assert cause in client.post("/_page/jobs", json=order).json["refusal"]
+    assert services.generator.jobs() == before
+
+
+def test_a_form_on_another_site_cannot_post(client):
+    assert client.post("/_page/jobs", data='{"target": [0, 0]}', content_type="text/plain").status_code == 415
+    assert client.post("/_page/jobs/1/cancel").status_code == 415
+
+
+def test_the_pulse_changes_only_with_the_jobs(client, services):
+    before = client.get("/_page/pulse").json
+    assert client.get("/_page/pulse").json == before
+    client.post(
+        "/_page/jobs", json={"target": [" −1", "2e-1"], "settings": {"fewest_labels": "8", "rows": ""}}
+    )
+    request = services.generator.jobs()[0].request
+    assert (request.target, request.labels, request.rows) == ((-1, 0.2), (8, 8), None)
+    assert client.get("/_page/pulse").json["jobs"] != before["jobs"]

@@ -1,0 +1,65 @@
+"""The states that a browser test cannot bring about at will."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from plotly.io.json import to_json_plotly
+
+from isgen.generator import Progress, Request
+from isgen.layouts.dataset_panel import dataset_panel
+from isgen.layouts.job_list import error_curve, job_list
+from isgen.services import WorkerStatus, open_services
+from isgen.settings import Settings
+
+READY = WorkerStatus(ready=1, compiling=0)
+
+
+@pytest.fixture(scope="module")
+def services(tmp_path_factory):
+    opened = open_services(Settings(home=tmp_path_factory.mktemp("layouts")))
+    opened.generator.submit(Request(target=(1, -1)))
+    yield opened
+    opened.close()
+
+
+def sent(component):
+    return json.dumps(json.loads(to_json_plotly(component)), ensure_ascii=False)
+
+
+def test_the_first_start_says_that_kernels_are_compiling():
+    assert "kernels are compiling" in sent(job_list([], {}, WorkerStatus(ready=0, compiling=2)))
+    assert "compiling" not in sent(job_list([], {}, WorkerStatus(ready=1, compiling=1)))
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"state": "failed", "error": "The disk is full."}, "The disk is full."),
+        ({"state": "running"}, "Starting the search"),
+        ({"state": "running", "cancel_requested": True}, "Cancelling"),
+    ],
+)
+def test_a_job_without_a_result_says_why_and_offers_no_download(services, changes, expected):
+    card = sent(job_list([replace(services.generator.jobs()[0], **changes)], {}, READY))
+    assert expected in card
+    assert ".csv" not in card
+
+
+def test_the_error_curve_falls_as_the_error_does():
+    history = [Progress(10, 1.0, (0, 0)), Progress(20, 0.1, (0, 0)), Progress(40, 0.0, (0, 0))]
+    corners = error_curve(history).children[0].style["clipPath"].removeprefix("polygon(").split(", ")[:6:2]
+    depths = [float(corner.split()[1].rstrip("%")) for corner in corners]
+    assert 0 < depths[0] < depths[1] < depths[2] < 100
+
+
+def test_a_table_that_is_not_installed_has_features_but_no_download(services):
+    panel = sent(dataset_panel(services.datasets.named("iris"), "Install the corpus extra."))
+    assert "Install the corpus extra." in panel
+    assert "Boundary length (N1)" in panel
+    assert ".csv" not in panel
+
+
+def test_only_web_addresses_become_links(services):
+    record = replace(services.datasets.named("iris"), url="javascript:void(0)")
+    assert "javascript:" not in sent(dataset_panel(record, "No preview."))
