@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SITE := build/site
+
+.PHONY: run test lint
+
+# Pass flags like this: make run ARGS="--port 8060"
+run: .venv/.installed
+	$(BIN)/python -m isgen serve $(ARGS)
+
+test: .venv/.installed-dev
+	$(BIN)/python -m pytest $(ARGS)
+
+# mypy and import-linter cannot follow the package-dir mapping, so they check an installed copy.
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build
+	$(BIN)/python -m pip install --quiet --no-deps --no-compile --target $(SITE) .
+	cd $(SITE) && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache --strict -p isgen
+	cd $(SITE) && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit("isgen needs Python 3.11 or newer: make PYTHON=/path/to/python" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: requirements.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install -r requirements.txt
+	touch $@
+
+.venv/.installed-dev: requirements-dev.txt .venv/.installed
+	$(BIN)/python -m pip install -r requirements-dev.txt
+	touch $@

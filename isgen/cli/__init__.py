@@ -1,0 +1,62 @@
+"""The ``isgen`` command. Each command imports what it needs when it runs, which keeps start-up quick."""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+from isgen.cli import corpus, datasets, generate, jobs, measure, serve
+from isgen.cli.output import say
+from isgen.errors import InputError, IsgenError
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Exit with 2 for bad input, and with 1 for any other failure."""
+    try:
+        status = _create_app()(args=arguments, prog_name="isgen", standalone_mode=False)
+    except typer.TyperException as error:
+        _fail(_usage_message(error), 2)
+    except IsgenError as error:
+        _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        _fail(str(error), 1)
+    except MemoryError:
+        _fail("Out of memory. Try a smaller table.", 1)
+    sys.exit(status or 0)
+
+
+def _create_app() -> typer.Typer:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.callback(invoke_without_command=True)(_isgen)
+    for command in (serve.serve, serve.worker, measure.measure, generate.generate):
+        app.command()(command)
+    app.add_typer(datasets.app, name="datasets")
+    app.add_typer(jobs.app, name="jobs")
+    app.add_typer(corpus.app, name="corpus")
+    return app
+
+
+def _isgen(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version and exit.")] = False,
+) -> None:
+    """Map classification datasets in an instance space, and generate new ones wherever you click."""
+    if show_version:
+        from importlib.metadata import version
+
+        print(f"isgen {version('isgen')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def _usage_message(error: typer.TyperException) -> str:
+    context = getattr(error, "ctx", None)
+    command = context.command_path if context else "isgen"
+    return f"{error.format_message()} See `{command} --help`.".lstrip()
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    say(f"isgen: {message}")
+    sys.exit(status)

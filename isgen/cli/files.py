@@ -1,0 +1,57 @@
+"""Writing the user's output file whole, or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+from isgen.errors import InputError
+
+
+def check_writable(path: Path) -> None:
+    """Fail now rather than after the work, and leave nothing behind."""
+    with _reporting(path):
+        if path.is_dir():
+            raise InputError(f"Cannot write {path}: it is a folder. Give a file name.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"Cannot write {path}: it is read-only.")
+        if not _is_stream(path):
+            with _draft_of(path) as draft:
+                draft.touch()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with _reporting(path):
+        if _is_stream(path):
+            path.write_bytes(content)
+            return
+        with _draft_of(path) as draft:
+            draft.write_bytes(content)
+            if path.exists():
+                draft.chmod(path.stat().st_mode)
+            draft.replace(os.path.realpath(path))
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device must be written to, never replaced."""
+    return path.exists() and not path.is_file()
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    draft = Path(os.path.realpath(path)).with_name(f".isgen-{uuid4().hex}.part")
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _reporting(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError(f"Cannot write {path}: its folder does not exist.") from None
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,57 @@
+"""``isgen jobs``."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from isgen.cli import sources
+from isgen.cli.output import JsonFlag, print_json, print_rows, say
+from isgen.cli.request import RequestOptions, with_request_options
+
+if TYPE_CHECKING:
+    from isgen.services import JobRecord
+
+app = typer.Typer(help="Queue, list and cancel the workers' jobs.")
+
+
+@app.command()
+@with_request_options
+def submit(options: RequestOptions, *, as_json: JsonFlag = False) -> None:
+    """Queue the generation of a dataset, and print the job's id."""
+    request = options.to_request()
+    with sources.services(waking_workers=True) as services:
+        job_id = services.generator.submit(request)
+        if not services.jobs.workers().alive:
+            say("No worker is running. The job starts when `isgen serve` or `isgen worker` does.")
+    print_json({"id": job_id} if as_json else job_id)
+
+
+@app.command("list")
+def list_jobs(as_json: JsonFlag = False) -> None:
+    """List all jobs, oldest first."""
+    with sources.services() as services:
+        print_rows([_row(job) for job in services.jobs.every()], as_json=as_json, empty="There are no jobs.")
+
+
+@app.command()
+def cancel(
+    job_id: Annotated[int, typer.Argument(metavar="ID", help="The job's id.")], as_json: JsonFlag = False
+) -> None:
+    """Cancel a queued or running job."""
+    with sources.services() as services:
+        job = services.jobs.cancel(job_id)
+    if as_json:
+        print_json(_row(job))
+    outcomes = {"running": "is stopping", "cancelled": "is cancelled"}
+    say(f"Job {job.id} {outcomes.get(job.state, f'had already ended as {job.state}')}.")
+
+
+def _row(job: "JobRecord") -> dict[str, object]:
+    return {
+        "id": job.id,
+        "kind": job.kind,
+        "state": job.state,
+        "attempts": job.attempts,
+        "dataset": job.dataset_name,
+        "error": job.error,
+    }

@@ -1,0 +1,51 @@
+"""``isgen measure``."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from isgen.cli import sources
+from isgen.cli.output import JsonFlag, position, print_json
+from isgen.text import counted
+
+if TYPE_CHECKING:
+    from isgen.space import Measurement
+
+
+def measure(
+    dataset: Annotated[
+        str, typer.Argument(metavar="DATASET", help="A file's path or a stored dataset's name.")
+    ],
+    class_column: sources.ClassColumn = None,
+    missing: Annotated[
+        Literal["impute", "drop"], typer.Option(help="Fill in missing values, or drop their rows.")
+    ] = "impute",
+    as_json: JsonFlag = False,
+) -> None:
+    """Measure a dataset's ten features and its position on the map."""
+    table = sources.table(dataset, class_column)
+    from isgen.space import measure_dataset
+
+    measurement = measure_dataset(table, missing=missing)
+    if as_json:
+        print_json(measurement.to_json())
+    else:
+        print_measurement(measurement, measurement.notes)
+
+
+def print_measurement(measurement: Measurement, notes: Iterable[str]) -> None:
+    from isgen.features import FEATURES
+
+    sizes = (
+        counted(measurement.rows, "row"),
+        counted(measurement.attributes, "attribute"),
+        counted(measurement.classes, "class", "classes"),
+    )
+    print(f"{', '.join(sizes)}, at {position(measurement.z)}")
+    for feature in FEATURES:
+        print(f"  {feature.key:<6} {measurement.features[feature.key]:7.4f}  {feature.title}")
+    for note in notes:
+        print(f"Note: {note}")

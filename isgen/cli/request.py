@@ -1,0 +1,85 @@
+"""The options that ``isgen generate`` and ``isgen jobs submit`` share."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from isgen.cli import sources
+from isgen.errors import InputError
+
+if TYPE_CHECKING:
+    from isgen.generator import Request
+
+
+def _number(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RequestOptions:
+    target: Annotated[tuple[float, float] | None, _number("Z1 Z2", "The position to reach.")] = None
+    like: Annotated[
+        str | None, typer.Option(metavar="DATASET", help="Aim at a file or a stored dataset instead.")
+    ] = None
+    match: Annotated[
+        Literal["position", "features"] | None,
+        typer.Option(help="What to match of --like: its position (the default) or all ten features."),
+    ] = None
+    class_column: sources.ClassColumn = None
+    rows: Annotated[int | None, _number("N", "Rows. Like every size, chosen by the search if left out.")] = (
+        None
+    )
+    continuous: Annotated[int | None, _number("G", "Continuous attributes.")] = None
+    categorical: Annotated[int | None, _number("Q", "Categorical attributes.")] = None
+    classes: Annotated[int | None, _number("K", "Classes.")] = None
+    labels: Annotated[tuple[int, int] | None, _number("MIN MAX", "Labels per categorical attribute.")] = None
+    components: Annotated[int | None, _number("N", "Mixture components in all.")] = None
+    balanced: Annotated[bool, typer.Option("--balanced", help="Give all classes the same share.")] = False
+    method: Annotated[
+        Literal["auto", "paper"], typer.Option(help="'auto' also chooses class shares and size.")
+    ] = "auto"
+    seed: Annotated[int | None, _number("S", "The same seed gives the same table.")] = None
+    max_evals: Annotated[int | None, _number("N", "The most candidate tables to measure.")] = None
+
+    def to_request(self) -> Request:
+        if (self.target is None) == (self.like is None):
+            raise InputError("Give either --target Z1 Z2 or --like DATASET.")
+        if self.like is None and (self.match or self.class_column):
+            raise InputError("--match and --class-column describe the dataset of --like, which is not given.")
+        from isgen.generator import Request
+
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        settings = {name: given[name] for name in given.keys() - {"like", "match", "class_column"}}
+        return Request(**settings, **({} if self.like is None else self._aim_at(self.like)))
+
+    def _aim_at(self, dataset: str) -> dict[str, Any]:
+        from isgen.services import Generator
+        from isgen.space import measure_dataset
+
+        match = self.match or "position"
+        if sources.is_file(dataset):
+            return Generator.like(measure_dataset(sources.table(dataset, self.class_column)), match)
+        with sources.services() as services:
+            return Generator.like(sources.stored(services, dataset, self.class_column), match)
+
+
+def with_request_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer the fields of ``RequestOptions`` as options, in place of the command's first parameter."""
+    shared = inspect.signature(RequestOptions, eval_str=True).parameters
+    _, *own = inspect.signature(command).parameters.values()
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        options = RequestOptions(**{name: values.pop(name) for name in shared})
+        command(options, **values)
+
+    parameters = [*shared.values(), *own]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

@@ -1,0 +1,95 @@
+"""``isgen serve`` and ``isgen worker``."""
+
+import errno
+import ipaddress
+import logging
+import os
+import signal
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Annotated
+
+import typer
+
+from isgen.cli.output import say
+from isgen.errors import InputError
+from isgen.settings import Settings
+from isgen.text import counted
+
+MAX_WORKERS = 256
+SERVER_THREADS = 8
+
+
+def serve(
+    host: Annotated[str, typer.Option(metavar="H", help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(metavar="P", min=0, max=65535, help="0 picks a free port.")] = 8050,
+    workers: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, max=MAX_WORKERS, help="Worker processes: 2 to 4 by default."),
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
+) -> None:
+    """Start the dashboard and its workers."""
+    settings = Settings.from_environment()
+    count = max(2, min(4, (os.cpu_count() or 1) // 2)) if workers is None else workers
+    with _listen(host, port) as listener, _workers_until_stopped(settings, count):
+        import webbrowser
+
+        from waitress import create_server
+
+        from isgen.dashboard import create_app
+
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns of every request that waits.
+        server = create_server(create_app(settings).server, sockets=[listener], threads=SERVER_THREADS)
+        url = _announce(listener, count)
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        server.run()
+
+
+def worker(
+    workers: Annotated[int, typer.Option(metavar="N", min=1, max=MAX_WORKERS, help="Worker processes.")] = 1,
+) -> None:
+    """Run jobs, without a dashboard."""
+    with _workers_until_stopped(Settings.from_environment(), workers):
+        say(f"Running {counted(workers, 'worker')}. Press Ctrl-C to stop.")
+        while True:
+            time.sleep(3600)
+
+
+@contextmanager
+def _workers_until_stopped(settings: Settings, count: int) -> Iterator[None]:
+    """Ctrl-C and SIGTERM both end the block in good order."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        from isgen.workers.launcher import Launcher
+
+        with Launcher(settings, count):
+            yield
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(f"Port {port} is already in use. Choose another with --port.") from None
+        cause = str(error.strerror).partition(" (while")[0]
+        raise InputError(f"Cannot listen on {host!r}, port {port}: {cause}.") from None
+    except (TypeError, UnicodeError):
+        raise InputError(f"{host!r} is not a host name or an address.") from None
+
+
+def _announce(listener: socket.socket, workers: int) -> str:
+    host, port = listener.getsockname()[:2]
+    address = ipaddress.ip_address(host)
+    if not address.is_loopback:
+        say("Warning: anyone who can reach this address can use the dashboard and remove its datasets.")
+    shown = "localhost" if address.is_unspecified else f"[{host}]" if address.version == 6 else host
+    url = f"http://{shown}:{port}/"
+    say(f"isgen is at {url} with {counted(workers, 'worker')}. Press Ctrl-C to stop.")
+    return url

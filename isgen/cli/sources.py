@@ -1,0 +1,66 @@
+"""Where commands find things: the database, and a DATASET given as a path or a stored name."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from isgen.errors import InputError
+from isgen.settings import Settings
+
+if TYPE_CHECKING:
+    from isgen.data import Dataset
+    from isgen.services import DatasetRecord, Services
+
+ClassColumn = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="The class column. By default the one that the file declares, else one named class, target or "
+        "label, else the last.",
+    ),
+]
+
+
+def services(*, waking_workers: bool = False) -> Services:
+    from isgen.services import open_services
+
+    settings = Settings.from_environment()
+    if not waking_workers:
+        return open_services(settings)
+    from isgen.workers.app import waker
+
+    return open_services(settings, wake=waker(settings))
+
+
+def is_file(dataset: str) -> bool:
+    """A file goes before a stored dataset of the same name, and a folder does not."""
+    return os.path.exists(dataset) and not os.path.isdir(dataset)  # noqa: PTH110, PTH112 (these never raise)
+
+
+def stored(opened: Services, name: str, class_column: str | None) -> DatasetRecord:
+    from isgen.services import NotFoundError
+
+    try:
+        record = opened.datasets.named(name)
+    except NotFoundError:
+        raise InputError(
+            f"{name!r} is neither a file nor a stored dataset. See `isgen datasets list`."
+        ) from None
+    if class_column is not None:
+        raise InputError(
+            f"--class-column applies to files, and {name!r} is a stored dataset with its class set."
+        )
+    return record
+
+
+def table(dataset: str, class_column: str | None) -> Dataset:
+    from isgen.data import read_dataset
+
+    if is_file(dataset):
+        return read_dataset(Path(dataset), class_column=class_column)
+    with services() as opened:
+        return opened.datasets.table(stored(opened, dataset, class_column).id)

@@ -1,0 +1,37 @@
+"""What the handler of a job works with."""
+
+import time
+from collections.abc import Callable
+
+from isgen.store import Database, claims
+from isgen.store.claims import Keep
+from isgen.store.records import Claim, Json
+
+REPORT_SECONDS = 0.1
+
+
+class StoppedError(Exception):
+    """The job was cancelled, or another worker has taken it over."""
+
+
+class Attempt:
+    def __init__(self, database: Database, claim: Claim) -> None:
+        self.database = database
+        self.claim = claim
+        self.progress: Json | None = None
+        self._report_due = 0.0
+
+    def report(self, progress: Json) -> None:
+        """Call this often: it writes ten times a second at most, and raises when the job should stop."""
+        self.progress = progress
+        if time.monotonic() < self._report_due:
+            return
+        with self.database.write() as connection:
+            wanted = claims.report(connection, self.claim, progress)
+        if not wanted:
+            raise StoppedError
+        self._report_due = time.monotonic() + REPORT_SECONDS
+
+
+Handler = Callable[[Attempt], Keep]
+"""Does a job's work without storing anything, and returns the function that stores the result."""

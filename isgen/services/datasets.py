@@ -1,0 +1,129 @@
+"""The stored datasets: the corpus, the generated ones and the user's own."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+
+from isgen.data import Dataset, pack, unpack
+from isgen.data.corpus import Entry, ShippedMeasurement, catalogue, load_table, shipped_measurements
+from isgen.errors import InputError
+from isgen.services.errors import NotFoundError
+from isgen.services.figures import figures_of
+from isgen.space import Space, measure_dataset
+from isgen.store import Database, dataset_changes, datasets, stamps
+from isgen.store.records import DatasetRecord, Description, Figures, MapPoints
+
+MAX_NAME_LENGTH = 100
+
+
+@dataclass(frozen=True)
+class Datasets:
+    database: Database
+    space: Space
+
+    def version(self) -> str:
+        """Changes with every change to any dataset, and differs from one database to the next."""
+        with self.database.read() as connection:
+            return stamps.read(connection, "datasets")
+
+    def points(self) -> MapPoints:
+        with self.database.read() as connection:
+            return datasets.points(connection, self.space)
+
+    def get(self, dataset_id: int) -> DatasetRecord:
+        with self.database.read() as connection:
+            record = datasets.by_id(connection, dataset_id, self.space)
+        if record is None:
+            raise _gone(dataset_id)
+        return record
+
+    def named(self, name: str) -> DatasetRecord:
+        with self.database.read() as connection:
+            record = datasets.by_name(connection, name, self.space)
+        if record is None:
+            raise NotFoundError(f"No dataset is named {name!r}. See `isgen datasets list`.")
+        return record
+
+    def table(self, dataset_id: int) -> Dataset:
+        record = self.get(dataset_id)
+        if record.origin == "corpus":
+            return load_table(record.name)
+        with self.database.read() as connection:
+            packed = datasets.packed_table(connection, record.content_hash)
+        if packed is None:
+            raise _gone(dataset_id)
+        return unpack(packed)
+
+    def add(self, tables: Iterable[tuple[str, Dataset]]) -> list[DatasetRecord]:
+        """Measure named tables and store them, all or none. One that was added before is not added again."""
+        measured = [
+            (_added(name), figures_of(table, measure_dataset(table, space=self.space)), pack(table))
+            for name, table in tables
+        ]
+        ids = []
+        with self.database.write() as connection:
+            dataset_changes.begin_change(connection)
+            for description, figures, packed in measured:
+                known = datasets.added_with_content(connection, figures.content_hash, self.space)
+                ids.append(
+                    known.id if known else dataset_changes.add(connection, description, figures, packed)
+                )
+        return [self.get(dataset_id) for dataset_id in ids]
+
+    def remove(self, *dataset_ids: int) -> None:
+        """Remove all of these datasets, or none."""
+        records = [self.get(dataset_id) for dataset_id in dataset_ids]
+        for record in records:
+            if record.origin == "corpus":
+                raise InputError(f"{record.name!r} belongs to the built-in corpus, and cannot be removed.")
+        with self.database.write() as connection:
+            for record in records:
+                dataset_changes.remove(connection, record.id, record.content_hash)
+
+    def seed_corpus(self) -> None:
+        """Store the shipped figures, unless this database has seen these very ones."""
+        corpus = _described(shipped_measurements())
+        digest = dataset_changes.corpus_digest(corpus)
+        with self.database.read() as connection:
+            if stamps.read(connection, "corpus") == digest:
+                return
+        with self.database.write() as connection:
+            dataset_changes.put_corpus(connection, corpus)
+            dataset_changes.trim_corpus(connection, keep=(entry.name for entry in catalogue()))
+            stamps.write(connection, "corpus", digest)
+
+    def update_corpus(self, name: str, figures: ShippedMeasurement) -> None:
+        """Replace a corpus dataset's figures. They stay until a release ships other ones."""
+        entry = next((entry for entry in catalogue() if entry.name == name), None)
+        if entry is None:
+            raise NotFoundError(f"The built-in corpus has no table named {name!r}.")
+        with self.database.write() as connection:
+            dataset_changes.put_corpus(connection, [_corpus_table(entry, figures)])
+
+
+def _gone(dataset_id: int) -> NotFoundError:
+    return NotFoundError(f"There is no dataset {dataset_id}. It may have been removed.")
+
+
+def _added(name: str) -> Description:
+    printable = "".join(character if character.isprintable() else "_" for character in name)
+    name = printable[:MAX_NAME_LENGTH].strip() or "dataset"
+    return Description(name=name, title=name, origin="added")
+
+
+def _described(measurements: Sequence[ShippedMeasurement]) -> list[tuple[Description, Figures]]:
+    measured = {measurement.name: measurement for measurement in measurements}
+    return [_corpus_table(entry, measured[entry.name]) for entry in catalogue() if entry.name in measured]
+
+
+def _corpus_table(entry: Entry, measurement: ShippedMeasurement) -> tuple[Description, Figures]:
+    description = Description(
+        name=entry.name,
+        title=entry.title,
+        origin="corpus",
+        credit=entry.credit,
+        url=entry.url,
+        source=entry.source,
+        variant_of=entry.variant_of,
+        rule_made=entry.rule_made,
+    )
+    return description, Figures(**{field.name: getattr(measurement, field.name) for field in fields(Figures)})

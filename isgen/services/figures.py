@@ -1,0 +1,24 @@
+"""The figures that the database keeps on every table."""
+
+import numpy as np
+
+from isgen.data import Dataset, content_hash
+from isgen.features import FEATURES_VERSION
+from isgen.space import Measurement
+from isgen.store.records import Figures
+
+
+def figures_of(dataset: Dataset, measurement: Measurement) -> Figures:
+    return Figures(
+        rows=dataset.n_rows,
+        attributes=dataset.n_attributes,
+        categorical=int(np.count_nonzero(dataset.label_counts)),
+        classes=dataset.n_classes,
+        missing_values=int(np.isnan(dataset.values).sum()),
+        majority_share=float(dataset.class_counts.max() / dataset.n_rows),
+        class_counts=tuple(dataset.class_counts.tolist()),
+        content_hash=content_hash(dataset),
+        features=measurement.features,
+        features_version=FEATURES_VERSION,
+        notes=measurement.notes,
+    )

@@ -1,0 +1,124 @@
+"""Generating a dataset and keeping it, at once or as a job."""
+
+import math
+import secrets
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from isgen.arrays import Point
+from isgen.data import pack
+from isgen.errors import InputError
+from isgen.features import FEATURE_KEYS
+from isgen.generator import Generated, Progress, Request, Search
+from isgen.generator.request import REACHED_MSE
+from isgen.services.attempt import Attempt
+from isgen.services.figures import figures_of
+from isgen.services.jobs import INTERACTIVE, Jobs
+from isgen.space import Measurement, Space
+from isgen.store import Database, dataset_changes, jobs
+from isgen.store.claims import Keep
+from isgen.store.records import DatasetRecord, Generation, JobRecord, Json
+
+KIND = "generate"
+HISTORY_LENGTH = 60
+Match = Literal["position", "features"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class GenerateJob(JobRecord):
+    request: Request
+    target: Point
+    history: tuple[Progress, ...]
+    """A sample of the search's improvements, oldest first, ending with where it stands."""
+
+    @property
+    def best(self) -> Progress | None:
+        return self.history[-1] if self.history else None
+
+    @property
+    def reached(self) -> bool:
+        return self.best is not None and self.best.mse < REACHED_MSE
+
+
+@dataclass(frozen=True)
+class Generator:
+    database: Database
+    space: Space
+    queue: Jobs
+
+    @staticmethod
+    def like(model: DatasetRecord | Measurement, match: Match = "position") -> Json:
+        """The keywords of a ``Request`` that aim it at another dataset."""
+        if match not in ("position", "features"):
+            raise InputError(f"A dataset is matched by 'position' or 'features', not {match!r}.")
+        return {"target": model.z} if match == "position" else {"features": model.features}
+
+    def submit(self, request: Request) -> int:
+        """Queue a search. Its seed is fixed here, so that a second attempt gives the same table."""
+        if request.seed is None:
+            request = replace(request, seed=secrets.randbits(31))
+        return self.queue.submit(KIND, request.to_json(), priority=INTERACTIVE)
+
+    def jobs(self, finished: int = 20) -> list[GenerateJob]:
+        """The active searches and the last few to finish, newest first."""
+        with self.database.read() as connection:
+            records = jobs.recent(connection, KIND, finished)
+        return [self._described(record) for record in reversed(records)]
+
+    def keep(self, generated: Generated) -> int:
+        """Store the result of a search that ran here, and return its id."""
+        keep = _keeper(generated)
+        with self.database.write() as connection:
+            return keep(connection)
+
+    def _described(self, job: JobRecord) -> GenerateJob:
+        request = Request.from_json(job.payload)
+        steps = job.progress["history"] if job.progress else []
+        history = tuple(Progress(evaluations, mse, (z1, z2)) for evaluations, mse, z1, z2 in steps)
+        return GenerateJob(**vars(job), request=request, target=self._target(request), history=history)
+
+    def _target(self, request: Request) -> Point:
+        if request.target is not None:
+            return request.target
+        assert request.features is not None
+        return self.space.position(np.array([request.features[key] for key in FEATURE_KEYS]))
+
+
+def run_job(attempt: Attempt) -> Keep:
+    search = Search(Request.from_json(attempt.claim.payload))
+    history: list[Progress] = []
+    for progress in search.steps():
+        attempt.report(_record(history, progress))
+    generated = search.result()
+    attempt.report(_record(history, Progress(generated.evaluations, generated.mse, generated.z)))
+    return _keeper(generated)
+
+
+def _record(history: list[Progress], progress: Progress) -> Json:
+    """Add a step to the history, which stays short and evenly spread, and return that as JSON."""
+    if len(history) > 1 and history[-1].mse == history[-2].mse:
+        history.pop()  # It only showed that the search was still going.
+    if math.isfinite(progress.mse):
+        history.append(progress)
+    if len(history) > HISTORY_LENGTH:
+        inner = range(1, len(history) - 1)
+        del history[min(inner, key=lambda i: history[i + 1].evaluations - history[i - 1].evaluations)]
+    return {"history": [(step.evaluations, step.mse, *step.z) for step in history]}
+
+
+def _keeper(generated: Generated) -> partial[int]:
+    """Pack the table now, so that the write lock is held only for the inserts."""
+    details = Generation(
+        request=generated.request,
+        target=generated.target,
+        mse=generated.mse,
+        evaluations=generated.evaluations,
+        seconds=generated.seconds,
+    )
+    figures = replace(figures_of(generated.dataset, generated.measurement), notes=generated.notes)
+    return partial(
+        dataset_changes.add_generated, figures=figures, packed=pack(generated.dataset), details=details
+    )

@@ -1,0 +1,50 @@
+"""Queueing and watching jobs of any kind."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from isgen.services.errors import NotFoundError
+from isgen.store import Database, jobs, workers
+from isgen.store.records import JobRecord, Json, WorkerStatus
+
+INTERACTIVE = 100
+"""The priority of a job that somebody is waiting for. Higher goes first."""
+
+
+@dataclass(frozen=True)
+class Jobs:
+    database: Database
+    wake: Callable[[], None]
+
+    def submit(self, kind: str, payload: Json, *, priority: int, parent_id: int | None = None) -> int:
+        with self.database.write() as connection:
+            job_id = jobs.submit(connection, kind, payload, priority, parent_id)
+        self.wake()
+        return job_id
+
+    def get(self, job_id: int) -> JobRecord:
+        with self.database.read() as connection:
+            job = jobs.by_id(connection, job_id)
+        if job is None:
+            raise NotFoundError(f"There is no job {job_id}.")
+        return job
+
+    def every(self) -> Sequence[JobRecord]:
+        """Oldest first, with the dismissed ones."""
+        with self.database.read() as connection:
+            return jobs.every(connection)
+
+    def cancel(self, job_id: int) -> JobRecord:
+        """A queued job ends at once and a running one at its next report. A finished one stays as it is."""
+        with self.database.write() as connection:
+            jobs.cancel(connection, job_id)
+        return self.get(job_id)
+
+    def dismiss(self, job_id: int) -> None:
+        """Hide a finished job from the list of recent ones."""
+        with self.database.write() as connection:
+            jobs.dismiss(connection, job_id)
+
+    def workers(self) -> WorkerStatus:
+        with self.database.read() as connection:
+            return workers.status(connection)

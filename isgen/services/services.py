@@ -1,0 +1,41 @@
+"""Opening the services on one database."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+from isgen.services.datasets import Datasets
+from isgen.services.generator import Generator
+from isgen.services.jobs import Jobs
+from isgen.settings import Settings
+from isgen.space import PAPER_SPACE
+from isgen.store import Database
+
+
+@dataclass(frozen=True)
+class Services:
+    database: Database
+    datasets: Datasets
+    jobs: Jobs
+    generator: Generator
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None) -> Services:
+    """Open the database, migrated and with the corpus in it.
+
+    ``wake`` tells the workers of a new job. Without it they find the job at their next heartbeat.
+    """
+    database = Database(settings)
+    datasets = Datasets(database, PAPER_SPACE)
+    datasets.seed_corpus()
+    jobs = Jobs(database, wake)
+    return Services(database, datasets, jobs, Generator(database, PAPER_SPACE, jobs))

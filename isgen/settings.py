@@ -1,0 +1,48 @@
+"""Where isgen keeps its state, as the environment describes it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from platformdirs import user_data_path
+
+from isgen.errors import InputError
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path
+    database_url: str | None = None
+    """None is a SQLite file in the home."""
+    redis_url: str | None = None
+    """None is a queue and a cache in folders of the home."""
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        home = os.environ.get("ISGEN_HOME") or user_data_path("isgen", appauthor=False)
+        redis_url = os.environ.get("ISGEN_REDIS_URL") or None
+        if redis_url and not redis_url.startswith(("redis://", "rediss://")):
+            raise InputError("ISGEN_REDIS_URL must start with redis:// or rediss://.")
+        return cls(
+            Path(home).expanduser().absolute(), os.environ.get("ISGEN_DATABASE_URL") or None, redis_url
+        )
+
+    def to_environment(self) -> dict[str, str]:
+        """The variables that give a child process these same settings."""
+        return {
+            "ISGEN_HOME": str(self.home),
+            "ISGEN_DATABASE_URL": self.database_url or "",
+            "ISGEN_REDIS_URL": self.redis_url or "",
+        }
+
+    def folder(self, name: str = "") -> Path:
+        """The home, or a folder inside it, created on first use."""
+        path = self.home / name
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"Cannot create {path}: {error.strerror}. Set ISGEN_HOME to a folder that you can write to."
+            ) from None
+        return path

@@ -1,0 +1,5 @@
+"""The database. Queries are functions of a connection, so that several can share a transaction."""
+
+from isgen.store.database import Database, StorageError
+
+__all__ = ["Database", "StorageError"]

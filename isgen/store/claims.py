@@ -1,0 +1,104 @@
+"""Job rows as a worker sees them. A claim holds while its token is in the row and its lease is renewed."""
+
+from collections.abc import Callable
+from uuid import uuid4
+
+from sqlalchemy import ColumnElement, Connection, Update, case, select
+
+from isgen.store.clock import Now
+from isgen.store.records import Claim, JobState, Json
+from isgen.store.schema import job
+
+LEASE_SECONDS = 15.0
+MAX_ATTEMPTS = 3
+
+Keep = Callable[[Connection], int | None]
+"""Stores a job's result, and returns the id of the dataset that it made, if any."""
+
+_RUNNING = job.c.state == "running"
+_UNCLAIMED = {"token": None, "lease_until": None}
+
+
+def claim_next(connection: Connection, worker: str) -> Claim | None:
+    """Take the oldest queued job of the highest priority."""
+    queued = job.alias()
+    first = (
+        select(queued.c.jid)
+        .where(queued.c.state == "queued")
+        .order_by(queued.c.priority.desc(), queued.c.jid)
+    )
+    token = uuid4().hex
+    row = connection.execute(
+        job.update()
+        .where(job.c.jid == first.limit(1).with_for_update(skip_locked=True).scalar_subquery())
+        .values(
+            state="running",
+            worker=worker,
+            token=token,
+            lease_until=Now() + LEASE_SECONDS,
+            attempts=job.c.attempts + 1,
+            started_at=Now(),
+        )
+        .returning(job.c.jid, job.c.kind, job.c.payload)
+    ).first()
+    return None if row is None else Claim(job_id=row.jid, kind=row.kind, payload=row.payload, token=token)
+
+
+def renew(connection: Connection, claim: Claim) -> None:
+    connection.execute(_update(claim).values(lease_until=Now() + LEASE_SECONDS))
+
+
+def report(connection: Connection, claim: Claim, progress: Json | None) -> bool:
+    """Record progress. False means stop: the job was cancelled, or the claim is lost."""
+    update = _update(claim).where(~job.c.cancel_requested).values(progress=progress)
+    return connection.execute(update).rowcount == 1
+
+
+def finish(connection: Connection, claim: Claim, progress: Json | None, keep: Keep) -> bool:
+    """Store the result and mark the job done, both or neither. False if it was cancelled or lost."""
+    if not report(connection, claim, progress):  # This also locks the row until the commit.
+        return False
+    dataset_id = keep(connection)
+    connection.execute(_ended(_update(claim), "done").values(did=dataset_id))
+    return True
+
+
+def end(connection: Connection, claim: Claim, state: JobState, error: str | None = None) -> None:
+    connection.execute(_ended(_update(claim), state).values(error=error))
+
+
+def requeue_expired(connection: Connection) -> None:
+    _requeue(connection, job.c.lease_until < Now())
+
+
+def requeue_from(connection: Connection, worker: str, *, crashed: bool) -> None:
+    """Take back a worker's job. Only a crash counts against the job's attempts."""
+    held = job.c.worker == worker
+    if not crashed:
+        connection.execute(job.update().where(_RUNNING, held).values(attempts=job.c.attempts - 1))
+    _requeue(connection, held)
+
+
+def _requeue(connection: Connection, abandoned: ColumnElement[bool]) -> None:
+    cancelled = job.c.cancel_requested
+    exhausted = ~cancelled & (job.c.attempts >= MAX_ATTEMPTS)
+    reason = f"The job's worker died or froze {MAX_ATTEMPTS} times. It may have run out of memory."
+    connection.execute(
+        job.update()
+        .where(_RUNNING, abandoned)
+        .values(
+            state=case((cancelled, "cancelled"), (exhausted, "failed"), else_="queued"),
+            error=case((exhausted, reason)),
+            finished_at=case((cancelled | exhausted, Now())),
+            progress=None,
+            **_UNCLAIMED,
+        )
+    )
+
+
+def _update(claim: Claim) -> Update:
+    return job.update().where(job.c.jid == claim.job_id, job.c.token == claim.token)
+
+
+def _ended(update: Update, state: JobState) -> Update:
+    return update.values(state=state, finished_at=Now(), **_UNCLAIMED)

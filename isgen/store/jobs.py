@@ -1,0 +1,79 @@
+"""Job rows as their owner sees them: submit, look, cancel, dismiss."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, Connection, case, exists, select, true, union_all
+
+from isgen.store.clock import Now
+from isgen.store.records import ACTIVE_STATES, JobRecord, Json
+from isgen.store.schema import dataset, has_id, job
+
+_ACTIVE = job.c.state.in_(ACTIVE_STATES)
+
+
+def submit(
+    connection: Connection, kind: str, payload: Json, priority: int, parent_id: int | None = None
+) -> int:
+    insert = job.insert().values(
+        kind=kind,
+        state="queued",
+        priority=priority,
+        parent=parent_id,
+        payload=payload,
+        attempts=0,
+        cancel_requested=False,
+        dismissed=False,
+        created_at=Now(),
+    )
+    return int(connection.execute(insert.returning(job.c.jid)).scalar_one())
+
+
+def by_id(connection: Connection, job_id: int) -> JobRecord | None:
+    return next(iter(_records(connection, has_id(job.c.jid, job_id))), None)
+
+
+def every(connection: Connection) -> Sequence[JobRecord]:
+    return _records(connection, true())
+
+
+def recent(connection: Connection, kind: str, finished: int) -> Sequence[JobRecord]:
+    """The active jobs of a kind, and the last few to finish that nobody has dismissed."""
+    of_kind = select(job.c.jid).where(job.c.kind == kind)
+    ended = of_kind.where(~_ACTIVE, ~job.c.dismissed).order_by(job.c.finished_at.desc(), job.c.jid.desc())
+    shown = union_all(of_kind.where(_ACTIVE), select(ended.limit(finished).subquery()))
+    return _records(connection, job.c.jid.in_(shown))
+
+
+def any_queued(connection: Connection) -> bool:
+    return bool(connection.scalar(select(exists().where(job.c.state == "queued"))))
+
+
+def cancel(connection: Connection, job_id: int) -> None:
+    """End a queued job, or ask a running one to stop."""
+    queued = job.c.state == "queued"
+    connection.execute(
+        job.update()
+        .where(has_id(job.c.jid, job_id), _ACTIVE)
+        .values(
+            cancel_requested=True,
+            state=case((queued, "cancelled"), else_=job.c.state),
+            finished_at=case((queued, Now())),
+        )
+    )
+
+
+def dismiss(connection: Connection, job_id: int) -> None:
+    connection.execute(job.update().where(has_id(job.c.jid, job_id), ~_ACTIVE).values(dismissed=True))
+
+
+def _records(connection: Connection, condition: ColumnElement[bool]) -> Sequence[JobRecord]:
+    """Oldest first."""
+    query = select(
+        job.c["kind", "state", "priority", "payload", "progress", "attempts", "cancel_requested", "error"],
+        job.c.jid.label("id"),
+        job.c.parent.label("parent_id"),
+        job.c.did.label("dataset_id"),
+        dataset.c.name.label("dataset_name"),
+    )
+    rows = connection.execute(query.outerjoin_from(job, dataset).where(condition).order_by(job.c.jid))
+    return [JobRecord(**row._asdict()) for row in rows]

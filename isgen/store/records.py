@@ -1,0 +1,129 @@
+"""What the store takes and gives: frozen values, with no tie to a connection."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from isgen.arrays import Floats, Ints, Point
+from isgen.generator import Request
+from isgen.generator.request import REACHED_MSE
+
+Json = dict[str, Any]
+Origin = Literal["corpus", "generated", "added"]
+JobState = Literal["queued", "running", "done", "failed", "cancelled"]
+WorkerState = Literal["compiling", "ready"]
+ACTIVE_STATES: tuple[JobState, ...] = ("queued", "running")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figures:
+    """Everything that is measured on a table."""
+
+    rows: int
+    attributes: int
+    categorical: int
+    classes: int
+    missing_values: int
+    majority_share: float
+    class_counts: tuple[int, ...]
+    content_hash: str
+    features: dict[str, float]
+    features_version: int
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    """What a dataset is called, and where it comes from."""
+
+    name: str
+    title: str
+    origin: Origin
+    credit: str | None = None
+    url: str | None = None
+    source: str | None = None
+    """Corpus tables that are cut from the same data share a source."""
+    variant_of: str | None = None
+    rule_made: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generation:
+    """How a generated dataset came about."""
+
+    request: Request
+    target: Point
+    mse: float
+    evaluations: int
+    seconds: float
+
+    @property
+    def reached(self) -> bool:
+        return self.mse < REACHED_MSE
+
+
+@dataclass(frozen=True, kw_only=True)
+class DatasetRecord(Description, Figures):
+    id: int
+    z: Point
+    generation: Generation | None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MapPoints:
+    """Every stored dataset, column by column, in the order of their ids."""
+
+    ids: Ints
+    names: tuple[str, ...]
+    origins: tuple[Origin, ...]
+    rows: Ints
+    attributes: Ints
+    classes: Ints
+    features: Floats
+    """Datasets by ten, in the order of ``FEATURE_KEYS``."""
+    z: Floats
+    """Datasets by two."""
+    missed: dict[int, Point]
+    """The target of each generated dataset that did not reach it, by id."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class JobRecord:
+    id: int
+    kind: str
+    state: JobState
+    priority: int
+    parent_id: int | None
+    payload: Json
+    progress: Json | None
+    attempts: int
+    cancel_requested: bool
+    error: str | None
+    dataset_id: int | None
+    """The dataset that the job made, unless it has been removed since."""
+    dataset_name: str | None
+
+    @property
+    def active(self) -> bool:
+        return self.state in ACTIVE_STATES
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """One attempt at a job. Every write for that attempt is conditional on the token."""
+
+    job_id: int
+    kind: str
+    payload: Json
+    token: str
+
+
+@dataclass(frozen=True)
+class WorkerStatus:
+    """How many workers have been heard from lately."""
+
+    ready: int
+    compiling: int
+
+    @property
+    def alive(self) -> bool:
+        return self.ready + self.compiling > 0

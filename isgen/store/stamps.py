@@ -1,0 +1,17 @@
+"""Short texts that say which version of something the database holds."""
+
+from typing import Literal
+
+from sqlalchemy import Connection, select
+
+from isgen.store.schema import stamp
+
+Name = Literal["datasets", "corpus"]
+
+
+def read(connection: Connection, name: Name) -> str:
+    return str(connection.scalar(select(stamp.c.value).where(stamp.c.name == name)))
+
+
+def write(connection: Connection, name: Name, value: str) -> None:
+    connection.execute(stamp.update().where(stamp.c.name == name).values(value=value))

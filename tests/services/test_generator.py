@@ -1,0 +1,61 @@
+import pytest
+
+from isgen.data import to_csv
+from isgen.generator import Progress, Request, Search
+from isgen.services.generator import HISTORY_LENGTH, _record
+from isgen.services.runner import Runner
+
+SMALL = {"rows": 60, "continuous": 3, "classes": 2, "max_evals": 60}
+
+
+def test_a_job_stores_the_table_that_its_request_gives(services):
+    services.generator.submit(Request(target=(0.2, -0.3), **SMALL))
+    (queued,) = services.generator.jobs()
+    assert (queued.state, queued.target, queued.best) == ("queued", (0.2, -0.3), None)
+    assert queued.request.seed is not None
+
+    Runner(services.database, "w").run_queued()
+    (job,) = services.generator.jobs()
+    record = services.datasets.get(job.dataset_id)
+    assert (job.state, job.dataset_name) == ("done", f"generated-{record.id}")
+    assert (job.best.z, job.best.mse) == (record.z, record.generation.mse)
+    assert record.generation.request == queued.request
+
+    search = Search(queued.request)
+    for _ in search.steps():
+        pass
+    assert to_csv(services.datasets.table(record.id)) == to_csv(search.result().dataset)
+
+
+def test_a_miss_is_marked_and_twins_share_their_bytes(services):
+    for _ in range(2):
+        services.generator.submit(Request(target=(9, 9), seed=1, **SMALL))
+    Runner(services.database, "w").run_queued()
+    newer, older = services.generator.jobs()
+    assert not newer.reached
+    assert services.datasets.points().missed == {older.dataset_id: (9, 9), newer.dataset_id: (9, 9)}
+
+    services.datasets.remove(older.dataset_id)
+    assert [job.id for job in services.generator.jobs()] == [newer.id]
+    assert services.jobs.get(older.id).dataset_id is None
+    assert services.datasets.table(newer.dataset_id).n_rows == 60
+
+
+@pytest.mark.parametrize("match", ["position", "features"])
+def test_like_aims_at_the_models_position(services, match):
+    iris = services.datasets.named("iris")
+    services.generator.submit(Request(**services.generator.like(iris, match)))
+    (job,) = services.generator.jobs()
+    assert job.target == iris.z
+    assert job.request.features == (iris.features if match == "features" else None)
+
+
+def test_the_history_stays_short_and_spans_the_search():
+    history = []
+    for step in range(1, 1101):
+        _record(history, Progress(step, 1 / min(step, 1000), (0, 0)))
+    evaluations = [progress.evaluations for progress in history]
+    assert len(history) <= HISTORY_LENGTH
+    assert (evaluations[0], evaluations[-1]) == (1, 1100)
+    assert 20 <= sum(count < 500 for count in evaluations) <= 40
+    assert len(set(evaluations)) == len(evaluations)

@@ -1,0 +1,109 @@
+"""Real worker processes, started by ``isgen worker``."""
+
+import os
+import signal
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from isgen.generator import Request
+from isgen.services import open_services
+from isgen.settings import Settings
+from isgen.workers.app import waker
+from tests import servers
+from tests.processes import COMPILE_SECONDS, children, free_port, is_alive, running, wait_until
+
+QUICK = Request(target=(0, 0), rows=60, continuous=3, classes=2, max_evals=40)
+ENDLESS = Request(target=(30, 30), rows=1000, continuous=20, classes=4, max_evals=10_000_000)
+
+
+@contextmanager
+def lab_with_workers(settings, count):
+    with (
+        open_services(settings, wake=waker(settings)) as services,
+        running("worker", "--workers", str(count), settings=settings) as launcher,
+    ):
+        wait_until(lambda: services.jobs.workers().ready == count, COMPILE_SECONDS)
+        yield SimpleNamespace(services=services, launcher=launcher, settings=settings)
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    with lab_with_workers(Settings(tmp_path_factory.mktemp("home")), 2) as lab:
+        yield lab
+
+
+def ended(services, job_id):
+    wait_until(lambda: not services.jobs.get(job_id).active)
+    return services.jobs.get(job_id)
+
+
+def under_way(services, job_id):
+    wait_until(lambda: services.jobs.get(job_id).progress)
+    return job_id
+
+
+def test_duplicate_messages_give_one_result_for_each_job(lab):
+    before = len(lab.services.datasets.points().ids)
+    job_ids = [lab.services.generator.submit(QUICK) for _ in range(4)]
+    for _ in range(10):
+        lab.services.jobs.wake()
+    jobs = [ended(lab.services, job_id) for job_id in job_ids]
+    wait_until(lambda: not any((lab.settings.home / "queue").iterdir()))
+    assert [(job.state, job.attempts) for job in jobs] == [("done", 1)] * 4
+    assert len(lab.services.datasets.points().ids) == before + 4
+
+
+def test_a_job_whose_message_was_lost_still_runs(lab):
+    with open_services(lab.settings) as silent:
+        assert ended(silent, silent.generator.submit(QUICK)).state == "done"
+
+
+def test_a_job_runs_beside_a_long_one_which_can_be_cancelled(lab):
+    long = under_way(lab.services, lab.services.generator.submit(ENDLESS))
+    assert ended(lab.services, lab.services.generator.submit(QUICK)).state == "done"
+    assert lab.services.jobs.cancel(long).cancel_requested
+    job = ended(lab.services, long)
+    assert (job.state, job.dataset_id) == ("cancelled", None)
+
+
+def test_a_failure_has_a_reason_and_spares_the_workers(lab):
+    workers = children(lab.launcher.pid)
+    job = ended(lab.services, lab.services.jobs.submit("teleport", {}, priority=0))
+    assert job.state == "failed"
+    assert "teleport" in job.error
+    assert children(lab.launcher.pid) == workers
+
+
+def test_workers_use_one_blas_thread(lab):
+    environment = Path(f"/proc/{children(lab.launcher.pid)[0]}/environ").read_bytes().split(b"\0")
+    assert b"MKL_NUM_THREADS=1" in environment
+
+
+def test_a_job_outlives_a_killed_worker_and_no_worker_outlives_a_killed_launcher(tmp_path):
+    with lab_with_workers(Settings(tmp_path), 1) as lab:
+        jobs = lab.services.jobs
+        job_id = under_way(lab.services, lab.services.generator.submit(ENDLESS))
+        (first,) = children(lab.launcher.pid)
+        os.kill(first, signal.SIGKILL)
+        wait_until(lambda: jobs.get(job_id).attempts == 2)
+        under_way(lab.services, job_id)
+
+        (second,) = children(lab.launcher.pid)
+        lab.launcher.kill()
+        wait_until(lambda: not is_alive(second))
+        assert (jobs.get(job_id).state, jobs.get(job_id).attempts) == ("queued", 1)
+        assert not jobs.workers().alive
+
+
+def test_redis_and_postgresql_with_a_job_submitted_while_redis_is_down(tmp_path, postgresql_url):
+    port = free_port()
+    settings = Settings(tmp_path / "home", postgresql_url, f"redis://127.0.0.1:{port}")
+    with lab_with_workers(settings, 1) as lab:
+        early = lab.services.generator.submit(QUICK)
+        with servers.redis(port, tmp_path):
+            assert ended(lab.services, early).state == "done"
+            assert ended(lab.services, lab.services.generator.submit(QUICK)).state == "done"
+    assert not settings.home.exists()

@@ -1,0 +1,49 @@
+"""A Celery broker in a folder, for machines without Redis.
+
+kombu's own filesystem transport lets a worker read a message that is half written, which kills the worker.
+Here a message appears by a rename, and belongs to whoever manages to delete it.
+"""
+
+import time
+from pathlib import Path
+from queue import Empty
+from typing import Any
+from uuid import uuid4
+
+from kombu.transport import virtual
+from kombu.utils.json import dumps, loads
+
+POLL_SECONDS = 0.025
+
+
+class Channel(virtual.Channel):  # type: ignore[misc]
+    def _put(self, queue: str, message: object, **options: object) -> None:
+        draft = self._folder() / f"{time.time_ns()}-{uuid4().hex}.draft"
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_text(dumps(message), encoding="utf-8")
+        draft.replace(draft.with_suffix(f".{queue}"))
+
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
+        for path in self._messages(queue):
+            try:
+                text = path.read_bytes()
+                path.unlink()
+                return loads(text)
+            except (OSError, ValueError):
+                continue  # Another worker was quicker, or a power cut left the file empty.
+        raise Empty
+
+    def _size(self, queue: str) -> int:
+        return len(self._messages(queue))
+
+    def _messages(self, queue: str) -> list[Path]:
+        return sorted(self._folder().glob(f"*.{queue}"))
+
+    def _folder(self) -> Path:
+        return Path(self.connection.client.transport_options["folder"])
+
+
+class Transport(virtual.Transport):  # type: ignore[misc]
+    Channel = Channel
+    polling_interval = POLL_SECONDS
+    driver_type = driver_name = "folder"
