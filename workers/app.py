@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 def create_celery(settings: Settings) -> Celery:
     app = Celery("isgen", set_as_current=False, fixups=[])
     # Unlike broker_url, these two do not give way to another project's CELERY_BROKER_URL.
-    url = settings.redis_url or "folder://"
+    url = settings.redis_url or "folder://localhost"
     app.conf.update(
         broker_read_url=url,
         broker_write_url=url,

@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 
 def _create_app() -> typer.Typer:
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(invoke_without_command=True)(_isgen)
     for command in (serve.serve, serve.worker, measure.measure, generate.generate):
         app.command()(command)
@@ -54,7 +54,8 @@ def _isgen(
 def _usage_message(error: typer.TyperException) -> str:
     context = getattr(error, "ctx", None)
     command = context.command_path if context else "isgen"
-    return f"{error.format_message()} See `{command} --help`.".lstrip()
+    complaint = error.format_message().rstrip(".")
+    return f"{complaint}{'' if complaint.endswith(('?', '?)')) else '.'} See `{command} --help`."
 
 
 def _fail(message: str, status: int) -> NoReturn:

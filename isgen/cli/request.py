@@ -17,35 +17,33 @@ if TYPE_CHECKING:
     from isgen.generator import Request
 
 
-def _number(metavar: str, text: str) -> Any:
+def _option(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text)
 
 
 @dataclass(frozen=True, kw_only=True)
 class RequestOptions:
-    target: Annotated[tuple[float, float] | None, _number("Z1 Z2", "The position to reach.")] = None
-    like: Annotated[
-        str | None, typer.Option(metavar="DATASET", help="Aim at a file or a stored dataset instead.")
-    ] = None
+    target: Annotated[tuple[str, str] | None, _option("Z1 Z2", "The position to reach.")] = None
+    like: Annotated[str | None, _option("DATASET", "Aim at a file or a stored dataset instead.")] = None
     match: Annotated[
         Literal["position", "features"] | None,
         typer.Option(help="What to match of --like: its position (the default) or all ten features."),
     ] = None
     class_column: sources.ClassColumn = None
-    rows: Annotated[int | None, _number("N", "Rows. Like every size, chosen by the search if left out.")] = (
+    rows: Annotated[int | None, _option("N", "Rows. Like every size, chosen by the search if left out.")] = (
         None
     )
-    continuous: Annotated[int | None, _number("G", "Continuous attributes.")] = None
-    categorical: Annotated[int | None, _number("Q", "Categorical attributes.")] = None
-    classes: Annotated[int | None, _number("K", "Classes.")] = None
-    labels: Annotated[tuple[int, int] | None, _number("MIN MAX", "Labels per categorical attribute.")] = None
-    components: Annotated[int | None, _number("N", "Mixture components in all.")] = None
+    continuous: Annotated[int | None, _option("G", "Continuous attributes.")] = None
+    categorical: Annotated[int | None, _option("Q", "Categorical attributes.")] = None
+    classes: Annotated[int | None, _option("K", "Classes.")] = None
+    labels: Annotated[tuple[int, int] | None, _option("MIN MAX", "Labels per categorical attribute.")] = None
+    components: Annotated[int | None, _option("N", "Mixture components in all.")] = None
     balanced: Annotated[bool, typer.Option("--balanced", help="Give all classes the same share.")] = False
     method: Annotated[
         Literal["auto", "paper"], typer.Option(help="'auto' also chooses class shares and size.")
     ] = "auto"
-    seed: Annotated[int | None, _number("S", "The same seed gives the same table.")] = None
-    max_evals: Annotated[int | None, _number("N", "The most candidate tables to measure.")] = None
+    seed: Annotated[int | None, _option("S", "The same seed gives the same table.")] = None
+    max_evals: Annotated[int | None, _option("N", "The most candidate tables to measure.")] = None
 
     def to_request(self) -> Request:
         if (self.target is None) == (self.like is None):
@@ -55,18 +53,27 @@ class RequestOptions:
         from isgen.generator import Request
 
         given = {name: value for name, value in asdict(self).items() if value is not None}
-        settings = {name: given[name] for name in given.keys() - {"like", "match", "class_column"}}
-        return Request(**settings, **({} if self.like is None else self._aim_at(self.like)))
+        settings = {name: given[name] for name in given.keys() - {"target", "like", "match", "class_column"}}
+        return Request(**settings, **self._aim())
 
-    def _aim_at(self, dataset: str) -> dict[str, Any]:
+    def _aim(self) -> dict[str, Any]:
+        if self.like is None:
+            return {"target": tuple(map(_coordinate, self.target or ()))}
         from isgen.services import Generator
         from isgen.space import measure_dataset
 
         match = self.match or "position"
-        if sources.is_file(dataset):
-            return Generator.like(measure_dataset(sources.table(dataset, self.class_column)), match)
+        if sources.is_file(self.like):
+            return Generator.like(measure_dataset(sources.table(self.like, self.class_column)), match)
         with sources.services() as services:
-            return Generator.like(sources.stored(services, dataset, self.class_column), match)
+            return Generator.like(sources.stored(services, self.like, self.class_column), match)
+
+
+def _coordinate(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise InputError(f"The target must be two numbers, and {text!r} is not a number.") from None
 
 
 def with_request_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,18 +1,15 @@
 """Generating a dataset and keeping it, at once or as a job."""
 
 import math
-import secrets
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-import numpy as np
-
 from isgen.arrays import Point
 from isgen.data import pack
 from isgen.errors import InputError
-from isgen.features import FEATURE_KEYS
 from isgen.generator import Generated, Progress, Request, Search
+from isgen.generator.objective import Objective
 from isgen.generator.request import REACHED_MSE
 from isgen.services.attempt import Attempt
 from isgen.services.figures import figures_of
@@ -58,9 +55,8 @@ class Generator:
 
     def submit(self, request: Request) -> int:
         """Queue a search. Its seed is fixed here, so that a second attempt gives the same table."""
-        if request.seed is None:
-            request = replace(request, seed=secrets.randbits(31))
-        return self.queue.submit(KIND, request.to_json(), priority=INTERACTIVE)
+        seeded = Search(request, self.space).request
+        return self.queue.submit(KIND, seeded.to_json(), priority=INTERACTIVE)
 
     def jobs(self, finished: int = 20) -> list[GenerateJob]:
         """The active searches and the last few to finish, newest first."""
@@ -78,13 +74,8 @@ class Generator:
         request = Request.from_json(job.payload)
         steps = job.progress["history"] if job.progress else []
         history = tuple(Progress(evaluations, mse, (z1, z2)) for evaluations, mse, z1, z2 in steps)
-        return GenerateJob(**vars(job), request=request, target=self._target(request), history=history)
-
-    def _target(self, request: Request) -> Point:
-        if request.target is not None:
-            return request.target
-        assert request.features is not None
-        return self.space.position(np.array([request.features[key] for key in FEATURE_KEYS]))
+        target = Objective.of(request, self.space).target
+        return GenerateJob(**vars(job), request=request, target=target, history=history)
 
 
 def run_job(attempt: Attempt) -> Keep:

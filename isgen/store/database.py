@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 
 from isgen.errors import InputError, IsgenError
 from isgen.settings import Settings
@@ -59,7 +59,7 @@ class Database:
                 yield connection
         except IntegrityError:
             raise  # A mistake in isgen, which nothing that the user does can mend.
-        except DatabaseError as error:
+        except DBAPIError as error:
             place = self._url.database if self._is_sqlite else self._url.set(query={}).render_as_string()
             cause = str(error.orig).partition("\n")[0]
             raise StorageError(f"Cannot use the database at {place}: {cause}") from error

@@ -21,10 +21,7 @@ def test_a_job_stores_the_table_that_its_request_gives(services):
     assert (job.best.z, job.best.mse) == (record.z, record.generation.mse)
     assert record.generation.request == queued.request
 
-    search = Search(queued.request)
-    for _ in search.steps():
-        pass
-    assert to_csv(services.datasets.table(record.id)) == to_csv(search.result().dataset)
+    assert to_csv(services.datasets.table(record.id)) == to_csv(Search(queued.request).run().dataset)
 
 
 def test_a_miss_is_marked_and_twins_share_their_bytes(services):
