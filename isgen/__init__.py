@@ -1,0 +1,46 @@
+"""Map classification datasets in an instance space, and generate new ones anywhere on it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from isgen.errors import InputError, IsgenError
+
+if TYPE_CHECKING:
+    from isgen.api import generate, measure
+    from isgen.data import Dataset, read_dataset
+    from isgen.generator import Generated
+    from isgen.space import Measurement
+
+__all__ = [
+    "Dataset",
+    "Generated",
+    "InputError",
+    "IsgenError",
+    "Measurement",
+    "generate",
+    "measure",
+    "read_dataset",
+]
+
+# Each name loads on first use, so that a command pays only for the parts that it needs.
+_HOMES = {
+    "Dataset": "isgen.data",
+    "read_dataset": "isgen.data",
+    "Generated": "isgen.generator",
+    "generate": "isgen.api",
+    "Measurement": "isgen.space",
+    "measure": "isgen.api",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("isgen")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'isgen' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(_HOMES[name]), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

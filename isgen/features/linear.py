@@ -11,7 +11,7 @@ from isgen.features.splitmix import uniform
 from isgen.jit import kernel, summing_kernel
 
 C = 0.05
-_TOLERANCE = 1e-3
+_TOLERANCE = 2e-4
 _MAX_PASSES = 500
 """Bounds the work, in passes over the whole table."""
 

@@ -4,15 +4,17 @@ import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from numbers import Integral, Real
-from typing import Any, Literal, Self
+from typing import Any, Literal, Protocol, Self
 
 from isgen.arrays import Point
 from isgen.data.tidy import looks_like_ids
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
+from isgen.generator.size import COMPONENTS_PER_CLASS
 from isgen.text import counted, listed
 
 Method = Literal["auto", "paper"]
+Match = Literal["position", "features"]
 
 REACHED_MSE = 1e-3
 DEFAULT_LABELS = (2, 6)
@@ -78,11 +80,19 @@ class Request:
             raise InputError(
                 f"{self.classes} classes need at least {self.classes} components, not {self.components}."
             )
+        components = self.components or COMPONENTS_PER_CLASS * (self.classes or 2)
+        per_component = (self.continuous or 0) ** 2 + (self.categorical or 0) * self.labels[1]
+        if components * per_component > MAX_CELLS:
+            raise InputError("That is too large a model. Use fewer attributes, classes or components.")
         if self.rows is None:
             return
         rows = counted(self.rows, "row")
-        if self.classes is not None and (self.classes >= self.rows or looks_like_ids(self.classes, self.rows)):
-            raise InputError(f"{self.classes} classes are too many for {rows}. Use more rows or fewer classes.")
+        if self.classes is not None and (
+            self.classes >= self.rows or looks_like_ids(self.classes, self.rows)
+        ):
+            raise InputError(
+                f"{self.classes} classes are too many for {rows}. Use more rows or fewer classes."
+            )
         fewest = self.labels[0]
         if (self.categorical or self.continuous == 0) and (
             fewest > self.rows or looks_like_ids(fewest, self.rows)
@@ -101,6 +111,21 @@ class Request:
         if unknown:
             raise InputError(f"Unknown generator settings: {listed(unknown)}.")
         return cls(**settings)
+
+
+class Placed(Protocol):
+    @property
+    def z(self) -> Point: ...
+
+    @property
+    def features(self) -> dict[str, float]: ...
+
+
+def aim_at(model: Placed, match: Match = "position") -> dict[str, Any]:
+    """The keywords of a ``Request`` that aim it at another dataset."""
+    if match not in ("position", "features"):
+        raise InputError(f"A dataset is matched by 'position' or 'features', not {match!r}.")
+    return {"target": model.z} if match == "position" else {"features": model.features}
 
 
 def _is_number(value: object) -> bool:
@@ -138,7 +163,9 @@ def _feature_values(features: Mapping[str, Any]) -> dict[str, float]:
 
 def _whole_number(name: str, value: Any, least: int, most: int) -> int:
     if not _is_number(value) or value != int(value) or not least <= value <= most:
-        raise InputError(f"{name.capitalize()} must be a whole number from {least:,} to {most:,}, not {value!r}.")
+        raise InputError(
+            f"{name.capitalize()} must be a whole number from {least:,} to {most:,}, not {value!r}."
+        )
     return int(value)
 
 

@@ -1,0 +1,100 @@
+"""The functions that ``import isgen`` offers. The database loads only when a stored name is used."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from isgen.data import Dataset, MissingPolicy, from_arrays, from_frame, read_dataset
+from isgen.errors import InputError
+from isgen.settings import Settings
+from isgen.space import Measurement, measure_dataset
+
+if TYPE_CHECKING:
+    from isgen.generator import Generated
+    from isgen.generator.request import Match, Method
+
+Source = Dataset | pd.DataFrame | str | os.PathLike[str] | tuple[ArrayLike | pd.DataFrame, ArrayLike]
+"""A table: a Dataset, a frame that holds its class, a file's path, a stored name, or the pair (X, y)."""
+
+
+def measure(
+    X: Source | ArrayLike,
+    y: ArrayLike | None = None,
+    *,
+    class_column: str | None = None,
+    missing: MissingPolicy = "impute",
+) -> Measurement:
+    """The ten features and the position of ``X`` with classes ``y``, or of a table that holds its class."""
+    return measure_dataset(as_dataset(X if y is None else (X, y), class_column), missing=missing)
+
+
+def generate(
+    target: Sequence[float] | None = None,
+    *,
+    like: Source | None = None,
+    match: Match = "position",
+    features: Mapping[str, float] | None = None,
+    class_column: str | None = None,
+    rows: int | None = None,
+    continuous: int | None = None,
+    categorical: int | None = None,
+    classes: int | None = None,
+    labels: tuple[int, int] | None = None,
+    components: int | None = None,
+    balanced: bool = False,
+    method: Method = "auto",
+    seed: int | None = None,
+    max_evals: int | None = None,
+) -> Generated:
+    """A dataset that lands on ``target``, lies where ``like`` does, or has the ten ``features``.
+
+    The keywords are the flags of ``isgen generate``. Nothing is stored.
+    """
+    from isgen.generator import Request, Search
+    from isgen.generator.request import DEFAULT_LABELS, aim_at
+
+    if sum(aim is not None for aim in (target, like, features)) != 1:
+        raise InputError("Give one of target=(z1, z2), like=DATASET and features={...}.")
+    aim: dict[str, Any] = {"target": target, "features": features}
+    if like is not None:
+        aim = aim_at(measure_dataset(as_dataset(like, class_column)), match)
+    request = Request(
+        **aim,
+        rows=rows,
+        continuous=continuous,
+        categorical=categorical,
+        classes=classes,
+        labels=DEFAULT_LABELS if labels is None else labels,
+        components=components,
+        balanced=balanced,
+        method=method,
+        seed=seed,
+        max_evals=max_evals,
+    )
+    return Search(request).run()
+
+
+def as_dataset(source: object, class_column: str | None = None) -> Dataset:
+    if isinstance(source, pd.DataFrame):
+        return from_frame(source, class_column)
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and Path(source).is_file()):
+        return read_dataset(Path(source), class_column=class_column)
+    if class_column is not None:
+        raise InputError("class_column applies only to a file, or to a frame that holds its class.")
+    if isinstance(source, Dataset):
+        return source
+    if isinstance(source, tuple) and len(source) == 2:
+        return from_arrays(*source)
+    if not isinstance(source, str):
+        raise InputError("Give the classes too, as in measure(X, y), or a frame, a path or a stored name.")
+
+    from isgen.services import open_services
+
+    with open_services(Settings.from_environment()) as services:
+        return services.datasets.table(services.datasets.named(source).id)

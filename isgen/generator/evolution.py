@@ -1,0 +1,71 @@
+"""CMA-ES from the ``cma`` package, as a loop that its caller can stop after any evaluation."""
+
+import math
+import warnings
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from isgen.arrays import Floats
+
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "Could not import matplotlib")
+    import cma
+
+FULL_COVARIANCE_LIMIT = 100
+"""With more parameters than this, learning a diagonal covariance is far cheaper and converges sooner."""
+
+
+def usual_population(n_parameters: int) -> int:
+    return 4 + int(3 * math.log(n_parameters))
+
+
+def evolve(
+    loss: Callable[[Floats], float],
+    start: Floats,
+    steps: Floats,
+    rng: np.random.Generator,
+    population: int | None = None,
+) -> Iterator[tuple[float, Floats]]:
+    """Yield each loss with its parameters, until CMA-ES sees no more to gain."""
+    options = {
+        "popsize": population or usual_population(len(start)),
+        "CMA_diagonal": len(start) > FULL_COVARIANCE_LIMIT,
+        # Its own random numbers, so that searches neither touch numpy's global state nor depend on it.
+        "randn": lambda *shape: rng.standard_normal(shape),
+        "seed": math.nan,
+        "AdaptSigma": cma.sigma_adaptation.CMAAdaptSigmaCSA,
+        "signals_filename": "",
+        "verbose": -9,
+    }
+    strategy = cma.CMAEvolutionStrategy(np.zeros(len(start)), 1.0, options)
+    while not strategy.stop():
+        offsets = strategy.ask()
+        losses = []
+        for offset in offsets:
+            theta = start + steps * offset
+            losses.append(loss(theta))
+            yield losses[-1], theta
+        strategy.tell(offsets, losses)
+
+
+def bipop(
+    loss: Callable[[Floats], float], draw_start: Callable[[], Floats], steps: Floats, rng: np.random.Generator
+) -> Iterator[tuple[float, Floats]]:
+    """Restart without end, as in Hansen (2009): ever larger populations alternate with small local runs.
+
+    ``cma.fmin2`` has this schedule too, but it owns the loop and draws from the global generator.
+    """
+    usual = largest = usual_population(len(steps))
+    spent_large = spent_small = 0
+    while True:
+        if spent_small < spent_large:
+            population = int(usual * (largest / (2 * usual)) ** (rng.random() ** 2))
+            for evaluation in evolve(loss, draw_start(), steps * 0.01 ** rng.random(), rng, population):
+                spent_small += 1
+                yield evaluation
+        else:
+            for evaluation in evolve(loss, draw_start(), steps, rng, largest):
+                spent_large += 1
+                yield evaluation
+            largest *= 2

@@ -1,0 +1,78 @@
+"""A small neural network that guesses a mixture's features from its size and knobs, without sampling it.
+
+It only picks where a search starts. Every figure that the user sees is measured on a real table.
+``python -m isgen.generator.training`` rebuilds its weights.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from isgen.arrays import Floats, Ints, Singles
+from isgen.generator.size import COMPONENTS_PER_CLASS, Size
+
+WEIGHTS_FILE = "surrogate.npz"
+MOST_ROWS, MOST_ATTRIBUTES, MOST_CLASSES, MOST_LABELS = 8000, 64, 64, 24
+"""The largest sizes in the training sample. The network takes larger ones for these."""
+
+
+class Settings(NamedTuple):
+    """Many candidate sizes with their knobs, one candidate per row."""
+
+    rows: Ints
+    continuous: Ints
+    categorical: Ints
+    classes: Ints
+    least_per_class: Ints
+    labels: tuple[int, int]
+    components: int | None
+    knobs: Floats
+
+    def size(self, index: int) -> Size:
+        rows, continuous, categorical, classes, least = (int(column[index]) for column in self[:5])
+        components = self.components or COMPONENTS_PER_CLASS * classes
+        return Size(rows, continuous, categorical, classes, components, self.labels, least)
+
+    def inputs(self) -> Singles:
+        """What the network sees, all roughly between -1 and 1."""
+        per_class = (self.components or 0) / self.classes if self.components else COMPONENTS_PER_CLASS
+        has_labels = self.categorical > 0
+        sizes = np.broadcast_arrays(
+            np.log(np.minimum(self.rows, MOST_ROWS) / 150) / 2,
+            np.log1p(np.minimum(self.continuous, MOST_ATTRIBUTES)) - 1.5,
+            np.log1p(np.minimum(self.categorical, MOST_ATTRIBUTES)) - 1,
+            self.continuous > 0,
+            has_labels,
+            np.log(np.minimum(self.classes, MOST_CLASSES) / 4),
+            self.classes == 2,
+            np.log(np.minimum(self.rows / self.classes, MOST_ROWS) / self.least_per_class) / 2 - 1,
+            np.log(np.minimum(per_class, 8) / COMPONENTS_PER_CLASS),
+            *(has_labels * np.log(min(end, MOST_LABELS) / 2) for end in self.labels),
+        )
+        return np.column_stack([*sizes, 3 * self.knobs - 1.5]).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Surrogate:
+    weights: list[Singles]
+    biases: list[Singles]
+
+    @classmethod
+    def from_arrays(cls, arrays: list[Singles]) -> Self:
+        return cls(arrays[0::2], arrays[1::2])
+
+    def predict(self, settings: Settings) -> Floats:
+        """The features after ``paper_transform``, one row per candidate."""
+        activity = settings.inputs()
+        for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
+            activity = np.maximum(activity @ weights + biases, 0)
+        return (activity @ self.weights[-1] + self.biases[-1]).astype(np.float64)
+
+
+@cache
+def shipped_surrogate() -> Surrogate:
+    with (files("isgen.generator") / WEIGHTS_FILE).open("rb") as file, np.load(file) as arrays:
+        return Surrogate.from_arrays(list(arrays.values()))

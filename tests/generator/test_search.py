@@ -1,0 +1,134 @@
+import itertools
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris
+
+import isgen
+from isgen.data import content_hash, to_csv
+from isgen.generator import Request, Search
+
+IRIS, HEART = (-1.028, 0.598), (0.858, 1.722)
+MIXES = {
+    "continuous": {"continuous": 4},
+    "binary": {"categorical": 6, "labels": (2, 2)},
+    "categorical": {"categorical": 4},
+    "mixed": {"continuous": 3, "categorical": 3},
+}
+
+
+def reread(generated, folder):
+    path = folder / "generated.csv"
+    path.write_bytes(to_csv(generated.dataset))
+    return isgen.read_dataset(path)
+
+
+@pytest.mark.parametrize("method", ["auto", "paper"])
+@pytest.mark.parametrize("mix", MIXES)
+def test_the_written_file_lands_on_the_target(method, mix, tmp_path):
+    generated = isgen.generate(IRIS, rows=150, classes=3, method=method, seed=1, **MIXES[mix])
+    table = reread(generated, tmp_path)
+    assert generated.reached
+    assert content_hash(table) == content_hash(generated.dataset)
+    assert isgen.measure(table).z == generated.z
+    assert generated.mse == pytest.approx(np.mean((np.array(generated.z) - IRIS) ** 2))
+
+
+@pytest.mark.parametrize("target", [(0, 0), (-1.5, -1), (1.5, -0.5), (1.8, 0.5), (-1.5, 1.2), (0, -1.3)])
+def test_a_target_among_the_known_datasets_gets_a_table_of_usual_size(target):
+    generated = isgen.generate(target, seed=0)
+    assert generated.reached
+    assert generated.dataset.n_rows >= 100
+    assert generated.dataset.n_attributes >= 4
+    assert generated.dataset.class_counts.min() >= 5
+    assert generated.notes == ()
+
+
+def test_a_target_that_demands_a_small_table_says_so():
+    generated = isgen.generate((1.9, 2.6), seed=0)
+    assert generated.reached
+    assert f"only {generated.dataset.n_rows} rows" in generated.notes[0]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_whatever_is_fixed_is_obeyed_exactly(seed, tmp_path):
+    rng = np.random.default_rng(seed)
+    choices = {
+        "rows": [8, 13, 43, 300],
+        "continuous": [0, 1, 7],
+        "categorical": [1, 5],
+        "classes": [2, 5, 7],
+        "labels": [(2, 2), (3, 8), (5, 40)],
+        "components": [7, 12],
+        "balanced": [True],
+        "method": ["paper"],
+    }
+    fixed = {
+        name: values[rng.integers(len(values))] for name, values in choices.items() if rng.random() < 0.5
+    }
+    table = reread(isgen.generate(rng.uniform(-2, 2, 2), seed=seed, max_evals=15, **fixed), tmp_path)
+    labels = table.label_counts[table.label_counts > 0]
+    actual = {
+        "rows": table.n_rows,
+        "continuous": table.n_attributes - len(labels),
+        "categorical": len(labels),
+        "classes": table.n_classes,
+    }
+    assert table.notes == ()
+    assert all(actual[name] == fixed[name] for name in actual.keys() & fixed.keys())
+    fewest, most = fixed.get("labels", (2, 6))
+    assert ((fewest <= labels) & (labels <= most)).all()
+    if "balanced" in fixed or "method" in fixed:
+        assert np.ptp(table.class_counts) <= 1
+
+
+@pytest.mark.parametrize("method", ["auto", "paper"])
+def test_the_seed_alone_decides_the_file(method):
+    def written(seed):
+        return to_csv(isgen.generate(IRIS, method=method, seed=seed).dataset)
+
+    assert written(5) == written(5) != written(6)
+
+
+def test_a_drawn_seed_is_reported_and_repeats_the_table():
+    first = isgen.generate((0.5, 0.5))
+    assert to_csv(Search(first.request).run().dataset) == to_csv(first.dataset)
+
+
+def test_searches_that_run_side_by_side_do_not_disturb_each_other():
+    requests = [Request(target=HEART, method="paper", seed=seed, max_evals=200) for seed in (1, 2)]
+    alone = [list(Search(request).steps()) for request in requests]
+    together = zip(*itertools.zip_longest(*(Search(request).steps() for request in requests)), strict=True)
+    assert [[step for step in steps if step] for steps in together] == alone
+
+
+def test_a_miss_gives_the_nearest_table_and_says_what_would_help():
+    generated = isgen.generate((0, -2.3), rows=40, balanced=True, seed=0, max_evals=300)
+    assert not generated.reached
+    assert generated.evaluations == 300
+    assert f"{np.hypot(generated.z[0], generated.z[1] + 2.3):.2f} from the target" in generated.notes[0]
+    assert "more rows" in generated.notes[0]
+
+
+def test_a_search_can_be_stopped_at_any_step():
+    search = Search(Request(target=(5, 5), seed=0))
+    steps = list(itertools.islice(search.steps(), 25))
+    assert [step.mse for step in steps] == sorted((step.mse for step in steps), reverse=True)
+    assert (search.result().z, search.result().evaluations) == (steps[-1].z, 25)
+
+
+def test_like_another_dataset_by_position_or_by_features():
+    iris = load_iris(return_X_y=True)
+    wanted = isgen.measure(*iris)
+    by_position = isgen.generate(like=iris, seed=0)
+    assert by_position.reached
+    assert by_position.target == wanted.z
+    by_features = isgen.generate(like=iris, match="features", seed=0, max_evals=4000)
+    assert by_features.mse < 0.01
+    assert by_features.features == pytest.approx(wanted.features, abs=0.06)
+
+
+def test_the_frame_has_its_class_last_and_shuffled():
+    frame = isgen.generate((0, 0), seed=0).frame
+    assert frame.columns[-1] == "class"
+    assert (frame["class"] != frame["class"].shift()).sum() > 2 * frame["class"].nunique()
