@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from isgen.arrays import Floats
-from isgen.data.raw import MISSING_MARKS, RawTable, Record, as_numbers, columns_of, frame_of, is_text
+from isgen.data.raw import MISSING_MARKS, Column, RawTable, Record, as_numbers, columns_of, frame_of, is_text
 from isgen.errors import InputError
 from isgen.text import listed
 
@@ -111,7 +110,7 @@ def _record(number: int, line: str, width: int) -> Record:
     return Record(number, cells[:width] if cells[width:] == [""] else cells)
 
 
-def _typed(declared: Declaration, cells: Sequence[str], records: Sequence[Record]) -> Floats | pd.Categorical:
+def _typed(declared: Declaration, cells: Sequence[str], records: Sequence[Record]) -> Column:
     if declared.numeric and (numbers := as_numbers(cells)) is not None:
         return numbers
     texts = {cell: _unquoted(cell) for cell in dict.fromkeys(cells)}

@@ -54,12 +54,12 @@ class Dataset:
 
     def to_frame(self) -> pd.DataFrame:
         """The table with its labels as pandas categories, and the class last."""
-        columns: dict[str, Floats | pd.Categorical] = {}
+        columns: dict[str, Floats | pd.Categorical[str]] = {}
         for (name, labels), column in zip(self.attributes, self.values.T, strict=True):
             columns[name] = column if labels is None else _categories(np.nan_to_num(column, nan=-1), labels)
         columns[self.class_name] = _categories(self.y, self.classes)
         return pd.DataFrame(columns)
 
 
-def _categories(codes: Floats | Ints, labels: tuple[str, ...]) -> pd.Categorical:
+def _categories(codes: Floats | Ints, labels: tuple[str, ...]) -> pd.Categorical[str]:
     return pd.Categorical.from_codes(codes.astype(np.int64), pd.Index(labels))

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from isgen.arrays import Floats
-from isgen.data.raw import MISSING_MARKS, RawTable, Record, as_numbers, columns_of, frame_of, is_text
+from isgen.data.raw import MISSING_MARKS, Column, RawTable, Record, as_numbers, columns_of, frame_of, is_text
 from isgen.data.tidy import looks_like_ids
 from isgen.errors import InputError
 from isgen.text import listed
@@ -51,7 +50,7 @@ def _with_labels_marked(text: str) -> str:
     return header + "\n" + QUOTED_WORD.sub(f'"{LABEL_MARK}', body)
 
 
-def _has_number_labels(column: Floats | pd.Categorical) -> bool:
+def _has_number_labels(column: Column) -> bool:
     return isinstance(column, pd.Categorical) and as_numbers(column.categories.tolist()) is not None
 
 
@@ -74,7 +73,7 @@ def _records(text: str) -> list[Record]:
 def _refuse_other_separators(first: list[str]) -> None:
     advice = "Save it with commas between the values and points in the decimals."
     for separator, name in OTHER_SEPARATORS.items():
-        if sum(cell.count(separator) for cell in first) >= len(first):
+        if sum(cell.count(separator) for cell in first) >= max(1, len(first) - 1):
             raise InputError(f"The file seems to be separated by {name}. {advice}")
     if len(first) == 1:
         raise InputError(f"The file's first line has no comma, so there is only one column. {advice}")
@@ -103,7 +102,7 @@ def _is_row_index(name: str, cells: Sequence[str]) -> bool:
     return len(cells) > 10 and all(cell == str(number) for number, cell in enumerate(cells, start))
 
 
-def _typed(name: str, cells: Sequence[str], records: Sequence[Record]) -> Floats | pd.Categorical:
+def _typed(name: str, cells: Sequence[str], records: Sequence[Record]) -> Column:
     numbers = as_numbers(cells)
     if numbers is not None:
         return numbers

@@ -1,7 +1,7 @@
 """What every reader gives: a table as its file describes it, before a class is chosen and anything tidied."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,9 @@ from isgen.errors import InputError
 from isgen.text import counted
 
 MISSING_MARKS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<null>"})
+
+
+Column: TypeAlias = "Floats | pd.Categorical[str]"
 
 
 class RawTable(NamedTuple):
@@ -51,6 +54,6 @@ def is_text(cell: str) -> bool:
     return as_numbers([cell]) is None
 
 
-def frame_of(names: Sequence[str], columns: Sequence[Floats | pd.Categorical]) -> pd.DataFrame:
+def frame_of(names: Sequence[str], columns: Sequence[Column]) -> pd.DataFrame:
     """Unlike a dict of columns, this keeps repeated names, so that they can be refused."""
     return pd.DataFrame(dict(enumerate(columns))).set_axis(list(names), axis="columns")

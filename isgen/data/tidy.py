@@ -34,7 +34,7 @@ def complete(dataset: Dataset, missing: MissingPolicy = "impute") -> Dataset:
     if not gaps.any():
         return dataset
     if missing == "drop":
-        incomplete = gaps.any(axis=1)
+        incomplete = np.count_nonzero(gaps, axis=1) > 0
         if incomplete.all():
             raise InputError("Every row has a missing value, so none would be left. Use --missing impute.")
         return tidy(_without_rows(dataset, incomplete, "with missing values"))

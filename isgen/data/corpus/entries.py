@@ -32,7 +32,7 @@ class Entry:
     rule_made: bool
     """Whether a rule or a simulation made the rows, not observation."""
     columns: tuple[str, ...]
-    """Names for the columns of a file that has no header. Without them they are x1, x2 and so on."""
+    """New names for all the columns. Without them, those of a headerless file are x1, x2 and so on."""
     class_column: str
     dropped: tuple[str, ...]
     """Columns left out because they name rows or give the class away."""

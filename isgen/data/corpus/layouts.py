@@ -5,10 +5,13 @@ from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 
+import numpy as np
 import pandas as pd
 
+from isgen.arrays import Floats
 from isgen.data.arff import read_arff
-from isgen.data.raw import RawTable
+from isgen.data.delimited import read_csv
+from isgen.data.raw import RawTable, as_numbers
 from isgen.data.read import read_table
 
 
@@ -23,18 +26,22 @@ def _arff_after_prose(files: list[Path]) -> RawTable:
 
 
 def _semicolons(files: list[Path]) -> RawTable:
-    return RawTable(pd.read_csv(files[0], sep=";", float_precision="round_trip"))
+    return read_csv(files[0].read_text(encoding="utf-8").replace(";", ","))
 
 
-def _headerless(files: list[Path], separator: str, skip: int = 0) -> RawTable:
+def _headerless(files: list[Path], separator: str | None, skip: int = 0) -> RawTable:
     """The files one below the other, with columns called x1, x2 and so on."""
-    parts = [
-        pd.read_csv(
-            file, sep=separator, header=None, skiprows=skip, na_values="?", float_precision="round_trip"
-        )
-        for file in files
-    ]
-    return RawTable(pd.concat(parts, ignore_index=True).rename(columns=lambda index: f"x{index + 1}"))
+    cells = np.concatenate([np.loadtxt(file, str, delimiter=separator, skiprows=skip) for file in files])
+    return RawTable(_numbered(pd.DataFrame(dict(enumerate(map(_typed, cells.T.tolist()))))))
+
+
+def _typed(cells: list[str]) -> Floats | list[str | None]:
+    numbers = as_numbers(cells)
+    return [None if cell == "?" else cell for cell in cells] if numbers is None else numbers
+
+
+def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.rename(columns=lambda index: f"x{index + 1}")
 
 
 def _sklearn(files: list[Path]) -> RawTable:
@@ -46,8 +53,8 @@ def _sklearn(files: list[Path]) -> RawTable:
 
 
 def _data_and_labels(files: list[Path]) -> RawTable:
-    data, labels = (_headerless([file], r"\s+").frame for file in files)
-    return RawTable(pd.concat([data, labels.set_axis(["class"], axis="columns")], axis="columns"))
+    data, labels = map(np.loadtxt, files)
+    return RawTable(_numbered(pd.DataFrame(data)).assign(**{"class": labels}))
 
 
 def _r_frame(files: list[Path]) -> RawTable:
@@ -61,7 +68,7 @@ LAYOUTS: MappingProxyType[str, Callable[[list[Path]], RawTable]] = MappingProxyT
         "file": _self_describing,
         "semicolons": _semicolons,
         "commas": partial(_headerless, separator=","),
-        "spaces": partial(_headerless, separator=r"\s+"),
+        "spaces": partial(_headerless, separator=None),
         "sklearn": _sklearn,
         "arff": _arff_after_prose,
         "labels": _data_and_labels,
