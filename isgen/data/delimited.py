@@ -118,4 +118,6 @@ def _typed(name: str, cells: Sequence[str], records: Sequence[Record]) -> Column
             f"Column {name!r} holds numbers, but line {records[cells.index(words[0])].line} has "
             f"{label_of[words[0]]!r}. Correct it, or leave the cell empty if the value is missing."
         )
-    return pd.Categorical([label_of.get(cell) for cell in cells], list(dict.fromkeys(label_of.values())))
+    code_of = {label: code for code, label in enumerate(dict.fromkeys(label_of.values()))}
+    codes = [code_of[label_of[cell]] if cell in label_of else -1 for cell in cells]
+    return pd.Categorical.from_codes(codes, pd.Index(list(code_of)))
