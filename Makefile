@@ -18,7 +18,7 @@ lint: .venv/.installed-dev
 	rm -rf build
 	$(BIN)/python -m pip install --quiet --no-deps --no-compile --target $(SITE) .
 	cd $(SITE) && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache --strict -p isgen
-	cd $(SITE) && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+	cd $(SITE) && ../../$(BIN)/lint-imports --no-cache ../../pyproject.toml
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("isgen needs Python 3.11 or newer: make PYTHON=/path/to/python" if sys.version_info < (3, 11) else 0)'

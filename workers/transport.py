@@ -4,6 +4,7 @@ kombu's own filesystem transport lets a worker read a message that is half writt
 Here a message appears by a rename, and belongs to whoever manages to delete it.
 """
 
+import json
 import time
 from pathlib import Path
 from queue import Empty
@@ -11,16 +12,15 @@ from typing import Any
 from uuid import uuid4
 
 from kombu.transport import virtual
-from kombu.utils.json import dumps, loads
 
 POLL_SECONDS = 0.025
 
 
-class Channel(virtual.Channel):  # type: ignore[misc]
+class Channel(virtual.Channel):
     def _put(self, queue: str, message: object, **options: object) -> None:
         draft = self._folder() / f"{time.time_ns()}-{uuid4().hex}.draft"
         draft.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(dumps(message), encoding="utf-8")
+        draft.write_text(json.dumps(message), encoding="utf-8")
         draft.replace(draft.with_suffix(f".{queue}"))
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
@@ -28,7 +28,7 @@ class Channel(virtual.Channel):  # type: ignore[misc]
             try:
                 text = path.read_bytes()
                 path.unlink()
-                return loads(text)
+                return json.loads(text)
             except (OSError, ValueError):
                 continue  # Another worker was quicker, or a power cut left the file empty.
         raise Empty
@@ -43,7 +43,7 @@ class Channel(virtual.Channel):  # type: ignore[misc]
         return Path(self.connection.client.transport_options["folder"])
 
 
-class Transport(virtual.Transport):  # type: ignore[misc]
+class Transport(virtual.Transport):
     Channel = Channel
     polling_interval = POLL_SECONDS
     driver_type = driver_name = "folder"

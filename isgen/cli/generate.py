@@ -18,6 +18,7 @@ from isgen.text import counted
 if TYPE_CHECKING:
     from isgen.generator import Generated, Search
 
+TERMINAL_SECONDS = 0.1
 LOG_SECONDS = 2.0
 
 
@@ -30,7 +31,10 @@ def generate(
     ],
     as_json: JsonFlag = False,
 ) -> None:
-    """Generate a dataset that lands on a target, write it as CSV and keep it on the map."""
+    """Generate a dataset that lands on a target.
+
+    It is written as CSV and kept on the map.
+    """
     check_writable(out)
     request = options.to_request()
     from isgen.data import to_csv
@@ -57,15 +61,15 @@ def _run(search: "Search") -> "Generated":
     from rich.console import Console
 
     say(f"Searching for {position(search.target)} with seed {search.request.seed}.")
-    due = time.monotonic() + LOG_SECONDS
     with Console(stderr=True).status("Loading the kernels, which the first run compiles") as status:
+        show, interval = (status.update, TERMINAL_SECONDS) if sys.stderr.isatty() else (say, LOG_SECONDS)
+        due = time.monotonic() + interval
         for step in search.steps():
-            line = f"{counted(step.evaluations, 'evaluation')}, best {position(step.z)}, MSE {step.mse:.3g}"
-            if sys.stderr.isatty():
-                status.update(line)
-            elif time.monotonic() > due:
-                say(line)
-                due = time.monotonic() + LOG_SECONDS
+            if time.monotonic() > due:
+                show(
+                    f"{counted(step.evaluations, 'evaluation')}, best {position(step.z)}, MSE {step.mse:.3g}"
+                )
+                due = time.monotonic() + interval
     return search.result()
 
 

@@ -59,14 +59,14 @@ class RequestOptions:
     def _aim(self) -> dict[str, Any]:
         if self.like is None:
             return {"target": tuple(map(_coordinate, self.target or ()))}
-        from isgen.services import Generator
+        from isgen.generator.request import aim_at
         from isgen.space import measure_dataset
 
         match = self.match or "position"
         if sources.is_file(self.like):
-            return Generator.like(measure_dataset(sources.table(self.like, self.class_column)), match)
+            return aim_at(measure_dataset(sources.table(self.like, self.class_column)), match)
         with sources.services() as services:
-            return Generator.like(sources.stored(services, self.like, self.class_column), match)
+            return aim_at(sources.stored(services, self.like, self.class_column), match)
 
 
 def _coordinate(text: str) -> float:

@@ -2,7 +2,7 @@
 
 from isgen.services.datasets import Datasets
 from isgen.services.errors import NotFoundError
-from isgen.services.generator import GenerateJob, Generator, Match
+from isgen.services.generator import GenerateJob, Generator
 from isgen.services.jobs import Jobs
 from isgen.services.services import Services, open_services
 from isgen.store.records import DatasetRecord, Generation, JobRecord, MapPoints, WorkerStatus
@@ -16,7 +16,6 @@ __all__ = [
     "JobRecord",
     "Jobs",
     "MapPoints",
-    "Match",
     "NotFoundError",
     "Services",
     "WorkerStatus",

@@ -19,18 +19,22 @@ class Attempt:
         self.database = database
         self.claim = claim
         self.progress: Json | None = None
-        self._report_due = 0.0
+        self._next_report = 0.0
+
+    @property
+    def report_is_due(self) -> bool:
+        return time.monotonic() >= self._next_report
 
     def report(self, progress: Json) -> None:
         """Call this often: it writes ten times a second at most, and raises when the job should stop."""
         self.progress = progress
-        if time.monotonic() < self._report_due:
+        if not self.report_is_due:
             return
         with self.database.write() as connection:
             wanted = claims.report(connection, self.claim, progress)
         if not wanted:
             raise StoppedError
-        self._report_due = time.monotonic() + REPORT_SECONDS
+        self._next_report = time.monotonic() + REPORT_SECONDS
 
 
 Handler = Callable[[Attempt], Keep]

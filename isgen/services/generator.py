@@ -3,25 +3,22 @@
 import math
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
 
 from isgen.arrays import Point
 from isgen.data import pack
-from isgen.errors import InputError
 from isgen.generator import Generated, Progress, Request, Search
 from isgen.generator.objective import Objective
-from isgen.generator.request import REACHED_MSE
+from isgen.generator.request import REACHED_MSE, aim_at
 from isgen.services.attempt import Attempt
 from isgen.services.figures import figures_of
 from isgen.services.jobs import INTERACTIVE, Jobs
-from isgen.space import Measurement, Space
+from isgen.space import Space
 from isgen.store import Database, dataset_changes, jobs
 from isgen.store.claims import Keep
-from isgen.store.records import DatasetRecord, Generation, JobRecord, Json
+from isgen.store.records import Generation, JobRecord, Json
 
 KIND = "generate"
 HISTORY_LENGTH = 60
-Match = Literal["position", "features"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,12 +43,7 @@ class Generator:
     space: Space
     queue: Jobs
 
-    @staticmethod
-    def like(model: DatasetRecord | Measurement, match: Match = "position") -> Json:
-        """The keywords of a ``Request`` that aim it at another dataset."""
-        if match not in ("position", "features"):
-            raise InputError(f"A dataset is matched by 'position' or 'features', not {match!r}.")
-        return {"target": model.z} if match == "position" else {"features": model.features}
+    like = staticmethod(aim_at)
 
     def submit(self, request: Request) -> int:
         """Queue a search. Its seed is fixed here, so that a second attempt gives the same table."""
@@ -82,7 +74,8 @@ def run_job(attempt: Attempt) -> Keep:
     search = Search(Request.from_json(attempt.claim.payload))
     history: list[Progress] = []
     for progress in search.steps():
-        attempt.report(_record(history, progress))
+        if attempt.report_is_due or not history or progress.mse < history[-1].mse:
+            attempt.report(_record(history, progress))
     generated = search.result()
     attempt.report(_record(history, Progress(generated.evaluations, generated.mse, generated.z)))
     return _keeper(generated)

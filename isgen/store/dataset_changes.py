@@ -69,7 +69,7 @@ def corpus_digest(corpus: Iterable[tuple[Description, Figures]]) -> str:
 def put_corpus(connection: Connection, corpus: Iterable[tuple[Description, Figures]]) -> None:
     """Add or update corpus datasets. Ids stay, and a name that the user has taken stays the user's."""
     begin_change(connection)
-    origins = {row.name: row.origin for row in connection.execute(select(dataset.c["name", "origin"]))}
+    origins = {row.name: row.origin for row in connection.execute(select(*dataset.c["name", "origin"]))}
     rows = [_columns(*table) for table in corpus]
     if new := [row for row in rows if row["name"] not in origins]:
         connection.execute(dataset.insert().values(created_at=Now()), new)

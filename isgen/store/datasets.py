@@ -28,12 +28,12 @@ COLUMN_OF_FIELD = {
 
 def points(connection: Connection, space: Space) -> MapPoints:
     columns = ("did", "name", "origin", "nr_examples", "nr_attributes", "nr_classes", *FEATURE_KEYS)
-    found = connection.execute(select(dataset.c[columns]).order_by(dataset.c.did)).all()
+    found = connection.execute(select(*dataset.c[columns]).order_by(dataset.c.did)).all()
     ids, names, origins, rows, attributes, classes, *values = (
         zip(*found, strict=True) if found else [()] * len(columns)
     )
     features = np.column_stack(values).astype(np.float64)
-    misses = select(generation.c["did", "target_z1", "target_z2"]).where(generation.c.mse >= REACHED_MSE)
+    misses = select(*generation.c["did", "target_z1", "target_z2"]).where(generation.c.mse >= REACHED_MSE)
     return MapPoints(
         ids=np.array(ids, dtype=np.int64),
         names=names,

@@ -69,7 +69,7 @@ def dismiss(connection: Connection, job_id: int) -> None:
 def _records(connection: Connection, condition: ColumnElement[bool]) -> Sequence[JobRecord]:
     """Oldest first."""
     query = select(
-        job.c["kind", "state", "priority", "payload", "progress", "attempts", "cancel_requested", "error"],
+        *job.c["kind", "state", "priority", "payload", "progress", "attempts", "cancel_requested", "error"],
         job.c.jid.label("id"),
         job.c.parent.label("parent_id"),
         job.c.did.label("dataset_id"),
