@@ -35,6 +35,8 @@ class FigureCache:
             }
         self._cache = Cache(server, config=config)
         self._release = version("isgen")
+        if not settings.redis_url:
+            self._cache.clear()  # The folder's file count was pickled before the serializer was set.
 
     def get(self, key: tuple[str | int, ...], build: Callable[[], Value]) -> Value:
         name = ":".join(map(str, (self._release, *key)))

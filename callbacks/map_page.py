@@ -9,14 +9,15 @@ from dash.exceptions import PreventUpdate
 
 from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.inputs import checked_id, colouring_named, theme_named
+from isgen.callbacks.patches import list_update
 from isgen.errors import InputError, IsgenError
 from isgen.layouts.dataset_panel import Preview, dataset_panel, nothing_selected, preview_of
-from isgen.layouts.job_list import job_list
+from isgen.layouts.job_list import card_version, job_card, workers_notice
 from isgen.layouts.map_data import map_base, searches
 from isgen.layouts.map_page import find_options
 from isgen.layouts.shell import workers_badge
 from isgen.plots import Theme
-from isgen.services import DatasetRecord, NotFoundError, Services
+from isgen.services import DatasetRecord, GenerateJob, NotFoundError, Services
 
 _SCHEME = Input("scheme", "computedColorScheme")
 _DATASETS = Input("datasets-version", "data")
@@ -62,23 +63,29 @@ def _register_map(app: Dash, services: Services, cache: FigureCache) -> None:
 
 
 def _register_jobs(app: Dash, services: Services) -> None:
+    def card(job: GenerateJob) -> Component:
+        with suppress(NotFoundError):
+            if job.dataset_id is not None:
+                return job_card(job, services.datasets.get(job.dataset_id))
+        return job_card(job, None)
+
     @app.callback(
         Output("jobs", "children"),
-        Output("workers", "children"),
+        Output("card-versions", "data"),
         Output("searches", "data"),
+        Output("workers", "children"),
+        Output("workers-notice", "children"),
         Input("jobs-version", "data"),
+        State("card-versions", "data"),
         prevent_initial_call=True,
     )
-    def show_jobs(_seen: object) -> tuple[Component, Component, dict[str, Any]]:
+    def show_jobs(_seen: object, shown: object) -> tuple[object, ...]:
         jobs, workers = services.generator.jobs(), services.jobs.workers()
-        results = {}
-        for job in jobs:
-            if job.dataset_id is not None:
-                with suppress(NotFoundError):
-                    results[job.id] = services.datasets.get(job.dataset_id)
-        return job_list(jobs, results, workers), workers_badge(workers), searches(jobs)
+        by_version = {card_version(job): job for job in jobs}
+        cards = list_update(shown, by_version, card)
+        return cards, list(by_version), searches(jobs), workers_badge(workers), workers_notice(workers)
 
-    app.clientside_callback(ClientsideFunction("isgen", "jobsShown"), Input("searches", "modified_timestamp"))
+    app.clientside_callback(ClientsideFunction("isgen", "jobsShown"), Input("card-versions", "data"))
 
 
 def _register_dataset(app: Dash, services: Services, cache: FigureCache) -> None:

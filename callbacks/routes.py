@@ -14,6 +14,7 @@ from isgen.callbacks.inputs import LARGEST_ID, checked_id, request_settings, tar
 from isgen.data import to_csv
 from isgen.errors import InputError, IsgenError
 from isgen.generator import Request
+from isgen.layouts.job_list import card_version
 from isgen.services import NotFoundError, Services
 
 _ID = f"int(max={LARGEST_ID})"
@@ -53,11 +54,10 @@ def page_routes(services: Services) -> Blueprint:
     @routes.get("/pulse")
     def pulse() -> Response:
         jobs = services.generator.jobs()
-        seen = [(job.id, job.state, job.cancel_requested, job.dataset_id, job.best) for job in jobs]
         workers = services.jobs.workers()
         return jsonify(
             datasets=services.datasets.version(),
-            jobs=zlib.crc32(repr((seen, workers)).encode()),
+            jobs=zlib.crc32(repr((workers, *map(card_version, jobs))).encode()),
             busy=workers.ready > 0 and any(job.active for job in jobs),
         )
 

@@ -1,6 +1,7 @@
 """One card for each search, newest first."""
 
 import math
+import zlib
 from collections.abc import Sequence
 
 from dash import html
@@ -27,16 +28,23 @@ from isgen.text import counted
 _COMPILING = "The kernels are compiling, which takes a while at the first start only. Jobs wait for them."
 
 
-def job_list(
-    jobs: Sequence[GenerateJob], results: dict[int, DatasetRecord], workers: WorkerStatus
-) -> Component:
-    """``results`` holds the datasets that the jobs made, by job id."""
-    cards = [_card(job, results.get(job.id)) for job in jobs]
-    empty = html.P("None yet. Click an empty spot on the map, or type a target above.", className="muted")
-    return section("Jobs", _workers_notice(workers), html.Div(cards or empty, className="cards"))
+def job_list() -> Component:
+    return section(
+        "Jobs",
+        html.Div(id="workers-notice"),
+        html.Div([], id="jobs", className="cards"),
+        html.P("None yet. Click an empty spot on the map, or type a target above.", className="muted"),
+    )
 
 
-def _workers_notice(workers: WorkerStatus) -> Component | None:
+def card_version(job: GenerateJob) -> str:
+    """Changes whenever the job's card would."""
+    return (
+        f"{job.id}:{zlib.crc32(repr((job.state, job.cancel_requested, job.dataset_id, job.best)).encode())}"
+    )
+
+
+def workers_notice(workers: WorkerStatus) -> Component | None:
     if workers.ready:
         return None
     if workers.compiling:
@@ -64,7 +72,8 @@ def _status(job: GenerateJob) -> tuple[str, Tone]:
             return "Cancelled", "quiet"
 
 
-def _card(job: GenerateJob, result: DatasetRecord | None) -> Component:
+def job_card(job: GenerateJob, result: DatasetRecord | None) -> Component:
+    """``result`` is the dataset that the job made, if any."""
     label, tone = _status(job)
     aim = "Target" if job.request.features is None else "Features near"
     control = (
@@ -98,7 +107,7 @@ def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:
     lines = [size_text(result.rows, result.attributes, result.classes), html.Br(), facts]
     buttons = [download_link(result.id), action("Details", "select", data_id=result.id)]
     return [
-        *([] if made.reached else [error_curve(job.history)]),
+        error_curve(job.history),
         html.P(lines, className="muted"),
         *generation_notes(result),
         html.Div(buttons, className="buttons"),
@@ -106,15 +115,9 @@ def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:
 
 
 def generation_notes(record: DatasetRecord) -> list[Component]:
-    """How far a miss is from its target, and what the generator has to say."""
-    made = record.generation
-    if made is None or made.reached:
-        return [notice(" ".join(record.notes), "quiet")] if record.notes else []
-    if made.request.features is None:
-        miss = f"Missed by {number(math.dist(record.z, made.target), 2)} on the map. "
-    else:
-        miss = "The features were not matched. "
-    return [notice([html.B(miss), " ".join(record.notes)], "warn")]
+    """What the generator has to say. For a miss, that is the distance and what would help."""
+    missed = record.generation is not None and not record.generation.reached
+    return [notice(" ".join(record.notes), "warn" if missed else "quiet")] if record.notes else []
 
 
 def mse_text(mse: float) -> str:

@@ -9,6 +9,7 @@ from dash.development.base_component import Component
 
 from isgen.layouts.dataset_panel import delete_dialog, nothing_selected
 from isgen.layouts.generate_form import generate_form
+from isgen.layouts.job_list import job_list
 from isgen.layouts.parts import attributes, close_button, icon
 from isgen.plots import COLOURINGS, DEFAULT_COLOURING
 from isgen.services import MapPoints
@@ -31,6 +32,7 @@ def map_page() -> Component:
     stores = [
         dcc.Store(id="map-base"),
         dcc.Store(id="searches"),
+        dcc.Store(id="card-versions"),
         dcc.Store(id="selection", storage_type="session"),
     ]
     return html.Main([_stage(), _panel(), delete_dialog(), *stores], className="map-page")
@@ -44,7 +46,7 @@ def _stage() -> Component:
         [
             icon("target"),
             html.Span(
-                [html.B("Click an empty spot"), " to generate a dataset there, or a point to open it."]
+                [html.B("Click an empty spot"), " to generate a dataset there, or click a point to open it."]
             ),
             close_button("Hide this hint", "hideHint"),
         ],
@@ -92,12 +94,14 @@ def _panel() -> Component:
             dmc.TabsList(
                 [dmc.TabsTab("Generate", value="generate"), dmc.TabsTab("Dataset", value="dataset")]
             ),
-            dmc.TabsPanel([generate_form(), html.Div(id="jobs")], value="generate"),
+            dmc.TabsPanel([generate_form(), job_list()], value="generate"),
             dmc.TabsPanel(html.Div(nothing_selected(), id="dataset"), value="dataset"),
         ],
         id="panel",
         value="generate",
         keepMountedMode="display-none",
+        persistence=True,
+        persistence_type="session",
     )
     return html.Aside(tabs, className="panel")
 

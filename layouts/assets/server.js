@@ -30,6 +30,9 @@
     }
   };
 
+  // The time makes a repeated announcement count as a change.
+  const announce = (store, version) => isgen.set(store, { data: `${version}@${Date.now()}` });
+
   // Redraws what has changed, and says whether jobs are under way.
   async function takePulse() {
     const pulse = await call("pulse", { cache: "no-store" });
@@ -39,7 +42,7 @@
       await new Promise((resolve, reject) => {
         jobsShown = resolve;
         setTimeout(reject, PATIENCE_MS);
-        isgen.set("jobs-version", { data: `${pulse.jobs}@${Date.now()}` });
+        announce("jobs-version", pulse.jobs);
         if (!seen.datasets) showDatasets(pulse.datasets);
       });
       seen.jobs = pulse.jobs;
@@ -49,7 +52,8 @@
   }
 
   function showDatasets(version) {
-    if (version !== seen.datasets) isgen.set("datasets-version", { data: (seen.datasets = version) });
+    if (version !== seen.datasets) announce("datasets-version", version);
+    seen.datasets = version;
   }
 
   async function poll() {
@@ -57,6 +61,7 @@
       hurried = false;
       const busy = await takePulse().catch(() => null);
       document.documentElement.toggleAttribute("data-offline", busy === null);
+      if (busy === null) seen.datasets = null; // A redraw may have been lost with the connection.
       if (hurried) continue;
       await new Promise((resolve) => {
         wake = resolve;

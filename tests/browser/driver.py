@@ -1,19 +1,15 @@
 """A real ``isgen serve``, and a user of its page. The click benchmark drives the page with these too."""
 
 import math
-import os
-import subprocess
-import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from urllib.request import urlopen
 
 from playwright.sync_api import expect
 
 from isgen.settings import Settings
-from tests.processes import free_port, wait_until
+from tests.processes import COMPILE_SECONDS, free_port, running, wait_until
 
-PATIENCE_MS = 60_000
-COMPILING_MS = 300_000
+PATIENCE_MS = 30_000
 PLOT = "document.querySelector('#instance-map .js-plotly-plot')"
 QUIET_BROWSER = [
     "--disable-background-networking",
@@ -39,17 +35,10 @@ class Server:
 
     def start(self):
         flags = ["--port", str(self.port), "--workers", str(self.workers), "--no-browser"]
-        environment = os.environ | self.settings.to_environment()
-        self.process = subprocess.Popen([sys.executable, "-m", "isgen", "serve", *flags], env=environment)
-        try:
+        with ExitStack() as stack:
+            self.process = stack.enter_context(running("serve", *flags, settings=self.settings))
             wait_until(self._healthy, seconds=120)
-        except BaseException:
-            self.stop()
-            raise
-
-    def stop(self):
-        self.process.terminate()
-        self.process.wait(60)
+            self.stop = stack.pop_all().close
 
     def _healthy(self):
         assert self.process.poll() is None, "isgen serve has exited"
@@ -68,10 +57,10 @@ class MapPage:
 
     def wait_for_map(self):
         self.page.locator("#instance-map .point").first.wait_for()
-        self.page.locator("#jobs h3").wait_for(state="attached")
+        self.page.locator("#workers .badge").wait_for(state="attached")
 
     def wait_for_workers(self):
-        expect(self.page.locator("#workers")).to_contain_text("ready", timeout=COMPILING_MS)
+        expect(self.page.locator("#workers")).to_contain_text("ready", timeout=COMPILE_SECONDS * 1000)
 
     def view(self):
         """Left, right, bottom and top, in the map's units."""

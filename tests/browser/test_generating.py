@@ -1,4 +1,5 @@
 import json
+import math
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 from isgen.generator import Request
 from tests.browser.driver import PLOT, Server
 
-OUT_OF_REACH = (-9, -9)
+OUT_OF_REACH = (9, 9)
 
 
 def measured_download(user, card, folder):
@@ -107,7 +108,8 @@ def test_a_miss_is_shown_as_a_miss(user, services):
     view = user.view()
     services.generator.submit(Request(target=OUT_OF_REACH, max_evals=60, seed=0))
     expect(user.cards).to_have_attribute("data-status", "missed")
-    expect(user.cards).to_contain_text("Missed by")
+    distance = math.dist(services.generator.jobs()[0].best.z, OUT_OF_REACH)
+    expect(user.cards.locator(".notice")).to_contain_text(f"{distance:.2f}")
     expect(user.cards.get_by_role("link", name="Download CSV")).to_be_visible()
     expect(user.page.locator("#instance-map .legend")).to_contain_text("Missed its target")
     assert user.view() == pytest.approx(view)
@@ -152,7 +154,7 @@ def test_a_typed_target_obeys_the_settings_and_its_dataset_can_be_deleted(user, 
 def test_jobs_wait_for_workers_and_datasets_outlive_a_restart(visit, tmp_path, complaints):
     with Server(tmp_path / "restarted", workers=0) as server:
         user = visit(server)
-        expect(user.page.locator("#jobs")).to_contain_text("No worker is running")
+        expect(user.page.locator("#workers-notice")).to_contain_text("No worker is running")
         user.click_empty((0, 0))
         expect(user.cards).to_have_attribute("data-status", "queued")
 

@@ -8,11 +8,9 @@ from plotly.io.json import to_json_plotly
 
 from isgen.generator import Progress, Request
 from isgen.layouts.dataset_panel import dataset_panel
-from isgen.layouts.job_list import error_curve, job_list
+from isgen.layouts.job_list import error_curve, job_card, workers_notice
 from isgen.services import WorkerStatus, open_services
 from isgen.settings import Settings
-
-READY = WorkerStatus(ready=1, compiling=0)
 
 
 @pytest.fixture(scope="module")
@@ -28,8 +26,8 @@ def sent(component):
 
 
 def test_the_first_start_says_that_kernels_are_compiling():
-    assert "kernels are compiling" in sent(job_list([], {}, WorkerStatus(ready=0, compiling=2)))
-    assert "compiling" not in sent(job_list([], {}, WorkerStatus(ready=1, compiling=1)))
+    assert "kernels are compiling" in sent(workers_notice(WorkerStatus(ready=0, compiling=2)))
+    assert workers_notice(WorkerStatus(ready=1, compiling=1)) is None
 
 
 @pytest.mark.parametrize(
@@ -41,7 +39,7 @@ def test_the_first_start_says_that_kernels_are_compiling():
     ],
 )
 def test_a_job_without_a_result_says_why_and_offers_no_download(services, changes, expected):
-    card = sent(job_list([replace(services.generator.jobs()[0], **changes)], {}, READY))
+    card = sent(job_card(replace(services.generator.jobs()[0], **changes), None))
     assert expected in card
     assert ".csv" not in card
 
