@@ -17,29 +17,47 @@ _LOWEST_POWER = np.float32(-60)
 def weighted_distances(table: Singles, nearest: Singles, largest: float, start: int, stop: int) -> Floats:
     """For rows ``start`` to ``stop``. ``nearest`` and ``largest`` are squared distances."""
     means = np.empty(stop - start)
-    scale = np.float32(1 / largest)
-    squares = np.empty(BLOCK, dtype=np.float32)
     for first in range(start, stop, BLOCK):
         size = min(BLOCK, stop - first)
         points = as_points(table, first, first + size)
-        count = points.shape[1]
         # Weights are relative to that of the nearest row, or a far outlier's would all underflow.
-        top_power = np.empty(count, dtype=np.float32)
-        for point in range(count):
-            top_power[point] = _power(np.sqrt(nearest[first + min(point, size - 1)] * scale))
-        weights, sums = np.zeros(count), np.zeros(count)
-        for row in range(len(table)):
-            squared_distances(table, row, points, count, squares)
-            if first <= row < first + size:
-                squares[row - first] = largest  # which gives a row no weight of its own
-            for point in range(count):
-                distance = np.sqrt(squares[point] * scale)
-                weight = _two_to_the(_power(distance) - top_power[point])
-                weights[point] += weight
-                sums[point] += weight * distance
+        top_powers = np.empty(points.shape[1], dtype=np.float32)
+        for point in range(len(top_powers)):
+            square = nearest[first + min(point, size - 1)]
+            top_powers[point] = _power(np.sqrt(square * np.float32(1 / largest)))
+        totals = np.zeros((2, size))
+        for first_row in range(0, len(table), BLOCK):
+            sums, weights = _partial_sums(table, first_row, points, first, top_powers, largest)
+            for point in range(size):
+                totals[0, point] += sums[point]
+                totals[1, point] += weights[point]
         for point in range(size):
-            means[first - start + point] = sums[point] / weights[point]
+            means[first - start + point] = totals[0, point] / totals[1, point]
     return means
+
+
+@kernel
+def _partial_sums(
+    table: Singles, first_row: int, points: Singles, first_point: int, top_powers: Singles, largest: float
+) -> tuple[Singles, Singles]:
+    """Weighted distances and weights over one block of rows, few enough to sum in single precision."""
+    count = points.shape[1]
+    scale = np.float32(1 / largest)
+    sums, weights = np.zeros(count, dtype=np.float32), np.zeros(count, dtype=np.float32)
+    distances, powers = np.empty(count, dtype=np.float32), np.empty(count, dtype=np.float32)
+    for row in range(first_row, min(first_row + BLOCK, len(table))):
+        squared_distances(table, row, points, count, distances)
+        if 0 <= row - first_point < count:
+            distances[row - first_point] = largest  # which gives a row no weight of its own
+        # Two short loops run faster than one long chain of dependent steps.
+        for point in range(count):
+            distance = distances[point] = np.sqrt(distances[point] * scale)
+            powers[point] = _power(distance) - top_powers[point]
+        for point in range(count):
+            weight = _two_to_the(powers[point])
+            weights[point] += weight
+            sums[point] += weight * distances[point]
+    return sums, weights
 
 
 @kernel

@@ -41,10 +41,10 @@ def _remedy(request: Request, z: Point, target: Point) -> str:
     if request.method == "paper":
         return "The default method reaches further, because it also chooses the class shares and the size."
     settings = {
-        "the rows": request.rows,
-        "the attributes": request.continuous or request.categorical,
-        "the classes": request.classes,
-        "the class balance": request.balanced,
+        "rows": request.rows,
+        "attributes": request.continuous or request.categorical,
+        "classes": request.classes,
+        "class balance": request.balanced,
     }
     fixed = [name for name, value in settings.items() if value]
     direction = ""
@@ -58,7 +58,7 @@ def _remedy(request: Request, z: Point, target: Point) -> str:
     if request.max_evals is not None:
         return f"{direction}More evaluations may help."
     if fixed:
-        return f"{direction}Try leaving {' or '.join(fixed)} automatic."
+        return f"{direction}Try leaving one of these automatic: {', '.join(fixed)}."
     if request.features is not None:
         return "More evaluations may help, or match the position alone."
     return f"{direction}This spot may lie outside what any dataset can reach: try nearer the known ones."

@@ -117,7 +117,7 @@ _PLAINNESS = 0.002
 
 
 def plan(scope: Scope, objective: Objective, surrogate: Surrogate, rng: np.random.Generator) -> Plan:
-    """The cross-entropy method on the surrogate. Of settings that land equally near, it takes the plainest."""
+    """The cross-entropy method on the surrogate. Of equally near settings, it takes the plainest."""
     plain = np.concatenate([[0.3, 0.2, 0.3, 0.3], PLAIN_KNOBS])
     choices = rng.random((2 * _CANDIDATES, N_CHOICES))
     for _ in range(_ROUNDS):

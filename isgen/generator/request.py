@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Literal, Protocol, Self
 
 from isgen.arrays import Point
@@ -128,8 +128,8 @@ def aim_at(model: Placed, match: Match = "position") -> dict[str, Any]:
     return {"target": model.z} if match == "position" else {"features": model.features}
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, Integral | Real) and not isinstance(value, bool) and abs(value) < math.inf
+def _is_number(value: Any) -> bool:
+    return bool(isinstance(value, Real) and not isinstance(value, bool) and -math.inf < value < math.inf)
 
 
 def _pair(value: Any, complaint: str) -> tuple[Any, Any]:

@@ -139,7 +139,7 @@ def _fill_labels(
                 rest -= probabilities[components[row], attribute, label]
             columns[attribute, row] = label
             counts[label] += 1
-        # A label that was never drawn takes one row from the commonest, so the table has the labels asked for.
+        # A label that was never drawn takes one row from the commonest, so that none is missing.
         for label in range(len(counts)):
             if counts[label] == 0:
                 commonest, luckiest, best_chance = counts.argmax(), 0, -1.0

@@ -34,11 +34,10 @@ class Size:
         """Roughly the seconds that one evaluation takes. Budgets use this, since a clock would not repeat."""
         sides = 2 * self.classes if self.classes > 2 else 2
         width = self.attributes + 4
-        pairs = self.rows * (sides * min(self.rows, 2000) * width + self.rows * (1.5 * width + 50))
-        per_row = 20 * sides * width + self.continuous**2
-        return (
-            3e-4 + 2.5e-11 * pairs + 4e-10 * self.rows * per_row + 4e-9 * self.components * self.continuous**2
-        )
+        pairs = self.rows * (sides * min(self.rows, 2000) * width + self.rows * (1.5 * width + 25))
+        by_row = self.rows * (20 * sides * width + self.continuous**2)
+        model = self.components * (self.continuous**2 + 10 * self.categorical * self.labels[1])
+        return 4e-4 + 1e-5 * sides + 2.5e-11 * pairs + 5e-10 * by_row + 4e-9 * model
 
     def draw_label_counts(self, rng: np.random.Generator) -> Ints:
         """How many labels each categorical attribute has: never so many that it would be read as an id."""
