@@ -1,16 +1,17 @@
 """The stored datasets: the corpus, the generated ones and the user's own."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from isgen.data import Dataset, pack, unpack
 from isgen.data.corpus import Entry, ShippedMeasurement, catalogue, load_table, shipped_measurements
+from isgen.data.figures import Figures
 from isgen.errors import InputError
 from isgen.services.errors import NotFoundError
 from isgen.services.figures import figures_of
 from isgen.space import Space, measure_dataset
 from isgen.store import Database, dataset_changes, datasets, stamps
-from isgen.store.records import DatasetRecord, Description, Figures, MapPoints
+from isgen.store.records import DatasetRecord, Description, MapPoints
 
 MAX_NAME_LENGTH = 100
 
@@ -126,4 +127,4 @@ def _corpus_table(entry: Entry, measurement: ShippedMeasurement) -> tuple[Descri
         variant_of=entry.variant_of,
         rule_made=entry.rule_made,
     )
-    return description, Figures(**{field.name: getattr(measurement, field.name) for field in fields(Figures)})
+    return description, measurement

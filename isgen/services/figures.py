@@ -3,9 +3,9 @@
 import numpy as np
 
 from isgen.data import Dataset, content_hash
+from isgen.data.figures import Figures
 from isgen.features import FEATURES_VERSION
 from isgen.space import Measurement
-from isgen.store.records import Figures
 
 
 def figures_of(dataset: Dataset, measurement: Measurement) -> Figures:

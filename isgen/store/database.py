@@ -85,7 +85,7 @@ def _postgresql_engine(url: URL) -> Engine:
     try:
         return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_SECONDS})
     except ImportError:
-        raise IsgenError("PostgreSQL needs a driver: pip install 'isgen[postgres]'.") from None
+        raise IsgenError("PostgreSQL needs a driver: pip install 'psycopg[binary]'.") from None
 
 
 def _sqlite_engine(url: URL) -> Engine:

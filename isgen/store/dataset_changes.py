@@ -9,10 +9,11 @@ from uuid import uuid4
 
 from sqlalchemy import Connection, bindparam, exists, select
 
+from isgen.data.figures import Figures
 from isgen.store import stamps
 from isgen.store.clock import Now
 from isgen.store.datasets import COLUMN_OF_FIELD
-from isgen.store.records import Description, Figures, Generation, Json
+from isgen.store.records import Description, Generation, Json
 from isgen.store.schema import content, dataset, generation, job
 
 

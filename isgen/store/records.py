@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from isgen.arrays import Floats, Ints, Point
+from isgen.data.figures import Figures
 from isgen.generator import Request
 from isgen.generator.request import REACHED_MSE
 
@@ -12,23 +13,6 @@ Origin = Literal["corpus", "generated", "added"]
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 WorkerState = Literal["compiling", "ready"]
 ACTIVE_STATES: tuple[JobState, ...] = ("queued", "running")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Figures:
-    """Everything that is measured on a table."""
-
-    rows: int
-    attributes: int
-    categorical: int
-    classes: int
-    missing_values: int
-    majority_share: float
-    class_counts: tuple[int, ...]
-    content_hash: str
-    features: dict[str, float]
-    features_version: int
-    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,22 +5,12 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from isgen.data.figures import Figures
 
-@dataclass(frozen=True)
-class ShippedMeasurement:
+
+@dataclass(frozen=True, kw_only=True)
+class ShippedMeasurement(Figures):
     name: str
-    rows: int
-    attributes: int
-    categorical: int
-    """How many of the attributes are categorical."""
-    classes: int
-    missing_values: int
-    majority_share: float
-    class_counts: tuple[int, ...]
-    content_hash: str
-    features: dict[str, float]
-    features_version: int
-    notes: tuple[str, ...]
 
 
 def shipped_measurements() -> list[ShippedMeasurement]:
@@ -37,7 +27,7 @@ def read_measurements(path: Path) -> list[ShippedMeasurement]:
 
 def write_measurements(measurements: Iterable[ShippedMeasurement], path: Path) -> None:
     """Replace the file in one step, so that an interruption never leaves half of it."""
-    lines = ",\n".join(json.dumps(asdict(measurement)) for measurement in measurements)
+    lines = ",\n".join(json.dumps({"name": each.name} | asdict(each)) for each in measurements)
     draft = path.with_name(f"{path.name}.part")
     draft.write_text(f"[\n{lines}\n]\n", encoding="utf-8", newline="\n")
     draft.replace(path)

@@ -1,0 +1,19 @@
+"""The record of a measured table, as the database and the shipped corpus both keep it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figures:
+    rows: int
+    attributes: int
+    categorical: int
+    """How many of the attributes are categorical."""
+    classes: int
+    missing_values: int
+    majority_share: float
+    class_counts: tuple[int, ...]
+    content_hash: str
+    features: dict[str, float]
+    features_version: int
+    notes: tuple[str, ...]
