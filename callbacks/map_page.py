@@ -29,6 +29,11 @@ def register(app: Dash, services: Services, cache: FigureCache) -> None:
     _register_dataset(app, services, cache)
 
 
+def _in_browser(app: Dash, function: str, *inputs: Input) -> None:
+    """Call a function of the scripts in layouts/assets whenever one of the inputs changes."""
+    app.clientside_callback(ClientsideFunction("isgen", function), *inputs)  # type: ignore[no-untyped-call]
+
+
 def _register_map(app: Dash, services: Services, cache: FigureCache) -> None:
     @app.callback(
         Output("map-base", "data"),
@@ -53,13 +58,14 @@ def _register_map(app: Dash, services: Services, cache: FigureCache) -> None:
             ("names", services.datasets.version()), lambda: find_options(services.datasets.points())
         )
 
-    app.clientside_callback(
-        ClientsideFunction("isgen", "showMap"),
+    _in_browser(
+        app,
+        "showMap",
         Input("map-base", "data"),
         Input("searches", "data"),
         Input("selection", "data"),
     )
-    app.clientside_callback(ClientsideFunction("isgen", "openFound"), Input("find", "value"))
+    _in_browser(app, "openFound", Input("find", "value"))
 
 
 def _register_jobs(app: Dash, services: Services) -> None:
@@ -85,7 +91,7 @@ def _register_jobs(app: Dash, services: Services) -> None:
         cards = list_update(shown, by_version, card)
         return cards, list(by_version), searches(jobs), workers_badge(workers), workers_notice(workers)
 
-    app.clientside_callback(ClientsideFunction("isgen", "jobsShown"), Input("card-versions", "data"))
+    _in_browser(app, "jobsShown", Input("card-versions", "data"))
 
 
 def _register_dataset(app: Dash, services: Services, cache: FigureCache) -> None:
@@ -120,4 +126,4 @@ def _register_dataset(app: Dash, services: Services, cache: FigureCache) -> None
             services.datasets.remove(checked_id(selection))
         return False
 
-    app.clientside_callback(ClientsideFunction("isgen", "refresh"), Input("delete-dialog", "opened"))
+    _in_browser(app, "refresh", Input("delete-dialog", "opened"))

@@ -97,11 +97,20 @@ def _summary(record: DatasetRecord, *, downloadable: bool) -> Component:
     buttons = [download_link(record.id)] if downloadable else []
     buttons.append(_make_one_like(record))
     if record.origin != "corpus":
-        buttons.append(action("Delete", "askToDelete", "danger", data_name=record.name))
+        buttons.append(
+            action(
+                icon("bin"),
+                "askToDelete",
+                "danger",
+                data_name=record.name,
+                aria_label="Delete",
+                title="Delete",
+            )
+        )
     return html.Section(
         [
             html.Div([html.H2(record.name), *badges], className="title"),
-            None if record.title == record.name else html.P(record.title, className="muted"),
+            html.P(record.title, className="muted") if record.origin == "corpus" else None,
             html.Div([html.Div([html.B(value), label]) for value, label in figures], className="figures"),
             *(generation_notes(record) if record.generation else []),
             html.Div(buttons, className="buttons"),
@@ -124,7 +133,7 @@ def _make_one_like(record: DatasetRecord) -> Component:
 def _scatter(record: DatasetRecord, figure: Figure) -> Component:
     sampled = f"A sample of about {MOST_POINTS:,} rows." if record.rows > MOST_POINTS else None
     graph = dcc.Graph(
-        id="preview", figure=figure, config=_PREVIEW_CONFIG, responsive=True, style={"height": 270}
+        id="preview", figure=figure, config=_PREVIEW_CONFIG, responsive=True, style={"height": 290}
     )
     return section("Preview by class", graph, html.P(sampled, className="muted") if sampled else None)
 

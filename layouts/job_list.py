@@ -104,7 +104,11 @@ def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:
         return []
     made = result.generation
     facts = f"At {position(result.z)}, MSE {mse_text(made.mse)}, in {made.seconds:.2f} s"
-    lines = [size_text(result.rows, result.attributes, result.classes), html.Br(), facts]
+    lines: list[str | Component] = [
+        size_text(result.rows, result.attributes, result.classes),
+        html.Br(),
+        facts,
+    ]
     buttons = [download_link(result.id), action("Details", "select", data_id=result.id)]
     return [
         error_curve(job.history),
@@ -136,7 +140,8 @@ def error_curve(history: Sequence[Progress]) -> Component:
     """The best error against evaluations, on a log scale. It is CSS, as a graph per card would be slow."""
     errors = [math.log10(max(step.mse, REACHED_MSE / 2)) for step in history]
     goal = math.log10(REACHED_MSE)
-    top, bottom = max([goal + 1, *errors]) + 0.2, goal - 0.6
+    top = max([goal + 1, *errors]) + 0.1
+    bottom = goal - 0.4 * (top - goal)
 
     def depth(error: float) -> str:
         return f"{100 * (top - error) / (top - bottom):.1f}%"

@@ -24,7 +24,7 @@ def icon(name: str) -> Component:
 
 def explained(text: str, meaning: str) -> Component:
     """A term with a tooltip."""
-    return dmc.Tooltip(
+    term: Component = dmc.Tooltip(
         html.Span(text, className="term"),
         label=meaning,
         multiline=True,
@@ -33,6 +33,7 @@ def explained(text: str, meaning: str) -> Component:
         events={"hover": True, "focus": True, "touch": True},
         boxWrapperProps={"display": "inline-block"},
     )
+    return term
 
 
 def action(label: str | Component, name: str, style: str = "", **named: object) -> Component:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from isgen.features.catalogue import FEATURES
 from isgen.plots.style import Theme, plain
 
@@ -56,8 +58,18 @@ def colour_axis(colouring: Colouring, values: Sequence[float], theme: Theme) -> 
     if colouring.log and values:
         ticks = log_ticks(min(values), max(values))
         bar |= {"tickvals": [math.log10(tick) for tick in ticks], "ticktext": [f"{tick:,}" for tick in ticks]}
+    limits = {}
+    if not colouring.log and (cap := _cap(values)):
+        limits = {"cmin": min(values), "cmax": cap}
+        bar["title"]["text"] += f", capped at {cap:.2g}"
     steps = len(theme.scale) - 1
-    return {
-        "colorscale": [[step / steps, colour] for step, colour in enumerate(theme.scale)],
-        "colorbar": bar,
-    }
+    scale = [[step / steps, colour] for step, colour in enumerate(theme.scale)]
+    return {"colorscale": scale, "colorbar": bar, **limits}
+
+
+def _cap(values: Sequence[float]) -> float | None:
+    """Where to end the scale if a few outliers would leave all other datasets one colour."""
+    if not values:
+        return None
+    usual = float(f"{np.percentile(values, 98):.2g}")
+    return usual if min(values) < usual < max(values) / 2 else None

@@ -12,6 +12,17 @@ WEBGL_FROM = 3_000
 """Below this many points SVG is fast enough, and works in browsers without WebGL."""
 
 _SIZES = ("rows", "attributes", "classes")
+_LEGEND = {
+    "orientation": "h",
+    "xref": "container",
+    "yref": "container",
+    "x": 0.005,
+    "y": 0.99,
+    "yanchor": "top",
+    "bgcolor": "rgba(0,0,0,0)",
+    "tracegroupgap": 0,
+    "itemdoubleclick": False,
+}
 _PADDING = 0.35
 _SMALLEST_VIEW = (-1.5, 1.5)
 
@@ -33,10 +44,10 @@ class _Layer(NamedTuple):
     size: int
 
 
-_CORPUS = _Layer("Known datasets", "circle", 8)
+_CORPUS = _Layer("Known", "circle", 8)
 _ADDED = _Layer("Added", "square", 9)
 _GENERATED = _Layer("Generated", "diamond", 10)
-_MISSED = _Layer("Missed its target", "x", 10)
+_MISSED = _Layer("Missed", "x", 10)
 
 
 def map_figure(
@@ -55,7 +66,7 @@ def map_figure(
         "coloraxis": colour_axis(colouring, [point.values[colouring.key] for point in points], theme),
         "margin": {"l": 56, "r": 104, "t": 40, "b": 48, "autoexpand": False},
         "showlegend": True,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemdoubleclick": False},
+        "legend": dict(_LEGEND),
         "dragmode": "pan",
         "hoverdistance": 2,
         "uirevision": "map",

@@ -34,10 +34,9 @@ def preview_figure(dataset: Dataset, theme: Theme = LIGHT) -> Figure:
         "yaxis": _attribute_axis(up, theme),
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
         "showlegend": True,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "dragmode": False,
     }
-    layout["font"]["size"] = 11
     return {"data": traces, "layout": layout}
 
 
@@ -71,9 +70,10 @@ def _class_groups(dataset: Dataset) -> list[tuple[str, list[int]]]:
     """One group for each class, with the smallest classes together once the colours run out."""
     largest_first = np.argsort(-dataset.class_counts, kind="stable").tolist()
     alone = len(CLASS_COLOURS) - (dataset.n_classes > len(CLASS_COLOURS))
-    groups = [(plain(dataset.classes[code], 18), [code]) for code in sorted(largest_first[:alone])]
+    by_name = sorted(largest_first[:alone], key=dataset.classes.__getitem__)
+    groups = [(plain(dataset.classes[code], 18), [code]) for code in by_name]
     if rest := largest_first[alone:]:
-        groups.append((f"{len(rest)} other classes", rest))
+        groups.append((f"{len(rest)} others", rest))
     return groups
 
 
@@ -85,7 +85,7 @@ def _class_trace(name: str, rank: int, xs: Floats, ys: Floats) -> Trace:
         "x": xs.tolist(),
         "y": ys.tolist(),
         "hovertemplate": f"{name}<extra></extra>",
-        "marker": {"color": CLASS_COLOURS[rank], "symbol": _SYMBOLS[rank], "size": 5, "opacity": 0.8},
+        "marker": {"color": CLASS_COLOURS[rank], "symbol": _SYMBOLS[rank], "size": 6, "opacity": 0.8},
     }
 
 
@@ -95,7 +95,6 @@ def _attribute_axis(attribute: Attribute, theme: Theme) -> dict[str, Any]:
         "zeroline": False,
         "fixedrange": True,
     }
-    style["title"]["font"]["size"] = 12
     if attribute.labels is None:
         return style
     codes = list(range(0, len(attribute.labels), 1 + (len(attribute.labels) - 1) // _MOST_TICKS))

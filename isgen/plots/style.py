@@ -31,7 +31,7 @@ class Theme(NamedTuple):
 
 LIGHT = Theme("light", "#ffffff", "#ffffff", "#1b2130", "#606a7c", "#eff1f5", "#d5d9e2", "#e0431b", _VIRIDIS)
 DARK = Theme(
-    "dark", "#12151c", "#222735", "#e7eaf1", "#98a1b3", "#1c212c", "#343b4b", "#ff8a5c", _VIRIDIS[3:]
+    "dark", "#12151c", "#222735", "#e7eaf1", "#98a1b3", "#1c212c", "#343b4b", "#ff8a5c", _VIRIDIS[2:]
 )
 
 

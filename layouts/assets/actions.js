@@ -3,7 +3,8 @@
   const isgen = (window.isgen ??= {});
   const HINT_KEY = "isgen-hint-seen";
 
-  const valueOf = (id) => window.dash_component_api.getLayout(id).props.value;
+  // Read from the document, because Dash's copy of a field lags behind fast typing.
+  const valueOf = (id) => (document.querySelector(`#${id} :checked`) ?? document.getElementById(id)).value;
   const settingFields = () => [...document.querySelectorAll("[data-setting]")];
   const refuse = (message) => isgen.set("refusal", { children: message ?? null });
 

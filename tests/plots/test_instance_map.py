@@ -61,3 +61,12 @@ def test_a_name_stays_text():
 def test_webgl_is_only_for_many_points():
     assert layers(map_figure([point()] * (WEBGL_FROM - 1)))[0]["type"] == "scatter"
     assert layers(map_figure([point()] * WEBGL_FROM))[0]["type"] == "scattergl"
+
+
+def test_an_outlier_does_not_use_up_the_colours_and_the_bar_says_so():
+    points = [
+        point()._replace(values=point().values | {"sd_v": value}) for value in [1] * 50 + [2] * 50 + [90]
+    ]
+    colours = map_figure(points, COLOURINGS["sd_v"])["layout"]["coloraxis"]
+    assert (colours["cmin"], colours["cmax"]) == (1, 2)
+    assert colours["colorbar"]["title"]["text"].endswith("capped at 2")

@@ -43,5 +43,5 @@ def test_a_large_table_is_sampled_and_keeps_its_rare_class():
 def test_small_classes_share_a_colour_and_missing_values_are_left_out():
     y = np.arange(100) % 10
     figure = preview(y, classes="abcdefghij", one=np.where(np.arange(100) == 0, np.nan, y), two=y % 3)
-    assert figure.data[-1].name == "4 other classes"
+    assert figure.data[-1].name == "4 others"
     assert sum(len(trace.x) for trace in figure.data) == 99
