@@ -129,7 +129,8 @@ def aim_at(model: Placed, match: Match = "position") -> dict[str, Any]:
 
 
 def _is_number(value: Any) -> bool:
-    return bool(isinstance(value, Real) and not isinstance(value, bool) and -math.inf < value < math.inf)
+    is_real = isinstance(value, Real) and not isinstance(value, bool)
+    return is_real and bool(abs(value) < math.inf)
 
 
 def _pair(value: Any, complaint: str) -> tuple[Any, Any]:
