@@ -1,0 +1,64 @@
+"""The one preparation step of a pipeline: fill, scale and one-hot code, all learnt from the training rows."""
+
+from typing import Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from isgen.arrays import Floats
+from isgen.learners.columns import Table, learn_columns, read_values
+
+
+class Encoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc,call-arg]
+    """Gives the numeric attributes, then a 0/1 column for each label that the training rows have.
+
+    A missing value becomes the median or the most frequent label, and so does a label that training did
+    not see. ``scale`` standardises the numeric attributes.
+    """
+
+    def __init__(self, *, scale: bool = True) -> None:
+        self.scale = scale
+
+    def fit(self, X: Table, y: object = None) -> Self:
+        self._learn(X)
+        return self
+
+    def fit_transform(self, X: Table, y: object = None) -> Floats:
+        return self._encode(self._learn(X))
+
+    def transform(self, X: Table) -> Floats:
+        return self._encode(read_values(self, X))
+
+    def _learn(self, X: Table) -> Floats:
+        self.columns_, values = learn_columns(self, X)
+        numbers = values[:, self.columns_.label_counts == 0]
+        self.medians_ = _medians(numbers)
+        self.centres_, self.spreads_ = np.zeros(numbers.shape[1]), np.ones(numbers.shape[1])
+        if self.scale:
+            filled = np.where(np.isnan(numbers), self.medians_, numbers)
+            self.centres_ = filled.mean(axis=0)
+            self.spreads_ = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), 1.0)
+        self.codes_ = {j: _commonest_first(values[:, j]) for j in self.columns_.labels}
+        return values
+
+    def _encode(self, values: Floats) -> Floats:
+        numbers = values[:, self.columns_.label_counts == 0]
+        blocks = [(np.where(np.isnan(numbers), self.medians_, numbers) - self.centres_) / self.spreads_]
+        for j, codes in self.codes_.items():
+            flags = values[:, j, None] == codes
+            flags[:, 0] |= ~flags.any(axis=1)
+            blocks.append(flags)
+        return np.ascontiguousarray(np.hstack(blocks))
+
+
+def _medians(numbers: Floats) -> Floats:
+    """Zero for an attribute with no values. Unlike nanmedian, this is quick and never warns."""
+    ordered = np.sort(numbers, axis=0)
+    known = np.count_nonzero(~np.isnan(numbers), axis=0)
+    each = np.arange(numbers.shape[1])
+    return np.where(known > 0, (ordered[(known - 1) // 2, each] + ordered[known // 2, each]) / 2, 0.0)
+
+
+def _commonest_first(column: Floats) -> Floats:
+    codes, counts = np.unique(column[~np.isnan(column)], return_counts=True)
+    return codes[np.argsort(-counts, kind="stable")] if len(codes) else np.zeros(1)

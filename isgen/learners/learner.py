@@ -1,0 +1,58 @@
+"""The description of a classifier, from which its pipeline is built."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+
+from isgen.errors import InputError
+
+if TYPE_CHECKING:
+    from sklearn.pipeline import Pipeline
+
+Value: TypeAlias = bool | int | float | str | None
+
+
+class Parameter(NamedTuple):
+    name: str
+    """The estimator's own name for it."""
+    default: Value
+    suggested: tuple[Value, ...]
+    """Values worth trying, the default among them."""
+
+
+@dataclass(frozen=True)
+class Learner:
+    name: str
+    title: str
+    version: str
+    family: str
+    url: str
+    estimator: str
+    """The class, as ``module:Class``."""
+    parameters: tuple[Parameter, ...]
+    takes: Literal["table", "numbers", "standardised"]
+    """What the estimator is given: the table as it is, or a filled and one-hot matrix, scaled or not."""
+    fixed: Mapping[str, Value] = field(default_factory=dict, hash=False)
+    """Settings that make the estimator this learner, such as an SVM's kernel."""
+    randomised: bool = False
+    """Whether the seed matters at the default settings, beyond breaking ties."""
+
+    @property
+    def defaults(self) -> dict[str, Value]:
+        return {parameter.name: parameter.default for parameter in self.parameters}
+
+    def build(self, params: Mapping[str, object] | None = None, seed: int = 0) -> "Pipeline":
+        """An unfitted pipeline. ``params`` may set any parameter of its last step, listed or not."""
+        from sklearn.pipeline import Pipeline
+
+        from isgen.learners.encoder import Encoder
+
+        estimator = resolve_name(self.estimator)()
+        known = estimator.get_params(deep=False)
+        if unknown := sorted(set(params or ()) - set(known)):
+            raise InputError(f"{self.name} has no parameter {unknown[0]!r}. It has {', '.join(known)}.")
+        seeded = {"random_state": seed} if "random_state" in known else {}
+        estimator.set_params(**{**seeded, **self.fixed, **self.defaults, **(params or {})})
+        encode = [] if self.takes == "table" else [("encode", Encoder(scale=self.takes == "standardised"))]
+        return Pipeline([*encode, ("classify", estimator)])

@@ -1,0 +1,168 @@
+"""The classifiers that isgen knows by name."""
+
+from importlib.metadata import version
+
+from isgen.errors import InputError
+from isgen.learners.learner import Learner, Parameter
+
+ALGORITHMS = ("NB", "LDA", "QDA", "CART", "J48", "KNN", "L_SVM", "poly_SVM", "RBF_SVM", "RandF")
+"""The ten of Muñoz et al. (2018), in the paper's order."""
+
+_OURS = "isgen 1"  # Raise it whenever a change alters what one of our estimators predicts.
+_SKLEARN = f"scikit-learn {version('scikit-learn')}"
+_GUIDE = "https://scikit-learn.org/stable/modules"
+_COST = Parameter("C", 1.0, (0.01, 0.1, 1.0, 10.0, 100.0))
+_GAMMA = Parameter("gamma", "auto", ("auto", 0.001, 0.01, 0.1, 1.0, 10.0))
+_CACHE_MEGABYTES = 500
+
+LEARNERS = (
+    Learner(
+        name="NB",
+        title="Naive Bayes",
+        version=_OURS,
+        family="bayes",
+        url=f"{_GUIDE}/naive_bayes.html",
+        estimator="isgen.learners.bayes:NaiveBayes",
+        takes="table",
+        parameters=(
+            Parameter("alpha", 1.0, (0.01, 0.1, 1.0, 10.0)),
+            Parameter("var_smoothing", 1e-9, (1e-9, 1e-6, 1e-3, 0.1)),
+        ),
+    ),
+    Learner(
+        name="LDA",
+        title="Linear discriminant analysis",
+        version=_SKLEARN,
+        family="discriminant",
+        url=f"{_GUIDE}/lda_qda.html",
+        estimator="sklearn.discriminant_analysis:LinearDiscriminantAnalysis",
+        takes="standardised",
+        parameters=(Parameter("tol", 1e-4, (1e-6, 1e-4, 1e-2)),),
+    ),
+    Learner(
+        name="QDA",
+        title="Quadratic discriminant analysis",
+        version=_OURS,
+        family="discriminant",
+        url=f"{_GUIDE}/lda_qda.html",
+        estimator="isgen.learners.quadratic:RegularisedQDA",
+        takes="standardised",
+        parameters=(Parameter("reg_param", 1e-3, (1e-4, 1e-3, 0.01, 0.1, 0.5)),),
+    ),
+    Learner(
+        name="CART",
+        title="Classification tree (CART)",
+        version=_SKLEARN,
+        family="tree",
+        url=f"{_GUIDE}/tree.html",
+        estimator="sklearn.tree:DecisionTreeClassifier",
+        takes="numbers",
+        parameters=(
+            Parameter("min_samples_split", 20, (2, 5, 10, 20, 50)),
+            Parameter("min_samples_leaf", 7, (1, 2, 4, 7, 15, 30)),
+            Parameter("ccp_alpha", 0.002, (0.0, 0.002, 0.005, 0.01, 0.05)),
+        ),
+    ),
+    Learner(
+        name="J48",
+        title="C4.5 decision tree (J48)",
+        version=_OURS,
+        family="tree",
+        url="https://en.wikipedia.org/wiki/C4.5_algorithm",
+        estimator="isgen.learners.j48:J48",
+        takes="table",
+        parameters=(
+            Parameter("confidence", 0.25, (0.01, 0.05, 0.1, 0.25, 0.5)),
+            Parameter("min_leaf", 2, (1, 2, 5, 10, 20, 50)),
+            Parameter("binary_splits", False, (False, True)),
+            Parameter("reduced_error_pruning", False, (False, True)),
+            Parameter("unpruned", False, (False, True)),
+            Parameter("subtree_raising", True, (False, True)),
+            Parameter("folds", 3, (2, 3, 5, 10)),
+        ),
+    ),
+    Learner(
+        name="KNN",
+        title="Nearest neighbours",
+        version=_SKLEARN,
+        family="neighbours",
+        url=f"{_GUIDE}/neighbors.html",
+        estimator="sklearn.neighbors:KNeighborsClassifier",
+        takes="standardised",
+        parameters=(
+            Parameter("n_neighbors", 3, (1, 3, 5, 9, 15, 25)),
+            Parameter("weights", "uniform", ("uniform", "distance")),
+        ),
+    ),
+    Learner(
+        name="L_SVM",
+        title="Linear SVM",
+        version=_SKLEARN,
+        family="svm",
+        url=f"{_GUIDE}/svm.html",
+        estimator="sklearn.svm:LinearSVC",
+        takes="standardised",
+        parameters=(_COST,),
+    ),
+    Learner(
+        name="poly_SVM",
+        title="Polynomial SVM",
+        version=_SKLEARN,
+        family="svm",
+        url=f"{_GUIDE}/svm.html",
+        estimator="sklearn.svm:SVC",
+        takes="standardised",
+        parameters=(
+            _COST,
+            _GAMMA,
+            Parameter("degree", 3, (2, 3, 4, 5)),
+            Parameter("coef0", 0.0, (0.0, 1.0)),
+        ),
+        fixed={"kernel": "poly", "cache_size": _CACHE_MEGABYTES},
+    ),
+    Learner(
+        name="RBF_SVM",
+        title="Radial basis SVM",
+        version=_SKLEARN,
+        family="svm",
+        url=f"{_GUIDE}/svm.html",
+        estimator="sklearn.svm:SVC",
+        takes="standardised",
+        parameters=(_COST, _GAMMA),
+        fixed={"kernel": "rbf", "cache_size": _CACHE_MEGABYTES},
+    ),
+    Learner(
+        name="RandF",
+        title="Random forest",
+        version=_SKLEARN,
+        family="ensemble",
+        url=f"{_GUIDE}/ensemble.html",
+        estimator="sklearn.ensemble:RandomForestClassifier",
+        takes="numbers",
+        parameters=(
+            Parameter("n_estimators", 100, (10, 30, 100, 300)),
+            Parameter("max_features", "sqrt", ("sqrt", "log2", 0.5, 1.0)),
+            Parameter("min_samples_leaf", 1, (1, 2, 5, 10)),
+        ),
+        randomised=True,
+    ),
+    Learner(
+        name="OneR",
+        title="One rule (OneR)",
+        version=_OURS,
+        family="rule",
+        url="https://doi.org/10.1023/A:1022631118932",
+        estimator="isgen.learners.one_r:OneR",
+        takes="table",
+        parameters=(Parameter("min_bucket", 6, (1, 3, 6, 12, 24)),),
+    ),
+)
+
+
+def learner_named(name: str) -> Learner:
+    """The learner with this name, in any letter case."""
+    for learner in LEARNERS:
+        if learner.name.casefold() == name.casefold():
+            return learner
+    names = ", ".join(learner.name for learner in LEARNERS)
+    raise InputError(f"There is no algorithm named {name!r}. Choose from {names}.")
