@@ -22,15 +22,18 @@ def read_dataset(path: str | Path, class_column: str | None = None) -> Dataset:
 
 
 def read_table(path: str | Path) -> RawTable:
-    try:
-        content = Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from None
-    text = _decoded(content)
+    text = decoded(file_content(path))
     return read_arff(text) if looks_like_arff(text) else read_csv(text)
 
 
-def _decoded(content: bytes) -> str:
+def file_content(path: str | Path) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from None
+
+
+def decoded(content: bytes) -> str:
     advice = "Save it as CSV, ARFF or KEEL in UTF-8."
     if b"\0" in content:
         raise InputError(f"The file is not plain text. {advice}")

@@ -1,0 +1,113 @@
+"""``isgen footprints``."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from isgen.cli import sources
+from isgen.cli.files import check_writable, write_whole
+from isgen.cli.output import JsonFlag, print_json, print_rows, say
+from isgen.cli.space import GeneratedFlag, MetricOption
+from isgen.errors import InputError
+
+if TYPE_CHECKING:
+    from isgen.space.goodness import Rule
+    from isgen.space.study import Study
+
+Summary = dict[str, dict[str, dict[str, float | None]]]
+
+
+def footprints(
+    metadata: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A metadata.csv instead of the database's datasets.")
+    ] = None,
+    published: Annotated[bool, typer.Option("--published", help="The published layer instead.")] = False,
+    threshold: Annotated[float, typer.Option(metavar="T", help="The highest error that is good.")] = 0.2,
+    rule: Annotated[
+        Literal["baseline", "threshold", "relative"],
+        typer.Option(
+            help="'baseline' also asks for a quarter less error than the majority class has, where that is "
+            "known. 'relative' takes T as a share above the best error."
+        ),
+    ] = "baseline",
+    space: Annotated[str | None, typer.Option(metavar="NAME", help="A fitted space to draw them in.")] = None,
+    generated: GeneratedFlag = True,
+    metric: MetricOption = "weighted_error",
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Also write the outlines.", readable=False)
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Measure where on the map each algorithm is good, and where it is best."""
+    from isgen.space.goodness import Rule
+
+    chosen = Rule(rule, threshold)
+    if metadata and published:
+        raise InputError("Give either --metadata or --published.")
+    if out is not None:
+        check_writable(out)
+    if metadata is not None:
+        study = _file_study(metadata, space)
+    else:
+        with sources.services() as services:
+            name = space or "paper"
+            own: Literal["all", "real"] = "all" if generated else "real"
+            measurable = services.spaces.get(name).measurable
+            study = services.analysis.study(
+                name, "published" if published else own if measurable else "table", metric
+            )
+    if not study.names:
+        raise InputError("No dataset has results yet. See `isgen evaluate`.")
+    for note in study.notes:
+        say(f"Note: {note}")
+    if out is not None:
+        write_whole(out, study.footprints_csv(chosen))
+    (print_json if as_json else _print_table)(_summary(study, chosen))
+
+
+def _file_study(path: Path, space: str | None) -> Study:
+    """The paper's features lie on the paper's map. Any others get a space of their own, which is not kept."""
+    from isgen.data.read import file_content
+    from isgen.space import PAPER_SPACE
+    from isgen.space.read_metadata import read_metadata
+    from isgen.space.study import Study
+
+    table = read_metadata(file_content(path))
+    if space is not None:
+        if not table.measurable:
+            raise InputError("--space needs a file with the paper's ten features. Leave it out to fit one.")
+        with sources.services() as services:
+            return Study.of(table, services.spaces.measurable(space))
+    if table.measurable:
+        return Study.of(table, PAPER_SPACE)
+    from isgen.space.fit import fit_space
+
+    return Study.of(table, fit_space(table, path.stem)[0])
+
+
+def _summary(study: Study, rule: Rule) -> Summary:
+    from isgen.space.study import KINDS
+
+    summary: Summary = {name: {} for name in study.algorithms}
+    for kind in KINDS:
+        validated = study.validated_purity(rule, kind)
+        for name, found in study.footprints(rule, kind).items():
+            figures = {"area": found.area, "density": found.density, "purity": found.purity}
+            summary[name][kind] = {**figures, "validated_purity": validated[name]}
+    return summary
+
+
+def _print_table(summary: Summary) -> None:
+    rows = [
+        {"algorithm": name, "footprint": kind}
+        | {
+            key: f"{value:.3f}" if figures["area"] and value is not None else "-"
+            for key, value in figures.items()
+        }
+        for name, kinds in summary.items()
+        for kind, figures in kinds.items()
+    ]
+    print_rows(rows, as_json=False, empty="No algorithms.")

@@ -1,0 +1,151 @@
+"""``isgen space``."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from isgen.cli import sources
+from isgen.cli.files import check_writable, write_whole
+from isgen.cli.output import JsonFlag, print_json, print_rows, say
+from isgen.errors import InputError
+from isgen.text import counted
+
+app = typer.Typer(help="Fit, import, export, list and remove instance spaces.")
+
+GeneratedFlag = Annotated[bool, typer.Option("--generated/--no-generated", help="Count generated datasets.")]
+MetricOption = Annotated[
+    Literal["weighted_error", "error", "balanced_error"],
+    typer.Option(help="Which error of the database's datasets to use."),
+]
+
+
+@app.command()
+def fit(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[METADATA.csv]", help="By default, the database's datasets.")
+    ] = None,
+    name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="The file's by default.")] = None,
+    generated: GeneratedFlag = True,
+    metric: MetricOption = "weighted_error",
+    as_json: JsonFlag = False,
+) -> None:
+    """Fit a space to features and errors, report how well it fits, and keep it as a map."""
+    from isgen.data.read import file_content
+
+    with sources.services() as services:
+        if file is None:
+            record = services.spaces.fit_database(name or "database", generated=generated, metric=metric)
+        else:
+            record = services.spaces.fit_file(file_content(file), name or file.stem)
+    for note in record.notes:
+        say(f"Note: {note}")
+    found = record.fit
+    assert found is not None
+    if as_json:
+        figures = {"loss": found.loss, "r2": found.r2, "median_r2": found.median_r2}
+        print_json({**figures, "name": record.name, "notes": record.notes})
+    else:
+        print(
+            f"Loss {found.loss:.3f} on {counted(record.instances, 'dataset')}, median R² {found.median_r2:.3f}"
+        )
+        rows = [{"column": column, "R²": f"{r2:.3f}"} for column, r2 in found.r2.items()]
+        print_rows(rows, as_json=False, empty="")
+    use = "" if record.measurable else " It can only be viewed, since isgen cannot measure its features."
+    say(f"Kept as the space {record.name!r}.{use}")
+
+
+@app.command("import")
+def import_table(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A copy on this machine.")] = None,
+    published: Annotated[
+        bool, typer.Option("--published", help="The paper's table, downloaded unless FILE is given.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Add the paper's 235 datasets to the map as a layer. Any other FILE is fitted, as by `space fit`."""
+    from isgen.data.read import file_content
+    from isgen.services.published import CAVEAT, CREDIT, is_published
+
+    content = None if file is None else file_content(file)
+    if not published:
+        if content is None:
+            raise InputError("Give --published for the paper's table, or a metadata.csv of your own.")
+        if not is_published(content):
+            fit(file, as_json=as_json)
+            return
+    with sources.services() as services:
+        count = services.spaces.import_published(content)
+    if as_json:
+        print_json({"name": "published", "instances": count, "credit": CREDIT})
+    say(f"Added the {count} published datasets of {CREDIT}. {CAVEAT}")
+
+
+@app.command()
+def export(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE.csv]", help="Standard output by default.", readable=False)
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="The same.", readable=False)] = None,
+    generated: GeneratedFlag = True,
+    metric: MetricOption = "weighted_error",
+    keep_failed: Annotated[
+        bool, typer.Option("--keep-failed", help="Write NaN for a failed run, and keep its dataset.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write the database's datasets, with their features and errors, as a metadata.csv."""
+    if file and out:
+        raise InputError("Give the file once, with or without --out.")
+    if out := out or file:
+        check_writable(out)
+    elif as_json:
+        raise InputError("--json needs a file, since the CSV would share standard output with it.")
+    with sources.services() as services:
+        content, instances, notes = services.spaces.export(
+            generated=generated, metric=metric, keep_failed=keep_failed
+        )
+    for note in notes:
+        say(f"Note: {note}")
+    if out is None:
+        sys.stdout.buffer.write(content)
+        return
+    write_whole(out, content)
+    if as_json:
+        print_json({"out": str(out), "instances": instances, "notes": notes})
+    say(f"Wrote {counted(instances, 'dataset')} to {out}.")
+
+
+@app.command("list")
+def list_spaces(as_json: JsonFlag = False) -> None:
+    """List the spaces that the map can show."""
+    with sources.services() as services:
+        records = services.spaces.list()
+    rows = [
+        {
+            "name": record.name,
+            "origin": record.origin,
+            "instances": record.instances,
+            "features": len(record.feature_names),
+            "median_r2": round(record.fit.median_r2, 3) if record.fit else None,
+            "can_generate": record.measurable,
+        }
+        for record in records
+    ]
+    print_rows(rows, as_json=as_json, empty="No spaces.")
+
+
+@app.command()
+def remove(
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="A fitted space, or 'published' for that layer.")
+    ],
+    as_json: JsonFlag = False,
+) -> None:
+    """Remove a space. The datasets that were generated in it stay."""
+    with sources.services() as services:
+        services.spaces.remove(name)
+    if as_json:
+        print_json({"removed": [name]})
+    say(f"Removed {name}.")

@@ -1,0 +1,61 @@
+"""Footprints and the selector for any population in any space, kept until the data change."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING, Literal
+
+from isgen.errors import InputError
+from isgen.experiments.metrics import METRICS, Metric
+from isgen.services.spaces import Spaces
+
+if TYPE_CHECKING:
+    from isgen.space.study import Study
+
+Population = Literal["all", "real", "published", "table"]
+"""Our datasets, ours without the generated ones, the published layer, or the space's own file."""
+REMEMBERED_STUDIES = 8
+
+
+class Analysis:
+    def __init__(self, spaces: Spaces) -> None:
+        self._spaces = spaces
+        self._study = lru_cache(REMEMBERED_STUDIES)(self._new_study)
+
+    def version(self) -> str:
+        spaces = self._spaces
+        return f"{spaces.datasets.version()}-{spaces.results.version()}-{spaces.version()}"
+
+    def populations(self, space: str = "paper") -> tuple[Population, ...]:
+        record = self._spaces.get(space)
+        present: dict[Population, bool] = {
+            "all": record.measurable,
+            "real": record.measurable,
+            "published": record.measurable and self._spaces.has_published(),
+            "table": record.origin == "file",
+        }
+        return tuple(population for population, there in present.items() if there)
+
+    def study(
+        self, space: str = "paper", population: Population = "all", metric: Metric = "weighted_error"
+    ) -> Study:
+        """A file has one kind of error, whatever the metric."""
+        if metric not in METRICS:
+            raise InputError(f"The metric must be one of {', '.join(METRICS)}, not {metric!r}.")
+        if population in ("published", "table"):
+            return self._study(space, population, "weighted_error", self._spaces.version())
+        return self._study(space, population, metric, self.version())
+
+    def _new_study(self, space: str, population: Population, metric: Metric, _version: str) -> Study:
+        from isgen.space.study import Study  # It loads shapely and much of scipy.
+
+        spaces = self._spaces
+        projection = spaces.get(space).projection if population == "table" else spaces.measurable(space)
+        match population:
+            case "all" | "real":
+                return Study.of(spaces.own_table(generated=population == "all", metric=metric), projection)
+            case "published":
+                return Study.of(spaces.published_table(), projection)
+            case "table":
+                return Study.of(spaces.file_table(space), projection)
+        raise InputError(f"There is no population named {population!r}.")

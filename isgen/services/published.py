@@ -1,0 +1,54 @@
+"""The table that the paper's authors published. It is theirs, so isgen fetches it and does not ship it."""
+
+import hashlib
+import os
+from http.client import HTTPException
+from urllib.request import urlopen
+
+from isgen.errors import InputError, IsgenError
+
+_FILE = "87fe24e3b116e46fad7ac98f9bca01a54237d238/trial/metadata_test.csv"
+URL = f"https://raw.githubusercontent.com/andremun/InstanceSpace/{_FILE}"
+PAGE_URL = f"https://github.com/andremun/InstanceSpace/blob/{_FILE}"
+URL_VARIABLE = "ISGEN_PUBLISHED_URL"
+SHA256 = "b1100ac00b60400faf354c95246ec57172bb53ed9963e5fb1b4cf34c613669ae"
+TIMEOUT_SECONDS = 15
+MOST_BYTES = 2**20
+
+CREDIT = "Muñoz, Villanova, Baatar and Smith-Miles, from github.com/andremun/InstanceSpace"
+LEGEND = "Published (no sizes; measured by other code)"
+CAVEAT = (
+    "The authors measured these datasets with their own code and did not publish their sizes. "
+    "They are never pooled with isgen's own datasets in footprints or the selector."
+)
+BY_HAND = (
+    f"Save {URL} on a machine that can reach it, copy it here, and run `isgen space import --published FILE`."
+)
+
+
+def download() -> bytes:
+    address = os.environ.get(URL_VARIABLE) or URL
+    if not address.startswith(("http://", "https://")):
+        raise InputError(f"{URL_VARIABLE} must start with http:// or https://.")
+    try:
+        with urlopen(address, timeout=TIMEOUT_SECONDS) as response:
+            content: bytes = response.read(MOST_BYTES)
+    except (OSError, HTTPException, ValueError) as error:
+        cause = getattr(error, "reason", error)
+        raise IsgenError(f"Cannot download the published table ({cause}). {BY_HAND}") from None
+    if not is_published(content):
+        raise IsgenError(f"The download is not the published table: its SHA-256 differs. {BY_HAND}")
+    return content
+
+
+def is_published(content: bytes) -> bool:
+    return hashlib.sha256(content).hexdigest() == SHA256
+
+
+def verified(content: bytes) -> bytes:
+    if not is_published(content):
+        raise InputError(
+            f"This is not the published table: its SHA-256 differs. Save {URL} without opening it in a "
+            "spreadsheet. For a table of your own, use `isgen space fit`."
+        )
+    return content

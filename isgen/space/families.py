@@ -1,0 +1,38 @@
+"""Datasets that are cut from one source: they share a weight, and a fold."""
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+
+import numpy as np
+
+from isgen.arrays import Floats, Ints
+
+LARGEST_FAMILY = 0.15
+"""A group with more of the rows than this is a whole collection, such as UCI, rather than one source."""
+
+
+def numbered(labels: Iterable[Hashable]) -> Ints:
+    number_of: dict[Hashable, int] = {}
+    return np.array([number_of.setdefault(label, len(number_of)) for label in labels], dtype=np.int64)
+
+
+def are_families(groups: Ints) -> bool:
+    sizes = np.bincount(groups, minlength=1)
+    return bool(sizes.max() <= LARGEST_FAMILY * len(groups) or np.median(sizes) == 1)
+
+
+def guessed_from(names: Sequence[str]) -> Ints:
+    """Names that begin with the same word, as ``heart_va`` and ``heart_va_no_Nas`` do."""
+    groups = numbered(re.split(r"[\W\d_]", name.casefold())[0] or name for name in names)
+    plausible = np.bincount(groups, minlength=1).max() <= LARGEST_FAMILY * len(names)
+    return groups if plausible else np.arange(len(names))
+
+
+def shared_weights(families: Ints) -> Floats:
+    return 1 / np.bincount(families)[families]
+
+
+def folds(families: Ints, count: int) -> Ints:
+    """Each row's fold. The families are dealt out in a fixed random order."""
+    distinct, family = np.unique(families, return_inverse=True)
+    return np.random.default_rng(0).permutation(len(distinct))[family] % count

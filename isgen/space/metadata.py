@@ -1,0 +1,94 @@
+"""A table of datasets with their features and the algorithms' errors: the field's metadata.csv."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from isgen.arrays import Bools, Floats, Ints
+from isgen.errors import InputError
+from isgen.features import FEATURE_KEYS
+from isgen.space.families import guessed_from, numbered
+from isgen.space.spreadsheet import to_csv
+from isgen.text import counted, listed
+
+PUBLISHED_NAMES = (
+    "Max_Normalized_Entropy_attributes",
+    "Normalized_Entropy_Class_Attribute",
+    "Mean_Mutual_Information_Attribute_Class",
+    "ErrorRate_Decision_Node",
+    "WeightedDist_StdDev",
+    "Max_Feature_Efficiency_F3",
+    "Collective_Feature_Efficiency_F4",
+    "Training_Error_Linear_Classifier_L2",
+    "Fraction_Points_Class_Boundary_N1",
+    "Nonlinearity_Nearest_Neighbor_Classifier_N4",
+)
+"""What the paper's authors call the ten features, in the order of ``FEATURE_KEYS``."""
+
+
+def feature_key(name: str) -> str:
+    """Our key for one of the paper's features, under either name. Other names only lose their case."""
+    keys = dict(zip(map(str.casefold, PUBLISHED_NAMES), FEATURE_KEYS, strict=True))
+    return keys.get(name.casefold(), name.casefold())
+
+
+class Export(NamedTuple):
+    content: bytes
+    instances: int
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Metadata:
+    names: tuple[str, ...]
+    feature_names: tuple[str, ...]
+    features: Floats
+    algorithms: tuple[str, ...]
+    errors: Floats
+    """Datasets by algorithms. NaN where a run failed or has not happened."""
+    failed: Bools
+    sources: tuple[str, ...] | None = None
+    ids: Ints | None = None
+    """Only the database's own datasets have ids and baselines."""
+    baselines: Floats | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def measurable(self) -> bool:
+        """Whether the features are the paper's ten, in order."""
+        return tuple(map(feature_key, self.feature_names)) == FEATURE_KEYS
+
+    @property
+    def tried(self) -> Bools:
+        return self.failed | np.isfinite(self.errors)
+
+    @cached_property
+    def families(self) -> Ints:
+        """Datasets with the same number share a weight of one."""
+        return np.arange(len(self.names)) if self.sources is None else numbered(self.sources)
+
+    @cached_property
+    def relatives(self) -> Ints:
+        """Datasets with the same number stay in one fold. A guess is good enough for that."""
+        return guessed_from(self.names) if self.sources is None else self.families
+
+    def export(self, *, keep_failed: bool = False) -> Export:
+        """No number stands in for a missing result: its row is left out, or else it is written as NaN."""
+        known = np.isfinite(self.errors)
+        kept = known.any(axis=1) if keep_failed else known.all(axis=1)
+        if not kept.any():
+            raise InputError("No dataset has a result for every algorithm yet. See `isgen evaluate`.")
+        header = [f"feature_{name}" for name in self.feature_names]
+        header += [f"algo_{name}" for name in self.algorithms]
+        numbers, sources = np.c_[self.features, self.errors].tolist(), self.sources or self.names
+        rows = [(self.names[row], sources[row], *numbers[row]) for row in np.flatnonzero(kept)]
+        notes = []
+        if left := [self.names[row] for row in np.flatnonzero(~kept)]:
+            notes.append(
+                f"Left out {counted(len(left), 'dataset')} with a failed or missing run: {listed(left)}."
+            )
+        if gaps := int((~known[kept]).sum()):
+            notes.append(f"Wrote NaN for {counted(gaps, 'failed or missing run')}.")
+        return Export(to_csv([("Instances", "Source", *header), *rows]), len(rows), tuple(notes))

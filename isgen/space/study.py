@@ -1,0 +1,113 @@
+"""One population of datasets in one space, with what its results say about the algorithms."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields
+from functools import cached_property, lru_cache
+from typing import Literal, get_args
+
+import numpy as np
+
+from isgen.arrays import Bools, Floats, Ints
+from isgen.space import goodness
+from isgen.space.families import shared_weights
+from isgen.space.footprint import Footprint, footprint, validated_purity
+from isgen.space.goodness import Rule
+from isgen.space.metadata import Metadata
+from isgen.space.projection import Projection
+from isgen.space.selector import FEWEST_FAMILIES, Evidence, Selector
+from isgen.space.spreadsheet import to_csv
+
+Kind = Literal["good", "best"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+REMEMBERED_FOOTPRINTS = 512
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Study(Metadata):
+    projection: Projection
+
+    @classmethod
+    def of(cls, table: Metadata, projection: Projection) -> "Study":
+        given = {field.name: getattr(table, field.name) for field in fields(Metadata)}
+        return cls(**given, projection=projection)
+
+    @cached_property
+    def z(self) -> Floats:
+        return self.projection.project(self.features)
+
+    def good(self, rule: Rule) -> Bools:
+        return rule.good(self.errors, self.baselines)
+
+    @cached_property
+    def best(self) -> Bools:
+        return goodness.best(self.errors)
+
+    @property
+    def mean_errors(self) -> Floats:
+        """Failed runs are left out."""
+        counts = np.isfinite(self.errors).sum(axis=0)
+        return np.asarray(np.nansum(self.errors, axis=0) / np.where(counts, counts, np.nan))
+
+    def footprints(self, rule: Rule, kind: Kind) -> dict[str, Footprint]:
+        return {name: self._footprint(column, labels) for name, column, labels in self._labels(rule, kind)}
+
+    def validated_purity(self, rule: Rule, kind: Kind) -> dict[str, float | None]:
+        """None for an empty footprint, and where no held-out dataset fell inside."""
+        return {
+            name: None if self._footprint(column, labels).empty else self._purity(column, labels)
+            for name, column, labels in self._labels(rule, kind)
+        }
+
+    def footprints_csv(self, rule: Rule) -> bytes:
+        """A row for each vertex. Rings are closed. Hole 0 is the island's own outline."""
+        rows = (
+            (algorithm, kind, island, hole, z1, z2)
+            for kind in KINDS
+            for algorithm, found in self.footprints(rule, kind).items()
+            for island, polygon in enumerate(found.polygons, 1)
+            for hole, ring in enumerate((polygon.shell, *polygon.holes))
+            for z1, z2 in ring.tolist()
+        )
+        return to_csv([("algorithm", "footprint", "island", "hole", "z1", "z2"), *rows])
+
+    @cached_property
+    def selector(self) -> Selector | None:
+        """Among the algorithms that were run on most datasets. None if too few datasets have them all."""
+        usual = 2 * self.tried.sum(axis=0) > len(self.names)
+        rows = self.tried[:, usual].all(axis=1) & np.isfinite(self.errors[:, usual]).any(axis=1)
+        if len(np.unique(self.relatives[rows])) < FEWEST_FAMILIES:
+            return None
+        errors = self.errors[rows][:, usual]
+        failed = np.isnan(errors)
+        worst = np.nanmax(errors, axis=1)
+        if self.baselines is not None:
+            worst = np.fmax(worst, self.baselines[rows])
+        charged = np.where(failed, worst[:, None], errors)
+        return Selector(
+            tuple(name for name, kept in zip(self.algorithms, usual, strict=True) if kept),
+            Evidence(charged, failed, shared_weights(self.families[rows]), self.relatives[rows]),
+            z=self.z[rows],
+            features=self.features[rows],
+            standardise=self.projection.standardise,
+        )
+
+    def _labels(self, rule: Rule, kind: Kind) -> Iterator[tuple[str, int, bytes]]:
+        """Work is remembered by its labels, which a small move of the threshold often leaves as they are."""
+        labels = self.good(rule) if kind == "good" else self.best
+        for column, name in enumerate(self.algorithms):
+            yield name, column, labels[:, column].tobytes()
+
+    def _judged(self, column: int, labels: bytes) -> tuple[Floats, Bools, Ints]:
+        """A run that has not happened yet counts neither for nor against: its dataset has no position."""
+        z = np.where(self.tried[:, [column]], self.z, np.nan)
+        return z, np.frombuffer(labels, dtype=bool), self.families
+
+    @cached_property
+    def _footprint(self) -> Callable[[int, bytes], Footprint]:
+        return lru_cache(REMEMBERED_FOOTPRINTS)(lambda *key: footprint(*self._judged(*key)))
+
+    @cached_property
+    def _purity(self) -> Callable[[int, bytes], float | None]:
+        return lru_cache(REMEMBERED_FOOTPRINTS)(
+            lambda *key: validated_purity(*self._judged(*key), self.relatives)
+        )

@@ -1,0 +1,83 @@
+"""Reading and writing fitted spaces and layers."""
+
+import hashlib
+import json
+from itertools import count
+
+from sqlalchemy import Connection, select, union
+
+from isgen.store.records import Json
+from isgen.store.schema import dataset, generation, job, stamp
+from isgen.store.space_schema import layer, space
+
+
+def version(connection: Connection) -> str:
+    spaces = connection.execute(select(space.c.name, space.c.digest).order_by(space.c.name))
+    layers = connection.scalars(select(layer.c.name).order_by(layer.c.name))
+    return hashlib.sha256(repr([*map(tuple, spaces), *layers]).encode()).hexdigest()[:16]
+
+
+def definitions(connection: Connection) -> dict[str, Json]:
+    return {name: found for name, found in connection.execute(select(*space.c["name", "definition"]))}
+
+
+def definition(connection: Connection, name: str) -> Json | None:
+    query = select(space.c.definition).where(space.c.name == name)
+    found: Json | None = connection.scalar(query) if name.isprintable() else None
+    return found
+
+
+def content(connection: Connection, name: str) -> bytes | None:
+    found: bytes | None = connection.scalar(select(space.c.content).where(space.c.name == name))
+    return found
+
+
+def add(
+    connection: Connection, wanted: str, definition: Json, content: bytes | None, reserved: set[str]
+) -> str:
+    """Store a space under the first free name, unless the very same is there already, and return the name.
+
+    A name that a request still holds is not free, or its target would be drawn in the wrong space.
+    """
+    _wait_for_other_writers(connection)
+    digest = hashlib.sha256(json.dumps(definition).encode() + (content or b"")).hexdigest()
+    digests = {name: known for name, known in connection.execute(select(*space.c["name", "digest"]))}
+    requested = union(
+        *(select(column["space"].as_string()) for column in (generation.c.request, job.c.payload))
+    )
+    taken = {*reserved, *digests, *connection.scalars(requested)}
+    names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
+    name = next(name for name in names if name not in taken or digests.get(name) == digest)
+    if name not in digests:
+        connection.execute(
+            space.insert().values(name=name, digest=digest, definition=definition, content=content)
+        )
+    return name
+
+
+def remove(connection: Connection, name: str) -> bool:
+    """Remove the space or the layer of this name, and say whether there was one."""
+    deletions = (table.delete().where(table.c.name == name) for table in (space, layer))
+    return name.isprintable() and any(connection.execute(deletion).rowcount for deletion in deletions)
+
+
+def layer_content(connection: Connection, name: str) -> bytes | None:
+    found: bytes | None = connection.scalar(select(layer.c.content).where(layer.c.name == name))
+    return found
+
+
+def add_layer(connection: Connection, name: str, content: bytes) -> None:
+    _wait_for_other_writers(connection)
+    if layer_content(connection, name) is None:
+        connection.execute(layer.insert().values(name=name, content=content))
+
+
+def sources(connection: Connection) -> dict[int, str]:
+    """The source of each dataset that has one, by id."""
+    query = select(dataset.c.did, dataset.c.source).where(dataset.c.source.is_not(None))
+    return {did: source for did, source in connection.execute(query)}
+
+
+def _wait_for_other_writers(connection: Connection) -> None:
+    """On PostgreSQL, two transactions could otherwise find the same name free."""
+    connection.execute(select(stamp.c.name).where(stamp.c.name == "datasets").with_for_update())
