@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from isgen.arrays import Point
 from isgen.errors import InputError
-from isgen.generator.request import DEFAULT_LABELS
-from isgen.plots import COLOURINGS, DARK, DEFAULT_COLOURING, LIGHT, Colouring, Theme
+from isgen.generator.request import DEFAULT_LABELS, Request
+from isgen.plots import DARK, LIGHT, Theme
 
 LARGEST_ID = 2**31 - 1
 _COUNTS = ("rows", "continuous", "categorical", "classes", "seed")
@@ -13,10 +14,6 @@ _COUNTS = ("rows", "continuous", "categorical", "classes", "seed")
 
 def theme_named(name: object) -> Theme:
     return DARK if name == DARK.name else LIGHT
-
-
-def colouring_named(key: object) -> Colouring:
-    return COLOURINGS.get(str(key), DEFAULT_COLOURING)
 
 
 def checked_id(value: object) -> int:
@@ -43,6 +40,14 @@ def target_of(value: object) -> tuple[object, ...]:
     if len(target) != 2 or None in target:
         raise InputError("Type both z1 and z2, or click a spot on the map.")
     return target
+
+
+def point_of(value: object) -> Point | None:
+    """A position that could be a target, or None while it is still being typed."""
+    try:
+        return Request.from_json({"target": target_of(value)}).target
+    except InputError:
+        return None
 
 
 def request_settings(form: object) -> dict[str, Any]:

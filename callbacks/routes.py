@@ -10,11 +10,14 @@ from typing import Any
 
 from flask import Blueprint, Response, jsonify, request, send_file
 
-from isgen.callbacks.inputs import LARGEST_ID, checked_id, request_settings, target_of
+from isgen.callbacks.inputs import LARGEST_ID, point_of, request_settings, target_of
+from isgen.callbacks.map_scene import Scene
 from isgen.data import to_csv
 from isgen.errors import InputError, IsgenError
+from isgen.features import FEATURE_KEYS
 from isgen.generator import Request
 from isgen.layouts.job_list import card_version
+from isgen.layouts.recommendation import prediction_text
 from isgen.services import NotFoundError, Services
 
 _ID = f"int(max={LARGEST_ID})"
@@ -56,7 +59,7 @@ def page_routes(services: Services) -> Blueprint:
         jobs = services.generator.jobs()
         workers = services.jobs.workers()
         return jsonify(
-            datasets=services.datasets.version(),
+            datasets=services.analysis.version(),
             jobs=zlib.crc32(repr((workers, *map(card_version, jobs))).encode()),
             busy=workers.ready > 0 and any(job.active for job in jobs),
         )
@@ -64,8 +67,29 @@ def page_routes(services: Services) -> Blueprint:
     @routes.post("/jobs")
     def submit() -> Response:
         order = _json_object()
-        wanted = Request(**_aim(services, order), **request_settings(order.get("settings", {})))
+        scene = Scene.of(services, order.get("choices"))
+        if scene.refusal:
+            raise InputError(scene.refusal)
+        settings = request_settings(order.get("settings", {}))
+        wanted = Request(**_aim(scene, order), **settings, space=scene.space.name)
         return jsonify(id=services.generator.submit(wanted))
+
+    @routes.post(f"/datasets/<{_ID}:dataset_id>/evaluate")
+    def evaluate(dataset_id: int) -> Response:
+        _json_object()
+        return jsonify(id=services.evaluator.submit(dataset_id))
+
+    @routes.post("/published")
+    def fetch_published() -> Response:
+        _json_object()
+        return jsonify(rows=services.spaces.import_published())
+
+    @routes.post("/recommendation")
+    def recommend() -> Response:
+        asked = _json_object()
+        z = point_of(asked.get("target"))
+        found = Scene.of(services, asked.get("choices")).recommendation_at(z) if z else None
+        return jsonify(advice=found and f"Try {found.algorithm}: {prediction_text(found.predictions[0])}")
 
     @routes.post(f"/jobs/<{_ID}:job_id>/<any(cancel, dismiss):change>")
     def change_job(job_id: int, change: str) -> Response:
@@ -88,9 +112,12 @@ def _json_object() -> dict[str, Any]:
     return body
 
 
-def _aim(services: Services, order: dict[str, Any]) -> dict[str, Any]:
+def _aim(scene: Scene, order: dict[str, Any]) -> dict[str, Any]:
     if "like" not in order:
         return {"target": target_of(order.get("target"))}
     if order.get("match") not in ("position", "features"):
         raise InputError("A dataset can be matched by 'position' or by 'features'.")
-    return services.generator.like(services.datasets.get(checked_id(order["like"])), order["match"])
+    model = scene.point(order["like"])
+    if order["match"] == "position":
+        return {"target": model.z}
+    return {"features": {key: model.values[key] for key in FEATURE_KEYS}}

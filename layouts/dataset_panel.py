@@ -1,20 +1,24 @@
 """Everything about the selected dataset."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, TypedDict
 
 import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from isgen.arrays import Point
 from isgen.data import Dataset
-from isgen.features.catalogue import FEATURES
+from isgen.layouts.figure_row import figures
 from isgen.layouts.job_list import generation_notes, mse_text, outcome
+from isgen.layouts.map_layers import published_credit
 from isgen.layouts.parts import (
     action,
     attributes,
     badge,
     download_link,
+    empty_state,
     explained,
     icon,
     notice,
@@ -23,9 +27,10 @@ from isgen.layouts.parts import (
     section,
     table,
 )
-from isgen.plots import Figure, Theme, preview_figure
+from isgen.plots import Figure, MapPoint, Theme, preview_figure
 from isgen.plots.preview import MOST_POINTS
 from isgen.services import DatasetRecord, Generation
+from isgen.space import PAPER_SPACE
 from isgen.text import counted
 
 _ORIGINS = {"corpus": "Known dataset", "generated": "Generated", "added": "Added"}
@@ -64,38 +69,53 @@ def _cell(value: float, labels: tuple[str, ...] | None) -> str:
 
 
 def nothing_selected(why: str = "No dataset is open.") -> Component:
-    advice = html.P("Click a point on the map, or find one by name.", className="muted")
-    return html.Div([icon("search"), html.B(why), advice], className="empty")
+    return empty_state("search", why, "Click a point on the map, or find one by name.")
 
 
-def dataset_panel(record: DatasetRecord, preview: Preview | str) -> Component:
-    """``preview`` is a message where the raw table is not at hand."""
-    sections = [_summary(record, downloadable=not isinstance(preview, str))]
+def dataset_panel(
+    record: DatasetRecord, z: Point, preview: Preview | str, findings: Sequence[Component]
+) -> Component:
+    """``preview`` is a message where the raw table is not at hand. ``findings`` are further sections."""
+    sections = [_summary(record, z, downloadable=not isinstance(preview, str)), *findings]
     if isinstance(preview, str):
-        sections += [section("Preview", notice(preview, "warn")), _features(record)]
+        sections.append(section("Preview", notice(preview, "warn")))
     else:
-        sections += [_scatter(record, preview["figure"]), _features(record), _first_rows(preview)]
+        sections += [_scatter(record, preview["figure"]), _first_rows(preview)]
     sections.append(_provenance(record) if record.generation is None else _search(record.generation))
     return html.Div(sections, id=f"dataset-{record.id}")
 
 
-def _summary(record: DatasetRecord, *, downloadable: bool) -> Component:
+def row_panel(point: MapPoint, findings: Sequence[Component], *, can_imitate: bool) -> Component:
+    """For a row of the published table or of an imported one, which has no raw data."""
+    published = point.origin == "published"
+    summary = [
+        html.Div([html.H2(point.name), badge(point.origin.capitalize(), "quiet")], className="title"),
+        html.P(f"At {position(point.z)}. Only its features and errors are known.", className="muted"),
+        html.Div(_make_one_like(point.id), className="buttons") if can_imitate else None,
+    ]
+    origin = (
+        published_credit() if published else [html.P("A row of the table that this space was fitted to.")]
+    )
+    return html.Div([html.Section(summary, className="section"), *findings, section("Origin", *origin)])
+
+
+def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Component:
     badges = [badge(_ORIGINS[record.origin], "quiet")]
     if record.generation:
         badges.append(badge(*outcome(record.generation.reached)))
     mix = f"{record.attributes - record.categorical} continuous, {record.categorical} categorical"
-    figures = [
+    sizes = [
         (f"{record.rows:,}", explained("rows", counted(record.missing_values, "missing value"))),
         (f"{record.attributes:,}", explained("attributes", mix)),
         (
             f"{record.classes:,}",
             explained("classes", f"The largest holds {record.majority_share:.0%} of the rows"),
         ),
-        (number(record.z[0], 2), html.Span("z1")),
-        (number(record.z[1], 2), html.Span("z2")),
+        (number(z[0], 2), html.Span("z1")),
+        (number(z[1], 2), html.Span("z2")),
     ]
     buttons = [download_link(record.id)] if downloadable else []
-    buttons.append(_make_one_like(record))
+    buttons.append(_make_one_like(record.id))
     if record.origin != "corpus":
         buttons.append(
             action(
@@ -111,7 +131,7 @@ def _summary(record: DatasetRecord, *, downloadable: bool) -> Component:
         [
             html.Div([html.H2(record.name), *badges], className="title"),
             html.P(record.title, className="muted") if record.origin == "corpus" else None,
-            html.Div([html.Div([html.B(value), label]) for value, label in figures], className="figures"),
+            figures(sizes),
             *(generation_notes(record) if record.generation else []),
             html.Div(buttons, className="buttons"),
         ],
@@ -119,10 +139,10 @@ def _summary(record: DatasetRecord, *, downloadable: bool) -> Component:
     )
 
 
-def _make_one_like(record: DatasetRecord) -> Component:
+def _make_one_like(key: int | str) -> Component:
     options = {"position": "At the same position", "features": "With the same ten features"}
     items = [
-        dmc.MenuItem(text, **attributes(data_action="like", data_id=record.id, data_match=match))
+        dmc.MenuItem(text, **attributes(data_action="like", data_id=key, data_match=match))
         for match, text in options.items()
     ]
     button = html.Button(["Make one like this", icon("down")], type="button", className="button")
@@ -136,21 +156,6 @@ def _scatter(record: DatasetRecord, figure: Figure) -> Component:
         id="preview", figure=figure, config=_PREVIEW_CONFIG, responsive=True, style={"height": 290}
     )
     return section("Preview by class", graph, html.P(sampled, className="muted") if sampled else None)
-
-
-def _features(record: DatasetRecord) -> Component:
-    made = record.generation
-    wanted = made.request.features if made else None
-    rows: list[list[str | Component]] = [
-        [explained(feature.label, feature.meaning), number(record.features[feature.key])]
-        for feature in FEATURES
-    ]
-    if made is None:
-        return section("Features", table(["Feature", "Value"], rows, "numbers"))
-    for row, feature in zip(rows, FEATURES, strict=True):
-        row.append(number(wanted[feature.key]) if wanted else "")
-    axes = [[f"Position z{axis + 1}", number(record.z[axis]), number(made.target[axis])] for axis in (0, 1)]
-    return section("Features", table(["Feature", "Value", "Target"], [*axes, *rows], "numbers"))
 
 
 def _first_rows(preview: Preview) -> Component:
@@ -173,12 +178,14 @@ def _provenance(record: DatasetRecord) -> Component:
 
 def _search(made: Generation) -> Component:
     aim = "the target" if made.request.features is None else "ten features near"
+    space = "" if made.request.space == PAPER_SPACE.name else f" in the space {made.request.space}"
     method = "The paper's method" if made.request.method == "paper" else "The automatic method"
     return section(
         "Origin",
         html.P(
-            f"{method} aimed at {aim} {position(made.target)} with seed {made.request.seed}. It ended at MSE "
-            f"{mse_text(made.mse)} after {counted(made.evaluations, 'evaluation')} and {made.seconds:.2f} s."
+            f"{method} aimed at {aim} {position(made.target)}{space} with seed {made.request.seed}. "
+            f"It ended at MSE {mse_text(made.mse)} after {counted(made.evaluations, 'evaluation')} "
+            f"and {made.seconds:.2f} s."
         ),
     )
 

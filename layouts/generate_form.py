@@ -35,17 +35,21 @@ def generate_form() -> Component:
         _choice("method", "Method", _METHODS, paper="Paper"),
     ]
     target = [
-        dmc.TextInput(id="target-z1", label="Target z1", placeholder="1.5", autoComplete="off"),
-        dmc.TextInput(id="target-z2", label="Target z2", placeholder="−0.5", autoComplete="off"),
+        dmc.TextInput(id="target-z1", label="Target z1", placeholder="1.5", autoComplete="off", debounce=200),
+        dmc.TextInput(
+            id="target-z2", label="Target z2", placeholder="−0.5", autoComplete="off", debounce=200
+        ),
         html.Button("Generate", type="submit", className="button primary"),
     ]
     return html.Form(
         [
+            html.Div(id="view-only", className="notice warn"),
             html.Div([html.H3("Settings"), action("Reset", "resetSettings", "link")], className="heading"),
             html.Div(settings, className="fields"),
             html.Div(choices, className="fields two"),
             html.Div(target, className="fields target"),
             html.Div(id="refusal", role="alert", className="notice bad"),
+            html.Div(id="target-advice"),
         ],
         id="generate",
         className="section",

@@ -23,6 +23,7 @@ from isgen.layouts.parts import (
 )
 from isgen.plots.instance_map import size_text
 from isgen.services import DatasetRecord, GenerateJob, WorkerStatus
+from isgen.space import PAPER_SPACE
 from isgen.text import counted
 
 _COMPILING = "The kernels are compiling, which takes a while at the first start only. Jobs wait for them."
@@ -76,6 +77,7 @@ def job_card(job: GenerateJob, result: DatasetRecord | None) -> Component:
     """``result`` is the dataset that the job made, if any."""
     label, tone = _status(job)
     aim = "Target" if job.request.features is None else "Features near"
+    space = "" if job.request.space == PAPER_SPACE.name else f" in {job.request.space}"
     control = (
         action("Cancel", "cancel", "small", data_id=job.id)
         if job.active
@@ -84,7 +86,7 @@ def job_card(job: GenerateJob, result: DatasetRecord | None) -> Component:
     # Distinct keys make a new button, so a late press on Cancel cannot land on the one that replaces it.
     head = [
         badge(label, tone),
-        html.B(f"{aim} {position(job.target)}"),
+        html.B(f"{aim} {position(job.target)}{space}"),
         html.Div(control, key=str(job.active)),
     ]
     return html.Article(
@@ -100,10 +102,10 @@ def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:
         return [notice(job.error or "The search ended without a result.", "bad")]
     if job.state == "running":
         return [error_curve(job.history), _progress_line(job.best)]
-    if result is None or result.generation is None:
+    if result is None or result.generation is None or job.best is None:
         return []
     made = result.generation
-    facts = f"At {position(result.z)}, MSE {mse_text(made.mse)}, in {made.seconds:.2f} s"
+    facts = f"At {position(job.best.z)}, MSE {mse_text(made.mse)}, in {made.seconds:.2f} s"
     lines: list[str | Component] = [
         size_text(result.rows, result.attributes, result.classes),
         html.Br(),

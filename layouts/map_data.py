@@ -3,23 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from isgen.features import FEATURE_KEYS
-from isgen.plots import Colouring, MapPoint, Theme, map_figure
+from isgen.plots import Figure, Theme
 from isgen.plots.style import Trace
-from isgen.services import GenerateJob, MapPoints
+from isgen.services import GenerateJob
 
 
-def map_base(stored: MapPoints, colouring: Colouring, theme: Theme) -> dict[str, Any]:
-    keys = ("rows", "attributes", "classes", *FEATURE_KEYS)
-    values = np.column_stack([stored.rows, stored.attributes, stored.classes, stored.features]).tolist()
-    columns = zip(stored.ids.tolist(), stored.names, stored.origins, stored.z.tolist(), values, strict=True)
-    points = [
-        MapPoint(id_, name, origin, (z1, z2), dict(zip(keys, row, strict=True)), stored.missed.get(id_))
-        for id_, name, origin, (z1, z2), row in columns
-    ]
-    return {"figure": map_figure(points, colouring, theme), "overlays": _overlay_traces(theme)}
+def map_base(figure: Figure, theme: Theme, space: str, *, view_only: bool) -> dict[str, Any]:
+    # A zoom lasts until the space changes.
+    shown = figure | {"layout": figure["layout"] | {"uirevision": space}}
+    return {"figure": shown, "overlays": _overlay_traces(theme), "space": space, "viewOnly": view_only}
 
 
 def _overlay_traces(theme: Theme) -> list[Trace]:
@@ -49,8 +41,16 @@ def _overlay_traces(theme: Theme) -> list[Trace]:
 
 
 def searches(jobs: Sequence[GenerateJob]) -> dict[str, Any]:
+    """A search is drawn only in the space that it runs in."""
+    spaces = {job.request.space for job in jobs}
     return {
         "newest": max((job.id for job in jobs), default=0),
+        "spaces": {space: _marks([job for job in jobs if job.request.space == space]) for space in spaces},
+    }
+
+
+def _marks(jobs: Sequence[GenerateJob]) -> dict[str, Any]:
+    return {
         "active": [
             {"target": job.target, "trail": [step.z for step in job.history]} for job in jobs if job.active
         ],

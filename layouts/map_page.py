@@ -1,18 +1,20 @@
 """The map, and the panel beside it."""
 
-from itertools import groupby
+from collections.abc import Sequence
 from typing import Any
 
 import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from isgen.layouts.choices import control
 from isgen.layouts.dataset_panel import delete_dialog, nothing_selected
 from isgen.layouts.generate_form import generate_form
 from isgen.layouts.job_list import job_list
+from isgen.layouts.map_colours import colouring_options
+from isgen.layouts.map_layers import algorithm_select, layers_tab
 from isgen.layouts.parts import attributes, close_button, icon
-from isgen.plots import COLOURINGS, DEFAULT_COLOURING
-from isgen.services import MapPoints
+from isgen.plots import COLOURINGS, DEFAULT_COLOURING, MapPoint
 
 _MAP_CONFIG: Any = {
     "displaylogo": False,
@@ -30,6 +32,7 @@ _MAP_CONFIG: Any = {
 
 def map_page() -> Component:
     stores = [
+        *(dcc.Store(id=f"{part}-wanted") for part in ("map", "lists", "dataset", "advice")),
         dcc.Store(id="map-base"),
         dcc.Store(id="searches"),
         dcc.Store(id="card-versions"),
@@ -52,22 +55,19 @@ def _stage() -> Component:
         ],
         className="hint",
     )
-    readout = html.Div(id="pointer-position", **attributes(aria_hidden="true"))
+    readout = html.Div(
+        [html.Span(id="pointer-advice"), html.Span(id="pointer-position")],
+        className="readout",
+        **attributes(aria_hidden="true"),
+    )
     return html.Div([_toolbar(), html.Div([graph, hint, readout], className="map")], className="stage")
 
 
 def _toolbar() -> Component:
-    groups = [
-        {
-            "group": group,
-            "items": [{"value": colouring.key, "label": colouring.label} for colouring in members],
-        }
-        for group, members in groupby(COLOURINGS.values(), lambda colouring: colouring.group)
-    ]
     colouring = dmc.Select(
         id="colouring",
         label="Colour by",
-        data=groups,
+        data=colouring_options(COLOURINGS),
         value=DEFAULT_COLOURING.key,
         allowDeselect=False,
         maxDropdownHeight=560,
@@ -85,17 +85,24 @@ def _toolbar() -> Component:
         className="find",
         **attributes(aria_label="Find a dataset by name"),
     )
-    return html.Div([colouring, html.Span(id="colouring-meaning"), find], className="toolbar")
+    operands = [
+        html.Div(algorithm_select("first", "Algorithm to colour by"), className="operand first"),
+        html.Div(["−", algorithm_select("second", "Algorithm to subtract")], className="operand second"),
+    ]
+    space = html.Div(control("space", "map"), id="space-picker", hidden=True)
+    meaning = html.Span(id="colouring-meaning")
+    return html.Div([colouring, *operands, meaning, space, find], id="toolbar", className="toolbar")
 
 
 def _panel() -> Component:
     tabs = dmc.Tabs(
         [
             dmc.TabsList(
-                [dmc.TabsTab("Generate", value="generate"), dmc.TabsTab("Dataset", value="dataset")]
+                [dmc.TabsTab(name, value=name.lower()) for name in ("Generate", "Dataset", "Layers")]
             ),
             dmc.TabsPanel([generate_form(), job_list()], value="generate"),
             dmc.TabsPanel(html.Div(nothing_selected(), id="dataset"), value="dataset"),
+            dmc.TabsPanel(layers_tab(), value="layers"),
         ],
         id="panel",
         value="generate",
@@ -106,6 +113,8 @@ def _panel() -> Component:
     return html.Aside(tabs, className="panel")
 
 
-def find_options(stored: MapPoints) -> list[dict[str, str]]:
-    by_name = sorted(zip(stored.ids, stored.names, strict=True), key=lambda dataset: dataset[1].casefold())
-    return [{"value": str(dataset_id), "label": name} for dataset_id, name in by_name]
+def find_options(points: Sequence[MapPoint]) -> list[dict[str, str]]:
+    labels = {str(point.id): point.name + " (published)" * (point.origin == "published") for point in points}
+    return [
+        {"value": key, "label": labels[key]} for key in sorted(labels, key=lambda k: labels[k].casefold())
+    ]

@@ -1,36 +1,81 @@
 """What the map can be coloured by, and the colour bar that explains it."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from enum import Enum
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from isgen.features.catalogue import FEATURES
+from isgen.plots.points import MapPoint
 from isgen.plots.style import Theme, plain
+
+ColourAxis = dict[str, Any]
+Scale = list[list[float | str]]
 
 _MOST_TICKS = 9
 _TICK_STEPS = ((1, 2, 3, 4, 5, 6, 8), (1, 2, 5), (1, 3), (1,))
 
 
-class Colouring(NamedTuple):
+class Reading(NamedTuple):
+    """One dataset's colour."""
+
+    shade: float
+    text: str
+    """For the hover label."""
+
+
+class Absence(Enum):
+    """Why a dataset has no colour. It is then drawn hollow."""
+
+    PENDING = "No result yet"
+    FAILED = "Failed"
+    UNKNOWN = "Not known"
+
+
+class Colouring(Protocol):
+    @property
+    def label(self) -> str: ...
+
+    def read(self, point: MapPoint) -> Reading | Absence: ...
+
+    def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis: ...
+
+
+class ByValue(NamedTuple):
+    """By a size or a feature."""
+
     key: str
     label: str
     group: str
     meaning: str
     log: bool = False
 
-    def scaled(self, value: float) -> float:
-        return math.log10(value) if self.log else value
+    def read(self, point: MapPoint) -> Reading | Absence:
+        value = point.values.get(self.key, math.nan)
+        if math.isnan(value):
+            return Absence.UNKNOWN
+        return Reading(math.log10(value), "") if self.log else Reading(value, f"{self.label}: {value:.3f}")
+
+    def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
+        if self.log and shades:
+            ticks = log_ticks(round(10 ** min(shades)), round(10 ** max(shades)))
+            labels = {math.log10(tick): f"{tick:,}" for tick in ticks}
+            return colour_axis(self.label, gradient(theme.scale), theme, ticks=labels)
+        if cap := _cap(shades):
+            title = f"{self.label}, capped at {cap:.2g}"
+            return colour_axis(title, gradient(theme.scale), theme, limits=(min(shades), cap))
+        return colour_axis(self.label, gradient(theme.scale), theme)
 
 
 COLOURINGS = {
     colouring.key: colouring
     for colouring in (
-        Colouring("rows", "Observations", "Size", "The number of rows, on a log scale.", log=True),
-        Colouring("attributes", "Attributes", "Size", "Columns besides the class, on a log scale.", log=True),
-        Colouring("classes", "Classes", "Size", "The number of classes, on a log scale.", log=True),
-        *(Colouring(feature.key, feature.label, "Features", feature.meaning) for feature in FEATURES),
+        ByValue("rows", "Observations", "Size", "The number of rows, on a log scale.", log=True),
+        ByValue("attributes", "Attributes", "Size", "Columns besides the class, on a log scale.", log=True),
+        ByValue("classes", "Classes", "Size", "The number of classes, on a log scale.", log=True),
+        *(ByValue(feature.key, feature.label, "Features", feature.meaning) for feature in FEATURES),
     )
 }
 DEFAULT_COLOURING = COLOURINGS["rows"]
@@ -46,25 +91,35 @@ def log_ticks(least: float, most: float) -> list[int]:
     return ticks if len(ticks) > 1 else sorted({round(least), round(most)})
 
 
-def colour_axis(colouring: Colouring, values: Sequence[float], theme: Theme) -> dict[str, Any]:
+def gradient(colours: Sequence[str]) -> Scale:
+    return [[step / (len(colours) - 1), colour] for step, colour in enumerate(colours)]
+
+
+def bands(colours: Sequence[str]) -> Scale:
+    """One flat band for each colour."""
+    return [[(step + end) / len(colours), colour] for step, colour in enumerate(colours) for end in (0, 1)]
+
+
+def colour_axis(
+    title: str,
+    scale: Scale,
+    theme: Theme,
+    *,
+    limits: tuple[float, float] | None = None,
+    ticks: Mapping[float, str] | None = None,
+) -> ColourAxis:
     bar: dict[str, Any] = {
-        "title": {"text": plain(colouring.label), "side": "right", "font": {"color": theme.text}},
+        "title": {"text": plain(title, 90), "side": "right", "font": {"color": theme.text}},
         "thickness": 10,
         "len": 0.6,
         "x": 1,
         "xpad": 14,
         "outlinewidth": 0,
     }
-    if colouring.log and values:
-        ticks = log_ticks(min(values), max(values))
-        bar |= {"tickvals": [math.log10(tick) for tick in ticks], "ticktext": [f"{tick:,}" for tick in ticks]}
-    limits = {}
-    if not colouring.log and (cap := _cap(values)):
-        limits = {"cmin": min(values), "cmax": cap}
-        bar["title"]["text"] += f", capped at {cap:.2g}"
-    steps = len(theme.scale) - 1
-    scale = [[step / steps, colour] for step, colour in enumerate(theme.scale)]
-    return {"colorscale": scale, "colorbar": bar, **limits}
+    if ticks:
+        bar |= {"tickvals": list(ticks), "ticktext": list(ticks.values())}
+    ends = {"cmin": limits[0], "cmax": limits[1]} if limits else {}
+    return {"colorscale": scale, "colorbar": bar, **ends}
 
 
 def _cap(values: Sequence[float]) -> float | None:
@@ -72,4 +127,4 @@ def _cap(values: Sequence[float]) -> float | None:
     if not values:
         return None
     usual = float(f"{np.percentile(values, 98):.2g}")
-    return usual if min(values) < usual < max(values) / 2 else None
+    return usual if max(min(values), 0) < usual < max(values) / 2 else None

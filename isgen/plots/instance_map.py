@@ -1,10 +1,10 @@
 """The instance space: every dataset as a point."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from isgen.arrays import Point
-from isgen.plots.colourings import DEFAULT_COLOURING, Colouring, colour_axis
+from isgen.plots.colourings import DEFAULT_COLOURING, Absence, Colouring, Reading
+from isgen.plots.points import MapPoint
 from isgen.plots.style import LIGHT, Figure, Theme, Trace, axis, base_layout, plain
 from isgen.text import counted
 
@@ -27,57 +27,65 @@ _PADDING = 0.35
 _SMALLEST_VIEW = (-1.5, 1.5)
 
 
-class MapPoint(NamedTuple):
-    id: int
-    name: str
-    origin: str
-    z: Point
-    values: Mapping[str, float]
-    """The sizes and features, by the keys of ``COLOURINGS``."""
-    missed: Point | None = None
-    """The target that a generated dataset did not reach."""
-
-
 class _Layer(NamedTuple):
     name: str
     symbol: str
     size: int
+    outlined: bool = True
 
 
-_CORPUS = _Layer("Known", "circle", 8)
-_ADDED = _Layer("Added", "square", 9)
-_GENERATED = _Layer("Generated", "diamond", 10)
-_MISSED = _Layer("Missed", "x", 10)
+_LAYERS = {
+    "published": _Layer("Published (no sizes, measured by other code)", "triangle-up", 9, outlined=False),
+    "imported": _Layer("Imported table", "hexagon", 9, outlined=False),
+    "corpus": _Layer("Known", "circle", 8, outlined=False),
+    "added": _Layer("Added", "square", 9),
+    "generated": _Layer("Generated", "diamond", 10),
+    "missed": _Layer("Missed", "x", 10),
+}
+_Read = tuple[MapPoint, Reading | Absence]
 
 
 def map_figure(
-    points: Sequence[MapPoint], colouring: Colouring = DEFAULT_COLOURING, theme: Theme = LIGHT
+    points: Sequence[MapPoint],
+    colouring: Colouring = DEFAULT_COLOURING,
+    theme: Theme = LIGHT,
+    beneath: Sequence[Trace] = (),
 ) -> Figure:
+    """``beneath`` is drawn under the points, as a footprint is."""
+    readings = [(point, colouring.read(point)) for point in points]
     kind = "scattergl" if len(points) >= WEBGL_FROM else "scatter"
     traces = []
-    for layer in (_CORPUS, _ADDED, _GENERATED, _MISSED):
-        if members := [point for point in points if _layer_of(point) is layer]:
-            traces += [_markers(layer, members, colouring, theme) | {"type": kind}, _legend_key(layer, theme)]
+    for layer in _LAYERS.values():
+        if members := [(point, reading) for point, reading in readings if _layer_of(point) is layer]:
+            traces += [trace | {"type": kind} for trace in _layer_traces(layer, members, theme)]
+            traces.append(_legend_key(layer.name, _marker(layer) | {"color": theme.muted}))
+    traces += [
+        _legend_key(absence.value, _hollow(_LAYERS["corpus"], absence, theme))
+        for absence in (Absence.PENDING, Absence.FAILED)
+        if any(reading is absence for _, reading in readings)
+    ]
+    shades = [reading.shade for _, reading in readings if isinstance(reading, Reading)]
+    layout = _layout(points, theme) | {"coloraxis": colouring.axis(shades, theme)}
+    return {"data": [*(trace | {"legendrank": 1001} for trace in beneath), *traces], "layout": layout}
+
+
+def _layout(points: Sequence[MapPoint], theme: Theme) -> dict[str, Any]:
     # Generated datasets have no say in the view, so that it holds still when one arrives.
     known = [point.z for point in points if point.origin != "generated"]
-    layout = base_layout(theme) | {
+    return base_layout(theme) | {
         "xaxis": axis("z1", theme) | _view([z1 for z1, _ in known]),
         "yaxis": axis("z2", theme) | _view([z2 for _, z2 in known]) | {"scaleanchor": "x"},
-        "coloraxis": colour_axis(colouring, [point.values[colouring.key] for point in points], theme),
-        "margin": {"l": 56, "r": 104, "t": 40, "b": 48, "autoexpand": False},
+        "margin": {"l": 56, "r": 128, "t": 40, "b": 48, "autoexpand": False},
         "showlegend": True,
         "legend": dict(_LEGEND),
         "dragmode": "pan",
         "hoverdistance": 2,
         "uirevision": "map",
     }
-    return {"data": traces, "layout": layout}
 
 
 def _layer_of(point: MapPoint) -> _Layer:
-    if point.origin == "generated":
-        return _MISSED if point.missed else _GENERATED
-    return _CORPUS if point.origin == "corpus" else _ADDED
+    return _LAYERS["missed" if point.missed else point.origin]
 
 
 def _view(coordinates: list[float]) -> dict[str, Any]:
@@ -86,42 +94,64 @@ def _view(coordinates: list[float]) -> dict[str, Any]:
     return {"autorangeoptions": {"minallowed": min(span) - _PADDING, "maxallowed": max(span) + _PADDING}}
 
 
-def _markers(layer: _Layer, points: list[MapPoint], colouring: Colouring, theme: Theme) -> Trace:
-    outline = (
-        {"color": theme.background, "width": 0.6} if layer is _CORPUS else {"color": theme.text, "width": 1}
-    )
+def _layer_traces(layer: _Layer, members: list[_Read], theme: Theme) -> list[Trace]:
+    """The hollow markers, one trace for each cause, and over them the coloured ones."""
+    traces = []
+    for absence in Absence:
+        if absent := [(point, reading) for point, reading in members if reading is absence]:
+            group = layer.name if absence is Absence.UNKNOWN else absence.value
+            uid = f"{layer.symbol}-{absence.name.lower()}"
+            traces.append(_points(uid, group, absent, _hollow(layer, absence, theme)))
+    if coloured := [(point, reading) for point, reading in members if isinstance(reading, Reading)]:
+        colours = {"color": [reading.shade for _, reading in coloured], "coloraxis": "coloraxis"}
+        line = (
+            {"color": theme.text, "width": 1} if layer.outlined else {"color": theme.background, "width": 0.6}
+        )
+        traces.append(_points(layer.symbol, layer.name, coloured, _marker(layer) | colours | {"line": line}))
+    return traces
+
+
+def _marker(layer: _Layer) -> dict[str, Any]:
+    return {"symbol": layer.symbol, "size": layer.size}
+
+
+def _hollow(layer: _Layer, absence: Absence, theme: Theme) -> dict[str, Any]:
+    style, colour = ("open-dot", theme.accent) if absence is Absence.FAILED else ("open", theme.muted)
     return {
-        "uid": layer.symbol,
-        "name": layer.name,
-        "legendgroup": layer.name,
-        "showlegend": False,
-        "mode": "markers",
-        "x": [point.z[0] for point in points],
-        "y": [point.z[1] for point in points],
-        "customdata": [point.id for point in points],
-        "text": [_hover_text(point, colouring) for point in points],
-        "hovertemplate": "%{text}<br>z1 %{x:.2f}, z2 %{y:.2f}<extra></extra>",
-        "marker": {
-            "symbol": layer.symbol,
-            "size": layer.size,
-            "color": [colouring.scaled(point.values[colouring.key]) for point in points],
-            "coloraxis": "coloraxis",
-            "line": outline,
-        },
+        "symbol": f"{layer.symbol}-{style}",
+        "size": layer.size - 1,
+        "color": colour,
+        "line": {"width": 1},
     }
 
 
-def _legend_key(layer: _Layer, theme: Theme) -> Trace:
-    """A grey stand-in, because the layer's own key would take the colour of one of its datasets."""
+def _points(uid: str, group: str, members: Sequence[_Read], marker: dict[str, Any]) -> Trace:
+    return {
+        "uid": uid,
+        "name": group,
+        "legendgroup": group,
+        "showlegend": False,
+        "mode": "markers",
+        "x": [point.z[0] for point, _ in members],
+        "y": [point.z[1] for point, _ in members],
+        "customdata": [point.id for point, _ in members],
+        "text": [_hover_text(*member) for member in members],
+        "hovertemplate": "%{text}<br>z1 %{x:.2f}, z2 %{y:.2f}<extra></extra>",
+        "marker": marker,
+    }
+
+
+def _legend_key(name: str, marker: dict[str, Any]) -> Trace:
+    """A stand-in, because a trace's own key would take the colour of one of its datasets."""
     return {
         "type": "scatter",
-        "uid": f"{layer.symbol}-key",
-        "name": layer.name,
-        "legendgroup": layer.name,
+        "uid": f"{marker['symbol']}-key",
+        "name": name,
+        "legendgroup": name,
         "mode": "markers",
         "x": [None],
         "y": [None],
-        "marker": {"symbol": layer.symbol, "size": layer.size, "color": theme.muted},
+        "marker": marker,
     }
 
 
@@ -130,10 +160,16 @@ def size_text(rows: int, attributes: int, classes: int) -> str:
     return " · ".join(sizes)
 
 
-def _hover_text(point: MapPoint, colouring: Colouring) -> str:
-    lines = [f"<b>{plain(point.name)}</b>", size_text(*(int(point.values[key]) for key in _SIZES))]
-    if colouring.key not in _SIZES:
-        lines.append(f"{plain(colouring.label)}: {point.values[colouring.key]:.3f}")
+def _hover_text(point: MapPoint, reading: Reading | Absence) -> str:
+    lines = [f"<b>{plain(point.name)}</b>"]
+    if isinstance(point.id, int):
+        lines.append(size_text(*(int(point.values[key]) for key in _SIZES)))
+    else:
+        lines.append(_layer_of(point).name)
+    if isinstance(reading, Reading):
+        lines.append(plain(reading.text, 90))
+    elif reading is not Absence.UNKNOWN:
+        lines.append(reading.value)
     if point.missed:
-        lines.append("Missed its target at z1 {:.2f}, z2 {:.2f}".format(*point.missed))
-    return "<br>".join(lines)
+        lines.append("Missed its target")
+    return "<br>".join(filter(None, lines))

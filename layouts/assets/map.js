@@ -19,7 +19,8 @@
   }
 
   function overlayPoints() {
-    const { newest = 0, active = [], missed = [] } = shown.searches ?? {};
+    const { newest = 0, spaces = {} } = shown.searches ?? {};
+    const { active = [], missed = [] } = spaces[shown.base.space] ?? {};
     for (const order of pending) if (order.id <= newest) pending.delete(order);
     const moving = active.filter((search) => search.trail.length);
     return {
@@ -42,7 +43,7 @@
     const { data, layout } = shown.base.figure;
     const overlays = shown.base.overlays.map((trace) => ({
       ...trace,
-      type: data[0]?.type ?? "scatter",
+      type: data.find(({ customdata }) => customdata)?.type ?? "scatter",
       x: points[trace.uid].map(([z1]) => z1),
       y: points[trace.uid].map(([, z2]) => z2),
     }));
@@ -57,6 +58,10 @@
   }
 
   isgen.map = {
+    // These two describe what is drawn, which can lag behind the controls.
+    choices: () => shown.base?.choices,
+    viewOnly: () => shown.base?.viewOnly,
+
     covers: (event) => Boolean(shown.base && event.target.matches?.("#instance-map .nsewdrag")),
 
     // Read from the pointer itself: the position in Plotly's click is that of its last hover, which lags.
@@ -102,6 +107,7 @@
 
   ((window.dash_clientside ??= {}).isgen ??= {}).showMap = (base, searches, selection) => {
     Object.assign(shown, { base, searches, selection });
+    document.documentElement.toggleAttribute("data-view-only", Boolean(base?.viewOnly));
     draw();
   };
 })();

@@ -37,9 +37,7 @@
 
   listen("pointermove", (event) => {
     if (press && !near(press.event, event)) press = null;
-    const [z1, z2] = isgen.map.covers(event) ? isgen.map.coordinates(event) : [];
-    const text = z1 === undefined ? "" : `z1 ${z1.toFixed(2)}   z2 ${z2.toFixed(2)}`;
-    document.getElementById("pointer-position")?.replaceChildren(text.replaceAll("-", "−"));
+    isgen.showReadout(isgen.map.covers(event) ? isgen.map.coordinates(event) : null);
   });
 
   listen("pointerup", (event) => {

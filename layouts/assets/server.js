@@ -12,17 +12,25 @@
 
   isgen.set = (id, props) => window.dash_clientside.set_props(id, props);
 
-  async function call(path, options) {
-    const response = await fetch(`/_page/${path}`, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
+  async function call(path, options, patience = PATIENCE_MS) {
+    const response = await fetch(`/_page/${path}`, { ...options, signal: AbortSignal.timeout(patience) });
     if (!response.ok) throw new Error(`status ${response.status}`);
     return response.json();
   }
 
+  const posting = (body) => ({
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  });
+
+  // For a question that changes nothing. Resolves to {} if there is no answer.
+  isgen.ask = (path, body) => call(path, posting(body)).catch(() => ({}));
+
   // Resolves to {id} or {refusal}.
-  isgen.post = async (path, body = {}) => {
-    const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  isgen.post = async (path, body = {}, patience = PATIENCE_MS) => {
     try {
-      return await call(path, options);
+      return await call(path, posting(body), patience);
     } catch (error) {
       return { refusal: `isgen did not answer (${error.message}). Check that it is running, and try again.` };
     } finally {
@@ -55,6 +63,9 @@
     if (version !== seen.datasets) announce("datasets-version", version);
     seen.datasets = version;
   }
+
+  // For a change that no version records, such as a job being queued for the open dataset.
+  isgen.redraw = () => announce("datasets-version", seen.datasets);
 
   async function poll() {
     for (;;) {

@@ -1,10 +1,14 @@
 import re
 import shutil
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from threading import Thread
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from isgen.services import open_services
+from isgen.services.published import URL_VARIABLE
 from isgen.workers.app import waker
 from tests.browser.driver import PATIENCE_MS, QUIET_BROWSER, MapPage, Server
 from tests.needs import missing_program
@@ -20,7 +24,19 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def server(browser, tmp_path_factory):
+def published_file(tmp_path_factory):
+    """Servers download the published table from a local host, which has it while this file exists."""
+    folder = tmp_path_factory.mktemp("published")
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with HTTPServer(("127.0.0.1", 0), handler) as host, pytest.MonkeyPatch.context() as patch:
+        patch.setenv(URL_VARIABLE, f"http://127.0.0.1:{host.server_port}/table.csv")
+        Thread(target=host.serve_forever, daemon=True).start()
+        yield folder / "table.csv"
+        host.shutdown()
+
+
+@pytest.fixture(scope="package")
+def server(browser, published_file, tmp_path_factory):
     with Server(tmp_path_factory.mktemp("served"), workers=2) as running:
         yield running
 

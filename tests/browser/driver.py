@@ -51,6 +51,9 @@ class MapPage:
     def __init__(self, page, url):
         self.page = page
         self.cards = page.locator(".card")
+        self.panel = page.locator("#dataset")
+        self.legend = page.locator("#instance-map .legend")
+        self.colour_title = page.locator("#instance-map .cbtitle")
         page.set_default_timeout(PATIENCE_MS)
         page.goto(url)
         self.wait_for_map()
@@ -123,7 +126,22 @@ class MapPage:
         self.page.get_by_role("option", name=name, exact=True).click()
         expect(self.page.locator("#dataset h2")).to_have_text(name)
 
-    def colour_by(self, label):
-        self.page.click("#colouring")
-        self.page.get_by_role("option", name=label).click()
-        expect(self.page.locator("#instance-map .cbtitle")).to_contain_text(label)
+    def choose(self, field, option):
+        self.page.locator(field).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def colour_by(self, label, title=None):
+        self.choose("#colouring", label)
+        expect(self.colour_title).to_contain_text(title or label)
+
+    def open_tab(self, name):
+        self.page.locator("#panel").get_by_role("tab", name=name).click()
+
+    def shades(self):
+        """The number behind each coloured point, by id."""
+        return dict(
+            self.page.evaluate(
+                f"""{PLOT}.data.filter(trace => trace.marker?.coloraxis)
+                    .flatMap(trace => trace.customdata.map((id, index) => [id, trace.marker.color[index]]))"""
+            )
+        )

@@ -22,6 +22,9 @@ def test_a_known_dataset_is_named_opened_and_imitated(user, services):
     user.page.get_by_role("menuitem", name="At the same position").click()
     expect(user.cards.get_by_role("link", name="Download CSV")).to_be_visible()
     assert services.generator.jobs()[0].target == pytest.approx(iris.z, abs=0.05)
+    user.cards.get_by_role("button", name="Details").click()
+    expect(panel).to_contain_text("The model is iris")
+    expect(panel.get_by_role("row", name="Boundary length")).to_contain_text(f"{iris.features['n1']:.3f}")
 
 
 def test_colouring_keeps_the_zoom_and_a_reload_keeps_colouring_and_selection(user):

@@ -70,9 +70,15 @@ def test_a_bad_order_is_refused_with_its_cause(client, services, order, cause):
     assert services.generator.jobs() == before
 
 
+@pytest.mark.parametrize("target", [None, ["", 1], ["1e999", 0], [0, "north"]])
+def test_a_bad_point_has_no_recommendation(client, target):
+    assert client.post("/_page/recommendation", json={"target": target}).json == {"advice": None}
+
+
 def test_a_form_on_another_site_cannot_post(client):
     assert client.post("/_page/jobs", data='{"target": [0, 0]}', content_type="text/plain").status_code == 415
     assert client.post("/_page/jobs/1/cancel").status_code == 415
+    assert client.post("/_page/datasets/1/evaluate").status_code == 415
 
 
 def test_the_pulse_changes_only_with_the_jobs(client, services):

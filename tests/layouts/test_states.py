@@ -51,13 +51,13 @@ def test_the_error_curve_falls_as_the_error_does():
     assert 0 < depths[0] < depths[1] < depths[2] < 100
 
 
-def test_a_table_that_is_not_installed_has_features_but_no_download(services):
-    panel = sent(dataset_panel(services.datasets.named("iris"), "Install the corpus extra."))
+def test_a_table_that_is_not_installed_can_be_imitated_but_not_downloaded(services):
+    panel = sent(dataset_panel(services.datasets.named("iris"), (0, 0), "Install the corpus extra.", []))
     assert "Install the corpus extra." in panel
-    assert "Boundary length (N1)" in panel
+    assert "Make one like this" in panel
     assert ".csv" not in panel
 
 
 def test_only_web_addresses_become_links(services):
     record = replace(services.datasets.named("iris"), url="javascript:void(0)")
-    assert "javascript:" not in sent(dataset_panel(record, "No preview."))
+    assert "javascript:" not in sent(dataset_panel(record, record.z, "No preview.", []))

@@ -8,7 +8,7 @@ from isgen.plots.colourings import log_ticks
 from isgen.plots.instance_map import WEBGL_FROM
 
 
-def point(name="a", origin="corpus", z=(0.0, 0.0), missed=None, rows=100):
+def point(name="a", origin="corpus", z=(0.0, 0.0), missed=False, rows=100):
     return MapPoint(1, name, origin, z, dict.fromkeys(COLOURINGS, 2) | {"rows": rows}, missed)
 
 
@@ -43,7 +43,7 @@ def test_each_kind_of_dataset_has_its_own_shape():
         point(),
         point(origin="added"),
         point(origin="generated"),
-        point(origin="generated", missed=(9, 9)),
+        point(origin="generated", missed=True),
     ]
     assert len({trace["marker"]["symbol"] for trace in layers(map_figure(points))}) == 4
 

@@ -1,0 +1,138 @@
+"""Colourings by how the algorithms did. A run that failed or is still to come never gets a colour."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from isgen.plots.colourings import Absence, ColourAxis, Reading, bands, colour_axis, gradient
+from isgen.plots.points import MapPoint, Performance
+from isgen.plots.style import LIGHT, Theme, plain
+
+_NEUTRAL = "#9aa0ab"
+
+
+def _needing(point: MapPoint, *algorithms: str) -> Performance | Absence:
+    """The point's results, if each of these algorithms has a number there."""
+    known = point.performance
+    if known is None:
+        return Absence.UNKNOWN
+    if known.failed.intersection(algorithms):
+        return Absence.FAILED
+    if all(name in known.errors for name in algorithms):
+        return known
+    return Absence.UNKNOWN if known.final else Absence.PENDING
+
+
+def _needing_any(point: MapPoint) -> Performance | Absence:
+    known = point.performance
+    if known is None:
+        return Absence.UNKNOWN
+    if known.errors:
+        return known
+    return Absence.FAILED if known.failed else Absence.PENDING
+
+
+class ByError(NamedTuple):
+    algorithm: str
+    metric: str
+    """In words, such as "weighted error"."""
+    worst: float
+    """The end of the scale. Give every algorithm the same, so that their maps compare."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.algorithm}, {self.metric}"
+
+    def read(self, point: MapPoint) -> Reading | Absence:
+        if isinstance(known := _needing(point, self.algorithm), Absence):
+            return known
+        error = known.errors[self.algorithm]
+        return Reading(error, f"{self.label}: {error:.3f}")
+
+    def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
+        title = self.label + (f", capped at {self.worst:g}" if max(shades, default=0) > self.worst else "")
+        return colour_axis(title, gradient(theme.scale), theme, limits=(0, self.worst))
+
+
+class ByDifference(NamedTuple):
+    first: str
+    second: str
+    metric: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.first} − {self.second}, {self.metric}"
+
+    def read(self, point: MapPoint) -> Reading | Absence:
+        if isinstance(known := _needing(point, self.first, self.second), Absence):
+            return known
+        one, other = known.errors[self.first], known.errors[self.second]
+        return Reading(one - other, f"{self.first} {one:.3f}, {self.second} {other:.3f}")
+
+    def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
+        reach = scale_end(np.abs(shades).tolist(), percentile=95)
+        ticks = {
+            -reach: f"≤ −{reach:g}<br>{plain(self.first, 9)}<br>is better",
+            0: "0",
+            reach: f"≥ {reach:g}<br>{plain(self.second, 9)}<br>is better",
+        }
+        return colour_axis(self.label, gradient(theme.diverging), theme, limits=(-reach, reach), ticks=ticks)
+
+
+class ByGoodCount(NamedTuple):
+    algorithms: int
+
+    @property
+    def label(self) -> str:
+        return "Good algorithms"
+
+    def read(self, point: MapPoint) -> Reading | Absence:
+        if isinstance(known := _needing_any(point), Absence):
+            return known
+        return Reading(len(known.good), f"Good: {len(known.good)} of the {len(known.errors)} with a result")
+
+    def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
+        most = max(self.algorithms, 1)
+        ticks = {float(count): str(count) for count in range(0, most + 1, math.ceil(most / 10))}
+        # Reversed, so that hard datasets have the colour that high errors have.
+        return colour_axis(self.label, gradient(theme.scale[::-1]), theme, limits=(0, most), ticks=ticks)
+
+
+class ByBest(NamedTuple):
+    named: tuple[str, ...]
+    """The algorithms with a colour of their own. The rest share grey with the ties."""
+    complete: bool
+
+    @classmethod
+    def among(cls, algorithms: Sequence[str], points: Sequence[MapPoint]) -> Self:
+        """Where there are more algorithms than colours, those that win most often get them."""
+        winners = (point.performance.best for point in points if point.performance)
+        wins = Counter(best[0] for best in winners if len(best) == 1)
+        leaders = sorted(algorithms, key=lambda name: -wins[name])[: len(LIGHT.categories)]
+        return cls(tuple(name for name in algorithms if name in leaders), len(leaders) == len(algorithms))
+
+    @property
+    def label(self) -> str:
+        return "Best algorithm"
+
+    def read(self, point: MapPoint) -> Reading | Absence:
+        if isinstance(known := _needing_any(point), Absence):
+            return known
+        first, *tied = known.best
+        band = 0 if tied or first not in self.named else len(self.named) - self.named.index(first)
+        return Reading(band, f"Best at {known.errors[first]:.3f}: {', '.join(known.best)}")
+
+    def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
+        names = ["Tie" if self.complete else "Tie, other", *reversed(self.named)]
+        colours = [_NEUTRAL, *reversed(theme.categories[: len(self.named)])]
+        ticks = {float(band): plain(name, 10) for band, name in enumerate(names)}
+        return colour_axis(self.label, bands(colours), theme, limits=(-0.5, len(names) - 0.5), ticks=ticks)
+
+
+def scale_end(values: Sequence[float], percentile: float) -> float:
+    """A round number for the end of a scale from 0, which only a few of the values exceed."""
+    usual = float(np.percentile(values, percentile)) if len(values) else 0.0
+    return float(f"{usual:.1g}") or 0.1

@@ -1,0 +1,31 @@
+"""What the map knows of one dataset."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from isgen.arrays import Point
+
+
+class Performance(NamedTuple):
+    errors: Mapping[str, float]
+    """By algorithm, for those that have a number."""
+    failed: frozenset[str] = frozenset()
+    good: frozenset[str] = frozenset()
+    best: tuple[str, ...] = ()
+    """All that tie for the lowest error."""
+    final: bool = False
+    """Whether no more results can come, as for a row of an imported table."""
+
+
+class MapPoint(NamedTuple):
+    id: int | str
+    """A stored dataset's id, or any text that names a row of an imported table."""
+    name: str
+    origin: str
+    z: Point
+    values: Mapping[str, float]
+    """The sizes and features that are known, by the keys of their colourings."""
+    missed: bool = False
+    """Whether it was generated for a target that it did not reach."""
+    performance: Performance | None = None
+    """None for a metric that a published table lacks."""

@@ -1,0 +1,79 @@
+"""How the algorithms did on one dataset."""
+
+from collections.abc import Collection, Mapping
+
+from dash import html
+from dash.development.base_component import Component
+
+from isgen.experiments.metrics import Metric
+from isgen.layouts.parts import action, badge, explained, notice, number, section
+from isgen.plots import MapPoint
+from isgen.services import AlgorithmResult, DatasetResults
+
+METRIC_WORDS: dict[Metric, str] = {
+    "weighted_error": "weighted error",
+    "error": "plain error",
+    "balanced_error": "balanced error",
+}
+_ENDINGS = {"failed": "Failed", "timeout": "Timed out", "crashed": "Crashed"}
+_MAJORITY = (
+    "The error of always answering the largest class. An algorithm below this line has learnt nothing."
+)
+
+
+def results_section(found: DatasetResults, metric: Metric, good: Collection[str]) -> Component:
+    errors = {each.algorithm: error for each in found.results if (error := each.error(metric)) is not None}
+    failures = [each for each in found.results if each.status in _ENDINGS]
+    missing = [each.algorithm for each in found.results if each.status == "missing"]
+    return section(
+        f"Algorithms by {METRIC_WORDS[metric]}",
+        _ranking(errors, good, found.baselines[metric]) if errors else None,
+        *map(_failure, failures),
+        _waiting(found, missing) if missing else None,
+        notice(" ".join(found.notes), "quiet") if found.notes and errors else None,
+    )
+
+
+def row_results_section(point: MapPoint) -> Component:
+    """An imported row has no class counts, and so no baseline."""
+    known = point.performance
+    if known is None:
+        return section("Algorithms", html.P("Only the weighted error was published.", className="muted"))
+    failures = [AlgorithmResult(algorithm=name, status="failed") for name in sorted(known.failed)]
+    title = "Algorithms by published error" if point.origin == "published" else "Algorithms by error"
+    return section(
+        title, _ranking(known.errors, known.good) if known.errors else None, *map(_failure, failures)
+    )
+
+
+def _ranking(errors: Mapping[str, float], good: Collection[str], baseline: float | None = None) -> Component:
+    """Bars, best first. The baseline takes its place among them, ahead of those that only equal it."""
+    longest = max(*errors.values(), baseline or 0.0) or 1.0
+    ranked = sorted(errors.items(), key=lambda entry: entry[1])
+    rows = [_row(name, error, longest, "is-good" if name in good else "") for name, error in ranked]
+    if baseline is not None:
+        ahead = sum(error < baseline for _, error in ranked)
+        rows.insert(ahead, _row(explained("Majority class", _MAJORITY), baseline, longest, "baseline"))
+    return html.Table(html.Tbody(rows), className="ranking")
+
+
+def _row(name: str | Component, error: float, longest: float, style: str) -> Component:
+    bar = html.Div(className="bar", style={"width": f"{100 * max(error, 0) / longest:.1f}%"})
+    mark = "good" if style == "is-good" else None
+    cells = [html.Th(name, scope="row"), html.Td(bar), html.Td(number(error)), html.Td(mark)]
+    return html.Tr(cells, className=style)
+
+
+def _failure(result: AlgorithmResult) -> Component:
+    head = [html.B(result.algorithm), badge(_ENDINGS[result.status], "bad")]
+    return html.Div([*head, html.P(result.reason, className="muted")], className="failed-run")
+
+
+def _waiting(found: DatasetResults, missing: list[str]) -> Component:
+    which = "No results yet." if len(missing) == len(found.results) else f"Not yet run: {', '.join(missing)}."
+    control = (
+        badge("Evaluating", "busy")
+        if found.pending
+        else action("Evaluate", "evaluate", "small", data_id=found.dataset_id)
+    )
+    return html.Div([html.P(which, className="muted"), control], className="heading waiting")
