@@ -2,11 +2,17 @@
 
 from dash import Dash, _dash_renderer
 
+from isgen.callbacks import algorithms_page as algorithms_callbacks
+from isgen.callbacks import choices
 from isgen.callbacks import map_page as map_callbacks
+from isgen.callbacks import spaces_page as spaces_callbacks
+from isgen.callbacks.browser import register_navigation
 from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.routes import page_routes, public_routes
+from isgen.layouts.algorithms_page import algorithms_page
 from isgen.layouts.map_page import map_page
-from isgen.layouts.shell import ASSETS, DOCUMENT, shell
+from isgen.layouts.shell import ASSETS, DOCUMENT, Page, shell
+from isgen.layouts.spaces_page import spaces_page
 from isgen.services import open_services
 from isgen.settings import Settings
 from isgen.workers.app import waker
@@ -27,8 +33,18 @@ def create_app(settings: Settings) -> Dash:
         enable_mcp=False,
         add_log_handler=False,
     )
-    app.layout = shell(map_page())
+    app.layout = shell(
+        [
+            Page("map", "Map", "/", map_page()),
+            Page("algorithms", "Algorithms", "/algorithms", algorithms_page()),
+            Page("spaces", "Spaces", "/spaces", spaces_page()),
+        ]
+    )
     app.server.register_blueprint(public_routes(services))
     app.server.register_blueprint(page_routes(services))
     map_callbacks.register(app, services, FigureCache(app.server, settings))
+    algorithms_callbacks.register(app, services)
+    spaces_callbacks.register(app, services)
+    choices.register(app, services)
+    register_navigation(app)
     return app

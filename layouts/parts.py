@@ -46,14 +46,20 @@ def close_button(label: str, name: str, **named: object) -> Component:
     return action(icon("close"), name, "close", aria_label=label, title=label, **named)
 
 
-def download_link(dataset_id: int) -> Component:
+def page_link(label: str, path: str, style: str = "", **named: object) -> Component:
+    """A link that assets/navigation.js follows without a reload."""
+    extra = attributes(data_page_link="", **named)
+    return html.A(label, href=path, className=style, disable_n_clicks=True, **extra)
+
+
+def file_link(label: str, href: str, style: str = "") -> Component:
     return html.A(
-        [icon("download"), "Download CSV"],
-        href=f"/datasets/{dataset_id}.csv",
-        download="",
-        className="button primary",
-        disable_n_clicks=True,
+        [icon("download"), label], href=href, download="", className=f"button {style}", disable_n_clicks=True
     )
+
+
+def download_link(dataset_id: int) -> Component:
+    return file_link("Download CSV", f"/datasets/{dataset_id}.csv", "primary")
 
 
 def badge(text: str, tone: Tone) -> Component:
@@ -64,11 +70,21 @@ def notice(text: str | Sequence[str | Component], tone: Tone) -> Component:
     return html.P(text, className=f"notice {tone}")
 
 
+def small_print(text: str | Sequence[str | Component]) -> Component:
+    return html.P(text, className="small-print")
+
+
+def empty_state(symbol: str, title: str, advice: str | Component) -> Component:
+    return html.Div([icon(symbol), html.B(title), html.P(advice, className="muted")], className="empty")
+
+
 def section(title: str, *children: Component | None) -> Component:
     return html.Section([html.H3(title), *children], className="section")
 
 
-def table(head: Sequence[str], rows: Sequence[Sequence[str | Component]], style: str) -> Component:
+def table(
+    head: Sequence[str | Component], rows: Sequence[Sequence[str | Component]], style: str
+) -> Component:
     return html.Table(
         [
             html.Thead(html.Tr([html.Th(cell, scope="col") for cell in head])),
@@ -76,6 +92,16 @@ def table(head: Sequence[str], rows: Sequence[Sequence[str | Component]], style:
         ],
         className=f"table {style}",
     )
+
+
+def bar(share: float) -> Component:
+    filled = html.Span(style={"width": f"{min(max(share, 0), 1):.1%}"})
+    return html.Span(filled, className="share-bar", **attributes(aria_hidden="true"))
+
+
+def tiles(figures: Sequence[tuple[str | Component, str]]) -> Component:
+    """Headline figures, each over its label."""
+    return html.Div([html.Div([html.B(value), label]) for label, value in figures], className="tiles")
 
 
 def number(value: float, decimals: int = 3) -> str:

@@ -1,12 +1,15 @@
 """What surrounds every page: the document, the theme and the header."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from isgen.layouts.parts import attributes, badge, icon
+from isgen.layouts.choices import choice_stores
+from isgen.layouts.parts import attributes, badge, empty_state, icon, page_link
 from isgen.plots.style import FONT
 from isgen.services import WorkerStatus
 from isgen.text import counted
@@ -36,15 +39,36 @@ DOCUMENT = """<!DOCTYPE html>
 _THEME = {"fontFamily": FONT, "primaryColor": "indigo", "primaryShade": 7, "defaultRadius": 6}
 
 
-def shell(page: Component) -> Component:
-    # assets/server.js sets the two versions when they change, and callbacks redraw what depends on them.
-    versions = [dcc.Store(id="datasets-version"), dcc.Store(id="jobs-version")]
-    frame = html.Div([_header(), page, *versions], className="shell")
+class Page(NamedTuple):
+    key: str
+    title: str
+    path: str
+    content: Component
+
+
+def shell(pages: Sequence[Page]) -> Component:
+    state = [
+        dcc.Location(id="location", refresh=False),
+        dcc.Store(id="open-page"),
+        *choice_stores(),
+        # assets/server.js sets the two versions when they change, and callbacks redraw what depends on them.
+        dcc.Store(id="datasets-version"),
+        dcc.Store(id="jobs-version"),
+    ]
+    lost = empty_state("search", "There is no page at this address", page_link("Open the map", "/"))
+    # assets/navigation.js opens the last page if no path matches.
+    mounted = map(_mounted, [*pages, Page("missing", "Not found", "", lost)])
+    frame = html.Div([_header(pages), *mounted, *state], className="shell")
     provider: Component = dmc.MantineProvider(frame, theme=_THEME, defaultColorScheme="auto")
     return provider
 
 
-def _header() -> Component:
+def _mounted(page: Page) -> Component:
+    about = attributes(data_key=page.key, data_title=page.title, data_path=page.path)
+    return html.Div(page.content, className="page", tabIndex=-1, disable_n_clicks=True, **about)
+
+
+def _header(pages: Sequence[Page]) -> Component:
     switch = dmc.ColorSchemeToggle(
         id="scheme",
         lightIcon=icon("sun"),
@@ -58,6 +82,7 @@ def _header() -> Component:
         [
             html.Img(src="/assets/logo.svg", alt="", width=24, height=24),
             html.H1("isgen"),
+            html.Nav([page_link(page.title, page.path) for page in pages], **attributes(aria_label="Pages")),
             html.Span("The instance space of classification datasets", className="tagline"),
             html.Div(id="workers", role="status"),
             html.Div(badge("No connection to isgen. Retrying…", "bad"), id="offline", role="status"),

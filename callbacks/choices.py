@@ -1,0 +1,79 @@
+"""The choices that every page shares, as a checked question for the analysis."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from dash import ALL, Dash, Input, Output, State
+
+from isgen.callbacks.browser import in_browser
+from isgen.layouts.choices import DEFAULT_CHOICES, space_offer
+from isgen.services import METRICS, Metric, Services
+from isgen.services.analysis import Population
+from isgen.space.goodness import RULES, Rule
+from isgen.space.study import Study
+
+CHOICES = Input("choices", "data")
+DATA_VERSION = Input("datasets-version", "data")
+
+Option = TypeVar("Option")
+
+
+class Question(NamedTuple):
+    space: str
+    population: Population
+    metric: Metric
+    rule: Rule
+
+    def study(self, services: Services) -> Study:
+        return services.analysis.study(space=self.space, population=self.population, metric=self.metric)
+
+
+def question_of(services: Services, data: object) -> Question:
+    """Anything that is not on offer, such as a space that has been removed, gives way to the default."""
+    chosen = {**DEFAULT_CHOICES, **(data if isinstance(data, Mapping) else {})}
+    space = one_of([record.name for record in services.spaces.list()], chosen["space"])
+    populations = services.analysis.populations(space)
+    offered = [population for population in populations if population != "real"]
+    population = one_of(offered, chosen["population"])
+    if population == "all" and not chosen["generated"]:
+        population = "real"
+    kind = one_of(RULES, chosen["rule"])
+    rule = Rule(kind, _fraction(chosen, "share" if kind == "relative" else "threshold"))
+    return Question(space, population, one_of(METRICS, chosen["metric"]), rule)
+
+
+def one_of(options: Collection[Option], wanted: object) -> Option:
+    """The wanted option, or else the first."""
+    return next((option for option in options if option == wanted), next(iter(options)))
+
+
+def _fraction(chosen: Mapping[str, Any], name: str) -> float:
+    value = chosen[name]
+    return float(value if isinstance(value, int | float) and 0 <= value <= 1 else DEFAULT_CHOICES[name])
+
+
+def register(app: Dash, services: Services) -> None:
+    @app.callback(Output("offered-spaces", "data"), DATA_VERSION, prevent_initial_call=True)
+    def offer_spaces(_seen: object) -> list[dict[str, object]]:
+        def populations(space: str) -> list[str]:
+            existing = services.analysis.populations(space)
+            return ["ours" if name == "all" else name for name in existing if name != "real"]
+
+        return [space_offer(each.name, each.title, populations(each.name)) for each in services.spaces.list()]
+
+    def every(role: str) -> dict[str, Any]:
+        return {role: ALL, "page": ALL}
+
+    values = [(every("choice"), "value"), (every("switch"), "checked"), (every("offer"), "value")]
+    in_browser(
+        app,
+        "shareChoices",
+        *(Output(*value) for value in values),
+        Output(every("offer"), "data"),
+        Output(every("readout"), "children"),
+        Output("choices", "data"),
+        *(Input(*value) for value in values),
+        CHOICES,
+        Input("offered-spaces", "data"),
+        State("default-choices", "data"),
+    )

@@ -1,0 +1,58 @@
+"""Footprints as outlines on the map, and as small maps of their own."""
+
+import numpy as np
+
+from isgen.arrays import Floats
+from isgen.plots.small_maps import SmallMap
+from isgen.plots.style import DARK, Theme, Trace, plain
+from isgen.space.footprint import Footprint
+from isgen.space.goodness import Rule
+from isgen.space.study import Kind, Study
+
+_ON_LIGHT = {"good": "#0072b2", "best": "#b03a8c"}
+_ON_DARK = {"good": "#56b4e9", "best": "#ec8fcb"}
+_FILL_OPACITY = 0.14
+
+
+def footprint_colour(kind: Kind, theme: Theme) -> str:
+    return (_ON_DARK if theme is DARK else _ON_LIGHT)[kind]
+
+
+def outline(footprint: Footprint, colour: str, *, name: str, dashed: bool = False) -> list[Trace]:
+    """One trace for all islands, or none. A hole winds against its island, so the fill leaves it out."""
+    if footprint.empty:
+        return []
+    vertices = [vertex for ring in _rings(footprint) for vertex in [*ring.tolist(), (None, None)]]
+    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
+    trace = {
+        "type": "scatter",
+        "mode": "lines",
+        "name": plain(name),
+        "x": [z1 for z1, _ in vertices],
+        "y": [z2 for _, z2 in vertices],
+        "fill": "toself",
+        "fillcolor": f"rgba({red},{green},{blue},{_FILL_OPACITY})",
+        "line": {"color": colour, "width": 1.5, "dash": "dash" if dashed else "solid", "simplify": False},
+        "hoverinfo": "skip",
+    }
+    return [trace]
+
+
+def small_maps(study: Study, rule: Rule, kind: Kind) -> list[SmallMap]:
+    """A failed run is a miss. A run that has yet to happen is not drawn."""
+    hits = study.good(rule) if kind == "good" else study.best
+    shown = study.tried & np.isfinite(study.z).all(axis=1, keepdims=True)
+    return [
+        SmallMap(
+            title=algorithm,
+            caption="no footprint" if found.empty else f"area {found.area:.0%}",
+            rings=_rings(found),
+            hits=study.z[shown[:, column] & hits[:, column]],
+            misses=study.z[shown[:, column] & ~hits[:, column]],
+        )
+        for column, (algorithm, found) in enumerate(study.footprints(rule, kind).items())
+    ]
+
+
+def _rings(footprint: Footprint) -> list[Floats]:
+    return [ring for polygon in footprint.polygons for ring in (polygon.shell, *polygon.holes)]

@@ -1,0 +1,112 @@
+"""The figures under the small maps: the footprints' table, and how well the selector does."""
+
+import math
+
+from dash import html
+from dash.development.base_component import Component
+
+from isgen.layouts.parts import bar, explained, notice, number, small_print, tiles
+from isgen.space.footprint import LEAST_PURITY, Footprint
+from isgen.space.goodness import Rule
+from isgen.space.selector import FEWEST_FAMILIES, Score, Selector
+from isgen.space.study import KINDS, Study
+from isgen.text import counted
+
+_NONE = "–"
+_RUNS = {
+    "Mean error": "Over the datasets on which it finished.",
+    "Failed": "Runs that failed or timed out. They count as neither good nor best, and have no error.",
+}
+_MEASURES = {
+    "Area": "The share of the space that the footprint covers. The space is the outline of all datasets.",
+    "Density": "How crowded with datasets the footprint is. The whole space has 1; more means more evidence.",
+    "Purity": "The share of the datasets inside on which the algorithm really is {kind}.",
+    "CV purity": "Cross-validated purity: the same share among datasets that had no part in drawing the "
+    "footprint. Expect this on a new dataset.",
+}
+
+
+def footprint_table(study: Study, rule: Rule) -> list[Component]:
+    found = [(study.footprints(rule, kind), study.validated_purity(rule, kind)) for kind in KINDS]
+    rows = [
+        html.Tr(
+            [
+                html.Th(name, scope="row"),
+                html.Td(_NONE if math.isnan(mean) else number(mean)),
+                html.Td(f"{failed:,}", className="" if failed else "muted"),
+                *(cell for shapes, purities in found for cell in _cells(shapes[name], purities[name])),
+            ]
+        )
+        for name, mean, failed in zip(
+            study.algorithms, study.mean_errors, study.failed.sum(axis=0), strict=True
+        )
+    ]
+    note = (
+        f"A dash means that no region of useful size is at least {LEAST_PURITY:.0%} pure. "
+        "In density and purity, variants of one source dataset count once between them."
+    )
+    table = html.Table([_head(), html.Tbody(rows)], className="table scores")
+    return [html.H2("Footprints in figures"), html.Div(table, className="scroller"), small_print(note)]
+
+
+def _head() -> Component:
+    groups = [
+        html.Th(f"Where {kind}", colSpan=len(_MEASURES), scope="colgroup", className="first")
+        for kind in KINDS
+    ]
+    runs = [html.Th(explained(*term), scope="col") for term in _RUNS.items()]
+    measures = [
+        html.Th(explained(name, text.format(kind=kind)), scope="col", className="" if index else "first")
+        for kind in KINDS
+        for index, (name, text) in enumerate(_MEASURES.items())
+    ]
+    spacer = html.Th(colSpan=1 + len(_RUNS))
+    return html.Thead(
+        [html.Tr([spacer, *groups]), html.Tr([html.Th("Algorithm", scope="col"), *runs, *measures])]
+    )
+
+
+def _cells(footprint: Footprint, validated: float | None) -> list[Component]:
+    if footprint.empty:
+        return [
+            html.Td(_NONE, className="muted" if index else "muted first") for index in range(len(_MEASURES))
+        ]
+    return [
+        html.Td([bar(footprint.area), number(footprint.area, 2)], className="first"),
+        html.Td(number(footprint.density, 2)),
+        html.Td(number(footprint.purity, 2)),
+        html.Td(_NONE if validated is None else number(validated, 2)),
+    ]
+
+
+def selector_summary(selector: Selector | None) -> list[Component]:
+    heading = html.H2("Choosing an algorithm for each dataset")
+    if selector is None:
+        return [
+            heading,
+            notice(f"The selector needs results on {FEWEST_FAMILIES} unrelated datasets.", "quiet"),
+        ]
+    score, by_point = selector.feature_score, selector.point_score
+    method = (
+        f"Mean errors on {counted(score.datasets, 'dataset')}. From the position on the map alone, as for an "
+        f"empty spot, the selector's is {number(by_point.error)}. {by_point.verdict}"
+    )
+    if score.failures:
+        method += f" {counted(score.failures, 'recommended run')} failed, at the cost of the worst error."
+    verdict = notice(score.verdict, "info" if score.beats_best_single else "warn")
+    return [heading, _errors(score), verdict, small_print(method)]
+
+
+def _errors(score: Score) -> Component:
+    selector = explained(
+        "Selector, cross-validated",
+        "Recommends from a dataset's features. Scored on datasets that it had not seen, nor any variant of.",
+    )
+    single = explained(
+        f"Best single: {score.best_single}", "Always using the algorithm with the lowest mean error."
+    )
+    oracle = explained(
+        "Oracle", "Always using the best algorithm for the dataset. No selector can do better."
+    )
+    errors = [(selector, score.error), (single, score.best_single_error), (oracle, score.oracle_error)]
+    return tiles([(label, number(error)) for label, error in errors])

@@ -1,0 +1,120 @@
+"""One space, or the published layer, in full: what it is, how well it fits and what can be done with it."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+from dash import html
+from dash.development.base_component import Component
+
+from isgen.layouts.parts import action, bar, explained, file_link, notice, number, small_print, table, tiles
+from isgen.layouts.spaces_page import PUBLISHED_TITLE
+from isgen.services.published import CAVEAT, CREDIT
+from isgen.services.space_records import SpaceRecord
+from isgen.services.spaces import PUBLISHED
+from isgen.space import PAPER_SPACE
+from isgen.space.metadata import Export
+from isgen.space.projection import Fit
+from isgen.space.study import Study
+from isgen.text import counted
+
+_ORIGINS = {
+    "paper": "The projection that Muñoz and Smith-Miles published. It is built in, and stays the same.",
+    "database": "Fitted to the datasets and results that were in the database at the time.",
+    "file": "Fitted to an imported table.",
+}
+_LOSS = "The squared error left when every standardised column is predicted from z1 and z2. Lower is better."
+_R2 = "The share of a column's variation that the position on the map explains, from 0 to 1."
+_VIEW_ONLY = (
+    "View only: isgen cannot measure this table's features, so it cannot place or generate datasets here."
+)
+
+
+def space_detail(space: SpaceRecord) -> list[Component]:
+    choices = {"space": space.name, "population": "table" if space.origin == "file" else "ours"}
+    buttons = [
+        _adopt("Use as the map", choices, "/", "primary"),
+        _adopt("See footprints", choices, "/algorithms"),
+    ]
+    if space.origin != "paper":
+        buttons.append(_remove(space.name, space.title))
+    figures: list[tuple[str | Component, str]] = [
+        ("Datasets in the fit", f"{space.instances:,}"),
+        ("Features", f"{len(space.feature_names):,}"),
+    ]
+    if space.fit:
+        figures.append((explained("Loss", _LOSS), f"{space.fit.loss:,.2f}"))
+        figures.append((explained("Median R²", _R2), number(space.fit.median_r2, 2)))
+    return [
+        _heading(space.title, _ORIGINS[space.origin], buttons),
+        *([] if space.measurable else [notice(_VIEW_ONLY, "warn")]),
+        *(notice(note, "info") for note in space.notes),
+        tiles(figures),
+        *(_fit(space.fit, space.feature_names) if space.fit else _projection(space.feature_names)),
+    ]
+
+
+def published_detail(study: Study) -> list[Component]:
+    choices = {"space": PAPER_SPACE.name, "population": "published"}
+    buttons = [
+        _adopt("Show on the map", choices, "/", "primary"),
+        _adopt("See footprints", choices, "/algorithms"),
+        _remove(PUBLISHED, PUBLISHED_TITLE),
+    ]
+    counts = {"Datasets": study.names, "Features": study.feature_names, "Algorithms": study.algorithms}
+    return [
+        _heading(PUBLISHED_TITLE, f"By {CREDIT}.", buttons),
+        notice(CAVEAT, "info"),
+        tiles([(label, f"{len(members):,}") for label, members in counts.items()]),
+    ]
+
+
+def export_offer(export: Export | str) -> list[Component]:
+    """``export`` is the file, or why there is none."""
+    heading = html.H3("Export")
+    if isinstance(export, str):
+        return [heading, small_print(export)]
+    about = f"Features and weighted errors of {counted(export.instances, 'dataset')}, for other tools."
+    return [
+        heading,
+        small_print(" ".join([about, *export.notes])),
+        file_link("metadata.csv", "/_page/spaces/metadata.csv"),
+    ]
+
+
+def _heading(title: str, about: str, buttons: list[Component]) -> Component:
+    words = html.Div([html.H2(title), html.P(about, className="muted")])
+    return html.Div([words, html.Div(buttons, className="buttons")], className="sheet-head")
+
+
+def _adopt(label: str, choices: Mapping[str, str], path: str, style: str = "") -> Component:
+    return action(label, "adopt", style, data_choices=json.dumps(choices), data_path=path)
+
+
+def _remove(name: str, title: str) -> Component:
+    return action("Remove", "askToRemoveSpace", "danger", data_space=name, data_name=title)
+
+
+def _fit(fit: Fit, features: Sequence[str]) -> list[Component]:
+    def listing(title: str, columns: list[str]) -> Component:
+        rows = [[name, html.Span([bar(fit.r2[name]), number(fit.r2[name], 2)])] for name in columns]
+        return table([title, explained("R²", _R2)], rows, "scores")
+
+    tables = [
+        listing("Feature", [name for name in fit.r2 if name in features]),
+        listing("Algorithm", [name for name in fit.r2 if name not in features]),
+    ]
+    return [html.H2("What the map explains"), html.Div(tables, className="fit")]
+
+
+def _projection(features: Sequence[str]) -> list[Component]:
+    rows = [
+        [name, *map(number, weights)]
+        for name, weights in zip(features, PAPER_SPACE.matrix.tolist(), strict=True)
+    ]
+    return [
+        html.H2("From features to a position"),
+        small_print(
+            "Each feature is transformed and standardised, then adds to z1 and z2 with these weights."
+        ),
+        html.Div(table(["Feature", "z1", "z2"], rows, "scores"), className="fit"),
+    ]
