@@ -3,11 +3,19 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from types import MappingProxyType
 from typing import Self
 
 from platformdirs import user_data_path
 
 from isgen.errors import InputError
+
+ONE_THREAD = MappingProxyType(
+    dict.fromkeys(
+        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+    )
+)
+"""The variables that keep a child process's libraries to one core."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Self
 from uuid import uuid4
 
 from isgen.services.runner import retire_worker
-from isgen.settings import Settings
+from isgen.settings import ONE_THREAD, Settings
 from isgen.store import Database
 from isgen.workers.worker import outlasting_storage_errors
 
@@ -19,7 +19,6 @@ STOP_SECONDS = 5.0
 WATCH_SECONDS = 0.1
 RESTART_SECONDS = 5.0
 """The least time between two starts of one worker, so that one that cannot start does not spin."""
-THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +28,7 @@ class Launcher:
 
     def __init__(self, settings: Settings, count: int) -> None:
         self._database = Database(settings)
-        self._environment = os.environ | settings.to_environment() | dict.fromkeys(THREAD_LIMITS, "1")
+        self._environment = os.environ | settings.to_environment() | dict(ONE_THREAD)
         self._stopping = threading.Event()
         self._keepers = [threading.Thread(target=self._keep_one_running, daemon=True) for _ in range(count)]
 

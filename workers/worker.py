@@ -5,8 +5,9 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
+from isgen.experiments.naming import setups_named
 from isgen.generator import warm_up
 from isgen.services.runner import Runner, retire_worker
 from isgen.settings import Settings
@@ -47,6 +48,7 @@ def work(settings: Settings, name: str) -> None:
     threading.Thread(target=_exit_with_launcher, args=(database, name), daemon=True).start()
     threading.Thread(target=heartbeat.run, daemon=True).start()
     warm_up()
+    setups_named()  # This imports the classifiers, during which a job could not give way.
 
     def run_queued() -> None:
         with outlasting_storage_errors():
@@ -59,7 +61,8 @@ def work(settings: Settings, name: str) -> None:
         hostname=name, pool_cls="solo", without_heartbeat=True, without_gossip=True, without_mingle=True
     )
     heartbeat.mark_ready()
-    consumer.start()
+    with closing(runner):
+        consumer.start()
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from isgen.cli import corpus, datasets, generate, jobs, measure, serve
+from isgen.cli import corpus, datasets, evaluate, footprints, generate, jobs, measure, serve, space
 from isgen.cli.output import say
 from isgen.errors import InputError, IsgenError
 
@@ -29,9 +29,11 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 def _create_app() -> typer.Typer:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(invoke_without_command=True)(_isgen)
-    for command in (serve.serve, serve.worker, measure.measure, generate.generate):
+    commands = (measure.measure, generate.generate, evaluate.evaluate, footprints.footprints)
+    for command in (serve.serve, serve.worker, *commands):
         app.command()(command)
     app.add_typer(datasets.app, name="datasets")
+    app.add_typer(space.app, name="space")
     app.add_typer(jobs.app, name="jobs")
     app.add_typer(corpus.app, name="corpus")
     return app

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from isgen.cli import sources
+from isgen.cli.evaluate import TimeLimit, check_time_limit
 from isgen.cli.files import check_writable
-from isgen.cli.output import JsonFlag, print_json, print_rows, say
-from isgen.errors import IsgenError
+from isgen.cli.output import JsonFlag, print_json, print_rows, progress_bar, say
+from isgen.errors import InputError, IsgenError
 from isgen.text import counted
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 FIELDS = ("name", "title", "source", "variant_of", "rule_made", "available")
 
-app = typer.Typer(help="List the built-in datasets, and measure them again.")
+app = typer.Typer(help="List the built-in datasets, and measure and evaluate them again.")
 
 
 @app.command("list")
@@ -65,6 +66,43 @@ def build(
         print_json({"measured": len(measured), "differences": [asdict(each) for each in differences]})
 
 
+@app.command()
+def evaluate(
+    out: Annotated[Path, typer.Option(metavar="FILE.json.gz", help="The results file.", readable=False)],
+    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="All by default.")] = None,
+    algorithm: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="One of the ten. All by default.")
+    ] = None,
+    time_limit: TimeLimit = 120.0,
+    processes: Annotated[int, typer.Option(metavar="N", min=1, max=256, help="Runs at a time.")] = 1,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run the ten algorithms on the raw tables, and write a results file like the one that isgen ships.
+
+    Runs that the file already holds are not made again.
+    """
+    from isgen.experiments.corpus import CorpusEvaluation
+    from isgen.experiments.outcome import Success
+    from isgen.learners import ALGORITHMS
+
+    check_writable(out)
+    check_time_limit(time_limit)
+    if others := set(algorithm or ()) - set(ALGORITHMS):
+        raise InputError(f"{min(others)!r} is not one of the ten algorithms: {', '.join(ALGORITHMS)}.")
+    evaluation = CorpusEvaluation(
+        out, _chosen(names, must_be_whole=False), algorithm or ALGORITHMS, time_limit
+    )
+    with progress_bar(evaluation.due) as advance:
+        evaluation.run(processes, advance)
+    runs = evaluation.results.runs.values()
+    succeeded = sum(isinstance(run.outcome, Success) for run in runs)
+    say(
+        f"Made {counted(evaluation.due, 'run')}. {out} holds {len(runs):,}, of which {succeeded:,} succeeded."
+    )
+    if as_json:
+        print_json({"made": evaluation.due, "runs": len(runs), "succeeded": succeeded})
+
+
 def _chosen(names: list[str] | None, *, must_be_whole: bool) -> list[str]:
     from isgen.data.corpus import availability, catalogue, entry_named
 
@@ -78,14 +116,9 @@ def _chosen(names: list[str] | None, *, must_be_whole: bool) -> list[str]:
 
 
 def _with_progress(steps: Iterator["ShippedMeasurement"], names: Sequence[str]) -> list["ShippedMeasurement"]:
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
     measured = []
-    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}")
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task(names[0], total=len(names))
+    with progress_bar(len(names), names[0]) as advance:
         for figures, following in zip(steps, [*names[1:], ""], strict=True):
             measured.append(figures)
-            progress.update(task, advance=1, description=following)
+            advance(following)
     return measured

@@ -38,10 +38,9 @@ def generate(
     check_writable(out)
     request = options.to_request()
     from isgen.data import to_csv
-    from isgen.generator import Search
 
     with sources.services() as services:
-        generated = _run(Search(request))
+        generated = _run(services.generator.search(request))
         name = services.datasets.get(services.generator.keep(generated)).name
     try:
         write_whole(out, to_csv(generated.dataset))

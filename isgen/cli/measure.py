@@ -23,13 +23,14 @@ def measure(
     missing: Annotated[
         Literal["impute", "drop"], typer.Option(help="Fill in missing values, or drop their rows.")
     ] = "impute",
+    space: sources.SpaceName = "paper",
     as_json: JsonFlag = False,
 ) -> None:
     """Measure a dataset's ten features and its position on the map."""
     table = sources.table(dataset, class_column)
     from isgen.space import measure_dataset
 
-    measurement = measure_dataset(table, missing=missing)
+    measurement = measure_dataset(table, missing=missing, space=sources.space(space))
     if as_json:
         print_json(measurement.to_json())
     else:

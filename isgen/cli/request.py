@@ -44,6 +44,7 @@ class RequestOptions:
     ] = "auto"
     seed: Annotated[int | None, _option("S", "The same seed gives the same table.")] = None
     max_evals: Annotated[int | None, _option("N", "The most candidate tables to measure.")] = None
+    space: sources.SpaceName = "paper"
 
     def to_request(self) -> Request:
         if (self.target is None) == (self.like is None):
@@ -62,11 +63,12 @@ class RequestOptions:
         from isgen.generator.request import aim_at
         from isgen.space import measure_dataset
 
-        match = self.match or "position"
+        match, space = self.match or "position", sources.space(self.space)
         if sources.is_file(self.like):
-            return aim_at(measure_dataset(sources.table(self.like, self.class_column)), match)
+            return aim_at(measure_dataset(sources.table(self.like, self.class_column), space=space), match)
         with sources.services() as services:
-            return aim_at(sources.stored(services, self.like, self.class_column), match)
+            record = sources.stored(services, self.like, self.class_column)
+            return aim_at(services.datasets.get(record.id, space), match)
 
 
 def _coordinate(text: str) -> float:

@@ -14,7 +14,9 @@ from isgen.settings import Settings
 if TYPE_CHECKING:
     from isgen.data import Dataset
     from isgen.services import DatasetRecord, Services
+    from isgen.space import Space
 
+SpaceName = Annotated[str, typer.Option(metavar="NAME", help="The space that positions are in.")]
 ClassColumn = Annotated[
     str | None,
     typer.Option(
@@ -34,6 +36,16 @@ def services(*, waking_workers: bool = False) -> Services:
     from isgen.workers.app import waker
 
     return open_services(settings, wake=waker(settings))
+
+
+def space(name: str) -> Space:
+    """The paper's needs no database."""
+    from isgen.space import PAPER_SPACE
+
+    if name == PAPER_SPACE.name:
+        return PAPER_SPACE
+    with services() as opened:
+        return opened.spaces.measurable(name)
 
 
 def is_file(dataset: str) -> bool:

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 
+from isgen.experiments.sandbox import Sandbox
+from isgen.services.jobs import INTERACTIVE
 from isgen.store import Database, claims
 from isgen.store.claims import Keep
 from isgen.store.records import Claim, Json
@@ -14,8 +16,16 @@ class StoppedError(Exception):
     """The job was cancelled, or another worker has taken it over."""
 
 
+class GaveWayError(Exception):
+    """The job is back in the queue, and its worker has claimed a more urgent one."""
+
+    def __init__(self, urgent: Claim) -> None:
+        self.urgent = urgent
+
+
 class Attempt:
-    def __init__(self, database: Database, claim: Claim) -> None:
+    def __init__(self, database: Database, claim: Claim, sandbox: Sandbox) -> None:
+        self.sandbox = sandbox
         self.database = database
         self.claim = claim
         self.progress: Json | None = None
@@ -32,10 +42,14 @@ class Attempt:
             return
         with self.database.write() as connection:
             wanted = claims.report(connection, self.claim, progress)
+            yields = wanted and self.claim.priority < INTERACTIVE
+            urgent = claims.give_way(connection, self.claim, INTERACTIVE) if yields else None
         if not wanted:
             raise StoppedError
+        if urgent:
+            raise GaveWayError(urgent)
         self._next_report = time.monotonic() + REPORT_SECONDS
 
 
 Handler = Callable[[Attempt], Keep]
-"""Does a job's work without storing anything, and returns the function that stores the result."""
+"""Does a job's work, and returns the function that stores its result as the job is marked done."""

@@ -9,6 +9,7 @@ from isgen.data.figures import Figures
 from isgen.errors import InputError
 from isgen.services.errors import NotFoundError
 from isgen.services.figures import figures_of
+from isgen.services.jobs import queue_evaluation
 from isgen.space import Space, measure_dataset
 from isgen.store import Database, dataset_changes, datasets, stamps
 from isgen.store.records import DatasetRecord, Description, MapPoints
@@ -26,20 +27,20 @@ class Datasets:
         with self.database.read() as connection:
             return stamps.read(connection, "datasets")
 
-    def points(self) -> MapPoints:
+    def points(self, space: Space | None = None) -> MapPoints:
         with self.database.read() as connection:
-            return datasets.points(connection, self.space)
+            return datasets.points(connection, space or self.space)
 
-    def get(self, dataset_id: int) -> DatasetRecord:
+    def get(self, dataset_id: int, space: Space | None = None) -> DatasetRecord:
         with self.database.read() as connection:
-            record = datasets.by_id(connection, dataset_id, self.space)
+            record = datasets.by_id(connection, dataset_id, space or self.space)
         if record is None:
             raise _gone(dataset_id)
         return record
 
-    def named(self, name: str) -> DatasetRecord:
+    def named(self, name: str, space: Space | None = None) -> DatasetRecord:
         with self.database.read() as connection:
-            record = datasets.by_name(connection, name, self.space)
+            record = datasets.by_name(connection, name, space or self.space)
         if record is None:
             raise NotFoundError(f"No dataset is named {name!r}. See `isgen datasets list`.")
         return record
@@ -55,7 +56,7 @@ class Datasets:
         return unpack(packed)
 
     def add(self, tables: Iterable[tuple[str, Dataset]]) -> list[DatasetRecord]:
-        """Measure named tables and store them, all or none. One that was added before is not added again."""
+        """Measure and store named tables, all or none, and queue their evaluation. None is added twice."""
         measured = [
             (_added(name), figures_of(table, measure_dataset(table, space=self.space)), pack(table))
             for name, table in tables
@@ -65,9 +66,11 @@ class Datasets:
             dataset_changes.begin_change(connection)
             for description, figures, packed in measured:
                 known = datasets.added_with_content(connection, figures.content_hash, self.space)
-                ids.append(
-                    known.id if known else dataset_changes.add(connection, description, figures, packed)
-                )
+                if known:
+                    ids.append(known.id)
+                else:
+                    ids.append(dataset_changes.add(connection, description, figures, packed))
+                    queue_evaluation(connection, ids[-1])
         return [self.get(dataset_id) for dataset_id in ids]
 
     def remove(self, *dataset_ids: int) -> None:

@@ -3,12 +3,22 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from sqlalchemy import Connection
+
 from isgen.services.errors import NotFoundError
 from isgen.store import Database, jobs, workers
 from isgen.store.records import JobRecord, Json, WorkerStatus
 
 INTERACTIVE = 100
 """The priority of a job that somebody is waiting for. Higher goes first."""
+FOLLOW_UP = 50
+"""A job below ``INTERACTIVE`` may be interrupted and run again later, so it stores its work as it goes."""
+EVALUATE = "evaluate"
+
+
+def queue_evaluation(connection: Connection, dataset_id: int, parent_id: int | None = None) -> int:
+    """Call this in the transaction that stores the dataset, so that none is ever left without."""
+    return jobs.submit(connection, EVALUATE, {}, FOLLOW_UP, parent_id, dataset_id)
 
 
 @dataclass(frozen=True)

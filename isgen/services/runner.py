@@ -5,12 +5,16 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from isgen.errors import IsgenError
-from isgen.services import generator
-from isgen.services.attempt import Attempt, Handler, StoppedError
+from isgen.experiments.sandbox import BACKGROUND, Sandbox
+from isgen.services import evaluator, generator
+from isgen.services.attempt import Attempt, GaveWayError, Handler, StoppedError
+from isgen.services.jobs import EVALUATE
 from isgen.store import Database, StorageError, claims, jobs, workers
 from isgen.store.records import Claim, JobState, WorkerState
 
-HANDLERS: Mapping[str, Handler] = MappingProxyType({generator.KIND: generator.run_job})
+HANDLERS: Mapping[str, Handler] = MappingProxyType(
+    {generator.KIND: generator.run_job, EVALUATE: evaluator.run_job}
+)
 """Every kind of job."""
 
 logger = logging.getLogger(__name__)
@@ -24,15 +28,21 @@ class Runner:
         self._name = name
         self._handlers = handlers
         self._claim: Claim | None = None
+        self._sandbox = Sandbox(BACKGROUND)
 
     def run_queued(self) -> None:
         """Run jobs until none is queued."""
-        while claim := self._claim_next():
+        urgent = None
+        while claim := urgent or self._claim_next():
             self._claim = claim
             try:
-                self._run(claim)
+                urgent = self._run(claim)
             finally:
                 self._claim = None
+
+    def close(self) -> None:
+        """End the classifiers' process, which otherwise waits for more work until this one ends."""
+        self._sandbox.close()
 
     def beat(self, state: WorkerState) -> bool:
         """Show a sign of life, renew the lease and sweep. True if a job waits while this worker is idle."""
@@ -50,9 +60,12 @@ class Runner:
         with self._database.write() as connection:
             return claims.claim_next(connection, self._name)
 
-    def _run(self, claim: Claim) -> None:
+    def _run(self, claim: Claim) -> Claim | None:
+        """Returns the job that this one gave way to, if any."""
         try:
             self._attempt(claim)
+        except GaveWayError as error:
+            return error.urgent
         except StoppedError:
             self._end(claim, "cancelled")
         except StorageError:
@@ -62,11 +75,12 @@ class Runner:
         except Exception as error:
             logger.exception("Job %d failed", claim.job_id)
             self._end(claim, "failed", f"Unexpected {error!r}. The worker's log has the details.")
+        return None
 
     def _attempt(self, claim: Claim) -> None:
         if claim.kind not in self._handlers:
             raise IsgenError(f"This worker cannot run jobs of the kind {claim.kind!r}. Upgrade its isgen.")
-        attempt = Attempt(self._database, claim)
+        attempt = Attempt(self._database, claim, self._sandbox)
         keep = self._handlers[claim.kind](attempt)
         with self._database.write() as connection:
             if not claims.finish(connection, claim, attempt.progress, keep):

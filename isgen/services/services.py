@@ -4,9 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
+from isgen.services.analysis import Analysis
 from isgen.services.datasets import Datasets
+from isgen.services.evaluator import Evaluator
 from isgen.services.generator import Generator
 from isgen.services.jobs import Jobs
+from isgen.services.results import Results
+from isgen.services.spaces import Spaces
 from isgen.settings import Settings
 from isgen.space import PAPER_SPACE
 from isgen.store import Database
@@ -18,6 +22,10 @@ class Services:
     datasets: Datasets
     jobs: Jobs
     generator: Generator
+    results: Results
+    evaluator: Evaluator
+    spaces: Spaces
+    analysis: Analysis
 
     def close(self) -> None:
         self.database.close()
@@ -30,7 +38,7 @@ class Services:
 
 
 def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None) -> Services:
-    """Open the database, migrated and with the corpus in it.
+    """Open the database, migrated and with the corpus and its results in it.
 
     ``wake`` tells the workers of a new job. Without it they find the job at their next heartbeat.
     """
@@ -38,4 +46,16 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
     datasets = Datasets(database, PAPER_SPACE)
     datasets.seed_corpus()
     jobs = Jobs(database, wake)
-    return Services(database, datasets, jobs, Generator(database, PAPER_SPACE, jobs))
+    results = Results(database, datasets)
+    results.seed_corpus()
+    spaces = Spaces(database, datasets, results)
+    return Services(
+        database=database,
+        datasets=datasets,
+        jobs=jobs,
+        generator=Generator(database, jobs),
+        results=results,
+        evaluator=Evaluator(database, datasets, jobs),
+        spaces=spaces,
+        analysis=Analysis(spaces),
+    )

@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Connection, Update, case, select
+from sqlalchemy import ColumnElement, Connection, Update, case, exists, func, select
 
 from isgen.store.clock import Now
 from isgen.store.records import Claim, JobState, Json
 from isgen.store.schema import job
+from isgen.store.schema import worker as workers
 
 LEASE_SECONDS = 15.0
 MAX_ATTEMPTS = 3
+IDLE_SECONDS = 2.0
+"""An idle worker that has been silent for longer is not counted on to take a job."""
 
 Keep = Callable[[Connection], int | None]
 """Stores a job's result, and returns the id of the dataset that it made, if any."""
@@ -19,7 +22,7 @@ _RUNNING = job.c.state == "running"
 _UNCLAIMED = {"token": None, "lease_until": None}
 
 
-def claim_next(connection: Connection, worker: str) -> Claim | None:
+def claim_next(connection: Connection, worker: str, least_priority: int | None = None) -> Claim | None:
     """Take the oldest queued job of the highest priority."""
     queued = job.alias()
     first = (
@@ -27,21 +30,48 @@ def claim_next(connection: Connection, worker: str) -> Claim | None:
         .where(queued.c.state == "queued")
         .order_by(queued.c.priority.desc(), queued.c.jid)
     )
-    token = uuid4().hex
+    if least_priority is not None:
+        first = first.where(queued.c.priority >= least_priority)
     row = connection.execute(
         job.update()
         .where(job.c.jid == first.limit(1).with_for_update(skip_locked=True).scalar_subquery())
         .values(
             state="running",
             worker=worker,
-            token=token,
+            token=uuid4().hex,
             lease_until=Now() + LEASE_SECONDS,
             attempts=job.c.attempts + 1,
             started_at=Now(),
         )
-        .returning(job.c.jid, job.c.kind, job.c.payload)
+        .returning(
+            job.c.jid.label("job_id"),
+            job.c.did.label("dataset_id"),
+            *job.c["kind", "priority", "payload", "token"],
+        )
     ).first()
-    return None if row is None else Claim(job_id=row.jid, kind=row.kind, payload=row.payload, token=token)
+    return None if row is None else Claim(**row._asdict())
+
+
+def give_way(connection: Connection, claim: Claim, urgent: int) -> Claim | None:
+    """Swap a job for one of priority ``urgent`` or more, if there is one that no idle worker will take.
+
+    The swap is one step, so that one waiting job interrupts one worker. It costs no attempt.
+    """
+    waiting = connection.scalar(select(func.count()).where(job.c.state == "queued", job.c.priority >= urgent))
+    if not waiting:
+        return None
+    busy = exists().where(_RUNNING, job.c.worker == workers.c.name)
+    idle = select(func.count()).where(
+        workers.c.state == "ready", workers.c.seen_at > Now() - IDLE_SECONDS, ~busy
+    )
+    name = connection.scalar(
+        select(job.c.worker).where(job.c.jid == claim.job_id, job.c.token == claim.token)
+    )
+    if name is None or waiting <= connection.execute(idle).scalar_one():
+        return None
+    if taken := claim_next(connection, name, urgent):
+        connection.execute(_update(claim).values(state="queued", attempts=job.c.attempts - 1, **_UNCLAIMED))
+    return taken
 
 
 def renew(connection: Connection, claim: Claim) -> None:

@@ -10,9 +10,10 @@ from uuid import uuid4
 from sqlalchemy import Connection, bindparam, exists, select
 
 from isgen.data.figures import Figures
-from isgen.store import stamps
+from isgen.store import jobs, stamps
 from isgen.store.clock import Now
 from isgen.store.datasets import COLUMN_OF_FIELD
+from isgen.store.experiment_schema import data_inst
 from isgen.store.records import Description, Generation, Json
 from isgen.store.schema import content, dataset, generation, job
 
@@ -57,6 +58,7 @@ def add_generated(connection: Connection, figures: Figures, packed: bytes, detai
 
 def remove(connection: Connection, dataset_id: int, content_hash: str) -> None:
     begin_change(connection)
+    jobs.cancel_on(connection, dataset_id)
     connection.execute(job.update().where(job.c.did == dataset_id).values(dismissed=True))
     connection.execute(dataset.delete().where(dataset.c.did == dataset_id))
     still_used = exists().where(dataset.c.content_hash == content_hash, dataset.c.origin != "corpus")
@@ -75,7 +77,12 @@ def put_corpus(connection: Connection, corpus: Iterable[tuple[Description, Figur
     if new := [row for row in rows if row["name"] not in origins]:
         connection.execute(dataset.insert().values(created_at=Now()), new)
     if known := [row | {"known": row["name"]} for row in rows if origins.get(row["name"]) == "corpus"]:
-        connection.execute(dataset.update().where(dataset.c.name == bindparam("known")), known)
+        same_name = dataset.c.name == bindparam("known")
+        # Results on rows that have since changed would be results on another table.
+        changed = select(dataset.c.did).where(same_name, dataset.c.content_hash != bindparam("hash"))
+        hashes = [{"known": row["name"], "hash": row["content_hash"]} for row in known]
+        connection.execute(data_inst.delete().where(data_inst.c.did.in_(changed)), hashes)
+        connection.execute(dataset.update().where(same_name), known)
 
 
 def trim_corpus(connection: Connection, keep: Iterable[str]) -> None:

@@ -33,7 +33,9 @@ def points(connection: Connection, space: Space) -> MapPoints:
         zip(*found, strict=True) if found else [()] * len(columns)
     )
     features = np.column_stack(values).astype(np.float64)
-    misses = select(*generation.c["did", "target_z1", "target_z2"]).where(generation.c.mse >= REACHED_MSE)
+    misses = select(*generation.c["did", "target_z1", "target_z2"]).where(
+        generation.c.mse >= REACHED_MSE, generation.c.request["space"].as_string() == space.name
+    )
     return MapPoints(
         ids=np.array(ids, dtype=np.int64),
         names=names,

@@ -12,13 +12,19 @@ _ACTIVE = job.c.state.in_(ACTIVE_STATES)
 
 
 def submit(
-    connection: Connection, kind: str, payload: Json, priority: int, parent_id: int | None = None
+    connection: Connection,
+    kind: str,
+    payload: Json,
+    priority: int,
+    parent_id: int | None = None,
+    dataset_id: int | None = None,
 ) -> int:
     insert = job.insert().values(
         kind=kind,
         state="queued",
         priority=priority,
         parent=parent_id,
+        did=dataset_id,
         payload=payload,
         attempts=0,
         cancel_requested=False,
@@ -48,12 +54,26 @@ def any_queued(connection: Connection) -> bool:
     return bool(connection.scalar(select(exists().where(job.c.state == "queued"))))
 
 
+def active_on(connection: Connection, kind: str, dataset_id: int) -> int | None:
+    """The id of a job of this kind that is queued or running on a dataset."""
+    wanted = (job.c.did == dataset_id, job.c.kind == kind, _ACTIVE, ~job.c.cancel_requested)
+    return connection.scalar(select(job.c.jid).where(*wanted).limit(1))
+
+
 def cancel(connection: Connection, job_id: int) -> None:
+    _cancel(connection, has_id(job.c.jid, job_id))
+
+
+def cancel_on(connection: Connection, dataset_id: int) -> None:
+    _cancel(connection, job.c.did == dataset_id)
+
+
+def _cancel(connection: Connection, chosen: ColumnElement[bool]) -> None:
     """End a queued job, or ask a running one to stop."""
     queued = job.c.state == "queued"
     connection.execute(
         job.update()
-        .where(has_id(job.c.jid, job_id), _ACTIVE)
+        .where(chosen, _ACTIVE)
         .values(
             cancel_requested=True,
             state=case((queued, "cancelled"), else_=job.c.state),

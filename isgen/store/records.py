@@ -83,7 +83,7 @@ class JobRecord:
     cancel_requested: bool
     error: str | None
     dataset_id: int | None
-    """The dataset that the job made, unless it has been removed since."""
+    """The dataset that the job made or works on, unless it has been removed since."""
     dataset_name: str | None
 
     @property
@@ -97,7 +97,9 @@ class Claim:
 
     job_id: int
     kind: str
+    priority: int
     payload: Json
+    dataset_id: int | None
     token: str
 
 

@@ -1,0 +1,1 @@
+"""Running a classifier on a dataset: folds, predictions and scores."""

@@ -1,0 +1,97 @@
+"""The process in which classifiers run. It reads trials from its input and writes their outcomes."""
+
+import ctypes
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+from isgen.experiments.outcome import Failure, Outcome, described
+from isgen.experiments.validation import cross_validate, warm_up
+
+OUT_OF_TIME = 124
+"""The exit status after a run has used up its time."""
+TICK_SECONDS = 0.2
+IDLE_SECONDS = 1e-4
+"""A run that uses less of the processor than this in a tick is waiting for something."""
+_PR_SET_PDEATHSIG = 1
+
+
+class Watchdog:
+    """Ends this process when its parent has gone, or when a run is out of time.
+
+    A run is charged for processor time and for time spent waiting, but not for a busy machine's delays.
+    """
+
+    def __init__(self, parent: int) -> None:
+        self._parent = parent
+        self._deadline = float("inf")
+        self._waited = 0.0
+
+    @contextmanager
+    def limit(self, seconds: float) -> Iterator[None]:
+        self._deadline = time.process_time() + self._waited + seconds
+        _set_processor_timer(seconds)
+        try:
+            yield
+        finally:
+            _set_processor_timer(0)
+            self._deadline = float("inf")
+
+    def watch(self) -> None:
+        while sys.platform == "win32" or os.getppid() == self._parent:
+            before = time.process_time() - time.thread_time()
+            time.sleep(TICK_SECONDS)
+            if time.process_time() - time.thread_time() - before < IDLE_SECONDS:
+                self._waited += TICK_SECONDS
+            if time.process_time() + self._waited > self._deadline:
+                break
+        os._exit(OUT_OF_TIME)
+
+
+def serve(parent: int, niceness: int) -> None:
+    if sys.platform != "win32":
+        os.nice(niceness)
+    if sys.platform == "linux":  # Compiled code that holds the GIL would keep the watchdog from acting.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    watchdog = Watchdog(parent)
+    threading.Thread(target=watchdog.watch, daemon=True).start()
+    requests, replies = _private_streams()
+    warnings.simplefilter("ignore")
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            sys.path[:], cold, pickled = pickle.load(requests)
+            pickle.dump(_outcome(pickled, cold, watchdog), replies)
+            replies.flush()
+
+
+def _outcome(pickled: bytes, cold: bool, watchdog: Watchdog) -> Outcome:
+    try:
+        trial = pickle.loads(pickled)
+        if cold:
+            with suppress(Exception):
+                warm_up(trial)
+        with watchdog.limit(trial.time_limit):
+            return cross_validate(trial)
+    except (Exception, SystemExit) as error:
+        return Failure("failed", described(error))
+
+
+def _private_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Take the pipes away from the classifier, which may print or read."""
+    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return streams
+
+
+def _set_processor_timer(seconds: float) -> None:
+    """The signal ends the process, even inside compiled code."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)

@@ -1,0 +1,89 @@
+"""Scores of one run, from its predictions pooled over the folds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+
+from isgen.arrays import Floats, Ints
+
+Metric = Literal["weighted_error", "error", "balanced_error"]
+"""The errors by which algorithms are compared."""
+METRICS: tuple[Metric, ...] = get_args(Metric)
+
+Cell = tuple[int, int, int]
+"""A true class, a predicted class and how many rows have that pair."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scores:
+    """Averages over classes leave out any class that has no rows."""
+
+    accuracy: float
+    error: float
+    weighted_error: float
+    """Each class's false positives and negatives over all rows, weighted by the class's share."""
+    balanced_error: float
+    mean_absolute_error: float
+    """The mean distance of a class's probability from 0 or 1, over rows and classes."""
+    kappa: float
+    f1: float
+    """The plain mean over classes."""
+    auc: float | None
+    """Each class against the rest, weighted by class size. None if the classifier only names a class."""
+    confusion: tuple[Cell, ...]
+    """The cells of the confusion matrix that are not zero."""
+
+
+def score(y: Ints, predicted: Ints, probabilities: Floats, ranking: Floats | None) -> Scores:
+    """``ranking`` orders the rows for each class's AUC, and has the shape of ``probabilities``."""
+    rows, classes = probabilities.shape
+    pairs, counts = np.unique(y * classes + predicted, return_counts=True)
+    cells = np.column_stack([*np.divmod(pairs, classes), counts]).tolist()
+    distance = 2 * (1 - probabilities[np.arange(rows), y]).sum() / probabilities.size
+    return scores_of(cells, float(distance), None if ranking is None else _auc(y, ranking))
+
+
+def scores_of(confusion: Sequence[Sequence[int]], mean_absolute_error: float, auc: float | None) -> Scores:
+    """Complete the two scores that need probabilities with those that follow from the confusion matrix."""
+    true, predicted, counts = np.array(confusion).T
+    classes = max(true.max(), predicted.max()) + 1
+    total = counts.sum()
+    actual, named, hits = (
+        np.bincount(index, weights, classes)
+        for index, weights in ((true, counts), (predicted, counts), (true, counts * (true == predicted)))
+    )
+    present = actual > 0
+    accuracy, chance = hits.sum() / total, (actual * named).sum() / total**2
+    return Scores(
+        accuracy=float(accuracy),
+        error=float((total - hits.sum()) / total),
+        weighted_error=float((actual * (actual + named - 2 * hits)).sum() / total**2),
+        balanced_error=float(1 - (hits[present] / actual[present]).mean()),
+        mean_absolute_error=mean_absolute_error,
+        kappa=float((accuracy - chance) / (1 - chance)),
+        f1=float((2 * hits[present] / (actual + named)[present]).mean()),
+        auc=auc,
+        confusion=tuple((row, column, count) for row, column, count in confusion),
+    )
+
+
+def majority_errors(class_counts: Sequence[int]) -> dict[Metric, float]:
+    """The errors of always naming the largest class."""
+    total, largest = sum(class_counts), max(class_counts)
+    others = sum(count**2 for count in class_counts) - largest**2
+    return {
+        "weighted_error": (largest * (total - largest) + others) / total**2,
+        "error": (total - largest) / total,
+        "balanced_error": 1 - 1 / sum(count > 0 for count in class_counts),
+    }
+
+
+def _auc(y: Ints, ranking: Floats) -> float:
+    weighted = 0.0
+    for label in np.unique(y):
+        own, rest = ranking[y == label, label], np.sort(ranking[y != label, label])
+        twice_below = np.searchsorted(rest, own, "left") + np.searchsorted(rest, own, "right")
+        weighted += twice_below.sum() / (2 * len(rest))
+    return float(weighted / len(y))

@@ -1,0 +1,46 @@
+"""What comes of one run."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from isgen.arrays import Floats, Ints
+from isgen.experiments.folds import Split
+from isgen.experiments.metrics import Scores
+
+MAX_REASON_LENGTH = 500
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Predictions:
+    """One for each row of the split, made by the model that was trained without its fold."""
+
+    split: Split
+    classes: tuple[str, ...]
+    actual: Ints
+    predicted: Ints
+    probabilities: Floats
+    """Rows by classes. A classifier without probabilities gives all to the class that it names."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Success:
+    scores: Scores
+    train_seconds: float
+    """Processor time, summed over the folds."""
+    test_seconds: float
+    predictions: Predictions | None = None
+
+
+@dataclass(frozen=True)
+class Failure:
+    status: Literal["failed", "timeout", "crashed"]
+    reason: str
+
+
+Outcome = Success | Failure
+
+
+def described(error: BaseException) -> str:
+    """An exception from anybody's code, as one line that any database can hold."""
+    text = " ".join(f"{type(error).__name__}: {error}".split())
+    return "".join(filter(str.isprintable, text))[:MAX_REASON_LENGTH].removesuffix(":")

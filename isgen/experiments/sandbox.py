@@ -1,0 +1,128 @@
+"""Running classifiers in a process that can be killed. It guards against accidents, not against malice."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import Self
+
+import cloudpickle
+
+from isgen.data import Dataset
+from isgen.experiments.child import OUT_OF_TIME
+from isgen.experiments.folds import split
+from isgen.experiments.outcome import Failure, Outcome
+from isgen.experiments.setups import Setup
+from isgen.experiments.validation import Trial
+from isgen.settings import ONE_THREAD
+
+TIME_LIMIT = 300.0
+"""Seconds for all the folds of one run."""
+POLL_SECONDS = 0.05
+BACKGROUND = 10
+"""The niceness of work that nobody is waiting for."""
+FROZEN_FACTOR, FROZEN_SECONDS = 20, 600
+"""A process too stuck to keep its own limit is killed after this many limits, and these seconds more."""
+
+# Not multiprocessing, which would run the caller's main script again.
+_START = "import sys; from isgen.experiments.child import serve; serve(*map(int, sys.argv[1:]))"
+
+
+class Sandbox:
+    """The process starts with the first run and serves the later ones. Use it from one thread."""
+
+    def __init__(self, niceness: int = 0) -> None:
+        self._niceness = niceness
+        self._process: subprocess.Popen[bytes] | None = None
+        self._warm: set[str] = set()
+
+    def run(
+        self,
+        setup: Setup,
+        dataset: Dataset,
+        *,
+        seed: int,
+        time_limit: float = TIME_LIMIT,
+        poll: Callable[[], None] = lambda: None,
+    ) -> Outcome:
+        """Cross-validate on the folds of ``seed``. ``poll`` is called often, and may raise to stop."""
+        trial = cloudpickle.dumps(Trial(setup.build, dataset, split(dataset.y, seed), time_limit))
+        process = self._running_process()
+        cold = setup.learner.origin == "built-in" and setup.learner.name not in self._warm
+        self._warm.add(setup.learner.name)
+        frozen_at = time.monotonic() + FROZEN_FACTOR * time_limit + FROZEN_SECONDS
+        with ThreadPoolExecutor(1) as courier:
+            try:
+                reply = courier.submit(_exchange, process, (sys.path, cold, trial))
+                while not wait([reply], POLL_SECONDS).done and process.poll() is None:
+                    poll()
+                    if time.monotonic() > frozen_at:
+                        self.close()
+                        return _out_of_time(time_limit)
+                if reply.done() and (outcome := reply.result()):
+                    return outcome
+            except BaseException:
+                self.close()
+                raise
+            self.close()
+        return _cause_of_death(process.returncode, time_limit)
+
+    def close(self) -> None:
+        """Kill the process, with any that the classifier started."""
+        process, self._process = self._process, None
+        if process is None:
+            return
+        with suppress(OSError), process:
+            if sys.platform == "win32":
+                process.kill()
+            else:
+                os.killpg(process.pid, signal.SIGKILL)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _running_process(self) -> subprocess.Popen[bytes]:
+        if self._process is None or self._process.poll() is not None:
+            self.close()
+            self._warm.clear()
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, str(os.getpid()), str(self._niceness)],
+                env=os.environ | dict(ONE_THREAD),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                process_group=0,  # Ctrl-C goes to the parent alone, and so is never stored as a crash.
+            )
+        return self._process
+
+
+def _exchange(process: subprocess.Popen[bytes], request: object) -> Outcome | None:
+    """None if the process has ended."""
+    assert process.stdin and process.stdout  # noqa: PT018
+    try:
+        pickle.dump(request, process.stdin)
+        process.stdin.flush()
+        outcome: Outcome = pickle.load(process.stdout)
+    except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+        return None
+    return outcome
+
+
+def _out_of_time(time_limit: float) -> Failure:
+    return Failure("timeout", f"Stopped at the limit of {time_limit:g} s.")
+
+
+def _cause_of_death(status: int, time_limit: float) -> Failure:
+    if status == OUT_OF_TIME or -status == getattr(signal, "SIGPROF", None):
+        return _out_of_time(time_limit)
+    if status >= 0:
+        return Failure("crashed", f"The classifier's process ended with status {status}.")
+    hint = " It may have run out of memory." if -status == signal.SIGKILL else ""
+    return Failure("crashed", f"The classifier's process died: {signal.strsignal(-status)}.{hint}")

@@ -1,0 +1,126 @@
+"""Cross-validation itself. It runs wherever it is called: ``Sandbox`` gives it a process of its own."""
+
+import time
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from isgen.arrays import Floats, Ints
+from isgen.data import Dataset
+from isgen.experiments.folds import Split
+from isgen.experiments.metrics import score
+from isgen.experiments.outcome import Failure, Outcome, Predictions, Success
+from isgen.experiments.setups import Build
+
+HOPELESS = 2.0
+"""A run is given up once its pace so far would take it this many times over its limit."""
+WARM_UP_ROWS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    build: Build
+    dataset: Dataset
+    split: Split
+    time_limit: float
+
+
+class _Fold(NamedTuple):
+    predicted: Ints
+    probabilities: Floats
+    ranking: Floats | None
+    train_seconds: float = 0.0
+    test_seconds: float = 0.0
+
+
+def cross_validate(trial: Trial) -> Outcome:
+    X, y = _used_rows(trial)
+    tests = [trial.split.folds == fold for fold in np.unique(trial.split.folds)]
+    folds = []
+    for test in tests:
+        folds.append(_run_fold(trial.build, X[~test], y[~test], X[test], trial.dataset.n_classes))
+        spent = sum(fold.train_seconds + fold.test_seconds for fold in folds)
+        if spent * len(tests) / len(folds) > HOPELESS * trial.time_limit:
+            pace = f"{len(folds)} of {len(tests)} folds took {spent:.3g} s"
+            return Failure("timeout", f"Too slow for the limit of {trial.time_limit:g} s: {pace}.")
+    return _pooled(trial, y, folds)
+
+
+def warm_up(trial: Trial) -> None:
+    """Fit a few rows, so that importing and compiling are not counted as training."""
+    X, y = _used_rows(trial)
+    few = np.argsort(y)[np.linspace(0, len(y) - 1, WARM_UP_ROWS, dtype=np.int64)]
+    _run_fold(trial.build, X.iloc[few], y[few], X.iloc[few], trial.dataset.n_classes)
+
+
+def _used_rows(trial: Trial) -> tuple[pd.DataFrame, Ints]:
+    # The copy joins the columns into blocks, which makes taking a fold's rows far quicker.
+    X = trial.dataset.to_frame().iloc[:, :-1].copy().iloc[trial.split.rows]
+    return X.reset_index(drop=True), trial.dataset.y[trial.split.rows]
+
+
+def _run_fold(build: Build, X: pd.DataFrame, y: Ints, X_test: pd.DataFrame, classes: int) -> _Fold:
+    # Some classifiers insist on classes numbered without gaps, and a fold may lack one.
+    seen, codes = np.unique(y, return_inverse=True)
+    if len(seen) == 1:
+        certain = _widened(np.ones((len(X_test), 1)), seen, classes, 0.0)
+        return _Fold(np.full(len(X_test), seen[0]), certain, certain)
+    estimator = build()
+    started = time.process_time()
+    estimator.fit(X, codes)
+    trained = time.process_time()
+    named = np.asarray(estimator.predict(X_test)).ravel()
+    tested = time.process_time()
+    if len(named) != len(X_test) or not np.isin(named, codes).all():
+        raise ValueError("predict must return one of the training classes for each row")
+    named = named.astype(np.int64)
+    probabilities, ranking = _confidence(estimator, X_test, named, seen, classes)
+    return _Fold(seen[named], probabilities, ranking, trained - started, tested - trained)
+
+
+def _confidence(
+    estimator: Any, X: pd.DataFrame, named: Ints, seen: Ints, classes: int
+) -> tuple[Floats, Floats | None]:
+    """The probabilities of all classes, and the best scores that there are for ranking rows."""
+    shape = (len(X), len(seen))
+    if hasattr(estimator, "predict_proba"):
+        given = np.asarray(estimator.predict_proba(X), dtype=np.float64)
+        if given.shape != shape or not np.allclose(given.sum(axis=1), 1, atol=1e-3):
+            raise ValueError("predict_proba must return a probability for each class, summing to 1")
+        return (probabilities := _widened(given, seen, classes, 0.0)), probabilities
+    certain = _widened(np.eye(len(seen))[named], seen, classes, 0.0)
+    if not hasattr(estimator, "decision_function"):
+        return certain, None
+    margins = np.asarray(estimator.decision_function(X), dtype=np.float64)
+    if margins.ndim == 1:
+        margins = np.column_stack([-margins, margins])
+    usable = margins.shape == shape and not np.isnan(margins).any()
+    return certain, _widened(margins, seen, classes, -np.inf) if usable else None
+
+
+def _widened(columns: Floats, seen: Ints, classes: int, fill: float) -> Floats:
+    wide = np.full((len(columns), classes), fill)
+    wide[:, seen] = columns
+    return wide
+
+
+def _pooled(trial: Trial, y: Ints, folds: list[_Fold]) -> Success:
+    back = np.argsort(np.argsort(trial.split.folds, kind="stable"))
+    predicted = np.concatenate([fold.predicted for fold in folds])[back]
+    probabilities = np.concatenate([fold.probabilities for fold in folds])[back]
+    rankings = [fold.ranking for fold in folds if fold.ranking is not None]
+    ranking = np.concatenate(rankings)[back] if len(rankings) == len(folds) else None
+    return Success(
+        scores=score(y, predicted, probabilities, ranking),
+        train_seconds=sum(fold.train_seconds for fold in folds),
+        test_seconds=sum(fold.test_seconds for fold in folds),
+        predictions=Predictions(
+            split=trial.split,
+            classes=trial.dataset.classes,
+            actual=y,
+            predicted=predicted,
+            probabilities=probabilities,
+        ),
+    )

@@ -1,0 +1,128 @@
+"""Reading the experiment database."""
+
+import json
+
+import numpy as np
+from sqlalchemy import Connection, RowMapping, func, select
+
+from isgen.experiments.folds import STANDARD_SEED
+from isgen.experiments.metrics import Metric, Scores, majority_errors
+from isgen.experiments.setups import Instantiation
+from isgen.store.experiment_schema import (
+    COLUMN_OF_SCORE,
+    data_inst,
+    eval_meth_inst,
+    eval_meth_parval,
+    evaluation,
+    experiment,
+    learner,
+    learner_inst,
+    prediction,
+)
+from isgen.store.instantiations import method_description
+from isgen.store.records import Json
+from isgen.store.result_records import AlgorithmResult, ErrorTable, ExperimentRecord
+from isgen.store.schema import dataset, has_id
+
+_RUNS = experiment.join(learner_inst).join(learner).join(data_inst).join(eval_meth_inst).outerjoin(evaluation)
+_RESULT = (learner.c.name, *experiment.c["eid", "status", "reason"], *list(evaluation.c)[1:])
+_ON_THE_MAP = (
+    # As a subquery, this makes SQLite start from the few default settings, not from every experiment.
+    experiment.c.learner_inst.in_(
+        select(learner_inst.c.liid)
+        .join(learner)
+        .where(learner_inst.c.default, learner.c.map_position.is_not(None))
+        .correlate(None)
+    ),
+    eval_meth_inst.c.description == method_description(STANDARD_SEED),
+    experiment.c.seed == STANDARD_SEED,
+)
+
+
+def map_algorithms(connection: Connection) -> tuple[str, ...]:
+    query = select(learner.c.name).where(learner.c.map_position.is_not(None)).group_by(learner.c.name)
+    return tuple(connection.scalars(query.order_by(func.min(learner.c.map_position))))
+
+
+def error_table(connection: Connection, metric: Metric) -> ErrorTable:
+    """Where several versions of an algorithm have run, the latest run counts."""
+    algorithms = map_algorithms(connection)
+    datasets = connection.execute(select(*dataset.c["did", "class_counts"]).order_by(dataset.c.did)).all()
+    row_of = {each.did: row for row, each in enumerate(datasets)}
+    column_of = {name: column for column, name in enumerate(algorithms)}
+    errors = np.full((len(datasets), len(algorithms)), np.nan)
+    failed = np.zeros(errors.shape, dtype=np.bool_)
+    query = select(data_inst.c.did, learner.c.name, experiment.c.status, evaluation.c[metric])
+    runs = connection.execute(query.select_from(_RUNS).where(*_ON_THE_MAP).order_by(experiment.c.eid))
+    for did, name, status, error in runs:
+        if did in row_of and name in column_of:  # PostgreSQL may have gained either since it was asked.
+            errors[row_of[did], column_of[name]] = np.nan if error is None else error
+            failed[row_of[did], column_of[name]] = status != "ok"
+    return ErrorTable(
+        metric=metric,
+        algorithms=algorithms,
+        dataset_ids=np.array(list(row_of), dtype=np.int64),
+        errors=errors,
+        failed=failed,
+        baselines=np.array([majority_errors(each.class_counts)[metric] for each in datasets]),
+    )
+
+
+def map_results(connection: Connection, dataset_id: int) -> tuple[AlgorithmResult, ...]:
+    query = select(*_RESULT).select_from(_RUNS).where(*_ON_THE_MAP, data_inst.c.did == dataset_id)
+    runs = connection.execute(query.order_by(experiment.c.eid)).mappings()
+    latest = {run["name"]: _result(run) for run in runs}
+    return tuple(
+        latest.get(name, AlgorithmResult(algorithm=name, status="missing"))
+        for name in map_algorithms(connection)
+    )
+
+
+def find(
+    connection: Connection, dataset_id: int, instantiation: Instantiation, seed: int
+) -> AlgorithmResult | None:
+    query = select(*_RESULT).where(
+        data_inst.c.did == dataset_id,
+        learner.c.name == instantiation.learner.name,
+        learner.c.version == instantiation.learner.version,
+        learner_inst.c.settings == instantiation.settings_text,
+        eval_meth_inst.c.description == method_description(seed),
+        experiment.c.seed == instantiation.seed,
+    )
+    run = connection.execute(query.select_from(_RUNS)).mappings().first()
+    return None if run is None else _result(run)
+
+
+def by_id(connection: Connection, experiment_id: int) -> ExperimentRecord | None:
+    details = (data_inst.c.did, learner_inst.c.settings, experiment.c.seed, eval_meth_parval.c.value)
+    query = select(*_RESULT, *details).select_from(_RUNS.join(eval_meth_parval))
+    query = query.where(has_id(experiment.c.eid, experiment_id), eval_meth_parval.c.param == "seed")
+    if (run := connection.execute(query).mappings().first()) is None:
+        return None
+    return ExperimentRecord(
+        result=_result(run),
+        dataset_id=run["did"],
+        settings=json.loads(run["settings"]),
+        learner_seed=run["seed"],
+        fold_seed=int(run["value"]),
+    )
+
+
+def predictions(connection: Connection, experiment_id: int) -> list[Json]:
+    query = select(*list(prediction.c)[1:]).where(has_id(prediction.c.eid, experiment_id))
+    return [row._asdict() for row in connection.execute(query.order_by(prediction.c.inst))]
+
+
+def _result(run: RowMapping) -> AlgorithmResult:
+    scores = None
+    if run["status"] == "ok":
+        values = {field: run[column] for field, column in COLUMN_OF_SCORE.items()}
+        scores = Scores(confusion=tuple(map(tuple, run["conf_mat"])), **values)
+    return AlgorithmResult(
+        algorithm=run["name"],
+        status=run["status"],
+        reason=run["reason"],
+        scores=scores,
+        seconds=run["cputime"],
+        experiment_id=run["eid"],
+    )

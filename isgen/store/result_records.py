@@ -1,0 +1,68 @@
+"""What the experiment database gives: frozen values, with no tie to a connection."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from isgen.arrays import Bools, Floats, Ints
+from isgen.experiments.metrics import Metric, Scores
+
+Status = Literal["ok", "failed", "timeout", "crashed", "missing"]
+"""How a run ended. ``missing`` is one that has not been made, and is never stored."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ErrorTable:
+    """One error of every algorithm, at its default settings, on every dataset."""
+
+    metric: Metric
+    algorithms: tuple[str, ...]
+    dataset_ids: Ints
+    """Every stored dataset, evaluated or not, in the order of their ids."""
+    errors: Floats
+    """Datasets by algorithms. NaN where the run failed or has not been made."""
+    failed: Bools
+    """Datasets by algorithms. True where the run raised, crashed or ran out of time."""
+    baselines: Floats
+    """For each dataset, the error of always naming its largest class."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlgorithmResult:
+    algorithm: str
+    status: Status
+    reason: str | None = None
+    """Why there are no scores, unless the run is just missing."""
+    scores: Scores | None = None
+    seconds: float | None = None
+    """Processor time to train and test on all folds."""
+    experiment_id: int | None = None
+
+    def error(self, metric: Metric = "weighted_error") -> float | None:
+        return None if self.scores is None else float(getattr(self.scores, metric))
+
+
+@dataclass(frozen=True, kw_only=True)
+class DatasetResults:
+    dataset_id: int
+    results: tuple[AlgorithmResult, ...]
+    """One for each of the error table's algorithms, in that order."""
+    baselines: dict[Metric, float]
+    notes: tuple[str, ...]
+    """Sentences on a sample that was taken and on classes too small for every fold."""
+    pending: bool
+    """Whether a job to evaluate the dataset is queued or running."""
+
+    def ranked(self, metric: Metric = "weighted_error") -> list[AlgorithmResult]:
+        """Best first, and those without a number last."""
+        return sorted(self.results, key=lambda each: (each.scores is None, each.error(metric) or 0.0))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExperimentRecord:
+    """A result, with what it takes to make it again."""
+
+    result: AlgorithmResult
+    dataset_id: int
+    settings: dict[str, object]
+    learner_seed: int
+    fold_seed: int
