@@ -47,9 +47,7 @@ def fit(
         figures = {"loss": found.loss, "r2": found.r2, "median_r2": found.median_r2}
         print_json({**figures, "name": record.name, "notes": record.notes})
     else:
-        print(
-            f"Loss {found.loss:.3f} on {counted(record.instances, 'dataset')}, median R² {found.median_r2:.3f}"
-        )
+        print(f"Loss {found.loss:.3f} on {record.instances:,} datasets, median R² {found.median_r2:.3f}")
         rows = [{"column": column, "R²": f"{r2:.3f}"} for column, r2 in found.r2.items()]
         print_rows(rows, as_json=False, empty="")
     use = "" if record.measurable else " It can only be viewed, since isgen cannot measure its features."

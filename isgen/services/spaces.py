@@ -60,7 +60,8 @@ class Spaces:
     def fit_database(
         self, name: str = "database", *, generated: bool = True, metric: Metric = "weighted_error"
     ) -> SpaceRecord:
-        return self._fit(self.own_table(generated=generated, metric=metric), name, None)
+        table = self.own_table(generated=generated, metric=metric)
+        return self._fit(table.without_rare_algorithms(), name, None)
 
     def remove(self, name: str) -> None:
         """Remove a fitted space, or the published layer. Datasets that were generated in a space stay."""
@@ -73,7 +74,8 @@ class Spaces:
     def export(
         self, *, generated: bool = True, metric: Metric = "weighted_error", keep_failed: bool = False
     ) -> Export:
-        return self.own_table(generated=generated, metric=metric).export(keep_failed=keep_failed)
+        table = self.own_table(generated=generated, metric=metric)
+        return table.without_rare_algorithms().export(keep_failed=keep_failed)
 
     def own_table(self, *, generated: bool, metric: Metric) -> Metadata:
         """The database's datasets that have at least one finished run."""

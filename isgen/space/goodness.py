@@ -39,12 +39,12 @@ class Rule:
             limits = lowest + self.threshold * np.abs(lowest)
         elif self.kind == "baseline" and baselines is not None:
             limits = np.fmin(limits, SHARE_OF_BASELINE * baselines)
-        return errors <= limits[:, None] + ROUNDING
+        return np.asarray(errors <= limits[:, None] + ROUNDING)
 
 
 def best(errors: Floats) -> Bools:
     """Ties count for all that tie."""
-    return errors <= _lowest(errors)[:, None] + ROUNDING
+    return np.asarray(errors <= _lowest(errors)[:, None] + ROUNDING)
 
 
 def _lowest(errors: Floats) -> Floats:

@@ -1,8 +1,8 @@
 """A table of datasets with their features and the algorithms' errors: the field's metadata.csv."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -74,17 +74,31 @@ class Metadata:
         """Datasets with the same number stay in one fold. A guess is good enough for that."""
         return guessed_from(self.names) if self.sources is None else self.families
 
+    def without_rare_algorithms(self) -> Self:
+        """An algorithm that was tried on a few datasets must not cost all the others their rows."""
+        usual = 2 * self.tried.sum(axis=0) >= len(self.names)
+        if usual.all():
+            return self
+        rare = [self.algorithms[column] for column in np.flatnonzero(~usual)]
+        return replace(
+            self,
+            algorithms=tuple(name for name in self.algorithms if name not in rare),
+            errors=self.errors[:, usual],
+            failed=self.failed[:, usual],
+            notes=(*self.notes, f"Left out {listed(rare)}, as run on under half of the datasets."),
+        )
+
     def export(self, *, keep_failed: bool = False) -> Export:
         """No number stands in for a missing result: its row is left out, or else it is written as NaN."""
         known = np.isfinite(self.errors)
         kept = known.any(axis=1) if keep_failed else known.all(axis=1)
-        if not kept.any():
+        if not known[kept].any():
             raise InputError("No dataset has a result for every algorithm yet. See `isgen evaluate`.")
         header = [f"feature_{name}" for name in self.feature_names]
         header += [f"algo_{name}" for name in self.algorithms]
         numbers, sources = np.c_[self.features, self.errors].tolist(), self.sources or self.names
         rows = [(self.names[row], sources[row], *numbers[row]) for row in np.flatnonzero(kept)]
-        notes = []
+        notes = list(self.notes)
         if left := [self.names[row] for row in np.flatnonzero(~kept)]:
             notes.append(
                 f"Left out {counted(len(left), 'dataset')} with a failed or missing run: {listed(left)}."

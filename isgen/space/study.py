@@ -73,18 +73,18 @@ class Study(Metadata):
     @cached_property
     def selector(self) -> Selector | None:
         """Among the algorithms that were run on most datasets. None if too few datasets have them all."""
-        usual = 2 * self.tried.sum(axis=0) > len(self.names)
-        rows = self.tried[:, usual].all(axis=1) & np.isfinite(self.errors[:, usual]).any(axis=1)
+        usual = self.without_rare_algorithms()
+        rows = usual.tried.all(axis=1) & np.isfinite(usual.errors).any(axis=1)
         if len(np.unique(self.relatives[rows])) < FEWEST_FAMILIES:
             return None
-        errors = self.errors[rows][:, usual]
+        errors = usual.errors[rows]
         failed = np.isnan(errors)
         worst = np.nanmax(errors, axis=1)
         if self.baselines is not None:
             worst = np.fmax(worst, self.baselines[rows])
         charged = np.where(failed, worst[:, None], errors)
         return Selector(
-            tuple(name for name, kept in zip(self.algorithms, usual, strict=True) if kept),
+            usual.algorithms,
             Evidence(charged, failed, shared_weights(self.families[rows]), self.relatives[rows]),
             z=self.z[rows],
             features=self.features[rows],

@@ -18,7 +18,7 @@ def version(connection: Connection) -> str:
 
 
 def definitions(connection: Connection) -> dict[str, Json]:
-    return {name: found for name, found in connection.execute(select(*space.c["name", "definition"]))}
+    return {row.name: row.definition for row in connection.execute(select(*space.c["name", "definition"]))}
 
 
 def definition(connection: Connection, name: str) -> Json | None:
@@ -41,7 +41,7 @@ def add(
     """
     _wait_for_other_writers(connection)
     digest = hashlib.sha256(json.dumps(definition).encode() + (content or b"")).hexdigest()
-    digests = {name: known for name, known in connection.execute(select(*space.c["name", "digest"]))}
+    digests = {row.name: row.digest for row in connection.execute(select(*space.c["name", "digest"]))}
     requested = union(
         *(select(column["space"].as_string()) for column in (generation.c.request, job.c.payload))
     )
@@ -75,7 +75,7 @@ def add_layer(connection: Connection, name: str, content: bytes) -> None:
 def sources(connection: Connection) -> dict[int, str]:
     """The source of each dataset that has one, by id."""
     query = select(dataset.c.did, dataset.c.source).where(dataset.c.source.is_not(None))
-    return {did: source for did, source in connection.execute(query)}
+    return {row.did: row.source for row in connection.execute(query)}
 
 
 def _wait_for_other_writers(connection: Connection) -> None:

@@ -100,3 +100,10 @@ def test_an_export_reads_back_exactly_and_invents_no_number():
     assert not read_metadata(complete.content).failed.any()
     assert complete.instances == 59
     assert "'d3'" in complete.notes[0]
+
+
+def test_a_rarely_run_algorithm_costs_no_dataset_its_row():
+    table = read(frame().assign(algo_D=[0.1] + [np.nan] * 59))
+    export = replace(table, failed=np.zeros((60, 4), bool), notes=()).without_rare_algorithms().export()
+    assert export.instances == 60
+    assert "'D'" in export.notes[0]
