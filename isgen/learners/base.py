@@ -22,10 +22,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc
         """Learn from an array, or from a frame whose category, text and boolean columns are categorical."""
         self._validate_params()
         self.columns_, values = learn_columns(self, X)
-        target = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
-        check_consistent_length(values, target)
-        if target.dtype.kind not in "iub":
-            check_classification_targets(target)
+        target = _checked_classes(y, len(values))
         self.classes_, indices = np.unique(target, return_inverse=True)
         dtype = getattr(y, "dtype", None)
         declared = dtype.categories if isinstance(dtype, pd.CategoricalDtype) else None
@@ -41,7 +38,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc
         return self._probabilities(read_values(self, X))
 
     def predict(self, X: Table) -> NDArray[Any]:
-        """Each row's most probable class. A tie goes to the class that ``y`` declared first, or sorts first."""
+        """Each row's most probable class. A tie goes to the one that is declared, or sorts, first."""
         return self._most_probable(self.predict_proba(X))
 
     def _most_probable(self, probabilities: Floats) -> NDArray[Any]:
@@ -58,6 +55,17 @@ class TableClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def _checked_classes(y: ArrayLike, n_rows: int) -> NDArray[Any]:
+    if isinstance(y, np.ndarray) and y.shape == (n_rows,) and y.dtype.kind in "iub":
+        return y
+    target: NDArray[Any] = check_array(
+        column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y"
+    )
+    check_consistent_length(range(n_rows), target)
+    check_classification_targets(target)
+    return target
 
 
 def softmax(scores: Floats) -> Floats:

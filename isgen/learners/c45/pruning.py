@@ -116,7 +116,7 @@ def _prune(tree: Tree, sample: Sample, rows: Ints, confidence: float, z: float, 
             continue
         as_tree = _tree_estimate(tree, node, tree.counts, confidence, z)
         largest, as_branch = _largest_child(tree, node), np.inf
-        if raising:
+        if raising and tree.n_children[largest]:
             distribute(tree, sample, largest, rows, weights, trial)
             as_branch = _tree_estimate(tree, largest, trial, confidence, z)
         if _leaf_estimate(tree.counts[node], confidence, z) < min(as_tree, as_branch) + _ESTIMATE_SLACK:
