@@ -14,15 +14,18 @@ STEPS = 15
 # From the key press to the frame after each part of the page has changed. Every threshold is a new one.
 _STEP = """async () => {
   const start = performance.now();
-  const changed = (id) => new Promise((resolve) => {
+  const changed = (id, change) => new Promise((resolve) => {
     const watcher = new MutationObserver(async () => {
       watcher.disconnect();
       await Promise.all([...document.querySelectorAll(`#${id} img`)].map((image) => image.decode()));
       requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
     });
-    watcher.observe(document.getElementById(id), { subtree: true, childList: true, characterData: true });
+    watcher.observe(document.getElementById(id), { subtree: true, ...change });
   });
-  const answers = [changed("footprint-maps"), changed("footprint-scores")];
+  const answers = [
+    changed("footprint-maps", { characterData: true }),
+    changed("footprint-rows", { attributes: true }),
+  ];
   const slider = document.querySelector(".page[data-open] .threshold [role=slider]");
   slider.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft", bubbles: true }));
   return Promise.all(answers);

@@ -4,15 +4,15 @@ import io
 import json
 from typing import Any
 
-from dash import Dash, Input, Output
+from dash import Dash, Input, Output, State, no_update
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 from flask import Blueprint, Response, request, send_file
 
-from isgen.callbacks.browser import while_open
+from isgen.callbacks.browser import in_browser, while_open
 from isgen.callbacks.choices import CHOICES, DATA_VERSION, Question, one_of, question_of
 from isgen.callbacks.inputs import theme_named
-from isgen.layouts.algorithm_scores import footprint_table, selector_summary
+from isgen.layouts.algorithm_scores import footprint_rows, selector_summary
 from isgen.layouts.algorithms_page import PAGE, footprint_maps, meaning, nothing_to_draw
 from isgen.layouts.choices import METRIC_NAMES
 from isgen.plots import LIGHT
@@ -30,7 +30,7 @@ def register(app: Dash, services: Services) -> None:
     wanted = while_open(app, PAGE, "footprints-wanted", CHOICES, kind, scheme, DATA_VERSION)
 
     @app.callback(
-        Output("footprint-maps", "children"),
+        Output("maps-to-paint", "data"),
         Output("footprints-drawn", "data"),
         wanted,
         prevent_initial_call=True,
@@ -51,14 +51,23 @@ def register(app: Dash, services: Services) -> None:
 
     # Cross-validation takes several times as long as the maps, so it follows them rather than competes.
     @app.callback(
-        Output("footprint-scores", "children"), Input("footprints-drawn", "data"), prevent_initial_call=True
+        Output("rows-to-paint", "data"),
+        Output("selector-summary", "children"),
+        Output("selector-shown", "data"),
+        Input("footprints-drawn", "data"),
+        State("selector-shown", "data"),
+        prevent_initial_call=True,
     )
-    def show_scores(drawn: dict[str, object]) -> list[Component]:
+    def show_scores(drawn: dict[str, object], shown: object) -> tuple[object, ...]:
         question = question_of(services, drawn.get("choices"))
         study = question.study(services)
-        return (
-            [*footprint_table(study, question.rule), *selector_summary(study.selector)] if study.names else []
-        )
+        rows = footprint_rows(study, question.rule) if study.names else []
+        selector = study.selector
+        scores = repr(selector and (selector.feature_score, selector.point_score))
+        return (rows, no_update, no_update) if scores == shown else (rows, selector_summary(selector), scores)
+
+    in_browser(app, "showSmallMaps", Input("maps-to-paint", "data"))
+    in_browser(app, "showFootprintRows", Input("rows-to-paint", "data"))
 
 
 def _provenance(services: Services, question: Question, study: Study) -> list[str]:

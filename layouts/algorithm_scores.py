@@ -26,9 +26,24 @@ _MEASURES = {
 }
 
 
-def footprint_table(study: Study, rule: Rule) -> list[Component]:
+def scores() -> Component:
+    note = (
+        f"A dash means that no region of useful size is at least {LEAST_PURITY:.0%} pure. "
+        "In density and purity, variants of one source dataset count once between them."
+    )
+    table = html.Table([_head(), html.Tbody(id="footprint-rows")], className="table scores")
+    parts = [
+        html.H2("Footprints in figures"),
+        html.Div(table, className="scroller"),
+        small_print(note),
+        html.Div(id="selector-summary", className="stack"),
+    ]
+    return html.Div(parts, id="footprint-scores", className="stack")
+
+
+def footprint_rows(study: Study, rule: Rule) -> list[Component]:
     found = [(study.footprints(rule, kind), study.validated_purity(rule, kind)) for kind in KINDS]
-    rows = [
+    return [
         html.Tr(
             [
                 html.Th(name, scope="row"),
@@ -41,12 +56,6 @@ def footprint_table(study: Study, rule: Rule) -> list[Component]:
             study.algorithms, study.mean_errors, study.failed.sum(axis=0), strict=True
         )
     ]
-    note = (
-        f"A dash means that no region of useful size is at least {LEAST_PURITY:.0%} pure. "
-        "In density and purity, variants of one source dataset count once between them."
-    )
-    table = html.Table([_head(), html.Tbody(rows)], className="table scores")
-    return [html.H2("Footprints in figures"), html.Div(table, className="scroller"), small_print(note)]
 
 
 def _head() -> Component:

@@ -9,6 +9,7 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from isgen.layouts.algorithm_scores import scores
 from isgen.layouts.choices import control
 from isgen.layouts.parts import (
     action,
@@ -31,12 +32,12 @@ PAGE = "algorithms"
 
 def algorithms_page() -> Component:
     sheet = [
-        html.Div(
-            html.P("Drawing the footprints…", className="muted"), id="footprint-maps", className="stack"
-        ),
-        html.Div(id="footprint-scores", className="stack"),
+        html.P(id="export-refusal", className="notice bad", role="alert"),
+        html.Div(id="footprint-maps", className="stack"),
+        scores(),
     ]
-    stores = [dcc.Store(id="footprints-wanted"), dcc.Store(id="footprints-drawn")]
+    names = ("footprints-wanted", "footprints-drawn", "maps-to-paint", "rows-to-paint", "selector-shown")
+    stores = [dcc.Store(id=name) for name in names]
     return html.Main([_controls(), html.Div(sheet, className="sheet"), *stores], className="workbench")
 
 
@@ -98,7 +99,6 @@ def footprint_maps(
     )
     return [
         html.Div([heading, _exports(kind, choices)], className="sheet-head"),
-        html.P(id="export-refusal", className="notice bad", role="alert"),
         html.Div(maps, className="small-maps"),
         html.Div([small_print(" ".join(notes)), key], className="sheet-head"),
     ]

@@ -70,6 +70,11 @@ def notice(text: str | Sequence[str | Component], tone: Tone) -> Component:
     return html.P(text, className=f"notice {tone}")
 
 
+def with_code(message: str) -> list[str | Component]:
+    """A message whose commands stand between backticks."""
+    return [html.Code(piece) if index % 2 else piece for index, piece in enumerate(message.split("`"))]
+
+
 def small_print(text: str | Sequence[str | Component]) -> Component:
     return html.P(text, className="small-print")
 

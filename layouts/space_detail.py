@@ -6,7 +6,19 @@ from collections.abc import Mapping, Sequence
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.layouts.parts import action, bar, explained, file_link, notice, number, small_print, table, tiles
+from isgen.features import FEATURES
+from isgen.layouts.parts import (
+    action,
+    bar,
+    explained,
+    file_link,
+    notice,
+    number,
+    small_print,
+    table,
+    tiles,
+    with_code,
+)
 from isgen.layouts.spaces_page import PUBLISHED_TITLE
 from isgen.services.published import CAVEAT, CREDIT
 from isgen.services.space_records import SpaceRecord
@@ -22,6 +34,7 @@ _ORIGINS = {
     "database": "Fitted to the datasets and results that were in the database at the time.",
     "file": "Fitted to an imported table.",
 }
+_LABELS = {feature.key: feature.label for feature in FEATURES}
 _LOSS = "The squared error left when every standardised column is predicted from z1 and z2. Lower is better."
 _R2 = "The share of a column's variation that the position on the map explains, from 0 to 1."
 _VIEW_ONLY = (
@@ -72,7 +85,7 @@ def export_offer(export: Export | str) -> list[Component]:
     """``export`` is the file, or why there is none."""
     heading = html.H3("Export")
     if isinstance(export, str):
-        return [heading, small_print(export)]
+        return [heading, small_print(with_code(export))]
     about = f"Features and weighted errors of {counted(export.instances, 'dataset')}, for other tools."
     return [
         heading,
@@ -96,7 +109,10 @@ def _remove(name: str, title: str) -> Component:
 
 def _fit(fit: Fit, features: Sequence[str]) -> list[Component]:
     def listing(title: str, columns: list[str]) -> Component:
-        rows = [[name, html.Span([bar(fit.r2[name]), number(fit.r2[name], 2)])] for name in columns]
+        rows = [
+            [_LABELS.get(name, name), html.Span([bar(fit.r2[name]), number(fit.r2[name], 2)])]
+            for name in columns
+        ]
         return table([title, explained("R²", _R2)], rows, "scores")
 
     tables = [
@@ -108,7 +124,7 @@ def _fit(fit: Fit, features: Sequence[str]) -> list[Component]:
 
 def _projection(features: Sequence[str]) -> list[Component]:
     rows = [
-        [name, *map(number, weights)]
+        [_LABELS[name], *map(number, weights)]
         for name, weights in zip(features, PAPER_SPACE.matrix.tolist(), strict=True)
     ]
     return [

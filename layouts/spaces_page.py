@@ -6,7 +6,7 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from isgen.layouts.parts import action, badge, icon, notice, section, small_print
+from isgen.layouts.parts import action, badge, icon, notice, section, small_print, with_code
 from isgen.services.published import PAGE_URL
 from isgen.services.space_records import SpaceRecord
 from isgen.services.spaces import PUBLISHED
@@ -23,7 +23,7 @@ def spaces_page() -> Component:
         "Fit a new space",
         _file_button("Choose or drop a metadata.csv", "file", "drop"),
         small_print(
-            "It needs a column Instances, three or more named feature_… and one or more named algo_…."
+            with_code("Its columns: `Instances`, at least three `feature_*` and at least one `algo_*`.")
         ),
         action(
             "Fit to the datasets in the database", "addSpace", data_route="database", data_doing="Fitting"
@@ -115,9 +115,7 @@ def outcome(answer: Mapping[str, object]) -> list[Component]:
         return [notice(str(message), "good")]
     if not (refusal := answer.get("refusal")):
         return []
-    pieces = str(refusal).split("`")
-    text = [html.Code(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
-    told = notice(text, "bad")
+    told = notice(with_code(str(refusal)), "bad")
     return (
         [told, _file_button("Upload the published table by hand", "published")]
         if answer.get("by_hand")

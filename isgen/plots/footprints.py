@@ -45,13 +45,17 @@ def small_maps(study: Study, rule: Rule, kind: Kind) -> list[SmallMap]:
     return [
         SmallMap(
             title=algorithm,
-            caption="no footprint" if found.empty else f"area {found.area:.0%}",
+            caption=_caption(found) if shown[:, column].any() else "not run yet",
             rings=_rings(found),
             hits=study.z[shown[:, column] & hits[:, column]],
             misses=study.z[shown[:, column] & ~hits[:, column]],
         )
         for column, (algorithm, found) in enumerate(study.footprints(rule, kind).items())
     ]
+
+
+def _caption(footprint: Footprint) -> str:
+    return "no footprint" if footprint.empty else f"area {footprint.area:.0%}"
 
 
 def _rings(footprint: Footprint) -> list[Floats]:

@@ -98,7 +98,7 @@ def _dots(pixels: Iterable[Sequence[float]], colour: str) -> str:
 
 def _crosses(pixels: Iterable[Sequence[float]], theme: Theme) -> str:
     strokes = "".join(f"M{x} {y}m-1.4-1.4l2.8 2.8m0-2.8l-2.8 2.8" for x, y in pixels)
-    return f'<path d="{strokes}" stroke="{theme.muted}" stroke-width="0.7" opacity="0.8"/>'
+    return f'<path d="{strokes}" stroke="{theme.muted}" stroke-width="0.75"/>'
 
 
 def _axes(frame: Frame, theme: Theme) -> str:

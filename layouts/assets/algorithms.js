@@ -1,4 +1,4 @@
-// The Algorithms page's buttons.
+// The Algorithms page's buttons, and the parts of it that follow the slider.
 (() => {
   const isgen = (window.isgen ??= {});
   const PNG_SCALE = 3;
@@ -19,5 +19,16 @@
         () => isgen.set("export-refusal", { children: null }),
         () => isgen.set("export-refusal", { children: "The picture could not be made. Check that isgen is running." }),
       ),
+  });
+
+  // The figures are dimmed from the arrival of new maps until their own.
+  function show(id, content, stale) {
+    isgen.paint(document.getElementById(id), content);
+    document.getElementById("footprint-scores").toggleAttribute("data-stale", stale);
+  }
+
+  Object.assign(((window.dash_clientside ??= {}).isgen ??= {}), {
+    showSmallMaps: (maps) => void (maps && show("footprint-maps", maps, true)),
+    showFootprintRows: (rows) => void (rows && show("footprint-rows", rows, false)),
   });
 })();

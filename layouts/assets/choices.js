@@ -3,6 +3,7 @@
   const isgen = (window.isgen ??= {});
   const dash = (window.dash_clientside ??= {});
   let chosen = {};
+  let offered = null;
 
   isgen.choose = (changes) => isgen.set("choices", { data: (chosen = { ...chosen, ...changes }) });
 
@@ -29,10 +30,13 @@
     const options = { space: spaces?.map(({ value, label }) => ({ value, label })), population: space?.populations };
     Object.assign(document.documentElement.dataset, { rule: shown.rule, population: shown.population });
 
+    const sameOptions = offered === JSON.stringify(options);
+    offered = JSON.stringify(options);
+
     const update = ({ id, value }) => (value === shown[nameOf(id)] ? dash.no_update : shown[nameOf(id)]);
     return [
       ...groups.map((group) => group.map(update)),
-      outputs[3].map(({ id }) => options[nameOf(id)] ?? []),
+      outputs[3].map(({ id }) => (sameOptions ? dash.no_update : (options[nameOf(id)] ?? []))),
       outputs[4].map(({ id }) => Number(shown[nameOf(id)]).toFixed(2)),
       Object.keys(changes).length ? chosen : dash.no_update,
     ];

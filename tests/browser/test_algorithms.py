@@ -35,7 +35,7 @@ def test_pages_have_addresses_and_keep_their_state(visit, server):
     view = user.view()
     page.evaluate("isgen.choose({threshold: 0.3})")
     page.wait_for_timeout(300)
-    assert not any("footprint-maps" in body or "space-list" in body for body in asked)
+    assert not any("maps-to-paint" in body or "space-list" in body for body in asked)
 
     go(page, "Algorithms")
     expect(page.locator("#footprint-maps")).to_contain_text("at most 0.30")
