@@ -80,7 +80,7 @@ def _features(sheet: Sheet, columns: list[str], measurable: bool) -> tuple[list[
 
 def _errors(sheet: Sheet, columns: list[str], measurable: bool) -> tuple[list[str], Floats]:
     errors = sheet.numbers(columns)
-    columns, errors = _without(sheet, columns, errors, np.isnan(errors).all(axis=0), "empty")
+    columns, errors = _without(sheet, columns, errors, np.isnan(np.fmax.reduce(errors)), "empty")
     if not columns:
         raise InputError("Every algo_ column is empty.")
     _note_cells(sheet, columns, np.isnan(errors), "Counted {} as failed", "missing result")
