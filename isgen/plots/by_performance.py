@@ -73,7 +73,7 @@ class ByDifference(NamedTuple):
         return Reading(one - other, f"{self.first} {one:.3f}, {self.second} {other:.3f}")
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
-        reach = scale_end(np.abs(shades).tolist(), percentile=95)
+        reach = scale_end(np.abs(shades).tolist(), percentile=90)
         ticks = {
             -reach: f"≤ −{reach:g}<br>{plain(self.first, 9)}<br>is better",
             0: "0",
@@ -129,7 +129,9 @@ class ByBest(NamedTuple):
         names = ["Tie" if self.complete else "Tie, other", *reversed(self.named)]
         colours = [_NEUTRAL, *reversed(theme.categories[: len(self.named)])]
         ticks = {float(band): plain(name, 10) for band, name in enumerate(names)}
-        return colour_axis(self.label, bands(colours), theme, limits=(-0.5, len(names) - 0.5), ticks=ticks)
+        axis = colour_axis(self.label, bands(colours), theme, limits=(-0.5, len(names) - 0.5), ticks=ticks)
+        axis["colorbar"]["title"]["side"] = "top"  # At the side it would cross the longer names.
+        return axis
 
 
 def scale_end(values: Sequence[float], percentile: float) -> float:

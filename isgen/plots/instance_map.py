@@ -32,10 +32,13 @@ class _Layer(NamedTuple):
     symbol: str
     size: int
     outlined: bool = True
+    legend: str = "legend"
 
 
 _LAYERS = {
-    "published": _Layer("Published (no sizes, measured by other code)", "triangle-up", 9, outlined=False),
+    "published": _Layer(
+        "Published (no sizes, measured by other code)", "triangle-up", 10, outlined=False, legend="legend2"
+    ),
     "imported": _Layer("Imported table", "hexagon", 9, outlined=False),
     "corpus": _Layer("Known", "circle", 8, outlined=False),
     "added": _Layer("Added", "square", 9),
@@ -58,7 +61,9 @@ def map_figure(
     for layer in _LAYERS.values():
         if members := [(point, reading) for point, reading in readings if _layer_of(point) is layer]:
             traces += [trace | {"type": kind} for trace in _layer_traces(layer, members, theme)]
-            traces.append(_legend_key(layer.name, _marker(layer) | {"color": theme.muted}))
+            traces.append(
+                _legend_key(layer.name, _marker(layer) | {"color": theme.muted}) | {"legend": layer.legend}
+            )
     traces += [
         _legend_key(absence.value, _hollow(_LAYERS["corpus"], absence, theme))
         for absence in (Absence.PENDING, Absence.FAILED)
@@ -66,7 +71,9 @@ def map_figure(
     ]
     shades = [reading.shade for _, reading in readings if isinstance(reading, Reading)]
     layout = _layout(points, theme) | {"coloraxis": colouring.axis(shades, theme)}
-    return {"data": [*(trace | {"legendrank": 1001} for trace in beneath), *traces], "layout": layout}
+    # A trace without a uid would take over that of the trace that last had its place.
+    under = [trace | {"uid": f"beneath-{index}", "legendrank": 1001} for index, trace in enumerate(beneath)]
+    return {"data": [*under, *traces], "layout": layout}
 
 
 def _layout(points: Sequence[MapPoint], theme: Theme) -> dict[str, Any]:
@@ -78,6 +85,8 @@ def _layout(points: Sequence[MapPoint], theme: Theme) -> dict[str, Any]:
         "margin": {"l": 56, "r": 128, "t": 40, "b": 48, "autoexpand": False},
         "showlegend": True,
         "legend": dict(_LEGEND),
+        # For the published layer's long entry, which would make the first legend wrap over the map.
+        "legend2": _LEGEND | {"xref": "paper", "yref": "paper", "x": 0, "y": 0, "yanchor": "bottom"},
         "dragmode": "pan",
         "hoverdistance": 2,
         "uirevision": "map",

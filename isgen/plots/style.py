@@ -35,7 +35,7 @@ class Theme(NamedTuple):
 # Its darkest three are lightened for the dark theme.
 LIGHT = Theme(
     "light", "#ffffff", "#ffffff", "#1b2130", "#606a7c", "#eff1f5", "#d5d9e2", "#e0431b", _VIRIDIS,
-    diverging=("#14508f", "#5ba3d0", "#d3d5da", "#e8a04c", "#9c4a06"),
+    diverging=("#14508f", "#3f93cf", "#b6bac4", "#e8922e", "#9c4a06"),
     categories=(
         "#332288", "#cc6677", "#44aa99", "#ddcc77", "#88ccee",
         "#882255", "#117733", "#aa4499", "#999933", "#1b2130",
@@ -43,7 +43,7 @@ LIGHT = Theme(
 )  # fmt: skip
 DARK = Theme(
     "dark", "#12151c", "#222735", "#e7eaf1", "#98a1b3", "#1c212c", "#343b4b", "#ff8a5c", _VIRIDIS[2:],
-    diverging=("#8fd0ff", "#3f8fd0", "#4b5263", "#cf8430", "#ffd08a"),
+    diverging=("#8fd0ff", "#3f8fd0", "#626a7d", "#cf8430", "#ffd08a"),
     categories=(
         "#6155e0", "#cc6677", "#44aa99", "#ddcc77", "#88ccee",
         "#a02c5a", "#1a853e", "#c957b8", "#999933", "#ffffff",
@@ -70,7 +70,12 @@ def base_layout(theme: Theme) -> dict[str, Any]:
             "align": "left",
             "font": {"family": FONT, "size": 12, "color": theme.text},
         },
-        "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": theme.muted, "activecolor": theme.text},
+        "modebar": {
+            "orientation": "v",
+            "bgcolor": "rgba(0,0,0,0)",
+            "color": theme.muted,
+            "activecolor": theme.text,
+        },
     }
 
 

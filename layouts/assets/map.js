@@ -34,6 +34,13 @@
     };
   }
 
+  // A layer's traces come and go with the colouring, so Plotly cannot remember that the user hid it.
+  function keepingHidden() {
+    const keys = plot()?.data?.filter(({ visible, customdata }) => visible === "legendonly" && !customdata);
+    const hidden = new Set(keys?.map(({ legendgroup, name }) => legendgroup ?? name));
+    return (trace) => ({ ...trace, visible: hidden.has(trace.legendgroup ?? trace.name) ? "legendonly" : true });
+  }
+
   function draw() {
     if (!shown.base || held) return;
     const points = overlayPoints();
@@ -48,7 +55,7 @@
       y: points[trace.uid].map(([, z2]) => z2),
     }));
     // Plotly writes the user's zoom into what it is given, so it gets copies.
-    const traces = [...data.map((trace) => ({ ...trace })), ...overlays];
+    const traces = [...data.map(keepingHidden()), ...overlays];
     isgen.set("instance-map", { figure: { data: traces, layout: structuredClone(layout) } });
   }
 

@@ -46,8 +46,10 @@ def test_a_dark_tablet_gets_equal_scales_and_a_working_switch(visit, server):
     (left, right, bottom, top), area = user.view(), user.area()
     assert (right - left) / area["width"] == pytest.approx((top - bottom) / area["height"], rel=0.01)
     assert user.page.evaluate("document.documentElement.scrollWidth") == 820
-    user.page.get_by_label("Switch between light and dark").click()
+    user.page.emulate_media(color_scheme="light")
     user.page.wait_for_function(background, arg=LIGHT.background)
+    user.page.get_by_label("Switch between light and dark").click()
+    user.page.wait_for_function(background, arg=DARK.background)
 
 
 def test_an_idle_page_only_takes_the_pulse(user):

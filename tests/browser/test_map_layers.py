@@ -48,7 +48,9 @@ def test_colours_are_the_stored_errors_and_the_panel_ranks_them(user, services):
     expect(user.page.locator("#instance-map .colorbar")).to_contain_text("RBF_SVM")
 
     user.find("iris")
-    ranked = [result.algorithm for result in services.results.of_dataset(iris.id).ranked("error")]
+    ranked = [
+        result.algorithm for result in services.results.of_dataset(iris.id).ranked("error") if result.scores
+    ]
     expect(user.panel.locator(".ranking th")).to_have_text([*ranked, "Majority class"])
     score = services.analysis.study(population="all", metric="error").selector.feature_score
     expect(user.panel.locator(".advice")).to_contain_text(f"always {score.best_single}")
@@ -102,7 +104,7 @@ def test_the_published_layer_is_fetched_opened_and_imitated(user, services, publ
     shutil.copy(reference("published_metadata.csv"), published_file)
     request.addfinalizer(published_file.unlink)
     fetch.click()
-    expect(user.legend).to_contain_text("no sizes, measured by other code")
+    expect(user.page.locator("#instance-map .legend2")).to_contain_text("no sizes, measured by other code")
     request.addfinalizer(lambda: services.spaces.remove("published"))
 
     user.choose(control("population"), "Published table")
