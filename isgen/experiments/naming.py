@@ -73,6 +73,7 @@ def _built_in(name: str) -> _Maker:
 
 def _imported(name: str) -> _Maker:
     from isgen.learners.base import TableClassifier
+    from isgen.learners.encoder import Encoder
 
     kind = _class_named(name)
     signature = [
@@ -99,7 +100,7 @@ def _imported(name: str) -> _Maker:
         seed = seed if info.randomised else STANDARD_SEED
         create = partial(kind, **{**({"random_state": seed} if info.randomised else {}), **params})
         _check(name, create)
-        build = create if issubclass(kind, TableClassifier) else partial(_Encoded, create)
+        build = create if issubclass(kind, TableClassifier) else partial(_Encoded, create, Encoder)
         return Setup(learner=info, settings=_settings(info, params), seed=seed, build=build)
 
     return known, make
@@ -108,11 +109,9 @@ def _imported(name: str) -> _Maker:
 class _Encoded:
     """A classifier that is given a filled, one-hot matrix. Unlike a Pipeline's, it needs no base class."""
 
-    def __init__(self, create: Callable[[], Any]) -> None:
-        from isgen.learners.encoder import Encoder
-
+    def __init__(self, create: Callable[[], Any], encoder: Callable[..., Any]) -> None:
         self._classifier = create()
-        self._encoder = Encoder(scale=False)
+        self._encoder = encoder(scale=False)
 
     def fit(self, X: Any, y: Any) -> Self:
         self._classifier.fit(self._encoder.fit_transform(X), y)

@@ -59,7 +59,7 @@ def learner_inst_id(connection: Connection, instantiation: Instantiation) -> int
 def data_inst_ids(
     connection: Connection, class_counts: Mapping[int, Sequence[int]], seed: int
 ) -> dict[int, int]:
-    """For each dataset's id, the instantiation that is cross-validated. Its train/test pairs are added too."""
+    """For each dataset's id, the instantiation that is cross-validated. Adds its train/test pairs too."""
     parts = {did: _parts(counts, seed) for did, counts in class_counts.items()}
     known = _described_ids(connection, list(parts))
     rows = [{"did": did} | part for did in parts for part in parts[did]]

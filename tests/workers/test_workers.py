@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
+from isgen.data import from_arrays
 from isgen.generator import Request
 from isgen.services import open_services
 from isgen.settings import Settings
@@ -43,6 +45,37 @@ def ended(services, job_id):
 def under_way(services, job_id):
     wait_until(lambda: services.jobs.get(job_id).progress)
     return job_id
+
+
+def test_a_generated_dataset_is_evaluated_by_a_job_that_follows(lab):
+    made = ended(lab.services, lab.services.generator.submit(QUICK))
+    (follow_up,) = (job for job in lab.services.jobs.every() if job.parent_id == made.id)
+    assert follow_up.priority < made.priority
+    wait_until(lambda: not lab.services.jobs.get(follow_up.id).active, COMPILE_SECONDS)
+    results = lab.services.results.of_dataset(made.dataset_id)
+    assert [each.status for each in results.results] == ["ok"] * 10
+    assert not results.pending
+
+
+def test_a_click_does_not_wait_while_every_worker_is_in_a_slow_classifier(lab):
+    services, random = lab.services, np.random.default_rng(0)
+    noise = [from_arrays(random.normal(size=(4000, 20)), random.integers(0, 5, 4000)) for _ in range(2)]
+    ids = [record.id for record in services.datasets.add(("noise", table) for table in noise)]
+    slow = [services.evaluator.submit(dataset_id) for dataset_id in ids]
+
+    def first_result(dataset_id):
+        return services.results.of_dataset(dataset_id).results[0].experiment_id
+
+    first = [wait_until(lambda each=each: first_result(each), COMPILE_SECONDS) for each in ids]
+    click = under_way(services, services.generator.submit(ENDLESS))
+    interrupted, spared = sorted(map(services.jobs.get, slow), key=lambda job: job.state)
+    assert (interrupted.state, interrupted.attempts, spared.state) == ("queued", 0, "running")
+
+    services.jobs.cancel(click)
+    wait_until(lambda: services.jobs.get(interrupted.id).state == "running")
+    assert [first_result(each) for each in ids] == first
+    services.datasets.remove(*ids)
+    assert [ended(services, job_id).state for job_id in slow] == ["cancelled"] * 2
 
 
 def test_duplicate_messages_give_one_result_for_each_job(lab):

@@ -1,0 +1,64 @@
+from pathlib import Path
+
+import pytest
+
+from isgen.experiments.shipped import SHIPPED, read_results
+from isgen.learners import ALGORITHMS
+
+OWN_CLASSIFIER = """
+from sklearn.dummy import DummyClassifier
+print("imported")
+
+class Mine(DummyClassifier):
+    pass
+"""
+
+
+def test_a_corpus_table_is_answered_for_all_ten(isgen):
+    results = isgen("evaluate iris --json").json
+    assert tuple(results) == ALGORITHMS
+    for result in results.values():
+        assert result["status"] == "ok"
+        assert result["weighted_error"] == pytest.approx(result["error"] * 2 / 3)
+    assert "(majority)" in isgen("evaluate iris --algorithm NB").out
+
+
+def test_a_file_is_stored_with_the_results_of_built_in_and_own_classifiers(isgen):
+    Path("own_classifier.py").write_text(OWN_CLASSIFIER)
+    line = "evaluate mine.csv --algorithm knn --algorithm own_classifier:Mine --param n_neighbors=99 --json"
+    results = isgen(line).json
+    assert results["own_classifier:Mine"]["status"] == "ok"
+    assert (results["KNN"]["status"], results["KNN"]["error"]) == ("failed", None)
+    assert "n_neighbors" in results["KNN"]["reason"]
+    assert isgen(line.replace("mine.csv", "mine")).json == results
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--algorithm Oracle", "Oracle"),
+        ("--param C", "K=V"),
+        ("--param colour=red", "colour"),
+        ("--seed -1", "seed"),
+        ("--time-limit 0", "--time-limit"),
+        ("--class-column nothing", "nothing"),
+    ],
+)
+def test_bad_input_is_named_and_stores_nothing(isgen, options, cause):
+    assert cause in isgen(f"evaluate mine.csv {options}", 2).err
+    assert isgen("jobs list --json").json == []
+
+
+def test_evaluating_the_corpus_resumes_and_reproduces_the_shipped_runs(isgen):
+    line = "corpus evaluate iris --out results.json.gz --json --algorithm NB"
+    assert isgen(line).json == {"made": 1, "runs": 1, "succeeded": 1}
+    assert isgen(f"{line} --algorithm LDA").json == {"made": 1, "runs": 2, "succeeded": 2}
+    shipped = read_results(SHIPPED).runs
+    for key, run in read_results(Path("results.json.gz")).runs.items():
+        assert run.outcome.scores.confusion == shipped[key].outcome.scores.confusion
+
+
+def test_another_file_is_not_overwritten_with_results(isgen):
+    before = Path("mine.csv").read_bytes()
+    assert "not a file of corpus results" in isgen("corpus evaluate iris --out mine.csv", 2).err
+    assert Path("mine.csv").read_bytes() == before

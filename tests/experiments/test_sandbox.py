@@ -1,0 +1,87 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from isgen.data.corpus import load_table
+from isgen.experiments.naming import setups_named
+from isgen.experiments.sandbox import BACKGROUND, Sandbox
+from tests.experiments.classifiers import AWKWARD
+from tests.processes import is_alive, started, wait_until
+
+SCRIPT_WITHOUT_A_GUARD = """
+import dataclasses, sys
+from isgen.data.corpus import load_table
+from isgen.experiments.naming import setups_named
+from isgen.experiments.sandbox import Sandbox
+
+class Mine:
+    def fit(self, X, y): return self
+    def predict(self, X): return [0] * len(X)
+
+sandbox, iris = Sandbox(), load_table("iris")
+(stuck,) = setups_named([sys.argv[1]], {"fault": "spin", "diary": sys.argv[2]})
+print(sandbox.run(dataclasses.replace(stuck, build=Mine), iris, seed=0).scores.accuracy, flush=True)
+sandbox.run(stuck, iris, seed=0)
+"""
+
+
+@pytest.fixture(scope="module")
+def sandbox():
+    with Sandbox() as sandbox:
+        yield sandbox
+
+
+def run(sandbox, fault, diary=None, **options):
+    (setup,) = setups_named([AWKWARD], {"fault": fault, "diary": diary and str(diary)})
+    return sandbox.run(setup, load_table("iris"), seed=0, **options)
+
+
+def test_one_process_serves_many_runs_and_outlasts_an_exception(sandbox, tmp_path):
+    diary = tmp_path / "diary"
+    assert run(sandbox, "raise", diary).reason == "ValueError: no good at all"
+    assert run(sandbox, "none", diary).scores.accuracy == pytest.approx(1 / 3)
+    (pid,) = set(diary.read_text().split())
+    assert int(pid) != os.getpid()
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "reason"),
+    [
+        ("nonsense", "failed", "one of the training classes"),
+        ("exit", "crashed", "status 3"),
+        ("segfault", "crashed", "Segmentation fault"),
+        ("sleep", "timeout", "limit of 1 s"),
+        ("spin", "timeout", "limit of 1 s"),
+    ],
+)
+def test_every_fault_has_a_status_and_a_reason(sandbox, fault, status, reason):
+    outcome = run(sandbox, fault, time_limit=1)
+    assert outcome.status == status
+    assert reason in outcome.reason
+
+
+def test_polling_can_stop_a_background_run(tmp_path):
+    diary = tmp_path / "diary"
+
+    def stop_once_under_way():
+        if diary.exists() and diary.read_text():
+            assert os.getpriority(os.PRIO_PROCESS, int(diary.read_text())) > os.nice(0)
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run(Sandbox(BACKGROUND), "spin", diary, poll=stop_once_under_way)
+    assert not is_alive(int(diary.read_text()))
+
+
+def test_a_plain_script_can_use_its_own_class_and_its_child_dies_with_it(tmp_path):
+    script, diary = tmp_path / "script.py", tmp_path / "diary"
+    script.write_text(SCRIPT_WITHOUT_A_GUARD)
+    command = [sys.executable, script, AWKWARD, diary]
+    with started(command, stdout=subprocess.PIPE, cwd=Path(__file__).parents[2]) as parent:
+        assert float(parent.stdout.readline()) == pytest.approx(1 / 3)
+        child = int(wait_until(lambda: diary.exists() and diary.read_text()))
+        parent.kill()
+        wait_until(lambda: not is_alive(child))

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+
+from isgen.data import from_arrays
+from isgen.data.corpus import load_table
+from isgen.errors import InputError
+from isgen.experiments.folds import split
+from isgen.experiments.naming import setups_named
+from isgen.experiments.validation import Trial, cross_validate
+
+
+def run(name, table, time_limit=300, **params):
+    (setup,) = setups_named([name], params)
+    return cross_validate(Trial(setup.build, table, split(table.y, 0), time_limit))
+
+
+def test_predictions_are_those_of_scikit_learn_on_the_same_folds():
+    table = load_table("iris")
+    folds = PredefinedSplit(split(table.y, 0).folds)
+    estimator = setups_named(["KNN"])[0].build()
+    expected = cross_val_predict(estimator, table.values, table.y, cv=folds, method="predict_proba")
+    predictions = run("KNN", table).predictions
+    np.testing.assert_allclose(predictions.probabilities, expected)
+    assert predictions.predicted.tolist() == expected.argmax(axis=1).tolist()
+
+
+@pytest.mark.parametrize("name", ["NB", "LDA", "RBF_SVM", "sklearn.linear_model:LogisticRegression"])
+@pytest.mark.parametrize("counts", [(1, 30), (1, 20, 20)])
+def test_a_class_of_one_row_is_never_predicted_for_that_row(name, counts):
+    y = np.repeat(np.arange(len(counts)), counts)
+    table = from_arrays(np.random.default_rng(0).normal(size=(len(y), 2)) + 9 * y[:, None], y)
+    predictions = run(name, table).predictions
+    assert predictions.probabilities[0, table.y[0]] == 0
+    assert (predictions.predicted == table.y)[1:].mean() > 0.9
+    np.testing.assert_allclose(predictions.probabilities.sum(axis=1), 1)
+
+
+def test_a_classifier_without_probabilities_gets_its_auc_from_its_margins():
+    outcome = run("RBF_SVM", load_table("iris"))
+    assert outcome.scores.auc > 0.99
+    assert set(outcome.predictions.probabilities.flat) == {0, 1}
+
+
+def test_a_users_classifier_copes_with_labels_and_missing_values():
+    table = load_table("hypothyroid")
+    assert np.isnan(table.values).any()
+    assert run("sklearn.linear_model:RidgeClassifier", table).scores.accuracy > 0.9
+
+
+def test_a_hopeless_run_is_given_up_after_one_fold():
+    outcome = run("RandF", load_table("iris"), time_limit=1e-3)
+    assert outcome.status == "timeout"
+    assert "1 of 10 folds" in outcome.reason
+
+
+def test_a_parameter_goes_to_the_algorithms_that_have_it():
+    bayes, svm, forest = setups_named(["nb", "L_SVM", "RandF"], {"C": 10}, seed=4)
+    assert (bayes.is_default, svm.is_default, svm.build()[-1].C) == (True, False, 10)
+    assert (bayes.seed, forest.seed, forest.build()[-1].random_state) == (0, 4, 4)
+    assert setups_named(["L_SVM"], {"C": 1})[0].is_default
+
+
+@pytest.mark.parametrize(
+    ("name", "params", "cause"),
+    [
+        ("Oracle", {}, "no algorithm named 'Oracle'"),
+        ("KNN", {"k": 3}, "n_neighbors"),
+        ("L_SVM", {"C": -1}, "'C' parameter"),
+        ("nowhere:Thing", {}, "No module named 'nowhere'"),
+        ("pathlib:Path", {}, "not a classifier"),
+    ],
+)
+def test_a_mistake_is_named(name, params, cause):
+    with pytest.raises(InputError, match=cause):
+        setups_named([name], params)
