@@ -28,7 +28,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc
         declared = dtype.categories if isinstance(dtype, pd.CategoricalDtype) else None
         self.n_declared_classes_ = len(self.classes_ if declared is None else declared)
         self.class_order_ = np.argsort(
-            self.classes_ if declared is None else declared.get_indexer(self.classes_)
+            self.classes_ if declared is None else declared.get_indexer(pd.Index(self.classes_))
         )
         self._fit(values, indices)
         return self

@@ -72,14 +72,16 @@ def _holds_text(array: NDArray[Any]) -> bool:
 def _cells(frame: pd.DataFrame) -> Iterator[Cells]:
     """Each column's array. The public ways wrap it in a Series first, which takes ten times as long."""
     if quickly := getattr(frame, "_iter_column_arrays", None):
-        return iter(quickly())
+        arrays: Iterator[Cells] = quickly()
+        return arrays
     return (column.array for _, column in frame.items())
 
 
 def _labels(cells: Cells) -> "pd.Index[Any] | None":
     """The declared categories, else the values present. None for numbers, even if held as objects."""
     if isinstance(cells, pd.Categorical):
-        return cells.categories
+        declared: pd.Index[Any] = cells.categories
+        return declared
     if cells.dtype.kind in "iuf":
         return None
     present = pd.Series(cells).dropna()

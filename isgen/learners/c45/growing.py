@@ -27,7 +27,7 @@ def grow(
     """The unpruned tree of these rows of the sample."""
     n_rows = len(sample.y)
     modest = label_counts < _MANY_LABELS * n_rows
-    whole = np.arange(n_rows + 2)
+    whole = np.arange(n_rows + 2, dtype=np.float64)
     bits = whole * np.log2(np.maximum(whole, 1))
     rules = Rules(label_counts, modest | (not modest.any()), n_classes, float(min_leaf), binary, bits)
     numbers = sample.columns[label_counts == 0]
