@@ -1,7 +1,7 @@
 """Turn a frame or an array into one float matrix, the same way at fitting and at predicting."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
@@ -80,8 +80,7 @@ def _cells(frame: pd.DataFrame) -> Iterator[Cells]:
 def _labels(cells: Cells) -> "pd.Index[Any] | None":
     """The declared categories, else the values present. None for numbers, even if held as objects."""
     if isinstance(cells, pd.Categorical):
-        declared: pd.Index[Any] = cells.categories
-        return declared
+        return cast("pd.Index[Any]", cells.categories)
     if cells.dtype.kind in "iuf":
         return None
     present = pd.Series(cells).dropna()
