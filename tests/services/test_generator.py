@@ -2,7 +2,7 @@ import pytest
 
 from isgen.data import to_csv
 from isgen.generator import Progress, Request, Search
-from isgen.services.generator import HISTORY_LENGTH, _record
+from isgen.services.generator import HISTORY_LENGTH, KIND, _record, run_job
 from isgen.services.runner import Runner
 
 SMALL = {"rows": 60, "continuous": 3, "classes": 2, "max_evals": 60}
@@ -14,7 +14,7 @@ def test_a_job_stores_the_table_that_its_request_gives(services):
     assert (queued.state, queued.target, queued.best) == ("queued", (0.2, -0.3), None)
     assert queued.request.seed is not None
 
-    Runner(services.database, "w").run_queued()
+    Runner(services.database, "w", {KIND: run_job}).run_queued()
     (job,) = services.generator.jobs()
     record = services.datasets.get(job.dataset_id)
     assert (job.state, job.dataset_name) == ("done", f"generated-{record.id}")
@@ -27,7 +27,7 @@ def test_a_job_stores_the_table_that_its_request_gives(services):
 def test_a_miss_is_marked_and_twins_share_their_bytes(services):
     for _ in range(2):
         services.generator.submit(Request(target=(9, 9), seed=1, **SMALL))
-    Runner(services.database, "w").run_queued()
+    Runner(services.database, "w", {KIND: run_job}).run_queued()
     newer, older = services.generator.jobs()
     assert not newer.reached
     assert services.datasets.points().missed == {older.dataset_id: (9, 9), newer.dataset_id: (9, 9)}

@@ -139,7 +139,8 @@ def test_predictions_and_train_test_pairs_can_be_queried(services, mine):
     assert sql(services, "SELECT count(*) FROM prediction WHERE actual = predicted") == [
         (round(63 * accuracy),)
     ]
-    pairs = f"""SELECT fold, test.nr_examples, train.nr_examples FROM testset_of, data_inst train, data_inst test
+    pairs = f"""SELECT fold, test.nr_examples, train.nr_examples
+        FROM testset_of, data_inst train, data_inst test
         WHERE trainset = train.diid and testset = test.diid and test.did = {mine} ORDER BY fold"""
     tested = "SELECT fold, count(*), 63 - count(*) FROM prediction GROUP BY fold ORDER BY fold"
     assert sql(services, pairs) == sql(services, tested)
