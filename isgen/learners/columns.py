@@ -80,13 +80,13 @@ def _cells(frame: pd.DataFrame) -> Iterator[Cells]:
 def _labels(cells: Cells) -> "pd.Index[Any] | None":
     """The declared categories, else the values present. None for numbers, even if held as objects."""
     if isinstance(cells, pd.Categorical):
-        return cast("pd.Index[Any]", cells.categories)
+        return cells.categories
     if cells.dtype.kind in "iuf":
         return None
     present = pd.Series(cells).dropna()
     if pd.api.types.infer_dtype(present) in {"integer", "floating", "mixed-integer-float", "decimal"}:
         return None
-    return pd.Index(sorted(present.unique(), key=str), dtype=object)
+    return cast("pd.Index[Any]", pd.Index(sorted(present.unique(), key=str), dtype=object))
 
 
 def _values(columns: Columns, table: pd.DataFrame | Floats) -> Floats:
