@@ -76,6 +76,7 @@ def _imported(name: str) -> _Maker:
     from isgen.learners.encoder import Encoder
 
     kind = _class_named(name)
+    construct: Callable[..., Any] = kind
     signature = [
         each
         for each in inspect.signature(kind).parameters.values()
@@ -98,7 +99,7 @@ def _imported(name: str) -> _Maker:
 
     def make(params: Params, seed: int) -> Setup:
         seed = seed if info.randomised else STANDARD_SEED
-        create = partial(kind, **{**({"random_state": seed} if info.randomised else {}), **params})
+        create = partial(construct, **{**({"random_state": seed} if info.randomised else {}), **params})
         _check(name, create)
         build = create if issubclass(kind, TableClassifier) else partial(_Encoded, create, Encoder)
         return Setup(learner=info, settings=_settings(info, params), seed=seed, build=build)

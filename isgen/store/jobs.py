@@ -57,7 +57,8 @@ def any_queued(connection: Connection) -> bool:
 def active_on(connection: Connection, kind: str, dataset_id: int) -> int | None:
     """The id of a job of this kind that is queued or running on a dataset."""
     wanted = (job.c.did == dataset_id, job.c.kind == kind, _ACTIVE, ~job.c.cancel_requested)
-    return connection.scalar(select(job.c.jid).where(*wanted).limit(1))
+    job_id: int | None = connection.scalar(select(job.c.jid).where(*wanted).limit(1))
+    return job_id
 
 
 def cancel(connection: Connection, job_id: int) -> None:
