@@ -21,7 +21,11 @@ def advice(found: Recommendation | None, basis: str) -> Component:
     if found is None:
         return html.P("Too few datasets have results to recommend an algorithm.", className="muted")
     first, *others = found.predictions
-    headline = [html.B(first.algorithm), ", predicted error ", explained(prediction_text(first), _SPREAD)]
+    headline: list[str | Component] = [
+        html.B(first.algorithm),
+        ", predicted error ",
+        explained(prediction_text(first), _SPREAD),
+    ]
     then = ", ".join(f"{other.algorithm} {number(other.error)}" for other in others[:_RUNNERS_UP])
     score = found.score
     return html.Div(
