@@ -126,7 +126,7 @@ class _Encoded:
 def _class_named(name: str) -> type[Any]:
     module, _, attribute = name.partition(":")
     if (here := str(Path.cwd())) not in sys.path:
-        sys.path.append(here)
+        sys.path.insert(0, here)  # As with `python -m`, the user's own modules come first.
     try:
         kind = getattr(import_module(module), attribute)
     except (Exception, SystemExit) as error:
