@@ -62,6 +62,8 @@ def search_automatically(request: Request, tally: Tally, rng: np.random.Generato
     scopes = scopes_for(request)
     attempts: list[tuple[Attempt, Scope]] = []
     outlook: dict[Scope, float] = {}
+    # Ten numbers take much longer to match than two, so a near attempt is followed further.
+    effort = 1 if request.features is None else 5
 
     def attempt_in(scope: Scope, limit: float) -> Iterator[None]:
         start = plan(scope, tally.objective, surrogate, rng)
@@ -72,7 +74,7 @@ def search_automatically(request: Request, tally: Tally, rng: np.random.Generato
         attempts.append((attempt, scope))
         yield from attempt.tune_knobs(0.7)
         if attempt.mse < NEAR_MSE:
-            yield from attempt.tune_details(300, 1.0)
+            yield from attempt.tune_details(300 * effort, 1.0 * effort)
 
     for scope in scopes:
         for _ in range(TRIES_PER_SCOPE):
