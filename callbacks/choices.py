@@ -33,7 +33,7 @@ def question_of(services: Services, data: object) -> Question:
     chosen = {**DEFAULT_CHOICES, **(data if isinstance(data, Mapping) else {})}
     space = one_of([record.name for record in services.spaces.list()], chosen["space"])
     populations = services.analysis.populations(space)
-    offered = [population for population in populations if population != "real"]
+    offered: list[Population] = [population for population in populations if population != "real"]
     population = one_of(offered, chosen["population"])
     if population == "all" and not chosen["generated"]:
         population = "real"

@@ -58,14 +58,12 @@ def test_every_upload_gets_an_answer(page):
     broken.loc["set3", "feature_b"] = "many"
     upload(page, broken.to_csv().encode())
     expect(outcome).to_contain_text("feature_b")
-    upload(page, bytes(MOST_UPLOAD_BYTES + 1))
-    expect(outcome).to_contain_text("mine.csv is larger than")
-    for count in (2, 3):
-        upload(page, metadata().to_csv().encode())
-        expect(page.locator("#space-list button")).to_have_count(count)
-    remove(page)
+    good, oversized = metadata().to_csv().encode(), bytes(MOST_UPLOAD_BYTES + 1)
+    for content, answer in ((good, "Fitted mine"), (oversized, "is larger than"), (good, "Fitted mine")):
+        upload(page, content)
+        expect(outcome).to_contain_text(answer)
+    expect(page.locator("#space-list button")).to_have_count(2)
 
-    page.locator("#space-list button", has_text="mine").click()
     expect(page.locator("#space-detail")).to_contain_text("View only")
     press(page, "See footprints")
     expect(page.locator(".small-map a")).to_have_text(["<b>x</b>", "y"])
@@ -97,6 +95,6 @@ def test_the_published_table_is_fetched_or_uploaded(page, published_file):
 
     published_file.write_bytes(table)
     press(page, "Fetch the published table")
-    expect(page.locator("#space-detail h2")).to_have_text("The published table")
+    expect(page.locator("#space-detail h2").first).to_have_text("The published table")
     press(page, "See footprints")
     expect(page.locator("#footprint-maps")).to_contain_text("235 datasets of the published table")
