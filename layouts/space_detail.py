@@ -109,7 +109,7 @@ def _remove(name: str, title: str) -> Component:
 
 def _fit(fit: Fit, features: Sequence[str]) -> list[Component]:
     def listing(title: str, columns: list[str]) -> Component:
-        rows = [
+        rows: list[list[str | Component]] = [
             [_LABELS.get(name, name), html.Span([bar(fit.r2[name]), number(fit.r2[name], 2)])]
             for name in columns
         ]
