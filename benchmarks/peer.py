@@ -31,9 +31,10 @@ def random_table(rows: int, attributes: int, classes: int) -> tuple[Floats, Ints
 
 
 def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+    """Processor time, which other work on the machine hardly disturbs."""
+    started = time.process_time()
     work()
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def median_seconds(work: Callable[[], object], repeats: int) -> float:

@@ -8,7 +8,7 @@ from isgen.errors import InputError, IsgenError
 if TYPE_CHECKING:
     from isgen.api import generate, measure
     from isgen.data import Dataset, read_dataset
-    from isgen.generator import Generated
+    from isgen.generator import Generated, Recipe
     from isgen.space import Measurement
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "InputError",
     "IsgenError",
     "Measurement",
+    "Recipe",
     "generate",
     "measure",
     "read_dataset",
@@ -27,6 +28,7 @@ _HOMES = {
     "Dataset": "isgen.data",
     "read_dataset": "isgen.data",
     "Generated": "isgen.generator",
+    "Recipe": "isgen.generator",
     "generate": "isgen.api",
     "Measurement": "isgen.space",
     "measure": "isgen.api",

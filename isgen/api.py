@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,9 +29,14 @@ def measure(
     *,
     class_column: str | None = None,
     missing: MissingPolicy = "impute",
+    on_progress: Callable[[float], None] | None = None,
 ) -> Measurement:
-    """The ten features and the position of ``X`` with classes ``y``, or of a table that holds its class."""
-    return measure_dataset(as_dataset(X if y is None else (X, y), class_column), missing=missing)
+    """The ten features and the position of ``X`` with classes ``y``, or of a table that holds its class.
+
+    A large table is measured on all cores, and tells ``on_progress`` the share that is done.
+    """
+    dataset = as_dataset(X if y is None else (X, y), class_column)
+    return measure_dataset(dataset, missing=missing, on_progress=on_progress)
 
 
 def generate(
@@ -40,6 +45,8 @@ def generate(
     like: Source | None = None,
     match: Match = "position",
     features: Mapping[str, float] | None = None,
+    favour: str | None = None,
+    over: str | None = None,
     class_column: str | None = None,
     rows: int | None = None,
     continuous: int | None = None,
@@ -54,18 +61,22 @@ def generate(
 ) -> Generated:
     """A dataset that lands on ``target``, lies where ``like`` does, or has the ten ``features``.
 
+    With ``favour`` and ``over`` it is one on which the first algorithm errs far less than the second.
     The keywords are the flags of ``isgen generate``. Nothing is stored.
     """
     from isgen.generator import Request, Search
     from isgen.generator.request import DEFAULT_LABELS, aim_at
 
-    if sum(aim is not None for aim in (target, like, features)) != 1:
-        raise InputError("Give one of target=(z1, z2), like=DATASET and features={...}.")
+    aims = sum(aim is not None for aim in (target, like, features))
+    if aims > 1 or not (aims or favour or over):
+        raise InputError("Give one of target=(z1, z2), like=DATASET and features={...}, or favour and over.")
     aim: dict[str, Any] = {"target": target, "features": features}
     if like is not None:
         aim = aim_at(measure_dataset(as_dataset(like, class_column)), match)
     request = Request(
         **aim,
+        favour=favour,
+        over=over,
         rows=rows,
         continuous=continuous,
         categorical=categorical,

@@ -2,5 +2,14 @@
 
 from isgen.features.catalogue import FEATURE_KEYS, FEATURES, FEATURES_VERSION, Feature
 from isgen.features.measure import measure_columns, measure_features
+from isgen.features.scheduling import OnProgress
 
-__all__ = ["FEATURES", "FEATURES_VERSION", "FEATURE_KEYS", "Feature", "measure_columns", "measure_features"]
+__all__ = [
+    "FEATURES",
+    "FEATURES_VERSION",
+    "FEATURE_KEYS",
+    "Feature",
+    "OnProgress",
+    "measure_columns",
+    "measure_features",
+]

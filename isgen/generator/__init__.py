@@ -1,7 +1,25 @@
 """Build a dataset that lands on a chosen spot. docs/generating.md describes the method."""
 
+from isgen.generator.gaps import COVERAGE_RADIUS, GapPlan, coverage, plan_gaps
+from isgen.generator.reachable import Reach, reach
+from isgen.generator.recipe import SIZE_NOTE, Recipe
 from isgen.generator.request import Request
-from isgen.generator.result import Generated, Progress
+from isgen.generator.result import DuelReport, Generated, Progress
 from isgen.generator.search import Search, warm_up
 
-__all__ = ["Generated", "Progress", "Request", "Search", "warm_up"]
+__all__ = [
+    "COVERAGE_RADIUS",
+    "SIZE_NOTE",
+    "DuelReport",
+    "GapPlan",
+    "Generated",
+    "Progress",
+    "Reach",
+    "Recipe",
+    "Request",
+    "Search",
+    "coverage",
+    "plan_gaps",
+    "reach",
+    "warm_up",
+]

@@ -50,6 +50,8 @@ def softmax(logits: Floats) -> Floats:
 
 def apportion(shares: Floats, rows: int, least: int) -> Ints:
     """Whole class sizes that sum to ``rows``: ``least`` each, and the other rows by share."""
-    ends = np.rint(np.cumsum(shares) * (rows - least * len(shares))).astype(np.int64)
+    spare = rows - least * len(shares)
+    ends = np.minimum(np.rint(np.cumsum(shares) * spare).astype(np.int64), spare)
+    ends[-1] = spare
     ends[1:] -= ends[:-1].copy()
     return ends + least

@@ -56,10 +56,13 @@ def _along(fractions: Floats, low: int, high: int | Ints) -> Ints:
 
 
 _NONE = (0, 0)
-_SCOPES = (
+_USUAL_SCOPES = (
     Scope((USUAL_ROWS, 1000), (USUAL_ATTRIBUTES, 12), _NONE, (2, 24), USUAL_PER_CLASS),
     Scope((1000, 4000), (USUAL_ATTRIBUTES, 8), _NONE, (2, 8), USUAL_PER_CLASS),
     Scope((USUAL_ROWS, 4000), _NONE, (USUAL_ATTRIBUTES, 12), (2, 24), USUAL_PER_CLASS),
+)
+_SCOPES = (
+    *_USUAL_SCOPES,
     Scope((USUAL_ROWS, 4000), (1, 24), _NONE, (2, 50), 2),
     Scope((USUAL_ROWS, 4000), _NONE, (1, 24), (2, 50), 2),
     Scope((8, USUAL_ROWS), (1, 24), _NONE, (2, 50), 2),
@@ -71,6 +74,10 @@ _SCOPES = (
 def scopes_for(request: Request) -> list[Scope]:
     """The scopes with everything that the user fixed put in."""
     return list(dict.fromkeys(_obeying(scope, request) for scope in _SCOPES))
+
+
+def usual_scopes_for(request: Request) -> list[Scope]:
+    return list(dict.fromkeys(_obeying(scope, request) for scope in _USUAL_SCOPES))
 
 
 def _obeying(scope: Scope, request: Request) -> Scope:

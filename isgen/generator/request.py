@@ -39,6 +39,9 @@ class Request:
     target: Point | None = None
     features: dict[str, float] | None = None
     """All ten features to match, instead of a position."""
+    favour: str | None = None
+    over: str | None = None
+    """Two algorithms to tell apart: the first should err far less. A target is then optional."""
     rows: int | None = None
     continuous: int | None = None
     categorical: int | None = None
@@ -56,11 +59,10 @@ class Request:
 
     def __post_init__(self) -> None:
         checked: dict[str, Any] = {"labels": _label_range(self.labels)}
-        if (self.target is None) == (self.features is None):
-            raise InputError("Give either a target position or the features to match.")
-        if self.features is None:
+        self._check_aim()
+        if self.target is not None:
             checked["target"] = _point(self.target)
-        else:
+        if self.features is not None:
             checked["features"] = _feature_values(self.features)
         for name, (least, most) in LIMITS.items():
             if getattr(self, name) is not None:
@@ -72,6 +74,19 @@ class Request:
         if self.balanced not in (True, False):
             raise InputError(f"balanced must be true or false, not {self.balanced!r}.")
         self._check_sizes_together()
+
+    def _check_aim(self) -> None:
+        if self.favour is None and self.over is None:
+            if (self.target is None) == (self.features is None):
+                raise InputError("Give either a target position or the features to match.")
+        elif not all(isinstance(name, str) and name for name in (self.favour, self.over)):
+            raise InputError("Name two algorithms: the one to favour, and the one to favour it over.")
+        elif str(self.favour).casefold() == str(self.over).casefold():
+            raise InputError(f"{self.favour} cannot be told apart from itself. Choose two algorithms.")
+        elif self.features is not None:
+            raise InputError("Two algorithms can be told apart near a position, but not at ten features.")
+        elif self.method == "paper":
+            raise InputError("The paper's method cannot tell algorithms apart. Use the default method.")
 
     def _check_sizes_together(self) -> None:
         if self.continuous == 0 and self.categorical == 0:

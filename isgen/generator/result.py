@@ -1,14 +1,17 @@
 """What a search reports on its way and at its end."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from isgen.arrays import Point
 from isgen.data import Dataset
+from isgen.generator.recipe import Recipe
 from isgen.generator.request import REACHED_MSE, Request
 from isgen.space import Measurement
+
+SMALLEST_GAP = 0.05
 
 
 @dataclass(frozen=True)
@@ -16,8 +19,41 @@ class Progress:
     """The best dataset so far."""
 
     evaluations: int
-    mse: float
+    mse: float | None
+    """None without a target."""
     z: Point
+    gap: float | None = None
+    """In a duel, the rival's error less the favoured algorithm's."""
+
+
+@dataclass(frozen=True)
+class DuelReport:
+    """Two algorithms' weighted errors on fresh samples of a model, with new folds."""
+
+    favour: str
+    over: str
+    favoured_error: float
+    rival_error: float
+    gap: float
+    standard_error: float
+    samples: int
+
+    @property
+    def is_real(self) -> bool:
+        """Whether the gap is large enough to matter, and too large to be luck."""
+        return self.gap >= max(SMALLEST_GAP, 3 * self.standard_error)
+
+
+class Outcome(NamedTuple):
+    recipe: Recipe
+    report: DuelReport | None
+    evaluations: int
+    notes: tuple[str, ...]
+
+
+def has_reached(mse: float | None, duel: DuelReport | None) -> bool:
+    """Whether a dataset has all that was asked for: its place, its gap, or both."""
+    return (mse is None or mse < REACHED_MSE) and (duel is None or duel.is_real)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +62,15 @@ class Generated:
     """With the seed that was used, so that the same request gives the same table again."""
     dataset: Dataset
     measurement: Measurement
-    target: Point
-    mse: float
+    target: Point | None
+    """None, like ``mse``, in a duel that may lie anywhere."""
+    mse: float | None
     evaluations: int
     seconds: float
     notes: tuple[str, ...]
     """Why the table is smaller than usual or missed its target, and what would help."""
+    recipe: Recipe
+    duel: DuelReport | None = None
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -47,10 +86,12 @@ class Generated:
 
     @property
     def reached(self) -> bool:
-        return self.mse < REACHED_MSE
+        return has_reached(self.mse, self.duel)
 
     def to_json(self) -> dict[str, Any]:
+        duel = {"gap": self.duel.gap, "duel": asdict(self.duel)} if self.duel else {}
         return self.measurement.to_json() | {
+            **duel,
             "notes": self.notes,
             "target": self.target,
             "mse": self.mse,

@@ -14,6 +14,7 @@ from isgen.jit import kernel
 
 _STEPS_PER_UNIT = 10_000
 """Values are rounded to four decimals inside the search, so that the file is the table that was measured."""
+ROUNDING_VARIANCE = 1 / (12 * _STEPS_PER_UNIT**2)
 
 
 class Draws(NamedTuple):
@@ -24,12 +25,19 @@ class Draws(NamedTuple):
     component: Floats
     normal: Floats
     label: Floats
+    seed: int
 
     @classmethod
-    def of(cls, size: Size, rng: np.random.Generator) -> Self:
+    def of(cls, size: Size, seed: int | np.random.Generator) -> Self:
+        """From a seed, or from one that a generator gives."""
+        if isinstance(seed, np.random.Generator):
+            seed = int(seed.integers(2**32))
+        # Stored recipes depend on these very numbers, and numpy freezes only RandomState's streams.
+        rng = np.random.RandomState(seed)
         normal = rng.standard_normal((size.rows, size.continuous))
-        label = rng.random((size.categorical, size.rows))
-        return cls(rng.permutation(size.rows), rng.random(size.rows), normal, label)
+        label = rng.random_sample((size.categorical, size.rows))
+        order = rng.permutation(size.rows).astype(np.int64)
+        return cls(order, rng.random_sample(size.rows), normal, label, seed)
 
 
 class Sample(NamedTuple):
@@ -61,6 +69,8 @@ class Sample(NamedTuple):
 def sample(model: Mixture, draws: Draws) -> Sample:
     n_rows, n_continuous = draws.normal.shape
     class_counts = apportion(model.class_shares, n_rows, 0)
+    if not class_counts.all():
+        class_counts = apportion(model.class_shares, n_rows, 1)
     components, y, class_order = _assign_rows(class_counts, model.owners, model.weights, *draws[:2])
     label_counts = np.zeros(n_continuous + len(model.label_counts), dtype=np.int64)
     label_counts[n_continuous:] = model.label_counts

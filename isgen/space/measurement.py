@@ -7,7 +7,7 @@ import numpy as np
 
 from isgen.arrays import Floats, Point
 from isgen.data import Dataset, MissingPolicy, complete
-from isgen.features import FEATURE_KEYS, measure_features
+from isgen.features import FEATURE_KEYS, OnProgress, measure_features
 from isgen.space.space import PAPER_SPACE, Space
 
 
@@ -29,10 +29,14 @@ class Measurement:
 
 
 def measure_dataset(
-    dataset: Dataset, *, missing: MissingPolicy = "impute", space: Space = PAPER_SPACE
+    dataset: Dataset,
+    *,
+    missing: MissingPolicy = "impute",
+    space: Space = PAPER_SPACE,
+    on_progress: OnProgress | None = None,
 ) -> Measurement:
     dataset = complete(dataset, missing)
-    vector = measure_features(dataset)
+    vector = measure_features(dataset, on_progress)
     features = dict(zip(FEATURE_KEYS, vector.tolist(), strict=True))
     return Measurement(
         dataset.n_rows,

@@ -35,6 +35,10 @@ class Space:
         """The position of one feature vector, or of each row of a matrix."""
         return self.standardise(features) @ self.matrix
 
+    def project_transformed(self, transformed: Floats) -> Floats:
+        """As ``project``, for features that have been through ``paper_transform``."""
+        return (transformed - self.mean) / self.deviation @ self.matrix
+
     def position(self, features: Floats) -> Point:
         z1, z2 = self.project(features).tolist()
         return z1, z2

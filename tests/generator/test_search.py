@@ -125,8 +125,8 @@ def test_like_another_dataset_by_position_or_by_features():
     by_position = isgen.generate(like=iris, seed=0)
     assert by_position.reached
     assert by_position.target == wanted.z
-    by_features = isgen.generate(like=iris, match="features", seed=0, max_evals=4000)
-    assert by_features.mse < 0.01
+    by_features = isgen.generate(like=iris, match="features", seed=0, rows=150, continuous=4, classes=3)
+    assert by_features.reached
     assert by_features.features == pytest.approx(wanted.features, abs=0.06)
 
 

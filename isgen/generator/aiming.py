@@ -1,0 +1,52 @@
+"""The search for a dataset at a position, or with given features."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from isgen.generator.advice import miss_note, size_notes
+from isgen.generator.auto import search_automatically
+from isgen.generator.objective import Objective
+from isgen.generator.paper import search_as_in_paper
+from isgen.generator.recipe import Recipe
+from isgen.generator.request import REACHED_MSE, Request
+from isgen.generator.result import Outcome, Progress
+from isgen.generator.tally import Tally
+
+PAPER_EVALUATIONS = 100_000
+DEFAULT_COST = 12.0
+"""The default method's budget, in the estimated seconds of ``Size.cost``."""
+
+
+class Aiming:
+    def __init__(self, request: Request, objective: Objective) -> None:
+        self._request, self._objective = request, objective
+        rng = np.random.default_rng(request.seed)
+        if request.method == "paper":
+            self._tally = Tally(objective, max_evaluations=request.max_evals or PAPER_EVALUATIONS)
+            self._evaluations = search_as_in_paper(request, self._tally, rng)
+        else:
+            self._tally = Tally(objective, max_cost=DEFAULT_COST)
+            if request.max_evals:
+                self._tally = Tally(objective, max_evaluations=request.max_evals)
+            self._evaluations = search_automatically(request, self._tally, rng)
+
+    def steps(self) -> Iterator[Progress]:
+        tally, shown = self._tally, None
+        while not tally.is_over:
+            next(self._evaluations)
+            if tally.best is None:
+                continue
+            if tally.best is not shown:
+                shown, z = tally.best, self._objective.space.position(tally.best.features)
+            yield Progress(tally.evaluations, tally.best.mse, z)
+
+    def outcome(self) -> Outcome:
+        while (best := self._tally.best) is None:
+            next(self._evaluations)
+        notes = size_notes(self._request, best.table.to_dataset())
+        if best.mse >= REACHED_MSE:
+            z = self._objective.space.position(best.features)
+            notes.insert(0, miss_note(self._request, z, self._objective.target, best.mse))
+        recipe = Recipe(best.model, len(best.table.y), best.draws.seed)
+        return Outcome(recipe, None, self._tally.evaluations, tuple(notes))
