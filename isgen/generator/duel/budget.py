@@ -1,0 +1,40 @@
+"""How a duel shares its evaluations out among its stages."""
+
+import math
+from typing import NamedTuple, Self
+
+from isgen.generator.duel.referee import working_size
+from isgen.generator.request import Request
+from isgen.generator.size import Size
+
+ORDINARY_ROWS = 300
+LANDING_COST = 4.0
+"""The most that each way of landing may spend by default, in the estimated seconds of ``Size.cost``."""
+
+
+class Budget(NamedTuple):
+    screening: int = 126
+    heats: int = 36
+    tuning: int = 192
+    final: int = 24
+    scouting: int = 0
+    """This and the next two only measure a sample's position, and fit nothing."""
+    redrawing: int = 0
+    nudging: int = 0
+    checking: int = 0
+
+    @classmethod
+    def of(cls, request: Request, size: Size) -> Self:
+        budget = cls()
+        if request.target is not None:
+            affordable = max(int(LANDING_COST / size.cost), 1)
+            redrawing, nudging = min(150, affordable), min(600, 2 * affordable)
+            budget = cls(84, 30, 240, 24, 500, redrawing, nudging, checking=8)
+        if request.max_evals is not None:
+            return budget._scaled(request.max_evals / sum(budget))
+        smaller = budget._scaled(min(math.sqrt(ORDINARY_ROWS / working_size(size).rows), 1))
+        return smaller._replace(redrawing=budget.redrawing, nudging=budget.nudging, checking=budget.checking)
+
+    def _scaled(self, factor: float) -> Self:
+        scaled = self._make(int(factor * count) for count in self)
+        return scaled._replace(screening=max(scaled.screening, 1))

@@ -1,0 +1,97 @@
+"""Score two contestants on samples of a mixture: quickly during a search, and in full at its end."""
+
+import warnings
+from collections.abc import Generator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from isgen.arrays import Bools, Ints
+from isgen.data import Dataset
+from isgen.errors import IsgenError
+from isgen.experiments.folds import FOLDS, split
+from isgen.experiments.metrics import scores_of
+from isgen.experiments.outcome import described
+from isgen.generator.duel.contestants import Contestant
+from isgen.generator.mixture import Mixture
+from isgen.generator.sampling import Draws, sample
+from isgen.generator.size import Size
+
+TEST_ROWS = 300
+MOST_ROWS, MOST_CELLS = 1000, 40_000
+"""The search stands a smaller sample in for a table that is larger than this."""
+
+
+class FitError(IsgenError):
+    """A contestant raised, or gave something other than a class for each row."""
+
+
+class Errors(NamedTuple):
+    favoured: float
+    rival: float
+
+    @property
+    def gap(self) -> float:
+        return self.rival - self.favoured
+
+
+def working_size(size: Size) -> Size:
+    most = max(min(MOST_ROWS, MOST_CELLS // size.attributes), 10 * size.classes, 2 * size.labels[1])
+    return replace(size, rows=min(size.rows, most))
+
+
+class Referee:
+    def __init__(self, names: tuple[str, str], contestants: tuple[Contestant, Contestant]) -> None:
+        self._sides = tuple(zip(names, contestants, strict=True))
+
+    def bout(self, model: Mixture, size: Size, seed: int) -> Errors:
+        """One fit each, on as many rows as a fold trains on."""
+        trained = working_size(size).rows * (FOLDS - 1) // FOLDS
+        table = sample(model, Draws.of(replace(size, rows=trained + TEST_ROWS), seed)).to_dataset()
+        is_test = np.ones(table.n_rows, dtype=np.bool_)
+        evenly = (2 * np.arange(trained) + 1) * table.n_rows // (2 * trained)
+        is_test[np.argsort(table.y, kind="stable")[evenly]] = False
+        return _errors(table.y[is_test], self._predictions(table, is_test, seed))
+
+    def cross_validate(self, table: Dataset, seed: int) -> Generator[None, None, Errors]:
+        """With the folds and the pooled error of an experiment. Yields after each fold."""
+        dealt = split(table.y, seed)
+        table = _rows(table, dealt.rows)
+        predicted = np.empty((2, table.n_rows), dtype=np.int64)
+        for fold in np.unique(dealt.folds):
+            is_test = dealt.folds == fold
+            predicted[:, is_test] = self._predictions(table, is_test, seed)
+            yield
+        return _errors(table.y, predicted)
+
+    def _predictions(self, table: Dataset, is_test: Bools, seed: int) -> Ints:
+        train, test = _rows(table, ~is_test), _rows(table, is_test)
+        if (train.y == train.y[0]).all():
+            return np.full((2, test.n_rows), train.y[0])
+        return np.array([_predict(*side, train, test, seed) for side in self._sides])
+
+
+def _predict(name: str, contestant: Contestant, train: Dataset, test: Dataset, seed: int) -> Ints:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            predicted = np.asarray(contestant(train, test, seed)).ravel()
+    except Exception as error:
+        raise FitError(f"{name} failed on the generated data: {described(error)}") from error
+    if len(predicted) != test.n_rows or not np.isin(predicted, np.arange(train.n_classes)).all():
+        raise FitError(f"{name} did not predict one of the classes for each row.")
+    return predicted.astype(np.int64)
+
+
+def _rows(table: Dataset, chosen: Bools | Ints) -> Dataset:
+    return replace(table, values=table.values[chosen], y=table.y[chosen])
+
+
+def _errors(y: Ints, predictions: Ints) -> Errors:
+    return Errors(*(_weighted_error(y, predicted) for predicted in predictions))
+
+
+def _weighted_error(y: Ints, predicted: Ints) -> float:
+    cells = np.column_stack([y, predicted, np.ones_like(y)]).tolist()
+    with np.errstate(invalid="ignore"):  # Kappa has no value where the test rows have one class.
+        return scores_of(cells, 0.0, None).weighted_error

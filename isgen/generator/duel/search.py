@@ -1,0 +1,106 @@
+"""A duel from start to end: find a mixture, land it on the target if there is one, and assess it."""
+
+import math
+from collections.abc import Generator, Iterator
+from itertools import chain
+from statistics import fmean, stdev
+
+import numpy as np
+
+from isgen.errors import IsgenError
+from isgen.generator.duel.arena import Arena
+from isgen.generator.duel.budget import Budget
+from isgen.generator.duel.contestants import Contestant
+from isgen.generator.duel.landing import Landing, land, mse_between
+from isgen.generator.duel.notes import gap_notes, place_notes
+from isgen.generator.duel.referee import Errors, FitError, Referee, working_size
+from isgen.generator.duel.starts import aimed_starts, free_starts
+from isgen.generator.duel.tuning import find_leader
+from isgen.generator.objective import Objective
+from isgen.generator.recipe import Recipe
+from isgen.generator.request import Request
+from isgen.generator.result import DuelReport, Outcome, Progress
+from isgen.space import Space
+
+SAMPLES, LARGE_SAMPLES = 5, 3
+"""How many fresh samples are cross-validated at the end. A large table's errors vary less."""
+
+
+class Duel:
+    """Run ``steps`` to its end, or as far as you like, and then take ``outcome``."""
+
+    def __init__(self, request: Request, space: Space, contestants: tuple[Contestant, Contestant]) -> None:
+        assert request.favour is not None
+        assert request.over is not None
+        self._request, self._space, self._names = request, space, (request.favour, request.over)
+        rng = np.random.default_rng(request.seed)
+        self._arena = Arena(Referee(self._names, contestants), space, request.target, rng)
+        self._landing: Landing | None = None
+        self._outcome: Outcome | None = None
+        self._run = chain(self._search(), self._conclude())
+
+    def steps(self) -> Iterator[Progress]:
+        """Yield the best so far after every evaluation, and after every fold of the assessment."""
+        arena = self._arena
+        for _ in self._run:
+            if arena.leader is not None:
+                _, gap, z = arena.leader
+                mse = None if arena.target is None else mse_between(z, arena.target)
+                yield Progress(arena.evaluations, mse, z, gap)
+
+    def outcome(self) -> Outcome:
+        """If the search was cut short, this first assesses the best mixture so far."""
+        if self._arena.leader is None:
+            next(self.steps(), None)
+        if self._outcome is None or self._outcome.evaluations < self._arena.evaluations:
+            for _ in self._conclude():
+                pass
+        assert self._outcome is not None
+        return self._outcome
+
+    def _search(self) -> Iterator[None]:
+        request, arena = self._request, self._arena
+        if request.target is None:
+            starts = free_starts(request, arena.rng)
+        else:
+            starts = aimed_starts(request, Objective.at(request.target, self._space), arena.rng)
+        first = next(starts)
+        budget = Budget.of(request, first.size)
+        yield from find_leader(arena, chain([first], starts), budget)
+        if request.target is not None:
+            self._landing = yield from land(arena, request.target, budget)
+
+    def _conclude(self) -> Iterator[None]:
+        if self._arena.leader is None:
+            raise self._arena.failure or IsgenError("The search ended before it had tried any dataset.")
+        entrant = self._arena.leader.entrant
+        model, size = entrant.model, entrant.size
+        count = SAMPLES if working_size(size) == size else LARGE_SAMPLES
+        assessed = yield from self._assess(Recipe.of(model, size, 0), count)
+        report = self._report(list(assessed.values()))
+        self._arena.leader = self._arena.leader._replace(gap=report.gap)
+        # Where no target decides, the table is a typical sample: neither a lucky nor an unlucky one.
+        typical = min(assessed, key=lambda seed: abs(assessed[seed].gap - report.gap))
+        recipe = Recipe.of(model, size, self._landing.seed if self._landing else typical)
+        notes = (*gap_notes(self._request, report), *place_notes(self._request, report, self._landing))
+        self._outcome = Outcome(recipe, report, self._arena.evaluations, notes)
+        yield
+
+    def _assess(self, recipe: Recipe, count: int) -> Generator[None, None, dict[int, Errors]]:
+        """Both errors by each fresh sample's seed. A sample on which a fit raises counts for neither side."""
+        arena, assessed, failures = self._arena, dict[int, Errors](), 0
+        while len(assessed) < count:
+            seed = arena.new_seed()
+            try:
+                table = recipe.sample(seed=seed)
+                assessed[seed] = yield from arena.referee.cross_validate(table, arena.new_seed())
+            except FitError:
+                failures += 1
+                if failures > 2 * count:
+                    raise
+        return assessed
+
+    def _report(self, errors: list[Errors]) -> DuelReport:
+        favoured, rival = (fmean(side) for side in zip(*errors, strict=True))
+        standard_error = stdev(pair.gap for pair in errors) / math.sqrt(len(errors))
+        return DuelReport(*self._names, favoured, rival, rival - favoured, standard_error, len(errors))
