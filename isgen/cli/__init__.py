@@ -6,7 +6,20 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from isgen.cli import corpus, datasets, evaluate, footprints, generate, jobs, measure, serve, space
+from isgen.cli import (
+    corpus,
+    datasets,
+    evaluate,
+    footprints,
+    gaps,
+    generate,
+    jobs,
+    measure,
+    recipe,
+    reproduce,
+    serve,
+    space,
+)
 from isgen.cli.output import say
 from isgen.errors import InputError, IsgenError
 
@@ -29,9 +42,17 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 def _create_app() -> typer.Typer:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(invoke_without_command=True)(_isgen)
-    commands = (measure.measure, generate.generate, evaluate.evaluate, footprints.footprints)
+    commands = (
+        measure.measure,
+        generate.generate,
+        evaluate.evaluate,
+        footprints.footprints,
+        reproduce.reproduce,
+    )
     for command in (serve.serve, serve.worker, *commands):
         app.command()(command)
+    app.command(context_settings=gaps.CONTEXT)(gaps.gaps)
+    app.add_typer(recipe.app, name="recipe")
     app.add_typer(datasets.app, name="datasets")
     app.add_typer(space.app, name="space")
     app.add_typer(jobs.app, name="jobs")

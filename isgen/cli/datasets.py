@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from isgen.cli import sources
-from isgen.cli.files import check_writable, write_whole
+from isgen.cli.files import check_writable, write_table
 from isgen.cli.output import JsonFlag, print_json, print_rows, say
 from isgen.errors import InputError
 
@@ -49,11 +49,11 @@ def add(
 def export(
     name: Annotated[str, typer.Argument(metavar="NAME", help="A stored dataset.")],
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE.csv", help="Standard output by default.", readable=False)
+        Path | None, typer.Option(metavar="FILE", help="CSV on standard output by default.", readable=False)
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Write a stored dataset as CSV, with the class last."""
+    """Write a stored dataset with the class last: as CSV, unless FILE ends in .arff or .parquet."""
     from isgen.data import to_csv
 
     if out is not None:
@@ -61,11 +61,11 @@ def export(
     elif as_json:
         raise InputError("--json needs --out, since the CSV would share standard output with it.")
     with sources.services() as services:
-        content = to_csv(services.datasets.table(services.datasets.named(name).id))
+        table = services.datasets.table(services.datasets.named(name).id)
     if out is None:
-        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.write(to_csv(table))
         return
-    write_whole(out, content)
+    write_table(out, table)
     if as_json:
         print_json({"name": name, "out": str(out)})
     say(f"Wrote {out}.")

@@ -68,10 +68,13 @@ def evaluate(
             results = services.evaluator.evaluate(
                 record.id, setups, seed=seed, time_limit=time_limit, retry=retry, on_run=advance
             )
+        bayes_error = services.recipes.bayes_error(record.id) if record.generation else None
     if as_json:
         print_json({each.algorithm: _fields(each) for each in results.results})
     else:
-        _print_ranking(results)
+        _print_ranking(results, bayes_error)
+    if bayes_error is not None:
+        say(f"The model's Bayes error is {bayes_error:.4f}: the least plain error to be had on new rows.")
     for note in results.notes:
         say(f"Note: {note}")
 
@@ -113,9 +116,11 @@ def _fields(result: "AlgorithmResult") -> dict[str, object]:
     }
 
 
-def _print_ranking(results: "DatasetResults") -> None:
+def _print_ranking(results: "DatasetResults", bayes_error: float | None) -> None:
     lines = [(each.algorithm, _fields(each)) for each in results.ranked()]
     lines.append(("(majority)", {str(metric): error for metric, error in results.baselines.items()}))
+    if bayes_error is not None:
+        lines.insert(0, ("(Bayes)", {"error": bayes_error}))
     rows = [
         {"algorithm": name}
         | {key: None if fields.get(key) is None else f"{fields[key]:.4f}" for key in PRINTED}

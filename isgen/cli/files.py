@@ -4,9 +4,19 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 from uuid import uuid4
 
+import typer
+
 from isgen.errors import InputError
+
+if TYPE_CHECKING:
+    from isgen.data import Dataset
+
+TableOut = Annotated[
+    Path, typer.Option(metavar="FILE", help="CSV, unless it ends in .arff or .parquet.", readable=False)
+]
 
 
 def check_writable(path: Path) -> None:
@@ -31,6 +41,12 @@ def write_whole(path: Path, content: bytes) -> None:
             if path.exists():
                 draft.chmod(path.stat().st_mode)
             draft.replace(os.path.realpath(path))
+
+
+def write_table(path: Path, table: "Dataset") -> None:
+    from isgen.data import format_of
+
+    write_whole(path, format_of(path).write(table))
 
 
 def _is_stream(path: Path) -> bool:

@@ -1,5 +1,6 @@
 """``isgen generate``."""
 
+import os
 import sys
 import time
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from isgen.cli import sources
-from isgen.cli.files import check_writable, write_whole
+from isgen.cli.files import TableOut, check_writable, write_table, write_whole
 from isgen.cli.measure import print_measurement
 from isgen.cli.output import JsonFlag, position, print_json, say
 from isgen.cli.request import RequestOptions, with_request_options
@@ -16,7 +17,7 @@ from isgen.errors import InputError
 from isgen.text import counted
 
 if TYPE_CHECKING:
-    from isgen.generator import Generated, Search
+    from isgen.generator import Generated, Progress, Search
 
 TERMINAL_SECONDS = 0.1
 LOG_SECONDS = 2.0
@@ -26,24 +27,29 @@ LOG_SECONDS = 2.0
 def generate(
     options: RequestOptions,
     *,
-    out: Annotated[
-        Path, typer.Option(metavar="FILE.csv", help="Where to write the dataset.", readable=False)
-    ],
+    out: TableOut,
+    recipe: Annotated[
+        Path | None, typer.Option(metavar="FILE.json", help="Also write its recipe.", readable=False)
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Generate a dataset that lands on a target.
+    """Generate a dataset that lands on a target, or that tells two algorithms apart.
 
-    It is written as CSV and kept on the map.
+    It is written to a file and kept on the map.
     """
     check_writable(out)
+    if recipe:
+        check_writable(recipe)
+        if os.path.realpath(recipe) == os.path.realpath(out):
+            raise InputError("--recipe and --out name the same file. Give each its own.")
     request = options.to_request()
-    from isgen.data import to_csv
-
     with sources.services() as services:
         generated = _run(services.generator.search(request))
         name = services.datasets.get(services.generator.keep(generated)).name
     try:
-        write_whole(out, to_csv(generated.dataset))
+        write_table(out, generated.dataset)
+        if recipe:
+            write_whole(recipe, generated.recipe.to_text().encode())
     except InputError as error:
         raise InputError(f"{error} The dataset is safe: `isgen datasets export {name}` writes it.") from None
     if as_json:
@@ -52,29 +58,44 @@ def generate(
     else:
         print(_verdict(generated))
         print_measurement(generated.measurement, generated.notes)
-    say(f"Wrote {out}, and kept it as {name}.")
+    say(f"Wrote {out}{f' and {recipe}' if recipe else ''}, and kept it as {name}.")
 
 
 def _run(search: "Search") -> "Generated":
     """Show a live line on a terminal, and a line now and then in a log."""
     from rich.console import Console
 
-    say(f"Searching for {position(search.target)} with seed {search.request.seed}.")
+    request = search.request
+    duel = request.favour and f"a dataset that favours {request.favour} over {request.over}"
+    aim = " near ".join(filter(None, (duel, search.target and position(search.target))))
+    say(f"Searching for {aim} with seed {request.seed}.")
     with Console(stderr=True).status("Loading the kernels, which the first run compiles") as status:
         show, interval = (status.update, TERMINAL_SECONDS) if sys.stderr.isatty() else (say, LOG_SECONDS)
         due = time.monotonic() + interval
         for step in search.steps():
             if time.monotonic() > due:
-                show(
-                    f"{counted(step.evaluations, 'evaluation')}, best {position(step.z)}, MSE {step.mse:.3g}"
-                )
+                show(_standing(step))
                 due = time.monotonic() + interval
     return search.result()
 
 
+def _standing(step: "Progress") -> str:
+    mse = "" if step.mse is None else f", MSE {step.mse:.3g}"
+    gap = "" if step.gap is None else f", gap {step.gap:.3f}"
+    return f"{counted(step.evaluations, 'evaluation')}, best {position(step.z)}{mse}{gap}"
+
+
 def _verdict(generated: "Generated") -> str:
-    return (
-        f"{'Reached' if generated.reached else 'Missed'} the target {position(generated.target)}: "
-        f"MSE {generated.mse:.3g} after {counted(generated.evaluations, 'evaluation')} "
-        f"in {generated.seconds:.1f} s."
+    effort = f"after {counted(generated.evaluations, 'evaluation')} in {generated.seconds:.1f} s"
+    target = f"the target {position(generated.target)}: MSE {generated.mse:.3g}" if generated.target else ""
+    duel = generated.duel
+    if duel is None:
+        return f"{'Reached' if generated.reached else 'Missed'} {target} {effort}."
+    lines = (
+        f"{'Found a' if duel.is_real else 'Found no clear'} gap for {duel.favour} over {duel.over}: "
+        f"{duel.gap:.3f} (standard error {duel.standard_error:.3f}) {effort}.",
+        f"Weighted errors on {counted(duel.samples, 'fresh sample')}: "
+        f"{duel.favour} {duel.favoured_error:.3f}, {duel.over} {duel.rival_error:.3f}.",
+        target and f"Aimed near {target}.",
     )
+    return "\n".join(filter(None, lines))

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from isgen.cli import sources
-from isgen.cli.output import JsonFlag, position, print_json
+from isgen.cli.output import JsonFlag, position, print_json, share_bar
 from isgen.text import counted
 
 if TYPE_CHECKING:
-    from isgen.space import Measurement
+    from isgen.data import Dataset, MissingPolicy
+    from isgen.space import Measurement, Space
 
 
 def measure(
@@ -27,14 +28,19 @@ def measure(
     as_json: JsonFlag = False,
 ) -> None:
     """Measure a dataset's ten features and its position on the map."""
-    table = sources.table(dataset, class_column)
-    from isgen.space import measure_dataset
-
-    measurement = measure_dataset(table, missing=missing, space=sources.space(space))
+    measurement = measured(sources.table(dataset, class_column), sources.space(space), missing)
     if as_json:
         print_json(measurement.to_json())
     else:
         print_measurement(measurement, measurement.notes)
+
+
+def measured(table: Dataset, space: Space, missing: MissingPolicy = "impute") -> Measurement:
+    """A large table shows its progress."""
+    from isgen.space import measure_dataset
+
+    with share_bar("Measuring") as show:
+        return measure_dataset(table, missing=missing, space=space, on_progress=show)
 
 
 def print_measurement(measurement: Measurement, notes: Iterable[str]) -> None:

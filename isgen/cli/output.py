@@ -45,6 +45,31 @@ def progress_bar(total: int, description: str = "") -> Iterator[Callable[[str], 
         yield lambda description: progress.update(task, advance=1, description=description)
 
 
+@contextmanager
+def share_bar(description: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the share that is done. The first call starts it. A log gets lines."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    progress = Progress(console=Console(stderr=True), transient=True)
+    task, tenths_logged = progress.add_task(description, total=1), 0
+
+    def show(share: float) -> None:
+        nonlocal tenths_logged
+        if progress.console.is_terminal:
+            progress.update(task, completed=share)
+            progress.start()
+        elif int(10 * share) > tenths_logged:
+            tenths_logged = int(10 * share)
+            say(f"{description}: {share:.0%}")
+
+    try:
+        yield show
+    finally:
+        if progress.live.is_started:
+            progress.stop()
+
+
 def position(z: Sequence[float]) -> str:
     return f"({z[0]:.3f}, {z[1]:.3f})"
 

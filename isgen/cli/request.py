@@ -1,16 +1,17 @@
-"""The options that ``isgen generate`` and ``isgen jobs submit`` share."""
+"""The options that ``isgen generate``, ``isgen jobs submit`` and ``isgen gaps`` share."""
 
 from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from isgen.cli import sources
+from isgen.cli.measure import measured
 from isgen.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,14 +23,9 @@ def _option(metavar: str, text: str) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True)
-class RequestOptions:
-    target: Annotated[tuple[str, str] | None, _option("Z1 Z2", "The position to reach.")] = None
-    like: Annotated[str | None, _option("DATASET", "Aim at a file or a stored dataset instead.")] = None
-    match: Annotated[
-        Literal["position", "features"] | None,
-        typer.Option(help="What to match of --like: its position (the default) or all ten features."),
-    ] = None
-    class_column: sources.ClassColumn = None
+class SearchOptions:
+    """How to search, whatever for."""
+
     rows: Annotated[int | None, _option("N", "Rows. Like every size, chosen by the search if left out.")] = (
         None
     )
@@ -46,26 +42,46 @@ class RequestOptions:
     max_evals: Annotated[int | None, _option("N", "The most candidate tables to measure.")] = None
     space: sources.SpaceName = "paper"
 
-    def to_request(self) -> Request:
-        if (self.target is None) == (self.like is None):
-            raise InputError("Give either --target Z1 Z2 or --like DATASET.")
-        if self.like is None and (self.match or self.class_column):
-            raise InputError("--match and --class-column describe the dataset of --like, which is not given.")
+    def request_for(self, **aim: Any) -> Request:
         from isgen.generator import Request
 
-        given = {name: value for name, value in asdict(self).items() if value is not None}
-        settings = {name: given[name] for name in given.keys() - {"target", "like", "match", "class_column"}}
-        return Request(**settings, **self._aim())
+        settings = {field.name: getattr(self, field.name) for field in fields(SearchOptions)}
+        return Request(**{name: value for name, value in settings.items() if value is not None}, **aim)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _AimOptions:
+    target: Annotated[tuple[str, str] | None, _option("Z1 Z2", "The position to reach.")] = None
+    like: Annotated[str | None, _option("DATASET", "Aim at a file or a stored dataset instead.")] = None
+    match: Annotated[
+        Literal["position", "features"] | None,
+        typer.Option(help="What to match of --like: its position (the default) or all ten features."),
+    ] = None
+    class_column: sources.ClassColumn = None
+    favour: Annotated[str | None, _option("A", "Tell two algorithms apart: the one that should win.")] = None
+    over: Annotated[str | None, _option("B", "The algorithm that should lose to --favour.")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RequestOptions(SearchOptions, _AimOptions):
+    def to_request(self) -> Request:
+        if (self.favour is None) != (self.over is None):
+            raise InputError("--favour A and --over B go together. Give both.")
+        aims = (self.target is not None) + (self.like is not None)
+        if aims > 1 or (aims == 0 and self.favour is None):
+            raise InputError("Give either --target Z1 Z2 or --like DATASET, or else --favour A --over B.")
+        if self.like is None and (self.match or self.class_column):
+            raise InputError("--match and --class-column describe the dataset of --like, which is not given.")
+        return self.request_for(favour=self.favour, over=self.over, **self._aim())
 
     def _aim(self) -> dict[str, Any]:
         if self.like is None:
-            return {"target": tuple(map(_coordinate, self.target or ()))}
+            return {"target": self.target and tuple(map(_coordinate, self.target))}
         from isgen.generator.request import aim_at
-        from isgen.space import measure_dataset
 
         match, space = self.match or "position", sources.space(self.space)
         if sources.is_file(self.like):
-            return aim_at(measure_dataset(sources.table(self.like, self.class_column), space=space), match)
+            return aim_at(measured(sources.table(self.like, self.class_column), space), match)
         with sources.services() as services:
             record = sources.stored(services, self.like, self.class_column)
             return aim_at(services.datasets.get(record.id, space), match)
@@ -79,13 +95,13 @@ def _coordinate(text: str) -> float:
 
 
 def with_request_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show typer the fields of ``RequestOptions`` as options, in place of the command's first parameter."""
-    shared = inspect.signature(RequestOptions, eval_str=True).parameters
-    _, *own = inspect.signature(command).parameters.values()
+    """Show typer the fields of the command's first parameter as options, in place of that parameter."""
+    first, *own = inspect.signature(command).parameters.values()
+    shared = inspect.signature(first.annotation, eval_str=True).parameters
 
     @wraps(command)
     def run(**values: Any) -> None:
-        options = RequestOptions(**{name: values.pop(name) for name in shared})
+        options = first.annotation(**{name: values.pop(name) for name in shared})
         command(options, **values)
 
     parameters = [*shared.values(), *own]

@@ -9,9 +9,11 @@ from isgen.data.delimited import read_csv
 from isgen.data.raw import RawTable
 from isgen.errors import InputError
 
+PARQUET_MARK = b"PAR1"
+
 
 def read_dataset(path: str | Path, class_column: str | None = None) -> Dataset:
-    """Read a CSV, ARFF or KEEL file.
+    """Read a CSV, ARFF, KEEL or Parquet file.
 
     The class is ``class_column``, else the column that the file declares, else one named class, target or
     label, else the last.
@@ -22,8 +24,25 @@ def read_dataset(path: str | Path, class_column: str | None = None) -> Dataset:
 
 
 def read_table(path: str | Path) -> RawTable:
-    text = decoded(file_content(path))
+    content = file_content(path)
+    if content.startswith(PARQUET_MARK) and b"\0" in content:
+        return _read_parquet(content)
+    text = decoded(content)
     return read_arff(text) if looks_like_arff(text) else read_csv(text)
+
+
+def _read_parquet(content: bytes) -> RawTable:
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        table = ParquetFile(pa.BufferReader(content)).read()
+    except (pa.ArrowException, OSError):
+        raise InputError("The Parquet file is damaged or incomplete.") from None
+    for column in table.schema:
+        if pa.types.is_nested(column.type):
+            raise InputError(f"Column {column.name!r} holds lists or records, not numbers or labels.")
+    return RawTable(table.to_pandas())
 
 
 def file_content(path: str | Path) -> bytes:
@@ -34,7 +53,7 @@ def file_content(path: str | Path) -> bytes:
 
 
 def decoded(content: bytes) -> str:
-    advice = "Save it as CSV, ARFF or KEEL in UTF-8."
+    advice = "Save it as Parquet, or as CSV, ARFF or KEEL in UTF-8."
     if b"\0" in content:
         raise InputError(f"The file is not plain text. {advice}")
     try:

@@ -1,5 +1,6 @@
-"""Write a dataset as CSV."""
+"""Write a dataset as CSV, ARFF or Parquet."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +10,7 @@ from isgen.data.dataset import Dataset
 from isgen.data.raw import MISSING_MARKS, is_text
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
 def to_csv(dataset: Dataset) -> bytes:
@@ -23,15 +25,43 @@ def to_csv(dataset: Dataset) -> bytes:
     return "\n".join([",".join(header), *rows, ""]).encode()
 
 
-def _numbers(column: Floats) -> list[str]:
-    return ["" if text == "nan" else text.removesuffix(".0") for text in map(repr, column.tolist())]
+def to_arff(dataset: Dataset) -> bytes:
+    """Weka's format, in UTF-8 and with the class last."""
+    header, columns = ["@relation dataset", ""], []
+    attributes = (*dataset.attributes, (dataset.class_name, dataset.classes))
+    for (name, labels), column in zip(attributes, (*dataset.values.T, dataset.y), strict=True):
+        if labels is None:
+            kind, cells = "numeric", _numbers(column, gap="?")
+        else:
+            words = [_arff_word(label) for label in labels]
+            kind, cells = "{" + ",".join(words) + "}", _decoded(column, words, gap="?")
+        header.append(f"@attribute {_arff_word(name)} {kind}")
+        columns.append(cells)
+    return "\n".join([*header, "", "@data", *map(",".join, zip(*columns, strict=True)), ""]).encode()
+
+
+def to_parquet(dataset: Dataset) -> bytes:
+    """With the class last. It and the categorical attributes read back into pandas as categories."""
+    return dataset.to_frame().to_parquet(index=False)
+
+
+def _numbers(column: Floats, gap: str = "") -> list[str]:
+    return [gap if text == "nan" else text.removesuffix(".0") for text in map(repr, column.tolist())]
 
 
 def _labels(column: Floats, labels: Sequence[str]) -> list[str]:
     """Quotes keep labels such as 1 or NA from being read back as a number or a gap."""
     numeric = not all(map(is_text, labels))
-    cells = [*(text_cell(label, quote=numeric) for label in labels), ""]  # A gap's code, -1, picks the last.
-    return [cells[code] for code in np.nan_to_num(column, nan=-1).astype(np.int64).tolist()]
+    return _decoded(column, [text_cell(label, quote=numeric) for label in labels])
+
+
+def _decoded(codes: Floats, labels: Sequence[str], gap: str = "") -> list[str]:
+    cells = [*labels, gap]  # A gap's code, -1, picks the last.
+    return [cells[code] for code in np.nan_to_num(codes, nan=-1).astype(np.int64).tolist()]
+
+
+def _arff_word(text: str) -> str:
+    return text if re.fullmatch(r"[\w.+-]+", text, re.ASCII) else f"'{text.translate(ARFF_ESCAPES)}'"
 
 
 def text_cell(text: str, *, quote: bool = False) -> str:

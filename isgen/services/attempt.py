@@ -43,7 +43,7 @@ class Attempt:
         with self.database.write() as connection:
             wanted = claims.report(connection, self.claim, progress)
             yields = wanted and self.claim.priority < INTERACTIVE
-            urgent = claims.give_way(connection, self.claim, INTERACTIVE) if yields else None
+            urgent = claims.give_way(connection, self.claim, self.claim.priority + 1) if yields else None
         if not wanted:
             raise StoppedError
         if urgent:

@@ -17,6 +17,7 @@ from isgen.services.attempt import Attempt, StoppedError
 from isgen.services.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.jobs import EVALUATE, Jobs, queue_evaluation
+from isgen.services.recipes import Recipes
 from isgen.services.results import dataset_results
 from isgen.space import PAPER_SPACE
 from isgen.store import Database, dataset_changes, experiment_changes, experiments, jobs
@@ -37,6 +38,11 @@ class Evaluator:
     database: Database
     datasets: Datasets
     queue: Jobs
+
+    def version(self) -> str:
+        """Changes whenever an evaluation is queued or ends."""
+        with self.database.read() as connection:
+            return jobs.version(connection, EVALUATE)
 
     def submit(self, dataset_id: int) -> int:
         """Queue the map's missing runs on a dataset, or return the id of the job that already has them."""
@@ -144,8 +150,11 @@ def run_job(attempt: Attempt) -> Keep:
     setups = setups_named()
     progress = {"done": 0, "total": len(setups)}
     report = partial(attempt.report, progress)
-    runs = _Runs(Datasets(attempt.database, PAPER_SPACE), dataset_id, attempt.sandbox)
+    datasets = Datasets(attempt.database, PAPER_SPACE)
+    runs = _Runs(datasets, dataset_id, attempt.sandbox)
     try:
+        if datasets.get(dataset_id).generation:
+            Recipes(attempt.database, datasets).study(dataset_id, poll=report)
         for _ in runs.make(setups, poll=report):
             progress["done"] += 1
             report()

@@ -2,51 +2,52 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 
 from sqlalchemy import Connection
 
 from isgen.arrays import Point
 from isgen.data import pack
 from isgen.errors import InputError
-from isgen.generator import Generated, Progress, Request, Search
+from isgen.generator import DuelReport, Generated, Progress, Reach, Request, Search, reach
 from isgen.generator.objective import Objective
-from isgen.generator.request import REACHED_MSE, aim_at
+from isgen.generator.request import aim_at
 from isgen.services.attempt import Attempt
 from isgen.services.figures import figures_of
-from isgen.services.jobs import INTERACTIVE, Jobs, queue_evaluation
+from isgen.services.jobs import BATCH, BATCH_FOLLOW_UP, DUEL, FOLLOW_UP, INTERACTIVE, Jobs, queue_evaluation
 from isgen.services.space_records import measurable_space
 from isgen.space import PAPER_SPACE
-from isgen.store import Database, dataset_changes, jobs
+from isgen.store import Database, dataset_changes, jobs, recipes, space_rows
 from isgen.store.claims import Keep
 from isgen.store.records import Generation, JobRecord, Json
 
 KIND = "generate"
 HISTORY_LENGTH = 60
+REACHES_KEPT = 64
 
 
 @dataclass(frozen=True, kw_only=True)
 class GenerateJob(JobRecord):
     request: Request
-    target: Point
+    target: Point | None
     history: tuple[Progress, ...]
     """A sample of the search's improvements, oldest first, ending with where it stands."""
+    reached: bool = False
+    duel: DuelReport | None = None
 
     @property
     def best(self) -> Progress | None:
         return self.history[-1] if self.history else None
 
-    @property
-    def reached(self) -> bool:
-        return self.best is not None and self.best.mse < REACHED_MSE
 
-
-@dataclass(frozen=True)
 class Generator:
-    database: Database
-    queue: Jobs
-
     like = staticmethod(aim_at)
+
+    def __init__(self, database: Database, queue: Jobs) -> None:
+        self.database = database
+        self.queue = queue
+        self._cached_reach = lru_cache(REACHES_KEPT)(self._reach)
 
     def search(self, request: Request) -> Search:
         return _search(self.database, request)
@@ -54,32 +55,54 @@ class Generator:
     def submit(self, request: Request) -> int:
         """Queue a search. Its seed is fixed here, so that a second attempt gives the same table."""
         seeded = self.search(request).request
-        return self.queue.submit(KIND, seeded.to_json(), priority=INTERACTIVE)
+        return self.queue.submit(KIND, seeded.to_json(), priority=DUEL if request.favour else INTERACTIVE)
 
     def jobs(self, finished: int = 20) -> list[GenerateJob]:
-        """The active searches and the last few to finish, newest first."""
+        """The active searches and the last few to finish, newest first, without those of batches."""
         with self.database.read() as connection:
             records = jobs.recent(connection, KIND, finished)
-        return [self._described(record) for record in reversed(records)]
+        return [self.described(record) for record in reversed(records)]
 
-    def keep(self, generated: Generated) -> int:
+    def keep(self, generated: Generated, *, in_batch: bool = False) -> int:
         """Store the result of a search that ran here, and return its id."""
-        keep = _keeper(generated)
+        keep = _keeper(generated, None, in_batch=in_batch)
         with self.database.write() as connection:
             return keep(connection)
 
-    def _described(self, job: JobRecord) -> GenerateJob:
-        request = Request.from_json(job.payload)
-        steps = job.progress["history"] if job.progress else []
-        history = tuple(Progress(evaluations, mse, (z1, z2)) for evaluations, mse, z1, z2 in steps)
-        return GenerateJob(**vars(job), request=request, target=self._target(request), history=history)
+    def reach(self, request: Request) -> Reach:
+        """The part of its space that the request's sizes can get to, whatever it aims at."""
+        with self.database.read() as connection:
+            spaces = space_rows.version(connection)  # A removed space's name may be used again.
+        return self._cached_reach(replace(aimed(request, (0, 0)), seed=None, max_evals=None), spaces)
 
-    def _target(self, request: Request) -> Point:
+    def described(self, job: JobRecord) -> GenerateJob:
+        request, progress = Request.from_json(job.payload), job.progress or {}
+        steps = progress.get("history", ())
+        return GenerateJob(
+            **vars(job),
+            request=request,
+            target=self._target(request),
+            history=tuple(Progress(count, mse, (z1, z2), gap) for count, mse, z1, z2, gap in steps),
+            reached=progress.get("reached", False),
+            duel=DuelReport(**progress["duel"]) if progress.get("duel") else None,
+        )
+
+    def _reach(self, request: Request, _spaces: str) -> Reach:
+        return reach(request, measurable_space(self.database, request.space))
+
+    def _target(self, request: Request) -> Point | None:
+        if request.features is None:
+            return request.target
         try:
             space = measurable_space(self.database, request.space)
         except InputError:  # The space has been removed, and the job is still listed.
             space = PAPER_SPACE
         return Objective.of(request, space).target
+
+
+def aimed(request: Request, target: Point) -> Request:
+    """The same sizes and settings, aimed at a position and nothing else."""
+    return replace(request, target=target, features=None, favour=None, over=None)
 
 
 def _search(database: Database, request: Request) -> Search:
@@ -90,40 +113,52 @@ def run_job(attempt: Attempt) -> Keep:
     search = _search(attempt.database, Request.from_json(attempt.claim.payload))
     history: list[Progress] = []
     for progress in search.steps():
-        if attempt.report_is_due or not history or progress.mse < history[-1].mse:
+        if attempt.report_is_due or not history or _standing(progress) != _standing(history[-1]):
             attempt.report(_record(history, progress))
     generated = search.result()
-    attempt.report(_record(history, Progress(generated.evaluations, generated.mse, generated.z)))
-    return _keeper(generated, attempt.claim.job_id)
+    duel = generated.duel
+    last = Progress(generated.evaluations, generated.mse, generated.z, duel.gap if duel else None)
+    in_batch = attempt.claim.priority == BATCH
+    outcome = {"z": generated.z, "reached": generated.reached, "duel": duel and asdict(duel)}
+    # This is no report, at which the job might give way and lose all of its work. A batch is read whole at
+    # every poll, so its searches do not keep their histories.
+    attempt.progress = outcome if in_batch else outcome | _record(history, last)
+    return _keeper(generated, attempt.claim.job_id, in_batch=in_batch)
+
+
+def _standing(progress: Progress) -> tuple[float | None, float | None]:
+    return progress.mse, progress.gap
 
 
 def _record(history: list[Progress], progress: Progress) -> Json:
     """Add a step to the history, which stays short and evenly spread, and return that as JSON."""
-    if len(history) > 1 and history[-1].mse == history[-2].mse:
+    if len(history) > 1 and _standing(history[-1]) == _standing(history[-2]):
         history.pop()  # It only showed that the search was still going.
-    if math.isfinite(progress.mse):
+    if all(figure is None or math.isfinite(figure) for figure in _standing(progress)):
         history.append(progress)
     if len(history) > HISTORY_LENGTH:
         inner = range(1, len(history) - 1)
         del history[min(inner, key=lambda i: history[i + 1].evaluations - history[i - 1].evaluations)]
-    return {"history": [(step.evaluations, step.mse, *step.z) for step in history]}
+    return {"history": [(step.evaluations, step.mse, *step.z, step.gap) for step in history]}
 
 
-def _keeper(generated: Generated, job_id: int | None = None) -> Callable[[Connection], int]:
-    """Pack the table now, so that the write lock is held only for the inserts."""
+def _keeper(generated: Generated, job_id: int | None, *, in_batch: bool) -> Callable[[Connection], int]:
+    """Pack the table and its recipe now, so that the write lock is held only for the inserts."""
     details = Generation(
         request=generated.request,
         target=generated.target,
         mse=generated.mse,
         evaluations=generated.evaluations,
         seconds=generated.seconds,
+        duel=generated.duel,
     )
     figures = replace(figures_of(generated.dataset, generated.measurement), notes=generated.notes)
-    packed = pack(generated.dataset)
+    table, recipe = pack(generated.dataset), recipes.pack(generated.recipe.to_text())
 
     def keep(connection: Connection) -> int:
-        dataset_id = dataset_changes.add_generated(connection, figures, packed, details)
-        queue_evaluation(connection, dataset_id, job_id)
+        dataset_id = dataset_changes.add_generated(connection, figures, table, details)
+        recipes.add(connection, dataset_id, recipe)
+        queue_evaluation(connection, dataset_id, job_id, BATCH_FOLLOW_UP if in_batch else FOLLOW_UP)
         return dataset_id
 
     return keep

@@ -11,14 +11,19 @@ from isgen.store.records import JobRecord, Json, WorkerStatus
 
 INTERACTIVE = 100
 """The priority of a job that somebody is waiting for. Higher goes first."""
+DUEL = 75
+"""A job below ``INTERACTIVE`` gives way to any above it, so it must be safe to run again."""
 FOLLOW_UP = 50
-"""A job below ``INTERACTIVE`` may be interrupted and run again later, so it stores its work as it goes."""
+BATCH = 25
+BATCH_FOLLOW_UP = 10
 EVALUATE = "evaluate"
 
 
-def queue_evaluation(connection: Connection, dataset_id: int, parent_id: int | None = None) -> int:
+def queue_evaluation(
+    connection: Connection, dataset_id: int, parent_id: int | None = None, priority: int = FOLLOW_UP
+) -> int:
     """Call this in the transaction that stores the dataset, so that none is ever left without."""
-    return jobs.submit(connection, EVALUATE, {}, FOLLOW_UP, parent_id, dataset_id)
+    return jobs.submit(connection, EVALUATE, {}, priority, parent_id, dataset_id)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ from typing import Self
 from isgen.services.analysis import Analysis
 from isgen.services.datasets import Datasets
 from isgen.services.evaluator import Evaluator
+from isgen.services.gaps import Gaps
 from isgen.services.generator import Generator
 from isgen.services.jobs import Jobs
+from isgen.services.recipes import Recipes
 from isgen.services.results import Results
 from isgen.services.spaces import Spaces
 from isgen.settings import Settings
@@ -22,6 +24,8 @@ class Services:
     datasets: Datasets
     jobs: Jobs
     generator: Generator
+    recipes: Recipes
+    gaps: Gaps
     results: Results
     evaluator: Evaluator
     spaces: Spaces
@@ -49,11 +53,15 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
     results = Results(database, datasets)
     results.seed_corpus()
     spaces = Spaces(database, datasets, results)
+    generator = Generator(database, jobs)
+    recipes = Recipes(database, datasets)
     return Services(
         database=database,
         datasets=datasets,
         jobs=jobs,
-        generator=Generator(database, jobs),
+        generator=generator,
+        recipes=recipes,
+        gaps=Gaps(database, datasets, generator, recipes),
         results=results,
         evaluator=Evaluator(database, datasets, jobs),
         spaces=spaces,

@@ -6,6 +6,7 @@ from uuid import uuid4
 from sqlalchemy import ColumnElement, Connection, Update, case, exists, func, select
 
 from isgen.store.clock import Now
+from isgen.store.jobs import READY
 from isgen.store.records import Claim, JobState, Json
 from isgen.store.schema import job
 from isgen.store.schema import worker as workers
@@ -14,6 +15,8 @@ LEASE_SECONDS = 15.0
 MAX_ATTEMPTS = 3
 IDLE_SECONDS = 2.0
 """An idle worker that has been silent for longer is not counted on to take a job."""
+GRACE_SECONDS = 0.3
+"""How long a new job is left to the workers whose jobs matter less, before any other gives way."""
 
 Keep = Callable[[Connection], int | None]
 """Stores a job's result, and returns the id of the dataset that it made, if any."""
@@ -24,14 +27,9 @@ _UNCLAIMED = {"token": None, "lease_until": None}
 
 def claim_next(connection: Connection, worker: str, least_priority: int | None = None) -> Claim | None:
     """Take the oldest queued job of the highest priority."""
-    queued = job.alias()
-    first = (
-        select(queued.c.jid)
-        .where(queued.c.state == "queued")
-        .order_by(queued.c.priority.desc(), queued.c.jid)
-    )
+    first = select(job.c.jid).where(READY).order_by(job.c.priority.desc(), job.c.jid).correlate(None)
     if least_priority is not None:
-        first = first.where(queued.c.priority >= least_priority)
+        first = first.where(job.c.priority >= least_priority)
     row = connection.execute(
         job.update()
         .where(job.c.jid == first.limit(1).with_for_update(skip_locked=True).scalar_subquery())
@@ -57,9 +55,12 @@ def give_way(connection: Connection, claim: Claim, urgent: int) -> Claim | None:
 
     The swap is one step, so that one waiting job interrupts one worker. It costs no attempt.
     """
-    waiting = connection.scalar(select(func.count()).where(job.c.state == "queued", job.c.priority >= urgent))
-    if not waiting:
+    ages = connection.scalars(select(Now() - job.c.created_at).where(READY, job.c.priority >= urgent)).all()
+    if not ages:
         return None
+    lesser = select(func.count()).where(_RUNNING, job.c.priority < claim.priority)
+    new = sum(age < GRACE_SECONDS for age in ages)
+    waiting = len(ages) - min(new, connection.execute(lesser).scalar_one())
     busy = exists().where(_RUNNING, job.c.worker == workers.c.name)
     idle = select(func.count()).where(
         workers.c.state == "ready", workers.c.seen_at > Now() - IDLE_SECONDS, ~busy

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import chain, count
 from uuid import uuid4
 
@@ -42,15 +42,17 @@ def add_generated(connection: Connection, figures: Figures, packed: bytes, detai
     did = add(connection, Description(name="generated", title="", origin="generated"), figures, packed)
     naming = {"name": _free_name(connection, f"generated-{did}"), "title": f"Generated dataset {did}"}
     connection.execute(dataset.update().where(dataset.c.did == did).values(naming))
+    z1, z2 = details.target or (None, None)
     connection.execute(
         generation.insert().values(
             did=did,
             request=details.request.to_json(),
-            target_z1=details.target[0],
-            target_z2=details.target[1],
+            target_z1=z1,
+            target_z2=z2,
             mse=details.mse,
             evaluations=details.evaluations,
             seconds=details.seconds,
+            duel=asdict(details.duel) if details.duel else None,
         )
     )
     return did

@@ -3,11 +3,12 @@
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, RowMapping, select
 
+from isgen.arrays import Point
 from isgen.features import FEATURE_KEYS
-from isgen.generator import Request
+from isgen.generator import DuelReport, Request
 from isgen.generator.request import REACHED_MSE
 from isgen.space import Space
-from isgen.store.records import DatasetRecord, Generation, MapPoints
+from isgen.store.records import DatasetRecord, Generation, MapPoints, ModelStudy
 from isgen.store.schema import content, dataset, generation, has_id
 
 COLUMN_OF_FIELD = {
@@ -76,22 +77,28 @@ def _first(connection: Connection, condition: ColumnElement[bool], space: Space)
     if row is None:
         return None
     features = {key: row[key] for key in FEATURE_KEYS}
+    z = space.position(np.array(list(features.values())))
     return DatasetRecord(
         id=row["did"],
         class_counts=tuple(row["class_counts"]),
         notes=tuple(row["notes"]),
         features=features,
-        z=space.position(np.array(list(features.values()))),
-        generation=None if row["request"] is None else _generation(row),
+        z=z,
+        generation=None if row["request"] is None else _generation(row, z, space),
         **{field: row[column] for field, column in COLUMN_OF_FIELD.items()},
     )
 
 
-def _generation(row: RowMapping) -> Generation:
+def _generation(row: RowMapping, z: Point, space: Space) -> Generation:
+    study = None
+    if row["fresh_features"]:
+        study = ModelStudy.around(z, space.project(np.array(row["fresh_features"])), row["bayes_error"])
     return Generation(
         request=Request.from_json(row["request"]),
-        target=(row["target_z1"], row["target_z2"]),
+        target=None if row["target_z1"] is None else (row["target_z1"], row["target_z2"]),
         mse=row["mse"],
         evaluations=row["evaluations"],
         seconds=row["seconds"],
+        duel=DuelReport(**row["duel"]) if row["duel"] else None,
+        study=study,
     )

@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, case, exists, select, true, union_all
+from sqlalchemy import ColumnElement, Connection, case, exists, func, select, true, union_all
 
 from isgen.store.clock import Now
 from isgen.store.records import ACTIVE_STATES, JobRecord, Json
 from isgen.store.schema import dataset, has_id, job
 
 _ACTIVE = job.c.state.in_(ACTIVE_STATES)
+_child = job.alias("child")
+READY = (job.c.state == "queued") & ~exists().where(
+    _child.c.parent == job.c.jid, _child.c.state.in_(ACTIVE_STATES)
+).correlate(job)
+"""A batch stays queued until its last child has ended."""
 
 
 def submit(
@@ -43,15 +48,31 @@ def every(connection: Connection) -> Sequence[JobRecord]:
 
 
 def recent(connection: Connection, kind: str, finished: int) -> Sequence[JobRecord]:
-    """The active jobs of a kind, and the last few to finish that nobody has dismissed."""
-    of_kind = select(job.c.jid).where(job.c.kind == kind)
+    """The active jobs of a kind, and the last few to finish that nobody has dismissed. No children."""
+    of_kind = select(job.c.jid).where(job.c.kind == kind, job.c.parent.is_(None))
     ended = of_kind.where(~_ACTIVE, ~job.c.dismissed).order_by(job.c.finished_at.desc(), job.c.jid.desc())
     shown = union_all(of_kind.where(_ACTIVE), select(ended.limit(finished).subquery()))
     return _records(connection, job.c.jid.in_(shown))
 
 
+def children(connection: Connection, parent_id: int) -> Sequence[JobRecord]:
+    return _records(connection, job.c.parent == parent_id)
+
+
+def active(connection: Connection, kind: str) -> Sequence[JobRecord]:
+    return _records(connection, (job.c.kind == kind) & _ACTIVE & ~job.c.cancel_requested)
+
+
+def version(connection: Connection, kind: str) -> str:
+    """Changes whenever a job of this kind is submitted or ends."""
+    submitted, ended = connection.execute(
+        select(func.count(), func.count(job.c.finished_at)).where(job.c.kind == kind)
+    ).one()
+    return f"{submitted}-{ended}"
+
+
 def any_queued(connection: Connection) -> bool:
-    return bool(connection.scalar(select(exists().where(job.c.state == "queued"))))
+    return connection.scalar(select(job.c.jid).where(READY).limit(1)) is not None
 
 
 def active_on(connection: Connection, kind: str, dataset_id: int) -> int | None:
@@ -62,7 +83,9 @@ def active_on(connection: Connection, kind: str, dataset_id: int) -> int | None:
 
 
 def cancel(connection: Connection, job_id: int) -> None:
-    _cancel(connection, has_id(job.c.jid, job_id))
+    """A batch takes its children with it. A job that has ended leaves its follow-up alone."""
+    if connection.scalar(select(job.c.jid).where(has_id(job.c.jid, job_id), _ACTIVE)):
+        _cancel(connection, (job.c.jid == job_id) | (job.c.parent == job_id))
 
 
 def cancel_on(connection: Connection, dataset_id: int) -> None:

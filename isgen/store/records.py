@@ -1,12 +1,14 @@
 """What the store takes and gives: frozen values, with no tie to a connection."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
+
+import numpy as np
 
 from isgen.arrays import Floats, Ints, Point
 from isgen.data.figures import Figures
-from isgen.generator import Request
-from isgen.generator.request import REACHED_MSE
+from isgen.generator import DuelReport, Request
+from isgen.generator.result import has_reached
 
 Json = dict[str, Any]
 Origin = Literal["corpus", "generated", "added"]
@@ -31,18 +33,38 @@ class Description:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ModelStudy:
+    """What a generated dataset's model says beyond that one sample."""
+
+    bayes_error: float
+    fresh: tuple[Point, ...]
+    """Where fresh samples of the same size land."""
+    drift: float
+    """Their median distance from the dataset."""
+
+    @classmethod
+    def around(cls, z: Point, fresh: Floats, bayes_error: float) -> Self:
+        drift = float(np.median(np.linalg.norm(fresh - z, axis=1)))
+        return cls(bayes_error=bayes_error, fresh=tuple((z1, z2) for z1, z2 in fresh.tolist()), drift=drift)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Generation:
     """How a generated dataset came about."""
 
     request: Request
-    target: Point
-    mse: float
+    target: Point | None
+    """None, like ``mse``, for a duel without a point."""
+    mse: float | None
     evaluations: int
     seconds: float
+    duel: DuelReport | None = None
+    study: ModelStudy | None = None
+    """None until the dataset's follow-up job has made it."""
 
     @property
     def reached(self) -> bool:
-        return self.mse < REACHED_MSE
+        return has_reached(self.mse, self.duel)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -77,11 +77,21 @@ generation = Table(
     metadata,
     Column("did", ForeignKey("dataset.did", ondelete="CASCADE"), primary_key=True),
     Column("request", JSON, nullable=False),
-    Column("target_z1", Double, nullable=False),
-    Column("target_z2", Double, nullable=False),
-    Column("mse", Double, nullable=False),
+    Column("target_z1", Double),
+    Column("target_z2", Double),
+    Column("mse", Double),
     Column("evaluations", Integer, nullable=False),
     Column("seconds", Double, nullable=False),
+    Column("duel", JSON(none_as_null=True)),
+    Column("bayes_error", Double),
+    Column("fresh_features", JSON(none_as_null=True)),
+)
+
+recipe = Table(
+    "recipe",
+    metadata,
+    Column("did", ForeignKey("dataset.did", ondelete="CASCADE"), primary_key=True),
+    Column("packed", LargeBinary, nullable=False),
 )
 
 job = Table(

@@ -1,11 +1,16 @@
+import shutil
+import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from isgen.data import content_hash, from_arrays, from_frame, pack, read_dataset, to_csv, unpack
-from isgen.errors import IsgenError
+from isgen.data import FORMATS, content_hash, from_arrays, from_frame, pack, read_dataset, to_csv, unpack
+from isgen.errors import InputError, IsgenError
+
+WEKA = Path("/usr/share/java/weka.jar")
 
 
 @pytest.fixture
@@ -39,6 +44,38 @@ def test_every_float_reads_back_exactly(tmp_path):
 
 def test_awkward_labels_read_back(awkward, tmp_path):
     pd.testing.assert_frame_equal(read_back(awkward, tmp_path).to_frame(), awkward.to_frame())
+
+
+@pytest.fixture
+def hard_to_quote():
+    labels = ["it's", "a\\b", "50% {x}", " padded ", "", "?", "tab\t", "@data", "a,b"]
+    frame = pd.DataFrame({"the 'name' %": labels, "{n}": [np.nan, *range(8)], "class": list("aab") * 3})
+    return from_frame(frame)
+
+
+@pytest.mark.parametrize("name", ["arff", "parquet"])
+def test_the_other_formats_read_back_exactly(name, awkward, hard_to_quote, tmp_path):
+    for dataset in (awkward, hard_to_quote):
+        (tmp_path / "table").write_bytes(FORMATS[name].write(dataset))
+        assert content_hash(read_dataset(tmp_path / "table")) == content_hash(dataset)
+
+
+def test_parquet_keeps_categories_and_a_cut_file_is_refused(awkward, tmp_path):
+    path, content = tmp_path / "table.parquet", FORMATS["parquet"].write(awkward)
+    path.write_bytes(content)
+    pd.testing.assert_frame_equal(pd.read_parquet(path), awkward.to_frame())
+    path.write_bytes(content[:-20])
+    with pytest.raises(InputError, match="damaged"):
+        read_dataset(path)
+
+
+def test_weka_reads_our_arff_as_we_do(hard_to_quote, tmp_path):
+    if not (WEKA.exists() and shutil.which("java")):
+        pytest.skip("Weka is not installed")
+    ours, wekas = tmp_path / "ours.arff", tmp_path / "wekas.arff"
+    ours.write_bytes(FORMATS["arff"].write(hard_to_quote))
+    subprocess.run(["java", "-cp", WEKA, "weka.filters.AllFilter", "-i", ours, "-o", wekas], check=True)
+    assert content_hash(read_dataset(wekas)) == content_hash(hard_to_quote)
 
 
 def test_a_formula_stays_text_in_a_spreadsheet(awkward):

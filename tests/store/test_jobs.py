@@ -116,6 +116,29 @@ def test_cancelling_in_each_state(connection):
     assert state(connection, running) == ("cancelled", 1)
 
 
+def test_a_batch_waits_for_its_children_and_is_cancelled_with_them(connection):
+    batch, other = submit(connection, 100), submit(connection, 100)
+    child, doomed = (jobs.submit(connection, "test", {}, 0, parent) for parent in (batch, other))
+    jobs.cancel(connection, other)
+    assert state(connection, doomed) == ("cancelled", 0)
+    claim = claims.claim_next(connection, "w")
+    assert (claim.job_id, jobs.any_queued(connection)) == (child, False)
+    claims.finish(connection, claim, None, lambda _: None)
+    assert claims.claim_next(connection, "w").job_id == batch
+    assert [record.id for record in jobs.recent(connection, "test", 5)] == [batch, other]
+
+
+def test_the_least_urgent_job_is_the_first_to_give_way(connection, monkeypatch):
+    for priority in (75, 10):
+        submit(connection, priority)
+    duel, _ = (claims.claim_next(connection, name) for name in "ab")
+    click = submit(connection, 100)
+    monkeypatch.setattr(claims, "GRACE_SECONDS", 1000)
+    assert claims.give_way(connection, duel, 76) is None
+    connection.execute(job.update().values(created_at=0))
+    assert claims.give_way(connection, duel, 76).job_id == click
+
+
 def test_recent_jobs_are_all_active_ones_and_the_last_finished(connection):
     active, *ended = [submit(connection) for _ in range(5)]
     jobs.submit(connection, "other", {}, 0, parent_id=active)

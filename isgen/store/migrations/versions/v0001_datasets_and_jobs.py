@@ -55,9 +55,17 @@ def _create_dataset_tables() -> None:
         "generation",
         sa.Column("did", sa.Integer, sa.ForeignKey("dataset.did", ondelete="CASCADE"), primary_key=True),
         sa.Column("request", sa.JSON, nullable=False),
-        *(sa.Column(name, sa.Double, nullable=False) for name in ("target_z1", "target_z2", "mse")),
+        *(sa.Column(name, sa.Double) for name in ("target_z1", "target_z2", "mse")),
         sa.Column("evaluations", sa.Integer, nullable=False),
         sa.Column("seconds", sa.Double, nullable=False),
+        sa.Column("duel", sa.JSON),
+        sa.Column("bayes_error", sa.Double),
+        sa.Column("fresh_features", sa.JSON),
+    )
+    op.create_table(
+        "recipe",
+        sa.Column("did", sa.Integer, sa.ForeignKey("dataset.did", ondelete="CASCADE"), primary_key=True),
+        sa.Column("packed", sa.LargeBinary, nullable=False),
     )
 
 

@@ -1,0 +1,134 @@
+"""``isgen recipe``."""
+
+import secrets
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from isgen.cli import sources
+from isgen.cli.files import TableOut, check_writable, write_table, write_whole
+from isgen.cli.measure import measured, print_measurement
+from isgen.cli.output import JsonFlag, position, print_json, say
+from isgen.errors import InputError
+from isgen.text import counted
+
+if TYPE_CHECKING:
+    from isgen.arrays import Point
+    from isgen.generator import Recipe
+    from isgen.services import ModelStudy
+    from isgen.space import Space
+
+RecipeSource = Annotated[
+    str, typer.Argument(metavar="RECIPE", help="A recipe's JSON file, or a generated dataset's name.")
+]
+
+app = typer.Typer(help="Export, rebuild, sample and describe the model of a generated dataset.")
+
+
+@app.command()
+def export(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A generated dataset.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.json", help="Standard output by default.", readable=False)
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a generated dataset's recipe."""
+    with sources.services() as services:
+        text = services.recipes.text(services.datasets.named(name).id)
+    if out is None:
+        sys.stdout.write(text)
+        return
+    write_whole(out, text.encode())
+    if as_json:
+        print_json({"name": name, "out": str(out)})
+    say(f"Wrote {out}.")
+
+
+@app.command()
+def rebuild(source: RecipeSource, out: TableOut, as_json: JsonFlag = False) -> None:
+    """Write the very table that the recipe was made for."""
+    check_writable(out)
+    table = _recipe(source).rebuild()
+    write_table(out, table)
+    if as_json:
+        sizes = {"rows": table.n_rows, "attributes": table.n_attributes, "classes": table.n_classes}
+        print_json(sizes | {"out": str(out)})
+    say(f"Wrote {out}.")
+
+
+@app.command()
+def sample(
+    source: RecipeSource,
+    out: TableOut,
+    rows: Annotated[int | None, typer.Option(metavar="N", help="The recipe's own by default.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same table.")] = None,
+    space: sources.SpaceName = "paper",
+    as_json: JsonFlag = False,
+) -> None:
+    """Draw a fresh table from the recipe's model, and say where it lands. It is not kept on the map."""
+    from isgen.generator import SIZE_NOTE
+
+    check_writable(out)
+    recipe, chosen = _recipe(source), sources.space(space)
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    table = recipe.sample(rows, seed)
+    write_table(out, table)
+    say(f"Wrote {out}, drawn with seed {seed}.")
+    measurement, original = measured(table, chosen), measured(recipe.rebuild(), chosen).z
+    notes = (*measurement.notes, SIZE_NOTE)
+    if as_json:
+        print_json(measurement.to_json() | {"notes": notes, "seed": seed, "original_z": original})
+        say(f"Note: {SIZE_NOTE}")
+    else:
+        print_measurement(measurement, notes)
+        print(f"The recipe's own table has {counted(recipe.rows, 'row')}, and lies at {position(original)}.")
+
+
+@app.command()
+def show(source: RecipeSource, space: sources.SpaceName = "paper", as_json: JsonFlag = False) -> None:
+    """Print the model's sizes, its Bayes error, and where fresh samples of it land."""
+    recipe = _recipe(source)
+    z, study = _study(source, recipe, sources.space(space))
+    sizes = {
+        key: getattr(recipe.size, key)
+        for key in ("rows", "continuous", "categorical", "classes", "components")
+    }
+    if as_json:
+        print_json(sizes | {"z": z} | asdict(study))
+        return
+    z1, z2 = zip(*study.fresh, strict=True)
+    print(", ".join(f"{count:,} {key}" for key, count in sizes.items()) + f", at {position(z)}")
+    print(f"Bayes error: {study.bayes_error:.4f}")
+    print(
+        f"{counted(len(z1), 'fresh sample')} land at z1 {min(z1):.3f} to {max(z1):.3f} and "
+        f"z2 {min(z2):.3f} to {max(z2):.3f}, with a median drift of {study.drift:.3f}."
+    )
+
+
+def _recipe(source: str) -> "Recipe":
+    from isgen.data.read import file_content
+    from isgen.generator import Recipe
+
+    if sources.is_file(source):
+        try:
+            return Recipe.from_text(file_content(source))
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from None
+    with sources.services() as services:
+        return services.recipes.get(sources.stored(services, source, None).id)
+
+
+def _study(source: str, recipe: "Recipe", space: "Space") -> tuple["Point", "ModelStudy"]:
+    """The position of the recipe's own table, and the study of its model."""
+    from isgen.services import ModelStudy
+
+    if sources.is_file(source):
+        z = measured(recipe.rebuild(), space).z
+        return z, ModelStudy.around(z, space.project(recipe.fresh_features()), recipe.bayes_error())
+    with sources.services() as services:
+        record = services.datasets.named(source, space)
+        return record.z, services.recipes.study(record.id, space)
