@@ -26,7 +26,7 @@ from isgen.learners import ALGORITHMS
 
 PAIRS = (("KNN", "LDA"), ("LDA", "CART"), ("QDA", "NB"), ("CART", "L_SVM"))
 SEEDS, TARGETS = 5, 3
-TABLE_EVALUATIONS, FOREST_EVALUATIONS = 180, 60
+TABLE_EVALUATIONS, FOREST_EVALUATIONS = 150, 60
 
 
 class Run(NamedTuple):

@@ -8,14 +8,17 @@ from isgen.generator.request import Request
 from isgen.generator.size import Size
 
 ORDINARY_ROWS = 300
+POPULATION = 12
+BROAD_SCREENING = 46
+"""Enough to try every kind of start once."""
 LANDING_COST = 4.0
 """The most that each way of landing may spend by default, in the estimated seconds of ``Size.cost``."""
 
 
 class Budget(NamedTuple):
-    screening: int = 126
+    screening: int = 138
     heats: int = 36
-    tuning: int = 192
+    tuning: int = 180
     final: int = 24
     scouting: int = 0
     """This and the next two only measure a sample's position, and fit nothing."""
@@ -37,4 +40,9 @@ class Budget(NamedTuple):
 
     def _scaled(self, factor: float) -> Self:
         scaled = self._make(int(factor * count) for count in self)
-        return scaled._replace(screening=max(scaled.screening, 1))
+        # Tuning cannot make up for a start that was never tried, so a small budget goes to screening first.
+        moved = min(max(BROAD_SCREENING - scaled.screening, 0), scaled.tuning)
+        scaled = scaled._replace(screening=max(scaled.screening + moved, 1), tuning=scaled.tuning - moved)
+        if scaled.tuning >= POPULATION:
+            return scaled
+        return scaled._replace(heats=scaled.heats + scaled.tuning + scaled.final, tuning=0, final=0)

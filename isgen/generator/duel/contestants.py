@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 
-from isgen.arrays import Ints
+from isgen.arrays import Floats, Ints
 from isgen.data import Dataset
 from isgen.learners import learner_named
 
@@ -17,8 +18,12 @@ def contestant_named(name: str) -> Contestant:
     learner = learner_named(name)
 
     def predict(train: Dataset, test: Dataset, seed: int) -> Ints:
-        X, X_test = (table.to_frame().iloc[:, :-1] for table in (train, test))
         pipeline = learner.build(seed=seed if learner.randomised else 0)
-        return np.asarray(pipeline.fit(X, train.y).predict(X_test))
+        return np.asarray(pipeline.fit(_inputs(train), train.y).predict(_inputs(test)))
 
     return predict
+
+
+def _inputs(table: Dataset) -> pd.DataFrame | Floats:
+    """Only labels need a frame, which takes as long to build as a quick classifier takes to fit."""
+    return table.to_frame().iloc[:, :-1] if table.label_counts.any() else table.values

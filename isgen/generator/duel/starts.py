@@ -10,7 +10,7 @@ from isgen.arrays import Floats
 from isgen.generator.duel.family import KNOB_NAMES, N_SHAPES, DuelFamily, Entrant
 from isgen.generator.knobs import SHARE_KNOBS
 from isgen.generator.objective import Objective
-from isgen.generator.planning import N_CHOICES, USUAL_ATTRIBUTES, Plan, Scope, plan, scopes_for
+from isgen.generator.planning import N_CHOICES, USUAL_ATTRIBUTES, Plan, Scope, Span, plan, scopes_for
 from isgen.generator.request import Request
 from isgen.generator.surrogate import shipped_surrogate
 
@@ -19,24 +19,41 @@ SIGNALS = ("separation", "scatter", "minority_spread", "stripes", "slant", "cros
 OBSTACLES = ("centring", "haze", "clustering", "focus", "tails", "correlation", "twist")
 """The knobs that hide a difference from some ways of looking for it."""
 ROWS, ROWS_PER_CLASS, MOST_ATTRIBUTES = 240, 20, 32
+FAINT_EVERY = 10
 PLANS = 6
 NEARLY_AS_NEAR = 0.05
 """A plan is kept if its expected MSE is within this of the best plan's."""
 
 
 def free_starts(request: Request, rng: np.random.Generator) -> Iterator[Entrant]:
-    """As few classes as allowed, and equal ones, since they leave the most room for a weighted error."""
-    scope = scopes_for(request)[0]
+    """Strong signals behind obstacles, and now and then a faint one in a short and wide table."""
+    ordinary = _free_scope(request, ROWS, (USUAL_ATTRIBUTES, MOST_ATTRIBUTES))
+    scarce = _free_scope(request, ROWS // 2, (MOST_ATTRIBUTES, MOST_ATTRIBUTES))
+
+    def entrant(scope: Scope, theta: Floats) -> Entrant:
+        size = scope.settings(rng.random((1, N_CHOICES))).size(0)
+        return Entrant(DuelFamily(size, request.balanced, rng), theta)
+
+    for count, theta in enumerate(_designs(rng), 1):
+        yield entrant(ordinary, theta)
+        if count % FAINT_EVERY == 0:
+            yield entrant(scarce, _theta({"separation": rng.uniform(0.07, 0.2)}))
+
+
+def _free_scope(request: Request, rows: int, attributes: Span) -> Scope:
+    """As few classes as allowed, since they leave the most room for a weighted error."""
+    scope = _fewest_classes(scopes_for(request)[0])
     if request.rows is None:
-        rows = max(ROWS, ROWS_PER_CLASS * scope.classes[0], scope.rows[0])
+        rows = max(rows, ROWS_PER_CLASS * scope.classes[0], scope.rows[0])
         rows += -rows % scope.classes[0]
         scope = replace(scope, rows=(rows, rows))
-    if not (request.continuous or request.categorical):
-        wide = (USUAL_ATTRIBUTES, MOST_ATTRIBUTES)
-        scope = replace(scope, continuous=wide) if scope.continuous[1] else replace(scope, categorical=wide)
-    for theta in _designs(rng):
-        size = _fewest_classes(scope).settings(rng.random((1, N_CHOICES))).size(0)
-        yield Entrant(DuelFamily(size, request.balanced, rng), theta)
+    if request.continuous or request.categorical:
+        return scope
+    return (
+        replace(scope, continuous=attributes)
+        if scope.continuous[1]
+        else replace(scope, categorical=attributes)
+    )
 
 
 def aimed_starts(request: Request, objective: Objective, rng: np.random.Generator) -> Iterator[Entrant]:
@@ -65,7 +82,11 @@ def _designs(rng: np.random.Generator) -> Iterator[Floats]:
     pairs = list(product(SIGNALS, OBSTACLES))
     while True:
         for index in rng.permutation(len(pairs)):
-            knobs = dict.fromkeys(KNOB_NAMES, 0.0) | {"minority_spread": 0.5}
-            knobs |= {name: rng.random() for name in (*SIGNALS, *OBSTACLES, "rarity") if rng.random() < 0.06}
-            knobs |= {name: rng.uniform(0.6, 1) for name in pairs[index]}
-            yield np.array(list(knobs.values()))
+            extras = {name: rng.random() for name in (*SIGNALS, *OBSTACLES, "rarity") if rng.random() < 0.06}
+            yield _theta(extras | {name: rng.uniform(0.6, 1) for name in pairs[index]})
+
+
+def _theta(knobs: dict[str, float]) -> Floats:
+    """All other knobs rest where they change nothing."""
+    resting = dict.fromkeys(KNOB_NAMES, 0.0) | {"minority_spread": 0.5}
+    return np.array(list((resting | knobs).values()))

@@ -9,11 +9,11 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.generator.duel.arena import Arena, Score
-from isgen.generator.duel.budget import Budget
+from isgen.generator.duel.budget import POPULATION, Budget
 from isgen.generator.duel.family import Entrant
 from isgen.generator.evolution import evolve
 
-POPULATION, KNOB_STEP = 12, 0.1
+KNOB_STEP = 0.1
 HEAT_ENTRANTS = 10
 
 Ranking = Generator[None, None, list[Entrant]]
