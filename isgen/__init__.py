@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from isgen.errors import InputError, IsgenError
 
 if TYPE_CHECKING:
-    from isgen.api import generate, measure
+    from isgen.api import fill_gaps, generate, measure
     from isgen.data import Dataset, read_dataset
     from isgen.generator import Generated, Recipe
     from isgen.space import Measurement
@@ -18,6 +18,7 @@ __all__ = [
     "IsgenError",
     "Measurement",
     "Recipe",
+    "fill_gaps",
     "generate",
     "measure",
     "read_dataset",
@@ -29,6 +30,7 @@ _HOMES = {
     "read_dataset": "isgen.data",
     "Generated": "isgen.generator",
     "Recipe": "isgen.generator",
+    "fill_gaps": "isgen.api",
     "generate": "isgen.api",
     "Measurement": "isgen.space",
     "measure": "isgen.api",

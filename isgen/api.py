@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from isgen.arrays import Point
 from isgen.data import Dataset, MissingPolicy, from_arrays, from_frame, read_dataset
 from isgen.errors import InputError
 from isgen.settings import Settings
@@ -18,6 +19,7 @@ from isgen.space import Measurement, measure_dataset
 if TYPE_CHECKING:
     from isgen.generator import Generated
     from isgen.generator.request import Match, Method
+    from isgen.services import FilledGaps, Services
 
 Source = Dataset | pd.DataFrame | str | os.PathLike[str] | tuple[ArrayLike | pd.DataFrame, ArrayLike]
 """A table: a Dataset, a frame that holds its class, a file's path, a stored name, or the pair (X, y)."""
@@ -91,6 +93,20 @@ def generate(
     return Search(request).run()
 
 
+def fill_gaps(
+    count: int, *, within: Sequence[Point] | None = None, keep: bool = False, **settings: Any
+) -> FilledGaps:
+    """``count`` datasets in the emptiest reachable spots of your map, or of the polygon ``within``.
+
+    ``settings`` are the size, method and seed keywords of ``generate``. ``keep`` stores the datasets.
+    """
+    from isgen.generator import Request
+
+    request = Request.from_json(settings | {"target": (0, 0)})
+    with _services() as services:
+        return services.gaps.fill(request, count, within, keep=keep)
+
+
 def as_dataset(source: object, class_column: str | None = None) -> Dataset:
     if isinstance(source, pd.DataFrame):
         return from_frame(source, class_column)
@@ -104,8 +120,11 @@ def as_dataset(source: object, class_column: str | None = None) -> Dataset:
         return from_arrays(*source)
     if not isinstance(source, str):
         raise InputError("Give the classes too, as in measure(X, y), or a frame, a path or a stored name.")
+    with _services() as services:
+        return services.datasets.table(services.datasets.named(source).id)
 
+
+def _services() -> Services:
     from isgen.services import open_services
 
-    with open_services(Settings.from_environment()) as services:
-        return services.datasets.table(services.datasets.named(source).id)
+    return open_services(Settings.from_environment())

@@ -13,7 +13,7 @@ _MOST_ROWS, _FEWEST_ROWS, _WORK = 40_000, 4_000, 2e8
 
 
 def bayes_error(model: Mixture, size: Size) -> float:
-    """The mean doubt of the true posterior over a large sample, which is far steadier than counting errors."""
+    """The true posterior's mean doubt over a large sample, which is steadier than counting errors."""
     work_per_row = size.components * (size.continuous**2 + 20 * size.attributes)
     rows = int(np.clip(_WORK / work_per_row, _FEWEST_ROWS, _MOST_ROWS))
     columns = sample(model, Draws.of(replace(size, rows=rows), 0)).columns

@@ -1,6 +1,7 @@
 """A generated dataset's model with its random seed: all that is needed to draw it again, or more like it."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -65,12 +66,19 @@ class Recipe:
         """The share of rows that even a classifier that knows the model gets wrong."""
         return bayes_error(self.model, self.size)
 
-    def fresh_features(self) -> Floats:
-        """The features of fresh samples of the same size, one per row. A large table gets fewer samples."""
+    def fresh_features(self, poll: Callable[[], None] = lambda: None) -> Floats:
+        """The features of fresh samples of the same size, one per row. A large table gets fewer samples.
+
+        ``poll`` is called often, and may raise to stop the work.
+        """
         size = self.size
         count = np.clip(int(_SAMPLING_COST / size.cost), _FEWEST_SAMPLES, _MOST_SAMPLES)
         seeds = np.random.default_rng(self.seed).integers(2**32, size=count).tolist()
-        return np.array([sample(self.model, Draws.of(size, seed)).features() for seed in seeds])
+        features = []
+        for seed in seeds:
+            poll()
+            features.append(sample(self.model, Draws.of(size, seed)).features(lambda _share: poll()))
+        return np.array(features)
 
     def fresh_positions(self, space: Space = PAPER_SPACE) -> list[Point]:
         return [space.position(features) for features in self.fresh_features()]

@@ -7,7 +7,7 @@ import numpy as np
 
 from isgen.arrays import Floats, Ints
 from isgen.data import Attribute, Dataset
-from isgen.features import measure_columns
+from isgen.features import OnProgress, measure_columns
 from isgen.generator.mixture import Mixture, apportion
 from isgen.generator.size import Size
 from isgen.jit import kernel
@@ -49,8 +49,8 @@ class Sample(NamedTuple):
     class_order: Ints
     """The model's class for each code."""
 
-    def features(self) -> Floats:
-        return measure_columns(self.columns, self.label_counts, self.y)
+    def features(self, on_progress: OnProgress | None = None) -> Floats:
+        return measure_columns(self.columns, self.label_counts, self.y, on_progress)
 
     @property
     def has_constant_column(self) -> bool:
