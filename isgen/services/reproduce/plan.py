@@ -1,0 +1,110 @@
+"""Which searches a reproduction makes."""
+
+import zlib
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+from scipy.stats import qmc
+
+from isgen.arrays import Point
+from isgen.data.corpus import load_table
+from isgen.features import FEATURE_KEYS
+from isgen.generator.request import Method, Request
+from isgen.services.reproduce import published
+from isgen.services.reproduce.published import HEART_FEATURES, IRIS, TEMPLATES, TRIALS, Shape, Template
+from isgen.space import PAPER_SPACE, measure_dataset
+from isgen.text import counted
+
+Part = Literal["trials", "hypercube"]
+
+
+class Effort(NamedTuple):
+    repeats: int
+    max_evals: int
+
+    def __str__(self) -> str:
+        return f"{counted(self.repeats, 'repeat')} of at most {counted(self.max_evals, 'evaluation')}"
+
+
+_FULL = Effort(published.REPEATS, published.EVALUATIONS)
+# The trials stop early, so they keep their budget. Most hypercube targets are out of reach and use all of it.
+_QUICK = (Effort(3, published.EVALUATIONS), Effort(1, 4_000))
+
+
+class Repeat(NamedTuple):
+    part: Part
+    group: str
+    """The trial's name, or the name of the template whose size a hypercube search keeps."""
+    name: str
+    request: Request
+
+
+@dataclass(frozen=True)
+class Plan:
+    method: Method
+    seed: int
+    trials: Effort
+    hypercube: Effort
+
+    @classmethod
+    def of(
+        cls,
+        method: Method = "paper",
+        seed: int = 0,
+        *,
+        quick: bool = False,
+        repeats: int | None = None,
+        max_evals: int | None = None,
+    ) -> Self:
+        usual = _QUICK if quick else (_FULL, _FULL)
+        efforts = (Effort(repeats or each.repeats, max_evals or each.max_evals) for each in usual)
+        return cls(method, seed, *efforts)
+
+    @property
+    def scale(self) -> str:
+        return {(_FULL, _FULL): "full", _QUICK: "quick"}.get((self.trials, self.hypercube), "custom")
+
+    @property
+    def title(self) -> str:
+        return f"{self.scale.capitalize()} run, method {self.method}, seed {self.seed}"
+
+    def targets(self) -> list[Point]:
+        """The paper does not list its targets, so these are drawn as it drew them."""
+        unit = qmc.LatinHypercube(d=2, rng=self.seed).random(published.HYPERCUBE_TARGETS)
+        return [(z1, z2) for z1, z2 in qmc.scale(unit, *published.HYPERCUBE_CORNERS).round(3).tolist()]
+
+    def repeats(self) -> list[Repeat]:
+        features = {template: template_features(template) for template in TEMPLATES}
+        repeats = []
+        for trial in TRIALS:
+            wanted = features[trial.template]
+            aim = Request(features=wanted) if trial.match == "features" else Request(target=position(wanted))
+            repeats += self._repeated("trials", trial.name, trial.name, aim, trial.shape)
+        for template in TEMPLATES:
+            for number, target in enumerate(self.targets(), 1):
+                stem = f"{template.name.lower()}-sized-target-{number}"
+                repeats += self._repeated(
+                    "hypercube", template.name, stem, Request(target=target), template.shape
+                )
+        return repeats
+
+    def _repeated(self, part: Part, group: str, stem: str, aim: Request, shape: Shape) -> list[Repeat]:
+        effort = self.trials if part == "trials" else self.hypercube
+        request = replace(aim, **shape._asdict(), method=self.method, max_evals=effort.max_evals)
+        names = (f"{stem}-repeat-{number}" for number in range(1, effort.repeats + 1))
+        # A seed that follows from the name is the same in any order, and in any number of processes.
+        return [
+            Repeat(part, group, name, replace(request, seed=zlib.crc32(f"{self.seed} {name}".encode())))
+            for name in names
+        ]
+
+
+def template_features(template: Template) -> dict[str, float]:
+    if template is IRIS:
+        return measure_dataset(load_table("iris")).features
+    return dict(zip(FEATURE_KEYS, HEART_FEATURES, strict=True))
+
+
+def position(features: dict[str, float]) -> Point:
+    return PAPER_SPACE.position(np.array([features[key] for key in FEATURE_KEYS]))

@@ -1,0 +1,62 @@
+"""One search, and the ten algorithms' errors on what it found."""
+
+import time
+import warnings
+from dataclasses import dataclass
+
+from threadpoolctl import threadpool_limits
+
+from isgen.arrays import Point
+from isgen.data import Dataset, to_csv
+from isgen.errors import IsgenError
+from isgen.experiments.folds import STANDARD_SEED, split
+from isgen.experiments.naming import setups_named
+from isgen.experiments.outcome import Failure
+from isgen.experiments.sandbox import TIME_LIMIT
+from isgen.experiments.validation import Trial, cross_validate
+from isgen.generator import Search
+from isgen.services.reproduce.plan import Repeat
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finished:
+    name: str
+    seed: int | None
+    z: Point
+    mse: float
+    evaluations: int
+    cpu_seconds: float
+    errors: dict[str, float]
+    """Empty in the hypercube experiment, which asks only where a dataset lands."""
+
+
+def carry_out(repeat: Repeat) -> tuple[Finished, bytes]:
+    """The figures, and the dataset as CSV."""
+    started = time.process_time()
+    with threadpool_limits(1):
+        generated = Search(repeat.request).run()
+    assert generated.mse is not None
+    errors = weighted_errors(generated.dataset) if repeat.part == "trials" else {}
+    finished = Finished(
+        name=repeat.name,
+        seed=repeat.request.seed,
+        z=generated.z,
+        mse=generated.mse,
+        evaluations=generated.evaluations,
+        cpu_seconds=time.process_time() - started,
+        errors=errors,
+    )
+    return finished, to_csv(generated.dataset)
+
+
+def weighted_errors(dataset: Dataset) -> dict[str, float]:
+    """As ``isgen evaluate`` gives them. Built-in algorithms on tables this small need no sandbox."""
+    setups, folds = setups_named(), split(dataset.y, STANDARD_SEED)
+    errors = {}
+    with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
+        for setup in setups:
+            outcome = cross_validate(Trial(setup.build, dataset, folds, TIME_LIMIT))
+            if isinstance(outcome, Failure):
+                raise IsgenError(f"{setup.learner.name} gave no result. {outcome.reason}")
+            errors[setup.learner.name] = outcome.scores.weighted_error
+    return errors

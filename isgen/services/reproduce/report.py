@@ -1,0 +1,121 @@
+"""One HTML file that holds the tables, the figures and the code that draws them."""
+
+import json
+from collections.abc import Iterable
+from importlib.resources import files
+
+from plotly.offline import get_plotlyjs
+
+from isgen.data.corpus import shipped_measurements
+from isgen.generator.request import REACHED_MSE
+from isgen.learners import ALGORITHMS
+from isgen.plots import Figure
+from isgen.plots.paper_figures import Sized, landings_figure, size_figures, targets_figure
+from isgen.services.reproduce.plan import position, template_features
+from isgen.services.reproduce.published import CITATION, EVALUATIONS, REPEATS, TEMPLATES
+from isgen.services.reproduce.summary import Comparison, Summary
+from isgen.services.reproduce.tables import shown_hypercube, shown_trial
+
+_CHART_OPTIONS = {"responsive": True, "displayModeBar": False}
+
+
+def report_html(summary: Summary) -> str:
+    style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
+    return f"""<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<title>Reproducing the paper: {summary.plan.title}</title><link rel="icon" href="data:,">
+<style>{style}</style><script>{get_plotlyjs()}</script></head>
+<body><main><h1>Reproducing {CITATION}</h1>
+<p class="run">{summary.description}</p>
+<p>The paper made {REPEATS} repeats of at most {EVALUATIONS:,} evaluations. A search stops once its MSE is
+below {REACHED_MSE}. These repeats took {summary.cpu_seconds / 60:,.1f} minutes of processor time.</p>
+<h2>Table 1. Imitating Iris and Heart</h2>{_table_1(summary)}
+<h2>Targets spread over the map</h2>{_hypercube(summary)}
+{_figures(summary)}</main></body></html>
+"""
+
+
+def _table_1(summary: Summary) -> str:
+    if not summary.table:
+        return "<p>Not run. Add it with <code>--only trials</code> and the same folder.</p>"
+    head = _cells("th", ("Trial", "Source", "MSE", "ρ", *ALGORITHMS, "Reached", "Evaluations"))
+    bodies = "".join(_trial(comparison, summary.plan.trials.repeats) for comparison in summary.table)
+    return f"""<p>Means over the repeats, with weighted error rates in per cent. ρ is the correlation between
+a trial's ten errors and its target's. Evaluations are the median.</p>
+<div class="wide"><table><thead><tr>{head}</tr></thead>{bodies}</table></div>
+<ul><li>Iris is scikit-learn's table, with isgen's own features and errors as the target. For Heart, both
+are the published ones, so its ρ compares isgen's algorithms with the authors'.</li>
+<li>The paper calls the mixed Iris trial 3/3, but defines it with 4 continuous and 3 categorical attributes.
+This run follows the definition.</li></ul>"""
+
+
+def _trial(comparison: Comparison, repeats: int) -> str:
+    rows = shown_trial(comparison)
+    title = f"{comparison.dataset}: {comparison.trial.lower()}<small>{comparison.size}</small>"
+    lines = []
+    for row in rows:
+        heading = f'<th scope="rowgroup" rowspan="{len(rows)}">{title}</th>' if row is rows[0] else ""
+        effort = ("", "")
+        if row["source"] == "isgen" and comparison.reached is not None:
+            effort = (f"{comparison.reached} of {repeats}", f"{comparison.median_evaluations:,.0f}")
+        lines.append(f'<tr class="{row["source"]}">{heading}{_cells("td", (*row.values(), *effort))}</tr>')
+    kind = "target" if comparison.reached is None else "trial"
+    return f'<tbody class="{kind}">{"".join(lines)}</tbody>'
+
+
+def _hypercube(summary: Summary) -> str:
+    if not summary.hypercube:
+        return "<p>Not run. Add it with <code>--only hypercube</code> and the same folder.</p>"
+    head = _cells("th", ("Size", "Searches that reached", "Mean MSE", "The paper's mean MSE"))
+    rows = "".join(f"<tr>{_cells('td', row.values())}</tr>" for row in shown_hypercube(summary))
+    return f"""<p>Ten Latin-hypercube targets within the bounds of the paper's datasets, each tried at two
+fixed sizes. The paper does not list its targets, so these are a new draw, and the means depend on it.</p>
+<div class="wide"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>"""
+
+
+def _figures(summary: Summary) -> str:
+    corpus = [
+        Sized(each.name, position(each.features), each.rows, each.attributes, each.classes)
+        for each in shipped_measurements()
+    ]
+    templates = {template.name: position(template_features(template)) for template in TEMPLATES}
+    sections = [
+        _section(
+            2,
+            "Size across the map",
+            f"The {len(corpus)} datasets of isgen's built-in corpus, coloured on logarithmic scales.",
+            size_figures(corpus),
+        ),
+        _section(
+            3,
+            "The targets",
+            "Iris and Heart are the targets of Table 1. The crosses are the Latin-hypercube targets.",
+            [targets_figure(corpus, templates, summary.plan.targets())],
+        ),
+    ]
+    if summary.hypercube:
+        landed = [
+            landings_figure(
+                corpus, templates, spread.dataset, [(each.target, each.z) for each in spread.landings]
+            )
+            for spread in summary.hypercube
+        ]
+        caption = "A line joins each target to the nearest dataset that a search found at that size."
+        sections.append(_section(4, "Where the datasets landed", caption, landed))
+    return "".join(sections)
+
+
+def _section(number: int, title: str, caption: str, figures: list[Figure]) -> str:
+    charts = "".join(_chart(f"figure-{number}-{panel}", figure) for panel, figure in enumerate(figures, 1))
+    return f'<h2>Figure {number}. {title}</h2><p>{caption}</p><div class="panels">{charts}</div>'
+
+
+def _chart(name: str, figure: Figure) -> str:
+    # Drawn once the page is laid out, since a panel's width depends on those that follow it.
+    content = json.dumps(figure | {"config": _CHART_OPTIONS}).replace("<", "\\u003c")
+    draw = f'addEventListener("DOMContentLoaded", () => Plotly.newPlot("{name}", {content}))'
+    return f'<div id="{name}"></div><script>{draw}</script>'
+
+
+def _cells(tag: str, texts: Iterable[str]) -> str:
+    return "".join(f"<{tag}>{text}</{tag}>" for text in texts)

@@ -1,0 +1,77 @@
+"""A summary as rows: exact ones for CSV, and rounded ones for people."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from isgen.learners import ALGORITHMS
+from isgen.services.reproduce.plan import Effort, Plan
+from isgen.services.reproduce.summary import Comparison, Entry, Summary
+
+Row = dict[str, str]
+
+
+def table_1_csv(summary: Summary) -> str:
+    rows = []
+    for comparison in summary.table:
+        for source, entry in _entries(comparison):
+            row = {"dataset": comparison.dataset, "trial": comparison.trial, "size": comparison.size}
+            figures = {"source": source, "mse": entry.mse, "rho": entry.rho, **entry.errors}
+            is_ours = source == "isgen" and entry.mse is not None
+            rows.append(row | figures | (_run(summary.plan, summary.plan.trials) if is_ours else {}))
+    return _csv(rows)
+
+
+def hypercube_csv(summary: Summary) -> str:
+    """A row for each search."""
+    rows = []
+    for spread in summary.hypercube:
+        means = {"mean_mse": spread.mse, "paper_mean_mse": spread.paper_mse}
+        for landing in spread.landings:
+            row = {"dataset": spread.dataset, "size": spread.size}
+            places = dict(
+                zip(("target_z1", "target_z2", "z1", "z2"), landing.target + landing.z, strict=True)
+            )
+            rows.append(
+                row | places | {"mse": landing.mse} | means | _run(summary.plan, summary.plan.hypercube)
+            )
+    return _csv(rows)
+
+
+def shown_trial(comparison: Comparison) -> list[Row]:
+    """Our row, then the paper's. Errors are in per cent."""
+    return [
+        {"source": source, "MSE": _rounded(entry.mse, 4), "ρ": _rounded(entry.rho, 3)}
+        | {name: _rounded(100 * entry.errors[name], 1) for name in ALGORITHMS}
+        for source, entry in _entries(comparison)
+    ]
+
+
+def shown_hypercube(summary: Summary) -> list[Row]:
+    return [
+        {
+            "size": f"{spread.dataset}-sized: {spread.size}",
+            "reached": f"{spread.reached} of {len(spread.landings)}",
+            "mean MSE": _rounded(spread.mse, 4),
+            "paper": _rounded(spread.paper_mse, 4),
+        }
+        for spread in summary.hypercube
+    ]
+
+
+def _entries(comparison: Comparison) -> Iterator[tuple[str, Entry]]:
+    if comparison.isgen is not None:
+        yield "isgen", comparison.isgen
+    yield "paper", comparison.paper
+
+
+def _run(plan: Plan, effort: Effort) -> dict[str, object]:
+    return {"run": plan.scale, "method": plan.method, "seed": plan.seed, **effort._asdict()}
+
+
+def _csv(rows: list[dict[str, object]]) -> str:
+    return pd.DataFrame(rows, dtype=object).to_csv(index=False, lineterminator="\n")
+
+
+def _rounded(value: float | None, places: int) -> str:
+    return "" if value is None else f"{value:.{places}f}"
