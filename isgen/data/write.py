@@ -29,7 +29,9 @@ def to_arff(dataset: Dataset) -> bytes:
     """Weka's format, in UTF-8 and with the class last."""
     header, columns = ["@relation dataset", ""], []
     attributes = (*dataset.attributes, (dataset.class_name, dataset.classes))
-    for (name, labels), column in zip(attributes, (*dataset.values.T, dataset.y), strict=True):
+    for (name, labels), column in zip(
+        attributes, np.column_stack([dataset.values, dataset.y]).T, strict=True
+    ):
         if labels is None:
             kind, cells = "numeric", _numbers(column, gap="?")
         else:

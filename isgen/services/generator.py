@@ -13,6 +13,7 @@ from isgen.errors import InputError
 from isgen.generator import DuelReport, Generated, Progress, Reach, Request, Search, reach
 from isgen.generator.objective import Objective
 from isgen.generator.request import aim_at
+from isgen.learners import learner_named
 from isgen.services.attempt import Attempt
 from isgen.services.figures import figures_of
 from isgen.services.jobs import BATCH, BATCH_FOLLOW_UP, DUEL, FOLLOW_UP, INTERACTIVE, Jobs, queue_evaluation
@@ -50,6 +51,10 @@ class Generator:
         self._cached_reach = lru_cache(REACHES_KEPT)(self._reach)
 
     def search(self, request: Request) -> Search:
+        if request.favour and request.over:
+            request = replace(
+                request, favour=learner_named(request.favour).name, over=learner_named(request.over).name
+            )
         return _search(self.database, request)
 
     def submit(self, request: Request) -> int:

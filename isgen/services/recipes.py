@@ -40,8 +40,7 @@ class Recipes:
         if generation and generation.study:
             return generation.study
         recipe = self.get(dataset_id)
-        poll()
-        bayes_error, fresh_features = recipe.bayes_error(), recipe.fresh_features()
+        bayes_error, fresh_features = recipe.bayes_error(), recipe.fresh_features(poll)
         with self.database.write() as connection:
             recipes.put_study(connection, dataset_id, bayes_error, fresh_features)
         z = self.datasets.get(dataset_id, space).z

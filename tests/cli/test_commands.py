@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from isgen.features import FEATURE_KEYS
+from isgen.features import FEATURE_KEYS, scheduling
 
 SMALL = "--rows 60 --continuous 3 --classes 2 --max-evals 40"
 
@@ -22,6 +22,15 @@ def test_measure_takes_a_file_or_a_stored_name(isgen):
     assert (measured["rows"], measured["attributes"], measured["classes"]) == (50, 2, 2)
     assert tuple(measured["features"]) == FEATURE_KEYS
     assert isgen("measure iris").out.startswith("150 rows, 4 attributes, 3 classes, at (")
+
+
+@pytest.mark.parametrize("terminal", ["0", "1"])
+def test_only_a_large_table_shows_its_progress(isgen, monkeypatch, terminal):
+    monkeypatch.setenv("TTY_COMPATIBLE", terminal)
+    assert isgen("measure mine.csv --json").err == ""
+    monkeypatch.setattr(scheduling, "THREADED_FROM", 0)
+    result = isgen("measure mine.csv --json")
+    assert (result.json["rows"], "Measuring" in result.err, "100%" in result.err) == (50, True, True)
 
 
 def test_measuring_a_file_loads_no_server_and_opens_no_database(isgen):
