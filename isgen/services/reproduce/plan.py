@@ -28,8 +28,8 @@ class Effort(NamedTuple):
 
 
 _FULL = Effort(published.REPEATS, published.EVALUATIONS)
-# The trials stop early, so they keep their budget. Most hypercube targets are out of reach and use all of it.
-_QUICK = (Effort(3, published.EVALUATIONS), Effort(1, 4_000))
+# The trials stop early, but most hypercube targets are out of reach and use their whole budget.
+_QUICK = (Effort(3, 25_000), Effort(1, 4_000))
 
 
 class Repeat(NamedTuple):
