@@ -105,7 +105,7 @@ def _templates(templates: Mapping[str, Point]) -> Trace:
     return _markers("", list(templates.values()), symbol="star", size=14, color=LIGHT.text) | {
         "mode": "markers+text",
         "text": list(templates),
-        "textposition": "bottom center",
+        "textposition": "middle right",
         "textfont": _heading_font(),
         "showlegend": False,
     }
