@@ -17,12 +17,19 @@ from isgen.callbacks.map_scene import Scene
 from isgen.errors import InputError, IsgenError
 from isgen.features import FEATURE_KEYS
 from isgen.layouts.dataset_features import compared_features, own_features
+from isgen.layouts.dataset_model import model_sections
 from isgen.layouts.dataset_panel import Preview, dataset_panel, nothing_selected, preview_of, row_panel
 from isgen.layouts.dataset_ranking import results_section, row_results_section
+from isgen.layouts.map_data import fresh_samples
 from isgen.layouts.parts import position, section
 from isgen.layouts.recommendation import advice
 from isgen.plots import MapPoint, Theme
 from isgen.services import DatasetRecord, Services
+from isgen.services.space_records import measurable_space
+
+_CHANGES = DATA_VERSION, Input("evaluating", "data")
+_Shown = tuple[Component, dict[str, object] | None]
+"""The panel, and the fresh samples to draw on the map."""
 
 
 def register(app: Dash, services: Services, cache: FigureCache) -> None:
@@ -39,36 +46,40 @@ def _register_panel(app: Dash, services: Services, cache: FigureCache) -> None:
         except IsgenError as error:
             return str(error)
 
-    def panel(scene: Scene, point: MapPoint, theme: Theme) -> Component:
+    def panel(scene: Scene, point: MapPoint, theme: Theme) -> _Shown:
         if isinstance(point.id, str):
             findings = [row_results_section(point), _recommended(scene, point), own_features(point)]
-            return row_panel(point, findings, can_imitate=scene.space.measurable)
-        record = services.datasets.get(point.id)
+            return row_panel(point, findings, can_imitate=scene.space.measurable), None
+        record = services.datasets.get(point.id, measurable_space(services.database, scene.space.name))
+        results = services.results.of_dataset(record.id)
         good = point.performance.good if point.performance else ()
         findings = [
-            results_section(services.results.of_dataset(record.id), scene.metric, good),
+            results_section(results, scene.metric, good),
+            *model_sections(record, results),
             _recommended(scene, point),
             compared_features(record, point, scene.space.name, _model(scene, record)),
         ]
-        return dataset_panel(record, point.z, preview(record, theme), findings)
+        return dataset_panel(record, point.z, preview(record, theme), findings), fresh_samples(
+            record, scene.space.name
+        )
 
     @app.callback(
         Output("dataset", "children"),
-        while_open(app, "map", "dataset-wanted", Input("selection", "data"), CHOICES, SCHEME, DATA_VERSION),
+        Output("fresh", "data"),
+        while_open(app, "map", "dataset-wanted", Input("selection", "data"), CHOICES, SCHEME, *_CHANGES),
         prevent_initial_call=True,
     )
-    def show_dataset(wanted: list[object]) -> Component:
-        selection, choices, scheme, _seen = wanted
+    def show_dataset(wanted: list[object]) -> _Shown:
+        selection, choices, scheme, *_seen = wanted
         if selection is None:
-            return nothing_selected()
+            return nothing_selected(), None
         scene = Scene.of(services, choices)
         try:
             return panel(scene, scene.point(selection), theme_named(scheme))
         except InputError:
             deleted = isinstance(selection, int) and scene.space.measurable
-            return nothing_selected(
-                f"This dataset {'has been deleted' if deleted else 'is not on this map'}."
-            )
+            why = "has been deleted" if deleted else "is not on this map"
+            return nothing_selected(f"This dataset {why}."), None
 
 
 def _recommended(scene: Scene, point: MapPoint) -> Component:
@@ -85,7 +96,7 @@ def _recommended(scene: Scene, point: MapPoint) -> Component:
 def _model(scene: Scene, record: DatasetRecord) -> MapPoint | None:
     """The dataset that this one was made like: no click or typed number hits a position so exactly."""
     made = record.generation
-    if made is None or made.request.space != scene.space.name:
+    if made is None or made.target is None or made.request.space != scene.space.name:
         return None
     others = (point for point in scene.points if point.id != record.id)
     return next((point for point in others if math.dist(point.z, made.target) < 1e-9), None)

@@ -35,6 +35,10 @@ def typed_number(value: object) -> object:
     return text[:40] or None
 
 
+def is_blank(target: object) -> bool:
+    return target is None or (isinstance(target, list) and all(typed_number(z) is None for z in target))
+
+
 def target_of(value: object) -> tuple[object, ...]:
     target = tuple(map(typed_number, value)) if isinstance(value, list) else ()
     if len(target) != 2 or None in target:

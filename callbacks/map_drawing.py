@@ -45,7 +45,7 @@ class _View(NamedTuple):
 def register(app: Dash, services: Services, cache: FigureCache) -> None:
     _register_map(app, services, cache)
     _register_lists(app, services)
-    shown = (Input(store, "data") for store in ("map-base", "searches", "selection"))
+    shown = (Input(store, "data") for store in ("map-base", "searches", "selection", "fresh"))
     in_browser(app, "showMap", *shown)
     in_browser(app, "openFound", Input("find", "value"))
 

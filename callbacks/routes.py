@@ -1,78 +1,45 @@
-"""Plain HTTP: the health check, downloads, and the small calls that assets/server.js makes.
+"""The small calls that assets/server.js makes.
 
-Those calls are not Dash callbacks because Dash merges a callback's rapid triggers, and no click may be lost.
+They are not Dash callbacks because Dash merges a callback's rapid triggers, and no click may be lost.
 """
 
-import io
-import re
+import secrets
 import zlib
+from collections.abc import Callable
 from typing import Any
 
-from flask import Blueprint, Response, jsonify, request, send_file
+from flask import Blueprint, Response, jsonify, request
 
-from isgen.callbacks.inputs import LARGEST_ID, point_of, request_settings, target_of
+from isgen.callbacks.downloads import table_file
+from isgen.callbacks.inputs import LARGEST_ID, is_blank, point_of, request_settings, target_of, typed_number
 from isgen.callbacks.map_scene import Scene
-from isgen.data import to_csv
 from isgen.errors import InputError, IsgenError
 from isgen.features import FEATURE_KEYS
 from isgen.generator import Request
+from isgen.layouts.batch_card import batch_version
 from isgen.layouts.job_list import card_version
+from isgen.layouts.map_data import reach_rings
 from isgen.layouts.recommendation import prediction_text
-from isgen.services import NotFoundError, Services
+from isgen.services import Services
 
 _ID = f"int(max={LARGEST_ID})"
-
-
-def public_routes(services: Services) -> Blueprint:
-    routes = Blueprint("public", __name__)
-
-    @routes.get("/healthz")
-    def health() -> Response:
-        return Response("ok\n", mimetype="text/plain")
-
-    @routes.get("/datasets/<dataset_id>.csv")
-    def download(dataset_id: str) -> Response:
-        if not re.fullmatch("[0-9]{1,9}", dataset_id):
-            raise NotFoundError("There is no such dataset.")
-        record = services.datasets.get(int(dataset_id))
-        content = io.BytesIO(to_csv(services.datasets.table(record.id)))
-        return send_file(content, "text/csv", as_attachment=True, download_name=file_name(record.name))
-
-    @routes.errorhandler(IsgenError)
-    def unavailable(error: IsgenError) -> Response:
-        return Response(f"{error}\n", 404, {"X-Content-Type-Options": "nosniff"}, mimetype="text/plain")
-
-    return routes
-
-
-def file_name(dataset_name: str) -> str:
-    stem = re.sub(r"[^\w.-]+", "_", dataset_name)[:100].strip("._-")
-    return f"{stem or 'dataset'}.csv"
 
 
 def page_routes(services: Services) -> Blueprint:
     """Private to the page. Each POST must be JSON, which another site cannot send without our consent."""
     routes = Blueprint("page", __name__, url_prefix="/_page")
+    _add_generating(routes, services)
 
     @routes.get("/pulse")
     def pulse() -> Response:
-        jobs = services.generator.jobs()
+        jobs, batches = services.generator.jobs(), services.gaps.batches()
         workers = services.jobs.workers()
         return jsonify(
             datasets=services.analysis.version(),
-            jobs=zlib.crc32(repr((workers, *map(card_version, jobs))).encode()),
-            busy=workers.ready > 0 and any(job.active for job in jobs),
+            jobs=zlib.crc32(repr((workers, *map(card_version, jobs), *map(batch_version, batches))).encode()),
+            evaluating=services.evaluator.version(),
+            busy=workers.ready > 0 and any(job.active for job in (*jobs, *batches)),
         )
-
-    @routes.post("/jobs")
-    def submit() -> Response:
-        order = _json_object()
-        scene = Scene.of(services, order.get("choices"))
-        if scene.refusal:
-            raise InputError(scene.refusal)
-        settings = request_settings(order.get("settings", {}))
-        wanted = Request(**_aim(scene, order), **settings, space=scene.space.name)
-        return jsonify(id=services.generator.submit(wanted))
 
     @routes.post(f"/datasets/<{_ID}:dataset_id>/evaluate")
     def evaluate(dataset_id: int) -> Response:
@@ -105,6 +72,38 @@ def page_routes(services: Services) -> Blueprint:
     return routes
 
 
+def _add_generating(routes: Blueprint, services: Services) -> None:
+    def wanted(order: dict[str, Any], aim: Callable[[Scene, dict[str, Any]], dict[str, Any]]) -> Request:
+        scene = Scene.of(services, order.get("choices"))
+        if scene.refusal:
+            raise InputError(scene.refusal)
+        settings = request_settings(order.get("settings", {}))
+        return Request(**aim(scene, order), **settings, space=scene.space.name)
+
+    @routes.post("/jobs")
+    def submit() -> Response:
+        return jsonify(id=services.generator.submit(wanted(_json_object(), _aim)))
+
+    @routes.post("/batches")
+    def fill_gaps() -> Response:
+        order = _json_object()
+        count: Any = typed_number(order.get("gaps"))  # The service checks it, and the lasso.
+        return jsonify(id=services.gaps.submit(wanted(order, _anywhere), count, order.get("within")))
+
+    @routes.post("/reach")
+    def reach() -> Response:
+        return jsonify(reach_rings(services.generator.reach(wanted(_json_object(), _anywhere))))
+
+    @routes.post(f"/datasets/<{_ID}:dataset_id>/sample")
+    def sample(dataset_id: int) -> Response:
+        order = _json_object()
+        given: dict[str, Any] = {name: typed_number(order.get(name)) for name in ("rows", "seed")}
+        seed = secrets.randbits(32) if given["seed"] is None else given["seed"]
+        table = services.recipes.sample(dataset_id, given["rows"], seed)
+        name = f"{services.datasets.get(dataset_id).name}-seed-{seed}"
+        return table_file(table, name, str(order.get("format", "csv")))
+
+
 def _json_object() -> dict[str, Any]:
     body = request.get_json()
     if not isinstance(body, dict):
@@ -112,7 +111,15 @@ def _json_object() -> dict[str, Any]:
     return body
 
 
+def _anywhere(_scene: Scene, _order: dict[str, Any]) -> dict[str, Any]:
+    """For a question about the settings alone."""
+    return {"target": (0, 0)}
+
+
 def _aim(scene: Scene, order: dict[str, Any]) -> dict[str, Any]:
+    if "favour" in order:
+        near = None if is_blank(order.get("target")) else target_of(order["target"])
+        return {"favour": order["favour"], "over": order.get("over"), "target": near}
     if "like" not in order:
         return {"target": target_of(order.get("target"))}
     if order.get("match") not in ("position", "features"):

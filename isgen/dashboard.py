@@ -7,8 +7,9 @@ from isgen.callbacks import choices
 from isgen.callbacks import map_page as map_callbacks
 from isgen.callbacks import spaces_page as spaces_callbacks
 from isgen.callbacks.browser import register_navigation
+from isgen.callbacks.downloads import public_routes
 from isgen.callbacks.figure_cache import FigureCache
-from isgen.callbacks.routes import page_routes, public_routes
+from isgen.callbacks.routes import page_routes
 from isgen.layouts.algorithms_page import algorithms_page
 from isgen.layouts.map_page import map_page
 from isgen.layouts.shell import ASSETS, DOCUMENT, Page, shell

@@ -34,7 +34,7 @@ def compared_features(
     axes: _Rows = [
         [f"Position z{axis + 1}", number(point.z[axis]), number(made.target[axis])]
         for axis in (0, 1)
-        if made.request.space == space
+        if made.target and made.request.space == space
     ]
     if not axes and not wanted:
         return own_features(point)

@@ -10,6 +10,8 @@ from dash.development.base_component import Component
 
 from isgen.arrays import Point
 from isgen.data import Dataset
+from isgen.layouts.downloads import dataset_download
+from isgen.layouts.duel_result import duel_result
 from isgen.layouts.figure_row import figures
 from isgen.layouts.job_list import generation_notes, mse_text, outcome
 from isgen.layouts.map_layers import published_credit
@@ -17,7 +19,6 @@ from isgen.layouts.parts import (
     action,
     attributes,
     badge,
-    download_link,
     empty_state,
     explained,
     icon,
@@ -76,7 +77,10 @@ def dataset_panel(
     record: DatasetRecord, z: Point, preview: Preview | str, findings: Sequence[Component]
 ) -> Component:
     """``preview`` is a message where the raw table is not at hand. ``findings`` are further sections."""
-    sections = [_summary(record, z, downloadable=not isinstance(preview, str)), *findings]
+    sections = [_summary(record, z, downloadable=not isinstance(preview, str))]
+    if record.generation and (duel := record.generation.duel):
+        sections.append(section(f"{duel.favour} over {duel.over}", *duel_result(duel)))
+    sections += findings
     if isinstance(preview, str):
         sections.append(section("Preview", notice(preview, "warn")))
     else:
@@ -102,7 +106,7 @@ def row_panel(point: MapPoint, findings: Sequence[Component], *, can_imitate: bo
 def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Component:
     badges = [badge(_ORIGINS[record.origin], "quiet")]
     if record.generation:
-        badges.append(badge(*outcome(record.generation.reached)))
+        badges.append(badge(*outcome(record.generation.reached, record.generation.duel)))
     mix = f"{record.attributes - record.categorical} continuous, {record.categorical} categorical"
     sizes = [
         (f"{record.rows:,}", explained("rows", counted(record.missing_values, "missing value"))),
@@ -114,22 +118,17 @@ def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Componen
         (number(z[0], 2), html.Span("z1")),
         (number(z[1], 2), html.Span("z2")),
     ]
-    buttons = [download_link(record.id)] if downloadable else []
+    buttons = [dataset_download(record.id)] if downloadable else []
     buttons.append(_make_one_like(record.id))
-    if record.origin != "corpus":
-        buttons.append(
-            action(
-                icon("bin"),
-                "askToDelete",
-                "danger",
-                data_name=record.name,
-                aria_label="Delete",
-                title="Delete",
-            )
-        )
+    delete = action(
+        icon("bin"), "askToDelete", "close", data_name=record.name, aria_label="Delete", title="Delete"
+    )
     return html.Section(
         [
-            html.Div([html.H2(record.name), *badges], className="title"),
+            html.Div(
+                [html.H2(record.name), *badges, None if record.origin == "corpus" else delete],
+                className="title",
+            ),
             html.P(record.title, className="muted") if record.origin == "corpus" else None,
             figures(sizes),
             *(generation_notes(record) if record.generation else []),
@@ -177,16 +176,17 @@ def _provenance(record: DatasetRecord) -> Component:
 
 
 def _search(made: Generation) -> Component:
-    aim = "the target" if made.request.features is None else "ten features near"
     space = "" if made.request.space == PAPER_SPACE.name else f" in the space {made.request.space}"
-    method = "The paper's method" if made.request.method == "paper" else "The automatic method"
+    place = f" {position(made.target)}{space}" if made.target else ""
+    if made.duel:
+        aim = f"The search favoured {made.duel.favour} over {made.duel.over}{place and ' near'}"
+    else:
+        method = "The paper's method" if made.request.method == "paper" else "The automatic method"
+        aim = f"{method} aimed at {'the target' if made.request.features is None else 'ten features near'}"
+    mse = "" if made.mse is None else f" at MSE {mse_text(made.mse)}"
+    effort = f"{counted(made.evaluations, 'evaluation')} and {made.seconds:.2f} s"
     return section(
-        "Origin",
-        html.P(
-            f"{method} aimed at {aim} {position(made.target)}{space} with seed {made.request.seed}. "
-            f"It ended at MSE {mse_text(made.mse)} after {counted(made.evaluations, 'evaluation')} "
-            f"and {made.seconds:.2f} s."
-        ),
+        "Origin", html.P(f"{aim}{place} with seed {made.request.seed}. It ended{mse} after {effort}.")
     )
 
 

@@ -6,7 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from isgen.experiments.metrics import Metric
-from isgen.layouts.parts import action, badge, explained, notice, number, section
+from isgen.layouts.parts import action, badge, explained, notice, number, section, small_print
 from isgen.plots import MapPoint
 from isgen.services import AlgorithmResult, DatasetResults
 
@@ -19,10 +19,12 @@ _ENDINGS = {"failed": "Failed", "timeout": "Timed out", "crashed": "Crashed"}
 _MAJORITY = (
     "The error of always answering the largest class. An algorithm below this line has learnt nothing."
 )
+_BAYES = "The error of a classifier that knows the model. In the long run no algorithm does better."
+_LUCK = "An error below the Bayes error is luck: this table is an easy sample of its model."
 
 
 def results_section(found: DatasetResults, metric: Metric, good: Collection[str]) -> Component:
-    errors = {each.algorithm: error for each in found.results if (error := each.error(metric)) is not None}
+    errors = _errors(found, metric)
     failures = [each for each in found.results if each.status in _ENDINGS]
     missing = [each.algorithm for each in found.results if each.status == "missing"]
     return section(
@@ -32,6 +34,27 @@ def results_section(found: DatasetResults, metric: Metric, good: Collection[str]
         _waiting(found, missing) if missing else None,
         notice(" ".join(found.notes), "quiet") if found.notes and errors else None,
     )
+
+
+def bayes_ranking(found: DatasetResults, bayes_error: float) -> Component:
+    """The plain errors, each with its excess over the least that is possible."""
+    errors = _errors(found, "error")
+    longest = max([bayes_error, *errors.values()]) or 1.0
+    rows = [
+        _row(name, error, longest, "", f"{error - bayes_error:+z.3f}".replace("-", "−"))
+        for name, error in sorted(errors.items(), key=lambda entry: entry[1])
+    ]
+    floor = _row(explained("Bayes error", _BAYES), bayes_error, longest, "baseline")
+    lucky = any(bayes_error - error >= 0.0005 for error in errors.values())
+    return section(
+        "Plain error above the best possible",
+        html.Table(html.Tbody([floor, *rows]), className="ranking excess"),
+        small_print(_LUCK) if lucky else None,
+    )
+
+
+def _errors(found: DatasetResults, metric: Metric) -> dict[str, float]:
+    return {each.algorithm: error for each in found.results if (error := each.error(metric)) is not None}
 
 
 def row_results_section(point: MapPoint) -> Component:
@@ -50,16 +73,20 @@ def _ranking(errors: Mapping[str, float], good: Collection[str], baseline: float
     """Bars, best first. The baseline takes its place among them, ahead of those that only equal it."""
     longest = max(*errors.values(), baseline or 0.0) or 1.0
     ranked = sorted(errors.items(), key=lambda entry: entry[1])
-    rows = [_row(name, error, longest, "is-good" if name in good else "") for name, error in ranked]
+    rows = [
+        _row(name, error, longest, "is-good", "good") if name in good else _row(name, error, longest, "")
+        for name, error in ranked
+    ]
     if baseline is not None:
         ahead = sum(error < baseline for _, error in ranked)
         rows.insert(ahead, _row(explained("Majority class", _MAJORITY), baseline, longest, "baseline"))
     return html.Table(html.Tbody(rows), className="ranking")
 
 
-def _row(name: str | Component, error: float, longest: float, style: str) -> Component:
+def _row(
+    name: str | Component, error: float, longest: float, style: str, mark: str | None = None
+) -> Component:
     bar = html.Div(className="bar", style={"width": f"{100 * max(error, 0) / longest:.1f}%"})
-    mark = "good" if style == "is-good" else None
     cells = [html.Th(name, scope="row"), html.Td(bar), html.Td(number(error)), html.Td(mark)]
     return html.Tr(cells, className=style)
 

@@ -1,12 +1,26 @@
-"""The generator's settings, and a target to type for those who do not click."""
+"""The generator's aim and settings."""
 
 import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
 from isgen.generator.request import DEFAULT_LABELS
+from isgen.layouts.aims import aim_fields, aim_picker
 from isgen.layouts.parts import action, attributes, explained
 
+REACH_SETTINGS = (
+    "rows",
+    "classes",
+    "continuous",
+    "categorical",
+    "fewest_labels",
+    "most_labels",
+    "balance",
+    "method",
+)
+"""The settings that decide how much of the map can be reached."""
+
+_SHADE = "The shade on the map estimates what these settings can reach. Its paler part needs small tables."
 _MIX = "If you fix only one kind of attribute, the dataset has that kind alone."
 _METHODS = "Automatic also tunes class shares and size, and reaches more of the map than the paper's method."
 
@@ -34,22 +48,17 @@ def generate_form() -> Component:
         _choice("balance", "Class balance", "Equal gives all classes the same share.", equal="Equal"),
         _choice("method", "Method", _METHODS, paper="Paper"),
     ]
-    target = [
-        dmc.TextInput(id="target-z1", label="Target z1", placeholder="1.5", autoComplete="off", debounce=200),
-        dmc.TextInput(
-            id="target-z2", label="Target z2", placeholder="−0.5", autoComplete="off", debounce=200
-        ),
-        html.Button("Generate", type="submit", className="button primary"),
-    ]
     return html.Form(
         [
             html.Div(id="view-only", className="notice warn"),
+            aim_picker(),
+            *aim_fields(),
+            html.Div(id="refusal", role="alert", className="notice bad"),
             html.Div([html.H3("Settings"), action("Reset", "resetSettings", "link")], className="heading"),
             html.Div(settings, className="fields"),
             html.Div(choices, className="fields two"),
-            html.Div(target, className="fields target"),
-            html.Div(id="refusal", role="alert", className="notice bad"),
-            html.Div(id="target-advice"),
+            html.P(_SHADE, className="small-print for-spot"),
+            html.Div(id="target-advice", className="for-spot"),
         ],
         id="generate",
         className="section",

@@ -1,21 +1,21 @@
 """One card for each search, newest first."""
 
-import math
 import zlib
 from collections.abc import Sequence
 
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.generator.request import REACHED_MSE
-from isgen.generator.result import Progress
+from isgen.generator import DuelReport, Progress
+from isgen.layouts.curves import error_curve, gap_curve
+from isgen.layouts.downloads import dataset_download
+from isgen.layouts.duel_result import duel_result
 from isgen.layouts.parts import (
     Tone,
     action,
     attributes,
     badge,
     close_button,
-    download_link,
     notice,
     number,
     position,
@@ -55,7 +55,11 @@ def workers_notice(workers: WorkerStatus) -> Component | None:
     )
 
 
-def outcome(reached: bool) -> tuple[str, Tone]:
+def outcome(reached: bool, duel: DuelReport | None) -> tuple[str, Tone]:
+    if duel and not duel.is_real:
+        return "No real gap", "warn"
+    if duel and reached:
+        return "Told apart", "good"
     return ("Reached", "good") if reached else ("Missed", "warn")
 
 
@@ -66,7 +70,7 @@ def _status(job: GenerateJob) -> tuple[str, Tone]:
         case "running":
             return "Cancelling" if job.cancel_requested else "Running", "busy"
         case "done":
-            return outcome(job.reached)
+            return outcome(job.reached, job.duel)
         case "failed":
             return "Failed", "bad"
         case "cancelled":
@@ -75,23 +79,35 @@ def _status(job: GenerateJob) -> tuple[str, Tone]:
 
 def job_card(job: GenerateJob, result: DatasetRecord | None) -> Component:
     """``result`` is the dataset that the job made, if any."""
-    label, tone = _status(job)
-    aim = "Target" if job.request.features is None else "Features near"
-    space = "" if job.request.space == PAPER_SPACE.name else f" in {job.request.space}"
+    title = _aim(job) + in_space(job.request.space)
+    return card(job.id, _status(job), title, _body(job, result), active=job.active)
+
+
+def _aim(job: GenerateJob) -> str:
+    near = " near " + position(job.target).replace(" ", "\N{NO-BREAK SPACE}") if job.target else ""
+    if job.request.favour:
+        return f"{job.request.favour} over {job.request.over}{near}"
+    return f"Target {position(job.target)}" if job.target and not job.request.features else f"Features{near}"
+
+
+def in_space(space: str) -> str:
+    return "" if space == PAPER_SPACE.name else f" in {space}"
+
+
+def card(
+    job_id: int, status: tuple[str, Tone], title: str, body: Sequence[Component], *, active: bool
+) -> Component:
+    label, tone = status
     control = (
-        action("Cancel", "cancel", "small", data_id=job.id)
-        if job.active
-        else close_button("Remove from this list", "dismiss", data_id=job.id)
+        action("Cancel", "cancel", "small", data_id=job_id)
+        if active
+        else close_button("Remove from this list", "dismiss", data_id=job_id)
     )
     # Distinct keys make a new button, so a late press on Cancel cannot land on the one that replaces it.
-    head = [
-        badge(label, tone),
-        html.B(f"{aim} {position(job.target)}{space}"),
-        html.Div(control, key=str(job.active)),
-    ]
+    head = [badge(label, tone), html.B(title), html.Div(control, key=str(active))]
     return html.Article(
-        [html.Div(head, className="card-head"), *_body(job, result)],
-        id=f"job-{job.id}",
+        [html.Div(head, className="card-head"), *body],
+        id=f"job-{job_id}",
         className="card",
         **attributes(data_status=label.lower()),
     )
@@ -100,20 +116,22 @@ def job_card(job: GenerateJob, result: DatasetRecord | None) -> Component:
 def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:
     if job.state == "failed":
         return [notice(job.error or "The search ended without a result.", "bad")]
+    curve = gap_curve if job.request.favour else error_curve
     if job.state == "running":
-        return [error_curve(job.history), _progress_line(job.best)]
+        return [curve(job.history), _progress_line(job.best)]
     if result is None or result.generation is None or job.best is None:
         return []
     made = result.generation
-    facts = f"At {position(job.best.z)}, MSE {mse_text(made.mse)}, in {made.seconds:.2f} s"
+    mse = "" if made.mse is None else f", MSE {mse_text(made.mse)}"
+    facts = f"At {position(job.best.z)}{mse}, in {made.seconds:.2f} s"
     lines: list[str | Component] = [
         size_text(result.rows, result.attributes, result.classes),
         html.Br(),
         facts,
     ]
-    buttons = [download_link(result.id), action("Details", "select", data_id=result.id)]
+    buttons = [dataset_download(result.id), action("Details", "select", data_id=result.id)]
     return [
-        error_curve(job.history),
+        *(duel_result(made.duel) if made.duel else [curve(job.history)]),
         html.P(lines, className="muted"),
         *generation_notes(result),
         html.Div(buttons, className="buttons"),
@@ -133,37 +151,7 @@ def mse_text(mse: float) -> str:
 def _progress_line(best: Progress | None) -> Component:
     if best is None:
         return html.P("Starting the search…", className="muted")
-    return html.P(
-        f"Best MSE {mse_text(best.mse)} after {counted(best.evaluations, 'evaluation')}", className="muted"
-    )
-
-
-def error_curve(history: Sequence[Progress]) -> Component:
-    """The best error against evaluations, on a log scale. It is CSS, as a graph per card would be slow."""
-    errors = [math.log10(max(step.mse, REACHED_MSE / 2)) for step in history]
-    goal = math.log10(REACHED_MSE)
-    top = max([goal + 1, *errors]) + 0.1
-    bottom = goal - 0.4 * (top - goal)
-
-    def depth(error: float) -> str:
-        return f"{100 * (top - error) / (top - bottom):.1f}%"
-
-    lefts = [f"{90 * step.evaluations / max(history[-1].evaluations, 1):.1f}%" for step in history]
-    edges = ["0%", *lefts[1:], "100%"]
-    steps = [(x, depth(error)) for index, error in enumerate(errors) for x in edges[index : index + 2]]
-    upper = [f"{x} {y}" for x, y in steps]
-    lower = [f"calc({x} - 2px) calc({y} + 2px)" for x, y in reversed(steps)]
-    return html.Div(
-        [
-            _cut_out("area", [*upper, "100% 100%", "0% 100%"]),
-            _cut_out("line", [*upper, *lower] or ["0% 0%"]),
-            html.Span(f"goal: MSE {REACHED_MSE}", className="goal", style={"top": depth(goal)}),
-        ],
-        className="curve",
-        role="img",
-        **attributes(aria_label="The error of the best dataset so far, on a log scale"),
-    )
-
-
-def _cut_out(style: str, corners: list[str]) -> Component:
-    return html.Div(className=style, style={"clipPath": f"polygon({', '.join(corners)})"})
+    gap = [] if best.gap is None else [f"gap {number(best.gap)}"]
+    mse = [] if best.mse is None else [f"MSE {mse_text(best.mse)}"]
+    line = f"Best {' and '.join([*gap, *mse])} after {counted(best.evaluations, 'evaluation')}"
+    return html.P(line, className="muted")

@@ -3,15 +3,52 @@
 from collections.abc import Sequence
 from typing import Any
 
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from isgen.generator import Reach
+from isgen.generator.result import has_reached
 from isgen.plots import Figure, Theme
-from isgen.plots.style import Trace
-from isgen.services import GenerateJob
+from isgen.plots.style import Trace, translucent
+from isgen.services import Batch, DatasetRecord, GenerateJob
 
 
 def map_base(figure: Figure, theme: Theme, space: str, *, view_only: bool) -> dict[str, Any]:
     # A zoom lasts until the space changes.
-    shown = figure | {"layout": figure["layout"] | {"uirevision": space}}
-    return {"figure": shown, "overlays": _overlay_traces(theme), "space": space, "viewOnly": view_only}
+    layout = figure["layout"] | {"uirevision": space}
+    return {
+        "figure": figure | {"layout": layout},
+        "underlays": _underlay_traces(theme),
+        "overlays": _overlay_traces(theme),
+        "space": space,
+        "viewOnly": view_only,
+    }
+
+
+def _underlay_traces(theme: Theme) -> list[Trace]:
+    """The usual reach lies within the other, so two equal washes make two tones."""
+    shade = {
+        "type": "scatter",
+        "mode": "lines",
+        "line": {"color": translucent(theme.muted, 0.22), "width": 1},
+        "fill": "toself",
+        "fillcolor": translucent(theme.muted, 0.05),
+        "hoverinfo": "skip",
+        "name": "Estimated reach",
+        "legendgroup": "reach",
+        "legendrank": 1002,
+    }
+    return [shade | {"uid": "reachAny", "showlegend": False}, shade | {"uid": "reachUsual"}]
+
+
+def reach_rings(reach: Reach) -> dict[str, list[list[list[float]]]]:
+    return {"usual": _rings(reach.usual), "any": _rings(reach.any)}
+
+
+def _rings(region: BaseGeometry) -> list[list[list[float]]]:
+    """A hole winds against its island, so the fill leaves it out."""
+    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(region)))
+    return [shapely.get_coordinates(ring).round(3).tolist() for ring in rings]
 
 
 def _overlay_traces(theme: Theme) -> list[Trace]:
@@ -25,6 +62,10 @@ def _overlay_traces(theme: Theme) -> list[Trace]:
         return {"mode": "lines", "line": {"dash": dash, "color": colour, "width": 1.2}}
 
     traces = {
+        "lasso": line("dash", theme.text),
+        "fresh": {"mode": "markers", "marker": {"size": 5, "color": theme.accent, "opacity": 0.7}}
+        | {"name": "Fresh samples"},
+        "planned": marker("circle-open", 15, translucent(theme.accent, 0.6)),
         "shortfalls": line("dot", theme.muted),
         "missedTargets": marker("circle-cross-open", 12, theme.muted),
         "trails": line("solid", theme.accent),
@@ -40,21 +81,29 @@ def _overlay_traces(theme: Theme) -> list[Trace]:
     ]
 
 
-def searches(jobs: Sequence[GenerateJob]) -> dict[str, Any]:
+def fresh_samples(record: DatasetRecord, space: str) -> dict[str, object] | None:
+    study = record.generation.study if record.generation else None
+    return {"id": record.id, "space": space, "positions": study.fresh} if study else None
+
+
+def searches(jobs: Sequence[GenerateJob], batches: Sequence[Batch]) -> dict[str, Any]:
     """A search is drawn only in the space that it runs in."""
-    spaces = {job.request.space for job in jobs}
+    spaces = {job.request.space for job in jobs} | {batch.space for batch in batches}
     return {
         "newest": max((job.id for job in jobs), default=0),
-        "spaces": {space: _marks([job for job in jobs if job.request.space == space]) for space in spaces},
+        "spaces": {
+            space: _marks([job for job in jobs if job.request.space == space])
+            | {"planned": [z for batch in batches if batch.space == space for z in batch.waiting]}
+            for space in spaces
+        },
     }
 
 
 def _marks(jobs: Sequence[GenerateJob]) -> dict[str, Any]:
+    ended = [(job.best, job.target) for job in jobs if job.best and job.state == "done"]
     return {
         "active": [
             {"target": job.target, "trail": [step.z for step in job.history]} for job in jobs if job.active
         ],
-        "missed": [
-            [job.best.z, job.target] for job in jobs if job.best and job.state == "done" and not job.reached
-        ],
+        "missed": [[best.z, target] for best, target in ended if not has_reached(best.mse, None)],
     }

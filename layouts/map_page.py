@@ -8,6 +8,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from isgen.layouts.choices import control
+from isgen.layouts.dataset_model import sample_dialog
 from isgen.layouts.dataset_panel import delete_dialog, nothing_selected
 from isgen.layouts.generate_form import generate_form
 from isgen.layouts.job_list import job_list
@@ -25,7 +26,7 @@ _MAP_CONFIG: Any = {
     "showAxisRangeEntryBoxes": False,
     # Plotly takes any two quick clicks for a double-click, however far apart. assets/pointer.js does better.
     "doubleClick": False,
-    "modeBarButtons": [["pan2d", "zoom2d"], ["zoomIn2d", "zoomOut2d", "autoScale2d"], ["toImage"]],
+    "modeBarButtons": [["pan2d", "zoom2d", "lasso2d"], ["zoomIn2d", "zoomOut2d", "autoScale2d"], ["toImage"]],
     "toImageButtonOptions": {"filename": "instance-space", "scale": 2},
 }
 
@@ -36,9 +37,12 @@ def map_page() -> Component:
         dcc.Store(id="map-base"),
         dcc.Store(id="searches"),
         dcc.Store(id="card-versions"),
+        dcc.Store(id="evaluating"),
+        dcc.Store(id="fresh"),
+        dcc.Store(id="lasso", storage_type="session"),
         dcc.Store(id="selection", storage_type="session"),
     ]
-    return html.Main([_stage(), _panel(), delete_dialog(), *stores], className="map-page")
+    return html.Main([_stage(), _panel(), delete_dialog(), sample_dialog(), *stores], className="map-page")
 
 
 def _stage() -> Component:
@@ -60,7 +64,8 @@ def _stage() -> Component:
         className="readout",
         **attributes(aria_hidden="true"),
     )
-    return html.Div([_toolbar(), html.Div([graph, hint, readout], className="map")], className="stage")
+    layers = [graph, html.Div(id="lasso-sketch"), hint, readout]
+    return html.Div([_toolbar(), html.Div(layers, className="map")], className="stage")
 
 
 def _toolbar() -> Component:

@@ -58,10 +58,6 @@ def file_link(label: str, href: str, style: str = "") -> Component:
     )
 
 
-def download_link(dataset_id: int) -> Component:
-    return file_link("Download CSV", f"/datasets/{dataset_id}.csv", "primary")
-
-
 def badge(text: str, tone: Tone) -> Component:
     return html.Span(text, className=f"badge {tone}")
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.plots.small_maps import SmallMap
-from isgen.plots.style import DARK, Theme, Trace, plain
+from isgen.plots.style import DARK, Theme, Trace, plain, translucent
 from isgen.space.footprint import Footprint
 from isgen.space.goodness import Rule
 from isgen.space.study import Kind, Study
@@ -23,7 +23,6 @@ def outline(footprint: Footprint, colour: str, *, name: str, dashed: bool = Fals
     if footprint.empty:
         return []
     vertices = [vertex for ring in _rings(footprint) for vertex in [*ring.tolist(), (None, None)]]
-    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
     trace = {
         "type": "scatter",
         "mode": "lines",
@@ -31,7 +30,7 @@ def outline(footprint: Footprint, colour: str, *, name: str, dashed: bool = Fals
         "x": [z1 for z1, _ in vertices],
         "y": [z2 for _, z2 in vertices],
         "fill": "toself",
-        "fillcolor": f"rgba({red},{green},{blue},{_FILL_OPACITY})",
+        "fillcolor": translucent(colour, _FILL_OPACITY),
         "line": {"color": colour, "width": 1.5, "dash": "dash" if dashed else "solid", "simplify": False},
         "hoverinfo": "skip",
     }

@@ -57,6 +57,11 @@ def plain(text: str, most: int = 60) -> str:
     return escape(short, quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
 def base_layout(theme: Theme) -> dict[str, Any]:
     return {
         "template": {},

@@ -4,9 +4,6 @@
   const HINT_KEY = "isgen-hint-seen";
   const DOWNLOAD_MS = 60000;
 
-  // Read from the document, because Dash's copy of a field lags behind fast typing.
-  const valueOf = (id) => (document.querySelector(`#${id} :checked`) ?? document.getElementById(id)).value;
-  const settingFields = () => [...document.querySelectorAll("[data-setting]")];
   const refuse = (message) => isgen.set("refusal", { children: message ?? null });
 
   function openTab(name) {
@@ -20,18 +17,19 @@
   }
 
   async function submit(aim, mark) {
-    const settings = Object.fromEntries(settingFields().map((field) => [field.dataset.setting, valueOf(field.id)]));
+    const settings = isgen.form.settings();
     openTab("generate");
     // The tab opens on the reason.
     if (isgen.map.viewOnly()) return mark?.withdraw();
-    const { id, refusal } = await isgen.post("jobs", { ...aim, settings, choices: isgen.map.choices() });
+    const { id, refusal } = await isgen.post("gaps" in aim ? "batches" : "jobs", { ...aim, settings, choices: isgen.map.choices() });
     refuse(refusal);
     if (refusal) return mark?.withdraw();
     mark?.confirm(id);
     hideHint();
   }
 
-  isgen.generateAt = (target, mark) => submit({ target }, mark);
+  Object.assign(isgen, { openTab, refuse });
+  isgen.generateAt = (target, mark) => submit(isgen.form.aimAt(target), mark);
 
   isgen.select = (id) => {
     isgen.set("selection", { data: id });
@@ -58,7 +56,7 @@
   const actions = Object.assign((isgen.actions ??= {}), {
     hideHint,
     fetchPublished,
-    evaluate: ({ id }) => isgen.post(`datasets/${id}/evaluate`).then(isgen.redraw),
+    evaluate: ({ id }) => isgen.post(`datasets/${id}/evaluate`),
     select: ({ id }) => isgen.select(Number(id)),
     like: ({ id, match }) => submit({ like: keyOf(id), match }),
     cancel: ({ id }) => changeJob(id, "cancel"),
@@ -67,10 +65,6 @@
     askToDelete({ name }) {
       isgen.set("delete-name", { children: name });
       isgen.set("delete-dialog", { opened: true });
-    },
-    resetSettings() {
-      for (const field of settingFields()) isgen.set(field.id, { value: field.dataset.automatic });
-      refuse(null);
     },
   });
 
@@ -82,7 +76,7 @@
   document.addEventListener("submit", (event) => {
     if (event.target.id !== "generate") return;
     event.preventDefault();
-    submit({ target: [valueOf("target-z1"), valueOf("target-z2")] });
+    submit(isgen.form.typedAim());
   });
 
   ((window.dash_clientside ??= {}).isgen ??= {}).openFound = (id) => {

@@ -1,7 +1,7 @@
 // Draws the map from the parts in layouts/map_data.py, and answers questions about its geometry.
 (() => {
   const isgen = (window.isgen ??= {});
-  const shown = { base: null, searches: null, selection: null };
+  const shown = { base: null, searches: null, selection: null, reach: null, lasso: null, fresh: null };
   // Targets that the server has not listed yet: {target, id}, where the id comes with its answer.
   const pending = new Set();
   let held = false;
@@ -20,15 +20,22 @@
 
   function overlayPoints() {
     const { newest = 0, spaces = {} } = shown.searches ?? {};
-    const { active = [], missed = [] } = spaces[shown.base.space] ?? {};
+    const { active = [], missed = [], planned = [] } = spaces[shown.base.space] ?? {};
     for (const order of pending) if (order.id <= newest) pending.delete(order);
     const moving = active.filter((search) => search.trail.length);
+    const here = (part) => (part?.space === shown.base.space ? part : {});
+    const fresh = here(shown.fresh);
     return {
+      reachAny: separated(here(shown.reach).any ?? []),
+      reachUsual: separated(here(shown.reach).usual ?? []),
+      lasso: shown.lasso ? [...shown.lasso, shown.lasso[0]] : [],
+      fresh: (fresh.id === shown.selection && fresh.positions) || [],
+      planned,
       shortfalls: separated(missed),
       missedTargets: missed.map(([, target]) => target),
       trails: separated(moving.map((search) => search.trail)),
-      gaps: separated(moving.map((search) => [search.trail.at(-1), search.target])),
-      targets: [...active, ...pending].map((search) => search.target),
+      gaps: separated(moving.filter(({ target }) => target).map(({ trail, target }) => [trail.at(-1), target])),
+      targets: [...active, ...pending].map((search) => search.target).filter(Boolean),
       bests: moving.map((search) => search.trail.at(-1)),
       selection: [positionOf(shown.selection)].filter(Boolean),
     };
@@ -48,15 +55,16 @@
     if (drawn.base === shown.base && drawn.signature === signature) return;
     drawn = { base: shown.base, signature };
     const { data, layout } = shown.base.figure;
-    const overlays = shown.base.overlays.map((trace) => ({
-      ...trace,
+    const filled = (trace) => ({
       type: data.find(({ customdata }) => customdata)?.type ?? "scatter",
+      ...trace,
       x: points[trace.uid].map(([z1]) => z1),
       y: points[trace.uid].map(([, z2]) => z2),
-    }));
+    });
     // Plotly writes the user's zoom into what it is given, so it gets copies.
-    const traces = [...data.map(keepingHidden()), ...overlays];
-    isgen.set("instance-map", { figure: { data: traces, layout: structuredClone(layout) } });
+    const traces = [...shown.base.underlays.map(filled), ...data, ...shown.base.overlays.map(filled)].map(keepingHidden());
+    const dragmode = plot()?.layout?.dragmode ?? layout.dragmode;
+    isgen.set("instance-map", { figure: { data: traces, layout: { ...structuredClone(layout), dragmode } } });
   }
 
   function axes() {
@@ -65,7 +73,8 @@
   }
 
   isgen.map = {
-    // These two describe what is drawn, which can lag behind the controls.
+    // These describe what is drawn, which can lag behind the controls.
+    space: () => shown.base?.space,
     choices: () => shown.base?.choices,
     viewOnly: () => shown.base?.viewOnly,
 
@@ -92,6 +101,14 @@
       return nearest.id;
     },
 
+    show(parts) {
+      Object.assign(shown, parts);
+      draw();
+    },
+
+    lassoing: () => plot()._fullLayout.dragmode === "lasso",
+    dragTo: (dragmode) => window.Plotly.relayout(plot(), { dragmode }),
+
     resetView: () => window.Plotly.relayout(plot(), { "xaxis.autorange": true, "yaxis.autorange": true }),
 
     // Redrawing in the middle of a drag would snatch the map from the user's hand.
@@ -112,9 +129,8 @@
     },
   };
 
-  ((window.dash_clientside ??= {}).isgen ??= {}).showMap = (base, searches, selection) => {
-    Object.assign(shown, { base, searches, selection });
+  ((window.dash_clientside ??= {}).isgen ??= {}).showMap = (base, searches, selection, fresh) => {
     document.documentElement.toggleAttribute("data-view-only", Boolean(base?.viewOnly));
-    draw();
+    isgen.map.show({ base, searches, selection, fresh });
   };
 })();

@@ -1,4 +1,4 @@
-// Tells a click on the map from a drag, a double-click and a right-click.
+// Tells a click on the map from a drag, a lasso, a double-click and a right-click.
 (() => {
   const isgen = (window.isgen ??= {});
   const WAIT_MS = 300;
@@ -29,6 +29,7 @@
     press = null;
     if (!isgen.map.covers(event) || !event.isPrimary || event.button !== 0 || event.ctrlKey) return;
     isgen.map.hold(true);
+    if (isgen.map.lassoing()) return;
     const again =
       lastClick && near(lastClick.event, event) && event.timeStamp - lastClick.event.timeStamp < SLOW_DOUBLE_CLICK_MS;
     if (again) lastClick.undo();

@@ -27,12 +27,27 @@
   // For a question that changes nothing. Resolves to {} if there is no answer.
   isgen.ask = (path, body) => call(path, posting(body)).catch(() => ({}));
 
+  const silence = (error) => ({
+    refusal: `isgen did not answer (${error.message}). Check that it is running, and try again.`,
+  });
+
+  // Resolves to {file} or {refusal}. A large file may take its time.
+  isgen.fetchFile = async (path, body) => {
+    try {
+      const response = await fetch(`/_page/${path}`, posting(body));
+      const [, name] = response.headers.get("Content-Disposition")?.match(/filename="?([^";]+)/) ?? [];
+      return name ? { file: new File([await response.blob()], name) } : await response.json();
+    } catch (error) {
+      return silence(error);
+    }
+  };
+
   // Resolves to {id} or {refusal}.
   isgen.post = async (path, body = {}, patience = PATIENCE_MS) => {
     try {
       return await call(path, posting(body), patience);
     } catch (error) {
-      return { refusal: `isgen did not answer (${error.message}). Check that it is running, and try again.` };
+      return silence(error);
     } finally {
       refresh();
     }
@@ -56,6 +71,8 @@
       seen.jobs = pulse.jobs;
     }
     showDatasets(pulse.datasets);
+    if (pulse.evaluating !== seen.evaluating) isgen.set("evaluating", { data: pulse.evaluating });
+    seen.evaluating = pulse.evaluating;
     return pulse.busy;
   }
 
@@ -63,9 +80,6 @@
     if (version !== seen.datasets) announce("datasets-version", version);
     seen.datasets = version;
   }
-
-  // For a change that no version records, such as a job being queued for the open dataset.
-  isgen.redraw = () => announce("datasets-version", seen.datasets);
 
   async function poll() {
     for (;;) {

@@ -46,10 +46,14 @@ def services(server):
     """The server's database, as a shell would see it. Every test leaves an empty job list."""
     opened = open_services(server.settings, wake=waker(server.settings))
     yield opened
-    for job in opened.generator.jobs():
+
+    def listed():
+        return [*opened.generator.jobs(), *opened.gaps.batches()]
+
+    for job in listed():
         opened.jobs.cancel(job.id)
-    wait_until(lambda: not any(job.active for job in opened.generator.jobs()))
-    for job in opened.generator.jobs():
+    wait_until(lambda: not any(job.active for job in listed()))
+    for job in listed():
         opened.jobs.dismiss(job.id)
     opened.close()
 

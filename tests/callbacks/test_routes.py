@@ -1,6 +1,6 @@
 import pytest
 
-from isgen.callbacks.routes import file_name
+from isgen.callbacks.downloads import file_name
 from isgen.dashboard import create_app
 from isgen.data import to_csv
 from isgen.services import open_services
@@ -35,6 +35,34 @@ def test_a_download_is_the_table_under_its_name(client, services):
     assert response.headers["Content-Disposition"] == "attachment; filename=iris.csv"
 
 
+@pytest.mark.parametrize(("ending", "start"), [("arff", b"@relation"), ("parquet", b"par1")])
+def test_any_dataset_comes_in_the_other_formats(client, services, ending, start):
+    response = client.get(f"/datasets/{services.datasets.named('iris').id}.{ending}")
+    assert response.data.lower().startswith(start)
+    assert response.headers["Content-Disposition"] == f"attachment; filename=iris.{ending}"
+
+
+@pytest.mark.parametrize(
+    "path", ["/datasets/1.json", "/datasets/1.xls", "/batches/999.zip", "/batches/x.zip"]
+)
+def test_a_file_that_cannot_exist_is_not_found(client, path):
+    response = client.get(path)
+    assert (response.status_code, response.mimetype) == (404, "text/plain")
+
+
+@pytest.mark.parametrize(
+    ("order", "cause"),
+    [
+        ({"gaps": "some"}, "number of datasets"),
+        ({"gaps": "3", "within": [[0, 0], [1, 1]]}, "three corners"),
+        ({"gaps": "3", "within": [[20, 20], [21, 20], [21, 21]]}, "within reach"),
+    ],
+)
+def test_a_bad_batch_is_refused_with_its_cause(client, services, order, cause):
+    assert cause in client.post("/_page/batches", json=order).json["refusal"]
+    assert services.gaps.batches() == []
+
+
 @pytest.mark.parametrize("dataset_id", ["999999", "9" * 30, "-1", "iris"])
 def test_an_unknown_download_is_not_found(client, dataset_id):
     response = client.get(f"/datasets/{dataset_id}.csv")
@@ -45,7 +73,7 @@ def test_an_unknown_download_is_not_found(client, dataset_id):
     ("name", "expected"), [('../a"b\r\nX: y', "a_b_X_y.csv"), ("größe", "größe.csv"), ("//", "dataset.csv")]
 )
 def test_file_names_are_harmless(name, expected):
-    assert file_name(name) == expected
+    assert file_name(name, ".csv") == expected
 
 
 @pytest.mark.parametrize(
@@ -60,6 +88,9 @@ def test_file_names_are_harmless(name, expected):
         ({"target": [0, 0], "settings": {"fewest_labels": "5", "most_labels": "3"}}, "exceed the most"),
         ({"target": [0, 0], "settings": {"method": "magic"}}, "method"),
         ({"target": [0, 0], "settings": {"balance": 1}}, "balance"),
+        ({"favour": "KNN", "over": "LDA", "target": ["1", ""]}, "both z1 and z2"),
+        ({"favour": "KNN", "over": 3}, "Name two algorithms"),
+        ({"favour": "KNN", "over": "Oracle"}, "Oracle"),
         ({"like": 10**30, "match": "position"}, "no such dataset"),
         ({"like": 1, "match": "colour"}, "matched by"),
     ],

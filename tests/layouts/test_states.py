@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 from plotly.io.json import to_json_plotly
 
-from isgen.generator import Progress, Request
+from isgen.generator import DuelReport, Progress, Request
+from isgen.layouts.curves import error_curve
 from isgen.layouts.dataset_panel import dataset_panel
-from isgen.layouts.job_list import error_curve, job_card, workers_notice
+from isgen.layouts.job_list import job_card, outcome, workers_notice
 from isgen.services import WorkerStatus, open_services
 from isgen.settings import Settings
 
@@ -42,6 +43,12 @@ def test_a_job_without_a_result_says_why_and_offers_no_download(services, change
     card = sent(job_card(replace(services.generator.jobs()[0], **changes), None))
     assert expected in card
     assert ".csv" not in card
+
+
+def test_a_gap_within_its_noise_is_not_called_a_result():
+    duel = DuelReport("NB", "LDA", 0.2, 0.26, gap=0.06, standard_error=0.04, samples=5)
+    assert outcome(False, duel) == ("No real gap", "warn")
+    assert outcome(False, replace(duel, standard_error=0.01)) == ("Missed", "warn")
 
 
 def test_the_error_curve_falls_as_the_error_does():

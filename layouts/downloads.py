@@ -1,0 +1,30 @@
+"""Links to the routes of callbacks/downloads.py."""
+
+import dash_mantine_components as dmc
+from dash import html
+from dash.development.base_component import Component
+
+from isgen.data import FORMATS
+from isgen.layouts.parts import attributes, file_link, icon
+
+
+def dataset_download(dataset_id: int) -> Component:
+    return _in_any_format("Download CSV", "{name}", f"/datasets/{dataset_id}.{{format}}")
+
+
+def batch_download(batch_id: int) -> Component:
+    return _in_any_format("Download ZIP", "ZIP of {name} files", f"/batches/{batch_id}.zip?format={{format}}")
+
+
+def _in_any_format(label: str, item: str, address: str) -> Component:
+    """A plain link to the first format, and a menu of the others."""
+    first, *others = FORMATS
+    links = [
+        file_link(item.format(name=FORMATS[each].title), address.format(format=each), "menu-link")
+        for each in others
+    ]
+    more = html.Button(
+        icon("down"), type="button", className="button primary", **attributes(aria_label="Other formats")
+    )
+    menu = dmc.Menu([dmc.MenuTarget(more), dmc.MenuDropdown(links)], shadow="md", position="bottom-end")
+    return html.Div([file_link(label, address.format(format=first), "primary"), menu], className="split")
