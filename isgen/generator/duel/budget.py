@@ -39,7 +39,7 @@ class Budget(NamedTuple):
         return smaller._replace(redrawing=budget.redrawing, nudging=budget.nudging, checking=budget.checking)
 
     def _scaled(self, factor: float) -> Self:
-        scaled = self._make(int(factor * count) for count in self)
+        scaled = type(self)(*(int(factor * count) for count in self))
         # Tuning cannot make up for a start that was never tried, so a small budget goes to screening first.
         moved = min(max(BROAD_SCREENING - scaled.screening, 0), scaled.tuning)
         scaled = scaled._replace(screening=max(scaled.screening + moved, 1), tuning=scaled.tuning - moved)
