@@ -38,7 +38,8 @@ def page_routes(services: Services) -> Blueprint:
             datasets=services.analysis.version(),
             jobs=zlib.crc32(repr((workers, *map(card_version, jobs), *map(batch_version, batches))).encode()),
             evaluating=services.evaluator.version(),
-            busy=workers.ready > 0 and any(job.active for job in (*jobs, *batches)),
+            busy=workers.ready > 0
+            and (any(job.active for job in jobs) or any(batch.active for batch in batches)),
         )
 
     @routes.post(f"/datasets/<{_ID}:dataset_id>/evaluate")

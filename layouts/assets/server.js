@@ -3,8 +3,10 @@
   const isgen = (window.isgen ??= {});
   const PAUSE_MS = { busy: 120, idle: 2000, hidden: 15000 };
   const PATIENCE_MS = 10000;
+  const REDRAW_MS = 1000;
 
   const seen = {};
+  let announcedAt = 0;
   let polling = false;
   let hurried = false;
   let wake = () => {};
@@ -70,6 +72,8 @@
       });
       seen.jobs = pulse.jobs;
     }
+    // A batch changes the data at every pulse, and the map would never finish drawing.
+    if (pulse.busy && Date.now() - announcedAt < REDRAW_MS) return true;
     showDatasets(pulse.datasets);
     if (pulse.evaluating !== seen.evaluating) isgen.set("evaluating", { data: pulse.evaluating });
     seen.evaluating = pulse.evaluating;
@@ -77,7 +81,9 @@
   }
 
   function showDatasets(version) {
-    if (version !== seen.datasets) announce("datasets-version", version);
+    if (version === seen.datasets) return;
+    announce("datasets-version", version);
+    announcedAt = Date.now();
     seen.datasets = version;
   }
 
