@@ -80,5 +80,5 @@ def test_footprints_follow_the_controls_and_export(visit, server, services):
     page.locator("#small-map-kind").get_by_text("Where good").click()
     expect_areas(page, study, rule)
     page.locator(".small-map").get_by_role("link", name="J48").click()
-    expect(page.locator("#instance-map .scatterlayer .js-fill")).to_be_visible()
+    expect(page.locator("#instance-map .tracebeneath-0 .js-fill")).to_be_visible()
     expect(page.locator("#instance-map .legend")).to_contain_text("J48")

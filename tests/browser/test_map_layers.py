@@ -9,7 +9,7 @@ from isgen.space.goodness import Rule
 from tests.browser.driver import PLOT
 from tests.needs import reference
 
-FOOTPRINT = f"{PLOT}.data.find(trace => trace.fill)"
+FOOTPRINT = f"{PLOT}.data.find(trace => trace.uid === 'beneath-0')"
 
 
 def control(name):
