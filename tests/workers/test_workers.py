@@ -84,6 +84,9 @@ def test_duplicate_messages_give_one_result_for_each_job(lab):
     for _ in range(10):
         lab.services.jobs.wake()
     jobs = [ended(lab.services, job_id) for job_id in job_ids]
+    # Workers read the spare messages only when idle, so they are spared the evaluations that follow.
+    for follow_up in lab.services.jobs.every():
+        lab.services.jobs.cancel(follow_up.id)
     wait_until(lambda: not any((lab.settings.home / "queue").iterdir()))
     assert [(job.state, job.attempts) for job in jobs] == [("done", 1)] * 4
     assert len(lab.services.datasets.points().ids) == before + 4
