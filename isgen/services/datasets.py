@@ -1,7 +1,12 @@
 """The stored datasets: the corpus, the generated ones and the user's own."""
 
-from collections.abc import Iterable, Sequence
+import heapq
+import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
+
+from sqlalchemy import Connection
 
 from isgen.data import Dataset, pack, unpack
 from isgen.data.corpus import Entry, ShippedMeasurement, catalogue, load_table, shipped_measurements
@@ -10,11 +15,12 @@ from isgen.errors import InputError
 from isgen.services.errors import NotFoundError
 from isgen.services.figures import figures_of
 from isgen.services.jobs import queue_evaluation
-from isgen.space import Space, measure_dataset
+from isgen.space import PAPER_SPACE, Measurement, Space, measure_dataset
 from isgen.store import Database, dataset_changes, datasets, stamps
 from isgen.store.records import DatasetRecord, Description, MapPoints
 
 MAX_NAME_LENGTH = 100
+NEIGHBOURS = 5
 
 
 @dataclass(frozen=True)
@@ -55,22 +61,28 @@ class Datasets:
             raise _gone(dataset_id)
         return unpack(packed)
 
-    def add(self, tables: Iterable[tuple[str, Dataset]]) -> list[DatasetRecord]:
+    def neighbours(self, record: DatasetRecord) -> list[tuple[str, float]]:
+        """The names of the corpus's datasets that lie nearest on the map, each with its distance."""
+        points = self.points()
+        known = (
+            (name, math.dist(z, record.z))
+            for name, origin, z in zip(points.names, points.origins, points.z, strict=True)
+            if origin == "corpus" and name != record.name
+        )
+        return heapq.nsmallest(NEIGHBOURS, known, key=itemgetter(1))
+
+    def add(
+        self,
+        tables: Iterable[tuple[str | Description, Dataset]],
+        measure: Callable[[Dataset], Measurement] = measure_dataset,
+    ) -> list[DatasetRecord]:
         """Measure and store named tables, all or none, and queue their evaluation. None is added twice."""
         measured = [
-            (_added(name), figures_of(table, measure_dataset(table, space=self.space)), pack(table))
+            (described(name) if isinstance(name, str) else name, figures_of(table, measure(table)), pack(table))
             for name, table in tables
         ]
-        ids = []
         with self.database.write() as connection:
-            dataset_changes.begin_change(connection)
-            for description, figures, packed in measured:
-                known = datasets.added_with_content(connection, figures.content_hash, self.space)
-                if known:
-                    ids.append(known.id)
-                else:
-                    ids.append(dataset_changes.add(connection, description, figures, packed))
-                    queue_evaluation(connection, ids[-1])
+            ids = [keep_added(connection, *each) for each in measured]
         return [self.get(dataset_id) for dataset_id in ids]
 
     def remove(self, *dataset_ids: int) -> None:
@@ -85,7 +97,7 @@ class Datasets:
 
     def seed_corpus(self) -> None:
         """Store the shipped figures, unless this database has seen these very ones."""
-        corpus = _described(shipped_measurements())
+        corpus = _shipped(shipped_measurements())
         digest = dataset_changes.corpus_digest(corpus)
         with self.database.read() as connection:
             if stamps.read(connection, "corpus") == digest:
@@ -108,13 +120,24 @@ def _gone(dataset_id: int) -> NotFoundError:
     return NotFoundError(f"There is no dataset {dataset_id}. It may have been removed.")
 
 
-def _added(name: str) -> Description:
+def keep_added(connection: Connection, description: Description, figures: Figures, packed: bytes) -> int:
+    """Store a table and queue its evaluation, or return the id that it was added under before."""
+    dataset_changes.begin_change(connection)
+    if known := datasets.added_with_content(connection, figures.content_hash, PAPER_SPACE):
+        return known.id
+    dataset_id = dataset_changes.add(connection, description, figures, packed)
+    queue_evaluation(connection, dataset_id)
+    return dataset_id
+
+
+def described(name: str, credit: str | None = None, url: str | None = None) -> Description:
+    """For a table that the user adds."""
     printable = "".join(character if character.isprintable() else "_" for character in name)
     name = printable[:MAX_NAME_LENGTH].strip() or "dataset"
-    return Description(name=name, title=name, origin="added")
+    return Description(name=name, title=name, origin="added", credit=credit, url=url)
 
 
-def _described(measurements: Sequence[ShippedMeasurement]) -> list[tuple[Description, Figures]]:
+def _shipped(measurements: Sequence[ShippedMeasurement]) -> list[tuple[Description, Figures]]:
     measured = {measurement.name: measurement for measurement in measurements}
     return [_corpus_table(entry, measured[entry.name]) for entry in catalogue() if entry.name in measured]
 

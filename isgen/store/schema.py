@@ -119,6 +119,13 @@ job = Table(
     sqlite_autoincrement=True,
 )
 
+upload = Table(
+    "upload",
+    metadata,
+    Column("jid", ForeignKey("job.jid", ondelete="CASCADE"), primary_key=True),
+    Column("packed", LargeBinary, nullable=False),
+)
+
 worker = Table(
     "worker",
     metadata,

@@ -90,6 +90,11 @@ def _create_job_tables() -> None:
     )
     op.create_index("ix_job_state", "job", ["state", "priority"])
     op.create_table(
+        "upload",
+        sa.Column("jid", sa.Integer, sa.ForeignKey("job.jid", ondelete="CASCADE"), primary_key=True),
+        sa.Column("packed", sa.LargeBinary, nullable=False),
+    )
+    op.create_table(
         "worker",
         sa.Column("name", sa.Text, primary_key=True),
         sa.Column("state", sa.Text, nullable=False),
