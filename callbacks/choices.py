@@ -1,31 +1,21 @@
 """The choices that every page shares, as a checked question for the analysis."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from dash import ALL, Dash, Input, Output, State
 
 from isgen.callbacks.browser import in_browser
 from isgen.layouts.choices import DEFAULT_CHOICES, space_offer
-from isgen.services import METRICS, Metric, Services
+from isgen.services import METRICS, Services
 from isgen.services.analysis import Population
+from isgen.services.map_content import Question
 from isgen.space.goodness import RULES, Rule
-from isgen.space.study import Study
 
 CHOICES = Input("choices", "data")
 DATA_VERSION = Input("datasets-version", "data")
 
 Option = TypeVar("Option")
-
-
-class Question(NamedTuple):
-    space: str
-    population: Population
-    metric: Metric
-    rule: Rule
-
-    def study(self, services: Services) -> Study:
-        return services.analysis.study(space=self.space, population=self.population, metric=self.metric)
 
 
 def question_of(services: Services, data: object) -> Question:

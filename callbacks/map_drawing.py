@@ -11,14 +11,12 @@ from isgen.callbacks.choices import CHOICES, DATA_VERSION
 from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.inputs import theme_named
 from isgen.callbacks.map_scene import Scene
-from isgen.layouts.map_colours import by_performance, colour_options, colouring_options
+from isgen.layouts.map_colours import colour_options, colouring_options
 from isgen.layouts.map_data import map_base
 from isgen.layouts.map_layers import footprint_figures, published_offer
 from isgen.layouts.map_page import find_options
 from isgen.plots import Theme, map_figure
-from isgen.plots.footprints import footprint_colour, outline
 from isgen.services import Services
-from isgen.space.footprint import Footprint
 from isgen.space.study import KINDS, Kind
 
 SCHEME = Input("scheme", "computedColorScheme")
@@ -73,22 +71,13 @@ def _register_map(app: Dash, services: Services, cache: FigureCache) -> None:
             base | {"choices": choices},
             f"toolbar by-{view.colouring}" if view.colouring not in scene.values else "toolbar",
             colour_options(scene.values)[view.colouring].meaning,
-            footprint_figures(_footprint(scene, view, kind), view.outlined, kind) if kind else None,
+            footprint_figures(scene.footprint(view.outlined, kind), view.outlined, kind) if kind else None,
         )
 
 
-def _footprint(scene: Scene, view: _View, kind: Kind) -> Footprint | None:
-    return scene.study.footprints(scene.question.rule, kind).get(view.outlined)
-
-
 def _base(scene: Scene, view: _View, kind: Kind | None, theme: Theme) -> dict[str, Any]:
-    colouring = scene.values.get(view.colouring) or by_performance(
-        view.colouring, (view.first, view.second), scene.metric_words, scene.algorithms, scene.points
-    )
-    beneath = []
-    if kind and (found := _footprint(scene, view, kind)):
-        whose = ", published" if scene.question.population == "published" else ""
-        beneath = outline(found, footprint_colour(kind, theme), name=f"{view.outlined} is {kind}{whose}")
+    colouring = scene.colouring(view.colouring, (view.first, view.second))
+    beneath = scene.outline(view.outlined, kind, theme) if kind else []
     figure = map_figure(scene.points, colouring, theme, beneath)
     return map_base(figure, theme, scene.space.name, view_only=not scene.space.measurable)
 

@@ -1,6 +1,11 @@
 """Small helpers for wording messages."""
 
 from collections.abc import Sequence
+from typing import TypeVar
+
+from isgen.errors import InputError
+
+Name = TypeVar("Name", bound=str)
 
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:
@@ -12,3 +17,12 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     """The first few names in quotes, and a count of the rest."""
     shown = ", ".join(repr(name) for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def chosen(wanted: object, choices: Sequence[Name], kind: str) -> Name:
+    """The choice that is spelt so, or else so but for its case. The refusal lists them all."""
+    if isinstance(wanted, str):
+        alike = [choice for choice in choices if choice.casefold() == wanted.casefold()]
+        if alike:
+            return min(alike, key=lambda choice: choice != wanted)
+    raise InputError(f"There is no {kind} {wanted!r}. Choose from {', '.join(choices)}.")

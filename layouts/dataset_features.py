@@ -7,10 +7,10 @@ from dash import html
 from dash.development.base_component import Component
 
 from isgen.features.catalogue import FEATURES
-from isgen.layouts.map_points import column_key
 from isgen.layouts.parts import explained, number, section, table
 from isgen.plots import MapPoint
 from isgen.services import DatasetRecord
+from isgen.services.map_points import column_key
 
 _Rows = list[list[str | Component]]
 

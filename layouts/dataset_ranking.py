@@ -8,13 +8,9 @@ from dash.development.base_component import Component
 from isgen.experiments.metrics import Metric
 from isgen.layouts.parts import action, badge, explained, notice, number, section, small_print
 from isgen.plots import MapPoint
+from isgen.plots.by_performance import METRIC_WORDS
 from isgen.services import AlgorithmResult, DatasetResults
 
-METRIC_WORDS: dict[Metric, str] = {
-    "weighted_error": "weighted error",
-    "error": "plain error",
-    "balanced_error": "balanced error",
-}
 _ENDINGS = {"failed": "Failed", "timeout": "Timed out", "crashed": "Crashed"}
 _MAJORITY = (
     "The error of always answering the largest class. An algorithm below this line has learnt nothing."

@@ -1,11 +1,9 @@
-"""The choices under "Colour by", and the colouring that each stands for."""
+"""The choices under "Colour by"."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from isgen.plots import Colouring, MapPoint
-from isgen.plots.by_performance import ByBest, ByDifference, ByError, ByGoodCount, scale_end
 from isgen.plots.colourings import ByValue
 
 
@@ -34,19 +32,3 @@ def colouring_options(values: Mapping[str, ByValue]) -> list[Any]:
         {"group": group, "items": [{"value": option.key, "label": option.label} for option in members]}
         for group, members in groupby(colour_options(values).values(), lambda option: option.group)
     ]
-
-
-def by_performance(
-    key: str, pair: tuple[str, str], metric: str, algorithms: Sequence[str], points: Sequence[MapPoint]
-) -> Colouring:
-    match key:
-        case "best":
-            return ByBest.among(algorithms, points)
-        case "good":
-            return ByGoodCount(len(algorithms))
-        case "difference":
-            return ByDifference(*pair, metric)
-    # Generated datasets have no say in the scale, so that the others keep their colours when one arrives.
-    known = (point.performance for point in points if point.origin != "generated")
-    errors = [error for performance in known if performance for error in performance.errors.values()]
-    return ByError(pair[0], metric, scale_end(errors, percentile=97))

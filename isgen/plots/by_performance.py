@@ -7,10 +7,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from isgen.plots.colourings import Absence, ColourAxis, Reading, bands, colour_axis, gradient
+from isgen.experiments.metrics import Metric
+from isgen.plots.colourings import Absence, ColourAxis, Colouring, Reading, bands, colour_axis, gradient
 from isgen.plots.points import MapPoint, Performance
 from isgen.plots.style import LIGHT, Theme, plain
 
+METRIC_WORDS: dict[Metric, str] = {
+    "weighted_error": "weighted error",
+    "error": "plain error",
+    "balanced_error": "balanced error",
+}
 _NEUTRAL = "#9aa0ab"
 
 
@@ -132,6 +138,22 @@ class ByBest(NamedTuple):
         axis = colour_axis(self.label, bands(colours), theme, limits=(-0.5, len(names) - 0.5), ticks=ticks)
         axis["colorbar"]["title"]["side"] = "top"  # At the side it would cross the longer names.
         return axis
+
+
+def by_performance(
+    key: str, pair: tuple[str, str], metric: str, algorithms: Sequence[str], points: Sequence[MapPoint]
+) -> Colouring:
+    match key:
+        case "best":
+            return ByBest.among(algorithms, points)
+        case "good":
+            return ByGoodCount(len(algorithms))
+        case "difference":
+            return ByDifference(*pair, metric)
+    # Generated datasets have no say in the scale, so that the others keep their colours when one arrives.
+    known = (point.performance for point in points if point.origin != "generated")
+    errors = [error for performance in known if performance for error in performance.errors.values()]
+    return ByError(pair[0], metric, scale_end(errors, percentile=97))
 
 
 def scale_end(values: Sequence[float], percentile: float) -> float:

@@ -44,6 +44,7 @@ _LAYERS = {
     "added": _Layer("Added", "square", 9),
     "generated": _Layer("Generated", "diamond", 10),
     "missed": _Layer("Missed", "x", 10),
+    "given": _Layer("Yours", "star", 16),
 }
 _Read = tuple[MapPoint, Reading | Absence]
 
@@ -171,7 +172,7 @@ def size_text(rows: int, attributes: int, classes: int) -> str:
 
 def _hover_text(point: MapPoint, reading: Reading | Absence) -> str:
     lines = [f"<b>{plain(point.name)}</b>"]
-    if isinstance(point.id, int):
+    if all(key in point.values for key in _SIZES):
         lines.append(size_text(*(int(point.values[key]) for key in _SIZES)))
     else:
         lines.append(_layer_of(point).name)

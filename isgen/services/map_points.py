@@ -8,10 +8,11 @@ import numpy as np
 from isgen.arrays import Bools, Floats
 from isgen.features import FEATURE_KEYS
 from isgen.plots import MapPoint, Performance
-from isgen.services import ErrorTable, MapPoints
 from isgen.space import goodness
 from isgen.space.goodness import Rule
 from isgen.space.study import Study
+from isgen.store.records import MapPoints
+from isgen.store.result_records import ErrorTable
 
 
 def stored_points(stored: MapPoints, z: Floats, results: ErrorTable, rule: Rule) -> list[MapPoint]:
