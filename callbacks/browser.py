@@ -27,3 +27,4 @@ def while_open(app: Dash, page: str, store: str, *inputs: Input) -> Input:
 
 def register_navigation(app: Dash) -> None:
     in_browser(app, "showPage", Output("open-page", "data"), Input("location", "pathname"))
+    in_browser(app, "openLinkedDataset", Input("open-page", "data"))

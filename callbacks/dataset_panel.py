@@ -21,6 +21,7 @@ from isgen.layouts.dataset_model import model_sections
 from isgen.layouts.dataset_panel import Preview, dataset_panel, nothing_selected, preview_of, row_panel
 from isgen.layouts.dataset_ranking import results_section, row_results_section
 from isgen.layouts.map_data import fresh_samples
+from isgen.layouts.neighbours import neighbours_section
 from isgen.layouts.parts import position, section
 from isgen.layouts.recommendation import advice
 from isgen.plots import MapPoint, Theme
@@ -48,15 +49,17 @@ def _register_panel(app: Dash, services: Services, cache: FigureCache) -> None:
 
     def panel(scene: Scene, point: MapPoint, theme: Theme) -> _Shown:
         if isinstance(point.id, str):
-            findings = [row_results_section(point), _recommended(scene, point), own_features(point)]
+            findings = [row_results_section(point), recommended(scene, point), own_features(point)]
             return row_panel(point, findings, can_imitate=scene.space.measurable), None
-        record = services.datasets.get(point.id, measurable_space(services.database, scene.space.name))
+        space = measurable_space(services.database, scene.space.name)
+        record = services.datasets.get(point.id, space)
         results = services.results.of_dataset(record.id)
         good = point.performance.good if point.performance else ()
         findings = [
             results_section(results, scene.metric, good),
             *model_sections(record, results),
-            _recommended(scene, point),
+            recommended(scene, point),
+            neighbours_section(services.datasets.neighbours(record.id, space)),
             compared_features(record, point, scene.space.name, _model(scene, record)),
         ]
         return dataset_panel(record, point.z, preview(record, theme), findings), fresh_samples(
@@ -82,7 +85,7 @@ def _register_panel(app: Dash, services: Services, cache: FigureCache) -> None:
             return nothing_selected(f"This dataset {why}."), None
 
 
-def _recommended(scene: Scene, point: MapPoint) -> Component:
+def recommended(scene: Scene, point: MapPoint) -> Component:
     study = scene.study_of(point)
     values = [point.values[key] for key in FEATURE_KEYS] if study.measurable else list(point.values.values())
     found = study.selector.for_features(np.array(values)) if study.selector else None

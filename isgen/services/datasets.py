@@ -4,7 +4,8 @@ import heapq
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from operator import itemgetter
+from operator import attrgetter
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -21,6 +22,12 @@ from isgen.store.records import DatasetRecord, Description, MapPoints
 
 MAX_NAME_LENGTH = 100
 NEIGHBOURS = 5
+
+
+class Neighbour(NamedTuple):
+    id: int
+    name: str
+    distance: float
 
 
 @dataclass(frozen=True)
@@ -61,15 +68,16 @@ class Datasets:
             raise _gone(dataset_id)
         return unpack(packed)
 
-    def neighbours(self, record: DatasetRecord) -> list[tuple[str, float]]:
-        """The names of the corpus's datasets that lie nearest on the map, each with its distance."""
-        points = self.points()
+    def neighbours(self, dataset_id: int, space: Space | None = None) -> list[Neighbour]:
+        """The corpus's datasets that lie nearest on the map, nearest first."""
+        here, points = self.get(dataset_id, space).z, self.points(space)
+        rows = zip(points.ids.tolist(), points.names, points.origins, points.z, strict=True)
         known = (
-            (name, math.dist(z, record.z))
-            for name, origin, z in zip(points.names, points.origins, points.z, strict=True)
-            if origin == "corpus" and name != record.name
+            Neighbour(other, name, math.dist(z, here))
+            for other, name, origin, z in rows
+            if origin == "corpus" and other != dataset_id
         )
-        return heapq.nsmallest(NEIGHBOURS, known, key=itemgetter(1))
+        return heapq.nsmallest(NEIGHBOURS, known, key=attrgetter("distance"))
 
     def add(
         self,

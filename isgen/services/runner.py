@@ -6,14 +6,19 @@ from types import MappingProxyType
 
 from isgen.errors import IsgenError
 from isgen.experiments.sandbox import BACKGROUND, Sandbox
-from isgen.services import evaluator, gaps, generator
+from isgen.services import evaluator, gaps, generator, uploads
 from isgen.services.attempt import Attempt, GaveWayError, Handler, StoppedError
 from isgen.services.jobs import EVALUATE
 from isgen.store import Database, StorageError, claims, jobs, workers
 from isgen.store.records import Claim, JobState, WorkerState
 
 HANDLERS: Mapping[str, Handler] = MappingProxyType(
-    {generator.KIND: generator.run_job, EVALUATE: evaluator.run_job, gaps.KIND: gaps.run_job}
+    {
+        generator.KIND: generator.run_job,
+        EVALUATE: evaluator.run_job,
+        gaps.KIND: gaps.run_job,
+        uploads.KIND: uploads.run_job,
+    }
 )
 """Every kind of job."""
 

@@ -13,6 +13,7 @@ from isgen.services.jobs import Jobs
 from isgen.services.recipes import Recipes
 from isgen.services.results import Results
 from isgen.services.spaces import Spaces
+from isgen.services.uploads import Uploads
 from isgen.settings import Settings
 from isgen.space import PAPER_SPACE
 from isgen.store import Database
@@ -23,6 +24,7 @@ class Services:
     database: Database
     datasets: Datasets
     jobs: Jobs
+    uploads: Uploads
     generator: Generator
     recipes: Recipes
     gaps: Gaps
@@ -59,6 +61,7 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
         database=database,
         datasets=datasets,
         jobs=jobs,
+        uploads=Uploads(database, jobs),
         generator=generator,
         recipes=recipes,
         gaps=Gaps(database, datasets, generator, recipes),
