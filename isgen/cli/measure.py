@@ -25,10 +25,30 @@ def measure(
         Literal["impute", "drop"], typer.Option(help="Fill in missing values, or drop their rows.")
     ] = "impute",
     space: sources.SpaceName = "paper",
+    separator: sources.Separator = None,
+    decimal: sources.Decimal = None,
+    encoding: sources.Encoding = None,
+    header: sources.Header = None,
+    sheet: sources.Sheet = None,
+    categorical: sources.CategoricalColumns = None,
+    numeric: sources.NumericColumns = None,
+    dropped: sources.DroppedColumns = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure a dataset's ten features and its position on the map."""
-    measurement = measured(sources.table(dataset, class_column), sources.space(space), missing)
+    table = sources.table(
+        dataset,
+        class_column,
+        separator=separator,
+        decimal=decimal,
+        encoding=encoding,
+        header=header,
+        sheet=sheet,
+        categorical=categorical,
+        numeric=numeric,
+        dropped=dropped,
+    )
+    measurement = measured(table, sources.space(space), missing)
     if as_json:
         print_json(measurement.to_json())
     else:

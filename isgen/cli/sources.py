@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,7 +12,7 @@ from isgen.errors import InputError
 from isgen.settings import Settings
 
 if TYPE_CHECKING:
-    from isgen.data import Dataset
+    from isgen.data import Dataset, ReadOptions
     from isgen.services import DatasetRecord, Services
     from isgen.space import Space
 
@@ -25,6 +25,41 @@ ClassColumn = Annotated[
         "label, else the last.",
     ),
 ]
+
+
+def _reading(*names: str, metavar: str | None = None, about: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=about, rich_help_panel="Reading a file")
+
+
+Separator = Annotated[
+    str | None, _reading(metavar="MARK", about="One character, or comma, semicolon, tab, bar or space.")
+]
+Decimal = Annotated[str | None, _reading(metavar="MARK", about="The decimal mark: point or comma.")]
+Encoding = Annotated[str | None, _reading(metavar="NAME", about="Such as utf-8, utf-16 or cp1252.")]
+Header = Annotated[
+    bool | None, _reading("--header/--no-header", about="Whether the first row names the columns.")
+]
+Sheet = Annotated[str | None, _reading(metavar="NAME", about="The sheet of a workbook.")]
+CategoricalColumns = Annotated[
+    list[str] | None,
+    _reading("--categorical-column", metavar="NAME", about="Read a column as labels. Repeatable."),
+]
+NumericColumns = Annotated[
+    list[str] | None,
+    _reading(
+        "--numeric-column", metavar="NAME", about="Read a column as numbers, and text as missing. Repeatable."
+    ),
+]
+DroppedColumns = Annotated[
+    list[str] | None, _reading("--drop-column", metavar="NAME", about="Leave a column out. Repeatable.")
+]
+
+
+def read_options(**flags: object) -> ReadOptions:
+    """The flags above and the class column, under the names of the fields of ``ReadOptions``."""
+    from isgen.data import ReadOptions
+
+    return ReadOptions.from_json(flags)
 
 
 def services(*, waking_workers: bool = False) -> Services:
@@ -69,10 +104,13 @@ def stored(opened: Services, name: str, class_column: str | None) -> DatasetReco
     return record
 
 
-def table(dataset: str, class_column: str | None) -> Dataset:
-    from isgen.data import read_dataset
+def table(dataset: str, class_column: str | None, **flags: object) -> Dataset:
+    from isgen.data import read_file
 
     if is_file(dataset):
-        return read_dataset(Path(dataset), class_column=class_column)
+        return read_file(Path(dataset), read_options(class_column=class_column, **flags))
     with services() as opened:
-        return opened.datasets.table(stored(opened, dataset, class_column).id)
+        record = stored(opened, dataset, class_column)
+        if read_options(**flags) != read_options():
+            raise InputError(f"The options for reading apply to files, and {dataset!r} is a stored dataset.")
+        return opened.datasets.table(record.id)

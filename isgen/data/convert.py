@@ -20,7 +20,7 @@ USUAL_CLASS_NAMES = ("class", "target", "label")
 def from_frame(frame: pd.DataFrame, class_column: str | None = None, *, notes: Sequence[str] = ()) -> Dataset:
     """The class is ``class_column``, else a column named class, target or label, else the last."""
     names = _column_names(frame)
-    position = _class_position(names, class_column)
+    position = class_position(names, class_column)
     others = [index for index in range(len(names)) if index != position]
     values, attributes = _encode_frame(frame.iloc[:, others])
     return _assemble(values, attributes, frame.iloc[:, position], names[position], notes)
@@ -65,7 +65,7 @@ def _column_names(frame: pd.DataFrame) -> list[str]:
     return names
 
 
-def _class_position(names: list[str], class_column: str | None) -> int:
+def class_position(names: list[str], class_column: str | None) -> int:
     if not names:
         raise InputError("The table has no columns.")
     if class_column in names:

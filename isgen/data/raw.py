@@ -1,6 +1,7 @@
 """What every reader gives: a table as its file describes it, before a class is chosen and anything tidied."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,12 +17,30 @@ MISSING_MARKS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "N
 Column: TypeAlias = "Floats | pd.Categorical[str]"
 
 
+class Layout(NamedTuple):
+    """How a file was written."""
+
+    format: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+
 class RawTable(NamedTuple):
     frame: pd.DataFrame
     """A column that the file declares as nominal is a pandas Categorical with the declared categories."""
     class_column: str | None = None
     """The class that the file declares, if it does."""
     notes: tuple[str, ...] = ()
+    layout: Layout = Layout()
+    left_out: Mapping[str, str] = MappingProxyType({})
+    """The frame's columns that are not data, each with the reason."""
+    first_rows: tuple[tuple[str, ...], ...] = ()
+    problem: str | None = None
+    """Why the table can be shown but not used."""
 
 
 class Record(NamedTuple):

@@ -1,34 +1,52 @@
 """Read a dataset from a file, whose content, not its name, says which format it has."""
 
 from pathlib import Path
+from typing import Any
 
 from isgen.data.arff import looks_like_arff, read_arff
 from isgen.data.convert import from_frame
 from isgen.data.dataset import Dataset
 from isgen.data.delimited import read_csv
-from isgen.data.raw import RawTable
+from isgen.data.options import ReadOptions
+from isgen.data.raw import Layout, RawTable
 from isgen.errors import InputError
 
 PARQUET_MARK = b"PAR1"
 
 
-def read_dataset(path: str | Path, class_column: str | None = None) -> Dataset:
-    """Read a CSV, ARFF, KEEL or Parquet file.
+def read_dataset(path: str | Path, class_column: str | None = None, **options: Any) -> Dataset:
+    """Read a CSV, ARFF, KEEL or Parquet file. The keywords are those of ``ReadOptions``.
 
     The class is ``class_column``, else the column that the file declares, else one named class, target or
     label, else the last.
     """
-    table = read_table(path)
-    chosen = table.class_column if class_column is None else class_column
-    return from_frame(table.frame, chosen, notes=table.notes)
+    return read_file(Path(path), ReadOptions.from_json(options | {"class_column": class_column}))
+
+
+def read_file(source: Path | bytes, options: ReadOptions) -> Dataset:
+    return dataset_of(parse(source, options), options)
+
+
+def dataset_of(table: RawTable, options: ReadOptions) -> Dataset:
+    frame = table.frame.drop(columns=list(table.left_out))
+    return from_frame(frame, options.class_column or table.class_column, notes=table.notes)
 
 
 def read_table(path: str | Path) -> RawTable:
-    content = file_content(path)
+    return parse(Path(path), ReadOptions())
+
+
+def parse(source: Path | bytes, options: ReadOptions) -> RawTable:
+    content = source if isinstance(source, bytes) else file_content(source)
     if content.startswith(PARQUET_MARK) and b"\0" in content:
-        return _read_parquet(content)
-    text = decoded(content)
-    return read_arff(text) if looks_like_arff(text) else read_csv(text)
+        table, layout = _read_parquet(content), Layout("Parquet")
+    elif looks_like_arff(text := decoded(content)):
+        table, layout = read_arff(text), Layout("ARFF", "utf-8")
+    else:
+        table, layout = read_csv(text), Layout("CSV", "utf-8", ",", ".", True)
+    first_rows = tuple(tuple(map(str, row)) for row in table.frame.head(10).to_numpy())
+    left_out = dict.fromkeys(options.dropped, "as asked")
+    return table._replace(layout=layout, first_rows=first_rows, left_out=left_out)
 
 
 def _read_parquet(content: bytes) -> RawTable:

@@ -1,0 +1,102 @@
+"""All that the reader made of a file, for a preview in which the user can correct it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from isgen.data.convert import class_position
+from isgen.data.dataset import Dataset
+from isgen.data.options import ReadOptions
+from isgen.data.raw import RawTable
+from isgen.data.read import dataset_of, parse
+from isgen.data.tidy import looks_like_ids
+from isgen.errors import InputError
+
+
+class ColumnReading(NamedTuple):
+    name: str
+    kind: Literal["numeric", "categorical"]
+    role: Literal["attribute", "class", "dropped"]
+    missing: int
+    reason: str | None = None
+    """Why it is dropped, in a few words."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """Has either a ``dataset`` or a ``problem``. What does not apply, or was not reached, is None or empty."""
+
+    name: str
+    format: str | None = None
+    """Such as CSV, ARFF, KEEL, xlsx or Parquet."""
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    columns: tuple[ColumnReading, ...] = ()
+    class_column: str | None = None
+    first_rows: tuple[tuple[str, ...], ...] = ()
+    """A cell for each of ``columns``."""
+    notes: tuple[str, ...] = ()
+    dataset: Dataset | None = None
+    problem: str | None = None
+
+
+def inspect(source: Path | bytes, name: str = "", options: ReadOptions | None = None) -> Reading:
+    """Read a file, or an upload's bytes under the limits for uploads. Bad input becomes ``problem``."""
+    options = options or ReadOptions()
+    name = name or (source.name if isinstance(source, Path) else "")
+    try:
+        table = parse(source, options)
+    except InputError as error:
+        return Reading(name=name, problem=str(error))
+    dataset, problem = None, table.problem
+    try:
+        dataset = dataset_of(table, options)
+    except InputError as error:
+        problem = str(error)
+    class_column = _class_name(table, options)
+    return Reading(
+        name=name,
+        **table.layout._asdict(),
+        columns=tuple(_columns(table, class_column, dataset)),
+        class_column=class_column,
+        first_rows=table.first_rows,
+        notes=dataset.notes if dataset else table.notes,
+        dataset=dataset,
+        problem=problem,
+    )
+
+
+def _class_name(table: RawTable, options: ReadOptions) -> str | None:
+    names = [name for name in table.frame.columns if name not in table.left_out]
+    try:
+        return names[class_position(names, options.class_column or table.class_column)]
+    except InputError:
+        return None
+
+
+def _columns(table: RawTable, class_column: str | None, dataset: Dataset | None) -> list[ColumnReading]:
+    kept = {attribute.name for attribute in dataset.attributes} if dataset else set()
+    missing = np.count_nonzero(table.frame.isna().to_numpy(), axis=0).tolist()
+    readings = []
+    for index, (name, dtype) in enumerate(zip(table.frame.columns, table.frame.dtypes, strict=True)):
+        numeric, reason = dtype.kind in "fiu", table.left_out.get(name)
+        if dataset and not reason and name != class_column and name not in kept:
+            column = table.frame.iloc[:, index]
+            ids = not numeric and looks_like_ids(column.nunique(), int(column.count()))
+            reason = "names or ids" if ids else "constant" if column.count() else "empty"
+        readings.append(
+            ColumnReading(
+                name,
+                "numeric" if numeric else "categorical",
+                "class" if name == class_column else "dropped" if reason else "attribute",
+                missing[index],
+                reason,
+            )
+        )
+    return readings
