@@ -48,7 +48,7 @@ def _assemble(
     if len(values) == 0:
         raise InputError("The table has no rows.")
     infinite = np.isinf(values)
-    if infinite.any():
+    if np.count_nonzero(infinite):
         row, column = np.argwhere(infinite)[0]
         raise InputError(f"Column {attributes[column].name!r} holds an infinite value in row {row + 1}.")
     y, distinct = _factorize(target)
@@ -127,8 +127,13 @@ def _is_numeric(column: pd.Series) -> bool:
 
 
 def _factorize(column: Any) -> tuple[Ints, list[Any]]:
-    codes, distinct = pd.factorize(column)
-    return codes.astype(np.int64, copy=False), distinct.tolist()
+    """A code for each value, in order of first appearance, and -1 for a missing one."""
+    if isinstance(column, np.ndarray) and column.dtype.kind in "iu" and len(column) < 1000:
+        # On so few values, pandas' set-up would take a sixth of the whole measurement.
+        distinct = list(dict.fromkeys(column.tolist()))
+        return (column[:, None] == np.array(distinct, column.dtype)).argmax(axis=1), distinct
+    codes, values = pd.factorize(column)
+    return codes.astype(np.int64, copy=False), values.tolist()
 
 
 def _as_labels(codes: Ints, distinct: list[Any]) -> tuple[Ints, tuple[str, ...]]:

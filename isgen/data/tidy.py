@@ -21,7 +21,7 @@ def looks_like_ids(n_distinct: int, n_rows: int) -> bool:
 def tidy(dataset: Dataset) -> Dataset:
     """Drop rows without a class (y < 0) and attributes that say nothing, and put all codes in order."""
     unclassed = dataset.y < 0
-    if unclassed.any():
+    if np.count_nonzero(unclassed):
         dataset = _without_rows(dataset, unclassed, "with no class")
     return _without_idle_attributes(_with_labels_in_order(_with_classes_in_order(dataset)))
 
@@ -31,7 +31,7 @@ def complete(dataset: Dataset, missing: MissingPolicy = "impute") -> Dataset:
     if missing not in ("impute", "drop"):
         raise InputError(f"missing must be 'impute' or 'drop', not {missing!r}.")
     gaps = np.isnan(dataset.values)
-    if not gaps.any():
+    if not np.count_nonzero(gaps):
         return dataset
     if missing == "drop":
         incomplete = np.count_nonzero(gaps, axis=1) > 0
@@ -104,10 +104,18 @@ def _new_codes(order: list[int], n_old: int) -> Ints:
     return codes
 
 
+def _varying(values: Floats) -> list[bool]:
+    """Whether each column has two different values. Its first and last usually settle that."""
+    ends_differ = [a < b or b < a for a, b in zip(values[0].tolist(), values[-1].tolist(), strict=True)]
+    if all(ends_differ):
+        return ends_differ
+    # fmin and fmax pass over missing values, and a column of nothing else fails the comparison too.
+    return list(np.fmin.reduce(values) < np.fmax.reduce(values))
+
+
 def _without_idle_attributes(dataset: Dataset) -> Dataset:
     values = dataset.values
-    # fmin and fmax pass over missing values, and a column of nothing else fails the comparison too.
-    varies = (np.fmin.reduce(values) < np.fmax.reduce(values)).tolist()
+    varies = _varying(values)
     kept, constant, ids = [], [], []
     for index, (name, labels) in enumerate(dataset.attributes):
         if not varies[index]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from isgen.arrays import Bools, Ints, Singles
+from isgen.arrays import Ints, Singles
 from isgen.features.distances import LANES, as_points, round_up, squared_distances
 from isgen.jit import kernel
 
@@ -59,10 +59,13 @@ def spanning_tree(table: Singles) -> tuple[Ints, Singles, float]:
 
 
 @kernel
-def boundary_share(parents: Ints, inside: Bools) -> float:
-    """The share of rows that touch an edge between a class and the rest."""
-    touches = np.zeros(len(inside), dtype=np.bool_)
-    for row in range(1, len(inside)):
-        if inside[row] != inside[parents[row]]:
-            touches[row] = touches[parents[row]] = True
-    return np.count_nonzero(touches) / len(inside)
+def boundary_share(parents: Ints, y: Ints, n_labels: int) -> float:
+    """The share of rows that touch an edge between a class and the rest, averaged over the first classes."""
+    total = 0.0
+    for label in range(n_labels):
+        touches = np.zeros(len(y), dtype=np.bool_)
+        for row in range(1, len(y)):
+            if (y[row] == label) != (y[parents[row]] == label):
+                touches[row] = touches[parents[row]] = True
+        total += np.count_nonzero(touches) / len(y)
+    return total / n_labels

@@ -31,13 +31,33 @@ def centred(table: Singles) -> Floats:
     return rows
 
 
+@kernel
 def linear_error(rows: Floats, inside: Bools) -> float:
     scores, kinks = _scores(rows, inside, _normal(rows, inside))
     # Given the normal, the hinge loss is least between these two kinks. libsvm too takes the middle.
-    n_inside = np.count_nonzero(inside)
-    kinks.sort()
-    bias = (kinks[n_inside - 1] + kinks[n_inside]) / 2
-    return np.count_nonzero((scores > -bias) != inside) / len(inside)
+    lower, upper = _either_side(kinks, np.count_nonzero(inside))
+    errors = 0
+    for row in range(len(inside)):
+        errors += (scores[row] > -(lower + upper) / 2) != inside[row]
+    return errors / len(inside)
+
+
+@kernel
+def _either_side(values: Floats, count: int) -> tuple[float, float]:
+    """The largest of the ``count`` lowest values, and the next one, by Hoare's selection in place."""
+    low, high = 0, len(values) - 1
+    while low < high:
+        pivot, left, right = values[count], low, high
+        while left <= right:
+            while values[left] < pivot:
+                left += 1
+            while values[right] > pivot:
+                right -= 1
+            if left <= right:
+                values[left], values[right] = values[right], values[left]
+                left, right = left + 1, right - 1
+        low, high = left if right < count else low, right if count < left else high
+    return values[:count].max(), values[count]
 
 
 @summing_kernel

@@ -12,6 +12,7 @@ from isgen.features.linear import centred, linear_error
 from isgen.features.nonlinearity import MAX_POINTS, stray_share
 from isgen.features.overlap import efficiencies
 from isgen.features.scheduling import OnProgress, Schedule, Task
+from isgen.jit import kernel
 
 _ROWS_PER_TASK = 4 * BLOCK
 
@@ -46,12 +47,13 @@ def measure_columns(
         *(Task(density_work / len(blocks), weighted_distances, (table, nearest, largest, *b)) for b in blocks)
     )
 
-    f3, f4, l2, n4 = (sum(values) / len(labels) for values in zip(*by_class, strict=True))
-    n1 = sum(boundary_share(parents, y == label) for label in labels) / len(labels)
+    f3, f4, l2, n4 = [sum(values) / len(labels) for values in zip(*by_class, strict=True)]
+    n1 = boundary_share(parents, y, len(labels))
     from_counts = information_features(columns, order, label_counts, y, class_counts)
     return np.array([*from_counts, spread(np.concatenate(means)), f3, f4, l2, n1, n4])
 
 
+@kernel
 def _against_the_rest(
     columns: Floats, order: Ints, table: Singles, rows: Floats, y: Ints, label: int
 ) -> tuple[float, float, float, float]:
@@ -59,4 +61,5 @@ def _against_the_rest(
     inside: Bools = y == label
     own_strays = stray_share(table, len(columns), inside, 2 * label)
     other_strays = stray_share(table, len(columns), ~inside, 2 * label + 1)
-    return *efficiencies(columns, order, inside), linear_error(rows, inside), (own_strays + other_strays) / 2
+    f3, f4 = efficiencies(columns, order, inside)
+    return f3, f4, linear_error(rows, inside), (own_strays + other_strays) / 2

@@ -86,7 +86,11 @@ class Datasets:
     ) -> list[DatasetRecord]:
         """Measure and store named tables, all or none, and queue their evaluation. None is added twice."""
         measured = [
-            (described(name) if isinstance(name, str) else name, figures_of(table, measure(table)), pack(table))
+            (
+                described(name) if isinstance(name, str) else name,
+                figures_of(table, measure(table)),
+                pack(table),
+            )
             for name, table in tables
         ]
         with self.database.write() as connection:
