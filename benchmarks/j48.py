@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
-from isgen.data.read import read_table
+from isgen.data.reader.read import read_table
 from isgen.learners import J48, OneR, warm_up
 from isgen.learners.columns import read_values
 

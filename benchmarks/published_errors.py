@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from isgen.data.read import read_dataset
+from isgen.data.reader.read import read_dataset
 from isgen.learners import ALGORITHMS, learner_named
 
 

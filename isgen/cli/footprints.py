@@ -70,7 +70,7 @@ def footprints(
 
 def _file_study(path: Path, space: str | None) -> Study:
     """The paper's features lie on the paper's map. Any others get a space of their own, which is not kept."""
-    from isgen.data.read import file_content
+    from isgen.data.reader.content import file_content
     from isgen.space import PAPER_SPACE
     from isgen.space.read_metadata import read_metadata
     from isgen.space.study import Study

@@ -110,7 +110,7 @@ def show(source: RecipeSource, space: sources.SpaceName = "paper", as_json: Json
 
 
 def _recipe(source: str) -> "Recipe":
-    from isgen.data.read import file_content
+    from isgen.data.reader.content import file_content
     from isgen.generator import Recipe
 
     if sources.is_file(source):

@@ -32,7 +32,7 @@ def fit(
     as_json: JsonFlag = False,
 ) -> None:
     """Fit a space to features and errors, report how well it fits, and keep it as a map."""
-    from isgen.data.read import file_content
+    from isgen.data.reader.content import file_content
 
     with sources.services() as services:
         if file is None:
@@ -63,7 +63,7 @@ def import_table(
     as_json: JsonFlag = False,
 ) -> None:
     """Add the paper's 235 datasets to the map as a layer. Any other FILE is fitted, as by `space fit`."""
-    from isgen.data.read import file_content
+    from isgen.data.reader.content import file_content
     from isgen.services.published import CAVEAT, CREDIT, is_published
 
     content = None if file is None else file_content(file)

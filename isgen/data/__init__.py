@@ -3,30 +3,15 @@
 from isgen.data.convert import from_arrays, from_frame
 from isgen.data.dataset import Attribute, Dataset
 from isgen.data.formats import FORMATS, Format, format_named, format_of
-from isgen.data.limits import (
-    MAX_ATTRIBUTES,
-    MAX_CELLS,
-    MAX_CLASSES,
-    MAX_FILE_BYTES,
-    MAX_ROWS,
-    MAX_UPLOAD_BYTES,
-    size_text,
-)
-from isgen.data.options import SEPARATORS, ReadOptions
 from isgen.data.packing import content_hash, pack, unpack
-from isgen.data.read import read_dataset, read_file
-from isgen.data.reading import ColumnReading, Reading, inspect
+from isgen.data.reader.options import SEPARATORS, ReadOptions
+from isgen.data.reader.read import read_dataset, read_file
+from isgen.data.reader.reading import ColumnReading, Reading, inspect
 from isgen.data.tidy import MissingPolicy, complete
 from isgen.data.write import to_arff, to_csv, to_parquet
 
 __all__ = [
     "FORMATS",
-    "MAX_ATTRIBUTES",
-    "MAX_CELLS",
-    "MAX_CLASSES",
-    "MAX_FILE_BYTES",
-    "MAX_ROWS",
-    "MAX_UPLOAD_BYTES",
     "SEPARATORS",
     "Attribute",
     "ColumnReading",
@@ -45,7 +30,6 @@ __all__ = [
     "pack",
     "read_dataset",
     "read_file",
-    "size_text",
     "to_arff",
     "to_csv",
     "to_parquet",

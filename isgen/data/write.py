@@ -7,7 +7,7 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.data.dataset import Dataset
-from isgen.data.raw import MISSING_MARKS, is_text
+from isgen.data.reader.numbers import MISSING_MARKS, is_text
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})

@@ -35,7 +35,7 @@ def centred(table: Singles) -> Floats:
 def linear_error(rows: Floats, inside: Bools) -> float:
     scores, kinks = _scores(rows, inside, _normal(rows, inside))
     # Given the normal, the hinge loss is least between these two kinks. libsvm too takes the middle.
-    lower, upper = _either_side(kinks, np.count_nonzero(inside))
+    lower, upper = _either_side(kinks, int(np.count_nonzero(inside)))
     errors = 0
     for row in range(len(inside)):
         errors += (scores[row] > -(lower + upper) / 2) != inside[row]

@@ -12,13 +12,16 @@ from isgen.text import counted, listed
 
 FEATURE, ALGORITHM = "feature_", "algo_"
 FEWEST_FEATURES = 3
+EXPECTED = (
+    "A metadata.csv has that column of names, three or more feature_<name> and one or more algo_<name>."
+)
 UNBOUNDED_FEATURES = ("mi", "sd_v")
 ROUNDING = 1e-6
 """The published table itself has shares of 1.000000119."""
 
 
 def read_metadata(content: bytes) -> Metadata:
-    sheet = Sheet.read(content)
+    sheet = Sheet.read(content, "Instances", EXPECTED)
     features, algorithms = sheet.starting(FEATURE), sheet.starting(ALGORITHM)
     if not algorithms:
         raise InputError("The file has no column algo_<name> with an algorithm's errors.")

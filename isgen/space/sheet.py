@@ -1,51 +1,47 @@
-"""The cells of a metadata.csv, however a spreadsheet saved them."""
+"""A small table of names and numbers, such as a metadata.csv, however a spreadsheet saved it."""
 
-import csv
-import io
-import re
 from dataclasses import dataclass
 from typing import NoReturn, Self
 
 import numpy as np
 
 from isgen.arrays import Floats
-from isgen.data.raw import MISSING_MARKS, Record, columns_of
-from isgen.data.read import decoded
+from isgen.data.reader.content import unpacked
+from isgen.data.reader.limits import ON_DISK
+from isgen.data.reader.numbers import evident_decimal, is_gap, number
+from isgen.data.reader.options import SEPARATORS, ReadOptions
+from isgen.data.reader.read import read_cells
 from isgen.errors import InputError
 
-SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs"}
-NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 LARGEST = 1e100
 
 
 @dataclass(frozen=True)
 class Sheet:
-    columns: dict[str, tuple[str, ...]]
+    columns: dict[str, list[str]]
     lines: tuple[int, ...]
     names: tuple[str, ...]
     notes: list[str]
+    decimal: str
 
     @classmethod
-    def read(cls, content: bytes) -> Self:
-        text = decoded(content)
-        separator = max(SEPARATORS, key=text.lstrip().partition("\n")[0].count)
-        records = _records(text, separator)
-        header = records[0].cells
-        columns = columns_of(records[1:], len(header))
-        folded = [name.casefold() for name in header]
+    def read(cls, content: bytes, name_column: str, expected: str) -> Self:
+        """``expected`` says which columns such a file has."""
+        table, layout = read_cells(unpacked(content, ON_DISK), ReadOptions(header=True))
+        folded = [name.casefold() for name in table.names]
         for index, name in enumerate(folded):
             if name and name in folded[:index]:
-                raise InputError(f"The column {header[index]!r} appears twice.")
-        if "instances" not in folded:
-            raise InputError(
-                "The file has no column 'Instances'. A metadata.csv has that column of names, at least three "
-                "columns feature_<name> and at least one algo_<name>."
-            )
-        lines = tuple(record.line for record in records[1:])
-        cells = columns[folded.index("instances")]
+                raise InputError(f"The column {table.names[index]!r} appears twice.")
+        if name_column.casefold() not in folded:
+            raise InputError(f"The file has no column {name_column!r}. {expected}")
+        columns = [table.grid.column(index).texts.to_pylist() for index in range(len(folded))]
+        lines = tuple(table.grid.lines.tolist())
+        cells = columns[folded.index(name_column.casefold())]
         names = tuple(cell or f"line {line}" for cell, line in zip(cells, lines, strict=True))
-        notes = [] if separator == "," else [f"Read the file as separated by {SEPARATORS[separator]}."]
-        return cls(dict(zip(header, columns, strict=True)), lines, names, notes)
+        unusual = (name for name, mark in SEPARATORS.items() if mark == layout.separator != ",")
+        notes = table.notes + [f"Read the file as separated by {name}s." for name in unusual]
+        decimal = evident_decimal(table.sample) or ("," if "," in "".join(table.sample) else ".")
+        return cls(dict(zip(table.names, columns, strict=True)), lines, names, notes, decimal)
 
     def starting(self, prefix: str) -> list[str]:
         return [name for name in self.columns if name.casefold().startswith(prefix) and name[len(prefix) :]]
@@ -66,27 +62,11 @@ class Sheet:
 
     def _number(self, row: int, column: str) -> float:
         cell = self.columns[column][row]
-        if cell in MISSING_MARKS:
+        if is_gap(cell):
             return np.nan
-        digits = cell.removesuffix("%").rstrip()
-        if not NUMBER.fullmatch(digits):
+        value = number(cell, self.decimal)
+        if value is None or np.isinf(value):
             self.refuse(row, column, "is not a finite number. Correct it, or leave the cell empty")
-        number = float(digits.replace(",", "."))
-        if abs(number) > LARGEST:
+        if abs(value) > LARGEST:
             self.refuse(row, column, "is too large")
-        return number / 100 if cell.endswith("%") else number
-
-
-def _records(text: str, separator: str) -> list[Record]:
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    try:
-        records = [Record(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-    except csv.Error as error:
-        raise InputError(
-            f"Check the quotes on line {reader.line_num}: it is not valid CSV ({error})."
-        ) from None
-    if filled := [record for record in records if any(record.cells)]:
-        return filled
-    raise InputError("The file is empty.")
+        return value

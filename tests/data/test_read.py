@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from isgen.data import complete, read_dataset
-from isgen.data.read import read_table
+from isgen.data.reader.read import read_table
 from isgen.errors import InputError
 from tests.needs import reference
 
@@ -24,7 +24,15 @@ def write(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["no-header.data", "labels-1-2.csv", "keel.dat", "loose.arff", "index-and-constant.csv"]
+    "name",
+    [
+        "no-header.data",
+        "labels-1-2.csv",
+        "keel.dat",
+        "loose.arff",
+        "index-and-constant.csv",
+        "semicolons-cp1252.csv",
+    ],
 )
 def test_other_forms_give_the_clean_table(name):
     clean, other = read_dataset(INPUTS / "clean.csv"), read_dataset(INPUTS / name)
@@ -57,7 +65,6 @@ def test_lone_classes_and_repeated_rows_stay():
         ("ragged.csv", "line 18"),
         ("one-class.csv", "single value"),
         ("numeric-target.csv", "measurement.*--class-column"),
-        ("semicolons-cp1252.csv", "UTF-8"),
         ("absent.csv", "Cannot read"),
         (".", "Cannot read"),
     ],
@@ -72,11 +79,11 @@ def test_bad_files_are_refused(name, message):
     [
         ("", "empty"),
         ("a,class\n", "no rows"),
-        (b"PK\3\4\0\0", "not plain text"),
-        ("a;b;class\n1,5;2;x\n2,5;3;y\n", "semicolons"),
-        ("1,5;2,5;x\n2,5;3,5;y\n", "semicolons"),
-        ("a\tclass\n1\tx\n2\ty\n", "tabs"),
-        ("a class\n1 x\n2 y\n", "no comma"),
+        (b"PK\3\4\0\0", "damaged"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1\2", "not a table"),
+        ("a:class\n1:x\n2:y\n", "single column.*--separator"),
+        ('a,class\n"1,234",x\n"2,500",y\n', "--decimal"),
+        ("a,b,c,class\n1,2,x\n3,4,y\n", "header on line 1 names 4|line 2 has 3"),
         ('a,class\n1,x\n2,"y\n3,x\n', "quotes on line 3"),
         ("a,b,class\n\n1,2,x\n3,y\n", "line 4 has 2 values"),
         ("a,a,class\n1,2,x\n3,4,y\n", "'a' is used more than once"),
@@ -87,8 +94,8 @@ def test_bad_files_are_refused(name, message):
         (ARFF + "1,u,p\n", "on line 5"),
         (ARFF + "@data\n1,u,p\n2,w,q\n", "'w' on line 7.*declared labels"),
         (ARFF + "@data\n1,u,p\ntwo,v,q\n", "'two' on line 7.*a number"),
-        (ARFF + "@data\n{0 1, 2 q}\n", "sparse"),
-        (ARFF + "@attribute d date\n@data\n", "type 'date'"),
+        (ARFF + "@data\n{0 1, 3 q}\n", "sparse row on line 6"),
+        (ARFF + "@attribute d relational\n@data\n", "type 'relational'"),
         (ARFF + "@outputs b, c\n@data\n1,u,p\n", "several outputs"),
     ],
 )
@@ -112,6 +119,21 @@ def test_bad_content_is_refused(write, content, message):
         ('a,class\n1,x\n"2",y\n', 2, [0]),
         ('a,class\n"1",x\n"2",y\n', 2, [2]),
         ("id,a,class\n17,1,x\n12,2,y\n", 2, [0]),
+        ("a,patientId,class\n1,17,x\n2,12,y\n", 2, [0]),
+        ("a,acid,class\n1,17,x\n2,12,y\n", 2, [0, 0]),
+        ("1,5;2,5;x\n2,5;3,5;y\n", 2, [0, 0]),
+        ("1,5 2,5 x\n2,5 3,5 x\n3,5 1,5 y\n", 3, [0, 0]),
+        ("1.5\t\t2\tx\n2.5\t3\tx\n3.5\t4\ty\n", 3, [0, 0]),
+        ('"a" "b" "class"\n"1" 0.5 "u v" "x"\n"2" 0.7 "w" "y"\n', 2, [0, 2]),
+        ("# a b class\n1 2 0\n3 4 1\n", 2, [0, 0]),
+        ("# a,b,class\n1,2,0\n3,4,1\n", 2, [0, 0]),
+        ("400.5,401.5,class\n1,2,x\n3,4,y\n", 2, [0, 0]),
+        ("a,class\n1,x\n2,y\na,class\n3,x\n", 3, [0]),
+        ("a,class\n1,x\n-,y\n2,x\n#DIV/0!,y\n", 4, [0]),
+        ("a,class\nnone,x\nsome,y\n", 2, [2]),
+        ("g,class\n" + "Aa,x\nAA,y\naa,x\n" * 4, 12, [3]),
+        ("g,class\nRED.,y\n" + "red,x\nblue,y\n" * 5, 11, [2]),
+        ('a,b,class\n"$1,200.50",12%,x\n$900,7.5%,y\n', 2, [0, 0]),
     ],
 )
 def test_headers_and_column_kinds(write, content, rows, label_counts):

@@ -72,7 +72,7 @@ def test_a_bad_cell_is_refused_with_its_row_and_column(column, value):
     ("file", "cause"),
     [
         (b"", "empty"),
-        (b"\x00\x01", "not plain text"),
+        (b"\x7fELF\x02\x01\x01", "not a table"),
         (b'Instances,"a\n1,2', "quotes"),
         (content(frame(0)), "no rows"),
         (content(frame()) + b"short,1\n", "line 62"),

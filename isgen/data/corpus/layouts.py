@@ -9,24 +9,23 @@ import numpy as np
 import pandas as pd
 
 from isgen.arrays import Floats
-from isgen.data.arff import read_arff
-from isgen.data.delimited import read_csv
-from isgen.data.raw import RawTable, as_numbers
-from isgen.data.read import read_table
+from isgen.data.reader.arff import read_arff
+from isgen.data.reader.limits import ON_DISK
+from isgen.data.reader.raw import RawTable
+from isgen.data.reader.read import read_table
+from isgen.data.reader.text import Text
 
 
 def _self_describing(files: list[Path]) -> RawTable:
-    return read_table(files[0])
+    table = read_table(files[0])
+    # The catalogue says which columns to drop, so the reader's guesses and their notes do not apply.
+    return RawTable(table.frame)
 
 
 def _arff_after_prose(files: list[Path]) -> RawTable:
     """Some lines of the opening comment lack their % sign."""
-    text = files[0].read_text(encoding="latin-1")
-    return read_arff(text[text.index("@relation") :])
-
-
-def _semicolons(files: list[Path]) -> RawTable:
-    return read_csv(files[0].read_text(encoding="utf-8").replace(";", ","))
+    content = files[0].read_bytes()
+    return read_arff(Text(content[content.index(b"@relation") :], "latin-1"), ON_DISK)
 
 
 def _headerless(files: list[Path], separator: str | None, skip: int = 0) -> RawTable:
@@ -36,8 +35,11 @@ def _headerless(files: list[Path], separator: str | None, skip: int = 0) -> RawT
 
 
 def _typed(cells: list[str]) -> Floats | list[str | None]:
-    numbers = as_numbers(cells)
-    return [None if cell == "?" else cell for cell in cells] if numbers is None else numbers
+    known = [None if cell == "?" else cell for cell in cells]
+    try:
+        return np.array(known, dtype=np.float64)
+    except ValueError:
+        return known
 
 
 def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
@@ -66,7 +68,6 @@ def _r_frame(files: list[Path]) -> RawTable:
 LAYOUTS: MappingProxyType[str, Callable[[list[Path]], RawTable]] = MappingProxyType(
     {
         "file": _self_describing,
-        "semicolons": _semicolons,
         "commas": partial(_headerless, separator=","),
         "spaces": partial(_headerless, separator=None),
         "sklearn": _sklearn,

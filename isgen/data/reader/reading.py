@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from isgen.data.convert import class_position
 from isgen.data.dataset import Dataset
-from isgen.data.options import ReadOptions
-from isgen.data.raw import RawTable
-from isgen.data.read import dataset_of, parse
+from isgen.data.reader.options import ReadOptions
+from isgen.data.reader.raw import SHOWN_ROWS, RawTable
+from isgen.data.reader.read import class_name, dataset_of, parse
 from isgen.data.tidy import looks_like_ids
 from isgen.errors import InputError
 
@@ -26,11 +26,11 @@ class ColumnReading(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
-    """Has either a ``dataset`` or a ``problem``. What does not apply, or was not reached, is None or empty."""
+    """Has a ``dataset`` or a ``problem``. What does not apply, or was not reached, is None or empty."""
 
     name: str
     format: str | None = None
-    """Such as CSV, ARFF, KEEL, xlsx or Parquet."""
+    """Such as CSV, ARFF, KEEL, Excel or Parquet."""
     encoding: str | None = None
     separator: str | None = None
     decimal: str | None = None
@@ -54,30 +54,28 @@ def inspect(source: Path | bytes, name: str = "", options: ReadOptions | None = 
         table = parse(source, options)
     except InputError as error:
         return Reading(name=name, problem=str(error))
-    dataset, problem = None, table.problem
+    dataset, problem = None, None
     try:
         dataset = dataset_of(table, options)
     except InputError as error:
         problem = str(error)
-    class_column = _class_name(table, options)
+    names = [name for name in table.frame.columns if name not in table.left_out]
+    class_column = class_name(names, options.class_column or table.class_column)
     return Reading(
         name=name,
         **table.layout._asdict(),
         columns=tuple(_columns(table, class_column, dataset)),
         class_column=class_column,
-        first_rows=table.first_rows,
+        first_rows=tuple(tuple(map(_shown, row)) for row in table.frame.head(SHOWN_ROWS).to_numpy(object)),
         notes=dataset.notes if dataset else table.notes,
         dataset=dataset,
         problem=problem,
     )
 
 
-def _class_name(table: RawTable, options: ReadOptions) -> str | None:
-    names = [name for name in table.frame.columns if name not in table.left_out]
-    try:
-        return names[class_position(names, options.class_column or table.class_column)]
-    except InputError:
-        return None
+def _shown(value: Any) -> str:
+    """The value as it was understood, so that a misread shows."""
+    return "" if pd.isna(value) else f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
 def _columns(table: RawTable, class_column: str | None, dataset: Dataset | None) -> list[ColumnReading]:

@@ -1,0 +1,155 @@
+"""Read Weka's ARFF format, and KEEL's, which adds ranges and the lines @inputs and @outputs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from isgen.data.reader.grid import Cells, Grid, Record
+from isgen.data.reader.limits import Limits
+from isgen.data.reader.numbers import MISSING_MARKS, number
+from isgen.data.reader.raw import Column, Layout, RawTable, frame_of
+from isgen.data.reader.text import Text
+from isgen.errors import InputError
+from isgen.text import listed
+
+QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+CELL = re.compile(rf"(?:^|,)\s*({QUOTED}|[^,]*?)\s*(?=,|$)")
+ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
+BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^%]|(?<=\S)%)*")
+SPARSE_CELL = re.compile(rf"\s*(\d{{1,9}})\s+({QUOTED}|[^,]*?)\s*(?:,|$)")
+ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+
+
+class Declaration(NamedTuple):
+    name: str
+    numeric: bool
+    labels: tuple[str, ...] | None = None
+
+
+def looks_like_arff(text: Text) -> bool:
+    first = next(_lines(text.lines()), (0, ""))[1]
+    return first.lower().startswith(("@relation", "@attribute"))
+
+
+def read_arff(text: Text, limits: Limits) -> RawTable:
+    lines = _lines(text.lines())
+    declared, inputs, outputs = _header(lines)
+    if len(outputs) > 1:
+        raise InputError(f"The file declares several outputs, {listed(outputs)}, but a table has one class.")
+    limits.check_table(text.content.count(b"\n{"), len(declared))  # A short sparse row stands for many cells.
+    unsaid = [_unsaid(declaration) for declaration in declared]
+    records = (
+        Record(at, _sparse(at, line, unsaid) if line[0] == "{" else _cells(line)) for at, line in lines
+    )
+    grid = Grid.of(records, len(declared), limits)
+    names = [declaration.name for declaration in declared]
+    frame = frame_of(names, [_typed(each, grid.column(index)) for index, each in enumerate(declared)])
+    layout = Layout("KEEL" if inputs or outputs else "ARFF", text.encoding)
+    table = RawTable(frame, outputs[0] if outputs else None, layout=layout)
+    used = {*inputs, *outputs}
+    if (unused := [name for name in names if name not in used]) and inputs and outputs and used <= set(names):
+        note = f"Left out what the file lists as neither input nor output: {listed(unused)}."
+        return table._replace(left_out=dict.fromkeys(unused, "not an input"), notes=(note,))
+    return table
+
+
+def _lines(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The numbered lines that say something, without their comments."""
+    for at, line in enumerate(lines, 1):
+        if "%" in line and (content := BEFORE_COMMENT.match(line)):
+            line = content.group()
+        if line := line.strip():
+            yield at, line
+
+
+def _header(lines: Iterator[tuple[int, str]]) -> tuple[list[Declaration], list[str], list[str]]:
+    """The declared columns, inputs and outputs. Consumes the lines up to @data."""
+    declared: list[Declaration] = []
+    inputs: list[str] = []
+    outputs: list[str] = []
+    for at, line in lines:
+        keyword = line.split()[0].lower()
+        if keyword == "@data":
+            return declared, inputs, outputs
+        if keyword in ("@input", "@inputs"):
+            inputs = _labels(line[len(keyword) :])
+        elif keyword in ("@output", "@outputs"):
+            outputs = _labels(line[len(keyword) :])
+        elif match := ATTRIBUTE.fullmatch(line):
+            declared.append(_declaration(_unquoted(match[1]), match[2]))
+        elif keyword != "@relation":
+            raise InputError(f"Expected @attribute or @data on line {at}, not {line[:40]!r}.")
+    raise InputError("The file has no @data line.")
+
+
+def _declaration(name: str, kind: str) -> Declaration:
+    if kind.startswith("{") and kind.endswith("}"):
+        return Declaration(name, False, tuple(dict.fromkeys(_labels(kind[1:-1]))))
+    if kind.lower().startswith(("numeric", "real", "integer")):
+        return Declaration(name, True)
+    if kind.lower().startswith(("string", "date")):
+        return Declaration(name, False)
+    raise InputError(f"Attribute {name!r} has the type {kind[:40]!r}. Use numeric, nominal or string.")
+
+
+def _cells(line: str) -> list[str]:
+    """The cells with their quotes, which tell the label '?' from a missing value."""
+    if "'" in line or '"' in line:
+        return CELL.findall(line)
+    return line.split(",")
+
+
+def _labels(line: str) -> list[str]:
+    return [_unquoted(cell) for cell in map(str.strip, _cells(line)) if cell]
+
+
+def _unquoted(cell: str) -> str:
+    if not re.fullmatch(QUOTED, cell):
+        return cell
+    return re.sub(r"\\(.)", lambda match: ESCAPES.get(match[1], match[1]), cell[1:-1])
+
+
+def _unsaid(declared: Declaration) -> str:
+    """What a sparse row means by leaving a value out: zero, or the first label."""
+    if not declared.labels:
+        return "0" if declared.numeric else "?"
+    return "'" + re.sub(r"['\\]", r"\\\g<0>", declared.labels[0]) + "'"
+
+
+def _sparse(at: int, line: str, unsaid: list[str]) -> list[str]:
+    cells, pairs, start = unsaid.copy(), line[1:-1].rstrip(), 0
+    while start < len(pairs) and (pair := SPARSE_CELL.match(pairs, start)) and int(pair[1]) < len(cells):
+        cells[int(pair[1])], start = pair[2], pair.end()
+    if start < len(pairs) or not line.endswith("}") or "}," in line[-12:]:
+        raise InputError(
+            f"The sparse row on line {at} must pair indexes below {len(cells)} with values, in braces."
+        )
+    return cells
+
+
+def _typed(declared: Declaration, cells: Cells) -> Column:
+    if declared.numeric and (numbers := cells.plain_numbers()) is not None:
+        return numbers
+    written, rows = cells.distinct()
+    texts = [_unquoted(cell) for cell in written]
+    column: Column
+    if declared.numeric:
+        values = np.array([number(text) for text in texts], dtype=np.float64)
+        column, unread, expected = values[rows], np.isnan(values), "a number"
+    else:
+        labels = declared.labels or [text for cell, text in zip(written, texts, strict=True) if cell != "?"]
+        code_of = {label: code for code, label in enumerate(dict.fromkeys(labels))}
+        pairs = zip(written, texts, strict=True)
+        codes = np.array([-1 if cell == "?" else code_of.get(text, -1) for cell, text in pairs])
+        column = pd.Categorical.from_codes(codes[rows], pd.Index(list(code_of)))
+        unread, expected = codes < 0, "one of its declared labels"
+    for index in np.flatnonzero(unread):
+        if texts[index] not in MISSING_MARKS:
+            raise InputError(
+                f"Attribute {declared.name!r} has {texts[index][:40]!r} on line "
+                f"{cells.line_of(written[index])}, which is not {expected}."
+            )
+    return column

@@ -1,0 +1,65 @@
+"""A file's bytes, unpacked if they are compressed, and never more of them than the limits allow."""
+
+import bz2
+import gzip
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from isgen.data.reader.limits import MEGABYTE, ON_DISK, Limits
+from isgen.errors import InputError
+
+ZIP_MARK = b"PK\3\4"
+WORKBOOK_MEMBER = "xl/workbook.xml"
+_OPENERS = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"\xfd7zXZ\0": lzma.open}
+
+
+def file_content(path: str | Path) -> bytes:
+    try:
+        ON_DISK.check_file(Path(path).stat().st_size)
+        with Path(path).open("rb") as file:
+            return _read_within(file, ON_DISK)  # A pipe has no size to check beforehand.
+    except OSError as error:
+        raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from None
+
+
+def unpacked(content: bytes, limits: Limits) -> bytes:
+    """The file inside gzip, bzip2, xz or a ZIP of one file. A workbook, which is also a ZIP, stays whole."""
+    limits.check_file(len(content))
+    with refusing_damage():
+        for mark, opener in _OPENERS.items():
+            if content.startswith(mark):
+                return _read_within(opener(io.BytesIO(content)), limits)  # type: ignore[operator]
+        if not content.startswith(ZIP_MARK):
+            return content
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
+        if WORKBOOK_MEMBER in archive.namelist():
+            return content
+        members = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
+        if len(members) != 1:
+            raise InputError(
+                f"The file is an archive of {len(members)} files. Unpack it, or save it as CSV or xlsx."
+            )
+        return _read_within(archive.open(members[0]), limits)
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
+        raise InputError("The compressed file is damaged, incomplete or encrypted.") from None
+
+
+def _read_within(stream: IO[bytes], limits: Limits) -> bytes:
+    content = io.BytesIO()
+    while piece := stream.read(4 * MEGABYTE):
+        content.write(piece)
+        limits.check_unpacked(content.tell())
+    return content.getvalue()

@@ -1,0 +1,179 @@
+"""Find the table among the rows of a file: below any title, with or without a header."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
+
+from isgen.data.convert import USUAL_CLASS_NAMES
+from isgen.data.reader.delimited import LABEL_MARK
+from isgen.data.reader.grid import Grid, Record, ragged
+from isgen.data.reader.limits import Limits
+from isgen.data.reader.numbers import MISSING_MARKS, is_gap, is_number, number
+from isgen.data.tidy import looks_like_ids
+from isgen.errors import InputError
+from isgen.text import counted
+
+_SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 20_000
+_MOST_TITLE_ROWS = 10
+"""Of those that are as wide as the table. Any number of shorter ones may stand above it."""
+
+
+class Headed(NamedTuple):
+    names: list[str]
+    """Empty for a column that the header leaves blank."""
+    grid: Grid
+    has_header: bool
+    notes: list[str]
+    sample: list[str]
+    """Cells from the first rows."""
+
+
+def find_table(records: Iterator[Record], header: bool | None, limits: Limits) -> Headed:
+    rows = list(_sample(records))
+    if not rows:
+        raise InputError("The file is empty.")
+    width = _width(rows)
+    limits.check_table(0, width)
+    start = _first_row(rows, width)
+    top, body = rows[start], rows[start + 1 :]
+    fitting = [row.cells for row in body if len(row.cells) >= width]
+    has_header = _is_header(top.cells, fitting) if header is None else header
+    notes = []
+    data: Iterator[Record]
+    if start:
+        above = rows[start - 1]
+        if not has_header and 2 * _filled(above) > width:
+            raise ragged(above, width)
+        first = next(filter(None, rows[0].cells))
+        notes.append(f"Skipped {counted(start, 'line')} above the table, from {first[:40]!r} on.")
+    if not has_header:
+        notes.append(f"The file has no header, so its columns are called x1 to x{width}.")
+        names, data = [f"x{index + 1}" for index in range(width)], chain([top], body, records)
+    else:
+        names = _names(top, width)
+        if len(fitting) > 5 and _holds_units(body[0].cells, fitting[1:]):
+            notes.append(f"Skipped line {body.pop(0).line}, which has units or other text above the numbers.")
+        data = chain(body, records)
+        if _text_above_numbers(top.cells, fitting):
+            data = _without_repeats(top, data, notes)
+    sample = [cell for cells in fitting for cell in cells]
+    return Headed(names, Grid.of(data, width, limits), has_header, notes, sample)
+
+
+def _sample(records: Iterator[Record]) -> Iterator[Record]:
+    size = 0
+    for count, (line, cells) in enumerate(islice(records, _SAMPLE_ROWS)):
+        yield Record(line, [cell.strip() for cell in cells])
+        size += len(cells)
+        if size > _SAMPLE_CELLS and count > 2 * _MOST_TITLE_ROWS:
+            return
+
+
+def _filled(row: Record) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _width(rows: list[Record]) -> int:
+    """The usual length of a row, less any last columns that are always empty."""
+    lengths = Counter(len(row.cells) for row in rows if _filled(row) > 1 and row.cells[0][:1] != "#")
+    if not lengths:
+        lengths = Counter(len(row.cells) for row in rows if _filled(row) > 1)
+    if not lengths:
+        raise InputError(
+            "The file has a single column, but a table needs attributes and a class. "
+            "If it has an unusual separator, name it with --separator."
+        )
+    length = max(lengths, key=lengths.__getitem__)
+    usual = [row.cells for row in rows if len(row.cells) == length]
+    return max(index for index in range(length) if any(cells[index] for cells in usual)) + 1
+
+
+def _first_row(rows: list[Record], width: int) -> int:
+    wide = [index for index, row in enumerate(rows) if len(row.cells) >= width and _filled(row) > 1]
+    while len(wide) > 1 and rows[wide[0]].cells[0].startswith("#") and wide[1] != wide[0] + 1:
+        wide.pop(0)  # A comment that happens to have as many separators.
+    if wide[0] and _lacks_first_name(rows[wide[0] - 1], [rows[index] for index in wide], width):
+        return wide[0] - 1
+    # A spreadsheet pads its titles to the table's width. The header is the first row without such blanks.
+    used = sum(any(rows[index].cells[column] for index in wide) for column in range(width))
+    for place, index in enumerate(wide[:_MOST_TITLE_ROWS]):
+        if _filled(rows[index]) + (not rows[index].cells[0]) >= used:
+            below = [rows[later].cells for later in wide[place + 1 :]]
+            return index if _is_header(rows[index].cells, below) else wide[0]
+    return wide[0]
+
+
+def _lacks_first_name(row: Record, below: list[Record], width: int) -> bool:
+    """R writes no name above its row names."""
+    named = width > 2 and _filled(row) == len(row.cells) == width - 1 and not any(map(is_number, row.cells))
+    unique = len({other.cells[0] for other in below}) == len(below)
+    return named and unique and not _is_header(below[0].cells, [other.cells for other in below[1:]])
+
+
+def _names(top: Record, width: int) -> list[str]:
+    cells = [cell.replace(LABEL_MARK, "").strip() for cell in top.cells]
+    if cells[0] == "#" and len(cells) > width:  # NumPy writes its header as a comment.
+        cells.pop(0)
+    if any(cells[width:]):
+        raise InputError(
+            f"The header on line {top.line} names {len(cells)} columns, but the rows have {width} values."
+        )
+    return [""] * (width - len(cells)) + [cells[0].removeprefix("# "), *cells[1:width]]
+
+
+def _is_numeric(cells: Sequence[str]) -> bool:
+    present = [cell for cell in cells[:50] if not is_gap(cell)]
+    return sum(map(is_number, present)) > 0.8 * len(present)
+
+
+def _columns(top: list[str], below: list[list[str]]) -> Iterator[tuple[str, list[str]]]:
+    shift = 1 if below and len(top) < min(map(len, below)) and all(cells[-1] for cells in below) else 0
+    return zip(top, map(list, islice(zip(*below, strict=False), shift, None)), strict=False)
+
+
+def _text_above_numbers(top: list[str], below: list[list[str]]) -> bool:
+    columns = _columns(top, [cells for cells in below if cells != top])
+    return any(not is_gap(cell) and not is_number(cell) and _is_numeric(rest) for cell, rest in columns)
+
+
+def _is_header(top: list[str], below: list[list[str]]) -> bool:
+    """Whether a row looks unlike the rows below it."""
+    if not below or (len(top) > 2 and top == [str(index) for index in range(len(top))]):
+        return True  # pandas numbers the columns that have no name.
+    if has_text := _text_above_numbers(top, below):
+        below = [cells for cells in below if cells != top]
+    numbers, recurring = [], []
+    for cell, rest in _columns(top, below):
+        if _is_numeric(rest):
+            numbers.append(cell)
+        elif cell not in MISSING_MARKS and not looks_like_ids(len(set(rest)), len(rest)):
+            recurring.append(cell in rest)
+    if has_text:
+        return not (recurring and all(recurring) and any(map(is_number, numbers)))
+    if 2 * sum(recurring) > len(recurring):
+        return False
+    if any(cell.casefold() in USUAL_CLASS_NAMES for cell in top):
+        return True
+    values = [value for cell in numbers if (value := number(cell.replace(",", "."))) is not None]
+    is_scale = len(values) > 4 and all(low < high for low, high in pairwise(values))  # Such as wavelengths.
+    if recurring and is_scale:
+        return True
+    return all(value.is_integer() for value in values) and bool(recurring or not any(numbers))
+
+
+def _holds_units(cells: list[str], below: list[list[str]]) -> bool:
+    columns = [(cell, rest, _is_numeric(rest)) for cell, rest in _columns(cells, below)]
+    above_numbers = [cell for cell, _, numeric in columns if numeric]
+    recurs = any(cell and cell in rest for cell, rest, numeric in columns if not numeric)
+    is_text = any(cell not in MISSING_MARKS for cell in above_numbers)
+    return is_text and not recurs and not any(map(is_number, above_numbers))
+
+
+def _without_repeats(header: Record, rows: Iterator[Record], notes: list[str]) -> Iterator[Record]:
+    """Files that were joined end to end keep their headers."""
+    for row in rows:
+        if row.cells == header.cells:
+            notes.append(f"Skipped line {row.line}, which repeats the header.")
+        else:
+            yield row

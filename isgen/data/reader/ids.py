@@ -1,0 +1,26 @@
+"""Columns of numbers that name the rows instead of describing them."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from isgen.data.tidy import looks_like_ids
+
+_INDEX_NAME = re.compile(r"column 1|unnamed: ?0|#|no\.?|nr\.?|index|idx|row ?(names?|number)?", re.IGNORECASE)
+_ID_NAME = re.compile(r"(.*[\W_])?(?i:id)|(?i:id)[\W_].*|.*[a-z]I[dD]")
+
+
+def id_reason(name: str, column: pd.Series, *, is_first: bool) -> str | None:
+    """Why the column is not an attribute. Text that names the rows is left to ``tidy``."""
+    named = _ID_NAME.fullmatch(name) or (is_first and _INDEX_NAME.fullmatch(name))
+    if column.dtype.kind not in "fiu" or not (named or is_first):
+        return None
+    values = column.to_numpy(dtype=np.float64, na_value=np.nan)
+    if not np.array_equal(values, np.round(values)) or not len(values):
+        return None
+    counts_up = values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
+    if counts_up and is_first and (named or len(values) > 10):
+        return "a row index"
+    distinct = len(np.unique(values))
+    return "an id" if named and (distinct == len(values) or looks_like_ids(distinct, len(values))) else None

@@ -1,0 +1,50 @@
+"""How large a file and its table may be."""
+
+from typing import NamedTuple
+
+from isgen.errors import InputError
+
+MEGABYTE = 2**20
+MAX_ROWS = 2_000_000
+MAX_ATTRIBUTES = 20_000
+MAX_CLASSES = 2_000
+
+
+class Limits(NamedTuple):
+    file_bytes: int
+    unpacked_bytes: int
+    cells: int
+    advice: str
+
+    def check_file(self, n_bytes: int) -> None:
+        if n_bytes > self.file_bytes:
+            raise InputError(self.too_large)
+
+    def check_unpacked(self, n_bytes: int) -> None:
+        if n_bytes > self.unpacked_bytes:
+            raise InputError(f"The file unpacks to more than {_size(self.unpacked_bytes)}. {self.advice}")
+
+    def check_table(self, rows: int, columns: int) -> None:
+        refuse_above(MAX_ROWS, rows, "rows")
+        refuse_above(MAX_ATTRIBUTES, columns - 1, "attributes")
+        refuse_above(self.cells, rows * columns, "cells", self.advice)
+
+    @property
+    def too_large(self) -> str:
+        return f"The file is larger than {_size(self.file_bytes)}. {self.advice}"
+
+
+ON_DISK = Limits(1024 * MEGABYTE, 1024 * MEGABYTE, 250_000_000, "Take a sample of its rows.")
+UPLOADED = Limits(
+    50 * MEGABYTE, 250 * MEGABYTE, 50_000_000, "Add it from the shell, with `isgen datasets add`."
+)
+
+
+def refuse_above(limit: int, count: int, things: str, advice: str = "") -> None:
+    if count > limit:
+        raise InputError(f"The table has more than {limit:,} {things}, which is the limit. {advice}".strip())
+
+
+def _size(n_bytes: int) -> str:
+    megabytes = n_bytes / MEGABYTE
+    return f"{megabytes / 1024:g} GB" if megabytes >= 1024 else f"{megabytes:g} MB"

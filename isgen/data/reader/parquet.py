@@ -1,0 +1,30 @@
+"""Read Parquet, whose columns come with their types."""
+
+import pandas as pd
+import pyarrow as pa
+from pyarrow.parquet import ParquetFile
+
+from isgen.data.reader.limits import Limits
+from isgen.data.reader.raw import Layout, RawTable
+from isgen.errors import InputError
+
+
+def read_parquet(content: bytes, limits: Limits) -> RawTable:
+    try:
+        about = ParquetFile(pa.BufferReader(content)).metadata
+        limits.check_table(about.num_rows, about.num_columns)
+        limits.check_unpacked(sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)))
+        schema = about.schema.to_arrow_schema()
+        for column in schema:
+            if pa.types.is_nested(column.type):
+                raise InputError(f"Column {column.name!r} holds lists or records, not numbers or labels.")
+        # Stored once and spelt out for every row, one long text could fill the memory.
+        table = ParquetFile(pa.BufferReader(content), read_dictionary=schema.names).read()
+        decimals = [
+            column.with_type(pa.float64()) if pa.types.is_decimal(column.type) else column
+            for column in table.schema
+        ]
+        frame: pd.DataFrame = table.cast(pa.schema(decimals, table.schema.metadata)).to_pandas()
+    except (pa.ArrowException, OSError):
+        raise InputError("The Parquet file is damaged or incomplete.") from None
+    return RawTable(frame.rename(columns=str), layout=Layout("Parquet"))
