@@ -79,7 +79,11 @@ def _provenance(services: Services, question: Question, study: Study) -> list[st
     if question.population == "table":
         return [f"{where} of the imported table, with its own errors."]
     generated = "with" if question.population == "all" else "without"
-    return [f"{where}, {generated} generated ones. Metric: {METRIC_NAMES[question.metric].lower()}."]
+    notes = [f"{where}, {generated} generated ones. Metric: {METRIC_NAMES[question.metric].lower()}."]
+    added = services.algorithms.added()
+    if external := [name for name, each in added.items() if each.learner.origin == "external"]:
+        notes.append(f"External, run elsewhere and imported: {', '.join(external)}.")
+    return notes
 
 
 def _downloads(services: Services) -> Blueprint:

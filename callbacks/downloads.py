@@ -8,6 +8,7 @@ from flask import Blueprint, Response, request, send_file
 from isgen.data import Dataset, format_named
 from isgen.errors import IsgenError
 from isgen.services import NotFoundError, Services
+from isgen.text import file_stem
 
 
 def public_routes(services: Services) -> Blueprint:
@@ -22,7 +23,7 @@ def public_routes(services: Services) -> Blueprint:
         record = services.datasets.get(_id(dataset_id, "dataset"))
         if ending == "json":
             recipe = services.recipes.text(record.id).encode()
-            return _attachment(recipe, "application/json", file_name(record.name, ".json"))
+            return _attachment(recipe, "application/json", f"{file_stem(record.name)}.json")
         return table_file(services.datasets.table(record.id), record.name, ending)
 
     @routes.get("/batches/<batch_id>.zip")
@@ -40,12 +41,7 @@ def public_routes(services: Services) -> Blueprint:
 
 def table_file(table: Dataset, name: str, format_name: str) -> Response:
     chosen = format_named(format_name)
-    return _attachment(chosen.write(table), chosen.media_type, file_name(name, chosen.suffix))
-
-
-def file_name(dataset_name: str, suffix: str) -> str:
-    stem = re.sub(r"[^\w.-]+", "_", dataset_name)[:100].strip("._-")
-    return f"{stem or 'dataset'}{suffix}"
+    return _attachment(chosen.write(table), chosen.media_type, file_stem(name) + chosen.suffix)
 
 
 def _attachment(content: bytes, media_type: str, name: str) -> Response:

@@ -4,9 +4,11 @@ from contextlib import suppress
 
 from dash import Dash, Input, Output, State
 from dash.development.base_component import Component
+from dash.exceptions import PreventUpdate
 
 from isgen.callbacks import dataset_panel, map_drawing
 from isgen.callbacks.browser import in_browser
+from isgen.callbacks.choices import DATA_VERSION
 from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.patches import list_update
 from isgen.layouts.batch_card import batch_card, batch_version
@@ -14,6 +16,7 @@ from isgen.layouts.generate_form import REACH_SETTINGS
 from isgen.layouts.job_list import card_version, job_card, workers_notice
 from isgen.layouts.map_data import searches
 from isgen.layouts.shell import workers_badge
+from isgen.learners import ALGORITHMS
 from isgen.services import Batch, GenerateJob, NotFoundError, Services
 
 
@@ -21,10 +24,23 @@ def register(app: Dash, services: Services, cache: FigureCache) -> None:
     map_drawing.register(app, services, cache)
     dataset_panel.register(app, services, cache)
     _register_jobs(app, services)
-    _register_form(app)
+    _register_form(app, services)
 
 
-def _register_form(app: Dash) -> None:
+def _register_form(app: Dash, services: Services) -> None:
+    @app.callback(
+        Output("favoured-algorithm", "data"),
+        Output("rival-algorithm", "data"),
+        DATA_VERSION,
+        State("rival-algorithm", "data"),
+        prevent_initial_call=True,
+    )
+    def offer_contestants(_seen: object, offered: object) -> tuple[list[str], list[str]]:
+        names = [*ALGORITHMS, *(setup.learner.name for setup in services.algorithms.runnable())]
+        if names == offered:
+            raise PreventUpdate
+        return names, names
+
     drawn = Input("map-base", "data")
     in_browser(app, "showAim", Input("aim", "value"), Input("lasso", "data"), drawn)
     in_browser(app, "followSettings", drawn, *(Input(f"setting-{name}", "value") for name in REACH_SETTINGS))

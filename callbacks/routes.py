@@ -8,12 +8,13 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
-from flask import Blueprint, Response, jsonify, request
+from flask import Blueprint, Response, jsonify
 
 from isgen.callbacks.downloads import table_file
-from isgen.callbacks.inputs import LARGEST_ID, is_blank, point_of, request_settings, target_of, typed_number
+from isgen.callbacks.exchange import ID, json_object, page_blueprint
+from isgen.callbacks.inputs import is_blank, point_of, request_settings, target_of, typed_number
 from isgen.callbacks.map_scene import Scene
-from isgen.errors import InputError, IsgenError
+from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.generator import Request
 from isgen.layouts.batch_card import batch_version
@@ -22,53 +23,43 @@ from isgen.layouts.map_data import reach_rings
 from isgen.layouts.recommendation import prediction_text
 from isgen.services import Services
 
-_ID = f"int(max={LARGEST_ID})"
-
 
 def page_routes(services: Services) -> Blueprint:
-    """Private to the page. Each POST must be JSON, which another site cannot send without our consent."""
-    routes = Blueprint("page", __name__, url_prefix="/_page")
+    routes = page_blueprint("page")
     _add_generating(routes, services)
 
     @routes.get("/pulse")
     def pulse() -> Response:
         jobs, batches = services.generator.jobs(), services.gaps.batches()
         workers = services.jobs.workers()
+        uploads = [(job.id, job.state, job.progress) for job in services.uploads.recent()]
         return jsonify(
             datasets=services.analysis.version(),
             jobs=zlib.crc32(repr((workers, *map(card_version, jobs), *map(batch_version, batches))).encode()),
-            evaluating=services.evaluator.version(),
+            evaluating=f"{services.evaluator.version()}-{zlib.crc32(repr(uploads).encode())}",
             busy=workers.ready > 0
             and (any(job.active for job in jobs) or any(batch.active for batch in batches)),
         )
 
-    @routes.post(f"/datasets/<{_ID}:dataset_id>/evaluate")
+    @routes.post(f"/datasets/<{ID}:dataset_id>/evaluate")
     def evaluate(dataset_id: int) -> Response:
-        _json_object()
         return jsonify(id=services.evaluator.submit(dataset_id))
 
     @routes.post("/published")
     def fetch_published() -> Response:
-        _json_object()
         return jsonify(rows=services.spaces.import_published())
 
     @routes.post("/recommendation")
     def recommend() -> Response:
-        asked = _json_object()
+        asked = json_object()
         z = point_of(asked.get("target"))
         found = Scene.of(services, asked.get("choices")).recommendation_at(z) if z else None
         return jsonify(advice=found and f"Try {found.algorithm}: {prediction_text(found.predictions[0])}")
 
-    @routes.post(f"/jobs/<{_ID}:job_id>/<any(cancel, dismiss):change>")
+    @routes.post(f"/jobs/<{ID}:job_id>/<any(cancel, dismiss):change>")
     def change_job(job_id: int, change: str) -> Response:
-        _json_object()
         (services.jobs.cancel if change == "cancel" else services.jobs.dismiss)(job_id)
         return jsonify(id=job_id)
-
-    @routes.errorhandler(IsgenError)
-    def refuse(error: IsgenError) -> Response:
-        # A refusal is an ordinary answer for the form to show. A 400 would also log an error in the browser.
-        return jsonify(refusal=str(error))
 
     return routes
 
@@ -83,33 +74,26 @@ def _add_generating(routes: Blueprint, services: Services) -> None:
 
     @routes.post("/jobs")
     def submit() -> Response:
-        return jsonify(id=services.generator.submit(wanted(_json_object(), _aim)))
+        return jsonify(id=services.generator.submit(wanted(json_object(), _aim)))
 
     @routes.post("/batches")
     def fill_gaps() -> Response:
-        order = _json_object()
+        order = json_object()
         count: Any = typed_number(order.get("gaps"))  # The service checks it, and the lasso.
         return jsonify(id=services.gaps.submit(wanted(order, _anywhere), count, order.get("within")))
 
     @routes.post("/reach")
     def reach() -> Response:
-        return jsonify(reach_rings(services.generator.reach(wanted(_json_object(), _anywhere))))
+        return jsonify(reach_rings(services.generator.reach(wanted(json_object(), _anywhere))))
 
-    @routes.post(f"/datasets/<{_ID}:dataset_id>/sample")
+    @routes.post(f"/datasets/<{ID}:dataset_id>/sample")
     def sample(dataset_id: int) -> Response:
-        order = _json_object()
+        order = json_object()
         given: dict[str, Any] = {name: typed_number(order.get(name)) for name in ("rows", "seed")}
         seed = secrets.randbits(32) if given["seed"] is None else given["seed"]
         table = services.recipes.sample(dataset_id, given["rows"], seed)
         name = f"{services.datasets.get(dataset_id).name}-seed-{seed}"
         return table_file(table, name, str(order.get("format", "csv")))
-
-
-def _json_object() -> dict[str, Any]:
-    body = request.get_json()
-    if not isinstance(body, dict):
-        raise InputError("The request must be a JSON object.")
-    return body
 
 
 def _anywhere(_scene: Scene, _order: dict[str, Any]) -> dict[str, Any]:

@@ -3,10 +3,10 @@
 import io
 from pathlib import PurePath
 
-from flask import Blueprint, Response, abort, jsonify, request, send_file
-from werkzeug.exceptions import RequestEntityTooLarge
+from flask import Blueprint, Response, jsonify, request, send_file
 
-from isgen.errors import InputError, IsgenError
+from isgen.callbacks.exchange import page_blueprint, uploaded
+from isgen.errors import IsgenError
 from isgen.layouts.spaces_page import MOST_UPLOAD_BYTES, TOO_LARGE
 from isgen.services import Services
 from isgen.services.space_records import SpaceRecord
@@ -15,13 +15,7 @@ from isgen.text import counted
 
 
 def space_routes(services: Services) -> Blueprint:
-    routes = Blueprint("spaces", __name__, url_prefix="/_page/spaces")
-
-    @routes.before_request
-    def refuse_forms() -> None:
-        # Another site can post a form here, but cannot send this type without our consent.
-        if request.method == "POST" and request.mimetype != "application/octet-stream":
-            abort(415)
+    routes = page_blueprint("spaces", "/spaces")
 
     @routes.post("/file")
     def fit_file() -> Response:
@@ -49,20 +43,11 @@ def space_routes(services: Services) -> Blueprint:
         content = io.BytesIO(services.spaces.export().content)
         return send_file(content, "text/csv", as_attachment=True, download_name="metadata.csv")
 
-    @routes.errorhandler(IsgenError)
-    def refuse(error: IsgenError) -> tuple[Response, int]:
-        # A refusal is an ordinary answer for the page to show, but must not be saved as the export.
-        return jsonify(refusal=str(error)), 200 if request.method == "POST" else 404
-
     return routes
 
 
 def _upload() -> bytes:
-    request.max_content_length = MOST_UPLOAD_BYTES
-    try:
-        return request.get_data()
-    except RequestEntityTooLarge:
-        raise InputError(f"The file {TOO_LARGE}") from None
+    return uploaded(MOST_UPLOAD_BYTES, f"The file {TOO_LARGE}")
 
 
 def _fitted(space: SpaceRecord) -> Response:

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from isgen.errors import InputError, IsgenError
 
 if TYPE_CHECKING:
-    from isgen.api import fill_gaps, generate, measure
+    from isgen.api import evaluate, fill_gaps, generate, measure
     from isgen.data import Dataset, read_dataset
     from isgen.generator import Generated, Recipe
+    from isgen.plotting import plot
     from isgen.space import Measurement
 
 __all__ = [
@@ -18,9 +19,11 @@ __all__ = [
     "IsgenError",
     "Measurement",
     "Recipe",
+    "evaluate",
     "fill_gaps",
     "generate",
     "measure",
+    "plot",
     "read_dataset",
 ]
 
@@ -30,6 +33,8 @@ _HOMES = {
     "read_dataset": "isgen.data",
     "Generated": "isgen.generator",
     "Recipe": "isgen.generator",
+    "evaluate": "isgen.api",
+    "plot": "isgen.plotting",
     "fill_gaps": "isgen.api",
     "generate": "isgen.api",
     "Measurement": "isgen.space",

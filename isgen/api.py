@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -18,11 +18,18 @@ from isgen.space import Measurement, measure_dataset
 
 if TYPE_CHECKING:
     from isgen.generator import Generated
+    from isgen.generator.duel import Contestant
     from isgen.generator.request import Match, Method
     from isgen.services import FilledGaps, Services
 
 Source = Dataset | pd.DataFrame | str | os.PathLike[str] | tuple[ArrayLike | pd.DataFrame, ArrayLike]
 """A table: a Dataset, a frame that holds its class, a file's path, a stored name, or the pair (X, y)."""
+
+
+class Estimator(Protocol):
+    def fit(self, X: Any, y: Any, /) -> Any: ...
+
+    def predict(self, X: Any, /) -> Any: ...
 
 
 def measure(
@@ -47,8 +54,8 @@ def generate(
     like: Source | None = None,
     match: Match = "position",
     features: Mapping[str, float] | None = None,
-    favour: str | None = None,
-    over: str | None = None,
+    favour: str | Estimator | None = None,
+    over: str | Estimator | None = None,
     class_column: str | None = None,
     rows: int | None = None,
     continuous: int | None = None,
@@ -64,17 +71,18 @@ def generate(
     """A dataset that lands on ``target``, lies where ``like`` does, or has the ten ``features``.
 
     With ``favour`` and ``over`` it is one on which the first algorithm errs far less than the second.
-    The keywords are the flags of ``isgen generate``. Nothing is stored.
+    Each is a name or an estimator. The keywords are the flags of ``isgen generate``. Nothing is stored.
     """
     from isgen.generator import Request, Search
     from isgen.generator.request import DEFAULT_LABELS, aim_at
 
     aims = sum(aim is not None for aim in (target, like, features))
-    if aims > 1 or not (aims or favour or over):
+    if aims > 1 or (not aims and favour is None and over is None):
         raise InputError("Give one of target=(z1, z2), like=DATASET and features={...}, or favour and over.")
     aim: dict[str, Any] = {"target": target, "features": features}
     if like is not None:
         aim = aim_at(measure_dataset(as_dataset(like, class_column)), match)
+    (favour, first), (over, second) = _contestant(favour), _contestant(over)
     request = Request(
         **aim,
         favour=favour,
@@ -90,7 +98,51 @@ def generate(
         seed=seed,
         max_evals=max_evals,
     )
-    return Search(request).run()
+    return Search(request, contestants=(first, second) if first and second else None).run()
+
+
+def evaluate(
+    estimator: Estimator,
+    name: str | None = None,
+    *,
+    datasets: Sequence[str] | None = None,
+    frame: bool = False,
+    processes: int | None = None,
+    time_limit: float = 60.0,
+    retry: bool = False,
+) -> pd.DataFrame:
+    """Put a scikit-learn-compatible classifier on the map, and cross-validate it on every stored dataset.
+
+    Gives its errors by dataset. The keywords are the flags of ``isgen algorithms add``, and ``name`` is the
+    class's by default. Calling it again carries on after an interruption.
+    """
+    from isgen.experiments.foreign import estimator_setup
+    from isgen.services.campaign import add_and_run
+
+    setup, code = estimator_setup(estimator, name, takes_frame=frame)
+    names = [datasets] if isinstance(datasets, str) else datasets
+    with _services() as services:
+        return add_and_run(
+            services, setup, code, names, processes=processes, time_limit=time_limit, retry=retry
+        )
+
+
+def _contestant(given: str | Estimator | None) -> tuple[str | None, Contestant | None]:
+    from isgen.experiments.foreign import estimator_setup
+    from isgen.generator.duel import Guarded, contestant_named
+    from isgen.learners import LEARNERS
+
+    if given is None:
+        return None, None
+    if not isinstance(given, str):
+        setup, _ = estimator_setup(given, None, takes_frame=False)
+        return " ".join(repr(given).split()) if hasattr(given, "get_params") else setup.learner.name, Guarded(
+            setup
+        )
+    if given.casefold() in (learner.name.casefold() for learner in LEARNERS):
+        return given, contestant_named(given)
+    with _services() as services:
+        return services.algorithms.contestant(given)
 
 
 def fill_gaps(

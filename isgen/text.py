@@ -1,5 +1,6 @@
 """Small helpers for wording messages."""
 
+import re
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -17,6 +18,11 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     """The first few names in quotes, and a count of the rest."""
     shown = ", ".join(repr(name) for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def file_stem(name: str) -> str:
+    """A name that is safe in any folder and any header."""
+    return re.sub(r"[^\w.-]+", "_", name)[:100].strip("._-") or "dataset"
 
 
 def chosen(wanted: object, choices: Sequence[Name], kind: str) -> Name:

@@ -22,10 +22,12 @@ _LUCK = "An error below the Bayes error is luck: this table is an easy sample of
 def results_section(found: DatasetResults, metric: Metric, good: Collection[str]) -> Component:
     errors = _errors(found, metric)
     failures = [each for each in found.results if each.status in _ENDINGS]
+    external = [each.algorithm for each in found.results if each.reported is not None]
     missing = [each.algorithm for each in found.results if each.status == "missing"]
     return section(
         f"Algorithms by {METRIC_WORDS[metric]}",
         _ranking(errors, good, found.baselines[metric]) if errors else None,
+        small_print(f"External, run elsewhere and imported: {', '.join(external)}.") if external else None,
         *map(_failure, failures),
         _waiting(found, missing) if missing else None,
         notice(" ".join(found.notes), "quiet") if found.notes and errors else None,

@@ -1,6 +1,6 @@
 """Small pieces that several parts of a page use."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import dash_mantine_components as dmc
@@ -56,6 +56,12 @@ def file_link(label: str, href: str, style: str = "") -> Component:
     return html.A(
         [icon("download"), label], href=href, download="", className=f"button {style}", disable_n_clicks=True
     )
+
+
+def native_select(label: str, choices: Mapping[str, str], chosen: str, **named: object) -> Component:
+    """The browser's own, for parts that assets/paint.js shows."""
+    options = [html.Option(text, value=value, selected=value == chosen) for value, text in choices.items()]
+    return html.Label([html.Span(label), html.Select(options, **attributes(**named))], className="native")
 
 
 def badge(text: str, tone: Tone) -> Component:

@@ -45,7 +45,7 @@ def spaces_page() -> Component:
         dcc.Store(id="space-shown", storage_type="session"),
     ]
     parts = [aside, html.Div(sheet, className="sheet"), _remove_dialog(), *stores]
-    return html.Main(parts, className="workbench spaces")
+    return html.Main(parts, className="workbench wide spaces")
 
 
 def _file_button(label: str, route: str, style: str = "") -> Component:

@@ -7,6 +7,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from isgen.cli import (
+    algorithms,
     corpus,
     datasets,
     evaluate,
@@ -16,11 +17,13 @@ from isgen.cli import (
     jobs,
     measure,
     recipe,
+    report,
     reproduce,
+    results,
     serve,
     space,
 )
-from isgen.cli.output import say
+from isgen.console import say
 from isgen.errors import InputError, IsgenError
 
 
@@ -47,6 +50,7 @@ def _create_app() -> typer.Typer:
         generate.generate,
         evaluate.evaluate,
         footprints.footprints,
+        report.report,
         reproduce.reproduce,
     )
     for command in (serve.serve, serve.worker, *commands):
@@ -54,6 +58,8 @@ def _create_app() -> typer.Typer:
     app.command(context_settings=gaps.CONTEXT)(gaps.gaps)
     app.add_typer(recipe.app, name="recipe")
     app.add_typer(datasets.app, name="datasets")
+    app.add_typer(algorithms.app, name="algorithms")
+    app.add_typer(results.app, name="results")
     app.add_typer(space.app, name="space")
     app.add_typer(jobs.app, name="jobs")
     app.add_typer(corpus.app, name="corpus")

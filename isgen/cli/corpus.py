@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from isgen.cli import sources
-from isgen.cli.evaluate import TimeLimit, check_time_limit
 from isgen.cli.files import check_writable
-from isgen.cli.output import JsonFlag, print_json, print_rows, progress_bar, say
+from isgen.cli.output import JsonFlag, print_json, print_rows
+from isgen.cli.runs import TimeLimit
+from isgen.console import progress_bar, say
 from isgen.errors import InputError, IsgenError
 from isgen.text import counted
 
@@ -73,7 +74,7 @@ def evaluate(
     algorithm: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="One of the ten. All by default.")
     ] = None,
-    time_limit: TimeLimit = 120.0,
+    time_limit: TimeLimit = 60.0,
     processes: Annotated[int, typer.Option(metavar="N", min=1, max=256, help="Runs at a time.")] = 1,
     as_json: JsonFlag = False,
 ) -> None:
@@ -83,6 +84,7 @@ def evaluate(
     """
     from isgen.experiments.corpus import CorpusEvaluation
     from isgen.experiments.outcome import Success
+    from isgen.experiments.sandbox import check_time_limit
     from isgen.learners import ALGORITHMS
 
     check_writable(out)

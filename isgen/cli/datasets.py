@@ -2,19 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from isgen.cli import sources
+from isgen.cli.adding import FIELDS, add
 from isgen.cli.files import check_writable, write_table
-from isgen.cli.output import JsonFlag, print_json, print_rows, say
+from isgen.cli.output import JsonFlag, print_json, print_rows
+from isgen.console import say
 from isgen.errors import InputError
-
-if TYPE_CHECKING:
-    from isgen.data import Dataset
-
-FIELDS = ("name", "origin", "rows", "attributes", "classes", "z")
 
 app = typer.Typer(help="List, add, export and remove the datasets on the map.")
 
@@ -29,20 +26,7 @@ def list_datasets(as_json: JsonFlag = False) -> None:
     print_rows([dict(zip(FIELDS, row, strict=True)) for row in rows], as_json=as_json, empty="No datasets.")
 
 
-@app.command()
-def add(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Each is named after its file.")],
-    class_column: sources.ClassColumn = None,
-    as_json: JsonFlag = False,
-) -> None:
-    """Measure files and put them on the map. If one cannot be used, none is added."""
-    with sources.services() as services:
-        records = services.datasets.add((path.stem, _read(path, class_column)) for path in files)
-    for record in records:
-        for note in record.notes:
-            say(f"{record.name}: {note}")
-    rows = [{field: getattr(record, field) for field in FIELDS} for record in records]
-    print_rows(rows, as_json=as_json, empty="Nothing was added.")
+app.command()(add)
 
 
 @app.command()
@@ -82,13 +66,3 @@ def remove(
     if as_json:
         print_json({"removed": names})
     say(f"Removed {', '.join(names)}.")
-
-
-def _read(path: Path, class_column: str | None) -> "Dataset":
-    """Among several files, a complaint must say which one it is about."""
-    from isgen.data import read_dataset
-
-    try:
-        return read_dataset(path, class_column=class_column)
-    except InputError as error:
-        raise InputError(str(error) if path.name in str(error) else f"{path}: {error}") from None

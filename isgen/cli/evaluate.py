@@ -1,6 +1,5 @@
 """``isgen evaluate``."""
 
-import ast
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -9,13 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from isgen.cli import sources
-from isgen.cli.output import JsonFlag, print_json, print_rows, progress_bar, say
-from isgen.errors import InputError
+from isgen.cli.groups import with_option_group
+from isgen.cli.output import JsonFlag, print_json, print_rows
+from isgen.cli.runs import Retry, TimeLimit, parameters
+from isgen.console import progress_bar, say
 
 if TYPE_CHECKING:
     from isgen.services import AlgorithmResult, DatasetRecord, DatasetResults, Services
 
-MAX_TIME_LIMIT = 10_000_000
 SCORES = (
     "weighted_error",
     "error",
@@ -28,12 +28,11 @@ SCORES = (
 )
 PRINTED = ("weighted_error", "error", "balanced_error", "kappa", "auc", "seconds")
 
-TimeLimit = Annotated[
-    float, typer.Option(metavar="SECONDS", help="The processor time allowed for one run's ten folds.")
-]
 
-
+@with_option_group
 def evaluate(
+    flags: sources.ReadFlags,
+    *,
     dataset: Annotated[
         str, typer.Argument(metavar="DATASET", help="A file's path or a stored dataset's name.")
     ],
@@ -45,9 +44,8 @@ def evaluate(
         list[str] | None, typer.Option(metavar="K=V", help="Set a parameter of each algorithm that has it.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="S", help="Seeds the folds and randomised algorithms.")] = 0,
-    class_column: sources.ClassColumn = None,
     time_limit: TimeLimit = 300.0,
-    retry: Annotated[bool, typer.Option("--retry", help="Run failed experiments again.")] = False,
+    retry: Retry = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Cross-validate classifiers on a dataset, and store the results.
@@ -55,15 +53,17 @@ def evaluate(
     A file is put on the map. An experiment that is already stored is not run again.
     """
     from isgen.experiments.folds import check_seed
-    from isgen.experiments.naming import setups_named
+    from isgen.experiments.sandbox import check_time_limit
+    from isgen.experiments.setups import setups_of
     from isgen.learners import ALGORITHMS
 
     check_seed(seed)
     check_time_limit(time_limit)
-    with redirect_stdout(sys.stderr):  # The user's module may print when it is imported.
-        setups = setups_named(algorithm or ALGORITHMS, dict(map(_parameter, param or ())), seed)
     with sources.services() as services:
-        record = _stored(services, dataset, class_column)
+        with redirect_stdout(sys.stderr):  # The user's module may print when it is imported.
+            makers = [services.algorithms.maker_or_class(name) for name in algorithm or ALGORITHMS]
+            setups = setups_of(makers, parameters(param), seed)
+        record = _stored(services, dataset, flags)
         with progress_bar(len(setups)) as advance:
             results = services.evaluator.evaluate(
                 record.id, setups, seed=seed, time_limit=time_limit, retry=retry, on_run=advance
@@ -79,27 +79,10 @@ def evaluate(
         say(f"Note: {note}")
 
 
-def check_time_limit(seconds: float) -> None:
-    if not 0 < seconds <= MAX_TIME_LIMIT:
-        raise InputError(f"--time-limit must be above 0 and at most {MAX_TIME_LIMIT:,} seconds.")
-
-
-def _parameter(assignment: str) -> tuple[str, object]:
-    """The value is a Python literal if it reads as one, and otherwise text."""
-    key, equals, text = (part.strip() for part in assignment.partition("="))
-    if not (key and equals):
-        raise InputError(f"--param takes K=V, such as C=10, not {assignment!r}.")
-    words = {"true": True, "false": False, "none": None, "null": None}
-    try:
-        return key, ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError):
-        return key, words.get(text.lower(), text)
-
-
-def _stored(services: "Services", dataset: str, class_column: str | None) -> "DatasetRecord":
+def _stored(services: "Services", dataset: str, flags: sources.ReadFlags) -> "DatasetRecord":
     if not sources.is_file(dataset):
-        return sources.stored(services, dataset, class_column)
-    (record,) = services.datasets.add([(Path(dataset).stem, sources.table(dataset, class_column))])
+        return sources.stored(services, dataset, flags)
+    (record,) = services.datasets.add([(Path(dataset).stem, sources.table(dataset, flags))])
     for note in record.notes:
         say(f"Note: {note}")
     say(f"{dataset} is stored as {record.name}.")

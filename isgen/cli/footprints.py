@@ -9,8 +9,9 @@ import typer
 
 from isgen.cli import sources
 from isgen.cli.files import check_writable, write_whole
-from isgen.cli.output import JsonFlag, print_json, print_rows, say
+from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.cli.space import GeneratedFlag, MetricOption
+from isgen.console import say
 from isgen.errors import InputError
 
 if TYPE_CHECKING:

@@ -7,8 +7,10 @@ import typer
 
 from isgen.cli import sources
 from isgen.cli.files import check_writable, write_whole
-from isgen.cli.output import JsonFlag, position, print_json, print_rows, progress_bar, say
-from isgen.cli.request import SearchOptions, with_request_options
+from isgen.cli.groups import with_option_group
+from isgen.cli.output import JsonFlag, position, print_json, print_rows
+from isgen.cli.request import SearchOptions
+from isgen.console import progress_bar, say
 from isgen.errors import InputError
 
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ CONTEXT = {"ignore_unknown_options": True}
 """An option cannot take any number of values, so the corners are arguments, and may start with a minus."""
 
 
-@with_request_options
+@with_option_group
 def gaps(
     options: SearchOptions,
     *,

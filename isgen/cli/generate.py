@@ -10,9 +10,11 @@ import typer
 
 from isgen.cli import sources
 from isgen.cli.files import TableOut, check_writable, write_table, write_whole
+from isgen.cli.groups import with_option_group
 from isgen.cli.measure import print_measurement
-from isgen.cli.output import JsonFlag, position, print_json, say
-from isgen.cli.request import RequestOptions, with_request_options
+from isgen.cli.output import JsonFlag, position, print_json
+from isgen.cli.request import RequestOptions
+from isgen.console import say
 from isgen.errors import InputError
 from isgen.text import counted
 
@@ -23,7 +25,7 @@ TERMINAL_SECONDS = 0.1
 LOG_SECONDS = 2.0
 
 
-@with_request_options
+@with_option_group
 def generate(
     options: RequestOptions,
     *,

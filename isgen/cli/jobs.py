@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from isgen.cli import sources
-from isgen.cli.output import JsonFlag, print_json, print_rows, say
-from isgen.cli.request import RequestOptions, with_request_options
+from isgen.cli.groups import with_option_group
+from isgen.cli.output import JsonFlag, print_json, print_rows
+from isgen.cli.request import RequestOptions
+from isgen.console import say
 
 if TYPE_CHECKING:
     from isgen.services import JobRecord
@@ -15,7 +17,7 @@ app = typer.Typer(help="Queue, list and cancel the workers' jobs.")
 
 
 @app.command()
-@with_request_options
+@with_option_group
 def submit(options: RequestOptions, *, as_json: JsonFlag = False) -> None:
     """Queue the generation of a dataset, and print the job's id."""
     request = options.to_request()

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from isgen.cli import sources
-from isgen.cli.output import JsonFlag, position, print_json, share_bar
+from isgen.cli.groups import with_option_group
+from isgen.cli.output import JsonFlag, position, print_json
+from isgen.console import share_bar
 from isgen.text import counted
 
 if TYPE_CHECKING:
@@ -16,39 +18,21 @@ if TYPE_CHECKING:
     from isgen.space import Measurement, Space
 
 
+@with_option_group
 def measure(
+    flags: sources.ReadFlags,
+    *,
     dataset: Annotated[
         str, typer.Argument(metavar="DATASET", help="A file's path or a stored dataset's name.")
     ],
-    class_column: sources.ClassColumn = None,
     missing: Annotated[
         Literal["impute", "drop"], typer.Option(help="Fill in missing values, or drop their rows.")
     ] = "impute",
     space: sources.SpaceName = "paper",
-    separator: sources.Separator = None,
-    decimal: sources.Decimal = None,
-    encoding: sources.Encoding = None,
-    header: sources.Header = None,
-    sheet: sources.Sheet = None,
-    categorical: sources.CategoricalColumns = None,
-    numeric: sources.NumericColumns = None,
-    dropped: sources.DroppedColumns = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure a dataset's ten features and its position on the map."""
-    table = sources.table(
-        dataset,
-        class_column,
-        separator=separator,
-        decimal=decimal,
-        encoding=encoding,
-        header=header,
-        sheet=sheet,
-        categorical=categorical,
-        numeric=numeric,
-        dropped=dropped,
-    )
-    measurement = measured(table, sources.space(space), missing)
+    measurement = measured(sources.table(dataset, flags), sources.space(space), missing)
     if as_json:
         print_json(measurement.to_json())
     else:

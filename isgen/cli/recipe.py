@@ -11,7 +11,8 @@ import typer
 from isgen.cli import sources
 from isgen.cli.files import TableOut, check_writable, write_table, write_whole
 from isgen.cli.measure import measured, print_measurement
-from isgen.cli.output import JsonFlag, position, print_json, say
+from isgen.cli.output import JsonFlag, position, print_json
+from isgen.console import say
 from isgen.errors import InputError
 from isgen.text import counted
 
@@ -119,7 +120,7 @@ def _recipe(source: str) -> "Recipe":
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
     with sources.services() as services:
-        return services.recipes.get(sources.stored(services, source, None).id)
+        return services.recipes.get(sources.stored(services, source, sources.ReadFlags()).id)
 
 
 def _study(source: str, recipe: "Recipe", space: "Space") -> tuple["Point", "ModelStudy"]:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from isgen.cli.output import JsonFlag, print_json, print_rows, progress_bar, say
+from isgen.cli.output import JsonFlag, print_json, print_rows
+from isgen.console import progress_bar, say
 from isgen.text import counted
 
 if TYPE_CHECKING:

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -80,10 +77,11 @@ class RequestOptions(SearchOptions, _AimOptions):
         from isgen.generator.request import aim_at
 
         match, space = self.match or "position", sources.space(self.space)
+        flags = sources.ReadFlags(class_column=self.class_column)
         if sources.is_file(self.like):
-            return aim_at(measured(sources.table(self.like, self.class_column), space), match)
+            return aim_at(measured(sources.table(self.like, flags), space), match)
         with sources.services() as services:
-            record = sources.stored(services, self.like, self.class_column)
+            record = sources.stored(services, self.like, flags)
             return aim_at(services.datasets.get(record.id, space), match)
 
 
@@ -92,19 +90,3 @@ def _coordinate(text: str) -> float:
         return float(text)
     except ValueError:
         raise InputError(f"The target must be two numbers, and {text!r} is not a number.") from None
-
-
-def with_request_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show typer the fields of the command's first parameter as options, in place of that parameter."""
-    first, *own = inspect.signature(command).parameters.values()
-    shared = inspect.signature(first.annotation, eval_str=True).parameters
-
-    @wraps(command)
-    def run(**values: Any) -> None:
-        options = first.annotation(**{name: values.pop(name) for name in shared})
-        command(options, **values)
-
-    parameters = [*shared.values(), *own]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run

@@ -14,7 +14,7 @@ from typing import Annotated
 
 import typer
 
-from isgen.cli.output import say
+from isgen.console import say
 from isgen.errors import InputError
 from isgen.settings import Settings
 from isgen.text import counted

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -27,39 +28,36 @@ ClassColumn = Annotated[
 ]
 
 
-def _reading(*names: str, metavar: str | None = None, about: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=about, rich_help_panel="Reading a file")
+def _flag(name: str, metavar: str | None, about: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=about)
 
 
-Separator = Annotated[
-    str | None, _reading(metavar="MARK", about="One character, or comma, semicolon, tab, bar or space.")
-]
-Decimal = Annotated[str | None, _reading(metavar="MARK", about="The decimal mark: point or comma.")]
-Encoding = Annotated[str | None, _reading(metavar="NAME", about="Such as utf-8, utf-16 or cp1252.")]
-Header = Annotated[
-    bool | None, _reading("--header/--no-header", about="Whether the first row names the columns.")
-]
-Sheet = Annotated[str | None, _reading(metavar="NAME", about="The sheet of a workbook.")]
-CategoricalColumns = Annotated[
-    list[str] | None,
-    _reading("--categorical-column", metavar="NAME", about="Read a column as labels. Repeatable."),
-]
-NumericColumns = Annotated[
-    list[str] | None,
-    _reading(
-        "--numeric-column", metavar="NAME", about="Read a column as numbers, and text as missing. Repeatable."
-    ),
-]
-DroppedColumns = Annotated[
-    list[str] | None, _reading("--drop-column", metavar="NAME", about="Leave a column out. Repeatable.")
-]
+@dataclass(frozen=True, kw_only=True)
+class ReadFlags:
+    """How to read a file, where isgen would otherwise work it out."""
 
+    class_column: ClassColumn = None
+    separator: Annotated[
+        str | None, _flag("--separator", "MARK", "One character, or a name such as tab.")
+    ] = None
+    decimal: Annotated[str | None, _flag("--decimal", "MARK", "The decimal mark: point or comma.")] = None
+    encoding: Annotated[str | None, _flag("--encoding", "NAME", "Such as utf-8, utf-16 or cp1252.")] = None
+    header: Annotated[
+        bool | None, _flag("--header/--no-header", None, "Whether a row names the columns.")
+    ] = None
+    sheet: Annotated[str | None, _flag("--sheet", "NAME", "The sheet of a workbook.")] = None
+    categorical: Annotated[list[str] | None, _flag("--categorical-column", "NAME", "Read it as labels.")] = (
+        None
+    )
+    numeric: Annotated[
+        list[str] | None, _flag("--numeric-column", "NAME", "Read it as numbers, and its text as missing.")
+    ] = None
+    dropped: Annotated[list[str] | None, _flag("--drop-column", "NAME", "Leave it out.")] = None
 
-def read_options(**flags: object) -> ReadOptions:
-    """The flags above and the class column, under the names of the fields of ``ReadOptions``."""
-    from isgen.data import ReadOptions
+    def options(self) -> ReadOptions:
+        from isgen.data import ReadOptions
 
-    return ReadOptions.from_json(flags)
+        return ReadOptions.from_json(vars(self))
 
 
 def services(*, waking_workers: bool = False) -> Services:
@@ -88,7 +86,7 @@ def is_file(dataset: str) -> bool:
     return os.path.exists(dataset) and not os.path.isdir(dataset)  # noqa: PTH110, PTH112 (these never raise)
 
 
-def stored(opened: Services, name: str, class_column: str | None) -> DatasetRecord:
+def stored(opened: Services, name: str, flags: ReadFlags) -> DatasetRecord:
     from isgen.services import NotFoundError
 
     try:
@@ -97,20 +95,15 @@ def stored(opened: Services, name: str, class_column: str | None) -> DatasetReco
         raise InputError(
             f"{name!r} is neither a file nor a stored dataset. See `isgen datasets list`."
         ) from None
-    if class_column is not None:
-        raise InputError(
-            f"--class-column applies to files, and {name!r} is a stored dataset with its class set."
-        )
+    if flags != ReadFlags():
+        raise InputError(f"Options such as --class-column apply to files, and {name!r} is a stored dataset.")
     return record
 
 
-def table(dataset: str, class_column: str | None, **flags: object) -> Dataset:
+def table(dataset: str, flags: ReadFlags) -> Dataset:
     from isgen.data import read_file
 
     if is_file(dataset):
-        return read_file(Path(dataset), read_options(class_column=class_column, **flags))
+        return read_file(Path(dataset), flags.options())
     with services() as opened:
-        record = stored(opened, dataset, class_column)
-        if read_options(**flags) != read_options():
-            raise InputError(f"The options for reading apply to files, and {dataset!r} is a stored dataset.")
-        return opened.datasets.table(record.id)
+        return opened.datasets.table(stored(opened, dataset, flags).id)

@@ -8,7 +8,8 @@ import typer
 
 from isgen.cli import sources
 from isgen.cli.files import check_writable, write_whole
-from isgen.cli.output import JsonFlag, print_json, print_rows, say
+from isgen.cli.output import JsonFlag, print_json, print_rows
+from isgen.console import say
 from isgen.errors import InputError
 from isgen.text import counted
 

@@ -6,7 +6,7 @@ from isgen.data.formats import FORMATS, Format, format_named, format_of
 from isgen.data.packing import content_hash, pack, unpack
 from isgen.data.reader.options import SEPARATORS, ReadOptions
 from isgen.data.reader.read import read_dataset, read_file
-from isgen.data.reader.reading import ColumnReading, Reading, inspect
+from isgen.data.reader.reading import ColumnReading, Reading, inspect, table_name
 from isgen.data.tidy import MissingPolicy, complete
 from isgen.data.write import to_arff, to_csv, to_parquet
 
@@ -30,6 +30,7 @@ __all__ = [
     "pack",
     "read_dataset",
     "read_file",
+    "table_name",
     "to_arff",
     "to_csv",
     "to_parquet",

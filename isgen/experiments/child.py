@@ -1,4 +1,4 @@
-"""The process in which classifiers run. It reads trials from its input and writes their outcomes."""
+"""The process in which classifiers run. It reads tasks from its input and writes their outcomes."""
 
 import ctypes
 import os
@@ -12,8 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
-from isgen.experiments.outcome import Failure, Outcome, described
-from isgen.experiments.validation import cross_validate, warm_up
+from isgen.experiments.outcome import Failure, UnavailableError, described
 
 OUT_OF_TIME = 124
 """The exit status after a run has used up its time."""
@@ -71,14 +70,16 @@ def serve(parent: int, niceness: int) -> None:
             replies.flush()
 
 
-def _outcome(pickled: bytes, cold: bool, watchdog: Watchdog) -> Outcome:
+def _outcome(pickled: bytes, cold: bool, watchdog: Watchdog) -> object:
     try:
-        trial = pickle.loads(pickled)
+        task = pickle.loads(pickled)
         if cold:
             with suppress(Exception):
-                warm_up(trial)
-        with watchdog.limit(trial.time_limit):
-            return cross_validate(trial)
+                task.warm_up()
+        with watchdog.limit(task.time_limit):
+            return task.run()
+    except UnavailableError as error:
+        return error
     except (Exception, SystemExit) as error:
         return Failure("failed", described(error))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from isgen.arrays import Ints
+from isgen.data.figures import Figures
 from isgen.errors import InputError
 from isgen.text import counted
 
@@ -49,6 +50,13 @@ def used_counts(class_counts: Sequence[int]) -> list[int]:
     if total <= MAX_ROWS:
         return list(class_counts)
     return [max(round(count * SAMPLE_ROWS / total), min(count, 1)) for count in class_counts]
+
+
+def cost(table: Figures) -> float:
+    """Roughly how long a classifier takes on it, beside other tables."""
+    return float(
+        sum(used_counts(table.class_counts)) ** 1.5 * (table.attributes + 3 * table.categorical + 20)
+    )
 
 
 def fold_sizes(rows: int) -> list[int]:

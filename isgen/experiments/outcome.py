@@ -4,10 +4,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from isgen.arrays import Floats, Ints
+from isgen.errors import IsgenError
 from isgen.experiments.folds import Split
 from isgen.experiments.metrics import Scores
 
 MAX_REASON_LENGTH = 500
+
+
+class UnavailableError(IsgenError):
+    """A classifier's code is not here, or is not the version that was added. That is no result."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

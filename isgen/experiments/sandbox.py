@@ -9,20 +9,22 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Self
+from typing import Protocol, Self, TypeVar, cast
 
 import cloudpickle
 
 from isgen.data import Dataset
+from isgen.errors import InputError
 from isgen.experiments.child import OUT_OF_TIME
 from isgen.experiments.folds import split
-from isgen.experiments.outcome import Failure, Outcome
+from isgen.experiments.outcome import Failure, Outcome, UnavailableError
 from isgen.experiments.setups import Setup
 from isgen.experiments.validation import Trial
 from isgen.settings import ONE_THREAD
 
 TIME_LIMIT = 300.0
 """Seconds for all the folds of one run."""
+MAX_TIME_LIMIT = 10_000_000
 POLL_SECONDS = 0.05
 BACKGROUND = 10
 """The niceness of work that nobody is waiting for."""
@@ -31,6 +33,18 @@ FROZEN_FACTOR, FROZEN_SECONDS = 20, 600
 
 # Not multiprocessing, which would run the caller's main script again.
 _START = "import sys; from isgen.experiments.child import serve; serve(*map(int, sys.argv[1:]))"
+
+
+Result = TypeVar("Result", covariant=True)
+
+
+class Task(Protocol[Result]):
+    @property
+    def time_limit(self) -> float: ...
+
+    def run(self) -> Result: ...
+
+    def warm_up(self) -> None: ...
 
 
 class Sandbox:
@@ -51,21 +65,31 @@ class Sandbox:
         poll: Callable[[], None] = lambda: None,
     ) -> Outcome:
         """Cross-validate on the folds of ``seed``. ``poll`` is called often, and may raise to stop."""
-        trial = cloudpickle.dumps(Trial(setup.build, dataset, split(dataset.y, seed), time_limit))
+        return self.perform(setup, Trial(setup.build, dataset, split(dataset.y, seed), time_limit), poll)
+
+    def perform(
+        self, setup: Setup, task: Task[Result], poll: Callable[[], None] = lambda: None
+    ) -> Result | Failure:
+        try:
+            pickled, time_limit = cloudpickle.dumps(task), task.time_limit
+        except Exception as error:
+            raise InputError(f"Cannot send {setup.learner.name} to another process: {error}") from None
         process = self._running_process()
         cold = setup.learner.origin == "built-in" and setup.learner.name not in self._warm
         self._warm.add(setup.learner.name)
         frozen_at = time.monotonic() + FROZEN_FACTOR * time_limit + FROZEN_SECONDS
         with ThreadPoolExecutor(1) as courier:
             try:
-                reply = courier.submit(_exchange, process, (sys.path, cold, trial))
+                reply = courier.submit(_exchange, process, (sys.path, cold, pickled))
                 while not wait([reply], POLL_SECONDS).done and process.poll() is None:
                     poll()
                     if time.monotonic() > frozen_at:
                         self.close()
                         return _out_of_time(time_limit)
-                if reply.done() and (outcome := reply.result()):
-                    return outcome
+                if reply.done() and (answer := reply.result()) is not None:
+                    if isinstance(answer, UnavailableError):
+                        raise answer
+                    return cast("Result | Failure", answer)
             except BaseException:
                 self.close()
                 raise
@@ -103,16 +127,20 @@ class Sandbox:
         return self._process
 
 
-def _exchange(process: subprocess.Popen[bytes], request: object) -> Outcome | None:
+def check_time_limit(seconds: float) -> None:
+    if not 0 < seconds <= MAX_TIME_LIMIT:
+        raise InputError(f"--time-limit must be above 0 and at most {MAX_TIME_LIMIT:,} seconds.")
+
+
+def _exchange(process: subprocess.Popen[bytes], request: object) -> object:
     """None if the process has ended."""
     assert process.stdin and process.stdout  # noqa: PT018
     try:
         pickle.dump(request, process.stdin)
         process.stdin.flush()
-        outcome: Outcome = pickle.load(process.stdout)
+        return pickle.load(process.stdout)
     except (EOFError, OSError, ValueError, pickle.UnpicklingError):
         return None
-    return outcome
 
 
 def _out_of_time(time_limit: float) -> Failure:

@@ -1,10 +1,15 @@
 """What is run: a learner, its settings and its seed. Reading these needs no scikit-learn."""
 
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+from isgen.errors import InputError
+from isgen.experiments.folds import STANDARD_SEED
+
+Params = Mapping[str, object]
 Build = Callable[[], Any]
 """Makes a new estimator that has not been fitted."""
 
@@ -16,7 +21,7 @@ class LearnerInfo:
     name: str
     version: str
     title: str
-    origin: Literal["built-in", "user"]
+    origin: Literal["built-in", "user", "external"]
     family: str | None = None
     url: str | None = None
     randomised: bool
@@ -46,6 +51,58 @@ class Instantiation:
 @dataclass(frozen=True, kw_only=True)
 class Setup(Instantiation):
     build: Build
+
+
+class Maker(NamedTuple):
+    learner: LearnerInfo
+    parameters: frozenset[str]
+    make: Callable[[Params, int], Setup]
+    """Sets it up with these parameters changed, and this seed."""
+
+
+def setups_of(
+    makers: Sequence[Maker], params: Params | None = None, seed: int = STANDARD_SEED
+) -> list[Setup]:
+    """Each parameter goes to every algorithm that has it."""
+    params = params or {}
+    offered = {name for maker in makers for name in maker.parameters}
+    if unused := set(params) - offered:
+        if len(makers) > 1:
+            raise InputError(f"None of these algorithms has a parameter {min(unused)!r}.")
+        have = ", ".join(sorted(offered)) or "none"
+        raise InputError(f"{makers[0].learner.name} has no parameter {min(unused)!r}. It has {have}.")
+    distinct = {maker.learner.name: maker for maker in makers}.values()
+    return [
+        maker.make({key: value for key, value in params.items() if key in maker.parameters}, seed)
+        for maker in distinct
+    ]
+
+
+def check_settings(name: str, create: Callable[[], object]) -> None:
+    """A mistaken value is bad input, not a failed experiment."""
+    try:
+        estimator = create()
+        if hasattr(estimator, "_parameter_constraints") and hasattr(estimator, "_validate_params"):
+            estimator._validate_params()
+    except Exception as error:
+        raise InputError(f"Cannot set up {name}: {error}") from None
+
+
+def settings_with(info: LearnerInfo, params: Params) -> Params:
+    """Where the default is a float, ``C=1`` is the same setting as ``C=1.0``."""
+    settings = dict(info.defaults)
+    for key, value in params.items():
+        default = settings.get(key)
+        settings[key] = float(value) if type(value) is int and type(default) is float else plain(value)
+    return settings
+
+
+def plain(value: object) -> object:
+    """A value as JSON holds it. An object's address is left out, since it differs from run to run."""
+    try:
+        return json.loads(json.dumps(value, allow_nan=False))
+    except (TypeError, ValueError):
+        return getattr(value, "__qualname__", None) or re.sub(r" at 0x\w+", "", repr(value))
 
 
 def _canonical(settings: Mapping[str, object]) -> str:

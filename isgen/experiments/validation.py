@@ -26,6 +26,32 @@ class Trial:
     split: Split
     time_limit: float
 
+    def run(self) -> Outcome:
+        return cross_validate(self)
+
+    def warm_up(self) -> None:
+        """Fit a few rows, so that importing and compiling are not counted as training."""
+        X, y = _used_rows(self)
+        few = np.argsort(y)[np.linspace(0, len(y) - 1, WARM_UP_ROWS, dtype=np.int64)]
+        _run_fold(self.build, X.iloc[few], y[few], X.iloc[few], self.dataset.n_classes)
+
+
+@dataclass(frozen=True, eq=False)
+class Holdout:
+    """One fit, which names the classes of other rows."""
+
+    build: Build
+    train: Dataset
+    test: Dataset
+    time_limit: float
+
+    def run(self) -> Ints:
+        X, X_test = (table.to_frame().iloc[:, :-1] for table in (self.train, self.test))
+        return _run_fold(self.build, X, self.train.y, X_test, self.train.n_classes).predicted
+
+    def warm_up(self) -> None:
+        self.build()
+
 
 class _Fold(NamedTuple):
     predicted: Ints
@@ -46,13 +72,6 @@ def cross_validate(trial: Trial) -> Outcome:
             pace = f"{len(folds)} of {len(tests)} folds took {spent:.3g} s"
             return Failure("timeout", f"Too slow for the limit of {trial.time_limit:g} s: {pace}.")
     return _pooled(trial, y, folds)
-
-
-def warm_up(trial: Trial) -> None:
-    """Fit a few rows, so that importing and compiling are not counted as training."""
-    X, y = _used_rows(trial)
-    few = np.argsort(y)[np.linspace(0, len(y) - 1, WARM_UP_ROWS, dtype=np.int64)]
-    _run_fold(trial.build, X.iloc[few], y[few], X.iloc[few], trial.dataset.n_classes)
 
 
 def _used_rows(trial: Trial) -> tuple[pd.DataFrame, Ints]:

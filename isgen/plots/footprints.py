@@ -22,7 +22,7 @@ def outline(footprint: Footprint, colour: str, *, name: str, dashed: bool = Fals
     """One trace for all islands, or none. A hole winds against its island, so the fill leaves it out."""
     if footprint.empty:
         return []
-    vertices = [vertex for ring in _rings(footprint) for vertex in [*ring.tolist(), (None, None)]]
+    vertices = [vertex for ring in rings_of(footprint) for vertex in [*ring.tolist(), (None, None)]]
     trace = {
         "type": "scatter",
         "mode": "lines",
@@ -44,8 +44,8 @@ def small_maps(study: Study, rule: Rule, kind: Kind) -> list[SmallMap]:
     return [
         SmallMap(
             title=algorithm,
-            caption=_caption(found) if shown[:, column].any() else "not run yet",
-            rings=_rings(found),
+            caption=caption_of(found) if shown[:, column].any() else "not run yet",
+            rings=rings_of(found),
             hits=study.z[shown[:, column] & hits[:, column]],
             misses=study.z[shown[:, column] & ~hits[:, column]],
         )
@@ -53,9 +53,9 @@ def small_maps(study: Study, rule: Rule, kind: Kind) -> list[SmallMap]:
     ]
 
 
-def _caption(footprint: Footprint) -> str:
+def caption_of(footprint: Footprint) -> str:
     return "no footprint" if footprint.empty else f"area {footprint.area:.0%}"
 
 
-def _rings(footprint: Footprint) -> list[Floats]:
+def rings_of(footprint: Footprint) -> list[Floats]:
     return [ring for polygon in footprint.polygons for ring in (polygon.shell, *polygon.holes)]

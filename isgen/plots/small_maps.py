@@ -5,22 +5,20 @@ three paths however many datasets it shows, where Plotly makes an element for ea
 """
 
 import math
-import re
 from collections.abc import Iterable, Sequence
-from html import escape
 from typing import NamedTuple
 
 import numpy as np
 
 from isgen.arrays import Floats
-from isgen.plots.style import FONT, Theme
+from isgen.plots import svg
+from isgen.plots.style import Theme
 
 SIDE = 200
 _LEFT, _BOTTOM, _MARGIN = 22, 18, 6
 _INNER = SIDE - _LEFT - _MARGIN
 _TITLE, _KEY, _GAP = 22, 20, 12
 _COLUMNS = 5
-_NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
 class SmallMap(NamedTuple):
@@ -53,11 +51,11 @@ class Frame(NamedTuple):
 
 
 def small_map_svg(shown: SmallMap, frame: Frame, colour: str, theme: Theme) -> str:
-    return _document(SIDE, SIDE, _drawing(shown, frame, colour, theme), theme)
+    return svg.document(SIDE, SIDE, _drawing(shown, frame, colour, theme), theme)
 
 
 def key_svg(word: str, colour: str, theme: Theme) -> str:
-    return _document(240, _KEY, _key(word, colour, theme), theme)
+    return svg.document(240, _KEY, _key(word, colour, theme), theme)
 
 
 def sheet_svg(
@@ -70,14 +68,14 @@ def sheet_svg(
     for index, shown in enumerate(maps):
         row, column = divmod(index, _COLUMNS)
         title = shown.title if len(shown.title) <= 14 else shown.title[:13] + "…"
-        heading = _text(_LEFT, -4, title, f'fill="{theme.text}" font-size="13" font-weight="600"')
-        caption = _text(SIDE - _MARGIN, -4, shown.caption, 'text-anchor="end"')
+        heading = svg.text(_LEFT, -4, title, f'fill="{theme.text}" font-size="13" font-weight="600"')
+        caption = svg.text(SIDE - _MARGIN, -4, shown.caption, 'text-anchor="end"')
         drawing = heading + caption + _drawing(shown, frame, colour, theme)
-        parts.append(_moved(_GAP + column * across, _GAP + _TITLE + row * down, drawing))
-    parts.append(_moved(_GAP + _LEFT, foot, _key(word, colour, theme)))
+        parts.append(svg.moved(_GAP + column * across, _GAP + _TITLE + row * down, drawing))
+    parts.append(svg.moved(_GAP + _LEFT, foot, _key(word, colour, theme)))
     for line, note in enumerate(notes, start=1):
-        parts.append(_text(_GAP + _LEFT, foot + line * _KEY + 14, note, 'font-size="11"'))
-    return _document(width, foot + (len(notes) + 1) * _KEY + _GAP, "".join(parts), theme)
+        parts.append(svg.text(_GAP + _LEFT, foot + line * _KEY + 14, note, 'font-size="11"'))
+    return svg.document(width, foot + (len(notes) + 1) * _KEY + _GAP, "".join(parts), theme)
 
 
 def _drawing(shown: SmallMap, frame: Frame, colour: str, theme: Theme) -> str:
@@ -104,46 +102,22 @@ def _crosses(pixels: Iterable[Sequence[float]], theme: Theme) -> str:
 def _axes(frame: Frame, theme: Theme) -> str:
     floor = SIDE - _BOTTOM
     lines, labels = [], []
-    for tick in _ticks(frame.corner[0], frame.side):
+    for tick in svg.ticks(frame.corner[0], frame.side):
         x = frame.pixels(np.array([[tick, 0]]))[0][0]
         lines.append(f"M{x} {floor}v-{_INNER}")
         if x < SIDE - 26:
-            labels.append(_text(x, floor + 11, _tick_label(tick), 'text-anchor="middle"'))
-    for tick in _ticks(frame.corner[1], frame.side):
+            labels.append(svg.text(x, floor + 11, svg.tick_label(tick), 'text-anchor="middle"'))
+    for tick in svg.ticks(frame.corner[1], frame.side):
         y = frame.pixels(np.array([[0, tick]]))[0][1]
         lines.append(f"M{_LEFT} {y}h{_INNER}")
         if y > floor - _INNER + 16:
-            labels.append(_text(_LEFT - 4, y + 3, _tick_label(tick), 'text-anchor="end"'))
-    labels.append(_text(SIDE - _MARGIN, floor + 11, "z1", 'text-anchor="end"'))
-    labels.append(_text(_LEFT - 4, floor - _INNER + 7, "z2", 'text-anchor="end"'))
+            labels.append(svg.text(_LEFT - 4, y + 3, svg.tick_label(tick), 'text-anchor="end"'))
+    labels.append(svg.text(SIDE - _MARGIN, floor + 11, "z1", 'text-anchor="end"'))
+    labels.append(svg.text(_LEFT - 4, floor - _INNER + 7, "z2", 'text-anchor="end"'))
     return f'<path d="{"".join(lines)}" stroke="{theme.rule}" stroke-width="0.5"/>' + "".join(labels)
-
-
-def _ticks(start: float, length: float) -> list[float]:
-    power = 10.0 ** math.floor(math.log10(length / 5))
-    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= length / 5)
-    return [count * step for count in range(math.ceil(start / step), math.floor((start + length) / step) + 1)]
-
-
-def _tick_label(tick: float) -> str:
-    return f"{tick:g}".replace("-", "−")
 
 
 def _key(word: str, colour: str, theme: Theme) -> str:
     marks = _dots([(3, 10)], colour) + _crosses([(63, 10)], theme) + _region("M142 5h16v10h-16Z", colour)
     names = ((11, word.capitalize()), (71, f"Not {word}"), (164, "Footprint"))
-    return marks + "".join(_text(x, 14, name, 'font-size="12"') for x, name in names)
-
-
-def _text(x: float, y: float, text: str, style: str) -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" {style}>{escape(_NOT_IN_XML.sub(" ", text))}</text>'
-
-
-def _moved(x: float, y: float, content: str) -> str:
-    return f'<g transform="translate({x} {y})">{content}</g>'
-
-
-def _document(width: int, height: int, content: str, theme: Theme) -> str:
-    size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
-    lettering = f'font-family="{FONT}" font-size="9" fill="{theme.muted}"'
-    return f'<svg xmlns="http://www.w3.org/2000/svg" {size} {lettering}>{content}</svg>'
+    return marks + "".join(svg.text(x, 14, name, 'font-size="12"') for x, name in names)

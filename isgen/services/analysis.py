@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
+import numpy as np
+
 from isgen.errors import InputError
 from isgen.experiments.metrics import METRICS, Metric
+from isgen.features import FEATURE_KEYS
 from isgen.services.spaces import Spaces
 
 if TYPE_CHECKING:
@@ -45,6 +49,12 @@ class Analysis:
         if population in ("published", "table"):
             return self._study(space, population, "weighted_error", self._spaces.version())
         return self._study(space, population, metric, self.version())
+
+    def recommended(self, features: Mapping[str, float]) -> str | None:
+        """The selector's choice, from all our datasets."""
+        selector = self.study().selector
+        vector = np.array([features[key] for key in FEATURE_KEYS])
+        return selector.for_features(vector).algorithm if selector else None
 
     def _new_study(self, space: str, population: Population, metric: Metric, _version: str) -> Study:
         from isgen.space.study import Study  # It loads shapely and much of scipy.

@@ -58,6 +58,15 @@ class Datasets:
             raise NotFoundError(f"No dataset is named {name!r}. See `isgen datasets list`.")
         return record
 
+    def with_rows(self, names: Sequence[str] | None = None) -> list[DatasetRecord]:
+        """The named datasets, or all but those of the corpus whose raw tables are not installed."""
+        if names:
+            return [self.named(name) for name in dict.fromkeys(names)]
+        absent = {entry.name for entry in catalogue() if not entry.available}
+        with self.database.read() as connection:
+            records = datasets.every(connection, self.space)
+        return [record for record in records if record.origin != "corpus" or record.name not in absent]
+
     def table(self, dataset_id: int) -> Dataset:
         record = self.get(dataset_id)
         if record.origin == "corpus":

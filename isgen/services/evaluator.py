@@ -1,27 +1,32 @@
 """Running classifiers on stored datasets, at once or as a job."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 import pandas as pd
 
 from isgen.errors import InputError, IsgenError
-from isgen.experiments.folds import STANDARD_SEED
+from isgen.experiments.folds import STANDARD_SEED, cost
 from isgen.experiments.naming import setups_named
-from isgen.experiments.outcome import Failure
-from isgen.experiments.sandbox import TIME_LIMIT, Sandbox
+from isgen.experiments.outcome import Failure, UnavailableError
+from isgen.experiments.parallel import Poll, in_sandboxes
+from isgen.experiments.sandbox import BACKGROUND, TIME_LIMIT, Sandbox
 from isgen.experiments.setups import Setup
 from isgen.learners import learner_named
+from isgen.services.algorithms import Algorithms
 from isgen.services.attempt import Attempt, StoppedError
 from isgen.services.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.jobs import EVALUATE, Jobs, queue_evaluation
 from isgen.services.recipes import Recipes
 from isgen.services.results import dataset_results
+from isgen.services.runs import Runs
 from isgen.space import PAPER_SPACE
 from isgen.store import Database, dataset_changes, experiment_changes, experiments, jobs
 from isgen.store.claims import Keep
+from isgen.store.records import DatasetRecord
 from isgen.store.result_records import AlgorithmResult, DatasetResults, ExperimentRecord
 
 
@@ -68,11 +73,31 @@ class Evaluator:
         record = self.datasets.get(dataset_id)
         results = []
         with Sandbox() as sandbox:
-            runs = _Runs(self.datasets, dataset_id, sandbox, seed, time_limit)
+            runs = Runs(self.datasets, dataset_id, sandbox, seed, time_limit)
             for result in runs.make(setups, retry=retry):
                 results.append(result)
                 on_run(result.algorithm)
         return dataset_results(record, results)
+
+    def evaluate_all(
+        self,
+        setups: Sequence[Setup],
+        records: Sequence[DatasetRecord],
+        *,
+        processes: int | None = None,
+        time_limit: float = TIME_LIMIT,
+        retry: bool = False,
+        on_run: Callable[[DatasetRecord, AlgorithmResult], None],
+    ) -> None:
+        """As ``evaluate``, on many datasets at a time and the cheapest first."""
+
+        def work(record: DatasetRecord, sandbox: Sandbox, poll: Poll) -> None:
+            runs = Runs(self.datasets, record.id, sandbox, time_limit=time_limit)
+            with suppress(NotFoundError):
+                for result in runs.make(setups, retry=retry, poll=poll):
+                    on_run(record, result)
+
+        in_sandboxes(sorted(records, key=cost), work, processes)
 
     def predictions(self, experiment_id: int) -> RunPredictions:
         """A shipped run has none until it is first asked. They are kept if they reproduce its result."""
@@ -104,60 +129,26 @@ class Evaluator:
         )
 
 
-@dataclass(frozen=True)
-class _Runs:
-    """Runs on one dataset. Each is stored as it ends, so stopping loses only the one under way."""
-
-    datasets: Datasets
-    dataset_id: int
-    sandbox: Sandbox
-    seed: int = STANDARD_SEED
-    time_limit: float = TIME_LIMIT
-
-    def make(
-        self, setups: Sequence[Setup], *, retry: bool = False, poll: Callable[[], None] = lambda: None
-    ) -> Iterator[AlgorithmResult]:
-        table = cache(partial(self.datasets.table, self.dataset_id))
-        for setup in setups:
-            result = self._stored(setup)
-            if result is None or (retry and result.status != "ok"):
-                outcome = self.sandbox.run(
-                    setup, table(), seed=self.seed, time_limit=self.time_limit, poll=poll
-                )
-                with self.datasets.database.write() as connection:
-                    experiment_changes.add(
-                        connection,
-                        self.dataset_id,
-                        setup,
-                        outcome,
-                        seed=self.seed,
-                        time_limit=self.time_limit,
-                    )
-                result = self._stored(setup)
-            if result is None:
-                raise NotFoundError("The dataset was removed while it was being evaluated.")
-            yield result
-
-    def _stored(self, setup: Setup) -> AlgorithmResult | None:
-        with self.datasets.database.read() as connection:
-            return experiments.find(connection, self.dataset_id, setup, self.seed)
-
-
 def run_job(attempt: Attempt) -> Keep:
     dataset_id = attempt.claim.dataset_id
     if dataset_id is None:
         raise StoppedError
-    setups = setups_named()
-    progress = {"done": 0, "total": len(setups)}
+    setups, added = setups_named(), Algorithms(attempt.database).runnable()
+    progress = {"done": 0, "total": len(setups) + len(added)}
     report = partial(attempt.report, progress)
     datasets = Datasets(attempt.database, PAPER_SPACE)
-    runs = _Runs(datasets, dataset_id, attempt.sandbox)
+    runs = Runs(datasets, dataset_id, attempt.sandbox)
     try:
         if datasets.get(dataset_id).generation:
             Recipes(attempt.database, datasets).study(dataset_id, poll=report)
         for _ in runs.make(setups, poll=report):
             progress["done"] += 1
             report()
+        for setup in added:
+            # A new process, since one that has imported a module would not see that it was edited.
+            with Sandbox(BACKGROUND) as sandbox, suppress(UnavailableError):
+                list(Runs(datasets, dataset_id, sandbox).make([setup], poll=report))
+            progress["done"] += 1
     except NotFoundError:
         raise StoppedError from None
     return lambda connection: dataset_id

@@ -13,7 +13,7 @@ from isgen.errors import InputError
 from isgen.generator import DuelReport, Generated, Progress, Reach, Request, Search, reach
 from isgen.generator.objective import Objective
 from isgen.generator.request import aim_at
-from isgen.learners import learner_named
+from isgen.services.algorithms import Algorithms
 from isgen.services.attempt import Attempt
 from isgen.services.figures import figures_of
 from isgen.services.jobs import BATCH, BATCH_FOLLOW_UP, DUEL, FOLLOW_UP, INTERACTIVE, Jobs, queue_evaluation
@@ -51,10 +51,6 @@ class Generator:
         self._cached_reach = lru_cache(REACHES_KEPT)(self._reach)
 
     def search(self, request: Request) -> Search:
-        if request.favour and request.over:
-            request = replace(
-                request, favour=learner_named(request.favour).name, over=learner_named(request.over).name
-            )
         return _search(self.database, request)
 
     def submit(self, request: Request) -> int:
@@ -111,7 +107,11 @@ def aimed(request: Request, target: Point) -> Request:
 
 
 def _search(database: Database, request: Request) -> Search:
-    return Search(request, measurable_space(database, request.space))
+    space = measurable_space(database, request.space)
+    if not (request.favour and request.over):
+        return Search(request, space)
+    (favour, first), (over, second) = map(Algorithms(database).contestant, (request.favour, request.over))
+    return Search(replace(request, favour=favour, over=over), space, (first, second))
 
 
 def run_job(attempt: Attempt) -> Keep:

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
+from isgen.services.algorithms import Algorithms
 from isgen.services.analysis import Analysis
 from isgen.services.datasets import Datasets
 from isgen.services.evaluator import Evaluator
+from isgen.services.external import External
 from isgen.services.gaps import Gaps
 from isgen.services.generator import Generator
 from isgen.services.jobs import Jobs
@@ -30,6 +32,8 @@ class Services:
     gaps: Gaps
     results: Results
     evaluator: Evaluator
+    algorithms: Algorithms
+    external: External
     spaces: Spaces
     analysis: Analysis
 
@@ -67,6 +71,8 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
         gaps=Gaps(database, datasets, generator, recipes),
         results=results,
         evaluator=Evaluator(database, datasets, jobs),
+        algorithms=Algorithms(database),
+        external=External(datasets, Algorithms(database)),
         spaces=spaces,
         analysis=Analysis(spaces),
     )

@@ -1,5 +1,6 @@
 """A small table of names and numbers, such as a metadata.csv, however a spreadsheet saved it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NoReturn, Self
 
@@ -32,16 +33,18 @@ class Sheet:
         for index, name in enumerate(folded):
             if name and name in folded[:index]:
                 raise InputError(f"The column {table.names[index]!r} appears twice.")
-        if name_column.casefold() not in folded:
-            raise InputError(f"The file has no column {name_column!r}. {expected}")
         columns = [table.grid.column(index).texts.to_pylist() for index in range(len(folded))]
         lines = tuple(table.grid.lines.tolist())
-        cells = columns[folded.index(name_column.casefold())]
+        cells = columns[table.names.index(_spelling(name_column, table.names, expected))]
         names = tuple(cell or f"line {line}" for cell, line in zip(cells, lines, strict=True))
         unusual = (name for name, mark in SEPARATORS.items() if mark == layout.separator != ",")
         notes = table.notes + [f"Read the file as separated by {name}s." for name in unusual]
         decimal = evident_decimal(table.sample) or ("," if "," in "".join(table.sample) else ".")
         return cls(dict(zip(table.names, columns, strict=True)), lines, names, notes, decimal)
+
+    def column(self, name: str, expected: str) -> str:
+        """Its name as the file spells it."""
+        return _spelling(name, self.columns, expected)
 
     def starting(self, prefix: str) -> list[str]:
         return [name for name in self.columns if name.casefold().startswith(prefix) and name[len(prefix) :]]
@@ -70,3 +73,10 @@ class Sheet:
         if abs(value) > LARGEST:
             self.refuse(row, column, "is too large")
         return value
+
+
+def _spelling(wanted: str, names: Iterable[str], expected: str) -> str:
+    for name in names:
+        if name.casefold() == wanted.casefold():
+            return name
+    raise InputError(f"The file has no column {wanted!r}. {expected}")

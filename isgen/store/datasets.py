@@ -1,7 +1,7 @@
 """Reading datasets: their records, their points on the map and their packed tables."""
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, RowMapping, select
+from sqlalchemy import ColumnElement, Connection, RowMapping, select, true
 
 from isgen.arrays import Point
 from isgen.features import FEATURE_KEYS
@@ -70,12 +70,21 @@ def packed_table(connection: Connection, content_hash: str) -> bytes | None:
     return packed
 
 
+def every(connection: Connection, space: Space) -> list[DatasetRecord]:
+    return _records(connection, true(), space)
+
+
 def _first(connection: Connection, condition: ColumnElement[bool], space: Space) -> DatasetRecord | None:
+    return next(iter(_records(connection, condition, space)), None)
+
+
+def _records(connection: Connection, condition: ColumnElement[bool], space: Space) -> list[DatasetRecord]:
     details = (column for column in generation.c if column.name != "did")
     query = select(dataset, *details).outerjoin_from(dataset, generation).where(condition)
-    row = connection.execute(query).mappings().first()
-    if row is None:
-        return None
+    return [_record(row, space) for row in connection.execute(query.order_by(dataset.c.did)).mappings()]
+
+
+def _record(row: RowMapping, space: Space) -> DatasetRecord:
     features = {key: row[key] for key in FEATURE_KEYS}
     z = space.position(np.array(list(features.values())))
     return DatasetRecord(

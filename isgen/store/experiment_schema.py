@@ -27,6 +27,7 @@ learner = Table(
     Column("url", Text),
     Column("randomised", Boolean, nullable=False),
     Column("map_position", Integer),
+    Column("code", JSON(none_as_null=True)),
     UniqueConstraint("name", "version"),
 )
 

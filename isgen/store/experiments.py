@@ -6,7 +6,7 @@ import numpy as np
 from sqlalchemy import Connection, RowMapping, func, select
 
 from isgen.experiments.folds import STANDARD_SEED
-from isgen.experiments.metrics import Metric, Scores, majority_errors
+from isgen.experiments.metrics import METRICS, Metric, Scores, majority_errors
 from isgen.experiments.setups import Instantiation
 from isgen.store.experiment_schema import (
     COLUMN_OF_SCORE,
@@ -25,7 +25,12 @@ from isgen.store.result_records import AlgorithmResult, ErrorTable, ExperimentRe
 from isgen.store.schema import dataset, has_id
 
 _RUNS = experiment.join(learner_inst).join(learner).join(data_inst).join(eval_meth_inst).outerjoin(evaluation)
-_RESULT = (learner.c.name, *experiment.c["eid", "status", "reason"], *list(evaluation.c)[1:])
+_RESULT = (
+    learner.c.name,
+    learner.c.origin,
+    *experiment.c["eid", "status", "reason"],
+    *list(evaluation.c)[1:],
+)
 _ON_THE_MAP = (
     # As a subquery, this makes SQLite start from the few default settings, not from every experiment.
     experiment.c.learner_inst.in_(
@@ -72,9 +77,12 @@ def map_results(connection: Connection, dataset_id: int) -> tuple[AlgorithmResul
     query = select(*_RESULT).select_from(_RUNS).where(*_ON_THE_MAP, data_inst.c.did == dataset_id)
     runs = connection.execute(query.order_by(experiment.c.eid)).mappings()
     latest = {run["name"]: _result(run) for run in runs}
+    runnable = select(learner.c.name).where((learner.c.origin == "built-in") | learner.c.code.is_not(None))
+    awaited = set(connection.scalars(runnable.where(learner.c.map_position.is_not(None))))
     return tuple(
         latest.get(name, AlgorithmResult(algorithm=name, status="missing"))
         for name in map_algorithms(connection)
+        if name in latest or name in awaited
     )
 
 
@@ -114,8 +122,8 @@ def predictions(connection: Connection, experiment_id: int) -> list[Json]:
 
 
 def _result(run: RowMapping) -> AlgorithmResult:
-    scores = None
-    if run["status"] == "ok":
+    scores, is_external = None, run["origin"] == "external"
+    if run["status"] == "ok" and not is_external:
         values = {field: run[column] for field, column in COLUMN_OF_SCORE.items()}
         scores = Scores(confusion=tuple(map(tuple, run["conf_mat"])), **values)
     return AlgorithmResult(
@@ -123,6 +131,7 @@ def _result(run: RowMapping) -> AlgorithmResult:
         status=run["status"],
         reason=run["reason"],
         scores=scores,
+        reported={name: run[name] for name in METRICS if run[name] is not None} if is_external else None,
         seconds=run["cputime"],
         experiment_id=run["eid"],
     )

@@ -33,19 +33,23 @@ class AlgorithmResult:
     reason: str | None = None
     """Why there are no scores, unless the run is just missing."""
     scores: Scores | None = None
+    reported: dict[Metric, float] | None = None
+    """Instead of scores, the errors of a run that was made elsewhere and imported."""
     seconds: float | None = None
     """Processor time to train and test on all folds."""
     experiment_id: int | None = None
 
     def error(self, metric: Metric = "weighted_error") -> float | None:
-        return None if self.scores is None else float(getattr(self.scores, metric))
+        return (
+            (self.reported or {}).get(metric) if self.scores is None else float(getattr(self.scores, metric))
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
 class DatasetResults:
     dataset_id: int
     results: tuple[AlgorithmResult, ...]
-    """One for each of the error table's algorithms, in that order."""
+    """In the map's order, for each algorithm that has run or that a worker can run."""
     baselines: dict[Metric, float]
     notes: tuple[str, ...]
     """Sentences on a sample that was taken and on classes too small for every fold."""
@@ -54,7 +58,7 @@ class DatasetResults:
 
     def ranked(self, metric: Metric = "weighted_error") -> list[AlgorithmResult]:
         """Best first, and those without a number last."""
-        return sorted(self.results, key=lambda each: (each.scores is None, each.error(metric) or 0.0))
+        return sorted(self.results, key=lambda each: (each.error(metric) is None, each.error(metric) or 0.0))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,13 +3,14 @@
 (() => {
   const isgen = (window.isgen ??= {});
 
-  function setAttributes(element, { children, disable_n_clicks, className, style, ...others }) {
+  function setAttributes(element, { children, disable_n_clicks, className, style, selected, ...others }) {
     const wanted = { ...others, ...(className && { class: className }) };
     for (const name of element.getAttributeNames()) if (!(name in wanted)) element.removeAttribute(name);
     for (const [name, value] of Object.entries(wanted)) {
       if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
     }
     Object.assign(element.style, style);
+    if (selected) element.selected = true;
   }
 
   isgen.paint = (parent, children) => {

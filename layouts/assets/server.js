@@ -3,6 +3,7 @@
   const isgen = (window.isgen ??= {});
   const PAUSE_MS = { busy: 120, idle: 2000, hidden: 15000 };
   const PATIENCE_MS = 10000;
+  const UPLOAD_MS = 600000;
   const REDRAW_MS = 1000;
 
   const seen = {};
@@ -55,13 +56,18 @@
     }
   };
 
+  // Sends a file's bytes, and resolves to the answer or {refusal}.
+  isgen.upload = (path, body) =>
+    call(path, { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body }, UPLOAD_MS)
+      .catch(silence)
+      .finally(refresh);
+
   // The time makes a repeated announcement count as a change.
   const announce = (store, version) => isgen.set(store, { data: `${version}@${Date.now()}` });
 
   // Redraws what has changed, and says whether jobs are under way.
   async function takePulse() {
     const pulse = await call("pulse", { cache: "no-store" });
-    if (pulse.refusal) throw new Error(pulse.refusal);
     if (pulse.jobs !== seen.jobs) {
       // Dash drops a callback's answer if it is triggered again meanwhile, so wait for it.
       await new Promise((resolve, reject) => {

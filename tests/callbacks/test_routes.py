@@ -1,10 +1,10 @@
 import pytest
 
-from isgen.callbacks.downloads import file_name
 from isgen.dashboard import create_app
 from isgen.data import to_csv
 from isgen.services import open_services
 from isgen.settings import Settings
+from isgen.text import file_stem
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +73,7 @@ def test_an_unknown_download_is_not_found(client, dataset_id):
     ("name", "expected"), [('../a"b\r\nX: y', "a_b_X_y.csv"), ("größe", "größe.csv"), ("//", "dataset.csv")]
 )
 def test_file_names_are_harmless(name, expected):
-    assert file_name(name, ".csv") == expected
+    assert file_stem(name) + ".csv" == expected
 
 
 @pytest.mark.parametrize(

@@ -36,4 +36,19 @@ class Awkward:
         return np.full(len(X), 99 if self.fault == "nonsense" else 0)
 
 
+class Moody:
+    """Has a fault for each number of columns."""
+
+    def __init__(self, faults, diary):
+        self.faults = faults
+        self.diary = diary
+
+    def fit(self, X, y):
+        self.predict = Awkward(self.faults.get(str(X.shape[1])), self.diary).fit(X, y).predict
+        return self
+
+    def predict(self, X):
+        raise RuntimeError("not fitted")
+
+
 AWKWARD = f"{__name__}:Awkward"

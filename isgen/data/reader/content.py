@@ -23,7 +23,7 @@ def file_content(path: str | Path) -> bytes:
     try:
         ON_DISK.check_file(Path(path).stat().st_size)
         with Path(path).open("rb") as file:
-            return _read_within(file, ON_DISK)  # A pipe has no size to check beforehand.
+            return read_within(file, ON_DISK)  # A pipe has no size to check beforehand.
     except OSError as error:
         raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from None
 
@@ -34,7 +34,7 @@ def unpacked(content: bytes, limits: Limits) -> bytes:
     with refusing_damage():
         for mark, opener in _OPENERS.items():
             if content.startswith(mark):
-                return _read_within(opener(io.BytesIO(content)), limits)  # type: ignore[operator]
+                return read_within(opener(io.BytesIO(content)), limits)  # type: ignore[operator]
         if not content.startswith(ZIP_MARK):
             return content
         archive = zipfile.ZipFile(io.BytesIO(content))
@@ -46,7 +46,7 @@ def unpacked(content: bytes, limits: Limits) -> bytes:
             raise InputError(
                 f"The file is an archive of {len(members)} files. Unpack it, or save it as CSV or xlsx."
             )
-        return _read_within(archive.open(members[0]), limits)
+        return read_within(archive.open(members[0]), limits)
 
 
 @contextmanager
@@ -57,7 +57,7 @@ def refusing_damage() -> Iterator[None]:
         raise InputError("The compressed file is damaged, incomplete or encrypted.") from None
 
 
-def _read_within(stream: IO[bytes], limits: Limits) -> bytes:
+def read_within(stream: IO[bytes], limits: Limits) -> bytes:
     content = io.BytesIO()
     while piece := stream.read(4 * MEGABYTE):
         content.write(piece)

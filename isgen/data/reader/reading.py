@@ -1,5 +1,6 @@
 """All that the reader made of a file, for a preview in which the user can correct it."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -11,7 +12,7 @@ from isgen.data.dataset import Dataset
 from isgen.data.reader.options import ReadOptions
 from isgen.data.reader.raw import SHOWN_ROWS, RawTable
 from isgen.data.reader.read import class_name, dataset_of, parse
-from isgen.data.tidy import looks_like_ids
+from isgen.data.tidy import complete, looks_like_ids
 from isgen.errors import InputError
 
 
@@ -45,6 +46,17 @@ class Reading:
     dataset: Dataset | None = None
     problem: str | None = None
 
+    def to_json(self) -> dict[str, Any]:
+        sizes = {
+            "rows": self.dataset and self.dataset.n_rows,
+            "columns": [each._asdict() for each in self.columns],
+        }
+        return {name: value for name, value in vars(self).items() if name != "dataset"} | sizes
+
+
+def table_name(file_name: str) -> str:
+    return re.sub(r"(?<=.)\.[a-z]{1,7}(\.(gz|bz2|xz|zip))?$", "", file_name, flags=re.IGNORECASE)
+
 
 def inspect(source: Path | bytes, name: str = "", options: ReadOptions | None = None) -> Reading:
     """Read a file, or an upload's bytes under the limits for uploads. Bad input becomes ``problem``."""
@@ -67,7 +79,7 @@ def inspect(source: Path | bytes, name: str = "", options: ReadOptions | None = 
         columns=tuple(_columns(table, class_column, dataset)),
         class_column=class_column,
         first_rows=tuple(tuple(map(_shown, row)) for row in table.frame.head(SHOWN_ROWS).to_numpy(object)),
-        notes=dataset.notes if dataset else table.notes,
+        notes=complete(dataset).notes if dataset else table.notes,
         dataset=dataset,
         problem=problem,
     )

@@ -1,5 +1,6 @@
 """All that a duel knows of a classifier: it learns from one table and names the classes of another."""
 
+import weakref
 from collections.abc import Callable
 
 import numpy as np
@@ -7,10 +8,17 @@ import pandas as pd
 
 from isgen.arrays import Floats, Ints
 from isgen.data import Dataset
+from isgen.errors import IsgenError
+from isgen.experiments.outcome import Failure
+from isgen.experiments.sandbox import Sandbox
+from isgen.experiments.setups import Setup
+from isgen.experiments.validation import Holdout
 from isgen.learners import learner_named
 
 Contestant = Callable[[Dataset, Dataset, int], Ints]
 """Takes the training rows, the test rows and a seed, and gives a class code for each test row."""
+FIT_SECONDS = 20.0
+MOST_DEATHS = 3
 
 
 def contestant_named(name: str) -> Contestant:
@@ -22,6 +30,26 @@ def contestant_named(name: str) -> Contestant:
         return np.asarray(pipeline.fit(_inputs(train), train.y).predict(_inputs(test)))
 
     return predict
+
+
+class Guarded:
+    """A user's classifier, in a process of its own. After a few hangs or crashes it is not asked again."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._sandbox = Sandbox()
+        self._deaths: list[Failure] = []
+        weakref.finalize(self, self._sandbox.close)
+
+    def __call__(self, train: Dataset, test: Dataset, seed: int) -> Ints:
+        if len(self._deaths) == MOST_DEATHS:
+            raise IsgenError(self._deaths[-1].reason)
+        answer = self._sandbox.perform(self._setup, Holdout(self._setup.build, train, test, FIT_SECONDS))
+        if not isinstance(answer, Failure):
+            return answer
+        if answer.status != "failed":
+            self._deaths.append(answer)
+        raise IsgenError(answer.reason)
 
 
 def _inputs(table: Dataset) -> pd.DataFrame | Floats:

@@ -12,7 +12,7 @@ from isgen.data import Dataset
 from isgen.errors import IsgenError
 from isgen.experiments.folds import FOLDS, split
 from isgen.experiments.metrics import scores_of
-from isgen.experiments.outcome import described
+from isgen.experiments.outcome import UnavailableError, described
 from isgen.generator.duel.contestants import Contestant
 from isgen.generator.mixture import Mixture
 from isgen.generator.sampling import Draws, sample
@@ -76,8 +76,11 @@ def _predict(name: str, contestant: Contestant, train: Dataset, test: Dataset, s
     try:
         with warnings.catch_warnings(action="ignore"):
             predicted = np.asarray(contestant(train, test, seed)).ravel()
+    except UnavailableError:
+        raise
     except Exception as error:
-        raise FitError(f"{name} failed on the generated data: {described(error)}") from error
+        cause = str(error) if isinstance(error, IsgenError) else described(error)
+        raise FitError(f"{name} failed on the generated data: {cause}") from error
     if len(predicted) != test.n_rows or not np.isin(predicted, np.arange(train.n_classes)).all():
         raise FitError(f"{name} did not predict one of the classes for each row.")
     return predicted.astype(np.int64)

@@ -20,7 +20,7 @@ _CHART_OPTIONS = {"responsive": True, "displayModeBar": False}
 
 
 def report_html(summary: Summary) -> str:
-    style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
+    style = files("isgen.plots").joinpath("report.css").read_text(encoding="utf-8")
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>Reproducing the paper: {summary.plan.title}</title><link rel="icon" href="data:,">

@@ -34,6 +34,7 @@ def _create_learner_tables() -> None:
         *(sa.Column(name, sa.Text) for name in ("family", "url")),
         sa.Column("randomised", sa.Boolean, nullable=False),
         sa.Column("map_position", sa.Integer),
+        sa.Column("code", sa.JSON),
         sa.UniqueConstraint("name", "version"),
     )
     op.create_table(

@@ -1,0 +1,96 @@
+"""``isgen algorithms``."""
+
+import json
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated
+
+import typer
+
+from isgen.cli import sources
+from isgen.cli.output import JsonFlag, print_json, print_rows
+from isgen.cli.runs import DatasetNames, Processes, Retry, TimeLimit, parameters
+from isgen.console import say
+from isgen.errors import InputError
+from isgen.text import counted
+
+SHOWN_FAILURES = 5
+
+app = typer.Typer(help="List the classifiers, and add or remove your own.")
+
+
+@app.command("list")
+def list_algorithms(as_json: JsonFlag = False) -> None:
+    """List the catalogue and the algorithms that were added. --json also gives their parameters."""
+    from isgen.learners import LEARNERS
+
+    rows = [
+        {
+            "name": each.name,
+            "origin": "built-in",
+            "family": each.family,
+            "version": each.version,
+            "title": each.title,
+        }
+        | ({"parameters": [parameter._asdict() for parameter in each.parameters]} if as_json else {})
+        for each in LEARNERS
+    ]
+    with sources.services() as services:
+        for info, _ in services.algorithms.added().values():
+            settings = [
+                {"name": key, "default": value, "suggested": []} for key, value in info.defaults.items()
+            ]
+            about = {name: getattr(info, name) for name in ("name", "origin", "family", "version", "title")}
+            rows.append(about | ({"parameters": settings} if as_json else {}))
+    print_rows(rows, as_json=as_json, empty="")
+
+
+@app.command()
+def add(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What the map calls it.")],
+    source: Annotated[str, typer.Argument(metavar="module:Class", help="Looked for in this folder first.")],
+    param: Annotated[list[str] | None, typer.Option(metavar="K=V", help="Set one of its parameters.")] = None,
+    dataset: DatasetNames = None,
+    frame: Annotated[
+        bool, typer.Option("--frame", help="Give it the table as it is, not as a filled, one-hot matrix.")
+    ] = False,
+    processes: Processes = None,
+    time_limit: TimeLimit = 60.0,
+    retry: Retry = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Put a scikit-learn-compatible classifier on the map, and run it on every dataset.
+
+    The same command carries on after an interruption.
+    """
+    from isgen.experiments.foreign import class_setup
+    from isgen.services.campaign import add_and_run
+
+    if ":" not in source:
+        raise InputError(f"Name the classifier as module:Class, such as sklearn.svm:NuSVC, not {source!r}.")
+    with redirect_stdout(sys.stderr):  # The user's module may print when it is imported.
+        setup, code = class_setup(name, source, parameters(param), takes_frame=frame)
+    with sources.services() as services:
+        results = add_and_run(
+            services, setup, code, dataset, processes=processes, time_limit=time_limit, retry=retry
+        )
+    failures = results.reason[results.status != "ok"]
+    if as_json:
+        print_json(json.loads(results.to_json(orient="index", double_precision=15)))
+    for dataset_name, reason in failures.head(SHOWN_FAILURES).items():
+        say(f"{dataset_name}: {reason}")
+    failed = f", and failed on {len(failures):,} of them" if len(failures) else ""
+    say(f"{name} has run on {counted(len(results), 'dataset')}{failed}. See `isgen report {name}`.")
+
+
+@app.command()
+def remove(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="An added or external algorithm.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Remove an algorithm, with all its experiments."""
+    with sources.services() as services:
+        name = services.algorithms.remove(name)
+    if as_json:
+        print_json({"removed": name})
+    say(f"Removed {name}.")

@@ -1,0 +1,57 @@
+"""Messages and progress bars, on standard error. A log gets a line for each tenth instead of a bar."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress_bar(total: int, description: str = "") -> Iterator[Callable[[str], None]]:
+    """Gives a function to call after each step, with the text to show from then on."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    text = TextColumn("{task.description}", markup=False)
+    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), text)
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(description, total=total)
+        steps = count(1)
+
+        def advance(description: str) -> None:
+            progress.update(task, advance=1, description=description)
+            done = next(steps)
+            is_log = not (progress.console.is_terminal or progress.console.is_jupyter)
+            if is_log and total > 10 and 10 * done // total > 10 * (done - 1) // total:
+                say(f"{done:,} of {total:,} done")
+
+        yield advance
+
+
+@contextmanager
+def share_bar(description: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the share that is done. The first call starts it. A log gets lines."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    progress = Progress(console=Console(stderr=True), transient=True)
+    task, tenths_logged = progress.add_task(description, total=1), 0
+
+    def show(share: float) -> None:
+        nonlocal tenths_logged
+        if progress.console.is_terminal:
+            progress.update(task, completed=share)
+            progress.start()
+        elif int(10 * share) > tenths_logged:
+            tenths_logged = int(10 * share)
+            say(f"{description}: {share:.0%}")
+
+    try:
+        yield show
+    finally:
+        if progress.live.is_started:
+            progress.stop()

@@ -1,0 +1,81 @@
+"""The report's critical-difference diagram and scatter plots, as SVG that needs no script."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from isgen.arrays import Floats
+from isgen.plots import svg
+from isgen.plots.style import LIGHT
+
+OWN_COLOUR = "#0072b2"
+_WIDTH, _LABEL, _AXIS, _ROW = 900, 230, 56, 22
+_INK = f'fill="none" stroke="{LIGHT.text}"'
+
+
+def tied_groups(ranks: list[float], critical: float) -> list[tuple[int, int]]:
+    """The first and last index of each longest run of sorted ranks that lie within the difference."""
+    ends = [max(last for last, other in enumerate(ranks) if other - rank <= critical) for rank in ranks]
+    return [(first, last) for first, last in enumerate(ends) if last > first and last not in ends[:first]]
+
+
+def critical_difference_svg(mean_ranks: Mapping[str, float], critical: float, own: str) -> str:
+    names = sorted(mean_ranks, key=mean_ranks.__getitem__)
+    ranks, count = [mean_ranks[name] for name in names], len(names)
+
+    def x(rank: float) -> float:
+        return round(_LABEL + (min(rank, count) - 1) / (count - 1) * (_WIDTH - 2 * _LABEL), 1)
+
+    ticks = "".join(f"M{x(rank)} {_AXIS}v-5" for rank in range(1, count + 1))
+    parts = [
+        f'<path d="M{x(1)} {_AXIS}H{x(count)}{ticks}M{x(1)} 14v8m0-4H{x(1 + critical)}m0-4v8" {_INK}/>',
+        svg.text(x(1 + critical) + 8, 22, f"critical difference {critical:.2f}", 'font-size="12"'),
+        *(
+            svg.text(x(rank), _AXIS - 10, str(rank), 'text-anchor="middle" font-size="12"')
+            for rank in range(1, count + 1)
+        ),
+    ]
+    groups = tied_groups(ranks, critical)
+    top, half = _AXIS + 28 + 9 * len(groups), math.ceil(count / 2)
+    for index, (name, rank) in enumerate(zip(names, ranks, strict=True)):
+        left = index < half
+        y, end = (
+            top + _ROW * (index if left else count - 1 - index),
+            _LABEL - 14 if left else _WIDTH - _LABEL + 14,
+        )
+        colour, weight = (OWN_COLOUR, 700) if name == own else (LIGHT.muted, 400)
+        anchor, stem = "end" if left else "start", f"M{x(rank)} {_AXIS}V{y}H{end}"
+        style = f'text-anchor="{anchor}" font-size="13" fill="{colour}" font-weight="{weight}"'
+        parts.append(f'<path d="{stem}" fill="none" stroke="{colour}" stroke-width="{weight / 400}"/>')
+        parts.append(svg.text(end + (-6 if left else 6), y + 4, f"{name[:22]} ({rank:.2f})", style))
+    for row, (first, last) in enumerate(groups):
+        bar = f"M{x(ranks[first]) - 3} {_AXIS + 12 + 9 * row}H{x(ranks[last]) + 3}"
+        parts.append(f'<path d="{bar}" {_INK} stroke-width="4" stroke-linecap="round"/>')
+    return svg.document(_WIDTH, top + _ROW * half, "".join(parts), LIGHT)
+
+
+def scatter_svg(points: Floats) -> str:
+    """Rows of x and y, both of which vary. A darker line marks y = 0."""
+    points = points[np.isfinite(points).all(axis=1)]
+    low, span = points.min(axis=0) - 0.04 * np.ptp(points, axis=0), 1.08 * np.ptp(points, axis=0)
+    origin, size = np.array([36, 180]), np.array([256, -172])
+
+    def pixel(point: object) -> list[float]:
+        return list((origin + size * (np.array(point) - low) / span).round(1))
+
+    parts = [
+        svg.text(pixel((tick, 0))[0], 194, svg.tick_label(tick), 'text-anchor="middle"')
+        for tick in svg.ticks(low[0], span[0])
+    ]
+    for tick in svg.ticks(low[1], span[1]):
+        y = pixel((0, tick))[1]
+        parts.append(
+            f'<path d="M36 {y}h256" stroke="{LIGHT.rule if tick else LIGHT.muted}" stroke-width="0.6"/>'
+        )
+        parts.append(svg.text(31, y + 3, svg.tick_label(tick), 'text-anchor="end"'))
+    dots = "".join("M{} {}h.01".format(*pixel(point)) for point in points)
+    parts.append(
+        f'<path d="{dots}" stroke="{OWN_COLOUR}" stroke-width="4" stroke-linecap="round" opacity="0.7"/>'
+    )
+    return svg.document(300, 200, "".join(parts), LIGHT)

@@ -1,0 +1,86 @@
+"""The findings as HTML, with every figure inside it and no script."""
+
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+from jinja2 import Environment
+from markupsafe import Markup
+
+from isgen.plots import LIGHT
+from isgen.plots.by_performance import METRIC_WORDS
+from isgen.plots.footprints import caption_of, footprint_colour, rings_of, small_maps
+from isgen.plots.report_figures import OWN_COLOUR, critical_difference_svg, scatter_svg
+from isgen.plots.small_maps import Frame, SmallMap, small_map_svg
+from isgen.services.report.findings import Findings
+from isgen.space.footprint import footprint
+from isgen.space.ranks import LEVEL
+from isgen.space.study import KINDS
+
+PLOTTED_CAUSES = 3
+
+
+class Panel(NamedTuple):
+    title: str
+    caption: str
+    drawing: Markup
+
+
+def report_html(found: Findings) -> str:
+    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {"signed": _signed, "p": _p}
+    template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
+    comparison = found.comparison
+    return template.render(
+        found=found,
+        error=METRIC_WORDS[found.metric],
+        level=LEVEL,
+        style=Markup(files("isgen.plots").joinpath("report.css").read_text(encoding="utf-8")),
+        diagram=Markup(critical_difference_svg(found.mean_ranks, comparison.critical_difference, found.name)),
+        footprints=_footprints(found),
+        rivals=[_against(found, rival) for rival in found.records],
+        causes=[
+            Panel(
+                cause.title,
+                f"ρ = {_signed(cause.rho, 2)}",
+                Markup(scatter_svg(comparison.by_source(np.c_[cause.values, found.shortfalls]))),
+            )
+            for cause in found.causes[:PLOTTED_CAUSES]
+        ],
+    )
+
+
+def _footprints(found: Findings) -> list[Panel]:
+    study, panels = found.study, []
+    for kind in KINDS:
+        shown = small_maps(study, found.rule, kind)[study.algorithms.index(found.name)]
+        own = study.footprints(found.rule, kind)[found.name]
+        caption = (
+            shown.caption
+            if own.empty
+            else f"{shown.caption}, density {own.density:.2f}, purity {own.purity:.0%}"
+        )
+        panels.append(
+            Panel(f"Where it is {kind}", caption, _drawn(found, shown, footprint_colour(kind, LIGHT)))
+        )
+    return panels
+
+
+def _against(found: Findings, rival: str) -> Panel:
+    signs = found.comparison.signs(found.own, found.algorithms.index(rival))
+    z, decided = found.study.z[found.rows], signs != 0
+    won = footprint(z[decided], signs[decided] > 0, found.comparison.families[decided])
+    shown = SmallMap(rival, caption_of(won), rings_of(won), z[signs > 0], z[signs < 0])
+    return Panel(rival, shown.caption, _drawn(found, shown, OWN_COLOUR))
+
+
+def _drawn(found: Findings, shown: SmallMap, colour: str) -> Markup:
+    return Markup(small_map_svg(shown, Frame.around(found.study.z), colour, LIGHT))
+
+
+def _signed(value: float, decimals: int = 3) -> str:
+    return "–" if np.isnan(value) else f"{value:+z.{decimals}f}".replace("-", "−")
+
+
+def _p(value: float) -> str:
+    return "< 0.001" if value < 0.001 else f"{value:.3f}"

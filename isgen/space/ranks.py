@@ -1,0 +1,114 @@
+"""Comparing algorithms over many datasets, as Demšar (2006) advises. The variants of a source count once."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from isgen.arrays import Floats, Ints
+
+LEVEL = 0.05
+_DECIMALS = 12
+"""Equal errors that were summed in different orders must still tie."""
+
+
+class Record(NamedTuple):
+    """In sources, against one rival."""
+
+    wins: int
+    ties: int
+    losses: int
+    p: float
+    """Of the sign test, with Holm's correction for the number of rivals."""
+    median_difference: float
+    """Its error less the rival's, where both runs succeeded."""
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    errors: Floats
+    """Datasets by algorithms. NaN is a failed run, which ranks behind every number."""
+    families: Ints
+
+    @property
+    def sources(self) -> int:
+        return len(np.unique(self.families))
+
+    @cached_property
+    def mean_ranks(self) -> Floats:
+        return np.asarray(self._source_ranks.mean(axis=0))
+
+    @property
+    def critical_difference(self) -> float:
+        """Nemenyi's: two mean ranks that are further apart differ at ``LEVEL``."""
+        count = self.errors.shape[1]
+        spread = stats.studentized_range.ppf(1 - LEVEL, count, np.inf) / math.sqrt(2)
+        return float(spread * math.sqrt(count * (count + 1) / (6 * self.sources)))
+
+    @property
+    def friedman_p(self) -> float | None:
+        """None with fewer than three algorithms, or where all tie everywhere."""
+        if self.errors.shape[1] < 3 or not np.ptp(self._source_ranks, axis=1).any():
+            return None
+        return float(stats.friedmanchisquare(*self._source_ranks.T).pvalue)
+
+    def signs(self, own: int, rival: int) -> Floats:
+        """For each dataset, 1 where the first wins and -1 where it loses."""
+        return np.asarray(np.sign(self._ranks[:, rival] - self._ranks[:, own]))
+
+    def records(self, own: int) -> dict[int, Record]:
+        rivals = [column for column in range(self.errors.shape[1]) if column != own]
+        tallies = [np.sign(self.by_source(self.signs(own, rival))) for rival in rivals]
+        counts = [[int((tally == sign).sum()) for sign in (1, 0, -1)] for tally in tallies]
+        raw = [
+            stats.binomtest(wins, wins + losses).pvalue if wins + losses else 1.0
+            for wins, _, losses in counts
+        ]
+        return {
+            rival: Record(
+                wins, ties, losses, p, _median(self.by_source(self.errors[:, own] - self.errors[:, rival]))
+            )
+            for rival, (wins, ties, losses), p in zip(rivals, counts, _holm(raw), strict=True)
+        }
+
+    def shortfalls(self, own: int) -> Floats:
+        """For each dataset, its error less the best rival's."""
+        return np.asarray(self.errors[:, own] - np.fmin.reduce(np.delete(self.errors, own, axis=1), axis=1))
+
+    def correlation(self, first: Floats, second: Floats) -> tuple[float, float] | None:
+        """Spearman's ρ over the sources, and its p. None where either does not vary."""
+        pairs = self.by_source(np.c_[first, second])
+        pairs = pairs[np.isfinite(pairs).all(axis=1)]
+        if len(pairs) < 3 or not np.ptp(pairs, axis=0).all():
+            return None
+        found = stats.spearmanr(*pairs.T)
+        return float(found.statistic), float(found.pvalue)
+
+    def by_source(self, values: Floats) -> Floats:
+        """Means over each source's datasets, passing over NaN."""
+        means = pd.DataFrame(values).groupby(self.families).mean().to_numpy()
+        return np.asarray(means.round(_DECIMALS).reshape(-1, *values.shape[1:]))
+
+    @cached_property
+    def _ranks(self) -> Floats:
+        return np.asarray(stats.rankdata(np.nan_to_num(self.errors.round(_DECIMALS), nan=np.inf), axis=1))
+
+    @cached_property
+    def _source_ranks(self) -> Floats:
+        return np.asarray(stats.rankdata(self.by_source(self._ranks), axis=1))
+
+
+def _median(values: Floats) -> float:
+    known = values[np.isfinite(values)]
+    return float(np.median(known)) if len(known) else math.nan
+
+
+def _holm(raw: list[float]) -> list[float]:
+    order = np.argsort(raw)
+    adjusted = np.empty(len(raw))
+    adjusted[order] = np.maximum.accumulate(np.array(raw)[order] * np.arange(len(raw), 0, -1))
+    return [min(p, 1.0) for p in adjusted.tolist()]

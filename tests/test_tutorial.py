@@ -1,0 +1,41 @@
+"""Follows docs/tutorial.md word for word, on a map with a part of the corpus."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from isgen.services import open_services
+from isgen.settings import Settings
+from isgen.store import dataset_changes
+from tests.needs import ROOT
+
+
+def test_the_tutorial(tmp_path):
+    settings = Settings.from_environment()
+    with open_services(settings) as services:
+        small = [record.name for record in services.datasets.with_rows() if record.rows < 200]
+        with services.database.write() as connection:
+            dataset_changes.trim_corpus(connection, keep=small)
+    module, *steps = re.findall(
+        r"```(sh|python)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL
+    )
+    (tmp_path / "prototypes.py").write_text(module[1])
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for language, code in steps:
+        command = ["sh", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
+        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+
+    assert "Proto in the instance space" in (tmp_path / "proto.html").read_text()
+    with open_services(settings) as services:
+        table, records = services.results.table(), services.datasets.with_rows()
+        assert table.algorithms[-1] == "Proto"
+        assert (table.errors[:, -1] >= 0).all()
+        assert len(records) == len(small) + 3
+        duel = records[-1].generation.duel
+        assert (duel.over, duel.gap > 0.2) == ("Proto", True)
+        assert table.errors[-1, -1] == pytest.approx(duel.rival_error, abs=0.15)
