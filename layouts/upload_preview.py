@@ -21,7 +21,8 @@ def summary(reading: Reading) -> str:
     if reading.dataset is None:
         return "Needs a correction" if reading.columns else "Cannot be read"
     table = reading.dataset
-    return f"{counted(table.n_rows, 'row')}, {counted(table.n_attributes, 'attribute')}, {table.n_classes:,} classes"
+    sizes = counted(table.n_rows, "row"), counted(table.n_attributes, "attribute")
+    return ", ".join([*sizes, f"{table.n_classes:,} classes"])
 
 
 def upload_preview(reading: Reading, options: ReadOptions) -> list[Component]:
@@ -31,7 +32,7 @@ def upload_preview(reading: Reading, options: ReadOptions) -> list[Component]:
         html.Div([html.H2(reading.name), html.P(about, className="muted")]),
         html.Div([action("Discard", "discardTable"), add], className="buttons"),
     ]
-    parts = [
+    parts: list[Component] = [
         html.Div(head, className="sheet-head"),
         html.Div(_settings(reading, options), className="settings"),
     ]

@@ -12,7 +12,7 @@ from isgen.cli.files import check_writable
 from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.cli.runs import TimeLimit
 from isgen.console import progress_bar, say
-from isgen.errors import InputError, IsgenError
+from isgen.errors import IsgenError
 from isgen.text import counted
 
 if TYPE_CHECKING:
@@ -71,29 +71,24 @@ def build(
 def evaluate(
     out: Annotated[Path, typer.Option(metavar="FILE.json.gz", help="The results file.", readable=False)],
     names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="All by default.")] = None,
-    algorithm: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="One of the ten. All by default.")
-    ] = None,
+    algorithm: Annotated[list[str] | None, typer.Option(metavar="NAME", help="All by default.")] = None,
     time_limit: TimeLimit = 60.0,
     processes: Annotated[int, typer.Option(metavar="N", min=1, max=256, help="Runs at a time.")] = 1,
     as_json: JsonFlag = False,
 ) -> None:
-    """Run the ten algorithms on the raw tables, and write a results file like the one that isgen ships.
+    """Make the runs that isgen ships, and write them to a results file.
 
     Runs that the file already holds are not made again.
     """
     from isgen.experiments.corpus import CorpusEvaluation
     from isgen.experiments.outcome import Success
     from isgen.experiments.sandbox import check_time_limit
-    from isgen.learners import ALGORITHMS
+    from isgen.learners import LEARNERS, learner_named
 
     check_writable(out)
     check_time_limit(time_limit)
-    if others := set(algorithm or ()) - set(ALGORITHMS):
-        raise InputError(f"{min(others)!r} is not one of the ten algorithms: {', '.join(ALGORITHMS)}.")
-    evaluation = CorpusEvaluation(
-        out, _chosen(names, must_be_whole=False), algorithm or ALGORITHMS, time_limit
-    )
+    algorithms = [each.name for each in (map(learner_named, algorithm) if algorithm else LEARNERS)]
+    evaluation = CorpusEvaluation(out, _chosen(names, must_be_whole=False), algorithms, time_limit)
     with progress_bar(evaluation.due) as advance:
         evaluation.run(processes, advance)
     runs = evaluation.results.runs.values()

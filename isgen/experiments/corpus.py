@@ -1,24 +1,42 @@
-"""Running the ten algorithms on the corpus, into a file from which an interrupted run carries on."""
+"""Making the runs that isgen ships, into a file from which an interrupted run carries on."""
 
+import json
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from isgen.data import content_hash
 from isgen.data.corpus import ShippedMeasurement, load_table, shipped_measurements
+from isgen.experiments.designs import Design, variations
 from isgen.experiments.folds import STANDARD_SEED, cost
 from isgen.experiments.machine import this_machine
-from isgen.experiments.naming import setups_named
+from isgen.experiments.naming import built_in
 from isgen.experiments.outcome import Failure, Success
 from isgen.experiments.parallel import Poll, in_sandboxes
 from isgen.experiments.sandbox import Sandbox
-from isgen.experiments.setups import LearnerInfo, Setup
-from isgen.experiments.shipped import CorpusResults, CorpusRun, read_results, write_results
+from isgen.experiments.setups import LearnerInfo
+from isgen.experiments.shipped import CorpusResults, CorpusRun, RunKey, read_results, write_results
+from isgen.learners import ALGORITHMS, LEARNERS
 
 SAVE_SECONDS = 10.0
+SWEPT_TABLE = "monk-2"
+SEEDS = 3
+RANDOM_SETTINGS = {"J48": 500, "OneR": 0, "L_SVM": 0, "poly_SVM": 100, "RBF_SVM": 30, "MLP": 15, "RandF": 0}
+"""These are also varied one parameter at a time."""
+
+
+def planned(table: str) -> Iterator[RunKey]:
+    """The map's ten and OneR. On the swept table, the whole catalogue and the sweeps too."""
+    yield from (RunKey(table, name) for name in (*ALGORITHMS, "OneR"))
+    for learner in LEARNERS if table == SWEPT_TABLE else ():
+        info, count = built_in(learner.name).learner, RANDOM_SETTINGS.get(learner.name)
+        designs: tuple[Design, ...] = ("defaults",) if count is None else ("one-at-a-time", "random")
+        for design in designs:
+            for params, seed in variations(info, design, count=count or 0, repeats=SEEDS, seed=0):
+                yield RunKey(table, learner.name, json.dumps(params, sort_keys=True), seed)
 
 
 class CorpusEvaluation:
@@ -29,11 +47,20 @@ class CorpusEvaluation:
     ) -> None:
         self._path = path
         self._time_limit = time_limit
-        self.results = _still_valid(read_results(path) if path.exists() else CorpusResults())
-        setups = setups_named(algorithms)
+        self._makers = {learner.name: built_in(learner.name) for learner in LEARNERS}
+        self.results = self._still_valid(read_results(path) if path.exists() else CorpusResults())
         chosen = sorted((each for each in shipped_measurements() if each.name in tables), key=cost)
-        work = ((table.name, [each for each in setups if self._is_due(table, each)]) for table in chosen)
-        self._queue = [(name, due) for name, due in work if due]
+        self._queue = [
+            (table, due)
+            for table in chosen
+            if (
+                due := [
+                    key
+                    for key in dict.fromkeys(planned(table.name))
+                    if key.learner in algorithms and self._is_due(table, key)
+                ]
+            )
+        ]
         self.due = sum(len(due) for _, due in self._queue)
         self._lock = threading.Lock()
         self._saved_at = time.monotonic()
@@ -45,42 +72,47 @@ class CorpusEvaluation:
         finally:
             write_results(self.results, self._path)
 
-    def _is_due(self, table: ShippedMeasurement, setup: Setup) -> bool:
-        run = self.results.runs.get((table.name, setup.learner.name))
+    def _still_valid(self, saved: CorpusResults) -> CorpusResults:
+        """Without the runs of any learner whose version or defaults have changed since."""
+        learners = {name: maker.learner for name, maker in self._makers.items()}
+        same = {
+            name for name, old in saved.learners.items() if _identity(old) == _identity(learners.get(name))
+        }
+        return CorpusResults(learners, {key: run for key, run in saved.runs.items() if key.learner in same})
+
+    def _is_due(self, table: ShippedMeasurement, key: RunKey) -> bool:
+        run = self.results.runs.get(key)
         if run is None or run.content_hash != table.content_hash:
             return True
         timed_out = isinstance(run.outcome, Failure) and run.outcome.status == "timeout"
         return timed_out and run.time_limit < self._time_limit
 
     def _work(
-        self, on_run: Callable[[str], None], due: tuple[str, list[Setup]], sandbox: Sandbox, poll: Poll
+        self,
+        on_run: Callable[[str], None],
+        due: tuple[ShippedMeasurement, list[RunKey]],
+        sandbox: Sandbox,
+        poll: Poll,
     ) -> None:
-        name, setups = due
-        table = load_table(name)
+        table = load_table(due[0].name)
         made = partial(
             CorpusRun, content_hash=content_hash(table), machine=this_machine(), time_limit=self._time_limit
         )
-        for setup in setups:
+        for key in due[1]:
             poll()
+            setup = self._makers[key.learner].make(json.loads(key.params), key.seed)
             outcome = sandbox.run(setup, table, seed=STANDARD_SEED, time_limit=self._time_limit, poll=poll)
             if isinstance(outcome, Success):
                 outcome = replace(outcome, predictions=None)
-            self._keep((name, setup.learner.name), made(outcome=outcome))
-            on_run(name)
+            self._keep(key, made(outcome=outcome))
+            on_run(key.dataset)
 
-    def _keep(self, key: tuple[str, str], run: CorpusRun) -> None:
+    def _keep(self, key: RunKey, run: CorpusRun) -> None:
         with self._lock:
             self.results.runs[key] = run
             if time.monotonic() > self._saved_at + SAVE_SECONDS:
                 write_results(self.results, self._path)
                 self._saved_at = time.monotonic()
-
-
-def _still_valid(saved: CorpusResults) -> CorpusResults:
-    """Without the runs of any learner whose version or defaults have changed since."""
-    learners = {setup.learner.name: setup.learner for setup in setups_named()}
-    same = {name for name, old in saved.learners.items() if _identity(old) == _identity(learners.get(name))}
-    return CorpusResults(learners, {key: run for key, run in saved.runs.items() if key[1] in same})
 
 
 def _identity(learner: LearnerInfo | None) -> object:

@@ -5,9 +5,10 @@ import json
 import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from isgen.errors import InputError
+from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.machine import Machine
 from isgen.experiments.metrics import scores_of
 from isgen.experiments.outcome import Failure, Outcome, Success
@@ -16,9 +17,17 @@ from isgen.experiments.setups import LearnerInfo
 SHIPPED = Path(__file__).with_name("results.json.gz")
 
 
+class RunKey(NamedTuple):
+    dataset: str
+    learner: str
+    params: str = "{}"
+    """As JSON, those that differ from the defaults."""
+    seed: int = STANDARD_SEED
+
+
 @dataclass(frozen=True, kw_only=True)
 class CorpusRun:
-    """A run at the default settings and the standard seed."""
+    """A run on the standard folds."""
 
     content_hash: str
     machine: Machine
@@ -29,8 +38,7 @@ class CorpusRun:
 @dataclass
 class CorpusResults:
     learners: dict[str, LearnerInfo] = field(default_factory=dict)
-    runs: dict[tuple[str, str], CorpusRun] = field(default_factory=dict)
-    """By the names of the dataset and the learner."""
+    runs: dict[RunKey, CorpusRun] = field(default_factory=dict)
 
 
 def read_results(path: Path) -> CorpusResults:
@@ -38,7 +46,11 @@ def read_results(path: Path) -> CorpusResults:
         content = json.loads(gzip.decompress(path.read_bytes()))
         learners = {each["name"]: LearnerInfo(**each) for each in content["learners"]}
         return CorpusResults(
-            learners, {(run["dataset"], run["learner"]): _run(run) for run in content["runs"]}
+            learners,
+            {
+                RunKey(**{name: run[name] for name in RunKey._fields if name in run}): _run(run)
+                for run in content["runs"]
+            },
         )
     except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError) as error:
         raise InputError(f"{path} is not a file of corpus results ({error}).") from None
@@ -48,10 +60,7 @@ def write_results(results: CorpusResults, path: Path) -> None:
     """Replace the file in one step, so that an interruption never leaves half of it."""
     content = {
         "learners": [asdict(learner) for learner in results.learners.values()],
-        "runs": [
-            {"dataset": dataset, "learner": learner} | _fields(results.runs[dataset, learner])
-            for dataset, learner in sorted(results.runs)
-        ],
+        "runs": [key._asdict() | _fields(results.runs[key]) for key in sorted(results.runs)],
     }
     draft = path.with_name(f"{path.name}.part")
     draft.write_bytes(gzip.compress(json.dumps(content).encode(), compresslevel=6, mtime=0))

@@ -11,11 +11,20 @@ from isgen.generator.paper import search_as_in_paper
 from isgen.generator.recipe import Recipe
 from isgen.generator.request import REACHED_MSE, Request
 from isgen.generator.result import Outcome, Progress
+from isgen.generator.size import Size
 from isgen.generator.tally import Tally
 
 PAPER_EVALUATIONS = 100_000
 DEFAULT_COST = 12.0
 """The default method's budget, in the estimated seconds of ``Size.cost``."""
+FEWEST_EVALUATIONS, MOST_COST = 400, 100.0
+"""Where the user fixes so large a table that the usual budget would end the search before it began."""
+
+
+def _budget(request: Request) -> float:
+    sizes = (request.rows or 0, request.continuous or 0, request.categorical or 0)
+    smallest = Size(*sizes, request.classes or 2, request.components or 2, request.labels, 1)
+    return min(max(DEFAULT_COST, FEWEST_EVALUATIONS * smallest.cost), MOST_COST)
 
 
 class Aiming:
@@ -26,7 +35,7 @@ class Aiming:
             self._tally = Tally(objective, max_evaluations=request.max_evals or PAPER_EVALUATIONS)
             self._evaluations = search_as_in_paper(request, self._tally, rng)
         else:
-            self._tally = Tally(objective, max_cost=DEFAULT_COST)
+            self._tally = Tally(objective, max_cost=_budget(request))
             if request.max_evals:
                 self._tally = Tally(objective, max_evaluations=request.max_evals)
             self._evaluations = search_automatically(request, self._tally, rng)

@@ -18,14 +18,17 @@ KNOB_STEP, DETAIL_STEP = 0.08, 0.2
 PROMISING_MSE = 0.1
 NEAR_MSE = 0.06
 TRIES_PER_SCOPE = 2
+FEWEST_EVALUATIONS, FEWEST_AT_FIXED_ROWS = 30, 100
+"""For each tuning. With fixed rows there is no cheaper size to move on to."""
 
 
 class Attempt:
     """One size, one pattern and one set of random numbers, with the best θ found for them."""
 
-    def __init__(self, start: Plan, balanced: bool, tally: Tally, rng: np.random.Generator) -> None:
+    def __init__(self, start: Plan, request: Request, tally: Tally, rng: np.random.Generator) -> None:
         self.size, self.theta, self.mse = start.size, start.knobs, math.inf
-        self._family = KnobFamily(start.size, balanced, rng)
+        self._family = KnobFamily(start.size, request.balanced, rng)
+        self._fewest = FEWEST_EVALUATIONS if request.rows is None else FEWEST_AT_FIXED_ROWS
         self._draws = Draws.of(start.size, rng)
         self._tally, self._rng = tally, rng
 
@@ -45,7 +48,7 @@ class Attempt:
 
     def _tune(self, start: Floats, steps: Floats, patience: int, max_cost: float) -> Iterator[None]:
         """Stop once ``patience`` evaluations have not cut the error by a tenth, or the cost is spent."""
-        allowed = max(max_cost / self.size.cost, 30)
+        allowed = max(max_cost / self.size.cost, self._fewest)
         landmark, since_landmark = math.inf, 0
         for count, (mse, theta) in enumerate(evolve(self._score, start, steps, self._rng), 1):
             if mse < self.mse:
@@ -70,7 +73,7 @@ def search_automatically(request: Request, tally: Tally, rng: np.random.Generato
         outlook[scope] = start.expected_mse
         if start.expected_mse > limit:
             return
-        attempt = Attempt(start, request.balanced, tally, rng)
+        attempt = Attempt(start, request, tally, rng)
         attempts.append((attempt, scope))
         yield from attempt.tune_knobs(0.7)
         if attempt.mse < NEAR_MSE:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
@@ -21,6 +22,12 @@ class Parameter(NamedTuple):
     """Values worth trying, the default among them."""
 
 
+OURS = "isgen 1"  # Raise it whenever a change alters what one of our estimators predicts.
+SKLEARN = f"scikit-learn {version('scikit-learn')}"
+GUIDE = "https://scikit-learn.org/stable/modules"
+COST = Parameter("C", 1.0, (0.01, 0.1, 1.0, 10.0, 100.0))
+
+
 @dataclass(frozen=True)
 class Learner:
     name: str
@@ -37,6 +44,8 @@ class Learner:
     """Settings that make the estimator this learner, such as an SVM's kernel."""
     randomised: bool = False
     """Whether the seed matters at the default settings, beyond breaking ties."""
+    exclusive: tuple[str, ...] = ()
+    """Switches of which at most one may be on."""
 
     @property
     def defaults(self) -> dict[str, Value]:

@@ -1,17 +1,12 @@
 """The classifiers that isgen knows by name."""
 
-from importlib.metadata import version
-
 from isgen.errors import InputError
-from isgen.learners.learner import Learner, Parameter
+from isgen.learners.learner import COST, GUIDE, OURS, SKLEARN, Learner, Parameter
+from isgen.learners.others import OTHERS
 
 ALGORITHMS = ("NB", "LDA", "QDA", "CART", "J48", "KNN", "L_SVM", "poly_SVM", "RBF_SVM", "RandF")
 """The ten of Muñoz et al. (2018), in the paper's order."""
 
-_OURS = "isgen 1"  # Raise it whenever a change alters what one of our estimators predicts.
-_SKLEARN = f"scikit-learn {version('scikit-learn')}"
-_GUIDE = "https://scikit-learn.org/stable/modules"
-_COST = Parameter("C", 1.0, (0.01, 0.1, 1.0, 10.0, 100.0))
 _GAMMA = Parameter("gamma", "auto", ("auto", 0.001, 0.01, 0.1, 1.0, 10.0))
 _CACHE_MEGABYTES = 500
 
@@ -19,9 +14,9 @@ LEARNERS = (
     Learner(
         name="NB",
         title="Naive Bayes",
-        version=_OURS,
+        version=OURS,
         family="bayes",
-        url=f"{_GUIDE}/naive_bayes.html",
+        url=f"{GUIDE}/naive_bayes.html",
         estimator="isgen.learners.bayes:NaiveBayes",
         takes="table",
         parameters=(
@@ -32,9 +27,9 @@ LEARNERS = (
     Learner(
         name="LDA",
         title="Linear discriminant analysis",
-        version=_SKLEARN,
+        version=SKLEARN,
         family="discriminant",
-        url=f"{_GUIDE}/lda_qda.html",
+        url=f"{GUIDE}/lda_qda.html",
         estimator="sklearn.discriminant_analysis:LinearDiscriminantAnalysis",
         takes="standardised",
         parameters=(Parameter("tol", 1e-4, (1e-6, 1e-4, 1e-2)),),
@@ -42,9 +37,9 @@ LEARNERS = (
     Learner(
         name="QDA",
         title="Quadratic discriminant analysis",
-        version=_OURS,
+        version=OURS,
         family="discriminant",
-        url=f"{_GUIDE}/lda_qda.html",
+        url=f"{GUIDE}/lda_qda.html",
         estimator="isgen.learners.quadratic:RegularisedQDA",
         takes="standardised",
         parameters=(Parameter("reg_param", 1e-3, (1e-4, 1e-3, 0.01, 0.1, 0.5)),),
@@ -52,9 +47,9 @@ LEARNERS = (
     Learner(
         name="CART",
         title="Classification tree (CART)",
-        version=_SKLEARN,
+        version=SKLEARN,
         family="tree",
-        url=f"{_GUIDE}/tree.html",
+        url=f"{GUIDE}/tree.html",
         estimator="sklearn.tree:DecisionTreeClassifier",
         takes="numbers",
         parameters=(
@@ -66,7 +61,7 @@ LEARNERS = (
     Learner(
         name="J48",
         title="C4.5 decision tree (J48)",
-        version=_OURS,
+        version=OURS,
         family="tree",
         url="https://en.wikipedia.org/wiki/C4.5_algorithm",
         estimator="isgen.learners.j48:J48",
@@ -80,13 +75,14 @@ LEARNERS = (
             Parameter("subtree_raising", True, (False, True)),
             Parameter("folds", 3, (2, 3, 5, 10)),
         ),
+        exclusive=("reduced_error_pruning", "unpruned"),
     ),
     Learner(
         name="KNN",
         title="Nearest neighbours",
-        version=_SKLEARN,
+        version=SKLEARN,
         family="neighbours",
-        url=f"{_GUIDE}/neighbors.html",
+        url=f"{GUIDE}/neighbors.html",
         estimator="sklearn.neighbors:KNeighborsClassifier",
         takes="standardised",
         parameters=(
@@ -97,23 +93,23 @@ LEARNERS = (
     Learner(
         name="L_SVM",
         title="Linear SVM",
-        version=_SKLEARN,
+        version=SKLEARN,
         family="svm",
-        url=f"{_GUIDE}/svm.html",
+        url=f"{GUIDE}/svm.html",
         estimator="sklearn.svm:LinearSVC",
         takes="standardised",
-        parameters=(_COST,),
+        parameters=(COST,),
     ),
     Learner(
         name="poly_SVM",
         title="Polynomial SVM",
-        version=_SKLEARN,
+        version=SKLEARN,
         family="svm",
-        url=f"{_GUIDE}/svm.html",
+        url=f"{GUIDE}/svm.html",
         estimator="sklearn.svm:SVC",
         takes="standardised",
         parameters=(
-            _COST,
+            COST,
             _GAMMA,
             Parameter("degree", 3, (2, 3, 4, 5)),
             Parameter("coef0", 0.0, (0.0, 1.0)),
@@ -123,20 +119,20 @@ LEARNERS = (
     Learner(
         name="RBF_SVM",
         title="Radial basis SVM",
-        version=_SKLEARN,
+        version=SKLEARN,
         family="svm",
-        url=f"{_GUIDE}/svm.html",
+        url=f"{GUIDE}/svm.html",
         estimator="sklearn.svm:SVC",
         takes="standardised",
-        parameters=(_COST, _GAMMA),
+        parameters=(COST, _GAMMA),
         fixed={"kernel": "rbf", "cache_size": _CACHE_MEGABYTES},
     ),
     Learner(
         name="RandF",
         title="Random forest",
-        version=_SKLEARN,
+        version=SKLEARN,
         family="ensemble",
-        url=f"{_GUIDE}/ensemble.html",
+        url=f"{GUIDE}/ensemble.html",
         estimator="sklearn.ensemble:RandomForestClassifier",
         takes="numbers",
         parameters=(
@@ -149,13 +145,14 @@ LEARNERS = (
     Learner(
         name="OneR",
         title="One rule (OneR)",
-        version=_OURS,
+        version=OURS,
         family="rule",
         url="https://doi.org/10.1023/A:1022631118932",
         estimator="isgen.learners.one_r:OneR",
         takes="table",
         parameters=(Parameter("min_bucket", 6, (1, 3, 6, 12, 24)),),
     ),
+    *OTHERS,
 )
 
 

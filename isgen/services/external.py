@@ -63,7 +63,7 @@ class External:
         if partial and metric != "balanced_error":
             notes.append(
                 f"Read the errors as {metric}. On {counted(len(partial), 'dataset')} with over two "
-                "classes, the map's weighted_error differs from the plain error. Say which it is with --metric."
+                "classes, the map's weighted_error differs from the plain error. Choose with --metric."
             )
         return Imported({names[name]: len(errors) for name, errors in found.items()}, notes)
 

@@ -52,6 +52,8 @@ def put(connection: Connection, defaults: Instantiation, code: Code | None) -> i
     )
     liid = instantiations.learner_inst_id(connection, defaults)
     connection.execute(learner.update().where(same_name).values(map_position=None))
+    versions = learner_inst.c.lid.in_(select(learner.c.lid).where(same_name))
+    connection.execute(learner_inst.update().where(versions).values(default=learner_inst.c.liid == liid))
     this = learner.update().where(same_name, learner.c.version == info.version)
     connection.execute(this.values(map_position=position, code=code and asdict(code)))
     return liid

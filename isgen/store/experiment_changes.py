@@ -1,5 +1,6 @@
 """Storing experiments. Each is stored once, however many processes make it at the same time."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 from uuid import uuid4
@@ -9,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, exists, select
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.machine import this_machine
 from isgen.experiments.outcome import Failure, Outcome, Predictions, Success
-from isgen.experiments.setups import Instantiation
+from isgen.experiments.setups import Instantiation, LearnerInfo, settings_with
 from isgen.experiments.shipped import CorpusResults
 from isgen.store import instantiations, stamps
 from isgen.store.clock import Now
@@ -21,9 +22,11 @@ _KEY = ("data_inst", "learner_inst", "eval_meth", "seed")
 _Key = tuple[int, ...]
 
 
-def begin_change(connection: Connection) -> None:
+def begin_change(connection: Connection, *, to_the_map: bool = True) -> None:
     """Give the results a new version. Its row lock also makes PostgreSQL's writers take turns."""
-    stamps.write(connection, "results", uuid4().hex)
+    stamps.write(connection, "experiments", uuid4().hex)
+    if to_the_map:  # Otherwise a sweep would have every open page redraw its map all the time.
+        stamps.write(connection, "results", uuid4().hex)
 
 
 def add(
@@ -36,7 +39,9 @@ def add(
     time_limit: float,
 ) -> None:
     """Store a run made here, in place of a failed one. Nothing happens if the dataset has gone."""
-    begin_change(connection)
+    begin_change(
+        connection, to_the_map=instantiation.is_default and seed == instantiation.seed == STANDARD_SEED
+    )
     counts = {row.did: row.class_counts for row in _datasets(connection, dataset.c.did == dataset_id)}
     if not counts:
         return
@@ -61,7 +66,7 @@ def add(
 
 def add_predictions(connection: Connection, experiment_id: int, predictions: Predictions) -> None:
     """Complete an experiment that was stored without them."""
-    begin_change(connection)
+    begin_change(connection, to_the_map=False)
     query = select(experiment.c.eid).where(experiment.c.eid == experiment_id).with_for_update()
     if connection.scalar(query) and not connection.scalar(
         select(exists().where(prediction.c.eid == experiment_id))
@@ -80,19 +85,19 @@ def put_shipped(connection: Connection, shipped: CorpusResults) -> None:
     diids = instantiations.data_inst_ids(connection, counts, STANDARD_SEED)
     emiid = instantiations.method_id(connection, STANDARD_SEED)
     liids = {
-        name: instantiations.learner_inst_id(
-            connection, Instantiation(learner=info, settings=info.defaults, seed=STANDARD_SEED)
+        (name, params): instantiations.learner_inst_id(
+            connection, _instantiation(shipped.learners[name], params)
         )
-        for name, info in shipped.learners.items()
+        for name, params in dict.fromkeys((key.learner, key.params) for key in shipped.runs)
     }
     used_machines = dict.fromkeys(run.machine for run in shipped.runs.values())
     machines = {machine: instantiations.machine_id(connection, machine) for machine in used_machines}
     stored = _experiment_ids(connection, list(liids.values()))
     runs = {
         key: run
-        for (name, algorithm), run in shipped.runs.items()
+        for (name, algorithm, params, seed), run in shipped.runs.items()
         if (row := corpus.get((name, run.content_hash)))
-        and (key := (diids[row.did], liids[algorithm], emiid, STANDARD_SEED)) not in stored
+        and (key := (diids[row.did], liids[algorithm, params], emiid, seed)) not in stored
     }
     rows = [
         dict(zip(_KEY, key, strict=True)) | _ending(run.outcome, machines[run.machine], run.time_limit)
@@ -122,6 +127,10 @@ def prediction_rows(predictions: Predictions) -> list[Json]:
         }
         for row, fold, actual, predicted, shares in zip(*(column.tolist() for column in columns), strict=True)
     ]
+
+
+def _instantiation(info: LearnerInfo, params: str) -> Instantiation:
+    return Instantiation(learner=info, settings=settings_with(info, json.loads(params)), seed=STANDARD_SEED)
 
 
 def _datasets(connection: Connection, condition: ColumnElement[bool]) -> Sequence[Row[*tuple[Any, ...]]]:

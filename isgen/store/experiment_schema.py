@@ -159,3 +159,19 @@ prediction = Table(
     Column("probabilities", JSON, nullable=False),
     sqlite_with_rowid=False,
 )
+
+metric = Table(
+    "metric",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("higher_is_better", Boolean, nullable=False),
+)
+
+metric_value = Table(
+    "metric_value",
+    metadata,
+    Column("eid", ForeignKey("experiment.eid", ondelete="CASCADE"), primary_key=True),
+    Column("metric", ForeignKey("metric.name", ondelete="CASCADE"), primary_key=True),
+    Column("value", Double),
+    sqlite_with_rowid=False,
+)

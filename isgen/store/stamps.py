@@ -6,7 +6,7 @@ from sqlalchemy import Connection, select
 
 from isgen.store.schema import stamp
 
-Name = Literal["datasets", "corpus", "results", "shipped_results"]
+Name = Literal["datasets", "corpus", "experiments", "results", "shipped_results"]
 
 
 def read(connection: Connection, name: Name) -> str:

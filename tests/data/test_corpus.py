@@ -43,6 +43,11 @@ def test_variants_have_kept_their_decimal_points():
                 assert load_table(entry.name).values.max() <= largest, entry.name
 
 
+def test_monk_2_has_its_known_classes():
+    table = load_table("monk-2")
+    assert (table.class_counts.tolist(), table.label_counts.tolist()) == ([290, 142], [3, 3, 2, 3, 4, 2])
+
+
 def test_monk_3_follows_its_rule():
     table = load_table("monk-3").to_frame()
     rule = ((table.A5 == "3") & (table.A4 == "1")) | ((table.A5 != "4") & (table.A2 != "3"))

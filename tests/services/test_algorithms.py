@@ -144,16 +144,16 @@ def test_exported_folds_reproduce_a_result(home):
 
 def test_imported_results_get_footprints_and_a_report(services):
     study = services.analysis.study()
-    rows = zip(study.names, ["J48"] * 256, study.errors[:, study.algorithms.index("J48")], strict=True)
+    rows = zip(study.names, ["J48"] * 257, study.errors[:, study.algorithms.index("J48")], strict=True)
     odd = [(name, "<b>=R</b>", 0.1) for name in FEW]
     imported = services.external.import_results(results_file([*rows, *odd]))
-    assert imported.results == {"J48 (external)": 256, "<b>=R</b>": 5}
+    assert imported.results == {"J48 (external)": 257, "<b>=R</b>": 5}
     footprints = services.analysis.study().footprints(Rule(), "good")
     assert footprints["J48 (external)"].area == footprints["J48"].area > 0
 
     found = Findings(services, "J48 (external)")
     assert found.records["J48"][:3] == (0, found.comparison.sources, 0)
-    assert found.comparison.sources == len(set(study.sources)) < 256
+    assert found.comparison.sources == len(set(study.sources)) < 257
     page = report_html(found)
     assert "&lt;b&gt;=R" in page
     assert not any(mark in page for mark in ("<b>=R", "<script", 'src="http', 'href="http'))

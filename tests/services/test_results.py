@@ -9,10 +9,11 @@ from sqlalchemy import text
 from isgen.data import from_arrays
 from isgen.data.corpus import shipped_measurements
 from isgen.errors import InputError
+from isgen.experiments.corpus import planned
 from isgen.experiments.folds import split
 from isgen.experiments.naming import setups_named
 from isgen.experiments.outcome import Failure
-from isgen.experiments.shipped import SHIPPED, read_results
+from isgen.experiments.shipped import SHIPPED, RunKey, read_results
 from isgen.experiments.validation import Trial, cross_validate
 from isgen.learners import ALGORITHMS
 from isgen.services import open_services
@@ -67,8 +68,9 @@ def store(services, dataset_id, name, outcome=None, seed=0, **params):
 def test_the_shipped_runs_cover_the_corpus():
     shipped = read_results(SHIPPED)
     hashes = {table.name: table.content_hash for table in shipped_measurements()}
-    assert set(shipped.runs) == {(table, algorithm) for table in hashes for algorithm in ALGORITHMS}
-    assert all(run.content_hash == hashes[table] for (table, _), run in shipped.runs.items())
+    assert set(shipped.runs) >= {RunKey(table, name) for table in hashes for name in (*ALGORITHMS, "OneR")}
+    assert set(shipped.runs) == {key for table in hashes for key in planned(table)}
+    assert all(run.content_hash == hashes[key.dataset] for key, run in shipped.runs.items())
     assert np.mean([isinstance(run.outcome, Failure) for run in shipped.runs.values()]) <= 0.03
     assert not any(socket.gethostname() in run.machine.description.split() for run in shipped.runs.values())
     for setup in setups_named():
@@ -80,20 +82,20 @@ def test_a_new_home_has_the_shipped_runs_and_the_papers_queries_find_them(servic
     scores = {key: run.outcome.scores for key, run in runs.items() if not isinstance(run.outcome, Failure)}
     table, points = services.results.table("error"), services.datasets.points()
     assert (table.algorithms, table.dataset_ids.tolist()) == (ALGORITHMS, points.ids.tolist())
-    cells = [[(name, algorithm) for algorithm in ALGORITHMS] for name in points.names]
+    cells = [[RunKey(name, algorithm) for algorithm in ALGORITHMS] for name in points.names]
     errors = [[scores[key].error if key in scores else np.nan for key in row] for row in cells]
     np.testing.assert_allclose(table.errors, errors)
     assert table.failed.tolist() == [[key in runs and key not in scores for key in row] for row in cells]
 
     means = {
-        name: np.mean([each.mean_absolute_error for key, each in scores.items() if key[1] == name])
-        for name in ALGORITHMS
+        name: np.mean([each.mean_absolute_error for key, each in scores.items() if key[1:3] == (name, "{}")])
+        for name in {key.learner for key in scores}
     }
     assert dict(sql(services, RANKING)) == pytest.approx(means)
     wide = [
-        (scores[name, "LDA"].accuracy, rows)
+        (scores[RunKey(name, "LDA")].accuracy, rows)
         for name, rows, attributes in zip(points.names, points.rows, points.attributes, strict=True)
-        if attributes > 5 and (name, "LDA") in scores
+        if attributes > 5 and RunKey(name, "LDA") in scores
     ]
     assert sorted(sql(services, SIZE_EFFECT)) == sorted(wide)
     samples = sql(services, "SELECT did FROM data_inst WHERE role = 'sample' ORDER BY did")

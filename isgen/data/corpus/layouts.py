@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 from types import MappingProxyType
 
@@ -65,6 +66,13 @@ def _r_frame(files: list[Path]) -> RawTable:
     return RawTable(frame.drop(columns="rownames", errors="ignore"))
 
 
+def _second_monk(_files: list[Path]) -> RawTable:
+    """Every combination of six attributes, positive where exactly two take their first value."""
+    rows = np.array(list(product(*(range(1, count + 1) for count in (3, 3, 2, 3, 4, 2)))))
+    frame = pd.DataFrame(rows, columns=[f"A{index}" for index in range(1, 7)])
+    return RawTable(frame.assign(Class=((rows == 1).sum(axis=1) == 2).astype(int)))
+
+
 LAYOUTS: MappingProxyType[str, Callable[[list[Path]], RawTable]] = MappingProxyType(
     {
         "file": _self_describing,
@@ -74,5 +82,6 @@ LAYOUTS: MappingProxyType[str, Callable[[list[Path]], RawTable]] = MappingProxyT
         "arff": _arff_after_prose,
         "labels": _data_and_labels,
         "r": _r_frame,
+        "monk-2": _second_monk,
     }
 )

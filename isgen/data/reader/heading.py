@@ -143,10 +143,11 @@ def _is_header(top: list[str], below: list[list[str]]) -> bool:
         return True  # pandas numbers the columns that have no name.
     if has_text := _text_above_numbers(top, below):
         below = [cells for cells in below if cells != top]
-    numbers, recurring = [], []
+    numbers, recurring, at_home = [], [], []
     for cell, rest in _columns(top, below):
         if _is_numeric(rest):
             numbers.append(cell)
+            at_home.append(_is_near(cell, rest))
         elif cell not in MISSING_MARKS and not looks_like_ids(len(set(rest)), len(rest)):
             recurring.append(cell in rest)
     if has_text:
@@ -156,10 +157,19 @@ def _is_header(top: list[str], below: list[list[str]]) -> bool:
     if any(cell.casefold() in USUAL_CLASS_NAMES for cell in top):
         return True
     values = [value for cell in numbers if (value := number(cell.replace(",", "."))) is not None]
-    is_scale = len(values) > 4 and all(low < high for low, high in pairwise(values))  # Such as wavelengths.
+    is_scale = len(values) > 2 and all(low < high for low, high in pairwise(values))  # Such as wavelengths.
     if recurring and is_scale:
         return True
-    return all(value.is_integer() for value in values) and bool(recurring or not any(numbers))
+    could_be_data = bool(values) and (all(at_home) or not all(value.is_integer() for value in values))
+    return not could_be_data and bool(recurring or not any(numbers))
+
+
+def _is_near(cell: str, column: list[str]) -> bool:
+    value, others = number(cell), [other for other in map(number, column[:50]) if other is not None]
+    if value is None or not others:
+        return True
+    reach = 2 * (max(others) - min(others))
+    return min(others) - reach <= value <= max(others) + reach
 
 
 def _holds_units(cells: list[str], below: list[list[str]]) -> bool:

@@ -10,10 +10,13 @@ down_revision = "0001"
 
 
 def upgrade() -> None:
-    op.execute("INSERT INTO stamp (name, value) VALUES ('results', ''), ('shipped_results', '')")
+    op.execute(
+        "INSERT INTO stamp (name, value) VALUES ('experiments', ''), ('results', ''), ('shipped_results', '')"
+    )
     _create_learner_tables()
     _create_method_tables()
     _create_result_tables()
+    _create_metric_tables()
     _queue_existing_datasets()
 
 
@@ -135,6 +138,21 @@ def _create_result_tables() -> None:
         *_texts("actual", "predicted"),
         *(sa.Column(name, sa.Double, nullable=False) for name in ("prob_actual", "prob_predicted")),
         sa.Column("probabilities", sa.JSON, nullable=False),
+        sqlite_with_rowid=False,
+    )
+
+
+def _create_metric_tables() -> None:
+    op.create_table(
+        "metric",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("higher_is_better", sa.Boolean, nullable=False),
+    )
+    op.create_table(
+        "metric_value",
+        _owner("eid", "experiment.eid", key=True),
+        sa.Column("metric", sa.Text, sa.ForeignKey("metric.name", ondelete="CASCADE"), primary_key=True),
+        sa.Column("value", sa.Double),
         sqlite_with_rowid=False,
     )
 
