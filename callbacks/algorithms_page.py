@@ -10,7 +10,7 @@ from dash.exceptions import PreventUpdate
 from flask import Blueprint, Response, request, send_file
 
 from isgen.callbacks.browser import in_browser, while_open
-from isgen.callbacks.choices import CHOICES, DATA_VERSION, one_of, question_of
+from isgen.callbacks.choices import CHOICES, DATA_VERSION, question_of
 from isgen.callbacks.inputs import theme_named
 from isgen.layouts.algorithm_scores import footprint_rows, selector_summary
 from isgen.layouts.algorithms_page import PAGE, footprint_maps, meaning, nothing_to_draw
@@ -22,7 +22,7 @@ from isgen.services import Services
 from isgen.services.map_content import Question
 from isgen.services.published import CAVEAT, CREDIT
 from isgen.space.study import KINDS, Kind, Study
-from isgen.text import counted
+from isgen.text import counted, one_of
 
 
 def register(app: Dash, services: Services) -> None:

@@ -1,7 +1,7 @@
 """The choices that every page shares, as a checked question for the analysis."""
 
-from collections.abc import Collection, Mapping
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from typing import Any
 
 from dash import ALL, Dash, Input, Output, State
 
@@ -11,11 +11,10 @@ from isgen.services import METRICS, Services
 from isgen.services.analysis import Population
 from isgen.services.map_content import Question
 from isgen.space.goodness import RULES, Rule
+from isgen.text import one_of
 
 CHOICES = Input("choices", "data")
 DATA_VERSION = Input("datasets-version", "data")
-
-Option = TypeVar("Option")
 
 
 def question_of(services: Services, data: object) -> Question:
@@ -30,11 +29,6 @@ def question_of(services: Services, data: object) -> Question:
     kind = one_of(RULES, chosen["rule"])
     rule = Rule(kind, _fraction(chosen, "share" if kind == "relative" else "threshold"))
     return Question(space, population, one_of(METRICS, chosen["metric"]), rule)
-
-
-def one_of(options: Collection[Option], wanted: object) -> Option:
-    """The wanted option, or else the first."""
-    return next((option for option in options if option == wanted), next(iter(options)))
 
 
 def _fraction(chosen: Mapping[str, Any], name: str) -> float:

@@ -23,14 +23,14 @@ def public_routes(services: Services) -> Blueprint:
         record = services.datasets.get(_id(dataset_id, "dataset"))
         if ending == "json":
             recipe = services.recipes.text(record.id).encode()
-            return _attachment(recipe, "application/json", f"{file_stem(record.name)}.json")
+            return attachment(recipe, "application/json", f"{file_stem(record.name)}.json")
         return table_file(services.datasets.table(record.id), record.name, ending)
 
     @routes.get("/batches/<batch_id>.zip")
     def download_batch(batch_id: str) -> Response:
         batch = services.gaps.get(_id(batch_id, "batch"))
         archive = services.gaps.archive(batch.dataset_ids, request.args.get("format", "csv"))
-        return _attachment(archive, "application/zip", f"gaps-{batch.id}.zip")
+        return attachment(archive, "application/zip", f"gaps-{batch.id}.zip")
 
     @routes.errorhandler(IsgenError)
     def unavailable(error: IsgenError) -> Response:
@@ -41,10 +41,10 @@ def public_routes(services: Services) -> Blueprint:
 
 def table_file(table: Dataset, name: str, format_name: str) -> Response:
     chosen = format_named(format_name)
-    return _attachment(chosen.write(table), chosen.media_type, file_stem(name) + chosen.suffix)
+    return attachment(chosen.write(table), chosen.media_type, file_stem(name) + chosen.suffix)
 
 
-def _attachment(content: bytes, media_type: str, name: str) -> Response:
+def attachment(content: bytes, media_type: str, name: str) -> Response:
     return send_file(io.BytesIO(content), media_type, as_attachment=True, download_name=name)
 
 

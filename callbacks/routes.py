@@ -22,6 +22,7 @@ from isgen.layouts.job_list import card_version
 from isgen.layouts.map_data import reach_rings
 from isgen.layouts.recommendation import prediction_text
 from isgen.services import Services
+from isgen.services.records import SCORE, VERIFY
 
 
 def page_routes(services: Services) -> Blueprint:
@@ -32,11 +33,14 @@ def page_routes(services: Services) -> Blueprint:
     def pulse() -> Response:
         jobs, batches = services.generator.jobs(), services.gaps.batches()
         workers = services.jobs.workers()
-        uploads = [(job.id, job.state, job.progress) for job in services.uploads.recent()]
+        others = [*services.record_jobs.recent(VERIFY), *services.record_jobs.recent(SCORE)]
         return jsonify(
             datasets=services.analysis.version(),
-            jobs=zlib.crc32(repr((workers, *map(card_version, jobs), *map(batch_version, batches))).encode()),
-            evaluating=f"{services.evaluator.version()}-{zlib.crc32(repr(uploads).encode())}",
+            jobs=_digest(workers, *map(card_version, jobs), *map(batch_version, batches)),
+            stores={
+                "evaluating": _digest(services.evaluator.version(), services.uploads.recent()),
+                "experiment-jobs": _digest(services.sweeps.recent(), others),
+            },
             busy=workers.ready > 0
             and (any(job.active for job in jobs) or any(batch.active for batch in batches)),
         )
@@ -94,6 +98,10 @@ def _add_generating(routes: Blueprint, services: Services) -> None:
         table = services.recipes.sample(dataset_id, given["rows"], seed)
         name = f"{services.datasets.get(dataset_id).name}-seed-{seed}"
         return table_file(table, name, str(order.get("format", "csv")))
+
+
+def _digest(*things: object) -> int:
+    return zlib.crc32(repr(things).encode())
 
 
 def _anywhere(_scene: Scene, _order: dict[str, Any]) -> dict[str, Any]:

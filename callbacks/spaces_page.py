@@ -7,13 +7,14 @@ from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
 from isgen.callbacks.browser import while_open
-from isgen.callbacks.choices import CHOICES, DATA_VERSION, one_of, question_of
+from isgen.callbacks.choices import CHOICES, DATA_VERSION, question_of
 from isgen.callbacks.space_routes import space_routes
 from isgen.errors import IsgenError
 from isgen.layouts.space_detail import export_offer, published_detail, space_detail
 from isgen.layouts.spaces_page import PAGE, outcome, published_offer, space_list
 from isgen.services import Services
 from isgen.services.spaces import PUBLISHED
+from isgen.text import one_of
 
 
 def register(app: Dash, services: Services) -> None:

@@ -3,8 +3,9 @@
 from dash import Dash, _dash_renderer
 
 from isgen.callbacks import algorithms_page as algorithms_callbacks
-from isgen.callbacks import choices
+from isgen.callbacks import choices, sweeps
 from isgen.callbacks import data_page as data_callbacks
+from isgen.callbacks import experiments_page as experiments_callbacks
 from isgen.callbacks import map_page as map_callbacks
 from isgen.callbacks import spaces_page as spaces_callbacks
 from isgen.callbacks.browser import register_navigation
@@ -13,6 +14,7 @@ from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.routes import page_routes
 from isgen.layouts.algorithms_page import algorithms_page
 from isgen.layouts.data_page import data_page
+from isgen.layouts.experiments.page import experiments_page
 from isgen.layouts.map_page import map_page
 from isgen.layouts.shell import ASSETS, DOCUMENT, Page, shell
 from isgen.layouts.spaces_page import spaces_page
@@ -40,6 +42,7 @@ def create_app(settings: Settings) -> Dash:
         [
             Page("map", "Map", "/", map_page()),
             Page("algorithms", "Algorithms", "/algorithms", algorithms_page()),
+            Page("experiments", "Experiments", "/experiments", experiments_page()),
             Page("data", "Your data", "/data", data_page()),
             Page("spaces", "Spaces", "/spaces", spaces_page()),
         ]
@@ -47,9 +50,14 @@ def create_app(settings: Settings) -> Dash:
     app.server.register_blueprint(public_routes(services))
     app.server.register_blueprint(page_routes(services))
     map_callbacks.register(app, services, FigureCache(app.server, settings))
-    algorithms_callbacks.register(app, services)
-    spaces_callbacks.register(app, services)
-    data_callbacks.register(app, services)
-    choices.register(app, services)
+    for part in (
+        algorithms_callbacks,
+        experiments_callbacks,
+        sweeps,
+        data_callbacks,
+        spaces_callbacks,
+        choices,
+    ):
+        part.register(app, services)
     register_navigation(app)
     return app

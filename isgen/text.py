@@ -1,12 +1,13 @@
 """Small helpers for wording messages."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TypeVar
 
 from isgen.errors import InputError
 
 Name = TypeVar("Name", bound=str)
+Option = TypeVar("Option")
 
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:
@@ -23,6 +24,11 @@ def listed(names: Sequence[str], most: int = 5) -> str:
 def file_stem(name: str) -> str:
     """A name that is safe in any folder and any header."""
     return re.sub(r"[^\w.-]+", "_", name)[:100].strip("._-") or "dataset"
+
+
+def one_of(options: Collection[Option], wanted: object) -> Option:
+    """The wanted option, or else the first."""
+    return next((option for option in options if option == wanted), next(iter(options)))
 
 
 def chosen(wanted: object, choices: Sequence[Name], kind: str) -> Name:

@@ -73,6 +73,7 @@ def _overlay_traces(theme: Theme) -> list[Trace]:
         "targets": marker("circle-cross-open", 18, theme.accent) | {"name": "Target"},
         "bests": {"mode": "markers", "marker": {"symbol": "diamond", "size": 11, "color": theme.accent}}
         | {"name": "Best so far"},
+        "highlighted": marker("circle-open", 15, theme.accent) | {"name": "Picked in a chart"},
         "selection": marker("circle-open", 21, theme.text),
     }
     return [

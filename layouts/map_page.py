@@ -14,7 +14,7 @@ from isgen.layouts.generate_form import generate_form
 from isgen.layouts.job_list import job_list
 from isgen.layouts.map_colours import colouring_options
 from isgen.layouts.map_layers import algorithm_select, layers_tab
-from isgen.layouts.parts import attributes, close_button, icon
+from isgen.layouts.parts import action, attributes, close_button, icon
 from isgen.plots import COLOURINGS, DEFAULT_COLOURING, MapPoint
 
 _MAP_CONFIG: Any = {
@@ -96,7 +96,18 @@ def _toolbar() -> Component:
     ]
     space = html.Div(control("space", "map"), id="space-picker", hidden=True)
     meaning = html.Span(id="colouring-meaning")
-    return html.Div([colouring, *operands, meaning, space, find], id="toolbar", className="toolbar")
+    return html.Div(
+        [
+            colouring,
+            *operands,
+            meaning,
+            action("Clear the highlight", "clearHighlight", "small highlight"),
+            space,
+            find,
+        ],
+        id="toolbar",
+        className="toolbar",
+    )
 
 
 def _panel() -> Component:

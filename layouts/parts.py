@@ -64,6 +64,12 @@ def native_select(label: str, choices: Mapping[str, str], chosen: str, **named: 
     return html.Label([html.Span(label), html.Select(options, **attributes(**named))], className="native")
 
 
+def native_input(label: str, value: str, **named: object) -> Component:
+    """dash.html has no input, but assets/paint.js shows any tag."""
+    field: Any = {"type": "Input", "props": {"value": value, "autocomplete": "off", **attributes(**named)}}
+    return html.Label([html.Span(label), field], className="native")
+
+
 def badge(text: str, tone: Tone) -> Component:
     return html.Span(text, className=f"badge {tone}")
 

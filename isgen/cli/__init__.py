@@ -11,6 +11,7 @@ from isgen.cli import (
     corpus,
     datasets,
     evaluate,
+    experiments,
     footprints,
     gaps,
     generate,
@@ -22,6 +23,8 @@ from isgen.cli import (
     results,
     serve,
     space,
+    sql,
+    sweep,
 )
 from isgen.console import say
 from isgen.errors import InputError, IsgenError
@@ -51,6 +54,8 @@ def _create_app() -> typer.Typer:
         evaluate.evaluate,
         footprints.footprints,
         report.report,
+        sweep.sweep,
+        sql.sql,
         reproduce.reproduce,
     )
     for command in (serve.serve, serve.worker, *commands):
@@ -60,6 +65,7 @@ def _create_app() -> typer.Typer:
     app.add_typer(datasets.app, name="datasets")
     app.add_typer(algorithms.app, name="algorithms")
     app.add_typer(results.app, name="results")
+    app.add_typer(experiments.app, name="experiments")
     app.add_typer(space.app, name="space")
     app.add_typer(jobs.app, name="jobs")
     app.add_typer(corpus.app, name="corpus")

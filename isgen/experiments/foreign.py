@@ -131,15 +131,19 @@ def estimator_setup(estimator: Any, name: str | None, *, takes_frame: bool) -> t
 
 
 def class_named(source: str, folder: Path) -> type[Any]:
+    kind: type[Any] = imported(source, folder)
+    _check_classifier(kind, source)
+    return kind
+
+
+def imported(source: str, folder: Path) -> Any:
     module, _, attribute = source.partition(":")
     if str(folder) not in sys.path:
         sys.path.insert(0, str(folder))  # As with `python -m`, the user's own modules come first.
     try:
-        kind: type[Any] = getattr(import_module(module), attribute)
+        return getattr(import_module(module), attribute)
     except (Exception, SystemExit) as error:
         raise InputError(f"Cannot import {source!r}: {described(error)}") from None
-    _check_classifier(kind, source)
-    return kind
 
 
 def _check_classifier(kind: object, name: str) -> None:

@@ -80,6 +80,12 @@ def majority_errors(class_counts: Sequence[int]) -> dict[Metric, float]:
     }
 
 
+def majority_scores(class_counts: Sequence[int]) -> Scores:
+    largest = int(np.argmax(class_counts))
+    distance = 2 * majority_errors(class_counts)["error"] / len(class_counts)
+    return scores_of([(label, largest, count) for label, count in enumerate(class_counts)], distance, 0.5)
+
+
 def _auc(y: Ints, ranking: Floats) -> float:
     weighted = 0.0
     for label in np.unique(y):

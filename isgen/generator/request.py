@@ -1,12 +1,11 @@
 """What the user asks the generator for, checked once for the page, the shell and Python."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
-from numbers import Real
 from typing import Any, Literal, Protocol, Self
 
 from isgen.arrays import Point
+from isgen.checks import is_number, whole_number
 from isgen.data.tidy import looks_like_ids
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
@@ -66,7 +65,7 @@ class Request:
             checked["features"] = _feature_values(self.features)
         for name, (least, most) in LIMITS.items():
             if getattr(self, name) is not None:
-                checked[name] = _whole_number(name.replace("_", "-"), getattr(self, name), least, most)
+                checked[name] = whole_number(name.replace("_", "-"), getattr(self, name), least, most)
         for name, value in checked.items():
             object.__setattr__(self, name, value)
         if self.method not in ("auto", "paper"):
@@ -143,11 +142,6 @@ def aim_at(model: Placed, match: Match = "position") -> dict[str, Any]:
     return {"target": model.z} if match == "position" else {"features": model.features}
 
 
-def _is_number(value: Any) -> bool:
-    is_real = isinstance(value, Real) and not isinstance(value, bool)
-    return is_real and bool(abs(value) < math.inf)
-
-
 def _pair(value: Any, complaint: str) -> tuple[Any, Any]:
     try:
         first, second = value
@@ -159,7 +153,7 @@ def _pair(value: Any, complaint: str) -> tuple[Any, Any]:
 def _point(value: object) -> Point:
     z1, z2 = _pair(value, "The target must be two numbers, z1 and z2")
     for name, coordinate in (("z1", z1), ("z2", z2)):
-        if not _is_number(coordinate):
+        if not is_number(coordinate):
             raise InputError(f"The target's {name} must be a number, not {coordinate!r}.")
         if abs(coordinate) > MAX_COORDINATE:
             raise InputError(f"The target's {name} is far off the map. Known datasets lie between -3 and 3.")
@@ -171,23 +165,15 @@ def _feature_values(features: Mapping[str, Any]) -> dict[str, float]:
         raise InputError(f"The features to match must be exactly {', '.join(FEATURE_KEYS)}.")
     for key, value in features.items():
         unbounded = key in ("mi", "sd_v")
-        if not _is_number(value) or value < 0 or (value > 1 and not unbounded):
+        if not is_number(value) or value < 0 or (value > 1 and not unbounded):
             allowed = "0 or more" if unbounded else "between 0 and 1"
             raise InputError(f"The feature {key} must be a number, {allowed}, not {value!r}.")
     return {key: float(features[key]) for key in FEATURE_KEYS}
 
 
-def _whole_number(name: str, value: Any, least: int, most: int) -> int:
-    if not _is_number(value) or value != int(value) or not least <= value <= most:
-        raise InputError(
-            f"{name.capitalize()} must be a whole number from {least:,} to {most:,}, not {value!r}."
-        )
-    return int(value)
-
-
 def _label_range(labels: object) -> tuple[int, int]:
     ends = _pair(labels, "Labels per attribute must be two numbers, the fewest and the most")
-    fewest, most = (_whole_number("labels per attribute", end, *LABEL_LIMITS) for end in ends)
+    fewest, most = (whole_number("labels per attribute", end, *LABEL_LIMITS) for end in ends)
     if fewest > most:
         raise InputError(f"The fewest labels per attribute ({fewest}) exceed the most ({most}).")
     return fewest, most

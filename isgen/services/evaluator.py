@@ -5,16 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-import pandas as pd
-
-from isgen.errors import InputError, IsgenError
 from isgen.experiments.folds import STANDARD_SEED, cost
 from isgen.experiments.naming import setups_named
-from isgen.experiments.outcome import Failure, UnavailableError
+from isgen.experiments.outcome import UnavailableError
 from isgen.experiments.parallel import Poll, in_sandboxes
 from isgen.experiments.sandbox import BACKGROUND, TIME_LIMIT, Sandbox
 from isgen.experiments.setups import Setup
-from isgen.learners import learner_named
 from isgen.services.algorithms import Algorithms
 from isgen.services.attempt import Attempt, StoppedError
 from isgen.services.datasets import Datasets
@@ -24,18 +20,10 @@ from isgen.services.recipes import Recipes
 from isgen.services.results import dataset_results
 from isgen.services.runs import Runs
 from isgen.space import PAPER_SPACE
-from isgen.store import Database, dataset_changes, experiment_changes, experiments, jobs
+from isgen.store import Database, dataset_changes, jobs
 from isgen.store.claims import Keep
 from isgen.store.records import DatasetRecord
-from isgen.store.result_records import AlgorithmResult, DatasetResults, ExperimentRecord
-
-
-@dataclass(frozen=True, eq=False)
-class RunPredictions:
-    frame: pd.DataFrame
-    """The columns of the ``prediction`` table, without ``eid``."""
-    reproduced: bool
-    """False if they were recomputed and give another confusion matrix than the stored one."""
+from isgen.store.result_records import AlgorithmResult, DatasetResults
 
 
 @dataclass(frozen=True)
@@ -98,35 +86,6 @@ class Evaluator:
                     on_run(record, result)
 
         in_sandboxes(sorted(records, key=cost), work, processes)
-
-    def predictions(self, experiment_id: int) -> RunPredictions:
-        """A shipped run has none until it is first asked. They are kept if they reproduce its result."""
-        with self.database.read() as connection:
-            record = experiments.by_id(connection, experiment_id)
-            stored = experiments.predictions(connection, experiment_id)
-        if record is None:
-            raise NotFoundError(f"There is no experiment {experiment_id}.")
-        if stored:
-            return RunPredictions(pd.DataFrame(stored), reproduced=True)
-        return self._recompute(experiment_id, record)
-
-    def _recompute(self, experiment_id: int, record: ExperimentRecord) -> RunPredictions:
-        if record.result.scores is None:
-            raise InputError(f"Experiment {experiment_id} has no predictions. {record.result.reason}")
-        built_in = learner_named(record.result.algorithm)  # A name from the database never imports code.
-        (setup,) = setups_named([built_in.name], record.settings, record.learner_seed)
-        with Sandbox() as sandbox:
-            outcome = sandbox.run(setup, self.datasets.table(record.dataset_id), seed=record.fold_seed)
-        if isinstance(outcome, Failure):
-            raise IsgenError(f"Experiment {experiment_id} could not be run again. {outcome.reason}")
-        assert outcome.predictions
-        reproduced = outcome.scores.confusion == record.result.scores.confusion
-        if reproduced:
-            with self.database.write() as connection:
-                experiment_changes.add_predictions(connection, experiment_id, outcome.predictions)
-        return RunPredictions(
-            pd.DataFrame(experiment_changes.prediction_rows(outcome.predictions)), reproduced
-        )
 
 
 def run_job(attempt: Attempt) -> Keep:

@@ -13,7 +13,6 @@ from isgen.data import format_named
 from isgen.errors import InputError
 from isgen.generator import Generated, Request, coverage, plan_gaps
 from isgen.services import archive
-from isgen.services.attempt import Attempt
 from isgen.services.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.generator import KIND as SEARCH
@@ -22,7 +21,6 @@ from isgen.services.jobs import BATCH, INTERACTIVE
 from isgen.services.recipes import Recipes
 from isgen.services.space_records import measurable_space
 from isgen.store import Database, jobs
-from isgen.store.claims import Keep
 from isgen.store.records import ACTIVE_STATES, JobRecord, JobState, Json
 
 KIND = "gaps"
@@ -205,8 +203,3 @@ class Gaps:
     def _coverage(self, batch_id: int, made: tuple[Point, ...]) -> float:
         planned = self._generator.queue.get(batch_id).payload
         return coverage(np.array([*planned["known"], *made]), shapely.from_wkb(planned["region"]))
-
-
-def run_job(attempt: Attempt) -> Keep:
-    """A batch is claimed only after its last search, when all that is left is to mark it done."""
-    return lambda connection: None

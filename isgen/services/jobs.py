@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from isgen.services.errors import NotFoundError
 from isgen.store import Database, jobs, workers
+from isgen.store.claims import Keep
 from isgen.store.records import JobRecord, Json, WorkerStatus
 
 INTERACTIVE = 100
@@ -16,6 +17,7 @@ DUEL = 75
 FOLLOW_UP = 50
 BATCH = 25
 BATCH_FOLLOW_UP = 10
+SWEEP = 5
 EVALUATE = "evaluate"
 
 
@@ -24,6 +26,11 @@ def queue_evaluation(
 ) -> int:
     """Call this in the transaction that stores the dataset, so that none is ever left without."""
     return jobs.submit(connection, EVALUATE, {}, priority, parent_id, dataset_id)
+
+
+def close_batch(_attempt: object) -> Keep:
+    """A batch is claimed only after its last child, when all that is left is to mark it done."""
+    return lambda connection: None
 
 
 @dataclass(frozen=True)

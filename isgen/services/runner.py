@@ -6,9 +6,9 @@ from types import MappingProxyType
 
 from isgen.errors import IsgenError
 from isgen.experiments.sandbox import BACKGROUND, Sandbox
-from isgen.services import evaluator, gaps, generator, uploads
+from isgen.services import evaluator, gaps, generator, records, sweeps, uploads
 from isgen.services.attempt import Attempt, GaveWayError, Handler, StoppedError
-from isgen.services.jobs import EVALUATE
+from isgen.services.jobs import EVALUATE, close_batch
 from isgen.store import Database, StorageError, claims, jobs, workers
 from isgen.store.records import Claim, JobState, WorkerState
 
@@ -16,7 +16,11 @@ HANDLERS: Mapping[str, Handler] = MappingProxyType(
     {
         generator.KIND: generator.run_job,
         EVALUATE: evaluator.run_job,
-        gaps.KIND: gaps.run_job,
+        gaps.KIND: close_batch,
+        sweeps.KIND: close_batch,
+        sweeps.PART: sweeps.run_part,
+        records.VERIFY: records.run_verification,
+        records.SCORE: records.run_scoring,
         uploads.KIND: uploads.run_job,
     }
 )

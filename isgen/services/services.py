@@ -12,9 +12,12 @@ from isgen.services.external import External
 from isgen.services.gaps import Gaps
 from isgen.services.generator import Generator
 from isgen.services.jobs import Jobs
+from isgen.services.questions import Questions
 from isgen.services.recipes import Recipes
+from isgen.services.records import RecordJobs, Records
 from isgen.services.results import Results
 from isgen.services.spaces import Spaces
+from isgen.services.sweeps import Sweeps
 from isgen.services.uploads import Uploads
 from isgen.settings import Settings
 from isgen.space import PAPER_SPACE
@@ -34,6 +37,10 @@ class Services:
     evaluator: Evaluator
     algorithms: Algorithms
     external: External
+    questions: Questions
+    sweeps: Sweeps
+    records: Records
+    record_jobs: RecordJobs
     spaces: Spaces
     analysis: Analysis
 
@@ -61,6 +68,7 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
     spaces = Spaces(database, datasets, results)
     generator = Generator(database, jobs)
     recipes = Recipes(database, datasets)
+    algorithms, records = Algorithms(database), Records(datasets)
     return Services(
         database=database,
         datasets=datasets,
@@ -71,8 +79,12 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
         gaps=Gaps(database, datasets, generator, recipes),
         results=results,
         evaluator=Evaluator(database, datasets, jobs),
-        algorithms=Algorithms(database),
-        external=External(datasets, Algorithms(database)),
+        algorithms=algorithms,
+        external=External(datasets, algorithms),
+        questions=Questions(database, datasets),
+        sweeps=Sweeps(datasets, algorithms, jobs),
+        records=records,
+        record_jobs=RecordJobs(records, jobs),
         spaces=spaces,
         analysis=Analysis(spaces),
     )

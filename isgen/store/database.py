@@ -25,13 +25,20 @@ class Database:
 
     def __init__(self, settings: Settings) -> None:
         self._url = _url(settings)
-        self._is_sqlite = self._url.get_backend_name() == "sqlite"
-        self._engine = _sqlite_engine(self._url) if self._is_sqlite else _postgresql_engine(self._url)
+        self.is_sqlite = self._url.get_backend_name() == "sqlite"
+        self._engine = _sqlite_engine(self._url) if self.is_sqlite else _postgresql_engine(self._url)
         try:
             self._migrate()
         except IsgenError:
             self.close()
             raise
+
+    @property
+    def address(self) -> str:
+        """SQLite's file, or a URL for psycopg with its password."""
+        if self.is_sqlite:
+            return str(self._url.database)
+        return self._url.set(drivername="postgresql").render_as_string(hide_password=False)
 
     def read(self) -> AbstractContextManager[Connection]:
         return self._transaction("BEGIN")
@@ -54,13 +61,13 @@ class Database:
     def _transaction(self, sqlite_begin: str) -> Iterator[Connection]:
         try:
             with self._engine.begin() as connection:
-                if self._is_sqlite:
+                if self.is_sqlite:
                     connection.exec_driver_sql(sqlite_begin)
                 yield connection
         except IntegrityError:
             raise  # A mistake in isgen, which nothing that the user does can mend.
         except DBAPIError as error:
-            place = self._url.database if self._is_sqlite else self._url.set(query={}).render_as_string()
+            place = self._url.database if self.is_sqlite else self._url.set(query={}).render_as_string()
             cause = str(error.orig).partition("\n")[0]
             raise StorageError(f"Cannot use the database at {place}: {cause}") from error
 

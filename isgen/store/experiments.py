@@ -3,7 +3,7 @@
 import json
 
 import numpy as np
-from sqlalchemy import Connection, RowMapping, func, select
+from sqlalchemy import Connection, RowMapping, exists, func, select
 
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.metrics import METRICS, Metric, Scores, majority_errors
@@ -17,6 +17,7 @@ from isgen.store.experiment_schema import (
     experiment,
     learner,
     learner_inst,
+    machine,
     prediction,
 )
 from isgen.store.instantiations import method_description
@@ -102,17 +103,32 @@ def find(
 
 
 def by_id(connection: Connection, experiment_id: int) -> ExperimentRecord | None:
-    details = (data_inst.c.did, learner_inst.c.settings, experiment.c.seed, eval_meth_parval.c.value)
-    query = select(*_RESULT, *details).select_from(_RUNS.join(eval_meth_parval))
+    details = {
+        "dataset_id": data_inst.c.did,
+        "dataset": dataset.c.name,
+        "rows": data_inst.c.description,
+        "version": learner.c.version,
+        "is_default": learner_inst.c.default,
+        "learner_seed": experiment.c.seed,
+        "method": eval_meth_inst.c.description,
+        "made": experiment.c.origin,
+        "machine": machine.c.description,
+        "speed_factor": machine.c.speed_factor,
+        "time_limit": experiment.c.time_limit,
+        "created_at": experiment.c.created_at,
+        "has_predictions": exists().where(prediction.c.eid == experiment.c.eid),
+    }
+    labelled = (column.label(f"its_{field}") for field, column in details.items())
+    query = select(*_RESULT, learner_inst.c.settings, eval_meth_parval.c.value, *labelled)
+    query = query.select_from(_RUNS.join(eval_meth_parval).join(dataset).outerjoin(machine))
     query = query.where(has_id(experiment.c.eid, experiment_id), eval_meth_parval.c.param == "seed")
     if (run := connection.execute(query).mappings().first()) is None:
         return None
     return ExperimentRecord(
         result=_result(run),
-        dataset_id=run["did"],
         settings=json.loads(run["settings"]),
-        learner_seed=run["seed"],
         fold_seed=int(run["value"]),
+        **{field: run[f"its_{field}"] for field in details},
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, case, exists, func, select, true, union_all
+from sqlalchemy import ColumnElement, Connection, Insert, case, exists, func, select, true, union_all
 
 from isgen.store.clock import Now
 from isgen.store.records import ACTIVE_STATES, JobRecord, Json
@@ -24,19 +24,42 @@ def submit(
     parent_id: int | None = None,
     dataset_id: int | None = None,
 ) -> int:
-    insert = job.insert().values(
-        kind=kind,
-        state="queued",
-        priority=priority,
-        parent=parent_id,
-        did=dataset_id,
-        payload=payload,
-        attempts=0,
-        cancel_requested=False,
-        dismissed=False,
-        created_at=Now(),
-    )
+    insert = _new(kind, priority, parent_id).values(did=dataset_id, payload=payload)
     return int(connection.execute(insert.returning(job.c.jid)).scalar_one())
+
+
+def submit_batch(
+    connection: Connection,
+    parent: tuple[str, Json],
+    kind: str,
+    parts: Sequence[tuple[Json, int | None]],
+    priority: int,
+) -> int:
+    """A parent of this kind and payload, with a child for each payload and dataset."""
+    parent_id = submit(connection, *parent, priority)
+    connection.execute(
+        _new(kind, priority, parent_id), [{"payload": payload, "did": did} for payload, did in parts]
+    )
+    return parent_id
+
+
+def _new(kind: str, priority: int, parent_id: int | None) -> Insert:
+    fresh = {
+        "state": "queued",
+        "attempts": 0,
+        "cancel_requested": False,
+        "dismissed": False,
+        "created_at": Now(),
+    }
+    return job.insert().values(kind=kind, priority=priority, parent=parent_id, **fresh)
+
+
+def tally(connection: Connection, parent_id: int) -> tuple[int, str | None]:
+    """The sum of what the children report as done, and an error of one of them."""
+    done = func.coalesce(func.sum(job.c.progress["done"].as_integer()), 0)
+    return tuple(
+        connection.execute(select(done, func.max(job.c.error)).where(job.c.parent == parent_id)).one()
+    )
 
 
 def by_id(connection: Connection, job_id: int) -> JobRecord | None:

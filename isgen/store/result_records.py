@@ -66,7 +66,19 @@ class ExperimentRecord:
     """A result, with what it takes to make it again."""
 
     result: AlgorithmResult
-    dataset_id: int
+    version: str
     settings: dict[str, object]
+    is_default: bool
     learner_seed: int
+    dataset_id: int
+    dataset: str
+    rows: str
+    """All of them, or which sample."""
+    method: str
     fold_seed: int
+    made: Literal["shipped", "local", "external"]
+    machine: str | None
+    speed_factor: float | None
+    time_limit: float | None
+    created_at: float
+    has_predictions: bool

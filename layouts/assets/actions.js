@@ -36,6 +36,11 @@
     openTab("dataset");
   };
 
+  isgen.highlight = (highlighted) => {
+    isgen.map.show({ highlighted });
+    document.documentElement.toggleAttribute("data-highlighted", highlighted.length > 0);
+  };
+
   // A stored dataset's id is a number, and the key of a table's row is text.
   const keyOf = (text) => (/^\d+$/.test(text) ? Number(text) : text);
 
@@ -55,6 +60,7 @@
 
   const actions = Object.assign((isgen.actions ??= {}), {
     hideHint,
+    clearHighlight: () => isgen.highlight([]),
     fetchPublished,
     evaluate: ({ id }) => isgen.post(`datasets/${id}/evaluate`),
     select: ({ id }) => isgen.select(Number(id)),

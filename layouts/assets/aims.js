@@ -56,7 +56,7 @@
       const reach = await isgen.ask("reach", { settings: wanted, choices: base.choices });
       if (question !== reachAsked) return;
       isgen.map.show({ reach: { ...reach, space: base.space } });
-      if (!reach.any && !reach.refusal) reachAsked = null; // No answer, so ask again at the next redraw.
+      if (reach.unanswered) reachAsked = null; // So ask again at the next redraw.
     }, pause);
   }
 

@@ -2,7 +2,7 @@
 (() => {
   const isgen = (window.isgen ??= {});
   const KINDS = ["numeric", "categorical", "dropped"];
-  const element = (type, className, children, others) => ({ type, props: { className, children, ...others } });
+  const element = (...parts) => isgen.element(...parts);
 
   let files = [];
   let shown = null;

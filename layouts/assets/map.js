@@ -1,7 +1,7 @@
 // Draws the map from the parts in layouts/map_data.py, and answers questions about its geometry.
 (() => {
   const isgen = (window.isgen ??= {});
-  const shown = { base: null, searches: null, selection: null, reach: null, lasso: null, fresh: null };
+  const shown = { base: null, searches: null, selection: null, reach: null, lasso: null, fresh: null, highlighted: [] };
   // Targets that the server has not listed yet: {target, id}, where the id comes with its answer.
   const pending = new Set();
   let held = false;
@@ -10,12 +10,11 @@
   const plot = () => document.querySelector("#instance-map .js-plotly-plot");
   const separated = (lines) => lines.flatMap((line) => [...line, [null, null]]);
 
-  function positionOf(id) {
-    for (const trace of shown.base.figure.data) {
-      const index = trace.customdata?.indexOf(id) ?? -1;
-      if (index >= 0) return [trace.x[index], trace.y[index]];
-    }
-    return null;
+  function positionsOf(ids) {
+    const wanted = new Set(ids);
+    return shown.base.figure.data.flatMap(({ customdata = [], x, y }) =>
+      customdata.flatMap((id, index) => (wanted.has(id) ? [[x[index], y[index]]] : [])),
+    );
   }
 
   function overlayPoints() {
@@ -37,7 +36,8 @@
       gaps: separated(moving.filter(({ target }) => target).map(({ trail, target }) => [trail.at(-1), target])),
       targets: [...active, ...pending].map((search) => search.target).filter(Boolean),
       bests: moving.map((search) => search.trail.at(-1)),
-      selection: [positionOf(shown.selection)].filter(Boolean),
+      highlighted: positionsOf(shown.highlighted),
+      selection: positionsOf([shown.selection]),
     };
   }
 

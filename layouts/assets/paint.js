@@ -5,13 +5,17 @@
 
   function setAttributes(element, { children, disable_n_clicks, className, style, selected, ...others }) {
     const wanted = { ...others, ...(className && { class: className }) };
-    for (const name of element.getAttributeNames()) if (!(name in wanted)) element.removeAttribute(name);
+    for (const name of element.getAttributeNames()) if (!(name in wanted) && name !== "open") element.removeAttribute(name);
     for (const [name, value] of Object.entries(wanted)) {
       if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
     }
     Object.assign(element.style, style);
     if (selected) element.selected = true;
+    // What the user is typing stays.
+    if (element.matches("input, textarea") && element !== document.activeElement) element.value = others.value ?? children;
   }
+
+  isgen.element = (type, className, children, others) => ({ type, props: { className, children, ...others } });
 
   isgen.paint = (parent, children) => {
     const items = [children].flat().filter((item) => item != null);

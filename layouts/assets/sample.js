@@ -16,11 +16,8 @@
   async function download() {
     report("Drawing…", "info");
     const wanted = ["rows", "seed", "format"].map((name) => [name, isgen.form.valueOf(`sample-${name}`)]);
-    const { file, refusal } = await isgen.fetchFile(`datasets/${datasetId}/sample`, Object.fromEntries(wanted));
+    const { refusal } = await isgen.download(`datasets/${datasetId}/sample`, Object.fromEntries(wanted));
     if (refusal) return report(refusal, "bad");
-    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name });
-    link.click();
-    URL.revokeObjectURL(link.href);
     closeSample();
   }
 

@@ -27,19 +27,24 @@
     body: JSON.stringify(body),
   });
 
-  // For a question that changes nothing. Resolves to {} if there is no answer.
-  isgen.ask = (path, body) => call(path, posting(body)).catch(() => ({}));
-
   const silence = (error) => ({
     refusal: `isgen did not answer (${error.message}). Check that it is running, and try again.`,
+    unanswered: true,
   });
 
-  // Resolves to {file} or {refusal}. A large file may take its time.
-  isgen.fetchFile = async (path, body) => {
+  // For a question that changes nothing. Resolves to its answer or {refusal}.
+  isgen.ask = (path, body, patience) => call(path, posting(body), patience).catch(silence);
+
+  // Saves the file that the server answers with, or resolves to {refusal}. A large one may take its time.
+  isgen.download = async (path, body) => {
     try {
       const response = await fetch(`/_page/${path}`, posting(body));
       const [, name] = response.headers.get("Content-Disposition")?.match(/filename="?([^";]+)/) ?? [];
-      return name ? { file: new File([await response.blob()], name) } : await response.json();
+      if (!name) return await response.json();
+      const href = URL.createObjectURL(await response.blob());
+      Object.assign(document.createElement("a"), { href, download: name }).click();
+      URL.revokeObjectURL(href);
+      return {};
     } catch (error) {
       return silence(error);
     }
@@ -81,8 +86,10 @@
     // A batch changes the data at every pulse, and the map would never finish drawing.
     if (pulse.busy && Date.now() - announcedAt < REDRAW_MS) return true;
     showDatasets(pulse.datasets);
-    if (pulse.evaluating !== seen.evaluating) isgen.set("evaluating", { data: pulse.evaluating });
-    seen.evaluating = pulse.evaluating;
+    for (const [store, version] of Object.entries(pulse.stores)) {
+      if (version !== seen[store]) isgen.set(store, { data: version });
+      seen[store] = version;
+    }
     return pulse.busy;
   }
 

@@ -133,7 +133,7 @@ def test_the_map_shows_default_runs_on_the_standard_folds_and_a_failure_is_no_nu
     assert [each.status for each in results.results] == ["ok", "timeout", *["missing"] * 8]
     assert (results.results[0].scores, results.results[1].reason) == (bayes.scores, "Too slow.")
     with pytest.raises(InputError, match="no predictions"):
-        services.evaluator.predictions(results.results[1].experiment_id)
+        services.records.predictions(results.results[1].experiment_id)
 
 
 def test_predictions_and_train_test_pairs_can_be_queried(services, mine):
@@ -191,8 +191,8 @@ def test_a_stored_run_is_not_made_again_unless_it_failed_and_that_is_asked(servi
 def test_a_shipped_runs_predictions_are_recomputed_and_then_kept(services):
     result = services.results.of_dataset(services.datasets.named("iris").id).results[0]
     assert sql(services, "SELECT eid FROM prediction") == []
-    recomputed = services.evaluator.predictions(result.experiment_id)
+    recomputed = services.records.predictions(result.experiment_id)
     assert recomputed.reproduced
     assert (recomputed.frame.actual == recomputed.frame.predicted).mean() == result.scores.accuracy
     assert sql(services, "SELECT count(*) FROM prediction") == [(150,)]
-    assert services.evaluator.predictions(result.experiment_id).frame.equals(recomputed.frame)
+    assert services.records.predictions(result.experiment_id).frame.equals(recomputed.frame)

@@ -1,0 +1,49 @@
+"""What the database has runs for, and so what can be asked."""
+
+from collections import defaultdict
+
+from sqlalchemy import Connection, exists, select
+
+from isgen.store.experiment_schema import (
+    data_inst,
+    experiment,
+    learner,
+    learner_inst,
+    learner_parameter,
+    learner_parval,
+    metric,
+)
+from isgen.store.questions.terms import MEASURES, Measure, Parameter
+from isgen.store.schema import dataset
+
+
+def measures(connection: Connection) -> list[Measure]:
+    extra = connection.execute(select(metric).order_by(metric.c.name))
+    return [*MEASURES, *(Measure(name, name, higher, is_extra=True) for name, higher in extra)]
+
+
+def algorithms(connection: Connection) -> list[str]:
+    has_run = exists().where(experiment.c.learner_inst == learner_inst.c.liid)
+    query = select(learner.c.name).where(exists().where(learner_inst.c.lid == learner.c.lid, has_run))
+    return sorted(set(connection.scalars(query)), key=str.casefold)
+
+
+def datasets(connection: Connection) -> list[str]:
+    query = select(dataset.c.name).where(exists().where(data_inst.c.did == dataset.c.did))
+    return sorted(connection.scalars(query), key=str.casefold)
+
+
+def parameters(connection: Connection, algorithm: str) -> dict[str, Parameter]:
+    query = select(learner_parameter.c.name, learner_parval.c.value, learner_parval.c.text_value).distinct()
+    query = query.select_from(learner_parval.join(learner_parameter).join(learner)).where(
+        learner.c.name == algorithm
+    )
+    found: dict[str, list[tuple[bool, float, str]]] = defaultdict(list)
+    for name, value, text in connection.execute(query):
+        found[name].append((value is None or text in ("true", "false"), value or 0.0, text))
+    return {
+        name: Parameter(
+            tuple(text for *_, text in sorted(values)), not any(is_text for is_text, *_ in values)
+        )
+        for name, values in sorted(found.items())
+    }

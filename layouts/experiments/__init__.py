@@ -1,0 +1,1 @@
+"""The Experiments page. assets/experiments.js works it."""

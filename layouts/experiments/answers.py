@@ -1,0 +1,127 @@
+"""An answer: what it comes to, its chart, its SQL and its table."""
+
+import math
+from typing import NamedTuple
+
+import dash_ag_grid as dag
+import numpy as np
+import pandas as pd
+from dash import html
+from dash.development.base_component import Component
+
+from isgen.layouts.parts import action, icon, notice, number, small_print, tiles
+from isgen.plots import Figure, Theme
+from isgen.plots.answers import any_figure, effect_figure, pair_figure, ranking_figure, spread_figure
+from isgen.store.console import Rows
+from isgen.store.questions.sql import COVERAGE
+from isgen.store.questions.terms import PROPERTIES, Question
+from isgen.text import counted, one_of
+
+TIE = 1e-12
+_GRID_ROWS, _ROW_PIXELS = 12, 28
+
+
+class Finding(NamedTuple):
+    summary: list[Component]
+    figure: Figure | None = None
+
+
+def finding(q: Question, frame: pd.DataFrame, baseline: float | None, theme: Theme) -> Finding:
+    measure = q.measure.title
+    if q.view == "dataset":
+        figure = spread_figure(frame, measure, q.measure.higher_is_better, baseline, theme)
+        return Finding([_spread(q, frame, baseline)], figure)
+    if q.view == "pair":
+        gains = (frame.score_a - frame.score_b) * (1 if q.measure.higher_is_better else -1)
+        signs = (gains > TIE).astype(int) - (gains < -TIE)
+        record = [(f"{q.algorithm} wins", 1), ("ties", 0), (f"{q.rival} wins", -1)]
+        summary = [
+            tiles([(label, f"{(signs == sign).sum():,}") for label, sign in record]),
+            _at_defaults(frame),
+        ]
+        return Finding(summary, pair_figure(frame, (q.algorithm, q.rival), measure, signs, theme))
+    if q.view == "ranking":
+        return Finding([small_print(_ranking_basis(q, frame))], ranking_figure(frame, measure, theme))
+    if q.view == "parameter":
+        spread = (
+            "The spread comes from the other parameters."
+            if q.dataset
+            else "A value may not have run on all of them."
+        )
+        count = counted(len(frame), "run") if q.dataset else counted(frame.did.nunique(), "dataset")
+        return Finding(
+            [small_print(f"{count}. {spread}")], effect_figure(frame, q.parameter, measure, baseline, theme)
+        )
+    varies = (frame[[q.property, "score"]].nunique() > 1).all()
+    rho = number(frame[q.property].rank().corr(frame.score.rank()), 2) if varies else "–"
+    figure = any_figure(frame, q.property, "score", theme, (PROPERTIES[q.property], measure))
+    return Finding([tiles([("Spearman's ρ", rho)]), _at_defaults(frame)], figure)
+
+
+def _at_defaults(frame: pd.DataFrame) -> Component:
+    return small_print(
+        f"At default settings, on {counted(len(frame), 'dataset')}. Drag over points to pick them."
+    )
+
+
+def _spread(q: Question, frame: pd.DataFrame, baseline: float | None) -> Component:
+    best = frame.iloc[int(np.argmax(frame.score * (1 if q.measure.higher_is_better else -1)))]
+    figures = [
+        (f"runs of {counted(frame.algorithm.nunique(), 'algorithm')}", f"{len(frame):,}"),
+        (f"best, by {best.algorithm}", number(best.score)),
+    ]
+    return tiles(figures + ([] if baseline is None else [("majority class", number(baseline))]))
+
+
+def _ranking_basis(q: Question, frame: pd.DataFrame) -> str:
+    basis = f"On the {counted(int(frame.datasets.iloc[0]), 'dataset')} where all of these have a result."
+    if not q.dataset:
+        basis += f" An algorithm that has run on under {COVERAGE:.0%} of the datasets is left out."
+    return (
+        basis
+        + " Best settings are chosen in hindsight, which favours those that have had more tried." * q.best
+    )
+
+
+def evidence(rows: Rows, sql: str | None) -> list[Component]:
+    """The bar above the table. The console has its SQL in sight already."""
+    export = action(html.Span([icon("download"), "CSV"], className="labelled"), "exportAnswer")
+    opens = " Click an eid to open its experiment." * any(name.startswith("eid") for name in rows.columns)
+    head = [html.P(f"{counted(len(rows.rows), 'row')}.{opens}", className="muted"), export]
+    parts: list[Component] = [notice(rows.warning or "", "warn"), html.Div(head, className="sheet-head")]
+    if sql:
+        shown = [html.Summary("SQL"), html.Pre(sql), action("Edit in the console", "editSql", "small")]
+        parts.insert(0, html.Details(shown, className="sql"))
+    return parts
+
+
+def grid(rows: Rows) -> Component:
+    """Fields are numbered, since the grid would read a dot in a name as a path."""
+    columns = [
+        {"field": str(index), "headerName": name, "cellClass": "eid" if name.startswith("eid") else None}
+        | ({"flex": 4, "minWidth": 300} if name == "settings" else {})
+        for index, name in enumerate(rows.columns)
+    ]
+    table: Component = dag.AgGrid(
+        columnDefs=columns,
+        rowData=[[_short(value) for value in row] for row in rows.rows],
+        defaultColDef={"flex": 1, "minWidth": 110, "cellDataType": False},
+        dashGridOptions={"rowHeight": _ROW_PIXELS, "headerHeight": 32, "enableCellTextSelection": True},
+        style={"height": 52 + _ROW_PIXELS * min(max(len(rows.rows), 2), _GRID_ROWS)},
+    )
+    return table
+
+
+def _short(value: object) -> object:
+    if isinstance(value, float) and value:
+        return round(value, max(0, 4 - math.floor(math.log10(abs(value)))))
+    return value[:300] if isinstance(value, str) else value
+
+
+def console_axes(frame: pd.DataFrame, x: object, y: object) -> tuple[str, str]:
+    """Unless the user has chosen: the first number that is no id, over the first other column."""
+    names = sorted(
+        frame.columns, key=lambda name: name.startswith("eid") or name in ("did", "lid", "liid", "diid")
+    )
+    up = one_of([next((name for name in names if frame[name].dtype.kind in "fi"), names[-1]), *names], y)
+    return one_of([*(name for name in names if name != up), up], x), up
