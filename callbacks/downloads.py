@@ -8,6 +8,7 @@ from flask import Blueprint, Response, request, send_file
 from isgen.data import Dataset, format_named
 from isgen.errors import IsgenError
 from isgen.services import NotFoundError, Services
+from isgen.store import StorageError
 from isgen.text import file_stem
 
 
@@ -34,7 +35,7 @@ def public_routes(services: Services) -> Blueprint:
 
     @routes.errorhandler(IsgenError)
     def unavailable(error: IsgenError) -> Response:
-        return Response(f"{error}\n", 404, {"X-Content-Type-Options": "nosniff"}, mimetype="text/plain")
+        return Response(f"{error}\n", 503 if isinstance(error, StorageError) else 404, mimetype="text/plain")
 
     return routes
 

@@ -8,6 +8,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from isgen.callbacks.inputs import LARGEST_ID
 from isgen.errors import InputError, IsgenError
+from isgen.store import StorageError
 
 ID = f"int(max={LARGEST_ID})"
 _NEEDING_CONSENT = ("application/json", "application/octet-stream")
@@ -25,7 +26,8 @@ def page_blueprint(name: str, prefix: str = "") -> Blueprint:
     @routes.errorhandler(IsgenError)
     def refuse(error: IsgenError) -> tuple[Response, int]:
         # To a POST, a refusal is an ordinary answer for the page to show. It must not be saved as a download.
-        return jsonify(refusal=str(error)), 200 if request.method == "POST" else 404
+        status = 503 if isinstance(error, StorageError) else 404
+        return jsonify(refusal=str(error)), 200 if request.method == "POST" else status
 
     return routes
 

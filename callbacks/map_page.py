@@ -13,7 +13,7 @@ from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.patches import list_update
 from isgen.layouts.batch_card import batch_card, batch_version
 from isgen.layouts.generate_form import REACH_SETTINGS
-from isgen.layouts.job_list import card_version, job_card, workers_notice
+from isgen.layouts.job_list import card_version, job_card, unlisted_notice, workers_notice
 from isgen.layouts.map_data import searches
 from isgen.layouts.shell import workers_badge
 from isgen.learners import ALGORITHMS
@@ -77,7 +77,7 @@ def _register_jobs(app: Dash, services: Services) -> None:
             list(by_version),
             searches(jobs, batches),
             workers_badge(workers),
-            workers_notice(workers),
+            [workers_notice(workers), unlisted_notice(services.generator.unlisted())],
         )
 
     in_browser(app, "jobsShown", Input("card-versions", "data"))

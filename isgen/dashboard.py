@@ -1,6 +1,7 @@
 """The one place that wires the dashboard together."""
 
 from dash import Dash, _dash_renderer
+from flask import Flask
 
 from isgen.callbacks import algorithms_page as algorithms_callbacks
 from isgen.callbacks import choices, sweeps
@@ -11,6 +12,7 @@ from isgen.callbacks import spaces_page as spaces_callbacks
 from isgen.callbacks.browser import register_navigation
 from isgen.callbacks.downloads import public_routes
 from isgen.callbacks.figure_cache import FigureCache
+from isgen.callbacks.guard import protect
 from isgen.callbacks.routes import page_routes
 from isgen.layouts.algorithms_page import algorithms_page
 from isgen.layouts.data_page import data_page
@@ -28,8 +30,11 @@ def create_app(settings: Settings) -> Dash:
     # Mantine needs React 19, and this is Dash's documented way to choose it.
     _dash_renderer._set_react_version("19.2.4")  # type: ignore[no-untyped-call]
     services = open_services(settings, wake=waker(settings))
+    server = Flask(__name__)
+    protect(server, settings.token)  # First, so that it comes before Dash's own handlers.
     app = Dash(
         __name__,
+        server=server,
         title="isgen",
         update_title=None,
         index_string=DOCUMENT,

@@ -1,7 +1,7 @@
 """Where isgen keeps its state, as the environment describes it."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import MappingProxyType
 from typing import Self
@@ -25,6 +25,8 @@ class Settings:
     """None is a SQLite file in the home."""
     redis_url: str | None = None
     """None is a queue and a cache in folders of the home."""
+    token: str | None = field(default=None, repr=False)
+    """None keeps the dashboard to this machine."""
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -32,9 +34,8 @@ class Settings:
         redis_url = os.environ.get("ISGEN_REDIS_URL") or None
         if redis_url and not redis_url.startswith(("redis://", "rediss://")):
             raise InputError("ISGEN_REDIS_URL must start with redis:// or rediss://.")
-        return cls(
-            Path(home).expanduser().absolute(), os.environ.get("ISGEN_DATABASE_URL") or None, redis_url
-        )
+        database_url, token = (os.environ.get(f"ISGEN_{name}") or None for name in ("DATABASE_URL", "TOKEN"))
+        return cls(Path(home).expanduser().absolute(), database_url, redis_url, token)
 
     def to_environment(self) -> dict[str, str]:
         """The variables that give a child process these same settings."""
@@ -42,6 +43,7 @@ class Settings:
             "ISGEN_HOME": str(self.home),
             "ISGEN_DATABASE_URL": self.database_url or "",
             "ISGEN_REDIS_URL": self.redis_url or "",
+            "ISGEN_TOKEN": self.token or "",
         }
 
     def folder(self, name: str = "") -> Path:

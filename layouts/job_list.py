@@ -55,6 +55,10 @@ def workers_notice(workers: WorkerStatus) -> Component | None:
     )
 
 
+def unlisted_notice(count: int) -> Component:
+    return notice(f"Not shown: {counted(count, 'older queued job')}." if count else "", "quiet")
+
+
 def outcome(reached: bool, duel: DuelReport | None) -> tuple[str, Tone]:
     if duel and not duel.is_real:
         return "No real gap", "warn"

@@ -25,7 +25,7 @@ def icon(name: str) -> Component:
 def explained(text: str, meaning: str) -> Component:
     """A term with a tooltip."""
     term: Component = dmc.Tooltip(
-        html.Span(text, className="term"),
+        html.Span(text, className="term", tabIndex=0),
         label=meaning,
         multiline=True,
         maw=260,

@@ -12,6 +12,7 @@ def isolated_home(tmp_path, monkeypatch):
     monkeypatch.setenv("ISGEN_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("ISGEN_DATABASE_URL", raising=False)
     monkeypatch.delenv("ISGEN_REDIS_URL", raising=False)
+    monkeypatch.delenv("ISGEN_TOKEN", raising=False)
 
 
 @pytest.fixture(scope="session")

@@ -49,9 +49,7 @@ def waker(settings: Settings) -> Callable[[], None]:
     def wake() -> None:
         try:
             app.send_task(TASK, ignore_result=True)
-        except (
-            Exception
-        ) as error:  # Each transport fails in its own ways, and the job is safe in all of them.
+        except Exception as error:  # Each transport fails in its own ways. The job is safe in all.
             logger.warning("Cannot reach the broker, so jobs wait until it is back: %s", error)
 
     return wake

@@ -1,4 +1,4 @@
-"""Starts worker processes, replaces those that die, and stops them all."""
+"""Starts worker processes, replaces those that die or freeze, and stops them all."""
 
 import logging
 import os
@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from typing import Self
+from typing import IO, Self
 from uuid import uuid4
 
 from isgen.services.runner import retire_worker
@@ -17,6 +17,7 @@ from isgen.workers.worker import outlasting_storage_errors
 
 STOP_SECONDS = 5.0
 WATCH_SECONDS = 0.1
+FROZEN_SECONDS = 12.0
 RESTART_SECONDS = 5.0
 """The least time between two starts of one worker, so that one that cannot start does not spin."""
 
@@ -55,10 +56,11 @@ class Launcher:
             [sys.executable, "-P", "-m", "isgen.workers", name],
             env=self._environment,
             stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
             start_new_session=True,  # Ctrl-C goes to the launcher alone, which then stops its workers.
         )
-        while process.poll() is None and not self._stopping.wait(WATCH_SECONDS):
-            pass
+        self._watch(process)
         crashed = not self._stopping.is_set()
         if crashed:
             logger.warning("A worker ended with status %d. Starting another.", process.returncode)
@@ -66,10 +68,30 @@ class Launcher:
         with outlasting_storage_errors():
             retire_worker(self._database, name, crashed=crashed)
 
+    def _watch(self, process: subprocess.Popen[bytes]) -> None:
+        """Silence is counted in waits, not by the clock, so that a suspended launcher blames nobody."""
+        heard, silence = threading.Event(), 0.0
+        threading.Thread(target=_listen, args=(process.stdout, heard), daemon=True).start()
+        while process.poll() is None and not self._stopping.wait(WATCH_SECONDS):
+            silence = 0.0 if heard.is_set() else silence + WATCH_SECONDS
+            heard.clear()
+            if silence > FROZEN_SECONDS:
+                logger.warning("A worker has been frozen for %d seconds.", FROZEN_SECONDS)
+                process.kill()
+                process.wait()
+
+
+def _listen(output: IO[bytes], heard: threading.Event) -> None:
+    with output:
+        while output.read(4096):
+            heard.set()
+
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
+    assert process.stdin
+    process.stdin.close()  # A worker takes this as "stop".
     try:
-        process.communicate(timeout=STOP_SECONDS)  # This closes its input, which a worker takes as "stop".
+        process.wait(STOP_SECONDS)
     except subprocess.TimeoutExpired:
         process.kill()
         process.wait()

@@ -8,6 +8,7 @@ import typer
 
 from isgen.cli import (
     algorithms,
+    backup,
     corpus,
     datasets,
     evaluate,
@@ -56,6 +57,8 @@ def _create_app() -> typer.Typer:
         report.report,
         sweep.sweep,
         sql.sql,
+        backup.backup,
+        backup.restore,
         reproduce.reproduce,
     )
     for command in (serve.serve, serve.worker, *commands):

@@ -32,15 +32,24 @@ def check_writable(path: Path) -> None:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    with _reporting(path):
-        if _is_stream(path):
+    if _is_stream(path):
+        with _reporting(path):
             path.write_bytes(content)
-            return
-        with _draft_of(path) as draft:
+    else:
+        with replacing(path) as draft:
             draft.write_bytes(content)
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
-            draft.replace(os.path.realpath(path))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a new path, whose file takes this one's place if the block succeeds."""
+    if _is_stream(path):
+        raise InputError(f"Cannot write {path}: it must be an ordinary file.")
+    with _reporting(path), _draft_of(path) as draft:
+        yield draft
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(os.path.realpath(path))
 
 
 def write_table(path: Path, table: "Dataset") -> None:
@@ -60,7 +69,8 @@ def _draft_of(path: Path) -> Iterator[Path]:
     try:
         yield draft
     finally:
-        draft.unlink(missing_ok=True)
+        for leftover in draft.parent.glob(f"{draft.name}*"):  # SQLite puts its journal beside a file.
+            leftover.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Annotated
+from urllib.parse import urlencode
 
 import typer
 
@@ -20,11 +21,17 @@ from isgen.settings import Settings
 from isgen.text import counted
 
 MAX_WORKERS = 256
-SERVER_THREADS = 8
+_SERVER_OPTIONS = {
+    "threads": 8,
+    "connection_limit": 500,
+    "asyncore_use_poll": True,
+    "max_request_body_size": 2**28,
+}
+"""A browser opens up to six connections, so waitress's usual hundred would not do for a lab."""
 
 
 def serve(
-    host: Annotated[str, typer.Option(metavar="H", help="The address to listen on.")] = "127.0.0.1",
+    host: Annotated[str, typer.Option(metavar="H", help="Any but loopback needs ISGEN_TOKEN.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(metavar="P", min=0, max=65535, help="0 picks a free port.")] = 8050,
     workers: Annotated[
         int | None,
@@ -35,7 +42,7 @@ def serve(
     """Start the dashboard and its workers."""
     settings = Settings.from_environment()
     count = max(2, min(4, (os.cpu_count() or 1) // 2)) if workers is None else workers
-    with _listen(host, port) as listener, _workers_until_stopped(settings, count):
+    with _listen(host, port, settings) as listener, _workers_until_stopped(settings, count):
         import webbrowser
 
         from waitress import create_server
@@ -43,9 +50,10 @@ def serve(
         from isgen.dashboard import create_app
 
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns of every request that waits.
-        server = create_server(create_app(settings).server, sockets=[listener], threads=SERVER_THREADS)
+        server = create_server(create_app(settings).server, sockets=[listener], **_SERVER_OPTIONS)
         url = _announce(listener, count)
         if not no_browser:
+            url += f"?{urlencode({'token': settings.token})}" if settings.token else ""
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         server.run()
 
@@ -72,9 +80,15 @@ def _workers_until_stopped(settings: Settings, count: int) -> Iterator[None]:
             yield
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int, settings: Settings) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        address = str(socket.getaddrinfo(host or None, port, family, flags=socket.AI_PASSIVE)[0][4][0])
+        if not (settings.token or ipaddress.ip_address(address).is_loopback):
+            raise InputError(
+                f"Others could reach {host!r}, so it needs an access token. Set ISGEN_TOKEN to a long random secret."
+            )
+        return socket.create_server((address, port), family=family)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise InputError(f"Port {port} is already in use. Choose another with --port.") from None
@@ -87,8 +101,6 @@ def _listen(host: str, port: int) -> socket.socket:
 def _announce(listener: socket.socket, workers: int) -> str:
     host, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(host)
-    if not address.is_loopback:
-        say("Warning: anyone who can reach this address can use the dashboard and remove its datasets.")
     shown = "localhost" if address.is_unspecified else f"[{host}]" if address.version == 6 else host
     url = f"http://{shown}:{port}/"
     say(f"isgen is at {url} with {counted(workers, 'worker')}. Press Ctrl-C to stop.")

@@ -149,6 +149,7 @@ class Gaps:
             "coverage_before": plan.coverage_before,
         }
         with self._database.write() as connection:
+            jobs.check_room(connection, len(plan.requests) + 1)
             batch_id = jobs.submit(connection, KIND, payload, INTERACTIVE)
             for each in plan.requests:
                 jobs.submit(connection, SEARCH, each.to_json(), BATCH, batch_id)

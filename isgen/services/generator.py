@@ -64,6 +64,11 @@ class Generator:
             records = jobs.recent(connection, KIND, finished)
         return [self.described(record) for record in reversed(records)]
 
+    def unlisted(self) -> int:
+        """How many more searches are queued than ``jobs`` gives."""
+        with self.database.read() as connection:
+            return max(jobs.count_queued(connection, KIND) - jobs.LISTED_QUEUED, 0)
+
     def keep(self, generated: Generated, *, in_batch: bool = False) -> int:
         """Store the result of a search that ran here, and return its id."""
         keep = _keeper(generated, None, in_batch=in_batch)

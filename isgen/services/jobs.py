@@ -40,6 +40,7 @@ class Jobs:
 
     def submit(self, kind: str, payload: Json, *, priority: int, parent_id: int | None = None) -> int:
         with self.database.write() as connection:
+            jobs.check_room(connection)
             job_id = jobs.submit(connection, kind, payload, priority, parent_id)
         self.wake()
         return job_id

@@ -30,6 +30,7 @@ class Uploads:
         """The table travels through the database, so the worker needs no shared disk."""
         payload, packed = {"name": described(name).name, "notes": table.notes}, pack(table)
         with self.database.write() as connection:
+            jobs.check_room(connection)
             uploads.sweep(connection)
             job_id = jobs.submit(connection, KIND, payload, PRIORITY)
             uploads.stage(connection, job_id, packed)

@@ -113,7 +113,7 @@ def requeue_from(connection: Connection, worker: str, *, crashed: bool) -> None:
 def _requeue(connection: Connection, abandoned: ColumnElement[bool]) -> None:
     cancelled = job.c.cancel_requested
     exhausted = ~cancelled & (job.c.attempts >= MAX_ATTEMPTS)
-    reason = f"The job's worker died or froze {MAX_ATTEMPTS} times. It may have run out of memory."
+    reason = f"The job's worker died or froze {MAX_ATTEMPTS} times. Memory or disk space may have run out."
     connection.execute(
         job.update()
         .where(_RUNNING, abandoned)

@@ -4,6 +4,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
@@ -13,7 +14,8 @@ from isgen.settings import Settings
 from isgen.store import migrations
 
 BUSY_SECONDS = 30
-CONNECT_SECONDS = 5
+STALLED_SECONDS = 20
+_PATIENCE = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 20_000}
 
 
 class StorageError(IsgenError):
@@ -47,15 +49,37 @@ class Database:
         # SQLite waits for the write lock only at the start. Upgrading a read fails with "database is locked".
         return self._transaction("BEGIN IMMEDIATE")
 
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """A read in which every query sees the same moment, as any read on SQLite does."""
+        with self.read() as connection:
+            if not self.is_sqlite:
+                connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield connection
+
     def close(self) -> None:
         self._engine.dispose()
 
     def _migrate(self) -> None:
         with self.read() as connection:
-            if migrations.is_current(connection):
-                return
-        with self.write() as connection:
-            migrations.upgrade(connection)
+            is_current = migrations.is_current(connection)
+        if self.is_sqlite:
+            self._switch_to_wal()  # Only now, since a newer release's file must be left as it is.
+        if not is_current:
+            with self.write() as connection:
+                migrations.upgrade(connection)
+
+    def _switch_to_wal(self) -> None:
+        """SQLite's busy timeout does not cover this switch, which several processes may try on a new file."""
+        deadline = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                with self._transaction("PRAGMA journal_mode = WAL"):
+                    return
+            except StorageError as error:
+                if "locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
 
     @contextmanager
     def _transaction(self, sqlite_begin: str) -> Iterator[Connection]:
@@ -69,7 +93,8 @@ class Database:
         except DBAPIError as error:
             place = self._url.database if self.is_sqlite else self._url.set(query={}).render_as_string()
             cause = str(error.orig).partition("\n")[0]
-            raise StorageError(f"Cannot use the database at {place}: {cause}") from error
+            hint = " The disk may be full." if cause == "disk I/O error" else ""
+            raise StorageError(f"Cannot use the database at {place}: {cause.rstrip('.')}.{hint}") from error
 
 
 def _url(settings: Settings) -> URL:
@@ -90,9 +115,17 @@ def _url(settings: Settings) -> URL:
 
 def _postgresql_engine(url: URL) -> Engine:
     try:
-        return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_SECONDS})
+        engine = create_engine(url, pool_pre_ping=True, max_overflow=20, connect_args=_PATIENCE)
     except ImportError:
         raise IsgenError("PostgreSQL needs a driver: pip install 'psycopg[binary]'.") from None
+    event.listen(engine, "connect", _prepare_postgresql)
+    return engine
+
+
+def _prepare_postgresql(connection: Any, _record: object) -> None:
+    """A worker that freezes inside a transaction must not keep its locks."""
+    connection.execute(f"SET idle_in_transaction_session_timeout = '{STALLED_SECONDS}s'")
+    connection.commit()
 
 
 def _sqlite_engine(url: URL) -> Engine:
@@ -103,19 +136,5 @@ def _sqlite_engine(url: URL) -> Engine:
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # Database issues BEGIN itself.
-    _switch_to_wal(connection)
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA foreign_keys = ON")
-
-
-def _switch_to_wal(connection: sqlite3.Connection) -> None:
-    """SQLite's busy timeout does not cover this switch, which several processes may try on a new file."""
-    deadline = time.monotonic() + BUSY_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)

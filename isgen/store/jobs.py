@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Connection, Insert, case, exists, func, select, true, union_all
 
+from isgen.errors import InputError
 from isgen.store.clock import Now
 from isgen.store.records import ACTIVE_STATES, JobRecord, Json
 from isgen.store.schema import dataset, has_id, job
 
+MAX_QUEUED = 5000
+LISTED_QUEUED = 30
 _ACTIVE = job.c.state.in_(ACTIVE_STATES)
 _child = job.alias("child")
 READY = (job.c.state == "queued") & ~exists().where(
@@ -28,6 +31,16 @@ def submit(
     return int(connection.execute(insert.returning(job.c.jid)).scalar_one())
 
 
+def check_room(connection: Connection, wanted: int = 1) -> None:
+    """For what a user asks for. The job that follows a finished one is never refused."""
+    queued = connection.execute(select(func.count()).where(job.c.state == "queued")).scalar_one()
+    if queued + wanted > MAX_QUEUED:
+        raise InputError(
+            f"The queue is full: {queued:,} jobs are waiting, this would add {wanted:,}, and the limit is "
+            f"{MAX_QUEUED:,}. Wait for the workers, or cancel some jobs."
+        )
+
+
 def submit_batch(
     connection: Connection,
     parent: tuple[str, Json],
@@ -36,6 +49,7 @@ def submit_batch(
     priority: int,
 ) -> int:
     """A parent of this kind and payload, with a child for each payload and dataset."""
+    check_room(connection, len(parts) + 1)
     parent_id = submit(connection, *parent, priority)
     connection.execute(
         _new(kind, priority, parent_id), [{"payload": payload, "did": did} for payload, did in parts]
@@ -71,10 +85,15 @@ def every(connection: Connection) -> Sequence[JobRecord]:
 
 
 def recent(connection: Connection, kind: str, finished: int) -> Sequence[JobRecord]:
-    """The active jobs of a kind, and the last few to finish that nobody has dismissed. No children."""
+    """Of one kind: those running, the newest queued, and the last to end that nobody dismissed. No children."""
     of_kind = select(job.c.jid).where(job.c.kind == kind, job.c.parent.is_(None))
     ended = of_kind.where(~_ACTIVE, ~job.c.dismissed).order_by(job.c.finished_at.desc(), job.c.jid.desc())
-    shown = union_all(of_kind.where(_ACTIVE), select(ended.limit(finished).subquery()))
+    queued = of_kind.where(job.c.state == "queued").order_by(job.c.jid.desc()).limit(LISTED_QUEUED)
+    shown = union_all(
+        of_kind.where(job.c.state == "running"),
+        select(queued.subquery()),
+        select(ended.limit(finished).subquery()),
+    )
     return _records(connection, job.c.jid.in_(shown))
 
 
@@ -92,6 +111,11 @@ def version(connection: Connection, kind: str) -> str:
         select(func.count(), func.count(job.c.finished_at)).where(job.c.kind == kind)
     ).one()
     return f"{submitted}-{ended}"
+
+
+def count_queued(connection: Connection, kind: str) -> int:
+    wanted = (job.c.state == "queued", job.c.kind == kind, job.c.parent.is_(None))
+    return connection.execute(select(func.count()).where(*wanted)).scalar_one()
 
 
 def any_queued(connection: Connection) -> bool:

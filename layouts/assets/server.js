@@ -17,8 +17,10 @@
 
   async function call(path, options, patience = PATIENCE_MS) {
     const response = await fetch(`/_page/${path}`, { ...options, signal: AbortSignal.timeout(patience) });
-    if (!response.ok) throw new Error(`status ${response.status}`);
-    return response.json();
+    if (response.ok) return response.json();
+    if (response.status === 401) location.reload(); // The token has changed, and the page asks for it.
+    const { refusal } = await response.json().catch(() => ({}));
+    throw Object.assign(new Error(`status ${response.status}`), { refusal });
   }
 
   const posting = (body) => ({
@@ -100,16 +102,25 @@
     seen.datasets = version;
   }
 
+  function showOutage(error) {
+    const badge = document.querySelector("#offline .badge");
+    badge.textContent = badge.title = `${error?.refusal ?? "No connection to isgen."} Retrying…`;
+    return null;
+  }
+
   async function poll() {
     for (;;) {
       hurried = false;
-      const busy = await takePulse().catch(() => null);
+      const started = Date.now();
+      const busy = await takePulse().catch(showOutage);
       document.documentElement.toggleAttribute("data-offline", busy === null);
       if (busy === null) seen.datasets = null; // A redraw may have been lost with the connection.
       if (hurried) continue;
       await new Promise((resolve) => {
         wake = resolve;
-        setTimeout(resolve, PAUSE_MS[document.hidden ? "hidden" : busy ? "busy" : "idle"]);
+        // Slow answers lengthen the pause, so that many open pages do not swamp the server.
+        const breather = Math.min(2 * (Date.now() - started), PAUSE_MS.idle);
+        setTimeout(resolve, Math.max(PAUSE_MS[document.hidden ? "hidden" : busy ? "busy" : "idle"], breather));
       });
     }
   }

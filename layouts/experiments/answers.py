@@ -18,6 +18,7 @@ from isgen.store.questions.terms import PROPERTIES, Question
 from isgen.text import counted, one_of
 
 TIE = 1e-12
+_WIDE_COLUMNS = {"settings": {"flex": 4, "minWidth": 300}, "dataset": {"flex": 2, "minWidth": 190}}
 _GRID_ROWS, _ROW_PIXELS = 12, 28
 
 
@@ -99,13 +100,13 @@ def grid(rows: Rows) -> Component:
     """Fields are numbered, since the grid would read a dot in a name as a path."""
     columns = [
         {"field": str(index), "headerName": name, "cellClass": "eid" if name.startswith("eid") else None}
-        | ({"flex": 4, "minWidth": 300} if name == "settings" else {})
+        | _WIDE_COLUMNS.get(name, {})
         for index, name in enumerate(rows.columns)
     ]
     table: Component = dag.AgGrid(
         columnDefs=columns,
         rowData=[[_short(value) for value in row] for row in rows.rows],
-        defaultColDef={"flex": 1, "minWidth": 110, "cellDataType": False},
+        defaultColDef={"flex": 1, "minWidth": 130, "cellDataType": False},
         dashGridOptions={"rowHeight": _ROW_PIXELS, "headerHeight": 32, "enableCellTextSelection": True},
         style={"height": 52 + _ROW_PIXELS * min(max(len(rows.rows), 2), _GRID_ROWS)},
     )

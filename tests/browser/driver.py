@@ -20,8 +20,9 @@ QUIET_BROWSER = [
 
 
 class Server:
-    def __init__(self, home, workers):
-        self.settings = Settings(home=home)
+    def __init__(self, place, workers):
+        """``place`` is a home's path, or whole settings."""
+        self.settings = place if isinstance(place, Settings) else Settings(home=place)
         self.workers = workers
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -59,7 +60,7 @@ class MapPage:
         self.wait_for_map()
 
     def wait_for_map(self):
-        self.page.locator("#instance-map .point").first.wait_for()
+        self.page.wait_for_function(f"{PLOT}?._fullData?.some(trace => trace.customdata)")
         self.page.locator("#workers .badge").wait_for(state="attached")
 
     def wait_for_workers(self):

@@ -28,6 +28,60 @@ def test_health(client):
     assert client.get("/healthz").status_code == 200
 
 
+@pytest.mark.parametrize("path", ["/", "/_dash-layout", "/assets/map.js", "/datasets/1.csv", "/_page/pulse"])
+def test_every_kind_of_route_is_guarded(client, path):
+    assert client.get(path, headers={"Host": "other.invalid"}).status_code == 403
+
+
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    1e300,
+    "",
+    "'; --",
+    "<b>",
+    [],
+    [[]],
+    {},
+    [{"name": {}}],
+    [{"name": "min_leaf", "value": []}],
+]
+
+
+@pytest.mark.parametrize("view", ["dataset", "ranking", "parameter", "property"])
+def test_odd_values_in_a_question_get_an_answer(client, view):
+    fields = (
+        "measure",
+        "dataset",
+        "algorithm",
+        "rival",
+        "parameter",
+        "property",
+        "best",
+        "constraints",
+        "cuts",
+        "scheme",
+    )
+    for value in ODD_VALUES:
+        answer = client.post("/_page/experiments/ask", json=dict.fromkeys(fields, value) | {"view": view})
+        assert "finding" in answer.json, value
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT NULL",
+        "SELECT 1 AS a, 'x' AS a UNION SELECT 'y', NULL",
+        "SELECT name, packed FROM dataset LEFT JOIN content USING (content_hash)",
+        "SELECT 9e999 AS eid, -1 AS did, 0 AS label",
+        "SELECT 'x' AS did, 2 AS \"a.b\" WHERE false",
+    ],
+)
+def test_any_result_can_be_shown(client, sql):
+    assert client.post("/_page/experiments/console", json={"sql": sql}).json["evidence"]
+
+
 def test_a_download_is_the_table_under_its_name(client, services):
     iris = services.datasets.named("iris")
     response = client.get(f"/datasets/{iris.id}.csv")

@@ -16,6 +16,11 @@ def test_a_taken_port_is_one_line(isgen):
     assert message == f"isgen: Port {port} is already in use. Choose another with --port.\n"
 
 
+@pytest.mark.parametrize("host", ["0.0.0.0", "::"])
+def test_any_other_address_needs_a_token(isgen, host):
+    assert "ISGEN_TOKEN" in isgen(f"serve --host {host} --no-browser", status=2).err
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_serve_runs_a_waiting_job_and_leaves_no_process_behind(isgen, stop):
     isgen("jobs submit --target 0 0 --max-evals 40")

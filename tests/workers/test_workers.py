@@ -1,21 +1,23 @@
 """Real worker processes, started by ``isgen worker``."""
 
-import os
-import signal
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import psycopg
 import pytest
 
 from isgen.data import from_arrays
 from isgen.generator import Request
 from isgen.services import open_services
 from isgen.settings import Settings
+from isgen.store import StorageError
 from isgen.workers.app import waker
+from isgen.workers.worker import BEAT_SECONDS
 from tests import servers
-from tests.processes import COMPILE_SECONDS, children, free_port, is_alive, running, wait_until
+from tests.processes import COMPILE_SECONDS, children, free_port, running, wait_until
 
 QUICK = Request(target=(0, 0), rows=60, continuous=3, classes=2, max_evals=40)
 ENDLESS = Request(target=(30, 30), rows=1000, continuous=20, classes=4, max_evals=10_000_000)
@@ -118,28 +120,24 @@ def test_workers_use_one_blas_thread(lab):
     assert b"MKL_NUM_THREADS=1" in environment
 
 
-def test_a_job_outlives_a_killed_worker_and_no_worker_outlives_a_killed_launcher(tmp_path):
-    with lab_with_workers(Settings(tmp_path), 1) as lab:
-        jobs = lab.services.jobs
-        job_id = under_way(lab.services, lab.services.generator.submit(ENDLESS))
-        (first,) = children(lab.launcher.pid)
-        os.kill(first, signal.SIGKILL)
-        wait_until(lambda: jobs.get(job_id).attempts == 2)
-        under_way(lab.services, job_id)
-
-        (second,) = children(lab.launcher.pid)
-        lab.launcher.kill()
-        wait_until(lambda: not is_alive(second))
-        assert (jobs.get(job_id).state, jobs.get(job_id).attempts) == ("queued", 1)
-        assert not jobs.workers().alive
-
-
-def test_redis_and_postgresql_with_a_job_submitted_while_redis_is_down(tmp_path, postgresql_url):
+def test_a_worker_on_redis_and_postgresql_needs_no_disk_and_outlasts_an_outage(tmp_path, postgresql_url):
     port = free_port()
     settings = Settings(tmp_path / "home", postgresql_url, f"redis://127.0.0.1:{port}")
-    with lab_with_workers(settings, 1) as lab:
-        early = lab.services.generator.submit(QUICK)
-        with servers.redis(port, tmp_path):
-            assert ended(lab.services, early).state == "done"
-            assert ended(lab.services, lab.services.generator.submit(QUICK)).state == "done"
+    server, _, name = postgresql_url.rpartition("/")
+    with (
+        servers.redis(port, tmp_path),
+        lab_with_workers(settings, 1) as lab,
+        psycopg.connect(f"{server}/postgres", autocommit=True) as admin,
+    ):
+        workers = children(lab.launcher.pid)
+        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        admin.execute(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s", [name]
+        )
+        with pytest.raises(StorageError, match="Cannot use the database"):
+            lab.services.generator.submit(QUICK)
+        time.sleep(2 * BEAT_SECONDS)
+        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+        assert ended(lab.services, lab.services.generator.submit(QUICK)).state == "done"
+        assert children(lab.launcher.pid) == workers
     assert not settings.home.exists()

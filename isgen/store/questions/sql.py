@@ -63,7 +63,7 @@ def _ranking(q: Question) -> str:
 )
 SELECT name AS algorithm, avg(score) AS mean,
   abs(avg(score * score) - avg(score) * avg(score)) * count(*) / nullif(count(*) - 1, 0) AS variance,
-  avg(place) AS mean_rank, count(*) AS datasets, max(tried) AS settings
+  avg(place) AS mean_rank, count(*) AS datasets, max(tried) AS most_settings
 FROM ranked WHERE present = (SELECT count(*) FROM usual)
 GROUP BY name ORDER BY mean {order}"""
 

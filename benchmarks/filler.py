@@ -1,0 +1,82 @@
+"""Made-up rows that bring a throwaway database to a size. They are labelled as filler, and mean nothing."""
+
+import numpy as np
+from sqlalchemy import Connection, func, select
+
+from isgen.experiments.designs import variations
+from isgen.experiments.naming import built_in
+from isgen.features import FEATURE_KEYS
+from isgen.learners import ALGORITHMS
+from isgen.services import Services
+from isgen.store import dataset_changes, experiment_changes, instantiations
+from isgen.store.experiment_schema import COLUMN_OF_SCORE, data_inst, evaluation, experiment
+from isgen.store.schema import dataset
+
+
+def add_sweeps(services: Services, total: int) -> None:
+    """Random settings of J48 on every dataset, as in the paper, until there are this many experiments."""
+    maker = built_in("J48")
+    with services.database.write() as connection:
+        experiment_changes.begin_change(connection)
+        settings = variations(maker.learner, "random", count=5000, repeats=1, seed=1)
+        liids = [instantiations.learner_inst_id(connection, maker.make(*each)) for each in settings]
+        diids = connection.scalars(
+            select(data_inst.c.diid).where(data_inst.c.role.in_(["whole", "sample"]))
+        ).all()
+        stored = set(map(tuple, connection.execute(select(*experiment.c["learner_inst", "data_inst"]))))
+        wanted = total - connection.scalar(select(func.count()).select_from(experiment))
+        pairs = [(liid, diid) for liid in liids for diid in diids if (liid, diid) not in stored][:wanted]
+        _add_runs(connection, sorted(pairs, key=lambda pair: pair[1]))
+
+
+def add_datasets(services: Services, total: int) -> None:
+    """Blends of the corpus's features, each with a run of the ten algorithms."""
+    rng, known = np.random.default_rng(0), services.datasets.points().features
+    corners = known[rng.integers(len(known), size=(total - len(known), 3))]
+    blends = np.einsum("ij,ijk->ik", rng.dirichlet([0.5] * 3, len(corners)), corners).clip(
+        0, [1, 1, 9, 1, 9, *[1] * 5]
+    )
+    with services.database.write() as connection:
+        dataset_changes.begin_change(connection)
+        experiment_changes.begin_change(connection)
+        model = (
+            connection.execute(select(*list(dataset.c)[1:]).where(dataset.c.name == "iris")).one()._asdict()
+        )
+        rows = [
+            model
+            | dict(zip(FEATURE_KEYS, blend, strict=True))
+            | {"name": f"filler-{index}", "origin": "generated", "source": None}
+            for index, blend in enumerate(blends.tolist())
+        ]
+        connection.execute(dataset.insert(), rows)
+        dids = connection.scalars(select(dataset.c.did).where(dataset.c.name.like("filler-%"))).all()
+        whole = {"description": "all rows", "role": "whole", "nr_examples": 150}
+        diids = connection.scalars(
+            data_inst.insert().returning(data_inst.c.diid), [whole | {"did": did} for did in dids]
+        ).all()
+        liids = [
+            instantiations.learner_inst_id(connection, built_in(name).make({}, 0)) for name in ALGORITHMS
+        ]
+        _add_runs(connection, [(liid, diid) for diid in diids for liid in liids])
+
+
+def _add_runs(connection: Connection, pairs: list[tuple[int, int]]) -> None:
+    shared = {
+        "eval_meth": instantiations.method_id(connection, 0),
+        "seed": 0,
+        "origin": "filler",
+        "status": "ok",
+        "created_at": 0,
+    }
+    connection.execute(
+        experiment.insert(), [shared | {"learner_inst": liid, "data_inst": diid} for liid, diid in pairs]
+    )
+    eids = connection.scalars(select(experiment.c.eid).where(experiment.c.origin == "filler")).all()
+    errors = np.random.default_rng(0).uniform(0, 0.4, len(eids)).tolist()
+    matrix = [[true, named, 50] for true in range(3) for named in range(3)]
+    rows = [
+        dict.fromkeys(COLUMN_OF_SCORE.values(), error)
+        | {"eid": eid, "pred_acc": 1 - error, "conf_mat": matrix}
+        for eid, error in zip(eids, errors, strict=True)
+    ]
+    connection.execute(evaluation.insert(), rows)

@@ -1,0 +1,61 @@
+"""The Experiments page's views on 250,000 experiments: ``python -m benchmarks.questions [--postgresql]``.
+
+Each time is a real server's whole answer, with its SQL, chart and table. Nothing is cached between them.
+"""
+
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import requests
+
+from benchmarks.filler import add_sweeps
+from isgen.services import open_services
+from isgen.settings import Settings
+from tests import servers
+from tests.browser.driver import Server
+
+EXPERIMENTS, REPEATS = 250_000, 5
+QUESTIONS = {
+    "All algorithms on one dataset": {"view": "dataset"},
+    "One against another": {"view": "pair"},
+    "Ranking, default settings": {"view": "ranking"},
+    "Ranking, best settings": {"view": "ranking", "best": "best"},
+    "A parameter on one dataset, constrained": {
+        "view": "parameter",
+        "constraints": [{"name": "binary_splits", "value": "true"}],
+    },
+    "A parameter on all datasets": {"view": "parameter", "dataset": ""},
+    "A dataset property": {"view": "property"},
+    "Tree of parameters": {"view": "parameter-tree"},
+    "Tree of wins": {"view": "pair-tree"},
+}
+
+
+def seconds(server: Server, question: dict[str, object]) -> float:
+    started = time.perf_counter()
+    answer = requests.post(f"{server.url}/_page/experiments/ask", json=question).json()
+    assert answer["grid"], answer["finding"]
+    return time.perf_counter() - started
+
+
+def main() -> None:
+    with ExitStack() as stack:
+        url = f"{stack.enter_context(servers.postgresql())}/postgres" if "--postgresql" in sys.argv else None
+        settings = Settings(Path(stack.enter_context(TemporaryDirectory())), url)
+        with open_services(settings) as services:
+            add_sweeps(services, EXPERIMENTS)
+            if url:
+                with services.database.write() as connection:
+                    connection.exec_driver_sql("ANALYZE")  # As autovacuum does within a minute.
+        server = stack.enter_context(Server(settings, workers=0))
+        for name, question in QUESTIONS.items():
+            first, *later = (seconds(server, question) for _ in range(1 + REPEATS))
+            print(f"{name:<42} median {median(later):.2f} s, first {first:.2f} s", flush=True)
+
+
+if __name__ == "__main__":
+    main()

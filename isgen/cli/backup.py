@@ -1,0 +1,52 @@
+"""``isgen backup`` and ``isgen restore``."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from isgen.cli import sources
+from isgen.cli.files import check_writable, replacing
+from isgen.cli.output import JsonFlag, print_json
+from isgen.console import say
+from isgen.errors import InputError
+from isgen.settings import Settings
+from isgen.text import counted
+
+BackupFile = Annotated[
+    Path, typer.Argument(metavar="FILE", help="The backup, a SQLite file.", readable=False)
+]
+
+
+def backup(file: BackupFile, as_json: JsonFlag = False) -> None:
+    """Write everything that isgen has stored to one file. isgen may keep running."""
+    from isgen.store.backup import back_up
+
+    check_writable(file)
+    with sources.services() as services:
+        if services.database.is_sqlite and file.exists() and file.samefile(services.database.address):
+            raise InputError(f"{file} is the database itself. Name another file.")
+        with replacing(file) as draft:
+            counts = back_up(services.database, draft)
+    _report(counts, f"Wrote {{}} to {file}.", as_json)
+
+
+def restore(
+    file: BackupFile,
+    replace: Annotated[bool, typer.Option("--replace", help="Discard what the database holds.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Load a backup into the database that the environment names, SQLite or PostgreSQL."""
+    from isgen.store import Database, backup
+
+    with closing(Database(Settings.from_environment())) as database:
+        counts = backup.restore(file, database, replace=replace)
+    _report(counts, "Restored {}.", as_json)
+
+
+def _report(counts: dict[str, int], sentence: str, as_json: bool) -> None:
+    if as_json:
+        print_json(counts)
+    held = f"{counted(counts['dataset'], 'dataset')} and {counted(counts['experiment'], 'experiment')}"
+    say(sentence.replace("{}", held, 1))
