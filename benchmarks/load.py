@@ -32,9 +32,7 @@ def idle(browser: Browser, settings: Settings) -> None:
         user.page.wait_for_timeout(IDLE_SECONDS * 1000)
         size = sum(sum(request.sizes().values()) for request in list(sent))
         user.page.close()
-    print(
-        f"idle: {len(sent) / IDLE_SECONDS:.2f} requests and {size / IDLE_SECONDS:.0f} bytes a second, headers included"
-    )
+    print(f"idle: {len(sent) / IDLE_SECONDS:.2f} requests and {size / IDLE_SECONDS:.0f} bytes a second")
 
 
 def crowd(browser: Browser, settings: Settings) -> None:
@@ -49,9 +47,7 @@ def crowd(browser: Browser, settings: Settings) -> None:
         seconds = time.perf_counter() - started
         for page in pages:
             page.close()
-    print(
-        f"{PAGES} pages, {JOBS} jobs: {states.count(('done', 1))} done at the first attempt, in {seconds:.0f} s"
-    )
+    print(f"{PAGES} pages, {JOBS} jobs: {states.count(('done', 1))} done at once, in {seconds:.0f} s")
     print(f"{len(problems)} errors or refusals in the pages", *sorted(set(problems)), sep="\n")
 
 

@@ -9,7 +9,7 @@ import isgen
 from benchmarks.peer import median_seconds, pymfe_measure, random_table, seconds
 
 SHAPES = [(150, 4, 3), (768, 8, 2), (846, 18, 4)]
-TABLES = 9
+TABLES = 25
 
 
 def main() -> None:

@@ -34,7 +34,7 @@ def create_app(settings: Settings) -> Dash:
     protect(server, settings.token)  # First, so that it comes before Dash's own handlers.
     app = Dash(
         __name__,
-        server=server,
+        server=server,  # type: ignore[arg-type]
         title="isgen",
         update_title=None,
         index_string=DOCUMENT,

@@ -86,7 +86,7 @@ def _listen(host: str, port: int, settings: Settings) -> socket.socket:
         address = str(socket.getaddrinfo(host or None, port, family, flags=socket.AI_PASSIVE)[0][4][0])
         if not (settings.token or ipaddress.ip_address(address).is_loopback):
             raise InputError(
-                f"Others could reach {host!r}, so it needs an access token. Set ISGEN_TOKEN to a long random secret."
+                f"Others could reach {host!r}, so it needs a token. Set ISGEN_TOKEN to a long random secret."
             )
         return socket.create_server((address, port), family=family)
     except OSError as error:

@@ -85,7 +85,7 @@ def every(connection: Connection) -> Sequence[JobRecord]:
 
 
 def recent(connection: Connection, kind: str, finished: int) -> Sequence[JobRecord]:
-    """Of one kind: those running, the newest queued, and the last to end that nobody dismissed. No children."""
+    """Those running, the newest queued, and the last to end that nobody dismissed. No children."""
     of_kind = select(job.c.jid).where(job.c.kind == kind, job.c.parent.is_(None))
     ended = of_kind.where(~_ACTIVE, ~job.c.dismissed).order_by(job.c.finished_at.desc(), job.c.jid.desc())
     queued = of_kind.where(job.c.state == "queued").order_by(job.c.jid.desc()).limit(LISTED_QUEUED)

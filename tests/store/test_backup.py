@@ -19,7 +19,7 @@ from isgen.store.backup import back_up, restore
 from isgen.store.schema import metadata
 
 FORMATS = Path(__file__).parent.parent / "formats"
-"""Files as each released format wrote them. They are never changed, and every later release must open them."""
+"""Files as each released format wrote them. They never change, and every later release must open them."""
 
 
 @pytest.fixture
