@@ -19,7 +19,7 @@ def add_sweeps(services: Services, total: int) -> None:
     with services.database.write() as connection:
         experiment_changes.begin_change(connection)
         settings = variations(maker.learner, "random", count=5000, repeats=1, seed=1)
-        liids = [instantiations.learner_inst_id(connection, maker.make(*each)) for each in settings]
+        liids = instantiations.learner_inst_ids(connection, [maker.make(*each) for each in settings])
         diids = connection.scalars(
             select(data_inst.c.diid).where(data_inst.c.role.in_(["whole", "sample"]))
         ).all()

@@ -1,9 +1,23 @@
+import shutil
+import subprocess
+import sys
 from uuid import uuid4
 
 import pytest
 
+from isgen.services import open_services
 from isgen.settings import Settings
 from tests import servers
+
+
+def pytest_xdist_setupnodes():
+    """Compile the kernels once, before several processes would each do so."""
+    commands = (
+        [sys.executable, "-c", f"from isgen.{part} import warm_up; warm_up()"]
+        for part in ("generator", "learners")
+    )
+    for process in list(map(subprocess.Popen, commands)):
+        process.wait()
 
 
 @pytest.fixture(autouse=True)
@@ -21,15 +35,49 @@ def postgresql_server():
         yield url
 
 
-@pytest.fixture
-def postgresql_url(postgresql_server):
-    """A new, empty database."""
+def new_postgresql_database(server, template="template1"):
     import psycopg
 
     name = f"test_{uuid4().hex}"
-    with psycopg.connect(f"{postgresql_server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"{postgresql_server}/{name}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+    return f"{server}/{name}"
+
+
+@pytest.fixture
+def postgresql_url(postgresql_server):
+    """A new, empty database."""
+    return new_postgresql_database(postgresql_server)
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    settings = Settings(tmp_path_factory.mktemp("template"))
+    open_services(settings).close()
+    return settings.home
+
+
+@pytest.fixture(scope="session")
+def postgresql_template(postgresql_server, tmp_path_factory):
+    url = new_postgresql_database(postgresql_server)
+    open_services(Settings(tmp_path_factory.getbasetemp(), url)).close()
+    return url.rpartition("/")[2]
+
+
+@pytest.fixture
+def seeded_sqlite(sqlite_template, tmp_path):
+    """The test's own home, with the corpus and its runs. Copying them is quicker than storing them."""
+    return Settings(shutil.copytree(sqlite_template, tmp_path / "home"))
+
+
+@pytest.fixture
+def seeded_postgresql(postgresql_server, postgresql_template, tmp_path):
+    return Settings(tmp_path / "home", new_postgresql_database(postgresql_server, postgresql_template))
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either_seeded(request):
+    return request.getfixturevalue(f"seeded_{request.param}")
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

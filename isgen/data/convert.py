@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -100,10 +101,15 @@ def _encode_matrix(X: ArrayLike) -> tuple[Floats, tuple[Attribute, ...]]:
     matrix = X if isinstance(X, np.ndarray) else np.asarray(X, dtype=object)
     if matrix.ndim != 2:
         raise InputError(f"X must be a table of rows by attributes, not an array of shape {matrix.shape}.")
-    names = [f"x{index + 1}" for index in range(matrix.shape[1])]
+    numbered = _numbered_attributes(matrix.shape[1])
     if matrix.dtype.kind in "fiu":
-        return np.asarray(matrix, dtype=np.float64), tuple(map(Attribute, names))
-    return _encode_frame(pd.DataFrame(matrix, columns=names))
+        return np.asarray(matrix, dtype=np.float64), numbered
+    return _encode_frame(pd.DataFrame(matrix, columns=[attribute.name for attribute in numbered]))
+
+
+@lru_cache(8)
+def _numbered_attributes(count: int) -> tuple[Attribute, ...]:
+    return tuple(Attribute(f"x{index + 1}") for index in range(count))
 
 
 def _encode_frame(frame: pd.DataFrame) -> tuple[Floats, tuple[Attribute, ...]]:

@@ -14,6 +14,8 @@ from isgen.features.overlap import efficiencies
 from isgen.features.scheduling import OnProgress, Schedule, Task
 from isgen.jit import kernel
 
+THREADED_FROM = 5e8
+"""In the units of ``Task.work``: some tens of milliseconds, below which threads are not worth starting."""
 _ROWS_PER_TASK = 4 * BLOCK
 
 
@@ -27,30 +29,63 @@ def measure_columns(
     columns: Floats, label_counts: Ints, y: Ints, on_progress: OnProgress | None = None
 ) -> Floats:
     """As ``measure_features``, for a table with one attribute per row and classes coded as in a Dataset."""
-    n_rows = len(y)
-    class_counts = np.bincount(y)
-    order = columns.argsort(axis=1)
+    n_rows, class_counts, order = len(y), np.bincount(y), columns.argsort(axis=1)
     table = unit_scaled(columns)
-    rows = centred(table)
-    labels = range(len(class_counts) if len(class_counts) > 2 else 1)
-
+    n_labels = len(class_counts) if len(class_counts) > 2 else 1
     tree_work = density_work = n_rows * table.size
     class_work = 2 * min(n_rows, MAX_POINTS) * table.size
-    schedule = Schedule(tree_work + density_work + len(labels) * class_work, on_progress)
+    work = tree_work + density_work + n_labels * class_work
+    if work < THREADED_FROM:
+        return _gathered(
+            columns, order, label_counts, y, class_counts, *_in_turn(columns, order, table, y, n_labels)
+        )
+
+    schedule, rows = Schedule(work, on_progress), centred(table)
     (parents, nearest, largest), *by_class = schedule.run(
         Task(tree_work, spanning_tree, (table,)),
-        *(Task(class_work, _against_the_rest, (columns, order, table, rows, y, label)) for label in labels),
+        *(Task(class_work, _against_the_rest, (columns, order, table, rows, y, k)) for k in range(n_labels)),
     )
     # The density needs the largest distance, which the tree has found on its way.
     blocks = [(start, min(start + _ROWS_PER_TASK, n_rows)) for start in range(0, n_rows, _ROWS_PER_TASK)]
     means = schedule.run(
         *(Task(density_work / len(blocks), weighted_distances, (table, nearest, largest, *b)) for b in blocks)
     )
+    return _gathered(
+        columns, order, label_counts, y, class_counts, parents, np.array(by_class), np.concatenate(means)
+    )
 
-    f3, f4, l2, n4 = [sum(values) / len(labels) for values in zip(*by_class, strict=True)]
-    n1 = boundary_share(parents, y, len(labels))
-    from_counts = information_features(columns, order, label_counts, y, class_counts)
-    return np.array([*from_counts, spread(np.concatenate(means)), f3, f4, l2, n1, n4])
+
+@kernel
+def _in_turn(
+    columns: Floats, order: Ints, table: Singles, y: Ints, n_labels: int
+) -> tuple[Ints, Floats, Floats]:
+    """A small table's tasks in one call, since Python's part in them would be a fifth of the time."""
+    rows, by_class = centred(table), np.empty((n_labels, 4))
+    for label in range(n_labels):
+        for index, value in enumerate(_against_the_rest(columns, order, table, rows, y, label)):
+            by_class[label, index] = value
+    parents, nearest, largest = spanning_tree(table)
+    return parents, by_class, weighted_distances(table, nearest, largest, 0, len(y))
+
+
+@kernel
+def _gathered(
+    columns: Floats,
+    order: Ints,
+    label_counts: Ints,
+    y: Ints,
+    class_counts: Ints,
+    parents: Ints,
+    by_class: Floats,
+    means: Floats,
+) -> Floats:
+    f3 = f4 = l2 = n4 = 0.0
+    count = len(by_class)
+    for row in by_class:
+        f3, f4, l2, n4 = f3 + row[0], f4 + row[1], l2 + row[2], n4 + row[3]
+    h_x, h_c, mi, dn_er = information_features(columns, order, label_counts, y, class_counts)
+    n1 = boundary_share(parents, y, count)
+    return np.array([h_x, h_c, mi, dn_er, spread(means), f3 / count, f4 / count, l2 / count, n1, n4 / count])
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Run the pieces of a measurement: in turn for a small table, on all cores for a large one."""
+"""Run the pieces of a large table's measurement on all cores."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -8,9 +8,6 @@ from numba.core import config
 
 OnProgress = Callable[[float], None]
 """Told the share of the work that is done."""
-
-THREADED_FROM = 5e8
-"""In the units of ``Task.work``: some tens of milliseconds, below which threads are not worth starting."""
 
 
 class Task(NamedTuple):
@@ -27,8 +24,6 @@ class Schedule:
 
     def run(self, *tasks: Task) -> list[Any]:
         """The results in the order of the tasks, whatever the number of threads."""
-        if self._total < THREADED_FROM:
-            return [function(*arguments) for _, function, arguments in tasks]
         self._advance(0)
         pool = ThreadPoolExecutor(vars(config)["NUMBA_NUM_THREADS"])
         try:

@@ -159,7 +159,13 @@ def _points(
     **marker: Any,
 ) -> Trace:
     """``shown`` are the coordinates that mean something to a reader."""
-    ids = frame.reindex(columns=["eid", "did"]).apply(pd.to_numeric, errors="coerce").fillna(0).astype(int)
+    ids = (
+        frame.reindex(columns=["eid", "did"])
+        .apply(pd.to_numeric, errors="coerce")
+        .fillna(0)
+        .clip(0, 2**31)
+        .astype(int)
+    )
     numbers = ", ".join(
         f"%{{{key}:.4~g}}" for key, column in (("x", x), ("y", y)) if shown is None or column in shown
     )

@@ -14,7 +14,7 @@ _F4 = FEATURE_KEYS.index("f4")
 def paper_transform(features: Floats) -> Floats:
     """The transforms that precede the paper's Eq. 2, for one feature vector or a matrix of them."""
     transformed = np.where(_ROOTED, np.sqrt(features), features)
-    transformed[..., _F4] = np.arctanh(0.99999 * (2 * features[..., _F4] - 1))
+    transformed.T[_F4] = np.arctanh(0.99999 * (2 * features.T[_F4] - 1))
     return transformed
 
 

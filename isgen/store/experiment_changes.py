@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, exists, select
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.machine import this_machine
 from isgen.experiments.outcome import Failure, Outcome, Predictions, Success
-from isgen.experiments.setups import Instantiation, LearnerInfo, settings_with
+from isgen.experiments.setups import Instantiation, settings_with
 from isgen.experiments.shipped import CorpusResults
 from isgen.store import instantiations, stamps
 from isgen.store.clock import Now
@@ -84,12 +84,7 @@ def put_shipped(connection: Connection, shipped: CorpusResults) -> None:
     counts = {row.did: row.class_counts for row in corpus.values()}
     diids = instantiations.data_inst_ids(connection, counts, STANDARD_SEED)
     emiid = instantiations.method_id(connection, STANDARD_SEED)
-    liids = {
-        (name, params): instantiations.learner_inst_id(
-            connection, _instantiation(shipped.learners[name], params)
-        )
-        for name, params in dict.fromkeys((key.learner, key.params) for key in shipped.runs)
-    }
+    liids = _shipped_settings(connection, shipped)
     used_machines = dict.fromkeys(run.machine for run in shipped.runs.values())
     machines = {machine: instantiations.machine_id(connection, machine) for machine in used_machines}
     stored = _experiment_ids(connection, list(liids.values()))
@@ -129,8 +124,18 @@ def prediction_rows(predictions: Predictions) -> list[Json]:
     ]
 
 
-def _instantiation(info: LearnerInfo, params: str) -> Instantiation:
-    return Instantiation(learner=info, settings=settings_with(info, json.loads(params)), seed=STANDARD_SEED)
+def _shipped_settings(connection: Connection, shipped: CorpusResults) -> dict[tuple[str, str], int]:
+    """The liid for each learner's name and changed parameters."""
+    liids = {}
+    for name, info in shipped.learners.items():
+        changes = dict.fromkeys(["{}", *(key.params for key in shipped.runs if key.learner == name)])
+        wanted = [
+            Instantiation(learner=info, settings=settings_with(info, json.loads(params)), seed=STANDARD_SEED)
+            for params in changes
+        ]
+        for params, liid in zip(changes, instantiations.learner_inst_ids(connection, wanted), strict=True):
+            liids[name, params] = liid
+    return liids
 
 
 def _datasets(connection: Connection, condition: ColumnElement[bool]) -> Sequence[Row[*tuple[Any, ...]]]:

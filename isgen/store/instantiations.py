@@ -6,12 +6,13 @@ Call these after ``experiment_changes.begin_change``, which makes writers take t
 import json
 import sys
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from sqlalchemy import Connection, Table, select
 
 from isgen.experiments.folds import FOLDS, fold_sizes, used_counts
 from isgen.experiments.machine import Machine
-from isgen.experiments.setups import Instantiation
+from isgen.experiments.setups import Instantiation, LearnerInfo, Params
 from isgen.store import experiment_schema as tables
 from isgen.store.records import Json
 
@@ -36,24 +37,44 @@ def machine_id(connection: Connection, machine: Machine) -> int:
 
 
 def learner_inst_id(connection: Connection, instantiation: Instantiation) -> int:
-    info, table = instantiation.learner, tables.learner_inst
+    return learner_inst_ids(connection, [instantiation])[0]
+
+
+def learner_inst_ids(connection: Connection, wanted: Sequence[Instantiation]) -> list[int]:
+    """For several settings of one learner."""
+    info, table = wanted[0].learner, tables.learner_inst
     properties = ("title", "origin", "family", "url", "randomised", "map_position")
     key = {"name": info.name, "version": info.version}
     lid, _ = _find_or_add(connection, tables.learner, key, {name: getattr(info, name) for name in properties})
-    liid, is_new = _find_or_add(
-        connection, table, {"lid": lid, "settings": instantiation.settings_text}, {"default": False}
-    )
-    if instantiation.is_default:
+    by_text = {each.settings_text: each for each in wanted}
+    query = select(table.c.settings, table.c.liid).where(table.c.lid == lid, table.c.settings.in_(by_text))
+    liids = {row.settings: row.liid for row in connection.execute(query)}
+    if new := [text for text in by_text if text not in liids]:
+        connection.execute(table.insert(), [{"lid": lid, "default": False, "settings": text} for text in new])
+        liids = {row.settings: row.liid for row in connection.execute(query)}
+        _add_values(connection, info, lid, {liids[text]: by_text[text].settings for text in new})
+    for liid in (liids[text] for text, each in by_text.items() if each.is_default):
         previous_or_this = (table.c.lid == lid) & (table.c.default | (table.c.liid == liid))
         connection.execute(table.update().where(previous_or_this).values(default=table.c.liid == liid))
-    for name, value in instantiation.settings.items() if is_new else ():
+    return [liids[each.settings_text] for each in wanted]
+
+
+def _add_values(connection: Connection, info: LearnerInfo, lid: int, settings: Mapping[int, Params]) -> None:
+    @cache
+    def pid(name: str) -> int:
         described = {
             "default_value": info.defaults.get(name),
             "suggested_values": info.suggested.get(name, []),
         }
-        pid, _ = _find_or_add(connection, tables.learner_parameter, {"lid": lid, "name": name}, described)
-        connection.execute(tables.learner_parval.insert(), {"liid": liid, "pid": pid} | _value(value))
-    return liid
+        return _find_or_add(connection, tables.learner_parameter, {"lid": lid, "name": name}, described)[0]
+
+    rows = [
+        {"liid": liid, "pid": pid(name)} | _value(value)
+        for liid, values in settings.items()
+        for name, value in values.items()
+    ]
+    if rows:
+        connection.execute(tables.learner_parval.insert(), rows)
 
 
 def data_inst_ids(

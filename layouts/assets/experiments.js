@@ -56,6 +56,7 @@
   }
 
   function runSql(text) {
+    if (byId("sql")) byId("sql").value = text;
     state.view = "console";
     state.asked.console = { sql: text };
     ask();

@@ -43,15 +43,18 @@ def server(browser, published_file, tmp_path_factory):
 
 @pytest.fixture
 def services(server):
-    """The server's database, as a shell would see it. Every test leaves an empty job list."""
+    """The server's database, as a shell would see it. Every test leaves no job and no fitted space."""
     opened = open_services(server.settings, wake=waker(server.settings))
     yield opened
 
     def listed():
         return [*opened.generator.jobs(), *opened.gaps.batches()]
 
-    for job in listed():
-        opened.jobs.cancel(job.id)
+    for job in opened.jobs.every():
+        if job.active:
+            opened.jobs.cancel(job.id)
+    for space in opened.spaces.list()[1:]:
+        opened.spaces.remove(space.name)
     wait_until(lambda: not any(job.active for job in listed()))
     for job in listed():
         opened.jobs.dismiss(job.id)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from isgen.features import FEATURE_KEYS, scheduling
+from isgen.features import FEATURE_KEYS, measure
 
 SMALL = "--rows 60 --continuous 3 --classes 2 --max-evals 40"
 
@@ -28,7 +28,7 @@ def test_measure_takes_a_file_or_a_stored_name(isgen):
 def test_only_a_large_table_shows_its_progress(isgen, monkeypatch, terminal):
     monkeypatch.setenv("TTY_COMPATIBLE", terminal)
     assert isgen("measure mine.csv --json").err == ""
-    monkeypatch.setattr(scheduling, "THREADED_FROM", 0)
+    monkeypatch.setattr(measure, "THREADED_FROM", 0)
     result = isgen("measure mine.csv --json")
     assert (result.json["rows"], "Measuring" in result.err, "100%" in result.err) == (50, True, True)
 
@@ -104,7 +104,7 @@ def test_output_goes_through_a_link_and_into_a_pipe(isgen):
         ("measure nothing.csv --json", "neither a file nor a stored dataset"),
         ("measure mine.csv --class-column colour", "colour"),
         ("measure mine.csv --missing guess", "guess"),
-        ("measure iris --class-column a", "applies to files"),
+        ("measure iris --class-column a", "apply to files"),
         ("generate --target 0 0", "--out"),
         ("generate --out new.csv", "--target"),
         ("generate --target 0 0 --like iris --out new.csv", "either"),

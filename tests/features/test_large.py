@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import isgen
-from isgen.features import boundary, density, nonlinearity, scheduling
+from isgen.features import boundary, density, measure, nonlinearity
 from isgen.features.distances import as_points, unit_scaled
 
 
@@ -23,7 +23,7 @@ def test_threads_report_progress_and_change_no_value(table, monkeypatch):
     assert shares == sorted(shares)
     assert (shares[0], shares[-1]) == (0, 1)
     assert len(shares) > 6
-    monkeypatch.setattr(scheduling, "THREADED_FROM", np.inf)
+    monkeypatch.setattr(measure, "THREADED_FROM", np.inf)
     assert isgen.measure(*table).features == threaded.features
 
 

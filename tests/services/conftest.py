@@ -4,6 +4,6 @@ from isgen.services import open_services
 
 
 @pytest.fixture
-def services(either_database):
-    with open_services(either_database) as services:
+def services(either_seeded):
+    with open_services(either_seeded) as services:
         yield services

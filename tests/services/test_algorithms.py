@@ -19,7 +19,6 @@ from isgen.services import open_services
 from isgen.services.campaign import add_and_run
 from isgen.services.report import Findings, report_html
 from isgen.services.runner import Runner
-from isgen.settings import Settings
 from isgen.space.goodness import Rule
 from tests.experiments.classifiers import AWKWARD, Moody
 
@@ -27,8 +26,8 @@ FEW = ["iris", "wine", "glass", "zoo", "hepatitis"]
 
 
 @pytest.fixture
-def home():
-    with open_services(Settings.from_environment()) as services:
+def home(seeded_sqlite):
+    with open_services(seeded_sqlite) as services:
         yield services
 
 

@@ -39,18 +39,18 @@ def test_sql_sees_the_papers_columns_and_plain_features(services):
     ]
 
 
-def test_a_home_keeps_its_own_figures_until_other_ones_are_shipped(services, either_database, monkeypatch):
+def test_a_home_keeps_its_own_figures_until_other_ones_are_shipped(services, either_seeded, monkeypatch):
     shipped = {figures.name: figures for figures in shipped_measurements()}
     before = services.datasets.named("iris")
     services.datasets.update_corpus("iris", replace(shipped["iris"], notes=("measured here",)))
     version = services.datasets.version()
-    open_services(either_database).close()
+    open_services(either_seeded).close()
     assert services.datasets.version() == version
     assert services.datasets.named("iris").notes == ("measured here",)
 
     shipped["iris"] = replace(shipped["iris"], rows=151)
     monkeypatch.setattr("isgen.services.datasets.shipped_measurements", lambda: list(shipped.values()))
-    open_services(either_database).close()
+    open_services(either_seeded).close()
     assert services.datasets.version() != version
     assert services.datasets.named("iris") == replace(before, rows=151)
 

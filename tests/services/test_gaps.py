@@ -8,7 +8,7 @@ import pytest
 from isgen.data import to_csv
 from isgen.generator import Recipe, Request
 from isgen.services import gaps, generator
-from isgen.services.jobs import EVALUATE
+from isgen.services.jobs import EVALUATE, close_batch
 from isgen.services.runner import Runner
 
 SIZES = Request(target=(0, 0), rows=60, continuous=3, max_evals=150, seed=5)
@@ -20,7 +20,7 @@ def run(services, search=generator.run_job, started=None):
             started.append(EVALUATE)
         return lambda connection: attempt.claim.dataset_id
 
-    handlers = {generator.KIND: search, gaps.KIND: gaps.run_job, EVALUATE: evaluate}
+    handlers = {generator.KIND: search, gaps.KIND: close_batch, EVALUATE: evaluate}
     Runner(services.database, "w", handlers).run_queued()
 
 

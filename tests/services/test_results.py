@@ -77,7 +77,7 @@ def test_the_shipped_runs_cover_the_corpus():
         assert shipped.learners[setup.learner.name].defaults == setup.learner.defaults
 
 
-def test_a_new_home_has_the_shipped_runs_and_the_papers_queries_find_them(services, either_database):
+def test_a_new_home_has_the_shipped_runs_and_the_papers_queries_find_them(services, either_seeded):
     runs = read_results(SHIPPED).runs
     scores = {key: run.outcome.scores for key, run in runs.items() if not isinstance(run.outcome, Failure)}
     table, points = services.results.table("error"), services.datasets.points()
@@ -102,7 +102,7 @@ def test_a_new_home_has_the_shipped_runs_and_the_papers_queries_find_them(servic
     assert [did for (did,) in samples] == points.ids[points.rows > 10_000].tolist()
 
     version = services.results.version()
-    with open_services(either_database) as again:
+    with open_services(either_seeded) as again:
         assert again.results.version() == version
 
 
