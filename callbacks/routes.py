@@ -24,6 +24,9 @@ from isgen.layouts.recommendation import prediction_text
 from isgen.services import Services
 from isgen.services.records import SCORE, VERIFY
 
+QUICK_TO_DRAW, REDRAW_MS_PER_DATASET = 2000, 0.4
+"""A larger map is redrawn less often, or a run of changes would never let it finish."""
+
 
 def page_routes(services: Services) -> Blueprint:
     routes = page_blueprint("page")
@@ -37,6 +40,7 @@ def page_routes(services: Services) -> Blueprint:
         return jsonify(
             datasets=services.analysis.version(),
             jobs=_digest(workers, *map(card_version, jobs), *map(batch_version, batches)),
+            pace=max(services.datasets.count() - QUICK_TO_DRAW, 0) * REDRAW_MS_PER_DATASET,
             stores={
                 "evaluating": _digest(services.evaluator.version(), services.uploads.recent()),
                 "experiment-jobs": _digest(services.sweeps.recent(), others),

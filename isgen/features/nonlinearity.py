@@ -29,13 +29,17 @@ def stray_share(table: Singles, n_attributes: int, side: Bools, stream: int) -> 
 def interpolate(table: Singles, n_attributes: int, members: Ints, first_point: int, size: int) -> Singles:
     """Points (as columns) between two different members, with a separate weight for each attribute."""
     points = np.zeros((table.shape[1], round_up(size, LANES)), dtype=np.float32)
+    stride = n_attributes + 2
+    draws = np.empty(size * stride)
+    for index in range(len(draws)):  # In a loop of their own, they vectorise.
+        draws[index] = uniform(first_point * stride + index)
     for point in range(size):
-        draw = (first_point + point) * (n_attributes + 2)
-        one = int(uniform(draw) * len(members))
-        other = one + 1 + int(uniform(draw + 1) * (len(members) - 1))
+        draw = point * stride
+        one = int(draws[draw] * len(members))
+        other = one + 1 + int(draws[draw + 1] * (len(members) - 1))
         start, end = members[one], members[other - len(members) if other >= len(members) else other]
         for attribute in range(n_attributes):
-            weight = np.float32(uniform(draw + 2 + attribute))
+            weight = np.float32(draws[draw + 2 + attribute])
             origin = table[start, attribute]
             points[attribute, point] = origin + weight * (table[end, attribute] - origin)
     return points

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -11,6 +11,8 @@ import numpy as np
 from isgen.errors import InputError
 from isgen.experiments.metrics import METRICS, Metric
 from isgen.features import FEATURE_KEYS
+from isgen.plots import MapPoint
+from isgen.services.memory import Memory
 from isgen.services.spaces import Spaces
 
 if TYPE_CHECKING:
@@ -24,7 +26,8 @@ REMEMBERED_STUDIES = 8
 class Analysis:
     def __init__(self, spaces: Spaces) -> None:
         self._spaces = spaces
-        self._study = lru_cache(REMEMBERED_STUDIES)(self._new_study)
+        self._studies: Memory[Study] = Memory(REMEMBERED_STUDIES)
+        self.map_points: Memory[list[MapPoint]] = Memory()
 
     def version(self) -> str:
         spaces = self._spaces
@@ -46,9 +49,10 @@ class Analysis:
         """A file has one kind of error, whatever the metric."""
         if metric not in METRICS:
             raise InputError(f"The metric must be one of {', '.join(METRICS)}, not {metric!r}.")
-        if population in ("published", "table"):
-            return self._study(space, population, "weighted_error", self._spaces.version())
-        return self._study(space, population, metric, self.version())
+        is_file = population in ("published", "table")
+        key = (space, population, "weighted_error" if is_file else metric)
+        version = self._spaces.version if is_file else self.version
+        return self._studies.get(key, version, partial(self._new_study, *key))
 
     def recommended(self, features: Mapping[str, float]) -> str | None:
         """The selector's choice, from all our datasets."""
@@ -56,7 +60,7 @@ class Analysis:
         vector = np.array([features[key] for key in FEATURE_KEYS])
         return selector.for_features(vector).algorithm if selector else None
 
-    def _new_study(self, space: str, population: Population, metric: Metric, _version: str) -> Study:
+    def _new_study(self, space: str, population: Population, metric: Metric) -> Study:
         from isgen.space.study import Study  # It loads shapely and much of scipy.
 
         spaces = self._spaces

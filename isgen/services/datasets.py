@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from isgen.errors import InputError
 from isgen.services.errors import NotFoundError
 from isgen.services.figures import figures_of
 from isgen.services.jobs import queue_evaluation
+from isgen.services.memory import Memory
 from isgen.space import PAPER_SPACE, Measurement, Space, measure_dataset
 from isgen.store import Database, dataset_changes, datasets, stamps
 from isgen.store.records import DatasetRecord, Description, MapPoints
@@ -34,6 +35,7 @@ class Neighbour(NamedTuple):
 class Datasets:
     database: Database
     space: Space
+    _points: Memory[MapPoints] = field(default_factory=Memory, init=False)
 
     def version(self) -> str:
         """Changes with every change to any dataset, and differs from one database to the next."""
@@ -41,8 +43,15 @@ class Datasets:
             return stamps.read(connection, "datasets")
 
     def points(self, space: Space | None = None) -> MapPoints:
+        def read() -> MapPoints:
+            with self.database.read() as connection:
+                return datasets.points(connection, space or self.space)
+
+        return self._points.get(space or self.space, self.version, read)
+
+    def count(self) -> int:
         with self.database.read() as connection:
-            return datasets.points(connection, space or self.space)
+            return datasets.count(connection)
 
     def get(self, dataset_id: int, space: Space | None = None) -> DatasetRecord:
         with self.database.read() as connection:

@@ -57,6 +57,10 @@ class MapContent:
 
     @cached_property
     def points(self) -> list[MapPoint]:
+        analysis = self.services.analysis
+        return analysis.map_points.get(self.question, analysis.version, self._read_points)
+
+    def _read_points(self) -> list[MapPoint]:
         rule, points = self.question.rule, []
         if self.question.population == "table":
             points += table_points(self.study, "imported", f"table:{self.space.name}", rule)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from isgen.errors import InputError
 from isgen.experiments.folds import split_notes
@@ -10,6 +10,7 @@ from isgen.experiments.metrics import METRICS, Metric, majority_errors
 from isgen.experiments.shipped import SHIPPED, read_results
 from isgen.services.datasets import Datasets
 from isgen.services.jobs import EVALUATE
+from isgen.services.memory import Memory
 from isgen.store import Database, experiment_changes, experiments, jobs, stamps
 from isgen.store.records import DatasetRecord
 from isgen.store.result_records import AlgorithmResult, DatasetResults, ErrorTable
@@ -19,6 +20,7 @@ from isgen.store.result_records import AlgorithmResult, DatasetResults, ErrorTab
 class Results:
     database: Database
     datasets: Datasets
+    _tables: Memory[ErrorTable] = field(default_factory=Memory, init=False)
 
     def version(self) -> str:
         """Changes with every change to a result or a dataset."""
@@ -33,8 +35,12 @@ class Results:
     def table(self, metric: Metric = "weighted_error") -> ErrorTable:
         if metric not in METRICS:
             raise InputError(f"There is no metric {metric!r}. Choose from {', '.join(METRICS)}.")
-        with self.database.read() as connection:
-            return experiments.error_table(connection, metric)
+
+        def read() -> ErrorTable:
+            with self.database.read() as connection:
+                return experiments.error_table(connection, metric)
+
+        return self._tables.get(metric, self.version, read)
 
     def of_dataset(self, dataset_id: int) -> DatasetResults:
         record = self.datasets.get(dataset_id)

@@ -20,6 +20,16 @@ from isgen.space.spreadsheet import to_csv
 Kind = Literal["good", "best"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 REMEMBERED_FOOTPRINTS = 512
+MOST_EVIDENCE = 3000
+
+
+def _thinned(rows: Ints) -> Ints:
+    """Few enough for the selector to be cross-validated while the user waits. The corpus comes first."""
+    if len(rows) <= MOST_EVIDENCE:
+        return rows
+    first = MOST_EVIDENCE // 3
+    spread = np.linspace(first, len(rows) - 1, MOST_EVIDENCE - first, dtype=np.int64)
+    return np.concatenate([rows[:first], rows[spread]])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -74,7 +84,8 @@ class Study(Metadata):
     def selector(self) -> Selector | None:
         """Among the algorithms that were run on most datasets. None if too few datasets have them all."""
         usual = self.without_rare_algorithms()
-        rows = usual.tried.all(axis=1) & np.isfinite(usual.errors).any(axis=1)
+        complete = usual.tried.all(axis=1) & np.isfinite(usual.errors).any(axis=1)
+        rows = _thinned(np.flatnonzero(complete))
         if len(np.unique(self.relatives[rows])) < FEWEST_FAMILIES:
             return None
         errors = usual.errors[rows]

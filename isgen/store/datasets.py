@@ -1,7 +1,7 @@
 """Reading datasets: their records, their points on the map and their packed tables."""
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, RowMapping, select, true
+from sqlalchemy import ColumnElement, Connection, RowMapping, func, select, true
 
 from isgen.arrays import Point
 from isgen.features import FEATURE_KEYS
@@ -48,6 +48,10 @@ def points(connection: Connection, space: Space) -> MapPoints:
         z=space.project(features),
         missed={row.did: (row.target_z1, row.target_z2) for row in connection.execute(misses)},
     )
+
+
+def count(connection: Connection) -> int:
+    return connection.execute(select(func.count()).select_from(dataset)).scalar_one()
 
 
 def by_id(connection: Connection, dataset_id: int, space: Space) -> DatasetRecord | None:

@@ -1,9 +1,10 @@
 """Reading the experiment database."""
 
 import json
+from functools import cache
 
 import numpy as np
-from sqlalchemy import Connection, RowMapping, exists, func, select
+from sqlalchemy import Connection, RowMapping, Text, case, cast, exists, func, select
 
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.metrics import METRICS, Metric, Scores, majority_errors
@@ -53,24 +54,34 @@ def map_algorithms(connection: Connection) -> tuple[str, ...]:
 def error_table(connection: Connection, metric: Metric) -> ErrorTable:
     """Where several versions of an algorithm have run, the latest run counts."""
     algorithms = map_algorithms(connection)
-    datasets = connection.execute(select(*dataset.c["did", "class_counts"]).order_by(dataset.c.did)).all()
-    row_of = {each.did: row for row, each in enumerate(datasets)}
-    column_of = {name: column for column, name in enumerate(algorithms)}
-    errors = np.full((len(datasets), len(algorithms)), np.nan)
+    # Many datasets have the same class sizes, so these are read as text and worked out once.
+    sizes = connection.execute(
+        select(dataset.c.did, cast(dataset.c.class_counts, Text)).order_by(dataset.c.did)
+    ).all()
+    baseline = cache(lambda counts: majority_errors(json.loads(counts))[metric])
+    dataset_ids = np.array([did for did, _ in sizes], dtype=np.int64)
+    errors = np.full((len(sizes), len(algorithms)), np.nan)
     failed = np.zeros(errors.shape, dtype=np.bool_)
-    query = select(data_inst.c.did, learner.c.name, experiment.c.status, evaluation.c[metric])
-    runs = connection.execute(query.select_from(_RUNS).where(*_ON_THE_MAP).order_by(experiment.c.eid))
-    for did, name, status, error in runs:
-        if did in row_of and name in column_of:  # PostgreSQL may have gained either since it was asked.
-            errors[row_of[did], column_of[name]] = np.nan if error is None else error
-            failed[row_of[did], column_of[name]] = status != "ok"
+    column = case(
+        {name: index for index, name in enumerate(algorithms)} or {"": -1}, value=learner.c.name, else_=-1
+    )
+    query = select(
+        data_inst.c.did, column, experiment.c.status != "ok", evaluation.c[metric], experiment.c.eid
+    )
+    runs = connection.execute(query.select_from(_RUNS).where(*_ON_THE_MAP)).all()
+    found = np.array(list(map(tuple, runs)), dtype=np.float64).reshape(-1, 5)
+    # PostgreSQL may have gained a dataset or an algorithm since it was asked for them.
+    found = found[np.isin(found[:, 0], dataset_ids) & (found[:, 1] >= 0)]
+    dids, columns, has_failed, values, _ = found[np.argsort(found[:, 4])].T
+    cells = np.searchsorted(dataset_ids, dids), columns.astype(np.int64)
+    failed[cells], errors[cells] = has_failed, values
     return ErrorTable(
         metric=metric,
         algorithms=algorithms,
-        dataset_ids=np.array(list(row_of), dtype=np.int64),
+        dataset_ids=dataset_ids,
         errors=errors,
         failed=failed,
-        baselines=np.array([majority_errors(each.class_counts)[metric] for each in datasets]),
+        baselines=np.array([baseline(counts) for _, counts in sizes]),
     )
 
 

@@ -87,6 +87,7 @@
     }
     // A batch changes the data at every pulse, and the map would never finish drawing.
     if (pulse.busy && Date.now() - announcedAt < REDRAW_MS) return true;
+    if (Date.now() - announcedAt < pulse.pace) return pulse.busy;
     showDatasets(pulse.datasets);
     for (const [store, version] of Object.entries(pulse.stores)) {
       if (version !== seen[store]) isgen.set(store, { data: version });

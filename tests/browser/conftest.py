@@ -20,7 +20,7 @@ def browser():
     chromium = shutil.which("chromium") or missing_program("chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+        yield playwright.chromium.launch(executable_path=chromium, args=[*QUIET_BROWSER, "--disable-gpu"])
 
 
 @pytest.fixture(scope="package")

@@ -42,16 +42,24 @@ ORDER BY d.name"""
 
 
 def _ranking(q: Question) -> str:
-    conditions = [*[_on_dataset(q)] * bool(q.dataset), *[_DEFAULT] * (not q.best)]
-    settings = (
-        _runs(q, f"l.name, di.did, avg({_score(q)}) AS score", conditions)
-        + "\nGROUP BY e.data_inst, e.learner_inst, l.name, di.did"
-    )
     best, order = ("max", "DESC") if q.measure.higher_is_better else ("min", "ASC")
+    conditions = [f"{_score(q)} IS NOT NULL"]
+    if not q.best:
+        conditions.append(f"e.learner_inst IN (SELECT liid FROM learner_inst li WHERE {_DEFAULT})")
+    if q.dataset:
+        conditions.append(
+            f"e.data_inst IN (SELECT diid FROM data_inst JOIN dataset d USING (did) WHERE {_on_dataset(q)})"
+        )
     return f"""WITH settings AS (
-{_inner(settings)}
+  SELECT e.data_inst, e.learner_inst, avg({_score(q)}) AS score
+  FROM experiment e JOIN {_scores(q)}{_inner(_where(conditions))}
+  GROUP BY e.data_inst, e.learner_inst
+), versions AS (
+  SELECT s.data_inst, li.lid, {best}(s.score) AS score, count(*) AS tried
+  FROM settings s JOIN learner_inst li ON li.liid = s.learner_inst GROUP BY s.data_inst, li.lid
 ), scores AS (
-  SELECT name, did, {best}(score) AS score, count(*) AS tried FROM settings GROUP BY name, did
+  SELECT l.name, di.did, {best}(score) AS score, sum(tried) AS tried
+  FROM versions JOIN learner l USING (lid) JOIN data_inst di ON di.diid = data_inst GROUP BY l.name, di.did
 ), usual AS (
   SELECT name FROM scores GROUP BY name
   HAVING count(*) >= {COVERAGE} * (SELECT count(DISTINCT did) FROM scores)
@@ -69,14 +77,28 @@ GROUP BY name ORDER BY mean {order}"""
 
 
 def _parameter_effect(q: Question) -> str:
-    joins = ["learner_parval lv ON lv.liid = li.liid", "learner_parameter lp ON lp.pid = lv.pid"]
     conditions = [_is(q.algorithm), f"lp.name = {_text(q.parameter)}", *_on_parameters(q)]
-    value = _value(q, q.parameter)
+    where = _inner(_where(conditions))
+    settings = f"""WITH settings AS MATERIALIZED (
+  SELECT li.liid, li.settings, {_value(q, q.parameter)} AS value
+  FROM learner l JOIN learner_inst li ON li.lid = l.lid
+  JOIN learner_parval lv ON lv.liid = li.liid JOIN learner_parameter lp ON lp.pid = lv.pid{where}
+)"""
+    runs = f"FROM settings s JOIN experiment e ON e.learner_inst = s.liid JOIN {_scores(q)}"
     if q.dataset:
-        columns = f"e.eid, {value} AS value, {_score(q)} AS score, li.settings"
-        return _runs(q, columns, [*conditions, _on_dataset(q)], joins)
-    columns = f"d.did, d.name AS dataset, {value} AS value, avg({_score(q)}) AS score, count(*) AS runs"
-    return _runs(q, columns, conditions, joins) + f"\nGROUP BY d.did, d.name, {value}"
+        return f"""{settings}
+SELECT e.eid, s.value, {_score(q)} AS score, s.settings
+{runs}
+JOIN data_inst di ON di.diid = e.data_inst JOIN dataset d ON d.did = di.did
+WHERE {_on_dataset(q)} AND {_score(q)} IS NOT NULL"""
+    return f"""{settings}, totals AS (
+  SELECT e.data_inst, s.value, sum({_score(q)}) AS total, count({_score(q)}) AS runs
+  {runs}
+  GROUP BY e.data_inst, s.value
+)
+SELECT d.did, d.name AS dataset, value, sum(total) / sum(runs) AS score, sum(runs) AS runs
+FROM totals JOIN data_inst di ON di.diid = data_inst JOIN dataset d ON d.did = di.did
+WHERE runs > 0 GROUP BY d.did, d.name, value"""
 
 
 def _property_effect(q: Question) -> str:
@@ -113,21 +135,19 @@ def _by_dataset(q: Question, algorithm: str) -> str:
     return _runs(q, columns, [_is(algorithm), _DEFAULT]) + "\nGROUP BY di.did"
 
 
-def _runs(q: Question, columns: str, conditions: list[str], joins: Iterable[str] = ()) -> str:
-    scores = "evaluation v ON v.eid = e.eid"
+def _runs(q: Question, columns: str, conditions: list[str]) -> str:
+    return f"""SELECT {columns}
+FROM experiment e JOIN {_scores(q)}
+JOIN learner_inst li ON li.liid = e.learner_inst JOIN learner l ON l.lid = li.lid
+JOIN data_inst di ON di.diid = e.data_inst JOIN dataset d ON d.did = di.did""" + _where(
+        [*conditions, f"{_score(q)} IS NOT NULL"]
+    )
+
+
+def _scores(q: Question) -> str:
     if q.measure.is_extra:
-        scores = f"metric_value v ON v.eid = e.eid AND v.metric = {_text(q.measure.key)}"
-    tables = [
-        "experiment e",
-        scores,
-        "learner_inst li ON li.liid = e.learner_inst",
-        "learner l ON l.lid = li.lid",
-        "data_inst di ON di.diid = e.data_inst",
-        "dataset d ON d.did = di.did",
-        *joins,
-    ]
-    joined = "\nJOIN ".join(tables)
-    return f"SELECT {columns}\nFROM {joined}{_where([*conditions, f'{_score(q)} IS NOT NULL'])}"
+        return f"metric_value v ON v.eid = e.eid AND v.metric = {_text(q.measure.key)}"
+    return "evaluation v ON v.eid = e.eid"
 
 
 def _on_parameters(q: Question) -> Iterable[str]:
