@@ -23,6 +23,7 @@ _MAP_CONFIG: Any = {
     "showSendToCloud": False,
     "showTips": False,
     "scrollZoom": True,
+    "plotGlPixelRatio": 1,  # At the usual 2, a large map takes three times as long without a GPU.
     "showAxisRangeEntryBoxes": False,
     # Plotly takes any two quick clicks for a double-click, however far apart. assets/pointer.js does better.
     "doubleClick": False,

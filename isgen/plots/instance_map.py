@@ -106,6 +106,8 @@ def _view(coordinates: list[float]) -> dict[str, Any]:
 
 def _layer_traces(layer: _Layer, members: list[_Read], theme: Theme) -> list[Trace]:
     """The hollow markers, one trace for each cause, and over them the coloured ones."""
+    if len(members) >= WEBGL_FROM:  # Large outlined markers would hide one another, and draw far slower.
+        layer = layer._replace(size=5, outlined=False)
     traces = []
     for absence in Absence:
         if absent := [(point, reading) for point, reading in members if reading is absence]:
