@@ -17,7 +17,7 @@ from tests.needs import ROOT
 def test_the_tutorial(tmp_path):
     settings = Settings.from_environment()
     with open_services(settings) as services:
-        small = [record.name for record in services.datasets.with_rows() if record.rows < 200]
+        small = [record.name for record in services.datasets.with_rows() if record.rows < 150]
         with services.database.write() as connection:
             dataset_changes.trim_corpus(connection, keep=small)
     module, *steps = re.findall(

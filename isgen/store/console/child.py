@@ -15,6 +15,12 @@ from typing import Any
 MEMORY_BYTES = 2**30
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 _TEXT_OR_NAME = re.compile(r"""--[^\r\n]*|'[^']*'|("[^"]*")""")
+_SETTINGS = (
+    "standard_conforming_strings = on",
+    "cursor_tuple_fraction = 1",
+    "jit = off",
+    "work_mem = '64MB'",
+)
 _VOLATILE = """
     SELECT proname FROM pg_proc WHERE proname = ANY(%s) AND provolatile = 'v'
     AND proname NOT IN ('random', 'clock_timestamp', 'system', 'bernoulli')"""
@@ -71,7 +77,8 @@ def postgresql_cursor(order: dict[str, Any]) -> Iterator[Any]:
         connection = psycopg.connect(order["place"])
         connection.read_only = True
         connection.execute(f"SET LOCAL statement_timeout = {math.ceil(1000 * order['seconds'])}")
-        connection.execute("SET LOCAL standard_conforming_strings = on; SET LOCAL cursor_tuple_fraction = 1")
+        for setting in _SETTINGS:
+            connection.execute(f"SET LOCAL {setting}")
         # Even there, a function can end other sessions, read the server's files or lift the timeout.
         acting = [name for (name,) in connection.execute(_VOLATILE, [words])]
         if barred := acting + [word for word in words if word.startswith(("pg_", "u&")) or "_to_xml" in word]:
