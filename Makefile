@@ -9,7 +9,7 @@ run: .venv/.installed
 	$(BIN)/python -m isgen serve $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 # mypy and import-linter cannot follow the package-dir mapping, so they check an installed copy.
 lint: .venv/.installed-dev

@@ -8,6 +8,7 @@ import pytest
 from isgen.services import open_services
 from isgen.settings import Settings
 from tests import servers
+from tests.needs import ROOT
 
 
 def pytest_xdist_setupnodes():
@@ -18,6 +19,17 @@ def pytest_xdist_setupnodes():
     )
     for process in list(map(subprocess.Popen, commands)):
         process.wait()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share a process, and so its fixtures. So do all that need the browser and its server."""
+    for item in items:
+        item.add_marker(
+            pytest.mark.xdist_group(
+                "browser" if item.path.parent.name == "browser" else str(item.path.relative_to(ROOT))
+            )
+        )
 
 
 @pytest.fixture(autouse=True)

@@ -16,7 +16,6 @@ TIMEOUT_SECONDS = 15
 MOST_BYTES = 2**20
 
 CREDIT = "Muñoz, Villanova, Baatar and Smith-Miles, from github.com/andremun/InstanceSpace"
-LEGEND = "Published (no sizes; measured by other code)"
 CAVEAT = (
     "The authors measured these datasets with their own code and did not publish their sizes. "
     "They are never pooled with isgen's own datasets in footprints or the selector."

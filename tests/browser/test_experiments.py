@@ -57,15 +57,14 @@ def test_picked_datasets_are_highlighted_on_the_map(user, page):
     expect(user.legend).not_to_contain_text("Picked in a chart")
 
 
-def test_an_experiment_opens_and_is_verified(page):
+def test_an_experiment_is_verified_and_every_view_has_something_to_show(page):
     page.locator("#answer-grid .eid").first.click()
     expect(page.locator("#record")).to_contain_text("monk-2")
     page.get_by_role("button", name="Rerun to verify").click()
     expect(page.locator("#record")).to_contain_text("Verified", **SLOW)
     expect(page.locator("#record").get_by_role("link", name="Predictions")).to_be_visible()
+    page.keyboard.press("Escape")
 
-
-def test_the_other_views_have_something_to_show(page):
     for view, text in [
         ("Rankings", "where all of these have a result"),
         ("Effect of a dataset property", "Spearman"),

@@ -33,7 +33,8 @@ def test_only_a_large_table_shows_its_progress(isgen, monkeypatch, terminal):
     assert (result.json["rows"], "Measuring" in result.err, "100%" in result.err) == (50, True, True)
 
 
-def test_measuring_a_file_loads_no_server_and_opens_no_database(isgen):
+def test_measuring_a_file_loads_no_server_and_opens_no_database(isgen, monkeypatch):
+    monkeypatch.setenv("ISGEN_HOME", "unused")
     command = [sys.executable, "-X", "importtime", "-m", "isgen", "measure", "mine.csv"]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}

@@ -60,24 +60,24 @@ def test_faults_on_some_datasets_are_stored_and_nothing_runs_twice(home, tmp_pat
     assert len((tmp_path / "diary").read_text().split()) == fits + 10
 
 
-def test_workers_run_an_added_class_until_its_file_changes(services, tmp_path, monkeypatch):
+def test_workers_run_an_added_class_until_its_file_changes(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     name = f"mine_{tmp_path.name[-12:]}"
     module = tmp_path / f"{name}.py"
     module.write_text("from sklearn.naive_bayes import GaussianNB\nclass Mine(GaussianNB): pass\n")
-    run(services, "Mine", f"{name}:Mine", ["iris"], var_smoothing=0.01)
-    rng, runner = np.random.default_rng(0), Runner(services.database, "worker")
+    run(home, "Mine", f"{name}:Mine", ["iris"], var_smoothing=0.01)
+    rng, runner = np.random.default_rng(0), Runner(home.database, "worker")
 
     def status_on_a_new_dataset():
-        (record,) = services.datasets.add([("new", from_arrays(rng.normal(size=(20, 2)), [0, 1] * 10))])
+        (record,) = home.datasets.add([("new", from_arrays(rng.normal(size=(20, 2)), [0, 1] * 10))])
         runner.run_queued()
-        return services.results.of_dataset(record.id).results[-1].status
+        return home.results.of_dataset(record.id).results[-1].status
 
     assert status_on_a_new_dataset() == "ok"
     module.write_text(module.read_text() + "# edited\n")
     assert status_on_a_new_dataset() == "missing"
     runner.close()
-    assert {job.state for job in services.jobs.every()} == {"done"}
+    assert {job.state for job in home.jobs.every()} == {"done"}
 
 
 def test_other_parameters_replace_it_on_the_map_and_removing_takes_all(services):
