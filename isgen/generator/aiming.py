@@ -15,9 +15,9 @@ from isgen.generator.size import Size
 from isgen.generator.tally import Tally
 
 PAPER_EVALUATIONS = 100_000
-DEFAULT_COST = 12.0
+DEFAULT_COST = 10.0
 """The default method's budget, in the estimated seconds of ``Size.cost``."""
-FEWEST_EVALUATIONS, MOST_COST = 400, 100.0
+FEWEST_EVALUATIONS, MOST_COST = 400, 80.0
 """Where the user fixes so large a table that the usual budget would end the search before it began."""
 
 

@@ -115,6 +115,12 @@ def test_a_workbook_reads_like_its_table(seed):
     assert_same(read_file(content, PLAIN), from_frame(frame))
 
 
+def test_a_workbook_with_bytes_missing_is_refused():
+    content = workbook(Data=[["a", "class"], [1, "x"], [2, "y"]])
+    with pytest.raises(InputError, match="damaged"):
+        read_file(content[:10] + content[20:], PLAIN)
+
+
 def test_a_sheet_can_be_chosen_and_a_slip_has_its_row():
     slip = [[], ["a", "class"], *([index + 0.5, "xy"[index % 2]] for index in range(12)), ["3.o", "x"]]
     content = workbook(Small=[["a", "class"], [1, "x"], [2, "y"]], Large=slip)

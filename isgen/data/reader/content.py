@@ -53,7 +53,9 @@ def unpacked(content: bytes, limits: Limits) -> bytes:
 def refusing_damage() -> Iterator[None]:
     try:
         yield
-    except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
+    except InputError:
+        raise
+    except (OSError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
         raise InputError("The compressed file is damaged, incomplete or encrypted.") from None
 
 
