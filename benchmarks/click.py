@@ -25,13 +25,14 @@ def spots(known: Floats, count: int, seed: int) -> Floats:
     return np.einsum("ij,ijk->ik", random.dirichlet([0.5] * 3, count), corners)
 
 
-def time_click(user: MapPage, spot: Floats) -> tuple[float, bool]:
-    """The seconds until the file has arrived, and whether it reached its target."""
+def time_click(user: MapPage, spot: Floats) -> tuple[float, float, bool]:
+    """The seconds until the link shows and until its file has arrived, and whether it reached its target."""
     pixel = user.empty_pixel(spot)
     started = time.perf_counter()
     user.page.mouse.click(*pixel)
     # Checked at every frame: a locator's own retries back off to half a second.
     link = user.page.wait_for_function("document.querySelector('#jobs a[download]')").as_element()
+    offered = time.perf_counter() - started
     with user.page.expect_download() as download:
         link.click()
     download.value.path()
@@ -39,7 +40,7 @@ def time_click(user: MapPage, spot: Floats) -> tuple[float, bool]:
     reached = user.cards.get_attribute("data-status") == "reached"
     user.cards.get_by_role("button", name="Remove from this list").click()
     user.cards.wait_for(state="detached")
-    return seconds, reached
+    return offered, seconds, reached
 
 
 def main() -> None:
@@ -57,12 +58,11 @@ def main() -> None:
         user = MapPage(browser.new_page(viewport={"width": 1440, "height": 900}), server.url)
         user.wait_for_workers()
         targets = spots(np.array(user.points()), WARM_UP + options.clicks, options.seed)
-        seconds, reached = zip(*[time_click(user, spot) for spot in targets][WARM_UP:], strict=True)
-    median, ninetieth = np.percentile(seconds, [50, 90])
-    print(f"{len(seconds)} clicks, {sum(reached)} reached their target")
-    print(
-        f"click to file: median {median:.2f} s, 90th percentile {ninetieth:.2f} s, most {max(seconds):.2f} s"
-    )
+        *times, reached = zip(*[time_click(user, spot) for spot in targets][WARM_UP:], strict=True)
+    print(f"{len(reached)} clicks, {sum(reached)} reached their target")
+    for name, seconds in zip(("link", "file"), times, strict=True):
+        median, ninetieth, most = np.percentile(seconds, [50, 90, 100])
+        print(f"click to {name}: median {median:.2f} s, 90th percentile {ninetieth:.2f} s, most {most:.2f} s")
 
 
 if __name__ == "__main__":

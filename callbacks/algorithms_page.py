@@ -9,8 +9,8 @@ from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 from flask import Blueprint, Response, request, send_file
 
-from isgen.callbacks.browser import in_browser, while_open
-from isgen.callbacks.choices import CHOICES, DATA_VERSION, question_of
+from isgen.callbacks.browser import data_version, in_browser, while_open
+from isgen.callbacks.choices import CHOICES, question_of
 from isgen.callbacks.inputs import theme_named
 from isgen.layouts.algorithm_scores import footprint_rows, selector_summary
 from isgen.layouts.algorithms_page import PAGE, footprint_maps, meaning, nothing_to_draw
@@ -28,7 +28,7 @@ from isgen.text import counted, one_of
 def register(app: Dash, services: Services) -> None:
     app.server.register_blueprint(_downloads(services))
     kind, scheme = Input("small-map-kind", "value"), Input("scheme", "computedColorScheme")
-    wanted = while_open(app, PAGE, "footprints-wanted", CHOICES, kind, scheme, DATA_VERSION)
+    wanted = while_open(app, PAGE, "footprints-wanted", CHOICES, kind, scheme, data_version(PAGE))
 
     @app.callback(
         Output("maps-to-paint", "data"),

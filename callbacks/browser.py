@@ -4,6 +4,17 @@ import json
 
 from dash import ClientsideFunction, Dash, Input, Output, State
 
+# assets/server.js sets these when they change. Each callback costs the browser time, so take the narrowest.
+CATALOGUE = Input("catalogue-version", "data")
+"""Which spaces and algorithms there are."""
+NAMES = Input("names-version", "data")
+"""Those, and which datasets."""
+
+
+def data_version(page: str) -> Input:
+    """Changes with any dataset, space or result, but only while this page is open."""
+    return Input(f"{page}-version", "data")
+
 
 def in_browser(app: Dash, function: str, *dependencies: Output | Input | State) -> None:
     """Call a function of ``dash_clientside.isgen`` whenever one of the inputs changes."""

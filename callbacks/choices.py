@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import ALL, Dash, Input, Output, State
 
-from isgen.callbacks.browser import in_browser
+from isgen.callbacks.browser import CATALOGUE, in_browser
 from isgen.layouts.choices import DEFAULT_CHOICES, space_offer
 from isgen.services import METRICS, Services
 from isgen.services.analysis import Population
@@ -14,7 +14,6 @@ from isgen.space.goodness import RULES, Rule
 from isgen.text import one_of
 
 CHOICES = Input("choices", "data")
-DATA_VERSION = Input("datasets-version", "data")
 
 
 def question_of(services: Services, data: object) -> Question:
@@ -37,7 +36,7 @@ def _fraction(chosen: Mapping[str, Any], name: str) -> float:
 
 
 def register(app: Dash, services: Services) -> None:
-    @app.callback(Output("offered-spaces", "data"), DATA_VERSION, prevent_initial_call=True)
+    @app.callback(Output("offered-spaces", "data"), CATALOGUE, prevent_initial_call=True)
     def offer_spaces(_seen: object) -> list[dict[str, object]]:
         def populations(space: str) -> list[str]:
             existing = services.analysis.populations(space)

@@ -10,8 +10,7 @@ from dash import Dash, Input, Output
 from dash.development.base_component import Component
 from flask import Blueprint, Response, jsonify, request
 
-from isgen.callbacks.browser import while_open
-from isgen.callbacks.choices import DATA_VERSION
+from isgen.callbacks.browser import data_version, while_open
 from isgen.callbacks.exchange import ID, answer, page_blueprint, uploaded
 from isgen.data import ReadOptions, inspect, read_file, table_name
 from isgen.data.reader.limits import UPLOADED
@@ -24,7 +23,7 @@ LISTED = 30
 
 def register(app: Dash, services: Services) -> None:
     app.server.register_blueprint(_routes(services))
-    changed = while_open(app, PAGE, "added-wanted", DATA_VERSION, Input("evaluating", "data"))
+    changed = while_open(app, PAGE, "added-wanted", data_version(PAGE), Input("evaluating", "data"))
 
     def placed(dataset_id: int) -> Placed:
         record = services.datasets.get(dataset_id)

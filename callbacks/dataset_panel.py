@@ -8,8 +8,8 @@ from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
-from isgen.callbacks.browser import in_browser, while_open
-from isgen.callbacks.choices import CHOICES, DATA_VERSION
+from isgen.callbacks.browser import data_version, in_browser, while_open
+from isgen.callbacks.choices import CHOICES
 from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.inputs import checked_id, point_of, theme_named
 from isgen.callbacks.map_drawing import SCHEME
@@ -28,7 +28,7 @@ from isgen.plots import MapPoint, Theme
 from isgen.services import DatasetRecord, Services
 from isgen.services.space_records import measurable_space
 
-_CHANGES = DATA_VERSION, Input("evaluating", "data")
+_CHANGES = data_version("map"), Input("evaluating", "data")
 _Shown = tuple[Component, dict[str, object] | None]
 """The panel, and the fresh samples to draw on the map."""
 

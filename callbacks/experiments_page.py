@@ -7,8 +7,7 @@ from typing import Any
 from dash import Dash, Input
 from flask import Blueprint, Response, jsonify
 
-from isgen.callbacks.browser import in_browser, while_open
-from isgen.callbacks.choices import DATA_VERSION
+from isgen.callbacks.browser import data_version, in_browser, while_open
 from isgen.callbacks.downloads import attachment
 from isgen.callbacks.exchange import ID, answer, json_object, page_blueprint
 from isgen.callbacks.inputs import theme_named
@@ -42,7 +41,7 @@ def register(app: Dash, services: Services) -> None:
     _add_asking(routes, services)
     _add_records(routes, services)
     app.server.register_blueprint(routes)
-    in_browser(app, "askAgain", while_open(app, PAGE, "question-wanted", SCHEME, DATA_VERSION))
+    in_browser(app, "askAgain", while_open(app, PAGE, "question-wanted", SCHEME, data_version(PAGE)))
     in_browser(app, "reopenRecord", EXPERIMENT_JOBS)
     for function, event in (("pickPoints", "selectedData"), ("openPoint", "clickData")):
         in_browser(app, function, Input("answer-chart", event))

@@ -6,8 +6,8 @@ from dash import Dash, Input, Output, State, no_update
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
-from isgen.callbacks.browser import in_browser, while_open
-from isgen.callbacks.choices import CHOICES, DATA_VERSION
+from isgen.callbacks.browser import NAMES, data_version, in_browser, while_open
+from isgen.callbacks.choices import CHOICES
 from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.inputs import theme_named
 from isgen.callbacks.map_scene import Scene
@@ -56,7 +56,7 @@ def _register_map(app: Dash, services: Services, cache: FigureCache) -> None:
         Output("toolbar", "className"),
         Output("colouring-meaning", "children"),
         Output("footprint-figures", "children"),
-        while_open(app, "map", "map-wanted", DATA_VERSION, CHOICES, SCHEME, *controls),
+        while_open(app, "map", "map-wanted", data_version("map"), CHOICES, SCHEME, *controls),
         prevent_initial_call=True,
     )
     def draw_map(wanted: list[object]) -> tuple[dict[str, Any], str, str, Component | None]:
@@ -89,7 +89,7 @@ def _register_lists(app: Dash, services: Services) -> None:
         Output("space-picker", "hidden"),
         Output("view-only", "children"),
         Output("published", "children"),
-        while_open(app, "map", "lists-wanted", DATA_VERSION, CHOICES),
+        while_open(app, "map", "lists-wanted", NAMES, CHOICES),
         *(State(name, "value") for name in _CONTROLS),
         prevent_initial_call=True,
     )

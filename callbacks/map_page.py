@@ -4,11 +4,9 @@ from contextlib import suppress
 
 from dash import Dash, Input, Output, State
 from dash.development.base_component import Component
-from dash.exceptions import PreventUpdate
 
 from isgen.callbacks import dataset_panel, map_drawing
-from isgen.callbacks.browser import in_browser
-from isgen.callbacks.choices import DATA_VERSION
+from isgen.callbacks.browser import CATALOGUE, in_browser
 from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.patches import list_update
 from isgen.layouts.batch_card import batch_card, batch_version
@@ -31,14 +29,11 @@ def _register_form(app: Dash, services: Services) -> None:
     @app.callback(
         Output("favoured-algorithm", "data"),
         Output("rival-algorithm", "data"),
-        DATA_VERSION,
-        State("rival-algorithm", "data"),
+        CATALOGUE,
         prevent_initial_call=True,
     )
-    def offer_contestants(_seen: object, offered: object) -> tuple[list[str], list[str]]:
+    def offer_contestants(_seen: object) -> tuple[list[str], list[str]]:
         names = [*ALGORITHMS, *(setup.learner.name for setup in services.algorithms.runnable())]
-        if names == offered:
-            raise PreventUpdate
         return names, names
 
     drawn = Input("map-base", "data")

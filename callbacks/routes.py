@@ -37,11 +37,14 @@ def page_routes(services: Services) -> Blueprint:
         jobs, batches = services.generator.jobs(), services.gaps.batches()
         workers = services.jobs.workers()
         others = [*services.record_jobs.recent(VERIFY), *services.record_jobs.recent(SCORE)]
+        catalogue = _digest(services.spaces.version(), services.algorithms.added())
         return jsonify(
             datasets=services.analysis.version(),
             jobs=_digest(workers, *map(card_version, jobs), *map(batch_version, batches)),
             pace=max(services.datasets.count() - QUICK_TO_DRAW, 0) * REDRAW_MS_PER_DATASET,
             stores={
+                "catalogue-version": catalogue,
+                "names-version": _digest(catalogue, services.datasets.version()),
                 "evaluating": _digest(services.evaluator.version(), services.uploads.recent()),
                 "experiment-jobs": _digest(services.sweeps.recent(), others),
             },

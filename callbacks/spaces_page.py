@@ -6,8 +6,8 @@ from dash import Dash, Input, Output
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
-from isgen.callbacks.browser import while_open
-from isgen.callbacks.choices import CHOICES, DATA_VERSION, question_of
+from isgen.callbacks.browser import data_version, while_open
+from isgen.callbacks.choices import CHOICES, question_of
 from isgen.callbacks.space_routes import space_routes
 from isgen.errors import IsgenError
 from isgen.layouts.space_detail import export_offer, published_detail, space_detail
@@ -19,7 +19,7 @@ from isgen.text import one_of
 
 def register(app: Dash, services: Services) -> None:
     app.server.register_blueprint(space_routes(services))
-    wanted = while_open(app, PAGE, "spaces-wanted", CHOICES, Input("space-shown", "data"), DATA_VERSION)
+    wanted = while_open(app, PAGE, "spaces-wanted", CHOICES, Input("space-shown", "data"), data_version(PAGE))
 
     @app.callback(
         Output("space-list", "children"),
@@ -45,7 +45,7 @@ def register(app: Dash, services: Services) -> None:
         listed = space_list(list(spaces.values()), published=published, shown=shown, on_map=on_map)
         return listed, detail, [] if published else published_offer()
 
-    changed = while_open(app, PAGE, "export-wanted", DATA_VERSION)
+    changed = while_open(app, PAGE, "export-wanted", data_version(PAGE))
 
     @app.callback(Output("metadata-export", "children"), changed, prevent_initial_call=True)
     def offer_export(_seen: object) -> list[Component]:

@@ -5,8 +5,7 @@ from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 from flask import Response, jsonify
 
-from isgen.callbacks.browser import in_browser, while_open
-from isgen.callbacks.choices import DATA_VERSION
+from isgen.callbacks.browser import data_version, in_browser, while_open
 from isgen.callbacks.exchange import ID, json_object, page_blueprint
 from isgen.callbacks.experiments_page import EXPERIMENT_JOBS
 from isgen.callbacks.inputs import typed_number
@@ -25,7 +24,7 @@ def register(app: Dash, services: Services) -> None:
     @app.callback(
         Output("sweep-algorithms", "data"),
         Output("sweep-datasets", "data"),
-        while_open(app, PAGE, "sweep-offer-wanted", DATA_VERSION),
+        while_open(app, PAGE, "sweep-offer-wanted", data_version(PAGE)),
         prevent_initial_call=True,
     )
     def offer(_seen: object) -> tuple[list[str], list[str]]:

@@ -51,9 +51,8 @@ def shell(pages: Sequence[Page]) -> Component:
         dcc.Location(id="location", refresh=False),
         dcc.Store(id="open-page"),
         *choice_stores(),
-        # assets/server.js sets the two versions when they change, and callbacks redraw what depends on them.
-        dcc.Store(id="datasets-version"),
-        dcc.Store(id="jobs-version"),
+        *(dcc.Store(id=f"{name}-version") for name in ("jobs", "catalogue", "names", "missing")),
+        *(dcc.Store(id=f"{page.key}-version") for page in pages),
     ]
     lost = empty_state("search", "There is no page at this address", page_link("Open the map", "/"))
     # assets/navigation.js opens the last page if no path matches.

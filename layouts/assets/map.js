@@ -131,6 +131,8 @@
 
   ((window.dash_clientside ??= {}).isgen ??= {}).showMap = (base, searches, selection, fresh) => {
     document.documentElement.toggleAttribute("data-view-only", Boolean(base?.viewOnly));
-    isgen.map.show({ base, searches, selection, fresh });
+    // New results often leave the figure as it was, and comparing is far quicker than drawing.
+    const isSame = base === shown.base || JSON.stringify(base) === JSON.stringify(shown.base);
+    isgen.map.show({ base: isSame ? shown.base : base, searches, selection, fresh });
   };
 })();

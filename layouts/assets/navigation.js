@@ -27,7 +27,9 @@
     }
     if (focusIsLeftBehind) open.focus();
     document.title = path === "/" ? "isgen" : `${open.dataset.title} · isgen`;
-    return (isgen.page = open.dataset.key);
+    isgen.page = open.dataset.key;
+    isgen.catchUp();
+    return isgen.page;
   }
 
   // See while_open in callbacks/browser.py.

@@ -4,10 +4,12 @@
   const PAUSE_MS = { busy: 120, idle: 2000, hidden: 15000 };
   const PATIENCE_MS = 10000;
   const UPLOAD_MS = 600000;
-  const REDRAW_MS = 1000;
+  const REDRAW_MS = 1500;
 
-  const seen = {};
+  let seen = {};
+  let pulse = null;
   let announcedAt = 0;
+  let busySince = null;
   let polling = false;
   let hurried = false;
   let wake = () => {};
@@ -74,33 +76,34 @@
 
   // Redraws what has changed, and says whether jobs are under way.
   async function takePulse() {
-    const pulse = await call("pulse", { cache: "no-store" });
-    if (pulse.jobs !== seen.jobs) {
+    pulse = await call("pulse", { cache: "no-store" });
+    const { jobs, busy, pace } = pulse;
+    if (jobs !== seen.jobs) {
       // Dash drops a callback's answer if it is triggered again meanwhile, so wait for it.
       await new Promise((resolve, reject) => {
         jobsShown = resolve;
         setTimeout(reject, PATIENCE_MS);
-        announce("jobs-version", pulse.jobs);
-        if (!seen.datasets) showDatasets(pulse.datasets);
+        announce("jobs-version", jobs);
+        if (!announcedAt) showData();
       });
-      seen.jobs = pulse.jobs;
+      seen.jobs = jobs;
     }
-    // A batch changes the data at every pulse, and the map would never finish drawing.
-    if (pulse.busy && Date.now() - announcedAt < REDRAW_MS) return true;
-    if (Date.now() - announcedAt < pulse.pace) return pulse.busy;
-    showDatasets(pulse.datasets);
-    for (const [store, version] of Object.entries(pulse.stores)) {
-      if (version !== seen[store]) isgen.set(store, { data: version });
-      seen[store] = version;
-    }
-    return pulse.busy;
+    // A short search has the browser to itself. A batch changes the data all the time, and must let it finish drawing.
+    busySince = busy ? (busySince ?? Date.now()) : null;
+    const isDue = !busy || Date.now() - Math.max(announcedAt, busySince) >= REDRAW_MS;
+    if (isDue && Date.now() - announcedAt >= pace) showData();
+    return busy;
   }
 
-  function showDatasets(version) {
-    if (version === seen.datasets) return;
-    announce("datasets-version", version);
-    announcedAt = Date.now();
-    seen.datasets = version;
+  function showData() {
+    if (!pulse) return;
+    const versions = { ...pulse.stores, ...(isgen.page && { [`${isgen.page}-version`]: pulse.datasets }) };
+    for (const [store, version] of Object.entries(versions)) {
+      if (version === seen[store]) continue;
+      announce(store, version);
+      announcedAt = Date.now();
+      seen[store] = version;
+    }
   }
 
   function showOutage(error) {
@@ -115,7 +118,7 @@
       const started = Date.now();
       const busy = await takePulse().catch(showOutage);
       document.documentElement.toggleAttribute("data-offline", busy === null);
-      if (busy === null) seen.datasets = null; // A redraw may have been lost with the connection.
+      if (busy === null) seen = {}; // A redraw may have been lost with the connection.
       if (hurried) continue;
       await new Promise((resolve) => {
         wake = resolve;
@@ -133,6 +136,7 @@
     polling = true;
   }
 
+  isgen.catchUp = showData;
   document.addEventListener("visibilitychange", () => polling && refresh());
   Object.assign(((window.dash_clientside ??= {}).isgen ??= {}), { refresh, jobsShown: () => void jobsShown() });
 })();
