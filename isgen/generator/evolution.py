@@ -46,7 +46,9 @@ def evolve(
             theta = start + steps * offset
             losses.append(loss(theta))
             yield losses[-1], theta
-        strategy.tell(offsets, losses)
+        with warnings.catch_warnings():  # It remarks on long steps, which a user can do nothing about.
+            warnings.filterwarnings("ignore", "elements of z2")
+            strategy.tell(offsets, losses)
 
 
 def bipop(
