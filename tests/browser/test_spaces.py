@@ -73,14 +73,15 @@ def test_every_upload_gets_an_answer(page):
     expect(page.locator(".small-map")).to_have_count(10)
 
 
-def test_a_space_fitted_to_the_database_becomes_the_map(page):
+def test_a_space_fitted_to_the_database_becomes_the_map(page, services):
     with page.expect_download() as download:
         page.get_by_role("link", name="metadata.csv").click()
     assert download.value.path().read_text().startswith("Instances,")
     press(page, "Fit to the datasets in the database")
     expect(page.locator("#space-detail tbody tr")).to_have_count(20)
     press(page, "Use as the map")
-    expect(page.locator("#space-picker").get_by_label("Space").first).to_have_value("database")
+    _, fitted = services.spaces.list()  # Its name has a number if an earlier job still refers to "database".
+    expect(page.locator("#space-picker").get_by_label("Space").first).to_have_value(fitted.title)
     go(page, "Spaces")
     remove(page)
 
