@@ -16,7 +16,7 @@ from isgen.services import Services, open_services
 from isgen.settings import Settings
 from isgen.workers.app import waker
 from tests import servers
-from tests.processes import COMPILE_SECONDS, children, free_port, running, wait_until
+from tests.processes import children, free_port, running, wait_until
 
 JOBS, ROUNDS = 10, 5
 WORK = Request(target=(30, 30), rows=600, continuous=10, classes=3, max_evals=300, seed=0)
@@ -44,13 +44,13 @@ def recovery(services: Services, settings: Settings, number: int, whole_machine:
     job_id = services.generator.submit(replace(WORK, max_evals=10**7))
     with ExitStack() as stack:
         launcher = stack.enter_context(running("worker", settings=settings))
-        wait_until(lambda: services.jobs.get(job_id).progress, COMPILE_SECONDS)
+        wait_until(lambda: services.jobs.get(job_id).progress)
         started = time.perf_counter()
         for pid in [*children(launcher.pid), *[launcher.pid] * whole_machine]:
             os.kill(pid, number)
         if whole_machine:
             stack.enter_context(running("worker", settings=settings))
-        wait_until(lambda: services.jobs.get(job_id).attempts == 2, 120)
+        wait_until(lambda: services.jobs.get(job_id).attempts == 2)
         seconds = time.perf_counter() - started
         services.jobs.cancel(job_id)
     return seconds
@@ -71,7 +71,7 @@ def main() -> None:
                     workers.enter_context(
                         running("worker", settings=replace(settings, home=folder / str(count)))
                     )
-                    wait_until(lambda count=count: services.jobs.workers().ready == count, COMPILE_SECONDS)
+                    wait_until(lambda count=count: services.jobs.workers().ready == count)
                     rates.append(jobs_per_second(services))
             print(
                 f"one worker {rates[0]:.2f} jobs/s, two {rates[1]:.2f}: {rates[1] / rates[0]:.2f} times",

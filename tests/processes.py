@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-COMPILE_SECONDS = 300
-"""How long a first start may take, with no kernel in numba's cache and a busy machine."""
+PATIENCE = int(os.environ.get("ISGEN_TEST_PATIENCE", "600"))
+"""Seconds until a wait counts as a hang. It allows for a slow, busy machine with no kernel compiled yet."""
 
 
 def free_port():
@@ -19,12 +19,12 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_until(condition, seconds=30):
+def wait_until(condition):
     """Return the first true value of ``condition()``."""
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
         if time.monotonic() > deadline:
-            pytest.fail(f"still waiting after {seconds} s")
+            pytest.fail(f"still waiting after {PATIENCE} s")
         time.sleep(0.02)
     return value
 

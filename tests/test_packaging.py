@@ -68,7 +68,7 @@ def test_an_installed_isgen_is_whole(source, repository, tmp_path):
     with started(
         [programs / "isgen", "serve", "--port", str(port), "--workers", "0", "--no-browser"], **options
     ):
-        wait_until(lambda: fetch("/healthz"), 90)
+        wait_until(lambda: fetch("/healthz"))
         assert b"instance-map" in fetch("/_dash-layout")
         assert fetch("/assets/map.js") == (ROOT / "layouts/assets/map.js").read_bytes()
 

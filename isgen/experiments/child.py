@@ -16,6 +16,7 @@ from isgen.experiments.outcome import Failure, UnavailableError, described
 
 OUT_OF_TIME = 124
 """The exit status after a run has used up its time."""
+LOADING_SECONDS = 120.0
 TICK_SECONDS = 0.2
 IDLE_SECONDS = 1e-4
 """A run that uses less of the processor than this in a tick is waiting for something."""
@@ -65,15 +66,18 @@ def serve(parent: int, niceness: int) -> None:
     warnings.simplefilter("ignore")
     with suppress(EOFError, BrokenPipeError):
         while True:
-            sys.path[:], cold, pickled = pickle.load(requests)
-            pickle.dump(_outcome(pickled, cold, watchdog), replies)
+            sys.path[:], rehearse, pickled = pickle.load(requests)
+            pickle.dump(_outcome(pickled, rehearse, watchdog), replies)
             replies.flush()
 
 
-def _outcome(pickled: bytes, cold: bool, watchdog: Watchdog) -> object:
+def _outcome(pickled: bytes, rehearse: bool, watchdog: Watchdog) -> object:
     try:
         task = pickle.loads(pickled)
-        if cold:
+        # Building a classifier imports its libraries, which is no part of the run.
+        with watchdog.limit(max(task.time_limit, LOADING_SECONDS)):
+            task.build()
+        if rehearse:
             with suppress(Exception):
                 task.warm_up()
         with watchdog.limit(task.time_limit):

@@ -18,7 +18,7 @@ from isgen.errors import InputError
 from isgen.experiments.child import OUT_OF_TIME
 from isgen.experiments.folds import split
 from isgen.experiments.outcome import Failure, Outcome, UnavailableError
-from isgen.experiments.setups import Setup
+from isgen.experiments.setups import Build, Setup
 from isgen.experiments.validation import Trial
 from isgen.settings import ONE_THREAD
 
@@ -41,6 +41,9 @@ Result = TypeVar("Result", covariant=True)
 class Task(Protocol[Result]):
     @property
     def time_limit(self) -> float: ...
+
+    @property
+    def build(self) -> Build: ...
 
     def run(self) -> Result: ...
 
@@ -75,12 +78,13 @@ class Sandbox:
         except Exception as error:
             raise InputError(f"Cannot send {setup.learner.name} to another process: {error}") from None
         process = self._running_process()
-        cold = setup.learner.origin == "built-in" and setup.learner.name not in self._warm
+        # A user's classifier is not rehearsed, since nothing would end a fit that hangs.
+        rehearse = setup.learner.origin == "built-in" and setup.learner.name not in self._warm
         self._warm.add(setup.learner.name)
         frozen_at = time.monotonic() + FROZEN_FACTOR * time_limit + FROZEN_SECONDS
         with ThreadPoolExecutor(1) as courier:
             try:
-                reply = courier.submit(_exchange, process, (sys.path, cold, pickled))
+                reply = courier.submit(_exchange, process, (sys.path, rehearse, pickled))
                 while not wait([reply], POLL_SECONDS).done and process.poll() is None:
                     poll()
                     if time.monotonic() > frozen_at:

@@ -30,7 +30,7 @@ class Trial:
         return cross_validate(self)
 
     def warm_up(self) -> None:
-        """Fit a few rows, so that importing and compiling are not counted as training."""
+        """Fit a few rows, so that compiling is not counted as training."""
         X, y = _used_rows(self)
         few = np.argsort(y)[np.linspace(0, len(y) - 1, WARM_UP_ROWS, dtype=np.int64)]
         _run_fold(self.build, X.iloc[few], y[few], X.iloc[few], self.dataset.n_classes)
@@ -50,7 +50,7 @@ class Holdout:
         return _run_fold(self.build, X, self.train.y, X_test, self.train.n_classes).predicted
 
     def warm_up(self) -> None:
-        self.build()
+        self.run()
 
 
 class _Fold(NamedTuple):

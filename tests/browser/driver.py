@@ -7,9 +7,9 @@ from urllib.request import urlopen
 from playwright.sync_api import expect
 
 from isgen.settings import Settings
-from tests.processes import COMPILE_SECONDS, free_port, running, wait_until
+from tests.processes import PATIENCE, free_port, running, wait_until
 
-PATIENCE_MS = 30_000
+PATIENCE_MS = 1000 * PATIENCE
 PLOT = "document.querySelector('#instance-map .js-plotly-plot')"
 QUIET_BROWSER = [
     "--disable-background-networking",
@@ -38,7 +38,7 @@ class Server:
         flags = ["--port", str(self.port), "--workers", str(self.workers), "--no-browser"]
         with ExitStack() as stack:
             self.process = stack.enter_context(running("serve", *flags, settings=self.settings))
-            wait_until(self._healthy, seconds=120)
+            wait_until(self._healthy)
             self.stop = stack.pop_all().close
 
     def _healthy(self):
@@ -64,7 +64,7 @@ class MapPage:
         self.page.locator("#workers .badge").wait_for(state="attached")
 
     def wait_for_workers(self):
-        expect(self.page.locator("#workers")).to_contain_text("ready", timeout=COMPILE_SECONDS * 1000)
+        expect(self.page.locator("#workers")).to_contain_text("ready")
 
     def view(self):
         """Left, right, bottom and top, in the map's units."""

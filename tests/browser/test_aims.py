@@ -15,8 +15,6 @@ from isgen.generator import Recipe, Request
 from isgen.services import open_services
 from tests.browser.driver import PLOT, Server
 
-SEARCH_MS = 180_000
-
 
 def shade(user):
     return shapely.MultiPoint([z for z in user.points("reachAny") if None not in z]).convex_hull
@@ -62,14 +60,14 @@ def test_two_algorithms_are_told_apart(user, services):
     expect(user.page.locator("#favoured-algorithm")).to_have_value("KNN")
 
     clicked = user.click_empty((0.5, -1))
-    expect(user.cards).to_contain_text("Best gap", timeout=SEARCH_MS)
+    expect(user.cards).to_contain_text("Best gap")
     assert services.generator.jobs()[0].target == pytest.approx(clicked, abs=1e-6)
     user.cards.get_by_role("button", name="Cancel").click()
     expect(user.cards).to_have_attribute("data-status", "cancelled")
 
     user.page.fill("#setting-seed", "0")
     user.page.get_by_role("button", name="Generate").click()
-    expect(user.cards.first).to_have_attribute("data-status", "told apart", timeout=SEARCH_MS)
+    expect(user.cards.first).to_have_attribute("data-status", "told apart")
     job = services.generator.jobs()[0]
     assert (job.request.favour, job.request.over, job.target) == ("KNN", "LDA", None)
     gap = f"{job.duel.gap:.3f} ± {job.duel.standard_error:.3f}"
@@ -102,7 +100,7 @@ def test_a_lasso_is_filled_as_one_batch(visit, server, services):
 
     user.page.fill("#gap-count", "3")
     user.page.get_by_role("button", name="Fill", exact=True).click()
-    expect(user.cards).to_have_attribute("data-status", "done", timeout=SEARCH_MS)
+    expect(user.cards).to_have_attribute("data-status", "done")
     [batch] = services.gaps.batches()
     assert services.generator.jobs() == []
     assert batch.coverage_after > batch.coverage_before
@@ -129,7 +127,7 @@ def test_a_lasso_is_filled_as_one_batch(visit, server, services):
 def test_a_generated_dataset_comes_with_its_model(user, services):
     user.type_target(0.4, 0.2, rows=120, seed=1)
     user.cards.get_by_role("button", name="Details").click()
-    expect(user.panel.locator(".excess tr")).to_have_count(11, timeout=SEARCH_MS)
+    expect(user.panel.locator(".excess tr")).to_have_count(11)
     record = services.datasets.get(services.generator.jobs()[0].dataset_id)
     study, table = record.generation.study, services.datasets.table(record.id)
     expect(user.panel.get_by_role("row", name="Bayes error")).to_contain_text(f"{study.bayes_error:.3f}")

@@ -33,7 +33,7 @@ def test_a_file_is_previewed_corrected_and_placed(user, page, services):
     preview.get_by_role("button", name="Discard").click()
     page.locator("#added-datasets").get_by_role("link", name="semicolons-cp1252").click()
     expect(user.panel).to_contain_text("Nearest known datasets")
-    expect(user.panel.locator(".ranking tr")).to_have_count(11, timeout=120_000)
+    expect(user.panel.locator(".ranking tr")).to_have_count(11)
     record = services.datasets.named("semicolons-cp1252")
     assert (record.attributes, record.classes) == (2, 3)
     services.datasets.remove(record.id)

@@ -2,10 +2,6 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.processes import COMPILE_SECONDS
-
-SLOW = {"timeout": COMPILE_SECONDS * 1000}
-
 
 @pytest.fixture
 def page(user):
@@ -16,7 +12,7 @@ def page(user):
 
 def show(page, view):
     page.get_by_role("button", name=view).click()
-    expect(page.locator("#question h2")).to_have_text(view, **SLOW)
+    expect(page.locator("#question h2")).to_have_text(view)
 
 
 def test_a_question_is_narrowed_exported_and_edited_as_sql(page):
@@ -61,7 +57,7 @@ def test_an_experiment_is_verified_and_every_view_has_something_to_show(page):
     page.locator("#answer-grid .eid").first.click()
     expect(page.locator("#record")).to_contain_text("monk-2")
     page.get_by_role("button", name="Rerun to verify").click()
-    expect(page.locator("#record")).to_contain_text("Verified", **SLOW)
+    expect(page.locator("#record")).to_contain_text("Verified")
     expect(page.locator("#record").get_by_role("link", name="Predictions")).to_be_visible()
     page.keyboard.press("Escape")
 
@@ -84,6 +80,6 @@ def test_a_sweep_from_the_form(user, page):
         page.get_by_role("option", name=name, exact=True).click()
         page.keyboard.press("Escape")
     page.click("#start-sweep")
-    expect(page.locator("#sweep-list")).to_contain_text("5 of 5Done", **SLOW)
+    expect(page.locator("#sweep-list")).to_contain_text("5 of 5Done")
     page.get_by_role("button", name="worst_recall").click()
-    expect(page.locator("#metric-status")).to_contain_text("Computed worst_recall", **SLOW)
+    expect(page.locator("#metric-status")).to_contain_text("Computed worst_recall")

@@ -77,7 +77,6 @@ def test_a_click_in_a_footprint_generates_and_the_dataset_takes_its_colour(user,
     user.page.wait_for_function(
         f"id => {PLOT}.data.some(t => t.marker?.coloraxis && t.customdata.includes(id))",
         arg=made,
-        timeout=120_000,
     )
     assert user.shades()[made] == errors_of(services, "J48")[made]
 

@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 import pytest
 
 from isgen.settings import Settings
-from tests.processes import COMPILE_SECONDS, children, is_alive, running, wait_until
+from tests.processes import children, is_alive, running, wait_until
 
 
 def test_a_taken_port_is_one_line(isgen):
@@ -33,7 +33,7 @@ def test_serve_runs_a_waiting_job_and_leaves_no_process_behind(isgen, stop):
         client.request("GET", "/healthz")
         assert client.getresponse().status == 200
         client.close()
-        wait_until(lambda: isgen("jobs list --json").json[0]["state"] == "done", COMPILE_SECONDS)
+        wait_until(lambda: isgen("jobs list --json").json[0]["state"] == "done")
 
         (worker,) = children(server.pid)
         server.send_signal(stop)

@@ -1,6 +1,8 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -25,6 +27,14 @@ sandbox, iris = Sandbox(), load_table("iris")
 (stuck,) = setups_named([sys.argv[1]], {"fault": "spin", "diary": sys.argv[2]})
 print(sandbox.run(dataclasses.replace(stuck, build=Mine), iris, seed=0).scores.accuracy, flush=True)
 sandbox.run(stuck, iris, seed=0)
+"""
+SLOW_TO_IMPORT = """
+import time
+from tests.experiments.classifiers import Awkward
+
+end = time.process_time() + 1.5
+while time.process_time() < end:
+    pass
 """
 
 
@@ -58,9 +68,18 @@ def test_one_process_serves_many_runs_and_outlasts_an_exception(sandbox, tmp_pat
     ],
 )
 def test_every_fault_has_a_status_and_a_reason(sandbox, fault, status, reason):
-    outcome = run(sandbox, fault, time_limit=1)
+    outcome = run(sandbox, fault, time_limit=1 if status == "timeout" else 300)
     assert outcome.status == status
     assert reason in outcome.reason
+
+
+def test_importing_a_classifier_is_not_charged_to_its_run(tmp_path, monkeypatch):
+    (tmp_path / "heavy.py").write_text(SLOW_TO_IMPORT)
+    monkeypatch.syspath_prepend(tmp_path)
+    (setup,) = setups_named([AWKWARD])
+    setup = replace(setup, build=lambda: import_module("heavy").Awkward("exit"))
+    with Sandbox() as cold:
+        assert cold.run(setup, load_table("iris"), seed=0, time_limit=1).status == "crashed"
 
 
 def test_polling_can_stop_a_background_run(tmp_path):

@@ -33,7 +33,7 @@ def home(seeded_sqlite):
 
 def run(services, name, source, datasets, **params):
     setup, code = class_setup(name, source, params, takes_frame=False)
-    return add_and_run(services, setup, code, datasets, processes=1, time_limit=30, retry=False)
+    return add_and_run(services, setup, code, datasets, processes=1, time_limit=300, retry=False)
 
 
 def test_an_estimator_gets_the_folds_of_the_built_in_ones(home):
@@ -52,11 +52,12 @@ def test_an_estimator_gets_the_folds_of_the_built_in_ones(home):
 def test_faults_on_some_datasets_are_stored_and_nothing_runs_twice(home, tmp_path):
     faults = {"4": "raise", "13": "segfault", "9": "sleep"}
     estimator = Moody(faults, diary=str(tmp_path / "diary"))
-    first = isgen.evaluate(estimator, datasets=FEW[:4], time_limit=2)
+    isgen.evaluate(estimator, datasets=["glass"], time_limit=1)
+    first = isgen.evaluate(estimator, datasets=FEW[:4])
     assert first.status.to_dict() == {"glass": "timeout", "iris": "failed", "wine": "crashed", "zoo": "ok"}
     assert first.weighted_error.isna().tolist() == [True, True, True, False]
     fits = len((tmp_path / "diary").read_text().split())
-    assert len(isgen.evaluate(estimator, datasets=FEW, time_limit=2)) == 5
+    assert len(isgen.evaluate(estimator, datasets=FEW)) == 5
     assert len((tmp_path / "diary").read_text().split()) == fits + 10
 
 

@@ -14,7 +14,7 @@ from isgen.errors import InputError, IsgenError
 from isgen.settings import Settings
 from isgen.store import Database, StorageError, experiment_schema, jobs, migrations, space_schema
 from isgen.store.schema import metadata
-from tests.processes import free_port
+from tests.processes import PATIENCE, free_port
 
 OPEN_ON_CUE = """
 import alembic.command
@@ -55,7 +55,9 @@ def test_several_processes_can_open_a_new_home_at_once(either_database):
         process.stdout.readline()
     for process in processes:
         process.stdin.write(b"\n")
-    job_ids, sizes = zip(*(process.communicate(timeout=60)[0].split() for process in processes), strict=True)
+    job_ids, sizes = zip(
+        *(process.communicate(timeout=PATIENCE)[0].split() for process in processes), strict=True
+    )
     assert sorted(job_ids) == [b"1", b"2", b"3"]
     assert len(set(sizes)) == 1
 

@@ -15,12 +15,11 @@ from isgen.store.claims import MAX_ATTEMPTS
 from isgen.store.schema import generation
 from isgen.workers.app import waker
 from tests import servers
-from tests.processes import COMPILE_SECONDS, children, free_port, is_alive, running, wait_until
+from tests.processes import children, free_port, is_alive, running, wait_until
 
 QUICK = Request(target=(0, 0), rows=60, continuous=3, classes=2, max_evals=40)
 SLOW = Request(target=(30, 30), rows=600, continuous=10, classes=3, max_evals=400)
 ENDLESS = Request(target=(30, 30), rows=1000, continuous=20, classes=4, max_evals=10_000_000)
-PATIENCE = 90
 
 
 @pytest.fixture(params=["laptop", "lab"])
@@ -50,14 +49,14 @@ def site(request, tmp_path):
 def interrupt(site, server, job_id, attempt, number):
     """Signal the worker in the middle of this attempt at the job."""
     jobs = site.services.jobs
-    wait_until(lambda: jobs.get(job_id).attempts == attempt and jobs.get(job_id).progress, COMPILE_SECONDS)
+    wait_until(lambda: jobs.get(job_id).attempts == attempt and jobs.get(job_id).progress)
     (worker,) = children(server.pid)
     os.kill(worker, number)
     return worker
 
 
 def outcome(site, job_id):
-    wait_until(lambda: not site.services.jobs.get(job_id).active, PATIENCE)
+    wait_until(lambda: not site.services.jobs.get(job_id).active)
     job = site.services.jobs.get(job_id)
     return job.state, job.attempts
 

@@ -12,12 +12,13 @@ import pytest
 from isgen.data import from_arrays
 from isgen.generator import Request
 from isgen.services import open_services
+from isgen.services.jobs import INTERACTIVE
 from isgen.settings import Settings
 from isgen.store import StorageError
 from isgen.workers.app import waker
 from isgen.workers.worker import BEAT_SECONDS
 from tests import servers
-from tests.processes import COMPILE_SECONDS, children, free_port, running, wait_until
+from tests.processes import children, free_port, running, wait_until
 
 QUICK = Request(target=(0, 0), rows=60, continuous=3, classes=2, max_evals=40)
 ENDLESS = Request(target=(30, 30), rows=1000, continuous=20, classes=4, max_evals=10_000_000)
@@ -29,7 +30,7 @@ def lab_with_workers(settings, count):
         open_services(settings, wake=waker(settings)) as services,
         running("worker", "--workers", str(count), settings=settings) as launcher,
     ):
-        wait_until(lambda: services.jobs.workers().ready == count, COMPILE_SECONDS)
+        wait_until(lambda: services.jobs.workers().ready == count)
         yield SimpleNamespace(services=services, launcher=launcher, settings=settings)
 
 
@@ -53,7 +54,7 @@ def test_a_generated_dataset_is_evaluated_by_a_job_that_follows(lab):
     made = ended(lab.services, lab.services.generator.submit(QUICK))
     (follow_up,) = (job for job in lab.services.jobs.every() if job.parent_id == made.id)
     assert follow_up.priority < made.priority
-    wait_until(lambda: not lab.services.jobs.get(follow_up.id).active, COMPILE_SECONDS)
+    wait_until(lambda: not lab.services.jobs.get(follow_up.id).active)
     results = lab.services.results.of_dataset(made.dataset_id)
     assert [each.status for each in results.results] == ["ok"] * 10
     assert not results.pending
@@ -68,7 +69,7 @@ def test_a_click_does_not_wait_while_every_worker_is_in_a_slow_classifier(lab):
     def first_result(dataset_id):
         return services.results.of_dataset(dataset_id).results[0].experiment_id
 
-    first = [wait_until(lambda each=each: first_result(each), COMPILE_SECONDS) for each in ids]
+    first = [wait_until(lambda each=each: first_result(each)) for each in ids]
     click = under_way(services, services.generator.submit(ENDLESS))
     interrupted, spared = sorted(map(services.jobs.get, slow), key=lambda job: job.state)
     assert (interrupted.state, interrupted.attempts, spared.state) == ("queued", 0, "running")
@@ -109,7 +110,7 @@ def test_a_job_runs_beside_a_long_one_which_can_be_cancelled(lab):
 
 def test_a_failure_has_a_reason_and_spares_the_workers(lab):
     workers = children(lab.launcher.pid)
-    job = ended(lab.services, lab.services.jobs.submit("teleport", {}, priority=0))
+    job = ended(lab.services, lab.services.jobs.submit("teleport", {}, priority=INTERACTIVE))
     assert job.state == "failed"
     assert "teleport" in job.error
     assert children(lab.launcher.pid) == workers
