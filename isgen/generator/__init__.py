@@ -1,11 +1,11 @@
 """Build a dataset that lands on a chosen spot. docs/generating.md describes the method."""
 
 from isgen.generator.gaps import COVERAGE_RADIUS, GapPlan, coverage, plan_gaps
-from isgen.generator.reachable import Reach, reach
-from isgen.generator.recipe import SIZE_NOTE, Recipe
+from isgen.generator.model.recipe import SIZE_NOTE, Recipe
 from isgen.generator.request import Request
 from isgen.generator.result import DuelReport, Generated, Progress
-from isgen.generator.search import Search, warm_up
+from isgen.generator.running import Search, warm_up
+from isgen.generator.search.reachable import Reach, reach
 
 __all__ = [
     "COVERAGE_RADIUS",

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from isgen.arrays import Floats, Point
 from isgen.errors import InputError
-from isgen.generator.reachable import Reach
+from isgen.generator.search.reachable import Reach
 
 COVERAGE_RADIUS = 0.25
 _EDGE = 0.15

@@ -9,7 +9,7 @@ from isgen.checks import is_number, whole_number
 from isgen.data.tidy import looks_like_ids
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
-from isgen.generator.size import COMPONENTS_PER_CLASS
+from isgen.generator.model.size import COMPONENTS_PER_CLASS
 from isgen.text import counted, listed
 
 Method = Literal["auto", "paper"]

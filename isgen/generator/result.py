@@ -7,7 +7,7 @@ import pandas as pd
 
 from isgen.arrays import Point
 from isgen.data import Dataset
-from isgen.generator.recipe import Recipe
+from isgen.generator.model.recipe import Recipe
 from isgen.generator.request import REACHED_MSE, Request
 from isgen.space import Measurement
 

@@ -11,8 +11,8 @@ from isgen.arrays import Point
 from isgen.data import pack
 from isgen.errors import InputError
 from isgen.generator import DuelReport, Generated, Progress, Reach, Request, Search, reach
-from isgen.generator.objective import Objective
 from isgen.generator.request import aim_at
+from isgen.generator.search.objective import Objective
 from isgen.services.algorithms import Algorithms
 from isgen.services.attempt import Attempt
 from isgen.services.figures import figures_of

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from isgen.generator.mixture import Mixture, apportion
-from isgen.generator.sampling import Draws, sample
-from isgen.generator.size import Size
+from isgen.generator.model.mixture import Mixture, apportion
+from isgen.generator.model.sampling import Draws, sample
+from isgen.generator.model.size import Size
 
 MODEL = Mixture(
     class_shares=np.array([0.75, 0.25]),

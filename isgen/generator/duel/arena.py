@@ -8,8 +8,8 @@ import numpy as np
 from isgen.arrays import Floats, Point
 from isgen.generator.duel.family import Entrant
 from isgen.generator.duel.referee import FitError, Referee, working_size
-from isgen.generator.sampling import Draws, sample
-from isgen.generator.size import Size
+from isgen.generator.model.sampling import Draws, sample
+from isgen.generator.model.size import Size
 from isgen.space import Space
 
 DISTANCE_PRICE = 0.5

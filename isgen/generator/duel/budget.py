@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple, Self
 
 from isgen.generator.duel.referee import working_size
+from isgen.generator.model.size import Size
 from isgen.generator.request import Request
-from isgen.generator.size import Size
 
 ORDINARY_ROWS = 300
 POPULATION = 12

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from isgen.arrays import Floats
-from isgen.generator.knobs import KnobFamily, Knobs
-from isgen.generator.mixture import Mixture
-from isgen.generator.size import Size
+from isgen.generator.model.mixture import Mixture
+from isgen.generator.model.size import Size
+from isgen.generator.search.knobs import KnobFamily, Knobs
 
 
 class Shapes(NamedTuple):

@@ -12,8 +12,8 @@ from isgen.arrays import Floats, Point
 from isgen.generator.duel.arena import CLEAR_GAP, Arena, Leader
 from isgen.generator.duel.budget import Budget
 from isgen.generator.duel.family import Entrant
-from isgen.generator.evolution import evolve
 from isgen.generator.request import REACHED_MSE
+from isgen.generator.search.evolution import evolve
 
 NUDGE_STEP = 0.02
 

@@ -14,9 +14,9 @@ from isgen.experiments.folds import FOLDS, split
 from isgen.experiments.metrics import scores_of
 from isgen.experiments.outcome import UnavailableError, described
 from isgen.generator.duel.contestants import Contestant
-from isgen.generator.mixture import Mixture
-from isgen.generator.sampling import Draws, sample
-from isgen.generator.size import Size
+from isgen.generator.model.mixture import Mixture
+from isgen.generator.model.sampling import Draws, sample
+from isgen.generator.model.size import Size
 
 TEST_ROWS = 300
 MOST_ROWS, MOST_CELLS = 1000, 40_000

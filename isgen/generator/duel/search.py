@@ -16,10 +16,10 @@ from isgen.generator.duel.notes import gap_notes, place_notes
 from isgen.generator.duel.referee import Errors, FitError, Referee, working_size
 from isgen.generator.duel.starts import aimed_starts, free_starts
 from isgen.generator.duel.tuning import find_leader
-from isgen.generator.objective import Objective
-from isgen.generator.recipe import Recipe
+from isgen.generator.model.recipe import Recipe
 from isgen.generator.request import Request
 from isgen.generator.result import DuelReport, Outcome, Progress
+from isgen.generator.search.objective import Objective
 from isgen.space import Space
 
 SAMPLES, LARGE_SAMPLES = 5, 3

@@ -8,11 +8,11 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.generator.duel.family import KNOB_NAMES, N_SHAPES, DuelFamily, Entrant
-from isgen.generator.knobs import SHARE_KNOBS
-from isgen.generator.objective import Objective
-from isgen.generator.planning import N_CHOICES, USUAL_ATTRIBUTES, Plan, Scope, Span, plan, scopes_for
 from isgen.generator.request import Request
-from isgen.generator.surrogate import shipped_surrogate
+from isgen.generator.search.knobs import SHARE_KNOBS
+from isgen.generator.search.objective import Objective
+from isgen.generator.search.planning import N_CHOICES, USUAL_ATTRIBUTES, Plan, Scope, Span, plan, scopes_for
+from isgen.generator.search.surrogate import shipped_surrogate
 
 SIGNALS = ("separation", "scatter", "minority_spread", "stripes", "slant", "crossing")
 """The knobs that make classes differ."""

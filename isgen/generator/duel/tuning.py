@@ -11,7 +11,7 @@ from isgen.arrays import Floats
 from isgen.generator.duel.arena import Arena, Score
 from isgen.generator.duel.budget import POPULATION, Budget
 from isgen.generator.duel.family import Entrant
-from isgen.generator.evolution import evolve
+from isgen.generator.search.evolution import evolve
 
 KNOB_STEP = 0.1
 HEAT_ENTRANTS = 10

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from isgen.arrays import Floats
-from isgen.generator.evolution import evolve
-from isgen.generator.knobs import N_KNOBS, KnobFamily
-from isgen.generator.planning import Plan, Scope, plan, scopes_for
+from isgen.generator.model.sampling import Draws
 from isgen.generator.request import Request
-from isgen.generator.sampling import Draws
-from isgen.generator.surrogate import shipped_surrogate
-from isgen.generator.tally import Tally
+from isgen.generator.search.evolution import evolve
+from isgen.generator.search.knobs import N_KNOBS, KnobFamily
+from isgen.generator.search.planning import Plan, Scope, plan, scopes_for
+from isgen.generator.search.surrogate import shipped_surrogate
+from isgen.generator.search.tally import Tally
 
 KNOB_STEP, DETAIL_STEP = 0.08, 0.2
 PROMISING_MSE = 0.1

@@ -1,7 +1,7 @@
 """A small neural network that guesses a mixture's features from its size and knobs, without sampling it.
 
 It only picks where a search starts. Every figure that the user sees is measured on a real table.
-``python -m isgen.generator.training`` rebuilds its weights.
+``python -m isgen.generator.search.training`` rebuilds its weights.
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from isgen.arrays import Floats, Ints, Singles
-from isgen.generator.size import COMPONENTS_PER_CLASS, Size
+from isgen.generator.model.size import COMPONENTS_PER_CLASS, Size
 
 WEIGHTS_FILE = "surrogate.npz"
 MOST_ROWS, MOST_ATTRIBUTES, MOST_CLASSES, MOST_LABELS = 8000, 64, 64, 24
@@ -74,5 +74,5 @@ class Surrogate:
 
 @cache
 def shipped_surrogate() -> Surrogate:
-    with (files("isgen.generator") / WEIGHTS_FILE).open("rb") as file, np.load(file) as arrays:
+    with (files("isgen.generator.search") / WEIGHTS_FILE).open("rb") as file, np.load(file) as arrays:
         return Surrogate.from_arrays(list(arrays.values()))

@@ -1,4 +1,4 @@
-"""Rebuild the surrogate's weights: ``python -m isgen.generator.training``.
+"""Rebuild the surrogate's weights: ``python -m isgen.generator.search.training``.
 
 Run it whenever the knobs or the features change. It takes about ten minutes on one core.
 """
@@ -13,13 +13,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 
 from isgen.arrays import Floats, Singles
-from isgen.generator import surrogate as limits
-from isgen.generator.knobs import N_KNOBS, KnobFamily
-from isgen.generator.objective import Objective
-from isgen.generator.planning import N_CHOICES, Scope, plan, scopes_for
+from isgen.generator.model.sampling import Draws, sample
 from isgen.generator.request import Request
-from isgen.generator.sampling import Draws, sample
-from isgen.generator.surrogate import WEIGHTS_FILE, Settings, Surrogate
+from isgen.generator.search import surrogate as limits
+from isgen.generator.search.knobs import N_KNOBS, KnobFamily
+from isgen.generator.search.objective import Objective
+from isgen.generator.search.planning import N_CHOICES, Scope, plan, scopes_for
+from isgen.generator.search.surrogate import WEIGHTS_FILE, Settings, Surrogate
 from isgen.space import PAPER_SPACE
 from isgen.space.space import paper_transform
 

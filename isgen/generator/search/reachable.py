@@ -7,10 +7,10 @@ import numpy as np
 import shapely
 
 from isgen.arrays import Floats
-from isgen.generator.paper import paper_size
-from isgen.generator.planning import N_CHOICES, Scope, scopes_for, usual_scopes_for
 from isgen.generator.request import Request
-from isgen.generator.surrogate import shipped_surrogate
+from isgen.generator.search.paper import paper_size
+from isgen.generator.search.planning import N_CHOICES, Scope, scopes_for, usual_scopes_for
+from isgen.generator.search.surrogate import shipped_surrogate
 from isgen.space import PAPER_SPACE, Space
 
 _ROUNDS, _CANDIDATES, _DIRECTIONS, _MUTATION = 14, 400, 48, 0.15

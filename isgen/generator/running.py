@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from isgen.errors import InputError
-from isgen.generator.aiming import Aiming
 from isgen.generator.duel import Contestant, Duel, contestant_named
-from isgen.generator.objective import Objective
 from isgen.generator.request import Request
 from isgen.generator.result import Generated, Progress
+from isgen.generator.search.aiming import Aiming
+from isgen.generator.search.objective import Objective
 from isgen.space import PAPER_SPACE, Space, measure_dataset
 
 

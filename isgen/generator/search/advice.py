@@ -4,8 +4,8 @@ import math
 
 from isgen.arrays import Point
 from isgen.data import Dataset
-from isgen.generator.planning import USUAL_ATTRIBUTES, USUAL_PER_CLASS, USUAL_ROWS
 from isgen.generator.request import Request
+from isgen.generator.search.planning import USUAL_ATTRIBUTES, USUAL_PER_CLASS, USUAL_ROWS
 from isgen.text import counted
 
 

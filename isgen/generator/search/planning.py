@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from isgen.arrays import Floats, Ints
-from isgen.generator.knobs import N_KNOBS, PLAIN_KNOBS, SHARE_KNOBS
-from isgen.generator.objective import Objective
+from isgen.generator.model.size import Size
 from isgen.generator.request import DEFAULT_LABELS, Request
-from isgen.generator.size import Size
-from isgen.generator.surrogate import Settings, Surrogate
+from isgen.generator.search.knobs import N_KNOBS, PLAIN_KNOBS, SHARE_KNOBS
+from isgen.generator.search.objective import Objective
+from isgen.generator.search.surrogate import Settings, Surrogate
 
 USUAL_ROWS, USUAL_ATTRIBUTES, USUAL_PER_CLASS = 100, 4, 5
 N_CHOICES = 4 + N_KNOBS

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from isgen.arrays import Floats
-from isgen.generator.mixture import Mixture
-from isgen.generator.objective import Objective
+from isgen.generator.model.mixture import Mixture
+from isgen.generator.model.sampling import Draws, Sample, sample
+from isgen.generator.model.size import Size
 from isgen.generator.request import REACHED_MSE
-from isgen.generator.sampling import Draws, Sample, sample
-from isgen.generator.size import Size
+from isgen.generator.search.objective import Objective
 
 
 class Candidate(NamedTuple):

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from isgen.generator.advice import miss_note, size_notes
-from isgen.generator.auto import search_automatically
-from isgen.generator.objective import Objective
-from isgen.generator.paper import search_as_in_paper
-from isgen.generator.recipe import Recipe
+from isgen.generator.model.recipe import Recipe
+from isgen.generator.model.size import Size
 from isgen.generator.request import REACHED_MSE, Request
 from isgen.generator.result import Outcome, Progress
-from isgen.generator.size import Size
-from isgen.generator.tally import Tally
+from isgen.generator.search.advice import miss_note, size_notes
+from isgen.generator.search.auto import search_automatically
+from isgen.generator.search.objective import Objective
+from isgen.generator.search.paper import search_as_in_paper
+from isgen.generator.search.tally import Tally
 
 PAPER_EVALUATIONS = 100_000
 DEFAULT_COST = 10.0

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from isgen.arrays import Floats
-from isgen.generator.evolution import bipop
-from isgen.generator.mixture import Layout, Mixture, apportion
+from isgen.generator.model.mixture import Layout, Mixture, apportion
+from isgen.generator.model.sampling import Draws
+from isgen.generator.model.size import COMPONENTS_PER_CLASS, Size
 from isgen.generator.request import Request
-from isgen.generator.sampling import Draws
-from isgen.generator.size import COMPONENTS_PER_CLASS, Size
-from isgen.generator.tally import Tally
+from isgen.generator.search.evolution import bipop
+from isgen.generator.search.tally import Tally
 
 _BOUND = 10.0
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.errors import InputError
-from isgen.generator.mixture import Mixture
+from isgen.generator.model.mixture import Mixture
 from isgen.generator.request import LABEL_LIMITS, MAX_CELLS
 
 FORMAT, VERSION = "isgen-recipe", 1

@@ -8,8 +8,8 @@ import numpy as np
 from isgen.arrays import Floats, Ints
 from isgen.data import Attribute, Dataset
 from isgen.features import OnProgress, measure_columns
-from isgen.generator.mixture import Mixture, apportion
-from isgen.generator.size import Size
+from isgen.generator.model.mixture import Mixture, apportion
+from isgen.generator.model.size import Size
 from isgen.jit import kernel
 
 _STEPS_PER_UNIT = 10_000

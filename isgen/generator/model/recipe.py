@@ -11,12 +11,12 @@ from isgen.arrays import Floats, Point
 from isgen.data import Dataset
 from isgen.data.tidy import tidy
 from isgen.errors import InputError
-from isgen.generator import recipe_format
-from isgen.generator.bayes import bayes_error
-from isgen.generator.mixture import Mixture
+from isgen.generator.model import recipe_format
+from isgen.generator.model.bayes import bayes_error
+from isgen.generator.model.mixture import Mixture
+from isgen.generator.model.sampling import Draws, sample
+from isgen.generator.model.size import Size
 from isgen.generator.request import Request
-from isgen.generator.sampling import Draws, sample
-from isgen.generator.size import Size
 from isgen.space import PAPER_SPACE, Space
 
 SIZE_NOTE = "A dataset's position depends on its size, so a sample with other rows lands somewhere else."

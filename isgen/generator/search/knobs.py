@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from isgen.arrays import Floats
-from isgen.generator.mixture import Layout, Mixture, apportion, softmax
-from isgen.generator.size import Size
+from isgen.generator.model.mixture import Layout, Mixture, apportion, softmax
+from isgen.generator.model.size import Size
 
 
 class Knobs(NamedTuple):

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from isgen.arrays import Floats
-from isgen.generator.mixture import Mixture
-from isgen.generator.sampling import ROUNDING_VARIANCE, Draws, sample
-from isgen.generator.size import Size
+from isgen.generator.model.mixture import Mixture
+from isgen.generator.model.sampling import ROUNDING_VARIANCE, Draws, sample
+from isgen.generator.model.size import Size
 
 _MOST_ROWS, _FEWEST_ROWS, _WORK = 40_000, 4_000, 2e8
 
