@@ -1,4 +1,4 @@
-"""How much of the map the generator reaches, and how fast: ``python -m benchmarks.reach METADATA.csv``.
+"""Where the generator gives sound tables, and how fast: ``python -m benchmarks.reach METADATA.csv``.
 
 METADATA.csv is the published table, whose datasets give the hull. Times are processor time on one thread.
 """
@@ -17,7 +17,9 @@ from threadpoolctl import threadpool_limits
 
 import isgen
 from benchmarks.peer import median_seconds, pymfe_measure
+from benchmarks.runs import scores_on
 from isgen.arrays import Floats
+from isgen.data import Dataset
 from isgen.generator import Request, reach, warm_up
 from isgen.space import PAPER_SPACE
 
@@ -29,6 +31,19 @@ SIZES = {
 }
 
 
+JUDGES = ("RandF", "RBF_SVM", "L_SVM")
+"""None is among the search's quick learners."""
+
+
+def is_sound(table: Dataset) -> bool:
+    """The rules as the manual states them, with no code of the search's."""
+    repeated = table.to_frame().iloc[:, :-1].duplicated().mean()
+    if table.n_rows < 100 or table.n_attributes < 4 or table.class_counts.min() < 10 or repeated > 0.05:
+        return False
+    errors = [scores.balanced_error for scores in scores_on(table, JUDGES)]
+    return 1 - min(errors) / (1 - 1 / table.n_classes) >= 0.1 and max(errors) > 0
+
+
 def search(target: Floats, sizes: dict[str, int]) -> dict[str, object]:
     started = time.process_time()
     generated = isgen.generate(target, **sizes)
@@ -36,31 +51,25 @@ def search(target: Floats, sizes: dict[str, int]) -> dict[str, object]:
     landings = np.array(generated.recipe.fresh_positions())
     return {
         "reached": generated.reached,
+        "claimed": generated.quality.sound,
+        "sound": is_sound(generated.dataset),
         "mse": generated.mse,
         "seconds": seconds,
-        "rows": generated.dataset.n_rows,
-        "usual": generated.reached and not generated.notes,
         "drift": np.median(np.linalg.norm(landings - generated.z, axis=1)),
     }
 
 
 def report(runs: pd.DataFrame) -> None:
-    inside, missed, reached = runs[runs.inside], runs[~runs.reached], runs[runs.reached]
-    print(f"all {len(runs)}: {len(reached)} reached, mean MSE {runs.mse.mean():.4f}")
-    large = (inside.reached & (inside.rows >= 100)).sum()
-    print(
-        f"inside the hull {len(inside)}: {inside.reached.sum()} reached, {large} with 100 rows or more, "
-        f"{inside.usual.sum()} with no size below the usual"
-    )
-    print(f"seconds: median {runs.seconds.median():.3f}, longest miss {missed.seconds.max():.1f}")
-    print(
-        f"drift of fresh samples: median {reached.drift.median():.2f}, 90% {reached.drift.quantile(0.9):.2f}"
-    )
-    shaded, unshaded = runs[runs.shaded], runs[~runs.shaded]
-    print(
-        f"reached: {shaded.reached.sum()} of {len(shaded)} in the shade, "
-        f"{unshaded.reached.sum()} of {len(unshaded)} outside it"
-    )
+    parts = {"all": runs, "inside the hull": runs[runs.inside], "in the shade": runs[runs.shaded]}
+    for name, part in (parts | {"outside the shade": runs[~runs.shaded]}).items():
+        print(
+            f"{name}, {len(part)}: {(part.reached & part.sound).sum()} reached and sound, "
+            f"{part.reached.sum()} reached, mean MSE {part.mse.mean():.4f}, "
+            f"seconds: median {part.seconds.median():.3f}, longest {part.seconds.max():.1f}"
+        )
+    print(f"called sound: {runs.claimed.sum()}, of which the judges confirm {runs[runs.claimed].sound.sum()}")
+    drift = runs[runs.reached].drift
+    print(f"drift of fresh samples: median {drift.median():.2f}, 90% {drift.quantile(0.9):.2f}")
 
 
 def main() -> None:
@@ -76,7 +85,7 @@ def main() -> None:
     warm_up()
     runs = pd.DataFrame([search(target, sizes) for target in targets])
     runs["inside"] = shapely.contains_xy(shapely.multipoints(published).convex_hull, targets)
-    runs["shaded"] = shapely.contains_xy(reach(Request(target=(0, 0), **sizes)).any, targets)
+    runs["shaded"] = shapely.contains_xy(reach(Request(target=(0, 0), **sizes)).usual, targets)
     report(runs)
     iris = median_seconds(partial(pymfe_measure, *load_iris(return_X_y=True)), 9)
     print(f"three pymfe measurements of Iris: {3 * iris:.3f} s")

@@ -29,9 +29,9 @@ def public_routes(services: Services) -> Blueprint:
 
     @routes.get("/batches/<batch_id>.zip")
     def download_batch(batch_id: str) -> Response:
-        batch = services.gaps.get(_id(batch_id, "batch"))
-        archive = services.gaps.archive(batch.dataset_ids, request.args.get("format", "csv"))
-        return attachment(archive, "application/zip", f"gaps-{batch.id}.zip")
+        number = _id(batch_id, "batch")
+        archive = services.gaps.batch_archive(number, request.args.get("format", "csv"))
+        return attachment(archive, "application/zip", f"gaps-{number}.zip")
 
     @routes.errorhandler(IsgenError)
     def unavailable(error: IsgenError) -> Response:

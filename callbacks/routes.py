@@ -12,7 +12,7 @@ from flask import Blueprint, Response, jsonify
 
 from isgen.callbacks.downloads import table_file
 from isgen.callbacks.exchange import ID, json_object, page_blueprint
-from isgen.callbacks.inputs import is_blank, point_of, request_settings, target_of, typed_number
+from isgen.callbacks.inputs import checked_id, is_blank, point_of, request_settings, target_of, typed_number
 from isgen.callbacks.map_scene import Scene
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
@@ -85,7 +85,10 @@ def _add_generating(routes: Blueprint, services: Services) -> None:
 
     @routes.post("/jobs")
     def submit() -> Response:
-        return jsonify(id=services.generator.submit(wanted(json_object(), _aim)))
+        order = json_object()
+        request = wanted(order, _aim)
+        original = None if request.original is None else services.datasets.table(checked_id(order["like"]))
+        return jsonify(id=services.generator.submit(request, original))
 
     @routes.post("/batches")
     def fill_gaps() -> Response:
@@ -122,9 +125,11 @@ def _aim(scene: Scene, order: dict[str, Any]) -> dict[str, Any]:
         return {"favour": order["favour"], "over": order.get("over"), "target": near}
     if "like" not in order:
         return {"target": target_of(order.get("target"))}
-    if order.get("match") not in ("position", "features"):
-        raise InputError("A dataset can be matched by 'position' or by 'features'.")
+    if order.get("match") not in ("table", "position", "features"):
+        raise InputError("A dataset can be matched by 'table', 'position' or 'features'.")
     model = scene.point(order["like"])
+    if order["match"] == "table":
+        return {"original": model.name}
     if order["match"] == "position":
         return {"target": model.z}
     return {"features": {key: model.values[key] for key in FEATURE_KEYS}}

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 from isgen.errors import InputError, IsgenError
 
 if TYPE_CHECKING:
-    from isgen.api import evaluate, fill_gaps, generate, measure
+    from isgen.api import evaluate, fill_gaps, generate, measure, series
     from isgen.data import Dataset, read_dataset
     from isgen.generator import Generated, Recipe
     from isgen.plotting import plot
     from isgen.space import Measurement
+    from isgen.suites import load_suite
 
 __all__ = [
     "Dataset",
@@ -22,9 +23,11 @@ __all__ = [
     "evaluate",
     "fill_gaps",
     "generate",
+    "load_suite",
     "measure",
     "plot",
     "read_dataset",
+    "series",
 ]
 
 # Each name loads on first use, so that a command pays only for the parts that it needs.
@@ -39,6 +42,8 @@ _HOMES = {
     "generate": "isgen.api",
     "Measurement": "isgen.space",
     "measure": "isgen.api",
+    "series": "isgen.api",
+    "load_suite": "isgen.suites",
 }
 
 

@@ -64,41 +64,72 @@ def generate(
     labels: tuple[int, int] | None = None,
     components: int | None = None,
     balanced: bool = False,
+    imbalance: float | None = None,
+    label_noise: float | None = None,
+    irrelevant: int | None = None,
+    missing_share: float | None = None,
+    skew: float | None = None,
+    sound: bool = False,
     method: Method = "auto",
     seed: int | None = None,
     max_evals: int | None = None,
 ) -> Generated:
-    """A dataset that lands on ``target``, lies where ``like`` does, or has the ten ``features``.
+    """A dataset that lands on ``target``, lies where ``like`` does, or has some or all of the ``features``.
 
-    With ``favour`` and ``over`` it is one on which the first algorithm errs far less than the second.
-    Each is a name or an estimator. The keywords are the flags of ``isgen generate``. Nothing is stored.
+    With ``match="table"`` it is a look-alike of ``like``, which a target or features can move. With
+    ``favour`` and ``over``, each a name or an estimator, it is one on which the first errs far less than the
+    second. A challenge such as ``label_noise`` needs no other aim. The keywords are the flags of
+    ``isgen generate``. Nothing is stored.
     """
+    keywords = dict(locals())
     from isgen.generator import Request, Search
-    from isgen.generator.request import DEFAULT_LABELS, aim_at
 
-    aims = sum(aim is not None for aim in (target, like, features))
-    if aims > 1 or (not aims and favour is None and over is None):
-        raise InputError("Give one of target=(z1, z2), like=DATASET and features={...}, or favour and over.")
-    aim: dict[str, Any] = {"target": target, "features": features}
-    if like is not None:
-        aim = aim_at(measure_dataset(as_dataset(like, class_column)), match)
-    (favour, first), (over, second) = _contestant(favour), _contestant(over)
-    request = Request(
-        **aim,
-        favour=favour,
-        over=over,
-        rows=rows,
-        continuous=continuous,
-        categorical=categorical,
-        classes=classes,
-        labels=DEFAULT_LABELS if labels is None else labels,
-        components=components,
-        balanced=balanced,
-        method=method,
-        seed=seed,
-        max_evals=max_evals,
-    )
-    return Search(request, contestants=(first, second) if first and second else None).run()
+    settings, contestants, original = _order(**keywords)
+    return Search(Request.from_json(settings), contestants=contestants, original=original).run()
+
+
+def series(vary: Mapping[str, Sequence[float]], **keywords: Any) -> tuple[Generated, ...]:
+    """Datasets from one model, one for each value of a setting, as in ``vary={"label_noise": [0, 0.1]}``.
+
+    The setting is a challenge or ``rows``. The other keywords are those of ``generate``, and a target
+    applies to the first dataset. Nothing is stored.
+    """
+    from isgen.generator import Search, Series
+
+    if not isinstance(vary, Mapping) or len(vary) != 1:
+        raise InputError('A series varies one setting, as in vary={"label_noise": [0, 0.1, 0.2]}.')
+    settings, contestants, original = _order(**keywords)
+    wanted = Series.of(*next(iter(vary.items())), settings)
+    search = Search(wanted.request, contestants=contestants, original=original)
+    return search.series(wanted, search.run())
+
+
+def _order(
+    like: Source | None = None,
+    match: Match = "position",
+    favour: str | Estimator | None = None,
+    over: str | Estimator | None = None,
+    class_column: str | None = None,
+    **keywords: Any,
+) -> tuple[dict[str, Any], tuple[Contestant, Contestant] | None, Dataset | None]:
+    """The keywords of a ``Request``, a duel's two sides and a look-alike's original."""
+    from isgen.generator.request import aim_at
+
+    settings = {name: value for name, value in keywords.items() if value is not None}
+    original = None
+    if match == "table":
+        if like is None:
+            raise InputError('match="table" describes the dataset of like=, which is not given.')
+        original = as_dataset(like, class_column)
+        settings["original"] = Path(like).name if isinstance(like, str | os.PathLike) else "the original"
+    elif like is not None:
+        if aims := sorted({"target", "features"} & set(settings)):
+            raise InputError(
+                f'Give one of {aims[0]} and like, or add match="table" to move that table there.'
+            )
+        settings |= aim_at(measure_dataset(as_dataset(like, class_column)), match)
+    (settings["favour"], first), (settings["over"], second) = _contestant(favour), _contestant(over)
+    return settings, (first, second) if first and second else None, original
 
 
 def evaluate(
@@ -150,7 +181,7 @@ def fill_gaps(
 ) -> FilledGaps:
     """``count`` datasets in the emptiest reachable spots of your map, or of the polygon ``within``.
 
-    ``settings`` are the size, method and seed keywords of ``generate``. ``keep`` stores the datasets.
+    ``settings`` are the keywords of ``generate`` other than its aims. ``keep`` stores the datasets.
     """
     from isgen.generator import Request
 

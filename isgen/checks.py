@@ -18,3 +18,9 @@ def whole_number(name: str, value: Any, least: int, most: int) -> int:
             f"{name.capitalize()} must be a whole number from {least:,} to {most:,}, not {value!r}."
         )
     return int(value)
+
+
+def number_between(name: str, value: Any, least: float, most: float) -> float:
+    if not is_number(value) or not least <= value <= most:
+        raise InputError(f"{name.capitalize()} must be a number from {least:,} to {most:,}, not {value!r}.")
+    return float(value)

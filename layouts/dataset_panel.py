@@ -95,7 +95,7 @@ def row_panel(point: MapPoint, findings: Sequence[Component], *, can_imitate: bo
     summary = [
         html.Div([html.H2(point.name), badge(point.origin.capitalize(), "quiet")], className="title"),
         html.P(f"At {position(point.z)}. Only its features and errors are known.", className="muted"),
-        html.Div(_make_one_like(point.id), className="buttons") if can_imitate else None,
+        html.Div(_make_one_like(point.id, has_rows=False), className="buttons") if can_imitate else None,
     ]
     origin = (
         published_credit() if published else [html.P("A row of the table that this space was fitted to.")]
@@ -106,7 +106,7 @@ def row_panel(point: MapPoint, findings: Sequence[Component], *, can_imitate: bo
 def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Component:
     badges = [badge(_ORIGINS[record.origin], "quiet")]
     if record.generation:
-        badges.append(badge(*outcome(record.generation.reached, record.generation.duel)))
+        badges.append(badge(*outcome(record.generation)))
     mix = f"{record.attributes - record.categorical} continuous, {record.categorical} categorical"
     sizes = [
         (f"{record.rows:,}", explained("rows", counted(record.missing_values, "missing value"))),
@@ -119,7 +119,7 @@ def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Componen
         (number(z[1], 2), html.Span("z2")),
     ]
     buttons = [dataset_download(record.id)] if downloadable else []
-    buttons.append(_make_one_like(record.id))
+    buttons.append(_make_one_like(record.id, has_rows=downloadable))
     delete = action(
         icon("bin"), "askToDelete", "close", data_name=record.name, aria_label="Delete", title="Delete"
     )
@@ -138,8 +138,9 @@ def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Componen
     )
 
 
-def _make_one_like(key: int | str) -> Component:
-    options = {"position": "At the same position", "features": "With the same ten features"}
+def _make_one_like(key: int | str, *, has_rows: bool) -> Component:
+    options = {"table": "A look-alike, with the same columns"} if has_rows else {}
+    options |= {"position": "At the same position", "features": "With the same ten features"}
     items = [
         dmc.MenuItem(text, **attributes(data_action="like", data_id=key, data_match=match))
         for match, text in options.items()
@@ -176,17 +177,25 @@ def _provenance(record: DatasetRecord) -> Component:
 
 
 def _search(made: Generation) -> Component:
+    request = made.request
     space = "" if made.request.space == PAPER_SPACE.name else f" in the space {made.request.space}"
     place = f" {position(made.target)}{space}" if made.target else ""
     if made.duel:
         aim = f"The search favoured {made.duel.favour} over {made.duel.over}{place and ' near'}"
     else:
-        method = "The paper's method" if made.request.method == "paper" else "The automatic method"
-        aim = f"{method} aimed at {'the target' if made.request.features is None else 'ten features near'}"
+        method = "The paper's method" if request.method == "paper" else "The automatic method"
+        method = method if request.original is None else f"The search for a look-alike of {request.original}"
+        if request.features is not None:
+            aim = f"{method} aimed at {counted(len(request.features), 'feature')}{place and ' near'}"
+        else:
+            aim = f"{method} aimed at the target" if place else f"{method} had no target, and drew it"
     mse = "" if made.mse is None else f" at MSE {mse_text(made.mse)}"
     effort = f"{counted(made.evaluations, 'evaluation')} and {made.seconds:.2f} s"
+    challenges = [f"{name.replace('_', ' ')} {value:g}" for name, value in request.given_challenges.items()]
     return section(
-        "Origin", html.P(f"{aim}{place} with seed {made.request.seed}. It ended{mse} after {effort}.")
+        "Origin",
+        html.P(f"{aim}{place} with seed {request.seed}. It ended{mse} after {effort}."),
+        html.P(f"Challenges: {', '.join(challenges)}.") if challenges else None,
     )
 
 

@@ -20,7 +20,10 @@ REACH_SETTINGS = (
 )
 """The settings that decide how much of the map can be reached."""
 
-_SHADE = "The shade on the map estimates what these settings can reach. Its fainter rim needs small tables."
+_SHADE = (
+    "The shade on the map estimates where these settings give a sound table: large enough, learnable and "
+    "without repeated rows. In its fainter rim you get a table with a warning."
+)
 _MIX = "If you fix only one kind of attribute, the dataset has that kind alone."
 _METHODS = "Automatic also tunes class shares and size, and reaches more of the map than the paper's method."
 

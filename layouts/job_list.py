@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.generator import DuelReport, Progress
+from isgen.generator import Progress
 from isgen.layouts.curves import error_curve, gap_curve
 from isgen.layouts.downloads import dataset_download
 from isgen.layouts.duel_result import duel_result
@@ -22,7 +22,7 @@ from isgen.layouts.parts import (
     section,
 )
 from isgen.plots.instance_map import size_text
-from isgen.services import DatasetRecord, GenerateJob, WorkerStatus
+from isgen.services import DatasetRecord, GenerateJob, Generation, WorkerStatus
 from isgen.space import PAPER_SPACE
 from isgen.text import counted
 
@@ -40,9 +40,8 @@ def job_list() -> Component:
 
 def card_version(job: GenerateJob) -> str:
     """Changes whenever the job's card would."""
-    return (
-        f"{job.id}:{zlib.crc32(repr((job.state, job.cancel_requested, job.dataset_id, job.best)).encode())}"
-    )
+    shown = (job.state, job.cancel_requested, job.dataset_id, job.best, job.warning)
+    return f"{job.id}:{zlib.crc32(repr(shown).encode())}"
 
 
 def workers_notice(workers: WorkerStatus) -> Component | None:
@@ -59,7 +58,10 @@ def unlisted_notice(count: int) -> Component:
     return notice(f"Not shown: {counted(count, 'older queued job')}." if count else "", "quiet")
 
 
-def outcome(reached: bool, duel: DuelReport | None) -> tuple[str, Tone]:
+def outcome(made: Generation | GenerateJob) -> tuple[str, Tone]:
+    reached, duel = made.reached, made.duel
+    if not made.request.has_aim or (made.request.original and reached and not made.request.target):
+        return "Made", "good"
     if duel and not duel.is_real:
         return "No real gap", "warn"
     if duel and reached:
@@ -74,7 +76,7 @@ def _status(job: GenerateJob) -> tuple[str, Tone]:
         case "running":
             return "Cancelling" if job.cancel_requested else "Running", "busy"
         case "done":
-            return outcome(job.reached, job.duel)
+            return outcome(job)
         case "failed":
             return "Failed", "bad"
         case "cancelled":
@@ -91,7 +93,11 @@ def _aim(job: GenerateJob) -> str:
     near = " near " + position(job.target).replace(" ", "\N{NO-BREAK SPACE}") if job.target else ""
     if job.request.favour:
         return f"{job.request.favour} over {job.request.over}{near}"
-    return f"Target {position(job.target)}" if job.target and not job.request.features else f"Features{near}"
+    if job.request.original:
+        return f"Look-alike of {job.request.original}{near}"
+    if job.request.features:
+        return f"Features{near}"
+    return f"Target {position(job.target)}" if job.target else "Challenges, without a target"
 
 
 def in_space(space: str) -> str:
@@ -122,7 +128,7 @@ def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:
         return [notice(job.error or "The search ended without a result.", "bad")]
     curve = gap_curve if job.request.favour else error_curve
     if job.state == "running":
-        return [curve(job.history), _progress_line(job.best)]
+        return [curve(job.history), _progress_line(job.best), notice(job.warning or "", "warn")]
     if result is None or result.generation is None or job.best is None:
         return []
     made = result.generation
@@ -143,9 +149,14 @@ def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:
 
 
 def generation_notes(record: DatasetRecord) -> list[Component]:
-    """What the generator has to say. For a miss, that is the distance and what would help."""
-    missed = record.generation is not None and not record.generation.reached
-    return [notice(" ".join(record.notes), "warn" if missed else "quiet")] if record.notes else []
+    """Of a miss, the distance and what would help. Then the rules of a sound table that it breaks."""
+    made = record.generation
+    warnings = made.quality.warnings if made and made.quality else ()
+    remarks = " ".join(note for note in record.notes if note not in warnings)
+    notices = [notice(remarks, "warn" if made and not made.reached else "quiet")] if remarks else []
+    if warnings:
+        notices.append(notice([html.B("Not a sound table. "), " ".join(warnings)], "warn"))
+    return notices
 
 
 def mse_text(mse: float) -> str:

@@ -26,7 +26,7 @@ def map_base(figure: Figure, theme: Theme, space: str, *, view_only: bool) -> di
 
 
 def _underlay_traces(theme: Theme) -> list[Trace]:
-    """The usual reach lies within the other, so two equal washes make two tones."""
+    """The reach of sound tables lies within the other, so two equal washes make two tones."""
     shade = {
         "type": "scatter",
         "mode": "lines",
@@ -34,7 +34,7 @@ def _underlay_traces(theme: Theme) -> list[Trace]:
         "fill": "toself",
         "fillcolor": translucent(theme.muted, 0.05),
         "hoverinfo": "skip",
-        "name": "Estimated reach",
+        "name": "Reach of sound tables",
         "legendgroup": "reach",
         "legendrank": 1002,
     }
@@ -101,7 +101,7 @@ def searches(jobs: Sequence[GenerateJob], batches: Sequence[Batch]) -> dict[str,
 
 
 def _marks(jobs: Sequence[GenerateJob]) -> dict[str, Any]:
-    ended = [(job.best, job.target) for job in jobs if job.best and job.state == "done"]
+    ended = [(job.best, job.target) for job in jobs if job.best and job.target and job.state == "done"]
     return {
         "active": [
             {"target": job.target, "trail": [step.z for step in job.history]} for job in jobs if job.active

@@ -22,6 +22,7 @@ from isgen.cli import (
     report,
     reproduce,
     results,
+    series,
     serve,
     space,
     sql,
@@ -52,6 +53,7 @@ def _create_app() -> typer.Typer:
     commands = (
         measure.measure,
         generate.generate,
+        series.series,
         evaluate.evaluate,
         footprints.footprints,
         report.report,

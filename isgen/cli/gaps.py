@@ -1,12 +1,12 @@
 """``isgen gaps``."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from isgen.cli import sources
-from isgen.cli.files import check_writable, write_whole
+from isgen.cli import sources, suites
+from isgen.cli.files import check_writable
 from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, position, print_json, print_rows
 from isgen.cli.request import SearchOptions
@@ -30,32 +30,38 @@ def gaps(
         bool, typer.Option("--within", help="Keep inside the polygon whose corners follow, each as Z1,Z2.")
     ] = False,
     corners: Annotated[list[str] | None, typer.Argument(metavar="[Z1,Z2]...", hidden=True)] = None,
-    file_format: Annotated[
-        Literal["csv", "arff", "parquet"], typer.Option("--format", help="Of the datasets in the ZIP.")
-    ] = "csv",
-    out: Annotated[Path, typer.Option(metavar="FILE.zip", help="Where to write them.", readable=False)],
+    file_format: suites.SuiteFormat = "csv",
+    baselines: suites.BaselinesFlag = True,
+    out: suites.SuiteOut,
     as_json: JsonFlag = False,
 ) -> None:
-    """Generate datasets at the emptiest spots within reach.
+    """Generate datasets at the emptiest spots that sound tables reach.
 
-    They are written as a ZIP, with their recipes and a manifest, and kept on the map.
+    They are written as a suite, and kept on the map.
     """
+    from isgen.generator import Request
+    from isgen.suites.command import gaps_command
+    from isgen.suites.writing import Provenance
+
     outline = _outline(within, corners or [])
     check_writable(out)
-    request = options.request_for(target=(0, 0))
+    request = Request(target=(0, 0), **options.search_settings())
     with sources.services() as services:
         plan = services.gaps.plan(request, count, outline)
         with progress_bar(count) as advance:
             filled = services.gaps.run(plan, on_dataset=lambda made: advance(position(made.z)))
-        manifest = services.gaps.manifest(filled.dataset_ids, file_format)
-        write_whole(out, services.gaps.archive(filled.dataset_ids, file_format))
+        command = gaps_command(replace(request, seed=plan.requests[0].seed), count, outline, file_format)
+        names = services.gaps.names(filled.dataset_ids)
+        manifest = suites.write_suite(services, names, Provenance(command), out, file_format, baselines)
     before, after = filled.coverage_before, filled.coverage_after
     if as_json:
-        print_json({"coverage_before": before, "coverage_after": after, "datasets": manifest})
+        datasets = suites.with_quality(manifest, filled.generated)
+        print_json({"coverage_before": before, "coverage_after": after, "datasets": datasets})
     else:
         print_rows([_row(entry) for entry in manifest], as_json=False, empty="")
         reached = sum(entry["reached"] for entry in manifest)
         print(f"Reached {reached} of {count}. Coverage went from {before:.1%} to {after:.1%}.")
+    suites.warn_of_unsound(manifest)
     say(f"Wrote {out}, and kept its datasets on the map.")
 
 
@@ -80,5 +86,5 @@ def _row(entry: "Json") -> dict[str, object]:
         "target": (entry["target_z1"], entry["target_z2"]),
         "z": (entry["z1"], entry["z2"]),
         "reached": "yes" if entry["reached"] else "no",
-        **{size: entry[size] for size in ("rows", "continuous", "categorical", "classes")},
+        **suites.sizes_and_soundness(entry),
     }

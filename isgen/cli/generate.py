@@ -35,7 +35,7 @@ def generate(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Generate a dataset that lands on a target, or that tells two algorithms apart.
+    """Generate a dataset that lands on a target, looks like a table, or tells two algorithms apart.
 
     It is written to a file and kept on the map.
     """
@@ -44,9 +44,9 @@ def generate(
         check_writable(recipe)
         if os.path.realpath(recipe) == os.path.realpath(out):
             raise InputError("--recipe and --out name the same file. Give each its own.")
-    request = options.to_request()
+    request, original = options.request_and_original()
     with sources.services() as services:
-        generated = _run(services.generator.search(request))
+        generated = run_showing_progress(services.generator.search(request, original))
         name = services.datasets.get(services.generator.keep(generated)).name
     try:
         write_table(out, generated.dataset)
@@ -59,18 +59,26 @@ def generate(
         say(_verdict(generated))
     else:
         print(_verdict(generated))
-        print_measurement(generated.measurement, generated.notes)
+        print_measurement(generated.measurement, generated.remarks)
+    if warnings := generated.quality.warnings:
+        (say if as_json else print)(f"Warning: this table is not sound. {' '.join(warnings)}")
     say(f"Wrote {out}{f' and {recipe}' if recipe else ''}, and kept it as {name}.")
 
 
-def _run(search: "Search") -> "Generated":
+def run_showing_progress(search: "Search") -> "Generated":
     """Show a live line on a terminal, and a line now and then in a log."""
     from rich.console import Console
 
     request = search.request
     duel = request.favour and f"a dataset that favours {request.favour} over {request.over}"
-    aim = " near ".join(filter(None, (duel, search.target and position(search.target))))
-    say(f"Searching for {aim} with seed {request.seed}.")
+    kind = duel or (request.original and f"a look-alike of {request.original}")
+    features = (
+        f"a dataset with {counted(len(request.features), 'given feature')}" if request.features else None
+    )
+    aim = " near ".join(filter(None, (kind or features, search.target and position(search.target))))
+    say(f"Searching for {aim or 'a sound dataset'} with seed {request.seed}.")
+    if search.warning:
+        say(search.warning)
     with Console(stderr=True).status("Loading the kernels, which the first run compiles") as status:
         show, interval = (status.update, TERMINAL_SECONDS) if sys.stderr.isatty() else (say, LOG_SECONDS)
         due = time.monotonic() + interval
@@ -89,8 +97,11 @@ def _standing(step: "Progress") -> str:
 
 def _verdict(generated: "Generated") -> str:
     effort = f"after {counted(generated.evaluations, 'evaluation')} in {generated.seconds:.1f} s"
-    target = f"the target {position(generated.target)}: MSE {generated.mse:.3g}" if generated.target else ""
+    aim = f"the target {position(generated.target)}" if generated.target else "the features"
+    target = "" if generated.mse is None else f"{aim}: MSE {generated.mse:.3g}"
     duel = generated.duel
+    if duel is None and not target:
+        return f"Made a dataset {effort}."
     if duel is None:
         return f"{'Reached' if generated.reached else 'Missed'} {target} {effort}."
     lines = (

@@ -20,9 +20,9 @@ app = typer.Typer(help="Queue, list and cancel the workers' jobs.")
 @with_option_group
 def submit(options: RequestOptions, *, as_json: JsonFlag = False) -> None:
     """Queue the generation of a dataset, and print the job's id."""
-    request = options.to_request()
+    request, original = options.request_and_original()
     with sources.services(waking_workers=True) as services:
-        job_id = services.generator.submit(request)
+        job_id = services.generator.submit(request, original)
         if not services.jobs.workers().alive:
             say("No worker is running. The job starts when `isgen serve` or `isgen worker` does.")
     print_json({"id": job_id} if as_json else job_id)

@@ -30,6 +30,8 @@ class Dataset:
     class_name: str = "class"
     notes: tuple[str, ...] = ()
     """What was dropped or filled on the way, in sentences for the user."""
+    class_order: tuple[str, ...] | None = None
+    """The order in which a frame or a file declares the classes, where that must match another table's."""
 
     @property
     def n_rows(self) -> int:
@@ -57,7 +59,8 @@ class Dataset:
         columns: dict[str, Floats | pd.Categorical[str]] = {}
         for (name, labels), column in zip(self.attributes, self.values.T, strict=True):
             columns[name] = column if labels is None else _categories(np.nan_to_num(column, nan=-1), labels)
-        columns[self.class_name] = _categories(self.y, self.classes)
+        classes = _categories(self.y, self.classes)
+        columns[self.class_name] = classes.set_categories(self.class_order) if self.class_order else classes
         return pd.DataFrame(columns)
 
 

@@ -35,8 +35,9 @@ def to_arff(dataset: Dataset) -> bytes:
         if labels is None:
             kind, cells = "numeric", _numbers(column, gap="?")
         else:
-            words = [_arff_word(label) for label in labels]
-            kind, cells = "{" + ",".join(words) + "}", _decoded(column, words, gap="?")
+            declared = dataset.class_order if name == dataset.class_name else None
+            kind = "{" + ",".join(map(_arff_word, declared or labels)) + "}"
+            cells = _decoded(column, [_arff_word(label) for label in labels], gap="?")
         header.append(f"@attribute {_arff_word(name)} {kind}")
         columns.append(cells)
     return "\n".join([*header, "", "@data", *map(",".join, zip(*columns, strict=True)), ""]).encode()

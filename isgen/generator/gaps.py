@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
 from isgen.arrays import Floats, Point
 from isgen.errors import InputError
@@ -15,7 +16,7 @@ from isgen.generator.search.reachable import Reach
 COVERAGE_RADIUS = 0.25
 _EDGE = 0.15
 """Targets keep this far inside the estimated reach, whose rim is uncertain and slow to hit."""
-_GRID_POINTS = 20_000
+_COVERAGE_POINTS, _CANDIDATE_POINTS, _JUDGED_POINTS = 20_000, 3_600, 1_600
 
 
 class GapPlan(NamedTuple):
@@ -24,28 +25,35 @@ class GapPlan(NamedTuple):
 
 
 def plan_gaps(known: ArrayLike, reach: Reach, count: int, within: Sequence[Point] | None = None) -> GapPlan:
-    """Each target is the spot furthest from all datasets and from the targets before it.
+    """Each target in turn is the spot that brings the region's emptiest parts nearest to a dataset.
 
-    The whole map is filled with tables of the usual size. A selection may go wherever any table can.
+    The region is where sound tables can go. Only if none of that is selected is it where any table can.
     """
-    region = (reach.usual if within is None else reach.any).buffer(-_EDGE)
+    regions = [region.buffer(-_EDGE) for region in reach]
     if within is not None:
-        region = region.intersection(_selection(within))
-    spots = _grid(region)
-    if len(spots) == 0:
-        raise InputError("No part of that region is within reach. Select another, or fix fewer sizes.")
-    room = _distances(spots, known)
+        regions = [region.intersection(_selection(within)) for region in regions]
+    region = next((region for region in regions if len(_grid(region, _JUDGED_POINTS))), None)
+    if region is None:
+        remedy = (
+            "Fix fewer sizes." if within is None else "Select a part that lies nearer the known datasets."
+        )
+        raise InputError(f"No part of that region is within reach. {remedy}")
+    spots, judged = _grid(region, _CANDIDATE_POINTS), _grid(region, _JUDGED_POINTS)
+    spots = np.vstack([spots, judged])
+    # Fourth powers put the largest holes first, and their middles before their rims.
+    remoteness = (cdist(spots, judged, "sqeuclidean") ** 2).astype(np.float32)
+    emptiness = (np.minimum(_distances(judged, known), 1e3) ** 4).astype(np.float32)
     targets = []
     for _ in range(count):
-        spot = spots[room.argmax()]
-        targets.append((float(spot[0]), float(spot[1])))
-        room = np.minimum(room, np.linalg.norm(spots - spot, axis=1))
+        best = np.minimum(remoteness, emptiness).sum(axis=1).argmin()
+        targets.append((float(spots[best, 0]), float(spots[best, 1])))
+        emptiness = np.minimum(emptiness, remoteness[best])
     return GapPlan(targets, region)
 
 
 def coverage(positions: ArrayLike, region: shapely.Geometry) -> float:
     """The share of the region that lies within ``COVERAGE_RADIUS`` of a dataset."""
-    spots = _grid(region)
+    spots = _grid(region, _COVERAGE_POINTS)
     return float(np.mean(_distances(spots, positions) <= COVERAGE_RADIUS)) if len(spots) else 0.0
 
 
@@ -60,11 +68,11 @@ def _selection(vertices: Sequence[Point]) -> shapely.Geometry:
     return shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
 
 
-def _grid(region: shapely.Geometry) -> Floats:
+def _grid(region: shapely.Geometry, points: int) -> Floats:
     if region.area == 0:
         return np.empty((0, 2))
     left, bottom, right, top = region.bounds
-    side = int(_GRID_POINTS**0.5)
+    side = int(points**0.5)
     z1, z2 = np.meshgrid(np.linspace(left, right, side), np.linspace(bottom, top, side))
     inside = shapely.contains_xy(region, z1, z2)
     return np.column_stack([z1[inside], z2[inside]])

@@ -6,29 +6,20 @@ from typing import Any, Literal, Protocol, Self
 
 from isgen.arrays import Point
 from isgen.checks import is_number, whole_number
-from isgen.data.tidy import looks_like_ids
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
+from isgen.generator import limits
+from isgen.generator.model.challenges import CHALLENGE_NAMES, Challenges, falling_counts
 from isgen.generator.model.size import COMPONENTS_PER_CLASS
-from isgen.text import counted, listed
+from isgen.generator.quality.rules import LEAST_ATTRIBUTES, LEAST_PER_CLASS, LEAST_ROWS, Rule
+from isgen.text import chosen, listed
 
 Method = Literal["auto", "paper"]
-Match = Literal["position", "features"]
+Match = Literal["position", "features", "table"]
 
 REACHED_MSE = 1e-3
 DEFAULT_LABELS = (2, 6)
-MAX_COORDINATE = 100.0
-MAX_CELLS = 10_000_000
-LIMITS = {
-    "rows": (4, 100_000),
-    "continuous": (0, 500),
-    "categorical": (0, 500),
-    "classes": (2, 200),
-    "components": (2, 2_000),
-    "seed": (0, 2**32 - 1),
-    "max_evals": (1, 10_000_000),
-}
-LABEL_LIMITS = (2, 100)
+MAX_COORDINATE, MAX_FEATURE = 100.0, 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,10 +28,12 @@ class Request:
 
     target: Point | None = None
     features: dict[str, float] | None = None
-    """All ten features to match, instead of a position."""
+    """Some or all of the features to match, instead of a position."""
     favour: str | None = None
     over: str | None = None
     """Two algorithms to tell apart: the first should err far less. A target is then optional."""
+    original: str | None = None
+    """The name of the table that a look-alike is fitted to. A target is then optional."""
     rows: int | None = None
     continuous: int | None = None
     categorical: int | None = None
@@ -51,6 +44,14 @@ class Request:
     components: int | None = None
     """Mixture components in all. Three for each class by default."""
     balanced: bool = False
+    imbalance: float | None = None
+    label_noise: float | None = None
+    irrelevant: int | None = None
+    missing_share: float | None = None
+    skew: float | None = None
+    """These five are the challenges. With any of them a target is optional."""
+    sound: bool = False
+    """Whether only a sound table will do."""
     method: Method = "auto"
     seed: int | None = None
     max_evals: int | None = None
@@ -63,29 +64,109 @@ class Request:
             checked["target"] = _point(self.target)
         if self.features is not None:
             checked["features"] = _feature_values(self.features)
-        for name, (least, most) in LIMITS.items():
+        for name in (*limits.COUNT_LIMITS, *limits.NUMBER_LIMITS):
             if getattr(self, name) is not None:
-                checked[name] = whole_number(name.replace("_", "-"), getattr(self, name), least, most)
+                checked[name] = limits.checked(name, getattr(self, name))
         for name, value in checked.items():
             object.__setattr__(self, name, value)
         if self.method not in ("auto", "paper"):
             raise InputError(f"The method must be 'auto' or 'paper', not {self.method!r}.")
-        if self.balanced not in (True, False):
-            raise InputError(f"balanced must be true or false, not {self.balanced!r}.")
-        self._check_sizes_together()
+        for name in ("balanced", "sound"):
+            if getattr(self, name) not in (True, False):
+                raise InputError(f"{name} must be true or false, not {getattr(self, name)!r}.")
+        self._check_method()
+        if self.balanced and self.imbalance not in (None, 1):
+            raise InputError(f"Balanced classes contradict an imbalance of {self.imbalance:g}. Give one.")
+        if self.original is None:  # A look-alike's sizes are checked beside its original's.
+            self._check_sizes_together()
+            self._check_challenges()
+            self.check_soundness()
+
+    @property
+    def given_challenges(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in CHALLENGE_NAMES if getattr(self, name) is not None}
+
+    @property
+    def fixed_imbalance(self) -> float | None:
+        return 1.0 if self.balanced else self.imbalance
+
+    @property
+    def challenges(self) -> Challenges:
+        given = self.given_challenges
+        if self.balanced and (self.label_noise is not None or self.original):
+            given["imbalance"] = 1.0
+        if self.irrelevant and self.continuous and self.categorical and not self.original:
+            share = self.categorical / (self.continuous + self.categorical)
+            fewest, most = self.irrelevant - self.continuous + 1, self.categorical - 1
+            given["irrelevant_categorical"] = min(max(round(share * self.irrelevant), fewest), most)
+        return Challenges(**given)
+
+    @property
+    def fewest_classes(self) -> int:
+        if self.classes or self.challenges.imbalance is None:
+            return self.classes or 2
+        return self.challenges.fewest_classes(min(self.components or 40, (self.rows or 400) // 10, 40))
+
+    @property
+    def has_aim(self) -> bool:
+        return any(aim is not None for aim in (self.target, self.features, self.favour, self.original))
+
+    @property
+    def unsound_sizes(self) -> dict[Rule, str]:
+        """The rules that no table of the fixed sizes can keep, each with the settings that break it."""
+        attributes = (self.continuous or 0) + (self.categorical or 0)
+        broken: dict[Rule, str] = {}
+        if self.rows and self.rows < LEAST_ROWS:
+            broken["rows"] = f"{LEAST_ROWS} rows, not {self.rows}"
+        if 0 < attributes < LEAST_ATTRIBUTES:
+            broken["attributes"] = (
+                f"{LEAST_ATTRIBUTES} continuous or categorical attributes, not {attributes}"
+            )
+        classes = self.fewest_classes
+        if self.rows and falling_counts(self.imbalance or 1, classes, self.rows)[-1] < LEAST_PER_CLASS:
+            uneven = f" at an imbalance of {self.imbalance:g}" if self.imbalance else ""
+            broken["classes"] = (
+                f"{LEAST_PER_CLASS} rows in each class, which {self.rows} rows in {classes} classes"
+                f"{uneven} do not give"
+            )
+        only_labels = self.categorical and not self.continuous and not self.missing_share
+        if only_labels and self.labels[1] ** attributes < 5 * (self.rows or LEAST_ROWS):
+            broken["repeats"] = (
+                f"more different rows than {self.categorical} categorical attributes of up to "
+                f"{self.labels[1]} labels give"
+            )
+        return broken
+
+    def check_soundness(self) -> None:
+        if self.sound and self.unsound_sizes:
+            needed = next(iter(self.unsound_sizes.values()))
+            raise InputError(f"Only a sound table will do, but a sound table needs {needed}.")
 
     def _check_aim(self) -> None:
+        if self.target is not None and self.features is not None:
+            raise InputError("Give either a target position or the features to match, not both.")
         if self.favour is None and self.over is None:
-            if (self.target is None) == (self.features is None):
-                raise InputError("Give either a target position or the features to match.")
+            if not (self.has_aim or self.given_challenges):
+                raise InputError("Give either a target position or the features to match, or a challenge.")
         elif not all(isinstance(name, str) and name for name in (self.favour, self.over)):
             raise InputError("Name two algorithms: the one to favour, and the one to favour it over.")
         elif str(self.favour).casefold() == str(self.over).casefold():
             raise InputError(f"{self.favour} cannot be told apart from itself. Choose two algorithms.")
         elif self.features is not None:
-            raise InputError("Two algorithms can be told apart near a position, but not at ten features.")
-        elif self.method == "paper":
-            raise InputError("The paper's method cannot tell algorithms apart. Use the default method.")
+            raise InputError("One algorithm can be favoured near a position, but not at given features.")
+        elif self.original is not None:
+            raise InputError(
+                "One algorithm can be favoured near a table's position, but not in its look-alike."
+            )
+
+    def _check_method(self) -> None:
+        if self.method != "paper":
+            return
+        beyond = [f"set {name.replace('_', '-')}" for name in self.given_challenges]
+        beyond += ["tell algorithms apart"] * bool(self.favour) + ["match a table"] * bool(self.original)
+        beyond += ["promise a sound table"] * self.sound
+        if beyond:
+            raise InputError(f"The paper's method cannot {beyond[0]}. Use the default method.")
 
     def _check_sizes_together(self) -> None:
         if self.continuous == 0 and self.categorical == 0:
@@ -94,27 +175,24 @@ class Request:
             raise InputError(
                 f"{self.classes} classes need at least {self.classes} components, not {self.components}."
             )
+        continuous, categorical = self.continuous or 0, self.categorical or 0
         components = self.components or COMPONENTS_PER_CLASS * (self.classes or 2)
-        per_component = (self.continuous or 0) ** 2 + (self.categorical or 0) * self.labels[1]
-        if components * per_component > MAX_CELLS:
-            raise InputError("That is too large a model. Use fewer attributes, classes or components.")
-        if self.rows is None:
-            return
-        rows = counted(self.rows, "row")
-        if self.classes is not None and (
-            self.classes >= self.rows or looks_like_ids(self.classes, self.rows)
-        ):
+        limits.check_model(components, continuous, categorical, self.labels[1])
+        if self.rows is not None:
+            labels = self.labels[0] if categorical or self.continuous == 0 else None
+            attributes = continuous + categorical or (self.irrelevant or 0) + LEAST_ATTRIBUTES
+            limits.check_rows(self.rows, attributes, self.classes, labels)
+
+    def _check_challenges(self) -> None:
+        kinds = {kind: getattr(self, kind) for kind in ("continuous", "categorical") if getattr(self, kind)}
+        if kinds and (self.irrelevant or 0) > sum(kinds.values()) - len(kinds):
+            have = " and ".join(f"{count} {kind}" for kind, count in kinds.items())
             raise InputError(
-                f"{self.classes} classes are too many for {rows}. Use more rows or fewer classes."
+                f"{self.irrelevant} irrelevant attributes are too many among {have} ones: each kind needs "
+                "one that tells of the class."
             )
-        fewest = self.labels[0]
-        if (self.categorical or self.continuous == 0) and (
-            fewest > self.rows or looks_like_ids(fewest, self.rows)
-        ):
-            raise InputError(f"{fewest} labels are too many for {rows}. Use more rows or fewer labels.")
-        attributes = (self.continuous or 0) + (self.categorical or 0)
-        if self.rows * attributes > MAX_CELLS:
-            raise InputError(f"{rows} by {attributes} attributes exceed the limit of {MAX_CELLS:,} values.")
+        has_continuous = bool(self.continuous) or (self.continuous is None and not self.categorical)
+        limits.check_challenges(self.challenges, self.rows, self.fewest_classes, has_continuous)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -136,9 +214,9 @@ class Placed(Protocol):
 
 
 def aim_at(model: Placed, match: Match = "position") -> dict[str, Any]:
-    """The keywords of a ``Request`` that aim it at another dataset."""
+    """The keywords of a ``Request`` that aim it at another dataset's position or features."""
     if match not in ("position", "features"):
-        raise InputError(f"A dataset is matched by 'position' or 'features', not {match!r}.")
+        raise InputError(f"A dataset is matched by 'position', 'features' or 'table', not {match!r}.")
     return {"target": model.z} if match == "position" else {"features": model.features}
 
 
@@ -161,19 +239,26 @@ def _point(value: object) -> Point:
 
 
 def _feature_values(features: Mapping[str, Any]) -> dict[str, float]:
-    if not isinstance(features, Mapping) or set(features) != set(FEATURE_KEYS):
-        raise InputError(f"The features to match must be exactly {', '.join(FEATURE_KEYS)}.")
-    for key, value in features.items():
+    if not isinstance(features, Mapping) or not features:
+        raise InputError(
+            f"The features to match must be some of {', '.join(FEATURE_KEYS)}, with their values."
+        )
+    wanted = {}
+    for name, value in features.items():
+        key = chosen(str(name).strip().replace("-", "_"), FEATURE_KEYS, "feature")
         unbounded = key in ("mi", "sd_v")
-        if not is_number(value) or value < 0 or (value > 1 and not unbounded):
-            allowed = "0 or more" if unbounded else "between 0 and 1"
+        if key in wanted:
+            raise InputError(f"The feature {key} is given twice. Give it one value.")
+        if not is_number(value) or not 0 <= value <= (MAX_FEATURE if unbounded else 1):
+            allowed = f"between 0 and {MAX_FEATURE:,}" if unbounded else "between 0 and 1"
             raise InputError(f"The feature {key} must be a number, {allowed}, not {value!r}.")
-    return {key: float(features[key]) for key in FEATURE_KEYS}
+        wanted[key] = float(value)
+    return {key: wanted[key] for key in FEATURE_KEYS if key in wanted}
 
 
 def _label_range(labels: object) -> tuple[int, int]:
     ends = _pair(labels, "Labels per attribute must be two numbers, the fewest and the most")
-    fewest, most = (whole_number("labels per attribute", end, *LABEL_LIMITS) for end in ends)
+    fewest, most = (whole_number("labels per attribute", end, *limits.LABEL_LIMITS) for end in ends)
     if fewest > most:
         raise InputError(f"The fewest labels per attribute ({fewest}) exceed the most ({most}).")
     return fewest, most

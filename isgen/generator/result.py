@@ -1,6 +1,7 @@
 """What a search reports on its way and at its end."""
 
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from isgen.arrays import Point
 from isgen.data import Dataset
 from isgen.generator.model.recipe import Recipe
+from isgen.generator.quality import Quality, judge
 from isgen.generator.request import REACHED_MSE, Request
 from isgen.space import Measurement
 
@@ -63,14 +65,24 @@ class Generated:
     dataset: Dataset
     measurement: Measurement
     target: Point | None
-    """None, like ``mse``, in a duel that may lie anywhere."""
+    """None where no position was aimed at."""
     mse: float | None
+    """None where neither a position nor features were aimed at."""
     evaluations: int
     seconds: float
     notes: tuple[str, ...]
-    """Why the table is smaller than usual or missed its target, and what would help."""
+    """Why the table missed its target and what would help, and then the warnings of ``quality``."""
     recipe: Recipe
     duel: DuelReport | None = None
+
+    @cached_property
+    def quality(self) -> Quality:
+        return judge(self.dataset).quality
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """The notes without the warnings of ``quality``."""
+        return tuple(note for note in self.notes if note not in self.quality.warnings)
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -93,6 +105,7 @@ class Generated:
         return self.measurement.to_json() | {
             **duel,
             "notes": self.notes,
+            "quality": asdict(self.quality),
             "target": self.target,
             "mse": self.mse,
             "reached": self.reached,

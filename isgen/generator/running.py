@@ -5,40 +5,60 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
+from isgen.data import Dataset
 from isgen.errors import InputError
 from isgen.generator.duel import Contestant, Duel, contestant_named
+from isgen.generator.lookalike import Lookalike
+from isgen.generator.lookalike.copies import Copies
+from isgen.generator.quality import judge
 from isgen.generator.request import Request
-from isgen.generator.result import Generated, Progress
+from isgen.generator.result import Generated, Outcome, Progress
+from isgen.generator.search.advice import HOPELESS
 from isgen.generator.search.aiming import Aiming
 from isgen.generator.search.objective import Objective
+from isgen.generator.search.reachable import is_hopeless
+from isgen.generator.series import Series
 from isgen.space import PAPER_SPACE, Space, measure_dataset
 
 
 class Search:
-    """Run ``steps`` to its end, or as far as you like, and then take ``result``."""
+    """Run ``steps`` to its end, or as far as you like, and then take ``result``.
+
+    ``original`` is the table that the request of a look-alike names.
+    """
 
     def __init__(
         self,
         request: Request,
         space: Space = PAPER_SPACE,
         contestants: tuple[Contestant, Contestant] | None = None,
+        original: Dataset | None = None,
     ) -> None:
         if request.space != space.name:
             raise InputError(f"There is no space named {request.space!r}.")
         if request.seed is None:
             request = replace(request, seed=secrets.randbelow(10**6))
-        self.request, self._space, self._seconds = request, space, 0.0
-        is_aimed = request.target is not None or request.features is not None
-        self._objective = Objective.of(request, space) if is_aimed else None
-        self.target = self._objective.target if self._objective else None
+        self.request, self._space, self._original, self._seconds = request, space, original, 0.0
+        objective = Objective.of(request, space)
+        self.target = objective.target
+        self._is_hopeless = request.target is not None and is_hopeless(request.target, space)
 
-        self._method: Aiming | Duel
+        self._method: Aiming | Duel | Lookalike
         if request.favour and request.over:
             pair = contestants or (contestant_named(request.favour), contestant_named(request.over))
             self._method = Duel(request, space, pair)
+        elif request.original is None:
+            self._method = Aiming(request, objective, self._is_hopeless)
+        elif original is None:
+            raise InputError(f"A look-alike of {request.original} needs that table itself.")
         else:
-            self._method = Aiming(request, Objective.of(request, space))
+            self._method = Lookalike(request, space, original, self._is_hopeless)
         self._steps = self._method.steps()
+
+    @property
+    def warning(self) -> str | None:
+        """What can be said before the search has begun."""
+        return HOPELESS if self._is_hopeless else None
 
     def steps(self) -> Iterator[Progress]:
         """Yield the best so far after every evaluation. The caller's own time is not counted."""
@@ -56,17 +76,40 @@ class Search:
     def result(self) -> Generated:
         """The best dataset so far, rebuilt from its recipe and measured as any other table is."""
         outcome = self._method.outcome()
+        return self._delivered(self.request, outcome, self._method.objective, self._seconds)
+
+    def series(self, series: Series, first: Generated) -> tuple[Generated, ...]:
+        """All the members, given this search's result as the first."""
+        members = [first]
+        for value in series.values[1:]:
+            request, recipe = series.later_member(first.recipe, value)
+            if self._original is not None:
+                recipe = replace(recipe, redrawn={})
+                recipe, _ = Copies(self._original).avoided(recipe, recipe.draws())
+            members.append(
+                self._delivered(request, Outcome(recipe, None, 0, ()), Objective.of(request, self._space), 0)
+            )
+        return tuple(members)
+
+    def _delivered(
+        self, request: Request, outcome: Outcome, objective: Objective, seconds: float
+    ) -> Generated:
         dataset = outcome.recipe.rebuild()
+        quality = judge(dataset).quality
+        if request.sound and not quality.sound:
+            raise InputError(
+                f"No sound table was found with these settings. Of the best one: {quality.warnings[0]}"
+            )
         measurement = measure_dataset(dataset, space=self._space)
         return Generated(
-            request=self.request,
+            request=request,
             dataset=dataset,
             measurement=measurement,
-            target=self.target,
-            mse=self._objective.mse(measurement.vector) if self._objective else None,
+            target=objective.target,
+            mse=objective.mse(measurement.vector) if len(objective.goal) else None,
             evaluations=outcome.evaluations,
-            seconds=self._seconds,
-            notes=outcome.notes,
+            seconds=seconds,
+            notes=(*outcome.notes, *quality.warnings),
             recipe=outcome.recipe,
             duel=outcome.report,
         )
@@ -74,8 +117,9 @@ class Search:
 
 def warm_up() -> None:
     """Compile every kernel that measuring and generating need, or load them from numba's cache."""
-    for continuous, categorical in ((2, 2), (1, 0), (0, 1)):
+    for continuous, categorical in ((1, 0), (0, 1), (2, 2)):
         request = Request(
             target=(0, 0), rows=30, continuous=continuous, categorical=categorical, seed=0, max_evals=15
         )
-        Search(request).run()
+        made = Search(request).run()
+    replace(made.recipe, redrawn={0: 1}).rebuild()

@@ -3,9 +3,10 @@
 import time
 from collections.abc import Callable
 
+from isgen.data import Dataset, unpack
 from isgen.experiments.sandbox import Sandbox
 from isgen.services.jobs import INTERACTIVE
-from isgen.store import Database, claims
+from isgen.store import Database, claims, uploads
 from isgen.store.claims import Keep
 from isgen.store.records import Claim, Json
 
@@ -34,6 +35,14 @@ class Attempt:
     @property
     def report_is_due(self) -> bool:
         return time.monotonic() >= self._next_report
+
+    def table(self) -> Dataset:
+        """The one that the job was submitted with."""
+        with self.database.read() as connection:
+            packed = uploads.packed_table(connection, self.claim.job_id)
+        if packed is None:
+            raise StoppedError
+        return unpack(packed)
 
     def report(self, progress: Json) -> None:
         """Call this often: it writes ten times a second at most, and raises when the job should stop."""

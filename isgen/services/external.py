@@ -5,11 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from isgen.data import Format
 from isgen.errors import InputError
-from isgen.experiments.folds import STANDARD_SEED, split
+from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.metrics import METRICS, Metric
 from isgen.experiments.setups import Instantiation, LearnerInfo
 from isgen.services.algorithms import Algorithms, check_name
@@ -18,6 +16,7 @@ from isgen.space.sheet import Sheet
 from isgen.space.spreadsheet import to_csv
 from isgen.store import algorithms
 from isgen.store.records import DatasetRecord
+from isgen.suites.writing import folds_csv
 from isgen.text import counted, file_stem
 
 EXPECTED = "A file of results has the columns dataset, algorithm and error."
@@ -43,9 +42,8 @@ class External:
         for record in records:
             table, stem = self.datasets.table(record.id), f"{record.id}-{file_stem(record.name)}"
             names = stem + form.suffix, f"{stem}.folds.csv"
-            dealt = split(table.y, STANDARD_SEED)
             yield names[0], form.write(table)
-            yield names[1], to_csv([("row", "fold"), *(np.c_[dealt.rows, dealt.folds] + 1).tolist()])
+            yield names[1], folds_csv(table)
             listed.append(
                 (record.name, *names, record.rows, record.attributes, record.classes, record.credit or "")
             )

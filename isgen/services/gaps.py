@@ -12,16 +12,17 @@ from isgen.arrays import Floats, Point
 from isgen.data import format_named
 from isgen.errors import InputError
 from isgen.generator import Generated, Request, coverage, plan_gaps
-from isgen.services import archive
 from isgen.services.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.generator import KIND as SEARCH
-from isgen.services.generator import Generator, aimed
+from isgen.services.generator import Generator, aimed, gap_name
 from isgen.services.jobs import BATCH, INTERACTIVE
-from isgen.services.recipes import Recipes
 from isgen.services.space_records import measurable_space
+from isgen.services.suites import Suites
 from isgen.store import Database, jobs
 from isgen.store.records import ACTIVE_STATES, JobRecord, JobState, Json
+from isgen.suites.command import gaps_command
+from isgen.suites.writing import Provenance
 
 KIND = "gaps"
 MAX_GAPS = 200
@@ -84,13 +85,11 @@ class Batch:
 class Gaps:
     """A request gives the sizes, method, space and first seed. What it aims at is ignored."""
 
-    def __init__(
-        self, database: Database, datasets: Datasets, generator: Generator, recipes: Recipes
-    ) -> None:
+    def __init__(self, database: Database, datasets: Datasets, generator: Generator, suites: Suites) -> None:
         self._database = database
         self._datasets = datasets
         self._generator = generator
-        self._recipes = recipes
+        self._suites = suites
         self._cached_coverage = lru_cache(COVERAGES_KEPT)(self._coverage)
 
     def plan(self, request: Request, count: int, within: Outline | None = None) -> Plan:
@@ -99,7 +98,14 @@ class Gaps:
             raise InputError(f"The number of datasets must be from 1 to {MAX_GAPS}, not {count!r}.")
         known = self._datasets.points(measurable_space(self._database, request.space)).z
         taken = np.vstack([known, *self._active_targets(request.space)])
-        gaps = plan_gaps(taken, self._generator.reach(request), int(count), within)
+        reach = self._generator.reach(request)
+        gaps = plan_gaps(
+            taken, reach._replace(any=reach.usual) if request.sound else reach, int(count), within
+        )
+        # A miss by a little still fills a gap, so nothing is gained by an unsound hit.
+        can_be_sound = request.method == "auto" and not (request.unsound_sizes or request.max_evals)
+        if can_be_sound and reach.usual.contains(gaps.region):
+            request = replace(request, sound=True)
         targets = tuple(gaps.targets)
         first_seed = secrets.randbelow(10**6) if request.seed is None else request.seed
         return Plan(
@@ -147,6 +153,7 @@ class Gaps:
             "region": shapely.to_wkb(plan.region, hex=True),
             "known": plan.known.tolist(),
             "coverage_before": plan.coverage_before,
+            "within": None if within is None else np.array(within, dtype=np.float64).tolist(),
         }
         with self._database.write() as connection:
             jobs.check_room(connection, len(plan.requests) + 1)
@@ -169,10 +176,34 @@ class Gaps:
         return [self._batch(record) for record in reversed(records)]
 
     def manifest(self, dataset_ids: Sequence[int], format: str = "csv") -> list[Json]:
-        return archive.manifest(self._recipes, dataset_ids, format_named(format))
+        return self._suites.manifest(self.names(dataset_ids), format_named(format))
 
-    def archive(self, dataset_ids: Sequence[int], format: str = "csv") -> bytes:
-        return archive.archive(self._recipes, dataset_ids, format_named(format))
+    def archive(self, dataset_ids: Sequence[int], format: str = "csv", command: str | None = None) -> bytes:
+        """As a suite. By default its command is one for as many gaps in the whole map."""
+        if command is None and dataset_ids:
+            command = gaps_command(self._request_of(dataset_ids[0]), len(dataset_ids), None, format)
+        return self._suites.pack(self.names(dataset_ids), Provenance(command or ""), format_named(format))
+
+    def batch_archive(self, batch_id: int, format: str = "csv") -> bytes:
+        batch = self.get(batch_id)
+        with self._database.read() as connection:
+            first = jobs.children(connection, batch_id)[0]
+        within = self._generator.queue.get(batch_id).payload.get("within")
+        command = gaps_command(Request.from_json(first.payload), batch.total, within, format.lower())
+        return self.archive(batch.dataset_ids, format, command)
+
+    def names(self, dataset_ids: Sequence[int]) -> dict[int, str]:
+        """In a suite. They follow from the seeds, unless datasets of several batches share one."""
+        names = {each: gap_name(self._request_of(each)) for each in dataset_ids}
+        if len(set(names.values())) == len(names):
+            return names
+        return {each: f"{name}-{place}" for place, (each, name) in enumerate(names.items(), 1)}
+
+    def _request_of(self, dataset_id: int) -> Request:
+        record = self._datasets.get(dataset_id)
+        if record.generation is None:
+            raise InputError(f"{record.name!r} was not generated for a spot on the map.")
+        return record.generation.request
 
     def _active_targets(self, space: str) -> list[Point]:
         with self._database.read() as connection:

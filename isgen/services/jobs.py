@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
+from isgen.data import Dataset, pack
 from isgen.services.errors import NotFoundError
-from isgen.store import Database, jobs, workers
+from isgen.store import Database, jobs, uploads, workers
 from isgen.store.claims import Keep
 from isgen.store.records import JobRecord, Json, WorkerStatus
 
@@ -42,6 +43,17 @@ class Jobs:
         with self.database.write() as connection:
             jobs.check_room(connection)
             job_id = jobs.submit(connection, kind, payload, priority, parent_id)
+        self.wake()
+        return job_id
+
+    def submit_with_table(self, kind: str, payload: Json, table: Dataset, *, priority: int) -> int:
+        """The table travels through the database, so the worker needs no shared disk."""
+        packed = pack(table)
+        with self.database.write() as connection:
+            jobs.check_room(connection)
+            uploads.sweep(connection)
+            job_id = jobs.submit(connection, kind, payload, priority)
+            uploads.stage(connection, job_id, packed)
         self.wake()
         return job_id
 

@@ -17,6 +17,7 @@ from isgen.services.recipes import Recipes
 from isgen.services.records import RecordJobs, Records
 from isgen.services.results import Results
 from isgen.services.spaces import Spaces
+from isgen.services.suites import Suites
 from isgen.services.sweeps import Sweeps
 from isgen.services.uploads import Uploads
 from isgen.settings import Settings
@@ -33,6 +34,7 @@ class Services:
     generator: Generator
     recipes: Recipes
     gaps: Gaps
+    suites: Suites
     results: Results
     evaluator: Evaluator
     algorithms: Algorithms
@@ -68,6 +70,8 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
     spaces = Spaces(database, datasets, results)
     generator = Generator(database, jobs)
     recipes = Recipes(database, datasets)
+    evaluator = Evaluator(database, datasets, jobs)
+    suites = Suites(datasets, recipes, results, evaluator)
     algorithms, records = Algorithms(database), Records(datasets)
     return Services(
         database=database,
@@ -76,9 +80,10 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
         uploads=Uploads(database, jobs),
         generator=generator,
         recipes=recipes,
-        gaps=Gaps(database, datasets, generator, recipes),
+        gaps=Gaps(database, datasets, generator, suites),
+        suites=suites,
         results=results,
-        evaluator=Evaluator(database, datasets, jobs),
+        evaluator=evaluator,
         algorithms=algorithms,
         external=External(datasets, algorithms),
         questions=Questions(database, datasets),

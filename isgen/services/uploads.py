@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from isgen.data import Dataset, pack, unpack
-from isgen.services.attempt import Attempt, StoppedError
+from isgen.data import Dataset, pack
+from isgen.services.attempt import Attempt
 from isgen.services.datasets import described, keep_added
 from isgen.services.figures import figures_of
 from isgen.services.jobs import Jobs
@@ -27,15 +27,8 @@ class Uploads:
     queue: Jobs
 
     def submit(self, name: str, table: Dataset) -> int:
-        """The table travels through the database, so the worker needs no shared disk."""
-        payload, packed = {"name": described(name).name, "notes": table.notes}, pack(table)
-        with self.database.write() as connection:
-            jobs.check_room(connection)
-            uploads.sweep(connection)
-            job_id = jobs.submit(connection, KIND, payload, PRIORITY)
-            uploads.stage(connection, job_id, packed)
-        self.queue.wake()
-        return job_id
+        payload = {"name": described(name).name, "notes": table.notes}
+        return self.queue.submit_with_table(KIND, payload, table, priority=PRIORITY)
 
     def recent(self) -> Sequence[JobRecord]:
         """Those under way, and the last to end that nobody has dismissed."""
@@ -52,13 +45,9 @@ class Uploads:
 
 def run_job(attempt: Attempt) -> Keep:
     claim = attempt.claim
-    with attempt.database.read() as connection:
-        packed = uploads.packed_table(connection, claim.job_id)
-    if packed is None:
-        raise StoppedError
-    table = replace(unpack(packed), notes=tuple(claim.payload["notes"]))
+    table = replace(attempt.table(), notes=tuple(claim.payload["notes"]))
     measurement = measure_dataset(table, on_progress=lambda share: attempt.report({"share": share}))
-    figures = figures_of(table, measurement)
+    figures, packed = figures_of(table, measurement), pack(table)
 
     def keep(connection: Connection) -> int:
         uploads.remove(connection, claim.job_id)

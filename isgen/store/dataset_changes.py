@@ -37,10 +37,12 @@ def add(connection: Connection, description: Description, figures: Figures, pack
     )
 
 
-def add_generated(connection: Connection, figures: Figures, packed: bytes, details: Generation) -> int:
-    """Store a generated dataset, named after its id so that the name is never reused either."""
+def add_generated(
+    connection: Connection, figures: Figures, packed: bytes, details: Generation, name: str | None = None
+) -> int:
+    """Store a generated dataset, by default named after its id so that the name is never reused either."""
     did = add(connection, Description(name="generated", title="", origin="generated"), figures, packed)
-    naming = {"name": _free_name(connection, f"generated-{did}"), "title": f"Generated dataset {did}"}
+    naming = {"name": _free_name(connection, name or f"generated-{did}"), "title": f"Generated dataset {did}"}
     connection.execute(dataset.update().where(dataset.c.did == did).values(naming))
     z1, z2 = details.target or (None, None)
     connection.execute(
@@ -53,6 +55,7 @@ def add_generated(connection: Connection, figures: Figures, packed: bytes, detai
             evaluations=details.evaluations,
             seconds=details.seconds,
             duel=asdict(details.duel) if details.duel else None,
+            quality=asdict(details.quality) if details.quality else None,
         )
     )
     return did

@@ -5,7 +5,7 @@ from sqlalchemy import ColumnElement, Connection, RowMapping, func, select, true
 
 from isgen.arrays import Point
 from isgen.features import FEATURE_KEYS
-from isgen.generator import DuelReport, Request
+from isgen.generator import DuelReport, Quality, Request
 from isgen.generator.request import REACHED_MSE
 from isgen.space import Space
 from isgen.store.records import DatasetRecord, Generation, MapPoints, ModelStudy
@@ -35,7 +35,9 @@ def points(connection: Connection, space: Space) -> MapPoints:
     )
     features = np.column_stack(values).astype(np.float64)
     misses = select(*generation.c["did", "target_z1", "target_z2"]).where(
-        generation.c.mse >= REACHED_MSE, generation.c.request["space"].as_string() == space.name
+        generation.c.mse >= REACHED_MSE,
+        generation.c.target_z1.is_not(None),
+        generation.c.request["space"].as_string() == space.name,
     )
     return MapPoints(
         ids=np.array(ids, dtype=np.int64),
@@ -114,4 +116,6 @@ def _generation(row: RowMapping, z: Point, space: Space) -> Generation:
         seconds=row["seconds"],
         duel=DuelReport(**row["duel"]) if row["duel"] else None,
         study=study,
+        quality=row["quality"]
+        and Quality(**row["quality"] | {"warnings": tuple(row["quality"]["warnings"])}),
     )

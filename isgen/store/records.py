@@ -7,7 +7,7 @@ import numpy as np
 
 from isgen.arrays import Floats, Ints, Point
 from isgen.data.figures import Figures
-from isgen.generator import DuelReport, Request
+from isgen.generator import DuelReport, Quality, Request
 from isgen.generator.result import has_reached
 
 Json = dict[str, Any]
@@ -54,13 +54,15 @@ class Generation:
 
     request: Request
     target: Point | None
-    """None, like ``mse``, for a duel without a point."""
+    """None where no position was aimed at."""
     mse: float | None
     evaluations: int
     seconds: float
     duel: DuelReport | None = None
     study: ModelStudy | None = None
     """None until the dataset's follow-up job has made it."""
+    quality: Quality | None = None
+    """None for a dataset from the first release."""
 
     @property
     def reached(self) -> bool:

@@ -85,6 +85,7 @@ generation = Table(
     Column("duel", JSON(none_as_null=True)),
     Column("bayes_error", Double),
     Column("fresh_features", JSON(none_as_null=True)),
+    Column("quality", JSON(none_as_null=True)),
 )
 
 recipe = Table(

@@ -43,7 +43,7 @@ def test_the_shade_follows_the_settings(user, services):
     assert shade(user).area < automatic.area
     assert user.view() == pytest.approx(view)
 
-    user.legend.locator(".traces", has_text="Estimated reach").click(force=True)
+    user.legend.locator(".traces", has_text="Reach of sound tables").click(force=True)
     wait_for_trace(user, "reachAny", "trace.visible === 'legendonly'")
     user.colour_by("Classes")
     expect(user.page.locator("#instance-map .scatterlayer .js-fill")).to_have_count(0)

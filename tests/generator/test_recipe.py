@@ -70,7 +70,7 @@ def test_the_bayes_error_follows_the_covariance():
     [
         ("x1,class", "not JSON"),
         ("[]", "not an isgen recipe"),
-        (written(PAIR, version=2), "version 2"),
+        (written(PAIR, version=3), "version 3"),
         (written(PAIR, rows="many"), "rows must be a whole number"),
         (written(PAIR, rows=10**9), "Rows must be"),
         (written(PAIR, seed=-1), "Seed must be"),

@@ -15,7 +15,9 @@ from isgen.generator import Request
         ({"target": (0, float("nan"))}, "z2 must be a number"),
         ({"target": (0, 1e9)}, "far off the map"),
         ({"target": (1, 2, 3)}, "two numbers"),
-        ({"target": None, "features": {"h_x": 0.3}}, "exactly h_x"),
+        ({"target": None, "features": {"h_y": 0.3}}, "no feature 'h_y'"),
+        ({"target": None, "features": {}}, "some of h_x"),
+        ({"label_noise": 1}, "Label-noise must be a number from 0 to 0.9"),
         ({"target": None, "features": dict.fromkeys(FEATURE_KEYS, 2)}, "between 0 and 1"),
         ({"rows": 10, "classes": 20}, "20 classes are too many for 10 rows"),
         ({"rows": 10.5}, "Rows must be a whole number"),
@@ -38,5 +40,5 @@ def test_impossible_settings_name_their_cause(settings, cause):
 
 
 def test_a_request_survives_json():
-    request = Request(target=(1, -0.5), rows=200, labels=(3, 4), balanced=True, seed=7)
+    request = Request(target=(1, -0.5), rows=200, labels=(3, 4), balanced=True, skew=0.5, sound=True, seed=7)
     assert Request.from_json(json.loads(json.dumps(request.to_json()))) == request

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
+from isgen.generator.model.draws import Draws
 from isgen.generator.model.mixture import Mixture, apportion
-from isgen.generator.model.sampling import Draws, sample
 from isgen.generator.model.size import Size
+from isgen.generator.model.table import draw_table
 
 MODEL = Mixture(
     class_shares=np.array([0.75, 0.25]),
@@ -19,7 +20,7 @@ MODEL = Mixture(
 @pytest.fixture(scope="module")
 def frame():
     draws = Draws.of(Size(40_000, 2, 1, 2, 3, (3, 3), 1), np.random.default_rng(0))
-    return sample(MODEL, draws).to_dataset().to_frame()
+    return draw_table(MODEL, draws).to_frame()
 
 
 def test_rows_follow_the_class_shares_and_component_weights(frame):

@@ -1,8 +1,12 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import cross_val_predict
 
 import isgen
 from isgen.data import content_hash, to_csv
@@ -37,19 +41,46 @@ def test_the_written_file_lands_on_the_target(method, mix, tmp_path):
 
 
 @pytest.mark.parametrize("target", [(0, 0), (-1.5, -1), (1.5, -0.5), (1.8, 0.5), (-1.5, 1.2), (0, -1.3)])
-def test_a_target_among_the_known_datasets_gets_a_table_of_usual_size(target):
+def test_a_target_among_the_known_datasets_gets_a_sound_table(target):
     generated = isgen.generate(target, seed=0)
-    assert generated.reached
-    assert generated.dataset.n_rows >= 100
-    assert generated.dataset.n_attributes >= 4
-    assert generated.dataset.class_counts.min() >= 5
-    assert generated.notes == ()
+    table = generated.dataset
+    assert (generated.reached, generated.quality.sound, generated.notes) == (True, True, ())
+    assert min(table.n_rows / 100, table.n_attributes / 4, table.class_counts.min() / 10) >= 1
+    assert generated.frame.iloc[:, :-1].duplicated().mean() <= 0.05
+    forest = RandomForestClassifier(30, random_state=0)
+    predicted = cross_val_predict(forest, pd.get_dummies(generated.frame.iloc[:, :-1]), table.y)
+    assert balanced_accuracy_score(table.y, predicted, adjusted=True) >= 0.1
 
 
-def test_a_target_that_demands_a_small_table_says_so():
+def test_an_unsound_table_is_a_last_resort_that_says_so_and_can_be_forbidden():
     generated = isgen.generate((1.9, 2.6), seed=0)
-    assert generated.reached
-    assert f"only {generated.dataset.n_rows} rows" in generated.notes[0]
+    assert (generated.reached, generated.quality.sound) == (True, False)
+    assert f"only {generated.dataset.n_rows} rows" in generated.quality.warnings[0]
+    assert generated.notes[1:] == generated.quality.warnings
+    strict = isgen.generate((1.9, 2.6), seed=0, sound=True, max_evals=300)
+    assert (strict.reached, strict.quality.sound) == (False, True)
+
+
+def test_the_papers_method_gains_only_the_warnings():
+    generated = isgen.generate(HEART, method="paper", rows=43, classes=5, seed=0, max_evals=50)
+    assert "only 43 rows" in generated.quality.warnings[0]
+    assert generated.recipe.to_text().startswith('{"format": "isgen-recipe", "version": 1')
+
+
+@pytest.mark.parametrize("sizes", [{}, {"rows": 3000, "continuous": 20}])
+def test_a_hopeless_target_is_called_so_before_a_short_search(sizes):
+    search = Search(Request(target=(10, 10), seed=0, **sizes))
+    assert "No dataset can lie there" in search.warning
+    generated = search.run()
+    assert generated.evaluations < 150
+    assert search.warning in generated.notes[0]
+    assert not any(word in generated.notes[0] for word in ("evaluations", "fixing"))
+
+
+def test_some_features_are_aimed_at_and_the_rest_left_free():
+    generated = isgen.generate(features={"N1": 0.4, "f3": 0.05}, seed=0)
+    assert (generated.reached, generated.quality.sound, generated.target) == (True, True, None)
+    assert (generated.features["n1"], generated.features["f3"]) == pytest.approx((0.4, 0.05), abs=0.012)
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -125,7 +156,7 @@ def test_like_another_dataset_by_position_or_by_features():
     by_position = isgen.generate(like=iris, seed=0)
     assert by_position.reached
     assert by_position.target == wanted.z
-    by_features = isgen.generate(like=iris, match="features", seed=0, rows=150, continuous=4, classes=3)
+    by_features = isgen.generate(like=iris, match="features", seed=0)
     assert by_features.reached
     assert by_features.features == pytest.approx(wanted.features, abs=0.06)
 

@@ -8,8 +8,8 @@ import numpy as np
 from isgen.arrays import Floats, Point
 from isgen.generator.duel.family import Entrant
 from isgen.generator.duel.referee import FitError, Referee, working_size
-from isgen.generator.model.sampling import Draws, sample
 from isgen.generator.model.size import Size
+from isgen.generator.model.table import features_of
 from isgen.space import Space
 
 DISTANCE_PRICE = 0.5
@@ -54,7 +54,7 @@ class Arena:
         """A fit that raises rules the mixture out, whichever side it was."""
         self.evaluations += 1
         try:
-            gap = self.referee.bout(entrant.model, entrant.size, seed).gap
+            gap = self.referee.bout(entrant, seed).gap
         except FitError as failure:
             self.failure = failure
             return FAILED
@@ -91,4 +91,4 @@ class Arena:
         return z1, z2
 
     def _position(self, entrant: Entrant, size: Size, seed: int) -> Point:
-        return self._space.position(sample(entrant.model, Draws.of(size, seed)).features())
+        return self._space.position(features_of(entrant.table(seed, size.rows)))

@@ -6,8 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from isgen.arrays import Floats
+from isgen.data import Dataset
 from isgen.generator.model.mixture import Mixture
+from isgen.generator.model.recipe import Recipe
 from isgen.generator.model.size import Size
+from isgen.generator.request import Request
 from isgen.generator.search.knobs import KnobFamily, Knobs
 
 
@@ -33,9 +36,9 @@ N_SHAPES = len(Shapes._fields)
 class DuelFamily:
     """Mixtures of one size. θ is the knobs in ``KNOB_NAMES``."""
 
-    def __init__(self, size: Size, balanced: bool, rng: np.random.Generator) -> None:
-        self.size = size
-        self._plain = KnobFamily(size, balanced, rng)
+    def __init__(self, size: Size, request: Request, rng: np.random.Generator) -> None:
+        self.size, self.challenges = size, request.challenges
+        self._plain = KnobFamily(size, request.fixed_imbalance, rng)
         signs = np.resize([1.0, -1.0], size.continuous)
         self._diagonal = rng.permutation(signs) / np.sqrt(max(size.continuous, 1))
         # Each class's axis differs from the first class's in about half of its signs.
@@ -70,6 +73,9 @@ class Entrant(NamedTuple):
     def size(self) -> Size:
         return self.family.size
 
-    @property
-    def model(self) -> Mixture:
-        return self.family.mixture(self.theta)
+    def recipe(self, seed: int, rows: int | None = None) -> Recipe:
+        return Recipe(self.family.mixture(self.theta), rows or self.size.rows, seed, self.family.challenges)
+
+    def table(self, seed: int, rows: int | None = None) -> Dataset:
+        recipe = self.recipe(seed, rows)
+        return recipe.draw(recipe.draws())

@@ -40,4 +40,4 @@ def _remedy(request: Request) -> str:
         return "More evaluations may help."
     if any((request.rows, request.continuous, request.categorical, request.classes, request.components)):
         return "Try leaving the size automatic."
-    return "Another seed or more evaluations may help, but the two may just be too alike."
+    return "Another seed may help, but the two may just be too alike."

@@ -14,8 +14,7 @@ from isgen.experiments.folds import FOLDS, split
 from isgen.experiments.metrics import scores_of
 from isgen.experiments.outcome import UnavailableError, described
 from isgen.generator.duel.contestants import Contestant
-from isgen.generator.model.mixture import Mixture
-from isgen.generator.model.sampling import Draws, sample
+from isgen.generator.duel.family import Entrant
 from isgen.generator.model.size import Size
 
 TEST_ROWS = 300
@@ -45,10 +44,10 @@ class Referee:
     def __init__(self, names: tuple[str, str], contestants: tuple[Contestant, Contestant]) -> None:
         self._sides = tuple(zip(names, contestants, strict=True))
 
-    def bout(self, model: Mixture, size: Size, seed: int) -> Errors:
+    def bout(self, entrant: Entrant, seed: int) -> Errors:
         """One fit each, on as many rows as a fold trains on."""
-        trained = working_size(size).rows * (FOLDS - 1) // FOLDS
-        table = sample(model, Draws.of(replace(size, rows=trained + TEST_ROWS), seed)).to_dataset()
+        trained = working_size(entrant.size).rows * (FOLDS - 1) // FOLDS
+        table = entrant.table(seed, trained + TEST_ROWS)
         is_test = np.ones(table.n_rows, dtype=np.bool_)
         evenly = (2 * np.arange(trained) + 1) * table.n_rows // (2 * trained)
         is_test[np.argsort(table.y, kind="stable")[evenly]] = False

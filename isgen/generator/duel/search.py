@@ -11,12 +11,12 @@ from isgen.errors import IsgenError
 from isgen.generator.duel.arena import Arena
 from isgen.generator.duel.budget import Budget
 from isgen.generator.duel.contestants import Contestant
+from isgen.generator.duel.family import Entrant
 from isgen.generator.duel.landing import Landing, land, mse_between
 from isgen.generator.duel.notes import gap_notes, place_notes
 from isgen.generator.duel.referee import Errors, FitError, Referee, working_size
 from isgen.generator.duel.starts import aimed_starts, free_starts
 from isgen.generator.duel.tuning import find_leader
-from isgen.generator.model.recipe import Recipe
 from isgen.generator.request import Request
 from isgen.generator.result import DuelReport, Outcome, Progress
 from isgen.generator.search.objective import Objective
@@ -32,7 +32,8 @@ class Duel:
     def __init__(self, request: Request, space: Space, contestants: tuple[Contestant, Contestant]) -> None:
         assert request.favour is not None
         assert request.over is not None
-        self._request, self._space, self._names = request, space, (request.favour, request.over)
+        self._request, self._names = request, (request.favour, request.over)
+        self.objective = Objective.of(request, space)
         rng = np.random.default_rng(request.seed)
         self._arena = Arena(Referee(self._names, contestants), space, request.target, rng)
         self._landing: Landing | None = None
@@ -63,7 +64,7 @@ class Duel:
         if request.target is None:
             starts = free_starts(request, arena.rng)
         else:
-            starts = aimed_starts(request, Objective.at(request.target, self._space), arena.rng)
+            starts = aimed_starts(request, self.objective, arena.rng)
         first = next(starts)
         budget = Budget.of(request, first.size)
         yield from find_leader(arena, chain([first], starts), budget)
@@ -74,25 +75,24 @@ class Duel:
         if self._arena.leader is None:
             raise self._arena.failure or IsgenError("The search ended before it had tried any dataset.")
         entrant = self._arena.leader.entrant
-        model, size = entrant.model, entrant.size
-        count = SAMPLES if working_size(size) == size else LARGE_SAMPLES
-        assessed = yield from self._assess(Recipe.of(model, size, 0), count)
+        count = SAMPLES if working_size(entrant.size) == entrant.size else LARGE_SAMPLES
+        assessed = yield from self._assess(entrant, count)
         report = self._report(list(assessed.values()))
         self._arena.leader = self._arena.leader._replace(gap=report.gap)
         # Where no target decides, the table is a typical sample: neither a lucky nor an unlucky one.
         typical = min(assessed, key=lambda seed: abs(assessed[seed].gap - report.gap))
-        recipe = Recipe.of(model, size, self._landing.seed if self._landing else typical)
+        recipe = entrant.recipe(self._landing.seed if self._landing else typical)
         notes = (*gap_notes(self._request, report), *place_notes(self._request, report, self._landing))
         self._outcome = Outcome(recipe, report, self._arena.evaluations, notes)
         yield
 
-    def _assess(self, recipe: Recipe, count: int) -> Generator[None, None, dict[int, Errors]]:
+    def _assess(self, entrant: Entrant, count: int) -> Generator[None, None, dict[int, Errors]]:
         """Both errors by each fresh sample's seed. A sample on which a fit raises counts for neither side."""
         arena, assessed, failures = self._arena, dict[int, Errors](), 0
         while len(assessed) < count:
             seed = arena.new_seed()
             try:
-                table = recipe.sample(seed=seed)
+                table = entrant.recipe(seed).rebuild()
                 assessed[seed] = yield from arena.referee.cross_validate(table, arena.new_seed())
             except FitError:
                 failures += 1

@@ -8,10 +8,12 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.generator.duel.family import KNOB_NAMES, N_SHAPES, DuelFamily, Entrant
+from isgen.generator.quality.rules import LEAST_ATTRIBUTES
 from isgen.generator.request import Request
 from isgen.generator.search.knobs import SHARE_KNOBS
 from isgen.generator.search.objective import Objective
-from isgen.generator.search.planning import N_CHOICES, USUAL_ATTRIBUTES, Plan, Scope, Span, plan, scopes_for
+from isgen.generator.search.planning import Plan, plan
+from isgen.generator.search.scopes import N_CHOICES, Scope, Span, sound_scopes
 from isgen.generator.search.surrogate import shipped_surrogate
 
 SIGNALS = ("separation", "scatter", "minority_spread", "stripes", "slant", "crossing")
@@ -27,12 +29,12 @@ NEARLY_AS_NEAR = 0.05
 
 def free_starts(request: Request, rng: np.random.Generator) -> Iterator[Entrant]:
     """Strong signals behind obstacles, and now and then a faint one in a short and wide table."""
-    ordinary = _free_scope(request, ROWS, (USUAL_ATTRIBUTES, MOST_ATTRIBUTES))
+    ordinary = _free_scope(request, ROWS, (LEAST_ATTRIBUTES, MOST_ATTRIBUTES))
     scarce = _free_scope(request, ROWS // 2, (MOST_ATTRIBUTES, MOST_ATTRIBUTES))
 
     def entrant(scope: Scope, theta: Floats) -> Entrant:
         size = scope.settings(rng.random((1, N_CHOICES))).size(0)
-        return Entrant(DuelFamily(size, request.balanced, rng), theta)
+        return Entrant(DuelFamily(size, request, rng), theta)
 
     for count, theta in enumerate(_designs(rng), 1):
         yield entrant(ordinary, theta)
@@ -42,11 +44,12 @@ def free_starts(request: Request, rng: np.random.Generator) -> Iterator[Entrant]
 
 def _free_scope(request: Request, rows: int, attributes: Span) -> Scope:
     """As few classes as allowed, since they leave the most room for a weighted error."""
-    scope = _fewest_classes(scopes_for(request)[0])
+    scope = _fewest_classes(sound_scopes(request)[0])
     if request.rows is None:
         rows = max(rows, ROWS_PER_CLASS * scope.classes[0], scope.rows[0])
         rows += -rows % scope.classes[0]
-        scope = replace(scope, rows=(rows, rows))
+        # With a choice of rows, the scope takes those that give the classes exactly their ratio.
+        scope = replace(scope, rows=(rows - bool(request.imbalance), rows))
     if request.continuous or request.categorical:
         return scope
     return (
@@ -62,13 +65,15 @@ def aimed_starts(request: Request, objective: Objective, rng: np.random.Generato
         kept = rng.random(len(knobs)) < rng.choice([0, 0.5, 1])
         kept[SHARE_KNOBS] = True
         theta[N_SHAPES:][kept] = knobs[kept]
-        yield Entrant(DuelFamily(size, request.balanced, rng), theta)
+        yield Entrant(DuelFamily(size, request, rng), theta)
 
 
 def _plans(request: Request, objective: Objective, rng: np.random.Generator) -> list[Plan]:
-    usual = scopes_for(request)[:2]
+    usual = sound_scopes(request)[:2]
     scopes = [_fewest_classes(usual[0])] * PLANS + [_fewest_classes(usual[-1]), usual[0], usual[0]]
-    plans = [plan(scope, objective, shipped_surrogate(), rng) for scope in scopes]
+    plans = [
+        plan(scope, objective, shipped_surrogate(), rng, frozenset(request.unsound_sizes)) for scope in scopes
+    ]
     limit = min(found.expected_mse for found in plans) + NEARLY_AS_NEAR
     return [found for found in plans if found.expected_mse <= limit][:PLANS]
 

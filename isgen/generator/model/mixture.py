@@ -18,10 +18,22 @@ class Mixture:
     means: Floats
     """Components by continuous attributes."""
     factors: Floats
-    """One square matrix A for each component, whose covariance is AᵀA."""
+    """One matrix A for each component, whose covariance is AᵀA. It is square unless there are residuals."""
     label_counts: Ints
     label_probabilities: Floats
     """Components by categorical attributes by labels, and 0 past an attribute's last label."""
+    residuals: Floats | None = None
+    """Components by continuous attributes: deviations of noise that is each attribute's own."""
+    missing: Floats | None = None
+    """Components by all attributes: the chance that a value is missing."""
+
+    @property
+    def continuous(self) -> int:
+        return int(self.means.shape[1])
+
+    @property
+    def categorical(self) -> int:
+        return len(self.label_counts)
 
 
 class Layout(NamedTuple):

@@ -1,8 +1,9 @@
 """A generated dataset's model with its random seed: all that is needed to draw it again, or more like it."""
 
 import secrets
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,12 +12,16 @@ from isgen.arrays import Floats, Point
 from isgen.data import Dataset
 from isgen.data.tidy import tidy
 from isgen.errors import InputError
+from isgen.generator import limits
 from isgen.generator.model import recipe_format
 from isgen.generator.model.bayes import bayes_error
+from isgen.generator.model.challenges import NO_CHALLENGES, Challenges
+from isgen.generator.model.draws import Draws
 from isgen.generator.model.mixture import Mixture
-from isgen.generator.model.sampling import Draws, sample
+from isgen.generator.model.schema import Schema
 from isgen.generator.model.size import Size
-from isgen.generator.request import Request
+from isgen.generator.model.stages import Warp
+from isgen.generator.model.table import Heading, draw_table, features_of, warps_of
 from isgen.space import PAPER_SPACE, Space
 
 SIZE_NOTE = "A dataset's position depends on its size, so a sample with other rows lands somewhere else."
@@ -29,6 +34,11 @@ class Recipe:
     model: Mixture
     rows: int
     seed: int
+    challenges: Challenges = NO_CHALLENGES
+    schema: Schema | None = None
+    """A look-alike's columns."""
+    redrawn: Mapping[int, int] = field(default_factory=dict)
+    """The rows of a look-alike that first came out as copies, and the attempt that each ended on."""
 
     @classmethod
     def of(cls, model: Mixture, size: Size, seed: int) -> Self:
@@ -37,66 +47,96 @@ class Recipe:
     @classmethod
     def from_text(cls, text: str | bytes) -> Self:
         recipe = cls(*recipe_format.parse(text))
-        recipe._check()
+        recipe.check()
         return recipe
 
     def to_text(self) -> str:
-        return recipe_format.write(self.model, self.rows, self.seed)
+        parts = recipe_format.Parts(
+            self.model, self.rows, self.seed, self.challenges, self.schema, self.redrawn
+        )
+        return recipe_format.write(parts, self.irrelevant_attributes)
 
     @property
     def size(self) -> Size:
+        """Of the mixture, and so without the irrelevant attributes."""
         model = self.model
         counts = model.label_counts.tolist()
         labels = (min(counts, default=2), max(counts, default=2))
         classes, components = len(model.class_shares), len(model.owners)
-        return Size(self.rows, model.means.shape[1], len(counts), classes, components, labels, 1)
+        return Size(self.rows, model.continuous, model.categorical, classes, components, labels, 1)
+
+    @property
+    def cost(self) -> float:
+        return self.size.cost_with(self.challenges.irrelevant)
+
+    @property
+    def irrelevant_attributes(self) -> tuple[str, ...]:
+        """The names of the attributes that say nothing of the class."""
+        heading = Heading.of(self.model, self.challenges, self.schema)
+        drawn = zip(heading.attributes, heading.order, strict=True)
+        return tuple(attribute.name for attribute, place in drawn if place >= self.size.attributes)
+
+    def draws(self) -> Draws:
+        """The random numbers of the recipe's own table, before any row is drawn again."""
+        draws = Draws.of(self.size, self.seed)
+        return draws if self.model.residuals is None else draws.with_residuals()
+
+    def draw(self, draws: Draws) -> Dataset:
+        """The recipe's own table, for a search that keeps ``draws()`` from one model to the next."""
+        return draw_table(self.model, draws.redrawn(self.redrawn), self.challenges, self.schema)
 
     def rebuild(self) -> Dataset:
         """The very table that the search found."""
-        return tidy(sample(self.model, Draws.of(self.size, self.seed)).to_dataset())
+        return tidy(self.draw(self.draws()))
 
     def sample(self, rows: int | None = None, seed: int | None = None) -> Dataset:
-        """A fresh table from the same model, by default of the same size."""
+        """A fresh table from the same model, by default of the same size.
+
+        It declares the same labels in the same order as the recipe's own, so one can test the other.
+        """
         seed = secrets.randbits(32) if seed is None else seed
         fresh = replace(self, rows=self.rows if rows is None else rows, seed=seed)
-        fresh._check()
-        return replace(fresh, rows=int(fresh.rows), seed=int(fresh.seed)).rebuild()
+        fresh.check()
+        return replace(tidy(self._fresh(int(fresh.rows), int(fresh.seed))), class_order=self._own_classes)
 
     def bayes_error(self) -> float:
         """The share of rows that even a classifier that knows the model gets wrong."""
-        return bayes_error(self.model, self.size)
+        return bayes_error(self.model, self.size, self.challenges)
 
     def fresh_features(self, poll: Callable[[], None] = lambda: None) -> Floats:
         """The features of fresh samples of the same size, one per row. A large table gets fewer samples.
 
         ``poll`` is called often, and may raise to stop the work.
         """
-        size = self.size
-        count = np.clip(int(_SAMPLING_COST / size.cost), _FEWEST_SAMPLES, _MOST_SAMPLES)
-        seeds = np.random.default_rng(self.seed).integers(2**32, size=count).tolist()
+        count = np.clip(int(_SAMPLING_COST / self.cost), _FEWEST_SAMPLES, _MOST_SAMPLES)
         features = []
-        for seed in seeds:
+        for seed in np.random.default_rng(self.seed).integers(2**32, size=count).tolist():
             poll()
-            features.append(sample(self.model, Draws.of(size, seed)).features(lambda _share: poll()))
+            features.append(features_of(self._fresh(self.rows, seed), lambda _share: poll()))
         return np.array(features)
 
     def fresh_positions(self, space: Space = PAPER_SPACE) -> list[Point]:
         return [space.position(features) for features in self.fresh_features()]
 
-    def _check(self) -> None:
-        """A recipe is held to the generator's own limits."""
-        size = self.size
-        most_labels = size.labels[1]
+    def check(self) -> None:
+        """Hold the recipe to the generator's own limits."""
         try:
-            Request(
-                target=(0, 0),
-                rows=self.rows,
-                continuous=size.continuous,
-                categorical=size.categorical,
-                classes=size.classes,
-                components=size.components,
-                labels=(most_labels, most_labels),
-                seed=self.seed,
-            )
+            limits.check_recipe(self.size, self.seed, self.challenges, is_lookalike=self.schema is not None)
         except InputError as error:
             raise InputError(f"Cannot draw this table. {error}") from None
+
+    def _fresh(self, rows: int, seed: int) -> Dataset:
+        if (rows, seed) == (self.rows, self.seed):
+            return self.draw(self.draws())
+        draws = replace(self, rows=rows, seed=seed).draws()
+        return draw_table(self.model, draws, self.challenges, self.schema, self._own_warps)
+
+    @cached_property
+    def _own_classes(self) -> tuple[str, ...]:
+        return self.draw(self.draws()).classes
+
+    @cached_property
+    def _own_warps(self) -> list[Warp] | None:
+        if not self.challenges.skew:
+            return None
+        return warps_of(self.model, self.draws().redrawn(self.redrawn), self.challenges, self.schema)

@@ -32,8 +32,11 @@ class Size:
     @property
     def cost(self) -> float:
         """Roughly the seconds that one evaluation takes. Budgets use this, since a clock would not repeat."""
+        return self.cost_with(0)
+
+    def cost_with(self, irrelevant: int) -> float:
         sides = 2 * self.classes if self.classes > 2 else 2
-        width = self.attributes + 4
+        width = self.attributes + irrelevant + 4
         pairs = self.rows * (sides * min(self.rows, 2000) * width + self.rows * (1.5 * width + 25))
         by_row = self.rows * (20 * sides * width + self.continuous**2)
         model = self.components * (self.continuous**2 + 10 * self.categorical * self.labels[1])

@@ -1,22 +1,22 @@
-"""The search for a dataset at a position, or with given features."""
+"""The search for a dataset at a position, with given features, or just with its challenges."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from isgen.generator.model.recipe import Recipe
 from isgen.generator.model.size import Size
 from isgen.generator.request import REACHED_MSE, Request
 from isgen.generator.result import Outcome, Progress
-from isgen.generator.search.advice import miss_note, size_notes
-from isgen.generator.search.auto import search_automatically
+from isgen.generator.search.advice import miss_note
+from isgen.generator.search.auto import AutoSearch
 from isgen.generator.search.objective import Objective
 from isgen.generator.search.paper import search_as_in_paper
-from isgen.generator.search.tally import Tally
+from isgen.generator.search.tally import UNSOUND_HIT, Tally
 
 PAPER_EVALUATIONS = 100_000
-DEFAULT_COST = 10.0
+DEFAULT_COST = 14.0
 """The default method's budget, in the estimated seconds of ``Size.cost``."""
+HOPELESS_COST = 0.15
 FEWEST_EVALUATIONS, MOST_COST = 400, 80.0
 """Where the user fixes so large a table that the usual budget would end the search before it began."""
 
@@ -28,17 +28,19 @@ def _budget(request: Request) -> float:
 
 
 class Aiming:
-    def __init__(self, request: Request, objective: Objective) -> None:
-        self._request, self._objective = request, objective
+    def __init__(self, request: Request, objective: Objective, is_hopeless: bool) -> None:
+        self._request, self.objective, self._is_hopeless = request, objective, is_hopeless
         rng = np.random.default_rng(request.seed)
         if request.method == "paper":
             self._tally = Tally(objective, max_evaluations=request.max_evals or PAPER_EVALUATIONS)
             self._evaluations = search_as_in_paper(request, self._tally, rng)
+            return
+        self._tally = Tally(objective, frozenset(request.unsound_sizes), only_sound=request.sound)
+        if request.max_evals:
+            self._tally.max_evaluations = request.max_evals
         else:
-            self._tally = Tally(objective, max_cost=_budget(request))
-            if request.max_evals:
-                self._tally = Tally(objective, max_evaluations=request.max_evals)
-            self._evaluations = search_automatically(request, self._tally, rng)
+            self._tally.max_cost = HOPELESS_COST if is_hopeless else _budget(request)
+        self._evaluations = AutoSearch(request, self._tally, rng).evaluations()
 
     def steps(self) -> Iterator[Progress]:
         tally, shown = self._tally, None
@@ -47,15 +49,16 @@ class Aiming:
             if tally.best is None:
                 continue
             if tally.best is not shown:
-                shown, z = tally.best, self._objective.space.position(tally.best.features)
-            yield Progress(tally.evaluations, tally.best.mse, z)
+                shown, z = tally.best, self.objective.space.position(tally.best.features)
+            yield Progress(tally.evaluations, tally.best.mse if self._request.has_aim else None, z)
 
     def outcome(self) -> Outcome:
         while (best := self._tally.best) is None:
             next(self._evaluations)
-        notes = size_notes(self._request, best.table.to_dataset())
+        notes = []
         if best.mse >= REACHED_MSE:
-            z = self._objective.space.position(best.features)
-            notes.insert(0, miss_note(self._request, z, self._objective.target, best.mse))
-        recipe = Recipe(best.model, len(best.table.y), best.draws.seed)
-        return Outcome(recipe, None, self._tally.evaluations, tuple(notes))
+            z = self.objective.space.position(best.features)
+            notes.append(miss_note(self._request, z, best.mse, self._is_hopeless))
+        elif best.rank[0] == UNSOUND_HIT and self._request.has_aim:
+            notes.append("No sound table was found that comes as near.")
+        return Outcome(best.recipe, None, self._tally.evaluations, tuple(notes))

@@ -1,4 +1,4 @@
-"""The default method: plan a size and knobs, tune them, and move on to less usual sizes only if need be."""
+"""The default method: plan a size and knobs, tune them, and try unsound tables only if need be."""
 
 import math
 from collections.abc import Iterator
@@ -6,18 +6,22 @@ from collections.abc import Iterator
 import numpy as np
 
 from isgen.arrays import Floats
-from isgen.generator.model.sampling import Draws
+from isgen.generator.model.draws import Draws
+from isgen.generator.model.recipe import Recipe
 from isgen.generator.request import Request
 from isgen.generator.search.evolution import evolve
 from isgen.generator.search.knobs import N_KNOBS, KnobFamily
-from isgen.generator.search.planning import Plan, Scope, plan, scopes_for
+from isgen.generator.search.planning import Plan, plan
+from isgen.generator.search.scopes import Scope, other_scopes, sound_scopes
 from isgen.generator.search.surrogate import shipped_surrogate
-from isgen.generator.search.tally import Tally
+from isgen.generator.search.tally import SOUND_HIT, UNSOUND_HIT, Tally
 
 KNOB_STEP, DETAIL_STEP = 0.08, 0.2
 PROMISING_MSE = 0.1
 NEAR_MSE = 0.06
-TRIES_PER_SCOPE = 2
+SOUND_TRIES, OTHER_TRIES = 8, 2
+SOUND_SHARE = 0.7
+"""Of the budget, after which an unsound table will do."""
 FEWEST_EVALUATIONS, FEWEST_AT_FIXED_ROWS = 30, 100
 """For each tuning. With fixed rows there is no cheaper size to move on to."""
 
@@ -25,15 +29,18 @@ FEWEST_EVALUATIONS, FEWEST_AT_FIXED_ROWS = 30, 100
 class Attempt:
     """One size, one pattern and one set of random numbers, with the best θ found for them."""
 
-    def __init__(self, start: Plan, request: Request, tally: Tally, rng: np.random.Generator) -> None:
-        self.size, self.theta, self.mse = start.size, start.knobs, math.inf
-        self._family = KnobFamily(start.size, request.balanced, rng)
-        self._fewest = FEWEST_EVALUATIONS if request.rows is None else FEWEST_AT_FIXED_ROWS
+    def __init__(
+        self, scope: Scope, start: Plan, tally: Tally, rng: np.random.Generator, sound: bool
+    ) -> None:
+        self.scope, self.sound, self.theta, self.loss = scope, sound, start.knobs, math.inf
+        self._size, self._family = start.size, KnobFamily(start.size, scope.imbalance, rng)
+        self._fewest = FEWEST_EVALUATIONS if scope.rows[0] < scope.rows[1] else FEWEST_AT_FIXED_ROWS
         self._draws = Draws.of(start.size, rng)
         self._tally, self._rng = tally, rng
+        self._is_wary = False
 
     def tune_knobs(self, max_cost: float) -> Iterator[None]:
-        self.mse = self._score(self.theta)
+        self.loss = self._score(self.theta)
         yield
         yield from self._tune(self.theta, np.full(N_KNOBS, KNOB_STEP), 100, max_cost)
 
@@ -44,47 +51,83 @@ class Attempt:
         yield from self._tune(start, steps, patience, max_cost)
 
     def _score(self, theta: Floats) -> float:
-        return self._tally.score(self._family.mixture(theta), self._draws, self.size)
+        """Only a new best is judged, until one has fallen short. From then on every table is."""
+        recipe = Recipe(self._family.mixture(theta), self._size.rows, self._draws.seed, self.scope.challenges)
+        if not self.sound:
+            return self._tally.score(recipe, self._draws).mse
+        mse, shortfall = self._tally.score(recipe, self._draws, math.inf if self._is_wary else self.loss)
+        self._is_wary |= bool(shortfall)
+        return mse + (shortfall or 0)
 
     def _tune(self, start: Floats, steps: Floats, patience: int, max_cost: float) -> Iterator[None]:
-        """Stop once ``patience`` evaluations have not cut the error by a tenth, or the cost is spent."""
-        allowed = max(max_cost / self.size.cost, self._fewest)
+        """Stop once ``patience`` evaluations have not cut the loss by a tenth, or the cost is spent."""
+        allowed = max(max_cost / self._size.cost_with(self.scope.challenges.irrelevant), self._fewest)
         landmark, since_landmark = math.inf, 0
-        for count, (mse, theta) in enumerate(evolve(self._score, start, steps, self._rng), 1):
-            if mse < self.mse:
-                self.mse, self.theta = mse, theta
-            landmark, since_landmark = (mse, 0) if mse < 0.9 * landmark else (landmark, since_landmark + 1)
+        for count, (loss, theta) in enumerate(evolve(self._score, start, steps, self._rng), 1):
+            if loss < self.loss:
+                self.loss, self.theta = loss, theta
+            landmark, since_landmark = (loss, 0) if loss < 0.9 * landmark else (landmark, since_landmark + 1)
             yield
             if since_landmark >= patience or count >= allowed:
                 return
 
 
-def search_automatically(request: Request, tally: Tally, rng: np.random.Generator) -> Iterator[None]:
-    """Yield after every evaluation, without end."""
-    surrogate = shipped_surrogate()
-    scopes = scopes_for(request)
-    attempts: list[tuple[Attempt, Scope]] = []
-    outlook: dict[Scope, float] = {}
-    # Ten numbers take much longer to match than two, so a near attempt is followed further.
-    effort = 1 if request.features is None else 5
+class AutoSearch:
+    def __init__(self, request: Request, tally: Tally, rng: np.random.Generator) -> None:
+        self._tally, self._rng = tally, rng
+        self._sound_scopes = sound_scopes(request)
+        self._other_scopes = [] if request.sound or not request.has_aim else other_scopes(request)
+        self._attempts: list[Attempt] = []
+        # Many numbers take much longer to match than two, so a near attempt is followed further.
+        self._effort = max(len(tally.objective.goal) // 2, 1)
 
-    def attempt_in(scope: Scope, limit: float) -> Iterator[None]:
-        start = plan(scope, tally.objective, surrogate, rng)
-        outlook[scope] = start.expected_mse
-        if start.expected_mse > limit:
-            return
-        attempt = Attempt(start, request, tally, rng)
-        attempts.append((attempt, scope))
+    def evaluations(self) -> Iterator[None]:
+        """Yield after every evaluation, without end."""
+        for _ in self._seek_sound():
+            yield
+            if self._tally.spent >= SOUND_SHARE:
+                break
+        self._tally.enough = UNSOUND_HIT
+        for scope in self._other_scopes * OTHER_TRIES:
+            if (start := self._plan(scope, sound=False)).expected_mse < PROMISING_MSE:
+                yield from self._attempt(scope, start, sound=False)
+        while True:
+            # An unsound table is of use only as a hit, so the nearest one is followed only if it is near.
+            hopeful = (each for each in self._attempts if each.sound or each.loss < NEAR_MSE)
+            best = min(hopeful, key=lambda attempt: attempt.loss)
+            yield from best.tune_details(1000, 3.0)
+            yield from self._attempt(best.scope, self._plan(best.scope, best.sound), best.sound)
+
+    def _seek_sound(self) -> Iterator[None]:
+        """Each try goes to the most promising scope. Later ones, and those that failed, count less."""
+        handicaps = {scope: 0.008 * place for place, scope in enumerate(self._sound_scopes)}
+        starts: dict[Scope, Plan] = {}
+        for _ in range(SOUND_TRIES):
+            scope = self._most_promising(starts, handicaps)
+            if self._attempts and starts[scope].expected_mse + handicaps[scope] > PROMISING_MSE:
+                return
+            yield from self._attempt(scope, starts.pop(scope), sound=True)
+            handicaps[scope] += min(self._attempts[-1].loss / 2, 0.05) + 0.003
+            self._tally.enough = SOUND_HIT if len(self._attempts) > 1 else self._tally.enough
+
+    def _most_promising(self, starts: dict[Scope, Plan], handicaps: dict[Scope, float]) -> Scope:
+        """Plans only the scopes that could still come first."""
+        outlook: dict[Scope, float] = {}
+        for scope in sorted(handicaps, key=handicaps.__getitem__):
+            if handicaps[scope] >= min(outlook.values(), default=math.inf):
+                break
+            if scope not in starts:
+                starts[scope] = self._plan(scope, sound=True)
+            outlook[scope] = starts[scope].expected_mse + handicaps[scope]
+        return min(outlook, key=outlook.__getitem__)
+
+    def _plan(self, scope: Scope, sound: bool) -> Plan:
+        excused = self._tally.excused if sound else None
+        return plan(scope, self._tally.objective, shipped_surrogate(), self._rng, excused)
+
+    def _attempt(self, scope: Scope, start: Plan, sound: bool) -> Iterator[None]:
+        attempt = Attempt(scope, start, self._tally, self._rng, sound)
+        self._attempts.append(attempt)
         yield from attempt.tune_knobs(0.7)
-        if attempt.mse < NEAR_MSE:
-            yield from attempt.tune_details(300 * effort, 1.0 * effort)
-
-    for scope in scopes:
-        for _ in range(TRIES_PER_SCOPE):
-            yield from attempt_in(scope, PROMISING_MSE)
-    for scope in sorted(scopes, key=outlook.__getitem__)[:3]:
-        yield from attempt_in(scope, math.inf)
-    while True:
-        best, scope = min(attempts, key=lambda pair: pair[0].mse)
-        yield from best.tune_details(1000, 3.0)
-        yield from attempt_in(scope, math.inf)
+        if attempt.loss < NEAR_MSE:
+            yield from attempt.tune_details(300 * self._effort, 1.0 * self._effort)

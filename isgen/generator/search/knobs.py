@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isgen.arrays import Floats
+from isgen.generator.model.challenges import falling_counts
 from isgen.generator.model.mixture import Layout, Mixture, apportion, softmax
 from isgen.generator.model.size import Size
 
@@ -40,6 +41,8 @@ class Knobs(NamedTuple):
 
 N_KNOBS = len(Knobs._fields)
 SHARE_KNOBS = slice(0, 2)
+STEEPNESS = 5
+"""The logarithm of the ratio of class sizes when the knob ``imbalance`` is at 1."""
 PLAIN_KNOBS = np.array(Knobs(0, 0, 0.5, 0.4, 0, 0.2, 0.2, 0, 0.5, 0.2, 0.3, 0.1))
 """An unremarkable mixture, which the search prefers where the target leaves it the choice."""
 
@@ -63,8 +66,10 @@ def _projectors(directions: Floats) -> Floats:
 class KnobFamily:
     """Mixtures of one size around one random pattern. θ is the knobs, optionally followed by the details."""
 
-    def __init__(self, size: Size, balanced: bool, rng: np.random.Generator) -> None:
-        self.size, self.balanced = size, balanced
+    def __init__(self, size: Size, imbalance: float | None, rng: np.random.Generator) -> None:
+        """An ``imbalance`` fixes the class shares, which the knobs otherwise set."""
+        self.size = size
+        self._counts = None if imbalance is None else falling_counts(imbalance, size.classes, size.rows)
         self.layout = Layout(size.owners, size.draw_label_counts(rng))
         self._slots = np.arange(size.components) // size.classes
         self._depths = self._slots / max(self._slots[-1], 1)
@@ -136,10 +141,10 @@ class KnobFamily:
 
     def _class_shares(self, knobs: Knobs, details: Floats) -> Floats:
         size = self.size
-        logits = np.zeros(size.classes)
-        if not self.balanced:
-            logits += details - 5 * knobs.imbalance**2 * np.arange(size.classes) / (size.classes - 1)
-            logits[0] += 9 * knobs.dominance**2
+        if self._counts is not None:
+            return self._counts / size.rows
+        logits = details - STEEPNESS * knobs.imbalance**2 * np.arange(size.classes) / (size.classes - 1)
+        logits[0] += 9 * knobs.dominance**2
         return apportion(softmax(logits), size.rows, size.least_per_class) / size.rows
 
 

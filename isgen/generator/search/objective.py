@@ -1,6 +1,6 @@
 """How far a table's features are from what was asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -13,31 +13,40 @@ from isgen.space import Space
 
 @dataclass(frozen=True, eq=False)
 class Objective:
-    """The mean squared error over the two coordinates, or over the ten standardised features."""
+    """The mean squared error over the two coordinates, or over some standardised features."""
 
     space: Space
     view: Floats
     """Turns standardised features into the numbers that are compared."""
     goal: Floats
-    target: Point
+    target: Point | None
+    """None where the features that are given do not make a position."""
 
     @classmethod
     def of(cls, request: Request, space: Space) -> Self:
-        if request.features is not None:
-            wanted = np.array([request.features[key] for key in FEATURE_KEYS])
-            return cls(space, np.eye(len(wanted)), space.standardise(wanted), space.position(wanted))
-        assert request.target is not None
-        return cls.at(request.target, space)
+        """Without a target or features, any table will do."""
+        if request.target is not None:
+            return cls.at(request.target, space)
+        features = request.features or {}
+        wanted = np.array([features.get(key, 0.0) for key in FEATURE_KEYS])
+        is_given = np.array([key in features for key in FEATURE_KEYS])
+        target = space.position(wanted) if is_given.all() else None
+        return cls(space, np.eye(len(wanted))[:, is_given], space.standardise(wanted)[is_given], target)
 
     @classmethod
     def at(cls, target: Point, space: Space) -> Self:
         return cls(space, space.matrix, np.array(target), target)
 
+    def shifted(self, stand_in: Floats, real: Floats) -> Self:
+        """For a smaller table that stands in for the real one, given the features of both."""
+        offset = (self.space.standardise(stand_in) - self.space.standardise(real)) @ self.view
+        return replace(self, goal=self.goal + offset)
+
     def mse(self, features: Floats) -> float:
         miss = self.space.standardise(features) @ self.view - self.goal
-        return float(miss @ miss) / len(miss)
+        return float(miss @ miss) / max(len(miss), 1)
 
     def expected_mse(self, transformed: Floats) -> Floats:
         """For each row of features that are already transformed, as the surrogate gives them."""
         misses = (transformed - self.space.mean) / self.space.deviation @ self.view - self.goal
-        return np.asarray((misses**2).mean(axis=1))
+        return np.asarray((misses**2).sum(axis=1) / max(len(self.goal), 1))

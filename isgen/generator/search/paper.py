@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from isgen.arrays import Floats
+from isgen.generator.model.draws import Draws
 from isgen.generator.model.mixture import Layout, Mixture, apportion
-from isgen.generator.model.sampling import Draws
+from isgen.generator.model.recipe import Recipe
 from isgen.generator.model.size import COMPONENTS_PER_CLASS, Size
 from isgen.generator.request import Request
 from isgen.generator.search.evolution import bipop
@@ -71,7 +72,7 @@ def search_as_in_paper(request: Request, tally: Tally, rng: np.random.Generator)
     size = paper_size(request)
     family, draws = PaperFamily(size, rng), Draws.of(size, rng)
     return bipop(
-        lambda theta: tally.score(family.mixture(theta), draws, size),
+        lambda theta: tally.score(Recipe.of(family.mixture(theta), size, draws.seed), draws).mse,
         lambda: family.start(rng),
         family.steps,
         rng,

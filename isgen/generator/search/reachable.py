@@ -6,50 +6,62 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from isgen.arrays import Floats
+from isgen.arrays import Floats, Point
+from isgen.generator.quality import Rule
+from isgen.generator.quality.leeway import AIMED
 from isgen.generator.request import Request
+from isgen.generator.search.objective import Objective
 from isgen.generator.search.paper import paper_size
-from isgen.generator.search.planning import N_CHOICES, Scope, scopes_for, usual_scopes_for
+from isgen.generator.search.planning import plan
+from isgen.generator.search.scopes import N_CHOICES, Scope, other_scopes, sound_scopes
 from isgen.generator.search.surrogate import shipped_surrogate
 from isgen.space import PAPER_SPACE, Space
 
 _ROUNDS, _CANDIDATES, _DIRECTIONS, _MUTATION = 14, 400, 48, 0.15
 _BRIDGE, _MARGIN = 0.5, 0.05
+_HOPELESS_MSE = 1.0
+"""A distance of 1.4, which is far more than the surrogate errs by."""
 
 
 class Reach(NamedTuple):
     usual: shapely.Geometry
-    """With tables no smaller than usual."""
+    """With sound tables, or tables as sound as the fixed sizes allow."""
     any: shapely.Geometry
 
 
 def reach(request: Request, space: Space = PAPER_SPACE) -> Reach:
-    """For the sizes that ``request`` fixes. Its target plays no part."""
+    """For the sizes and challenges that ``request`` fixes. Its target plays no part."""
     if request.method == "paper":
         size = paper_size(request)
-        request = replace(
-            request,
-            rows=size.rows,
-            continuous=size.continuous,
-            categorical=size.categorical,
-            classes=size.classes,
-            balanced=True,
-        )
-    regions = {scope: _region(_landings(scope, space)) for scope in scopes_for(request)}
-    usual = shapely.union_all([regions[scope] for scope in usual_scopes_for(request)])
-    return Reach(_smooth(usual), _smooth(shapely.union_all(list(regions.values()))))
+        sizes = {name: getattr(size, name) for name in ("rows", "continuous", "categorical", "classes")}
+        request = replace(request, **sizes, balanced=True)
+    excused = frozenset(request.unsound_sizes)
+    sound = [_region(_landings(scope, space, excused)) for scope in sound_scopes(request)]
+    others = [_region(_landings(scope, space, None)) for scope in other_scopes(request)]
+    return Reach(_smooth(shapely.union_all(sound)), _smooth(shapely.union_all(sound + others)))
 
 
-def _landings(scope: Scope, space: Space) -> Floats:
+def is_hopeless(target: Point, space: Space) -> bool:
+    """Whether the target is far beyond every table, of any size."""
+    free, objective = Request(target=target), Objective.at(target, space)
+    starts = (
+        plan(scope, objective, shipped_surrogate(), np.random.default_rng(0)) for scope in other_scopes(free)
+    )
+    return all(start.expected_mse > _HOPELESS_MSE for start in starts)
+
+
+def _landings(scope: Scope, space: Space, excused: frozenset[Rule] | None) -> Floats:
     """Where many settings land. Those that go furthest in each direction are the parents of the next."""
     surrogate, rng = shipped_surrogate(), np.random.default_rng(0)
     angles = np.linspace(0, 2 * np.pi, _DIRECTIONS, endpoint=False)
     directions = np.array([np.cos(angles), np.sin(angles)])
     choices, landings = rng.random((_CANDIDATES, N_CHOICES)), []
     for _ in range(_ROUNDS):
-        z = space.project_transformed(surrogate.predict(scope.settings(choices)))
-        landings.append(z)
-        parents = choices[(z @ directions).argmax(axis=0)]
+        features, vitals = surrogate.predict(scope.settings(choices))
+        z = space.project_transformed(features)
+        shortfall = np.zeros(len(z)) if excused is None else AIMED.shortfall(vitals, excused)
+        landings.append(z[shortfall < 1e-3])
+        parents = choices[(z @ directions - 100 * shortfall[:, None]).argmax(axis=0)]
         choices = np.resize(parents, choices.shape) + rng.normal(0, _MUTATION, choices.shape)
         choices = np.clip(choices, 0, 1)
         choices[:_DIRECTIONS] = parents
@@ -57,6 +69,8 @@ def _landings(scope: Scope, space: Space) -> Floats:
 
 
 def _region(landings: Floats) -> shapely.Geometry:
+    if not len(landings):
+        return shapely.Polygon()
     distinct = np.unique(np.round(landings * 10), axis=0) / 10
     return shapely.concave_hull(shapely.multipoints(distinct), ratio=0.4).buffer(_MARGIN)
 

@@ -1,4 +1,4 @@
-"""A small neural network that guesses a mixture's features from its size and knobs, without sampling it.
+"""A small neural network that guesses a mixture's features and soundness from its size and knobs.
 
 It only picks where a search starts. Every figure that the user sees is measured on a real table.
 ``python -m isgen.generator.search.training`` rebuilds its weights.
@@ -12,10 +12,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from isgen.arrays import Floats, Ints, Singles
+from isgen.features import FEATURE_KEYS
+from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.size import COMPONENTS_PER_CLASS, Size
 
 WEIGHTS_FILE = "surrogate.npz"
-MOST_ROWS, MOST_ATTRIBUTES, MOST_CLASSES, MOST_LABELS = 8000, 64, 64, 24
+MOST_ROWS, MOST_ATTRIBUTES, MOST_CLASSES, MOST_LABELS, MOST_SHARE = 8000, 64, 64, 24, 0.6
 """The largest sizes in the training sample. The network takes larger ones for these."""
 
 
@@ -29,6 +31,7 @@ class Settings(NamedTuple):
     least_per_class: Ints
     labels: tuple[int, int]
     components: int | None
+    challenges: Challenges
     knobs: Floats
 
     def size(self, index: int) -> Size:
@@ -39,7 +42,7 @@ class Settings(NamedTuple):
     def inputs(self) -> Singles:
         """What the network sees, all roughly between -1 and 1."""
         per_class = (self.components or 0) / self.classes if self.components else COMPONENTS_PER_CLASS
-        has_labels = self.categorical > 0
+        has_labels, challenges = self.categorical > 0, self.challenges
         sizes = np.broadcast_arrays(
             np.log(np.minimum(self.rows, MOST_ROWS) / 150) / 2,
             np.log1p(np.minimum(self.continuous, MOST_ATTRIBUTES)) - 1.5,
@@ -51,8 +54,21 @@ class Settings(NamedTuple):
             np.log(np.minimum(self.rows / self.classes, MOST_ROWS) / self.least_per_class) / 2 - 1,
             np.log(np.minimum(per_class, 8) / COMPONENTS_PER_CLASS),
             *(has_labels * np.log(min(end, MOST_LABELS) / 2) for end in self.labels),
+            challenges.imbalance is not None,
+            4 * min(challenges.label_noise, MOST_SHARE),
+            np.log1p(min(challenges.irrelevant, MOST_ATTRIBUTES)) / 2,
+            3 * min(challenges.missing_share, MOST_SHARE),
+            challenges.skew * (self.continuous > 0),
         )
         return np.column_stack([*sizes, 3 * self.knobs - 1.5]).astype(np.float32)
+
+
+class Guess(NamedTuple):
+    """One row for each candidate."""
+
+    features: Floats
+    """After ``paper_transform``."""
+    vitals: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,12 +80,12 @@ class Surrogate:
     def from_arrays(cls, arrays: list[Singles]) -> Self:
         return cls(arrays[0::2], arrays[1::2])
 
-    def predict(self, settings: Settings) -> Floats:
-        """The features after ``paper_transform``, one row per candidate."""
+    def predict(self, settings: Settings) -> Guess:
         activity = settings.inputs()
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
             activity = np.maximum(activity @ weights + biases, 0)
-        return (activity @ self.weights[-1] + self.biases[-1]).astype(np.float64)
+        outputs = (activity @ self.weights[-1] + self.biases[-1]).astype(np.float64)
+        return Guess(*np.hsplit(outputs, [len(FEATURE_KEYS)]))
 
 
 @cache

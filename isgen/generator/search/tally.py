@@ -1,56 +1,89 @@
-"""Score candidate mixtures, keep the best, and say when a search is over."""
+"""Score candidate tables, keep the best, and say when a search is over."""
 
 import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from isgen.arrays import Floats
-from isgen.generator.model.mixture import Mixture
-from isgen.generator.model.sampling import Draws, Sample, sample
-from isgen.generator.model.size import Size
+from isgen.generator.model.draws import Draws
+from isgen.generator.model.recipe import Recipe
+from isgen.generator.model.table import features_of
+from isgen.generator.quality import Rule, judge
+from isgen.generator.quality.leeway import AIMED, SAFE
 from isgen.generator.request import REACHED_MSE
 from isgen.generator.search.objective import Objective
 
 
+class Score(NamedTuple):
+    mse: float
+    shortfall: float | None = None
+    """In soundness, on the same scale. None where the table was not judged."""
+
+
+UNUSABLE = Score(1e6)
+SAFE_HIT, SOUND_HIT, UNSOUND_HIT, SOUND_MISS, UNSOUND_MISS = range(5)
+
+
 class Candidate(NamedTuple):
+    rank: tuple[float, ...]
+    """Lower is better. The first number is one of ``SAFE_HIT`` to ``UNSOUND_MISS``."""
     mse: float
     features: Floats
-    table: Sample
-    model: Mixture
-    draws: Draws
+    recipe: Recipe
 
 
 @dataclass
 class Tally:
     objective: Objective
+    excused: frozenset[Rule] | None = None
+    """The rules of a sound table that the user's own sizes break. None if soundness is of no concern."""
+    only_sound: bool = False
     max_evaluations: float = math.inf
     max_cost: float = math.inf
+    enough: int = SAFE_HIT
+    """The search is over once its best table ranks so. It lowers its sights as it goes."""
     evaluations: int = 0
     cost: float = 0.0
     best: Candidate | None = None
 
     @property
-    def is_over(self) -> bool:
-        if self.best is None:
-            return False
-        return (
-            self.best.mse < REACHED_MSE
-            or self.evaluations >= self.max_evaluations
-            or self.cost >= self.max_cost
-        )
+    def spent(self) -> float:
+        """The share of the budget."""
+        return max(self.evaluations / self.max_evaluations, self.cost / self.max_cost)
 
-    def score(self, model: Mixture, draws: Draws, size: Size) -> float:
+    @property
+    def is_over(self) -> bool:
+        return self.best is not None and (self.spent >= 1 or self.best.rank[0] <= self.enough)
+
+    def score(self, recipe: Recipe, draws: Draws, judge_below: float = 0.0) -> Score:
+        """Judging doubles the cost, so it is kept for a hit, and for an MSE below ``judge_below``."""
         self.evaluations += 1
-        self.cost += size.cost
-        table = sample(model, draws)
-        if table.has_constant_column:
+        self.cost += recipe.cost
+        table = recipe.draw(draws)
+        if (np.fmin.reduce(table.values) == np.fmax.reduce(table.values)).any():
             # A reader would drop that column, and the table would not have the size asked for.
             return UNUSABLE
-        features = table.features()
+        features = features_of(table)
         mse = self.objective.mse(features)
-        if self.best is None or mse < self.best.mse:
-            self.best = Candidate(mse, features, table, model, draws)
-        return mse
+        is_hit, shortfall = mse < REACHED_MSE, None
+        rank: tuple[float, ...] = (SAFE_HIT if is_hit else UNSOUND_MISS, mse)
+        if self.excused is not None and (is_hit or mse < judge_below):
+            self.cost += recipe.cost
+            verdict = judge(table)
+            vitals, broken = verdict.vitals, verdict.broken - self.excused
+            shortfall = float(AIMED.shortfall(vitals, self.excused)) + 0.002 * len(broken)
+            rank = self._rank(mse, len(broken), float(SAFE.shortfall(vitals, self.excused)))
+        if self.best is None or rank < self.best.rank:
+            self.best = Candidate(rank, mse, features, recipe)
+        return Score(mse, shortfall)
 
-
-UNUSABLE = 1e6
+    def _rank(self, mse: float, broken: int, shortfall: float) -> tuple[float, ...]:
+        if not broken:
+            return (
+                (SOUND_MISS, mse) if mse >= REACHED_MSE else (SOUND_HIT if shortfall else SAFE_HIT, shortfall)
+            )
+        if mse < REACHED_MSE and not self.only_sound:
+            return UNSOUND_HIT, broken, shortfall
+        return UNSOUND_MISS, mse

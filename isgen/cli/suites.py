@@ -1,0 +1,62 @@
+"""What ``isgen gaps`` and ``isgen series`` share: writing their datasets as a suite."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from isgen.cli.files import write_whole
+from isgen.console import progress_bar, say
+
+if TYPE_CHECKING:
+    from isgen.generator import Generated
+    from isgen.services import Services
+    from isgen.services.suites import Names
+    from isgen.store.records import Json
+    from isgen.suites.writing import Provenance
+
+SuiteOut = Annotated[Path, typer.Option(metavar="FILE.zip", help="Where to write the suite.", readable=False)]
+SuiteFormat = Annotated[
+    Literal["csv", "arff", "parquet"], typer.Option("--format", help="Of the datasets in the ZIP.")
+]
+BaselinesFlag = Annotated[
+    bool, typer.Option("--baselines/--no-baselines", help="Whether to run the map's algorithms on each.")
+]
+
+
+def write_suite(
+    services: Services, names: Names, provenance: Provenance, out: Path, format_name: str, baselines: bool
+) -> list[Json]:
+    """Returns the manifest, under the names that the datasets are stored by."""
+    from isgen.data import format_named
+    from isgen.learners import ALGORITHMS
+
+    file_format = format_named(format_name)
+    if baselines:
+        say(f"Running {len(ALGORITHMS)} algorithms on each, as baselines. --no-baselines skips this.")
+        with progress_bar(len(names) * len(ALGORITHMS), "Baselines") as advance:
+            services.suites.run_baselines(list(names), advance)
+    write_whole(out, services.suites.pack(names, provenance, file_format, baselines=baselines))
+    manifest = zip(services.suites.manifest(names, file_format), names, strict=True)
+    return [entry | {"name": services.datasets.get(dataset_id).name} for entry, dataset_id in manifest]
+
+
+def with_quality(manifest: Sequence[Json], generated: Sequence[Generated]) -> list[Json]:
+    return [
+        entry | {"quality": asdict(made.quality)} for entry, made in zip(manifest, generated, strict=True)
+    ]
+
+
+def sizes_and_soundness(entry: Json) -> dict[str, object]:
+    sizes = {size: entry[size] for size in ("rows", "continuous", "categorical", "classes")}
+    return sizes | {"sound": "yes" if entry["sound"] else "no"}
+
+
+def warn_of_unsound(manifest: Sequence[Json]) -> None:
+    for entry in manifest:
+        if not entry["sound"]:
+            say(f"Warning: {entry['name']} is not sound. {entry['warnings']}")

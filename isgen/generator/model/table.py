@@ -1,0 +1,145 @@
+"""From a mixture's rows to the table exactly as it will be written."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import count
+from string import ascii_lowercase
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from isgen.arrays import Floats, Ints
+from isgen.data import Attribute, Dataset, complete
+from isgen.features import OnProgress, measure_features
+from isgen.generator.model import stages
+from isgen.generator.model.challenges import NO_CHALLENGES, Challenges
+from isgen.generator.model.draws import Draws
+from isgen.generator.model.mixture import Mixture
+from isgen.generator.model.sampling import DECIMALS, sample
+from isgen.generator.model.schema import Schema
+from isgen.generator.model.stages import Warp
+from isgen.jit import kernel
+
+
+class Heading(NamedTuple):
+    """What a table's columns are called. They are drawn in the mixture's order, the irrelevant ones last."""
+
+    attributes: tuple[Attribute, ...]
+    order: tuple[int, ...]
+    """For each attribute of the table, its place among those drawn."""
+    classes: tuple[str, ...]
+    class_name: str = "class"
+
+    @classmethod
+    def of(cls, model: Mixture, challenges: Challenges, schema: Schema | None) -> "Heading":
+        sources = challenges.irrelevant_sources(model.continuous, model.categorical)
+        if schema:
+            return cls._as_in(schema, sources)
+        label_counts = [0] * model.continuous + model.label_counts.tolist()
+        label_counts += [label_counts[source] for source in sources]
+        return _numbered(tuple(label_counts), len(model.class_shares))
+
+    @classmethod
+    def _as_in(cls, schema: Schema, sources: Sequence[int]) -> Self:
+        columns = schema.columns
+        order = sorted(range(len(columns)), key=lambda index: columns[index].position)
+        own = [Attribute(columns[index].name, columns[index].labels) for index in order]
+        taken = {name.casefold() for name in (schema.class_name, *(column.name for column in columns))}
+        names = (name for number in count(1) if (name := f"noise{number}") not in taken)
+        added = [Attribute(next(names), columns[source].labels) for source in sources]
+        order += range(len(own), len(own) + len(added))
+        return cls((*own, *added), tuple(order), schema.classes, schema.class_name)
+
+
+@lru_cache(64)
+def _numbered(label_counts: tuple[int, ...], classes: int) -> Heading:
+    numeric = [index for index, labels in enumerate(label_counts) if not labels]
+    labelled = [index for index, labels in enumerate(label_counts) if labels]
+    attributes = [Attribute(f"x{number}") for number in range(1, len(numeric) + 1)]
+    attributes += [Attribute(f"c{n}", _names(label_counts[index])) for n, index in enumerate(labelled, 1)]
+    return Heading(tuple(attributes), (*numeric, *labelled), tuple(map(str.upper, _names(classes))))
+
+
+def _names(count: int) -> tuple[str, ...]:
+    """Text whose sorted order is the order of the codes."""
+    if count <= len(ascii_lowercase):
+        return tuple(ascii_lowercase[:count])
+    return tuple(f"v{number:03}" for number in range(1, count + 1))
+
+
+def draw_table(
+    model: Mixture,
+    draws: Draws,
+    challenges: Challenges = NO_CHALLENGES,
+    schema: Schema | None = None,
+    warps: Sequence[Warp] | None = None,
+) -> Dataset:
+    """``warps`` are those of another table, whose skew this one must share. By default it gets its own."""
+    heading = Heading.of(model, challenges, schema)
+    columns, components = _unchallenged(model, draws, challenges, schema)
+    if challenges.skew:
+        for index, warp in enumerate(warps or _warps(columns[: model.continuous], challenges.skew)):
+            margin = schema.columns[index].margin if schema else None
+            decimals = margin.decimals + DECIMALS if margin else DECIMALS
+            columns[index] = np.round(warp(columns[index]), decimals) + 0.0
+    if sources := challenges.irrelevant_sources(model.continuous, model.categorical):
+        shuffled = np.take_along_axis(columns[sources], draws.shuffles(len(sources)), axis=1)
+        columns = np.vstack([columns, shuffled])
+    if challenges.missing_share or model.missing is not None:
+        _blank(columns, model, components, draws, challenges.missing_share, heading)
+    classes = model.owners[components]
+    if challenges.label_noise:
+        classes = stages.mislabelled(classes, challenges, draws.noise_order())
+    y, appeared = _by_first_appearance(classes, len(heading.classes))
+    names = tuple(heading.classes[label] for label in appeared.tolist())
+    return Dataset(columns[list(heading.order)].T, heading.attributes, y, names, heading.class_name)
+
+
+def warps_of(model: Mixture, draws: Draws, challenges: Challenges, schema: Schema | None) -> list[Warp]:
+    columns, _ = _unchallenged(model, draws, challenges, schema)
+    return _warps(columns[: model.continuous], challenges.skew)
+
+
+def features_of(table: Dataset, on_progress: OnProgress | None = None) -> Floats:
+    return measure_features(complete(table), on_progress)
+
+
+def _unchallenged(
+    model: Mixture, draws: Draws, challenges: Challenges, schema: Schema | None
+) -> tuple[Floats, Ints]:
+    columns, components = sample(model, draws, challenges.class_counts(model.class_shares, draws.rows))
+    if schema:
+        schema.write_values(columns)
+    return columns, components
+
+
+def _warps(columns: Floats, skew: float) -> list[Warp]:
+    return [Warp.skewing(column, skew) for column in columns]
+
+
+def _blank(
+    columns: Floats, model: Mixture, components: Ints, draws: Draws, share: float, heading: Heading
+) -> None:
+    is_categorical = np.zeros(len(columns), dtype=np.bool_)
+    is_categorical[list(heading.order)] = [bool(attribute.labels) for attribute in heading.attributes]
+    chances = draws.cell_chances(len(columns))
+    if share:
+        stages.blank_share(columns, is_categorical, chances, share)
+    elif model.missing is not None:
+        own = model.missing.shape[1]
+        stages.blank_where(columns[:own], is_categorical[:own], chances[:own] < model.missing[components].T)
+
+
+@kernel
+def _by_first_appearance(classes: Ints, n_classes: int) -> tuple[Ints, Ints]:
+    """The classes as a reader of the file will code them, and the mixture's class for each code."""
+    y = np.empty(len(classes), dtype=np.int64)
+    codes, appeared = np.full(n_classes, -1), np.empty(n_classes, dtype=np.int64)
+    n_seen = 0
+    for row in range(len(classes)):
+        label = classes[row]
+        if codes[label] < 0:
+            codes[label], appeared[n_seen] = n_seen, label
+            n_seen += 1
+        y[row] = codes[label]
+    return y, appeared[:n_seen]

@@ -1,0 +1,5 @@
+"""Whether a table is sound: fit to compare classifiers on. docs/generating.md gives the rules."""
+
+from isgen.generator.quality.rules import Quality, Rule, Verdict, judge
+
+__all__ = ["Quality", "Rule", "Verdict", "judge"]

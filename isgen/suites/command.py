@@ -1,0 +1,46 @@
+"""The command that makes a suite again. It follows from the request, so it holds no path of the user's."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import fields
+
+from isgen.arrays import Point
+from isgen.generator import Request, Series
+
+
+def gaps_command(request: Request, count: int, within: Sequence[Point] | None, file_format: str) -> str:
+    corners = ["--within", *(f"{z1},{z2}" for z1, z2 in within)] if within else []
+    return _line("gaps", ["--count", str(count), *_flags(request, "target"), *corners], file_format)
+
+
+def series_command(series: Series, file_format: str) -> str:
+    values = ",".join(map(_word, series.values))
+    varied = ["--vary", f"{series.setting.replace('_', '-')}={values}"]
+    return _line("series", [*varied, *_flags(series.request, series.setting)], file_format)
+
+
+def _line(command: str, words: list[str], file_format: str) -> str:
+    words += ["--format", file_format] if file_format != "csv" else []
+    printable = ["".join(filter(str.isprintable, word)) for word in words]
+    return shlex.join(["isgen", command, *printable, "--out", f"{command}.zip"])
+
+
+def _flags(request: Request, omitted: str) -> list[str]:
+    words = []
+    for field in fields(request):
+        value, flag = getattr(request, field.name), f"--{field.name.replace('_', '-')}"
+        if field.name == omitted or value == field.default:
+            continue
+        if field.name == "features":
+            words += [word for key in value for word in ("--feature", f"{key}={value[key]!r}")]
+        elif field.name == "original":
+            words += ["--like", value, "--match", "table"]
+        elif isinstance(value, tuple):
+            words += [flag, *map(_word, value)]
+        else:
+            words += [flag] if value is True else [flag, _word(value)]
+    return words
+
+
+def _word(value: object) -> str:
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)

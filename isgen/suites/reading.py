@@ -1,0 +1,111 @@
+"""Read a suite back."""
+
+import os
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+import pandas as pd
+
+from isgen.arrays import Ints
+from isgen.data import read_dataset
+from isgen.data.reader.limits import ON_DISK
+from isgen.errors import InputError
+from isgen.experiments.folds import STANDARD_SEED, Split, split
+from isgen.text import chosen
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """One dataset of a suite."""
+
+    name: str
+    X: pd.DataFrame = field(repr=False)
+    y: "pd.Series[Any]" = field(repr=False)
+    folds: list[tuple[Ints, Ints]] = field(repr=False)
+    """The training rows and the test rows of each fold, as scikit-learn's ``cv=`` takes them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Suite:
+    """Iterate over it, or take a member by its place or its name."""
+
+    members: tuple[Member, ...]
+    manifest: pd.DataFrame = field(repr=False)
+    baselines: pd.DataFrame | None = field(repr=False)
+    """A row for each dataset and algorithm, unless the suite was written without them."""
+
+    def __iter__(self) -> Iterator[Member]:
+        return iter(self.members)
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def __getitem__(self, key: int | str) -> Member:
+        if isinstance(key, str):
+            names = [member.name for member in self.members]
+            key = names.index(chosen(key, names, "dataset named"))
+        return self.members[key]
+
+
+def load_suite(path: str | os.PathLike[str]) -> Suite:
+    """Read the ZIP that ``isgen gaps`` or ``isgen series`` wrote, or the folder that it was unpacked to.
+
+    Each member has a ``name``, attributes ``X``, classes ``y``, and the ``folds`` of the baselines::
+
+        for member in isgen.load_suite("gaps.zip"):
+            print(member.name, cross_val_score(model, member.X, member.y, cv=member.folds).mean())
+    """
+    path = Path(path)
+    try:
+        if path.is_dir():
+            return _read_folder(path)
+        with ZipFile(path) as files, TemporaryDirectory() as folder:
+            ON_DISK.check_unpacked(sum(entry.file_size for entry in files.infolist()))
+            files.extractall(folder)
+            return _read_folder(Path(folder))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except KeyError as error:
+        raise InputError(f"{path} is not a whole isgen suite: it lacks the column {error}.") from None
+    except (BadZipFile, zlib.error, RuntimeError, TypeError, ValueError) as error:
+        raise InputError(f"{path} is not a whole isgen suite: {str(error).rstrip('.')}.") from None
+
+
+def _read_folder(folder: Path) -> Suite:
+    # Packing an unpacked suite again usually puts it inside a folder of its own.
+    manifests = [*folder.glob("manifest.csv"), *folder.glob("*/manifest.csv")]
+    folder = manifests[0].parent if manifests else folder
+    texts = pd.read_csv(_inside(folder, "manifest.csv"), dtype=str, keep_default_na=False)
+    members = tuple(_member(folder, dict(row)) for _, row in texts.iterrows())
+    has_baselines = (folder / "baselines.csv").exists()
+    baselines = pd.read_csv(folder / "baselines.csv") if has_baselines else None
+    return Suite(members, pd.read_csv(folder / "manifest.csv", float_precision="round_trip"), baselines)
+
+
+def _member(folder: Path, row: dict[Any, str]) -> Member:
+    table = read_dataset(_inside(folder, row["file"]), row.get("class_column", "class").strip())
+    if "folds" in row:
+        listed = pd.read_csv(_inside(folder, row["folds"]), dtype=np.int64)
+        dealt = Split(listed["row"].to_numpy() - 1, listed["fold"].to_numpy())
+        if not ((dealt.rows >= 0) & (dealt.rows < table.n_rows)).all():
+            raise InputError(f"{row['folds']} names rows that {row['file']} does not have")
+    else:  # The first release wrote no folds.
+        dealt = split(table.y, STANDARD_SEED)
+    folds = [
+        (dealt.rows[dealt.folds != fold], dealt.rows[dealt.folds == fold]) for fold in np.unique(dealt.folds)
+    ]
+    frame = table.to_frame()
+    return Member(row["name"], frame.iloc[:, :-1], frame.iloc[:, -1], folds)
+
+
+def _inside(folder: Path, name: str) -> Path:
+    path = (folder / name).resolve()
+    if not (path.is_relative_to(folder.resolve()) and path.is_file()):
+        raise InputError(f"it lacks {name}")
+    return path

@@ -1,0 +1,66 @@
+"""Write a suite. The same tables give the same bytes, whenever and wherever they are packed."""
+
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.metadata import version
+from importlib.resources import files
+from typing import Any, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from jinja2 import Template
+
+from isgen.data import Dataset, Format
+from isgen.experiments.folds import STANDARD_SEED, split
+from isgen.space.spreadsheet import to_csv
+
+Row = Mapping[str, Any]
+
+
+class Provenance(NamedTuple):
+    """What the README says of how the suite came about."""
+
+    command: str
+    varied: str | None = None
+    """The setting of a series."""
+    original: str | None = None
+    """The table that its datasets are look-alikes of."""
+
+
+def pack_suite(
+    manifest: Sequence[Row],
+    contents: Iterable[tuple[Dataset, str]],
+    baselines: Sequence[Row],
+    provenance: Provenance,
+    file_format: Format,
+) -> bytes:
+    """``contents`` gives the table and the recipe for each row of the manifest."""
+    facts = provenance._asdict() | {"manifest": manifest, "baselines": baselines, "version": version("isgen")}
+    packed = io.BytesIO()
+    with ZipFile(packed, "w") as archive:
+
+        def add(name: str, content: str | bytes) -> None:
+            entry = ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, ZIP_DEFLATED)
+
+        for name in ("README.md", "LICENSE"):
+            template = (files(__package__) / f"{name}.jinja").read_text("utf-8")
+            add(name, Template(template, trim_blocks=True, keep_trailing_newline=True).render(facts))
+        add("manifest.csv", _as_csv(manifest))
+        if baselines:
+            add("baselines.csv", _as_csv(baselines))
+        for row, (table, recipe) in zip(manifest, contents, strict=True):
+            add(row["file"], file_format.write(table))
+            add(row["folds"], folds_csv(table))
+            add(row["recipe"], recipe)
+    return packed.getvalue()
+
+
+def folds_csv(table: Dataset) -> bytes:
+    """The folds of the map's runs. Rows and folds are counted from 1."""
+    dealt = split(table.y, STANDARD_SEED)
+    return to_csv([("row", "fold"), *zip((dealt.rows + 1).tolist(), (dealt.folds + 1).tolist(), strict=True)])
+
+
+def _as_csv(rows: Sequence[Row]) -> bytes:
+    return to_csv([list(rows[0]), *(["" if cell is None else cell for cell in row.values()] for row in rows)])
