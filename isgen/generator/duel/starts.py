@@ -69,7 +69,7 @@ def aimed_starts(request: Request, objective: Objective, rng: np.random.Generato
 
 
 def _plans(request: Request, objective: Objective, rng: np.random.Generator) -> list[Plan]:
-    usual = sound_scopes(request)[:2]
+    usual = [scope for scope in sound_scopes(request) if scope.challenges == request.challenges][:2]
     scopes = [_fewest_classes(usual[0])] * PLANS + [_fewest_classes(usual[-1]), usual[0], usual[0]]
     plans = [
         plan(scope, objective, shipped_surrogate(), rng, frozenset(request.unsound_sizes)) for scope in scopes

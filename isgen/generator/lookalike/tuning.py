@@ -15,6 +15,7 @@ from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.draws import Draws
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.model.table import features_of
+from isgen.generator.quality.learners import cost_of_trying
 from isgen.generator.request import REACHED_MSE
 from isgen.generator.search.evolution import evolve
 from isgen.generator.search.objective import Objective
@@ -87,7 +88,7 @@ class Workshop:
         table = recipe.draw(draws)
         features, blemish = features_of(table), brief.critic(table, brief.sampled_rows < brief.rows)
         self.evaluations += 1
-        self.cost += 3 * recipe.cost
+        self.cost += recipe.cost + cost_of_trying(table)
         if self.copies.has_room and (excess := self.copies.share_in(table) - MOST_COPIED) > 0:
             blemish = Blemish(blemish.loss + excess, is_slight=False, is_grave=blemish.is_grave)
         return Draft(theta, recipe, features, brief.objective.mse(features), blemish)

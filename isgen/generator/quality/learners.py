@@ -45,9 +45,19 @@ def try_learners(table: Dataset) -> Marks:
     return Marks(1 - right.mean(axis=1), (classes * recalls.mean(axis=1) - 1) / (classes - 1), len(y))
 
 
-def _sampled_rows(table: Dataset) -> Ints:
+def cost_of_trying(table: Dataset) -> float:
+    """In the estimated seconds of ``Size.cost``."""
+    rows, width = _sampled_shape(table)
+    return 5e-4 + rows * width * (3e-7 + 1e-10 * rows)
+
+
+def _sampled_shape(table: Dataset) -> tuple[int, int]:
     width = int(np.clip(table.label_counts, 1, _MOST_LABELS).sum())
-    share = min(MOST_ROWS, max(MOST_CELLS // width, 200)) / table.n_rows
+    return min(table.n_rows, MOST_ROWS, max(MOST_CELLS // width, 200)), width
+
+
+def _sampled_rows(table: Dataset) -> Ints:
+    share = _sampled_shape(table)[0] / table.n_rows
     return np.arange(table.n_rows) if share >= 1 else stratified_rows(table.y, share, LEAST_PER_CLASS)
 
 

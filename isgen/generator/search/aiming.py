@@ -14,7 +14,7 @@ from isgen.generator.search.paper import search_as_in_paper
 from isgen.generator.search.tally import UNSOUND_HIT, Tally
 
 PAPER_EVALUATIONS = 100_000
-DEFAULT_COST = 14.0
+DEFAULT_COST = 12.0
 """The default method's budget, in the estimated seconds of ``Size.cost``."""
 HOPELESS_COST = 0.15
 FEWEST_EVALUATIONS, MOST_COST = 400, 80.0
@@ -24,7 +24,8 @@ FEWEST_EVALUATIONS, MOST_COST = 400, 80.0
 def _budget(request: Request) -> float:
     sizes = (request.rows or 0, request.continuous or 0, request.categorical or 0)
     smallest = Size(*sizes, request.classes or 2, request.components or 2, request.labels, 1)
-    return min(max(DEFAULT_COST, FEWEST_EVALUATIONS * smallest.cost), MOST_COST)
+    usual = DEFAULT_COST * (2 if len(request.features or ()) > 2 else 1)
+    return min(max(usual, FEWEST_EVALUATIONS * smallest.cost), MOST_COST)
 
 
 class Aiming:
@@ -61,4 +62,6 @@ class Aiming:
             notes.append(miss_note(self._request, z, best.mse, self._is_hopeless))
         elif best.rank[0] == UNSOUND_HIT and self._request.has_aim:
             notes.append("No sound table was found that comes as near.")
+        if self._request.irrelevant is None and (irrelevant := best.recipe.challenges.irrelevant):
+            notes.append(f"To lie so high it has {irrelevant} irrelevant attributes, which its recipe names.")
         return Outcome(best.recipe, None, self._tally.evaluations, tuple(notes))

@@ -19,6 +19,9 @@ from isgen.generator.search.tally import SOUND_HIT, UNSOUND_HIT, Tally
 KNOB_STEP, DETAIL_STEP = 0.08, 0.2
 PROMISING_MSE = 0.1
 NEAR_MSE = 0.06
+FAR_MSE = 0.03
+"""Nearer than this, the details are tuned in ever smaller steps."""
+ALMOST_MSE, POLISHES = 0.005, 2
 SOUND_TRIES, OTHER_TRIES = 8, 2
 SOUND_SHARE = 0.7
 """Of the budget, after which an unsound table will do."""
@@ -37,7 +40,7 @@ class Attempt:
         self._fewest = FEWEST_EVALUATIONS if scope.rows[0] < scope.rows[1] else FEWEST_AT_FIXED_ROWS
         self._draws = Draws.of(start.size, rng)
         self._tally, self._rng = tally, rng
-        self._is_wary = False
+        self._is_wary, self._judged_mse, self._shortfall = False, math.inf, 0.0
 
     def tune_knobs(self, max_cost: float) -> Iterator[None]:
         self.loss = self._score(self.theta)
@@ -48,16 +51,28 @@ class Attempt:
         start = np.zeros(N_KNOBS + self._family.n_details)
         start[: len(self.theta)] = self.theta
         steps = np.repeat([KNOB_STEP / 3, DETAIL_STEP], [N_KNOBS, self._family.n_details])
-        yield from self._tune(start, steps, patience, max_cost)
+        yield from self._tune(
+            start, steps * np.clip(math.sqrt(self.loss / FAR_MSE), 0.1, 1), patience, max_cost
+        )
 
     def _score(self, theta: Floats) -> float:
-        """Only a new best is judged, until one has fallen short. From then on every table is."""
+        """While the tables are safely sound only clear gains are judged, and after that any gain.
+
+        A table that is not judged is taken to be as sound as the best.
+        """
         recipe = Recipe(self._family.mixture(theta), self._size.rows, self._draws.seed, self.scope.challenges)
         if not self.sound:
             return self._tally.score(recipe, self._draws).mse
-        mse, shortfall = self._tally.score(recipe, self._draws, math.inf if self._is_wary else self.loss)
-        self._is_wary |= bool(shortfall)
-        return mse + (shortfall or 0)
+        is_settling = self._tally.enough == UNSOUND_HIT
+        threshold = self.loss if self._is_wary or is_settling else self._judged_mse / 4
+        mse, shortfall, is_safe = self._tally.score(recipe, self._draws, threshold)
+        if shortfall is None:
+            return mse + self._shortfall
+        self._is_wary |= not is_safe
+        self._judged_mse = min(mse, self._judged_mse)
+        if self._is_wary and mse + shortfall < self.loss:
+            self._shortfall = shortfall
+        return mse + self._is_wary * shortfall
 
     def _tune(self, start: Floats, steps: Floats, patience: int, max_cost: float) -> Iterator[None]:
         """Stop once ``patience`` evaluations have not cut the loss by a tenth, or the cost is spent."""
@@ -107,7 +122,7 @@ class AutoSearch:
             if self._attempts and starts[scope].expected_mse + handicaps[scope] > PROMISING_MSE:
                 return
             yield from self._attempt(scope, starts.pop(scope), sound=True)
-            handicaps[scope] += min(self._attempts[-1].loss / 2, 0.05) + 0.003
+            handicaps[scope] += (min(self._attempts[-1].loss / 2, 0.05) + 0.003) / self._effort**2
             self._tally.enough = SOUND_HIT if len(self._attempts) > 1 else self._tally.enough
 
     def _most_promising(self, starts: dict[Scope, Plan], handicaps: dict[Scope, float]) -> Scope:
@@ -129,5 +144,8 @@ class AutoSearch:
         attempt = Attempt(scope, start, self._tally, self._rng, sound)
         self._attempts.append(attempt)
         yield from attempt.tune_knobs(0.7)
-        if attempt.loss < NEAR_MSE:
-            yield from attempt.tune_details(300 * self._effort, 1.0 * self._effort)
+        if attempt.loss < NEAR_MSE * self._effort:
+            yield from attempt.tune_details(200 + 100 * self._effort, 0.5 + self._effort / 3)
+        for _ in range(POLISHES):
+            if attempt.loss < ALMOST_MSE:
+                yield from attempt.tune_details(100 * self._effort, 0.3 + self._effort / 5)

@@ -39,6 +39,8 @@ class Knobs(NamedTuple):
     """How much all classes favour the same labels."""
 
 
+MOST_BLENDED = 10
+"""So many attributes can be mixed into each other, which gives correlations that no knob does."""
 N_KNOBS = len(Knobs._fields)
 SHARE_KNOBS = slice(0, 2)
 STEEPNESS = 5
@@ -82,8 +84,9 @@ class KnobFamily:
         self._shared_axis = _projectors(across)
         self._own_axes = _projectors(rng.standard_normal((size.classes, size.continuous)))[size.owners]
 
+        self._blended = min(size.continuous, MOST_BLENDED)
         per_component = size.components * size.continuous
-        lengths = [N_KNOBS, size.classes, size.components, per_component, per_component]
+        lengths = [N_KNOBS, size.classes, size.components, per_component, per_component, self._blended**2]
         self._splits = np.cumsum(lengths)
         self.n_details = int(self._splits[-1]) + self._label_patterns[0].size - N_KNOBS
 
@@ -106,7 +109,7 @@ class KnobFamily:
         knobs = Knobs(*np.abs((theta[:N_KNOBS] + 1) % 2 - 1).tolist())
         details = np.zeros(N_KNOBS + self.n_details)
         details[: len(theta)] = theta
-        _, shares, weights, shifts, stretches, labels = np.split(details, self._splits)
+        _, shares, weights, shifts, stretches, blends, labels = np.split(details, self._splits)
 
         lengths = np.array([_length(knob, 40) for knob in knobs[2:5]])
         gains = np.exp(-6 * knobs.focus**2 * self._ranks)
@@ -128,13 +131,15 @@ class KnobFamily:
         logits += 3 * labels.reshape(logits.shape) - _length(knobs.label_skew, 30) * np.arange(
             logits.shape[2]
         )
+        blend = np.eye(n_continuous)
+        blend[: self._blended, : self._blended] += blends.reshape(self._blended, self._blended)
         masses = np.exp(np.clip(2 * weights, -20, 20) - 8 * knobs.rarity**2 * self._depths)
         return Mixture(
             self._class_shares(knobs, shares),
             self.layout.owners,
             self.layout.within_class(masses),
-            means,
-            (np.eye(n_continuous) + shapes) * widths[:, None, :],
+            means @ blend,
+            (np.eye(n_continuous) + shapes) * widths[:, None, :] @ blend,
             self.layout.label_counts,
             self.layout.label_probabilities(logits),
         )

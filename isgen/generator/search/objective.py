@@ -1,6 +1,7 @@
 """How far a table's features are from what was asked for."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,8 @@ from isgen.arrays import Floats, Point
 from isgen.features import FEATURE_KEYS
 from isgen.generator.request import Request
 from isgen.space import Space
+
+_STIFFNESS = {"h_x": 10.0, "h_c": 5.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,4 +52,11 @@ class Objective:
     def expected_mse(self, transformed: Floats) -> Floats:
         """For each row of features that are already transformed, as the surrogate gives them."""
         misses = (transformed - self.space.mean) / self.space.deviation @ self.view - self.goal
-        return np.asarray((misses**2).sum(axis=1) / max(len(self.goal), 1))
+        return np.asarray(misses**2 @ self._stiffness / max(len(self.goal), 1))
+
+    @cached_property
+    def _stiffness(self) -> Floats:
+        """Where features are aimed at, tuning can mend any but the two that follow from the size."""
+        is_one_feature = np.count_nonzero(self.view, axis=0) == 1
+        by_feature = np.array([_STIFFNESS.get(key, 0.1) for key in FEATURE_KEYS])
+        return np.where(is_one_feature, by_feature @ self.view, 1.0)

@@ -14,7 +14,8 @@ from isgen.generator.search.scopes import N_CHOICES, Scope
 from isgen.generator.search.surrogate import Surrogate
 
 _ROUNDS, _CANDIDATES, _ELITE = 8, 160, 16
-_PLAINNESS = 0.002
+_PLAINNESS = np.concatenate([[0.012, 0.004, 0.003, 0.003], np.full(len(PLAIN_KNOBS), 0.002)])
+"""The price of leaving the plain choices. Rows and classes weigh most, since they make a search slow."""
 _ORDINARY_SKILL = 0.75
 """Where nothing is aimed at. It leaves room both to do better and to do worse."""
 
@@ -37,7 +38,7 @@ def plan(
 
     It wants a sound table but for the ``excused`` rules, or any table if that is None.
     """
-    plain = np.concatenate([[0.4, 0.2, 0.3, 0.3], PLAIN_KNOBS])
+    plain = np.concatenate([[0.35, 0.2, 0.3, 0.3], PLAIN_KNOBS])
     choices = rng.random((2 * _CANDIDATES, N_CHOICES))
     for _ in range(_ROUNDS):
         settings = scope.settings(choices)
@@ -47,7 +48,7 @@ def plan(
             errors += PLANNED.shortfall(vitals, excused)
         if not len(objective.goal):
             errors += (vitals[:, 0] - _ORDINARY_SKILL * (1 - 1.5 * scope.challenges.label_noise)) ** 2
-        ranking = np.argsort(errors + _PLAINNESS * ((choices - plain) ** 2).sum(axis=1))
+        ranking = np.argsort(errors + (choices - plain) ** 2 @ _PLAINNESS)
         elite = choices[ranking[:_ELITE]]
         spread = 1.2 * elite.std(axis=0) + 0.02
         choices = np.clip(rng.normal(elite.mean(axis=0), spread, (_CANDIDATES, N_CHOICES)), 0, 1)

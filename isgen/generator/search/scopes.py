@@ -74,7 +74,7 @@ _SOUND_SCOPES = (
     Scope((LEAST_ROWS, 1000), (LEAST_ATTRIBUTES, 16), _NONE, (2, 24), LEAST_PER_CLASS),
     Scope((1000, 4000), (LEAST_ATTRIBUTES, 12), _NONE, (2, 8), LEAST_PER_CLASS),
     Scope((LEAST_ROWS, 1000), (LEAST_ATTRIBUTES, 32), _NONE, (10, 60), LEAST_PER_CLASS),
-    Scope((LEAST_ROWS, 2000), _NONE, (LEAST_ATTRIBUTES, 32), (2, 40), LEAST_PER_CLASS),
+    Scope((LEAST_ROWS, 2000), _NONE, (LEAST_ATTRIBUTES, 24), (2, 40), LEAST_PER_CLASS),
 )
 _OTHER_SCOPES = (
     Scope((LEAST_ROWS, 4000), (1, 24), _NONE, (2, 50), 2),
@@ -83,11 +83,29 @@ _OTHER_SCOPES = (
     Scope((8, LEAST_ROWS), _NONE, (1, 24), (2, 50), 2),
 )
 """Each list goes from the most useful tables to the least."""
+_WIDE = Scope((LEAST_ROWS, 200), (1, 8), (1, 1), (2, 20), LEAST_PER_CLASS, labels=(6, 6))
+_WIDE_PADDING = 120
+"""Only a short table with its signal hidden among many irrelevant attributes is sound at the map's top."""
 
 
 def sound_scopes(request: Request) -> list[Scope]:
     scopes = [_obeying(scope, request) for scope in _SOUND_SCOPES]
-    return list(dict.fromkeys(scopes)) if request.has_aim else [_ordinary(scopes[0], request)]
+    if not request.has_aim:
+        return [_ordinary(scopes[0], request)]
+    if request.features and "h_c" in request.features:
+        # Each class adds parameters, so features are matched soonest with as few as give that entropy.
+        fewest, most = scopes[0].classes
+        needed = math.ceil(scopes[0].rows[0] ** request.features["h_c"] - 0.02)
+        scopes.insert(0, replace(scopes[0], classes=_exactly(min(max(needed, fewest), most))))
+    are_attributes_free = request.continuous is request.categorical is request.irrelevant is None
+    if (
+        are_attributes_free
+        and request.labels == DEFAULT_LABELS
+        and 12 <= (request.rows or 12) <= _WIDE.rows[1]
+    ):
+        padded = replace(request.challenges, irrelevant=_WIDE_PADDING, irrelevant_categorical=0)
+        scopes.insert(2, replace(_obeying(_WIDE, request), labels=_WIDE.labels, challenges=padded))
+    return list(dict.fromkeys(scopes))
 
 
 def other_scopes(request: Request) -> list[Scope]:
@@ -142,7 +160,7 @@ def _attributes(scope: Scope, request: Request) -> tuple[Span, Span]:
         return _exactly(continuous - irrelevant + labelled), _exactly(categorical - labelled)
     if request.continuous == 0:
         return _NONE, max(scope.continuous, scope.categorical)
-    if request.categorical == 0 or request.skew:
+    if request.categorical == 0 or (request.skew and scope.continuous == _NONE):
         return max(scope.continuous, scope.categorical), _NONE
     return scope.continuous, scope.categorical
 

@@ -85,6 +85,10 @@ class Surrogate:
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
             activity = np.maximum(activity @ weights + biases, 0)
         outputs = (activity @ self.weights[-1] + self.biases[-1]).astype(np.float64)
+        if not (settings.categorical.any() or settings.challenges.missing_share):
+            # Evenly filled bins make h_x a step function of the rows, which the network would blur.
+            bins = np.maximum(np.ceil(np.cbrt(settings.rows)) - 1, 2)
+            outputs[:, FEATURE_KEYS.index("h_x")] = np.log(bins) / np.log(settings.rows)
         return Guess(*np.hsplit(outputs, [len(FEATURE_KEYS)]))
 
 

@@ -11,6 +11,7 @@ from isgen.generator.model.draws import Draws
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.model.table import features_of
 from isgen.generator.quality import Rule, judge
+from isgen.generator.quality.learners import cost_of_trying
 from isgen.generator.quality.leeway import AIMED, SAFE
 from isgen.generator.request import REACHED_MSE
 from isgen.generator.search.objective import Objective
@@ -20,6 +21,7 @@ class Score(NamedTuple):
     mse: float
     shortfall: float | None = None
     """In soundness, on the same scale. None where the table was not judged."""
+    is_safe: bool = False
 
 
 UNUSABLE = Score(1e6)
@@ -67,17 +69,18 @@ class Tally:
             return UNUSABLE
         features = features_of(table)
         mse = self.objective.mse(features)
-        is_hit, shortfall = mse < REACHED_MSE, None
+        is_hit, shortfall, is_safe = mse < REACHED_MSE, None, False
         rank: tuple[float, ...] = (SAFE_HIT if is_hit else UNSOUND_MISS, mse)
         if self.excused is not None and (is_hit or mse < judge_below):
-            self.cost += recipe.cost
+            self.cost += cost_of_trying(table)
             verdict = judge(table)
             vitals, broken = verdict.vitals, verdict.broken - self.excused
             shortfall = float(AIMED.shortfall(vitals, self.excused)) + 0.002 * len(broken)
-            rank = self._rank(mse, len(broken), float(SAFE.shortfall(vitals, self.excused)))
+            risk = float(SAFE.shortfall(vitals, self.excused))
+            rank, is_safe = self._rank(mse, len(broken), risk), not (broken or risk)
         if self.best is None or rank < self.best.rank:
             self.best = Candidate(rank, mse, features, recipe)
-        return Score(mse, shortfall)
+        return Score(mse, shortfall, is_safe)
 
     def _rank(self, mse: float, broken: int, shortfall: float) -> tuple[float, ...]:
         if not broken:
