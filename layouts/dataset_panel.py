@@ -105,8 +105,8 @@ def row_panel(point: MapPoint, findings: Sequence[Component], *, can_imitate: bo
 
 def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Component:
     badges = [badge(_ORIGINS[record.origin], "quiet")]
-    if record.generation:
-        badges.append(badge(*outcome(record.generation)))
+    if made := record.generation:
+        badges.append(badge(*outcome(made.reached, made.duel, made.request)))
     mix = f"{record.attributes - record.categorical} continuous, {record.categorical} categorical"
     sizes = [
         (f"{record.rows:,}", explained("rows", counted(record.missing_values, "missing value"))),

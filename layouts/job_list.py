@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.generator import Progress
+from isgen.generator import DuelReport, Progress, Request
 from isgen.layouts.curves import error_curve, gap_curve
 from isgen.layouts.downloads import dataset_download
 from isgen.layouts.duel_result import duel_result
@@ -22,7 +22,7 @@ from isgen.layouts.parts import (
     section,
 )
 from isgen.plots.instance_map import size_text
-from isgen.services import DatasetRecord, GenerateJob, Generation, WorkerStatus
+from isgen.services import DatasetRecord, GenerateJob, WorkerStatus
 from isgen.space import PAPER_SPACE
 from isgen.text import counted
 
@@ -58,9 +58,8 @@ def unlisted_notice(count: int) -> Component:
     return notice(f"Not shown: {counted(count, 'older queued job')}." if count else "", "quiet")
 
 
-def outcome(made: Generation | GenerateJob) -> tuple[str, Tone]:
-    reached, duel = made.reached, made.duel
-    if not made.request.has_aim or (made.request.original and reached and not made.request.target):
+def outcome(reached: bool, duel: DuelReport | None, request: Request | None = None) -> tuple[str, Tone]:
+    if reached and request and not (request.target or request.features or duel):
         return "Made", "good"
     if duel and not duel.is_real:
         return "No real gap", "warn"
@@ -76,7 +75,7 @@ def _status(job: GenerateJob) -> tuple[str, Tone]:
         case "running":
             return "Cancelling" if job.cancel_requested else "Running", "busy"
         case "done":
-            return outcome(job)
+            return outcome(job.reached, job.duel, job.request)
         case "failed":
             return "Failed", "bad"
         case "cancelled":

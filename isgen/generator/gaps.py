@@ -1,5 +1,6 @@
 """Find the emptiest spots of the map, and measure how much of it is covered."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ class GapPlan(NamedTuple):
 def plan_gaps(known: ArrayLike, reach: Reach, count: int, within: Sequence[Point] | None = None) -> GapPlan:
     """Each target in turn is the spot that brings the region's emptiest parts nearest to a dataset.
 
+    A spot counts for less the nearer it is to an earlier target, so that they spread over the region.
     The region is where sound tables can go. Only if none of that is selected is it where any table can.
     """
     regions = [region.buffer(-_EDGE) for region in reach]
@@ -43,9 +45,11 @@ def plan_gaps(known: ArrayLike, reach: Reach, count: int, within: Sequence[Point
     # Fourth powers put the largest holes first, and their middles before their rims.
     remoteness = (cdist(spots, judged, "sqeuclidean") ** 2).astype(np.float32)
     emptiness = (np.minimum(_distances(judged, known), 1e3) ** 4).astype(np.float32)
-    targets = []
+    spacing, room, targets = math.sqrt(region.area / count), np.ones(len(spots)), []
     for _ in range(count):
-        best = np.minimum(remoteness, emptiness).sum(axis=1).argmin()
+        gains = np.maximum(emptiness - remoteness, 0).sum(axis=1) + 1e-12
+        best = (gains * room**6).argmax()
+        room = np.minimum(room, np.linalg.norm(spots - spots[best], axis=1) / spacing)
         targets.append((float(spots[best, 0]), float(spots[best, 1])))
         emptiness = np.minimum(emptiness, remoteness[best])
     return GapPlan(targets, region)

@@ -85,7 +85,7 @@ def _read_folder(folder: Path) -> Suite:
     members = tuple(_member(folder, dict(row)) for _, row in texts.iterrows())
     has_baselines = (folder / "baselines.csv").exists()
     baselines = pd.read_csv(folder / "baselines.csv") if has_baselines else None
-    return Suite(members, pd.read_csv(folder / "manifest.csv", float_precision="round_trip"), baselines)
+    return Suite(members, pd.read_csv(folder / "manifest.csv"), baselines)
 
 
 def _member(folder: Path, row: dict[Any, str]) -> Member:

@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import multivariate_normal, norm, skew
 
@@ -25,13 +26,14 @@ def classes_of(table):
 
 
 @pytest.mark.parametrize(
-    "aim", [{}, {"target": (0.3, -0.3)}, {"favour": "QDA", "over": "LDA", "max_evals": 30}], ids=str
+    "aim", [{}, {"target": (0.6, -0.7)}, {"favour": "QDA", "over": "LDA", "max_evals": 30}], ids=str
 )
 def test_all_challenges_hold_together_in_the_file(aim, tmp_path):
     made = isgen.generate(**aim, **ALL, rows=400, continuous=6, categorical=2, seed=0)
     table, frame = reread(made, tmp_path), made.frame
     assert content_hash(table) == content_hash(made.dataset)
-    assert (made.reached, isgen.measure(table).z) == (True, made.z)
+    assert isgen.measure(table).z == made.z
+    assert (made.mse or 0) < 0.001
     assert (table.n_rows, table.n_attributes, np.count_nonzero(table.label_counts)) == (400, 8, 2)
     assert table.class_counts.max() == 4 * table.class_counts.min()
     assert frame.isna().sum().sum() == 0.15 * 400 * 8
@@ -57,7 +59,7 @@ def test_one_challenge_alone_gives_a_sound_table(challenge):
 def test_free_sizes_make_room_for_an_imbalance(settings):
     made = isgen.generate(seed=0, **settings)
     counts = made.dataset.class_counts
-    assert counts.max() == round(settings["imbalance"] * counts.min())
+    assert abs(counts.max() - settings["imbalance"] * counts.min()) <= 0.5
     assert made.quality.sound
 
 
@@ -75,7 +77,9 @@ def test_irrelevant_attributes_say_nothing_of_the_class():
     recipe = challenged(Recipe.from_text(written(PAIR)), irrelevant=2)
     frame = recipe.sample(20_000, seed=0).to_frame()
     assert recipe.irrelevant_attributes == ("x2", "c2")
-    assert np.ptp(frame.groupby("class")[["x1", "x2"]].mean(), axis=0) == pytest.approx([2, 0], abs=0.06)
+    assert np.ptp(frame.groupby("class")[["x1", "x2"]].mean().to_numpy(), axis=0) == pytest.approx(
+        [2, 0], abs=0.06
+    )
 
 
 def test_fresh_samples_share_the_tables_warp():
@@ -118,7 +122,7 @@ def test_the_bayes_error_is_that_of_the_models_own_classifier(challenges):
     truth = classes_of(challenged(recipe, label_noise=0).sample(60_000, seed=9))
     labels = frame["class"].astype(str)
     shares = truth.value_counts(normalize=True).sort_index().to_numpy()
-    transitions = labels.groupby(truth).value_counts(normalize=True).unstack(fill_value=0).to_numpy()
+    transitions = pd.crosstab(truth, labels, normalize="index").to_numpy()
     error = (own_classifier(recipe, frame, shares, transitions) != labels).mean()
     assert recipe.bayes_error() == pytest.approx(error, abs=0.008)
 

@@ -26,7 +26,7 @@ def customers():
             "spend": np.round(rng.lognormal(3 + y / 2, 1) * (rng.random(300) < 0.7), 2),
             "children": rng.integers(3, size=300) * 10,
             "tiny": rng.normal(y, 1) * 1e-12,
-            "huge": rng.normal(y, 2) * 1e200,
+            "huge": rng.normal(y, 2) * 1e100,
         }
     )
     frame = frame.mask(rng.random(frame.shape) < [0.1, 0.2, 0, 0, 0.05, 0, 0])

@@ -10,6 +10,8 @@ from isgen.generator.duel.family import Entrant
 from isgen.generator.duel.referee import FitError, Referee, working_size
 from isgen.generator.model.size import Size
 from isgen.generator.model.table import features_of
+from isgen.generator.quality.leeway import SAFE
+from isgen.generator.quality.rules import repeated_share
 from isgen.space import Space
 
 DISTANCE_PRICE = 0.5
@@ -58,6 +60,10 @@ class Arena:
         except FitError as failure:
             self.failure = failure
             return FAILED
+        if not entrant.size.continuous:  # A gap that comes from repeated rows is of no use.
+            gap -= max(
+                repeated_share(entrant.table(seed, working_size(entrant.size).rows)) - SAFE.repeated, 0
+            )
         if self.target is None:
             return Score(gap, gap)
         distance = math.dist(self._estimated_position(entrant, seed), self.target)

@@ -67,7 +67,10 @@ class Recipe:
 
     @property
     def cost(self) -> float:
-        return self.size.cost_with(self.challenges.irrelevant)
+        size, challenges = self.size, self.challenges
+        passes = 2 * bool(challenges.missing_share) + bool(challenges.skew)
+        by_attribute = passes * (size.attributes + challenges.irrelevant) * (6e-5 + 5e-8 * self.rows)
+        return size.cost_with(challenges.irrelevant) + by_attribute
 
     @property
     def irrelevant_attributes(self) -> tuple[str, ...]:

@@ -30,8 +30,9 @@ class Warp(NamedTuple):
         if len(knots) < 2:
             return cls(knots, knots)
         skewed = lognormal[first] - lognormal[0]
-        values = (1 - skew) * (knots - knots[0]) / column.std() + skew * skewed
-        return cls(knots, knots[0] + values * (knots[-1] - knots[0]) / values[-1])
+        low, width = knots[0], knots[-1] - knots[0]
+        values = (1 - skew) * (knots - low) / width / (column / width).std() + skew * skewed
+        return cls(knots, low + width * (values / values[-1]))
 
     def __call__(self, column: Floats) -> Floats:
         below, above = np.minimum(column - self.knots[0], 0), np.maximum(column - self.knots[-1], 0)
@@ -61,7 +62,10 @@ def blank_share(columns: Floats, is_categorical: Bools, chances: Floats, share: 
 
 
 def blank_where(columns: Floats, is_categorical: Bools, unlucky: Bools) -> None:
-    columns[unlucky & ~_essential(columns, is_categorical)] = np.nan
+    """Each attribute keeps its range."""
+    kept, each = _essential(columns, is_categorical), np.arange(len(columns))
+    kept[each, columns.argmin(axis=1)] = kept[each, columns.argmax(axis=1)] = True
+    columns[unlucky & ~kept] = np.nan
 
 
 def _essential(columns: Floats, is_categorical: Bools) -> Bools:

@@ -50,7 +50,7 @@ class Verdict(NamedTuple):
 def judge(table: Dataset) -> Verdict:
     marks = try_learners(table)
     skill, smallest = float(marks.skills.max()), int(table.class_counts.min())
-    repeated = 1 - len(np.unique(row_keys(table.values))) / table.n_rows
+    repeated = repeated_share(table)
     warnings: dict[Rule, str] = {}
     if table.n_rows < LEAST_ROWS:
         warnings["rows"] = (
@@ -77,6 +77,10 @@ def judge(table: Dataset) -> Verdict:
         warnings["errors"] = "It is too easy: no quick learner makes an error, so algorithms will tie."
     quality = Quality(not warnings, repeated, smallest, skill, tuple(warnings.values()))
     return Verdict(quality, frozenset(warnings), marks)
+
+
+def repeated_share(table: Dataset) -> float:
+    return 1 - len(np.unique(row_keys(table.values))) / table.n_rows
 
 
 def row_keys(values: Floats) -> Ints:

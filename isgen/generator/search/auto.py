@@ -22,6 +22,8 @@ NEAR_MSE = 0.06
 FAR_MSE = 0.03
 """Nearer than this, the details are tuned in ever smaller steps."""
 ALMOST_MSE, POLISHES = 0.005, 2
+FAR_MISS_COST = 1.0
+"""What is still spent once it is clear that the target is out of reach."""
 SOUND_TRIES, OTHER_TRIES = 8, 2
 SOUND_SHARE = 0.7
 """Of the budget, after which an unsound table will do."""
@@ -55,12 +57,15 @@ class Attempt:
             start, steps * np.clip(math.sqrt(self.loss / FAR_MSE), 0.1, 1), patience, max_cost
         )
 
+    def _recipe(self, theta: Floats) -> Recipe:
+        return Recipe(self._family.mixture(theta), self._size.rows, self._draws.seed, self.scope.challenges)
+
     def _score(self, theta: Floats) -> float:
         """While the tables are safely sound only clear gains are judged, and after that any gain.
 
         A table that is not judged is taken to be as sound as the best.
         """
-        recipe = Recipe(self._family.mixture(theta), self._size.rows, self._draws.seed, self.scope.challenges)
+        recipe = self._recipe(theta)
         if not self.sound:
             return self._tally.score(recipe, self._draws).mse
         is_settling = self._tally.enough == UNSOUND_HIT
@@ -76,7 +81,7 @@ class Attempt:
 
     def _tune(self, start: Floats, steps: Floats, patience: int, max_cost: float) -> Iterator[None]:
         """Stop once ``patience`` evaluations have not cut the loss by a tenth, or the cost is spent."""
-        allowed = max(max_cost / self._size.cost_with(self.scope.challenges.irrelevant), self._fewest)
+        allowed = max(max_cost / self._recipe(start).cost, self._fewest)
         landmark, since_landmark = math.inf, 0
         for count, (loss, theta) in enumerate(evolve(self._score, start, steps, self._rng), 1):
             if loss < self.loss:
@@ -110,6 +115,8 @@ class AutoSearch:
             # An unsound table is of use only as a hit, so the nearest one is followed only if it is near.
             hopeful = (each for each in self._attempts if each.sound or each.loss < NEAR_MSE)
             best = min(hopeful, key=lambda attempt: attempt.loss)
+            if best.loss > PROMISING_MSE:
+                self._tally.wind_up(FAR_MISS_COST)
             yield from best.tune_details(1000, 3.0)
             yield from self._attempt(best.scope, self._plan(best.scope, best.sound), best.sound)
 

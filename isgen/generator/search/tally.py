@@ -59,6 +59,11 @@ class Tally:
     def is_over(self) -> bool:
         return self.best is not None and (self.spent >= 1 or self.best.rank[0] <= self.enough)
 
+    def wind_up(self, cost: float) -> None:
+        """Cut the default budget to this much more. One that the user has set stays."""
+        if self.max_cost < math.inf:
+            self.max_cost = min(self.max_cost, self.cost + cost)
+
     def score(self, recipe: Recipe, draws: Draws, judge_below: float = 0.0) -> Score:
         """Judging doubles the cost, so it is kept for a hit, and for an MSE below ``judge_below``."""
         self.evaluations += 1
