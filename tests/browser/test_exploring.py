@@ -27,6 +27,20 @@ def test_a_known_dataset_is_named_opened_and_imitated(user, services):
     expect(panel.get_by_role("row", name="Boundary length")).to_contain_text(f"{iris.features['n1']:.3f}")
 
 
+def test_the_first_way_to_imitate_is_a_lookalike_and_an_unsound_one_says_why(user, services):
+    user.page.fill("#setting-rows", "60")
+    user.find("iris")
+    user.panel.get_by_role("button", name="Make one like this").click()
+    user.page.get_by_role("menuitem").first.click()
+    expect(user.cards).to_contain_text("Look-alike of iris")
+    expect(user.cards.locator(".notice")).to_contain_text("Not a sound table. It has only 60 rows")
+    made, iris = services.generator.jobs()[0].dataset_id, services.datasets.named("iris").id
+    assert services.datasets.table(made).attributes == services.datasets.table(iris).attributes
+    user.cards.get_by_role("button", name="Details").click()
+    expect(user.panel).to_contain_text("Not a sound table")
+    expect(user.panel).to_contain_text("look-alike of iris")
+
+
 def test_colouring_keeps_the_zoom_and_a_reload_keeps_colouring_and_selection(user):
     user.zoom_in((0, 0))
     view = user.view()

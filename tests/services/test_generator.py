@@ -1,9 +1,11 @@
 import pytest
 
 from isgen.data import to_csv
+from isgen.data.corpus import load_table
 from isgen.generator import Progress, Request, Search
 from isgen.services.generator import HISTORY_LENGTH, KIND, _record, run_job
 from isgen.services.runner import Runner
+from isgen.store import uploads
 
 SMALL = {"rows": 60, "continuous": 3, "classes": 2, "max_evals": 60}
 
@@ -22,6 +24,25 @@ def test_a_job_stores_the_table_that_its_request_gives(services):
     assert record.generation.request == queued.request
 
     assert to_csv(services.datasets.table(record.id)) == to_csv(Search(queued.request).run().dataset)
+
+
+def test_a_lookalikes_job_carries_its_original_and_leaves_no_copy_of_it(services):
+    request, iris = Request(original="mine.csv", seed=0, max_evals=5), load_table("iris")
+    job_id = services.generator.submit(request, iris)
+    Runner(services.database, "w", {KIND: run_job}).run_queued()
+    record, expected = (
+        services.datasets.get(services.jobs.get(job_id).dataset_id),
+        Search(request, original=iris).run(),
+    )
+    assert to_csv(services.datasets.table(record.id)) == to_csv(expected.dataset)
+    assert record.generation.quality == expected.quality
+    with services.database.read() as connection:
+        assert uploads.packed_table(connection, job_id) is None
+
+
+def test_a_miss_of_some_features_has_no_target_to_mark(services):
+    services.generator.keep(Search(Request(features={"n1": 1, "l2": 0}, seed=0, **SMALL)).run())
+    assert services.datasets.points().missed == {}
 
 
 def test_a_miss_is_marked_and_twins_share_their_bytes(services):

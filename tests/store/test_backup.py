@@ -53,6 +53,19 @@ def test_a_home_of_the_first_format_opens_whole(first_format, tmp_path):
     )
 
 
+def test_a_home_and_a_recipe_of_the_second_format_open_whole(tmp_path):
+    (tmp_path / "isgen.sqlite").write_bytes(lzma.decompress((FORMATS / "database-2.sqlite.xz").read_bytes()))
+    with open_services(Settings(tmp_path)) as services:
+        check_the_first_formats_content(services)
+        plain, lookalike = (services.datasets.named(f"generated-{number}") for number in (515, 516))
+        assert content_hash(services.recipes.get(plain.id).rebuild()) == plain.content_hash
+    assert (plain.generation.request.skew, plain.generation.quality.sound) == (0.5, True)
+    assert lookalike.generation.quality.smallest_class == min(lookalike.class_counts)
+    recipe = Recipe.from_text((FORMATS / "recipe-2.json").read_text())
+    assert recipe.redrawn
+    assert content_hash(recipe.rebuild()) == lookalike.content_hash
+
+
 def everything(database):
     with database.read() as connection:
         return {name: connection.execute(select(table)).all() for name, table in metadata.tables.items()}

@@ -35,12 +35,12 @@ def check_request(request: Request, original: Dataset) -> None:
             f"The {original.n_classes} classes of {request.original} need at least as many components, "
             f"not {request.components}."
         )
-    _check_limits(request, original, int(labels.max()) if len(labels) else None)
+    _check_limits(request, original)
     if request.sound:
         _check_soundness(request, original)
 
 
-def _check_limits(request: Request, original: Dataset, labels: int | None) -> None:
+def _check_limits(request: Request, original: Dataset) -> None:
     rows, (fewest, most) = request.rows or original.n_rows, limits.COUNT_LIMITS["rows"]
     if not fewest <= rows <= most:
         raise InputError(
@@ -48,10 +48,11 @@ def _check_limits(request: Request, original: Dataset, labels: int | None) -> No
             "Fix its rows."
         )
     limits.checked("classes", original.n_classes)
+    distinct = np.array([len(np.unique(column[~np.isnan(column)])) for column in original.values.T])
+    is_continuous = (original.label_counts == 0) & (distinct > FEW_VALUES)
+    labels = int(distinct[~is_continuous].max(initial=2))
     limits.check_rows(rows, original.n_attributes + (request.irrelevant or 0), original.n_classes, labels)
-    numeric = original.values[:, original.label_counts == 0].T
-    has_continuous = any(len(np.unique(column[~np.isnan(column)])) > FEW_VALUES for column in numeric)
-    limits.check_challenges(request.challenges, rows, original.n_classes, has_continuous)
+    limits.check_challenges(request.challenges, rows, original.n_classes, bool(is_continuous.any()))
 
 
 def _check_soundness(request: Request, original: Dataset) -> None:
