@@ -26,19 +26,20 @@ def map_base(figure: Figure, theme: Theme, space: str, *, view_only: bool) -> di
 
 
 def _underlay_traces(theme: Theme) -> list[Trace]:
-    """The reach of sound tables lies within the other, so two equal washes make two tones."""
+    """The reach of sound tables lies within the other, and its stronger wash sets it apart."""
     shade = {
         "type": "scatter",
         "mode": "lines",
         "line": {"color": translucent(theme.muted, 0.22), "width": 1},
         "fill": "toself",
-        "fillcolor": translucent(theme.muted, 0.05),
+        "fillcolor": translucent(theme.muted, 0.09),
         "hoverinfo": "skip",
         "name": "Reach of sound tables",
         "legendgroup": "reach",
         "legendrank": 1002,
     }
-    return [shade | {"uid": "reachAny", "showlegend": False}, shade | {"uid": "reachUsual"}]
+    rim = {"uid": "reachAny", "showlegend": False, "fillcolor": translucent(theme.muted, 0.025)}
+    return [shade | rim, shade | {"uid": "reachUsual"}]
 
 
 def reach_rings(reach: Reach) -> dict[str, list[list[list[float]]]]:

@@ -19,6 +19,8 @@ from isgen.space import PAPER_SPACE, Space
 
 _ROUNDS, _CANDIDATES, _DIRECTIONS, _MUTATION = 14, 400, 48, 0.15
 _BRIDGE, _MARGIN = 0.5, 0.05
+_LEAST_ERROR = 0.01
+"""Further left a table can still be sound, by a handful of errors that a good learner does not make."""
 _HOPELESS_MSE = 1.0
 """A distance of 1.4, which is far more than the surrogate errs by."""
 
@@ -57,9 +59,13 @@ def _landings(scope: Scope, space: Space, excused: frozenset[Rule] | None) -> Fl
     directions = np.array([np.cos(angles), np.sin(angles)])
     choices, landings = rng.random((_CANDIDATES, N_CHOICES)), []
     for _ in range(_ROUNDS):
-        features, vitals = surrogate.predict(scope.settings(choices))
+        settings = scope.settings(choices)
+        features, vitals = surrogate.predict(settings)
         z = space.project_transformed(features)
-        shortfall = np.zeros(len(z)) if excused is None else AIMED.shortfall(vitals, excused)
+        shortfall = np.zeros(len(z))
+        if excused is not None:
+            too_easy = np.maximum(np.log1p(np.maximum(_LEAST_ERROR * settings.rows, 5)) - vitals[:, 1], 0)
+            shortfall = AIMED.shortfall(vitals, excused) + 0.02 * too_easy
         landings.append(z[shortfall < 1e-3])
         parents = choices[(z @ directions - 100 * shortfall[:, None]).argmax(axis=0)]
         choices = np.resize(parents, choices.shape) + rng.normal(0, _MUTATION, choices.shape)

@@ -1,6 +1,6 @@
 """Rebuild the surrogate's weights: ``python -m isgen.generator.search.training``.
 
-Run it whenever the knobs, the features or the quick learners change. It takes about twenty minutes.
+Run it whenever the knobs, the features or the quick learners change.
 """
 
 import warnings
