@@ -50,7 +50,8 @@ def series(
         search = services.generator.search(wanted.request, original)
         members = search.series(wanted, run_showing_progress(search))
         names = services.generator.keep_series(wanted, members)
-        provenance = Provenance(series_command(wanted, file_format), wanted.setting, wanted.request.original)
+        command = series_command(wanted, options.class_column, file_format)
+        provenance = Provenance(command, wanted.setting, wanted.request.original)
         manifest = suites.write_suite(services, names, provenance, out, file_format, baselines)
     if as_json:
         print_json({"setting": wanted.setting, "datasets": suites.with_quality(manifest, members)})

@@ -1,15 +1,18 @@
 """What the generator can make, checked in one place for requests and for recipes."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from isgen.checks import number_between, whole_number
+from isgen.arrays import Point
+from isgen.checks import is_number, number_between, whole_number
 from isgen.data.tidy import looks_like_ids
 from isgen.errors import InputError
+from isgen.features import FEATURE_KEYS
 from isgen.generator.model.challenges import Challenges, falling_shares
 from isgen.generator.model.size import Size
-from isgen.text import counted
+from isgen.text import chosen, counted
 
-MAX_CELLS = 10_000_000
+MAX_CELLS, MAX_COORDINATE, MAX_FEATURE = 10_000_000, 100.0, 1_000_000
 COUNT_LIMITS = {
     "rows": (4, 100_000),
     "continuous": (0, 500),
@@ -30,6 +33,50 @@ def checked(name: str, value: Any) -> int | float:
     if name in COUNT_LIMITS:
         return whole_number(spelt, value, *COUNT_LIMITS[name])
     return number_between(spelt, value, *NUMBER_LIMITS[name])
+
+
+def _pair(value: Any, complaint: str) -> tuple[Any, Any]:
+    try:
+        first, second = value
+    except (TypeError, ValueError):
+        raise InputError(f"{complaint}, not {value!r}.") from None
+    return first, second
+
+
+def checked_point(value: object) -> Point:
+    z1, z2 = _pair(value, "The target must be two numbers, z1 and z2")
+    for name, coordinate in (("z1", z1), ("z2", z2)):
+        if not is_number(coordinate):
+            raise InputError(f"The target's {name} must be a number, not {coordinate!r}.")
+        if abs(coordinate) > MAX_COORDINATE:
+            raise InputError(f"The target's {name} is far off the map. Known datasets lie between -3 and 3.")
+    return float(z1), float(z2)
+
+
+def checked_features(features: Mapping[str, Any]) -> dict[str, float]:
+    if not isinstance(features, Mapping) or not features:
+        raise InputError(
+            f"The features to match must be some of {', '.join(FEATURE_KEYS)}, with their values."
+        )
+    wanted = {}
+    for name, value in features.items():
+        key = chosen(str(name).strip().replace("-", "_"), FEATURE_KEYS, "feature")
+        unbounded = key in ("mi", "sd_v")
+        if key in wanted:
+            raise InputError(f"The feature {key} is given twice. Give it one value.")
+        if not is_number(value) or not 0 <= value <= (MAX_FEATURE if unbounded else 1):
+            allowed = f"between 0 and {MAX_FEATURE:,}" if unbounded else "between 0 and 1"
+            raise InputError(f"The feature {key} must be a number, {allowed}, not {value!r}.")
+        wanted[key] = float(value)
+    return {key: wanted[key] for key in FEATURE_KEYS if key in wanted}
+
+
+def checked_labels(labels: object) -> tuple[int, int]:
+    ends = _pair(labels, "Labels per attribute must be two numbers, the fewest and the most")
+    fewest, most = (whole_number("labels per attribute", end, *LABEL_LIMITS) for end in ends)
+    if fewest > most:
+        raise InputError(f"The fewest labels per attribute ({fewest}) exceed the most ({most}).")
+    return fewest, most
 
 
 def check_model(components: int, continuous: int, categorical: int, most_labels: int) -> None:

@@ -5,21 +5,18 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any, Literal, Protocol, Self
 
 from isgen.arrays import Point
-from isgen.checks import is_number, whole_number
 from isgen.errors import InputError
-from isgen.features import FEATURE_KEYS
 from isgen.generator import limits
 from isgen.generator.model.challenges import CHALLENGE_NAMES, Challenges, falling_counts
 from isgen.generator.model.size import COMPONENTS_PER_CLASS
 from isgen.generator.quality.rules import LEAST_ATTRIBUTES, LEAST_PER_CLASS, LEAST_ROWS, Rule
-from isgen.text import chosen, listed
+from isgen.text import listed
 
 Method = Literal["auto", "paper"]
 Match = Literal["position", "features", "table"]
 
 REACHED_MSE = 1e-3
 DEFAULT_LABELS = (2, 6)
-MAX_COORDINATE, MAX_FEATURE = 100.0, 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,12 +55,12 @@ class Request:
     space: str = "paper"
 
     def __post_init__(self) -> None:
-        checked: dict[str, Any] = {"labels": _label_range(self.labels)}
+        checked: dict[str, Any] = {"labels": limits.checked_labels(self.labels)}
         self._check_aim()
         if self.target is not None:
-            checked["target"] = _point(self.target)
+            checked["target"] = limits.checked_point(self.target)
         if self.features is not None:
-            checked["features"] = _feature_values(self.features)
+            checked["features"] = limits.checked_features(self.features)
         for name in (*limits.COUNT_LIMITS, *limits.NUMBER_LIMITS):
             if getattr(self, name) is not None:
                 checked[name] = limits.checked(name, getattr(self, name))
@@ -80,7 +77,7 @@ class Request:
         if self.original is None:  # A look-alike's sizes are checked beside its original's.
             self._check_sizes_together()
             self._check_challenges()
-            self.check_soundness()
+            self._check_soundness()
 
     @property
     def given_challenges(self) -> dict[str, Any]:
@@ -137,7 +134,7 @@ class Request:
             )
         return broken
 
-    def check_soundness(self) -> None:
+    def _check_soundness(self) -> None:
         if self.sound and self.unsound_sizes:
             needed = next(iter(self.unsound_sizes.values()))
             raise InputError(f"Only a sound table will do, but a sound table needs {needed}.")
@@ -218,47 +215,3 @@ def aim_at(model: Placed, match: Match = "position") -> dict[str, Any]:
     if match not in ("position", "features"):
         raise InputError(f"A dataset is matched by 'position', 'features' or 'table', not {match!r}.")
     return {"target": model.z} if match == "position" else {"features": model.features}
-
-
-def _pair(value: Any, complaint: str) -> tuple[Any, Any]:
-    try:
-        first, second = value
-    except (TypeError, ValueError):
-        raise InputError(f"{complaint}, not {value!r}.") from None
-    return first, second
-
-
-def _point(value: object) -> Point:
-    z1, z2 = _pair(value, "The target must be two numbers, z1 and z2")
-    for name, coordinate in (("z1", z1), ("z2", z2)):
-        if not is_number(coordinate):
-            raise InputError(f"The target's {name} must be a number, not {coordinate!r}.")
-        if abs(coordinate) > MAX_COORDINATE:
-            raise InputError(f"The target's {name} is far off the map. Known datasets lie between -3 and 3.")
-    return float(z1), float(z2)
-
-
-def _feature_values(features: Mapping[str, Any]) -> dict[str, float]:
-    if not isinstance(features, Mapping) or not features:
-        raise InputError(
-            f"The features to match must be some of {', '.join(FEATURE_KEYS)}, with their values."
-        )
-    wanted = {}
-    for name, value in features.items():
-        key = chosen(str(name).strip().replace("-", "_"), FEATURE_KEYS, "feature")
-        unbounded = key in ("mi", "sd_v")
-        if key in wanted:
-            raise InputError(f"The feature {key} is given twice. Give it one value.")
-        if not is_number(value) or not 0 <= value <= (MAX_FEATURE if unbounded else 1):
-            allowed = f"between 0 and {MAX_FEATURE:,}" if unbounded else "between 0 and 1"
-            raise InputError(f"The feature {key} must be a number, {allowed}, not {value!r}.")
-        wanted[key] = float(value)
-    return {key: wanted[key] for key in FEATURE_KEYS if key in wanted}
-
-
-def _label_range(labels: object) -> tuple[int, int]:
-    ends = _pair(labels, "Labels per attribute must be two numbers, the fewest and the most")
-    fewest, most = (whole_number("labels per attribute", end, *limits.LABEL_LIMITS) for end in ends)
-    if fewest > most:
-        raise InputError(f"The fewest labels per attribute ({fewest}) exceed the most ({most}).")
-    return fewest, most

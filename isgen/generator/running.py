@@ -85,7 +85,7 @@ class Search:
             request, recipe = series.later_member(first.recipe, value)
             if self._original is not None:
                 recipe = replace(recipe, redrawn={})
-                recipe, _ = Copies(self._original).avoided(recipe, recipe.draws())
+                recipe, _ = Copies(self._original, request.sound).avoided(recipe, recipe.draws())
             members.append(
                 self._delivered(request, Outcome(recipe, None, 0, ()), Objective.of(request, self._space), 0)
             )

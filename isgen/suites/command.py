@@ -13,10 +13,11 @@ def gaps_command(request: Request, count: int, within: Sequence[Point] | None, f
     return _line("gaps", ["--count", str(count), *_flags(request, "target"), *corners], file_format)
 
 
-def series_command(series: Series, file_format: str) -> str:
+def series_command(series: Series, class_column: str | None, file_format: str) -> str:
     values = ",".join(map(_word, series.values))
     varied = ["--vary", f"{series.setting.replace('_', '-')}={values}"]
-    return _line("series", [*varied, *_flags(series.request, series.setting)], file_format)
+    column = ["--class-column", class_column] if class_column and series.request.original else []
+    return _line("series", [*varied, *_flags(series.request, series.setting), *column], file_format)
 
 
 def _line(command: str, words: list[str], file_format: str) -> str:

@@ -16,10 +16,10 @@ ROOM = 10
 
 
 class Copies:
-    def __init__(self, original: Dataset) -> None:
+    def __init__(self, original: Dataset, must_be_sound: bool) -> None:
         self._keys = np.unique(row_keys(original.values))
         self._width = original.n_attributes
-        self._may_repeat = len(self._keys) < (1 - MOST_REPEATED) * original.n_rows
+        self._may_repeat = not must_be_sound and len(self._keys) < (1 - MOST_REPEATED) * original.n_rows
         distinct = [len(np.unique(column)) for column in original.values.T]
         self._log_combinations = float(np.log(distinct).sum())
 

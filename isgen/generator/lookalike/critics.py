@@ -1,12 +1,12 @@
 """What a look-alike's search dislikes in a table, apart from where it lies."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from isgen.arrays import Floats
 from isgen.data import Dataset, complete
-from isgen.generator.lookalike.tuning import Blemish
 from isgen.generator.quality import Rule, judge
 from isgen.generator.quality.learners import stratified_rows, try_learners
 from isgen.generator.quality.leeway import AIMED, SAFE
@@ -14,6 +14,19 @@ from isgen.generator.quality.leeway import AIMED, SAFE
 ERROR_WEIGHT = 12.0
 """So that errors which are 0.02 off weigh as much as lying 0.1 from the original."""
 SLIGHT_DIFFERENCE = 0.01
+
+
+class Blemish(NamedTuple):
+    """What is wrong with a table besides its place."""
+
+    loss: float
+    """On the scale of an MSE on the map."""
+    is_slight: bool
+    is_grave: bool = False
+
+
+class Critic(Protocol):
+    def __call__(self, table: Dataset, is_stand_in: bool) -> Blemish: ...
 
 
 class Unlike:

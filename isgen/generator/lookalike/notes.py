@@ -1,11 +1,23 @@
 """Tell the user where a look-alike had to depart from its original."""
 
+import math
+
 import numpy as np
 
+from isgen.arrays import Point
 from isgen.data import Dataset
 from isgen.generator.lookalike.copies import MOST_COPIED, Copies
 from isgen.generator.model.recipe import Recipe
-from isgen.generator.request import Request
+from isgen.generator.request import REACHED_MSE, Request
+from isgen.generator.search.advice import miss_note
+
+
+def miss_notes(request: Request, z: Point, mse: float, is_hopeless: bool) -> list[str]:
+    if mse < REACHED_MSE:
+        return []
+    if request.target is None and request.features is None:
+        return [f"It lies {math.sqrt(2 * mse):.2f} from {request.original}. Another seed may come nearer."]
+    return [miss_note(request, z, mse, is_hopeless)]
 
 
 def lookalike_notes(request: Request, original: Dataset, recipe: Recipe, copies: Copies) -> list[str]:

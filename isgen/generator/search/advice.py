@@ -51,7 +51,7 @@ def _remedy(request: Request) -> str:
     if request.original is not None:
         return "A table with these columns may not get so far: try a nearer target."
     if request.sound:
-        return "A table that need not be sound may get there."
+        return "No sound table was found that comes nearer."
     if request.features is not None:
         return "These features may not occur together. Another seed may help."
     return "This spot may lie outside what any dataset can reach: try nearer the known ones."

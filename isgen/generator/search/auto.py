@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from isgen.arrays import Floats
 from isgen.generator.model.draws import Draws
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.request import Request
-from isgen.generator.search.evolution import evolve
+from isgen.generator.search.evolution import evolve, while_improving
 from isgen.generator.search.knobs import N_KNOBS, KnobFamily
 from isgen.generator.search.planning import Plan, plan
 from isgen.generator.search.scopes import Scope, other_scopes, sound_scopes
@@ -80,16 +81,12 @@ class Attempt:
         return mse + self._is_wary * shortfall
 
     def _tune(self, start: Floats, steps: Floats, patience: int, max_cost: float) -> Iterator[None]:
-        """Stop once ``patience`` evaluations have not cut the loss by a tenth, or the cost is spent."""
-        allowed = max(max_cost / self._recipe(start).cost, self._fewest)
-        landmark, since_landmark = math.inf, 0
-        for count, (loss, theta) in enumerate(evolve(self._score, start, steps, self._rng), 1):
+        allowed = math.ceil(max(max_cost / self._recipe(start).cost, self._fewest))
+        evaluations = while_improving(evolve(self._score, start, steps, self._rng), patience)
+        for loss, theta in islice(evaluations, allowed):
             if loss < self.loss:
                 self.loss, self.theta = loss, theta
-            landmark, since_landmark = (loss, 0) if loss < 0.9 * landmark else (landmark, since_landmark + 1)
             yield
-            if since_landmark >= patience or count >= allowed:
-                return
 
 
 class AutoSearch:

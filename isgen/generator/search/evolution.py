@@ -51,6 +51,18 @@ def evolve(
             strategy.tell(offsets, losses)
 
 
+def while_improving(
+    evaluations: Iterator[tuple[float, Floats]], patience: int
+) -> Iterator[tuple[float, Floats]]:
+    """Stop once ``patience`` evaluations have not cut the loss by a tenth."""
+    landmark, since_landmark = math.inf, 0
+    for loss, theta in evaluations:
+        yield loss, theta
+        landmark, since_landmark = (loss, 0) if loss < 0.9 * landmark else (landmark, since_landmark + 1)
+        if since_landmark >= patience:
+            return
+
+
 def bipop(
     loss: Callable[[Floats], float], draw_start: Callable[[], Floats], steps: Floats, rng: np.random.Generator
 ) -> Iterator[tuple[float, Floats]]:
