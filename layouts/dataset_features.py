@@ -30,7 +30,7 @@ def compared_features(
     made = record.generation
     if made is None:
         return own_features(point)
-    wanted = made.request.features or (model.values if model else None)
+    wanted = made.request.features or (model.values if model else {})
     axes: _Rows = [
         [f"Position z{axis + 1}", number(point.z[axis]), number(made.target[axis])]
         for axis in (0, 1)
@@ -39,12 +39,13 @@ def compared_features(
     if not axes and not wanted:
         return own_features(point)
     features = [
-        [*row, number(wanted[feature.key]) if wanted else ""]
+        [*row, number(wanted[feature.key]) if feature.key in wanted else ""]
         for row, feature in zip(_named(point.values), FEATURES, strict=True)
     ]
     if model is None or made.request.features:
         return section("Features", table(["Feature", "Value", "Target"], [*axes, *features], "numbers"))
-    note = f"The model is {model.name}. Only its position was aimed at, so the features may differ."
+    aims = "Its position and errors were" if made.request.original else "Only its position was"
+    note = f"The model is {model.name}. {aims} aimed at, so the features may differ."
     compared = table(["Feature", "Value", "Model"], [*axes, *features], "numbers")
     return section("Features", compared, html.P(note, className="small-print"))
 

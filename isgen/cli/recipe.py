@@ -92,17 +92,31 @@ def sample(
 @app.command()
 def show(source: RecipeSource, space: sources.SpaceName = "paper", as_json: JsonFlag = False) -> None:
     """Print the model's sizes, its Bayes error, and where fresh samples of it land."""
+    from isgen.generator.model.challenges import CHALLENGE_NAMES
+
     recipe = _recipe(source)
     z, study = _study(source, recipe, sources.space(space))
+    table = recipe.rebuild()
+    categorical = sum(attribute.labels is not None for attribute in table.attributes)
     sizes = {
-        key: getattr(recipe.size, key)
-        for key in ("rows", "continuous", "categorical", "classes", "components")
+        "rows": table.n_rows,
+        "continuous": table.n_attributes - categorical,
+        "categorical": categorical,
+        "classes": table.n_classes,
+        "components": recipe.size.components,
     }
+    challenges = {name: value for name in CHALLENGE_NAMES if (value := getattr(recipe.challenges, name))}
     if as_json:
-        print_json(sizes | {"z": z} | asdict(study))
+        more = {"z": z, "challenges": challenges, "irrelevant_attributes": recipe.irrelevant_attributes}
+        print_json(sizes | more | asdict(study))
         return
     z1, z2 = zip(*study.fresh, strict=True)
     print(", ".join(f"{count:,} {key}" for key, count in sizes.items()) + f", at {position(z)}")
+    if challenges:
+        print(
+            "Challenges:",
+            ", ".join(f"{name.replace('_', '-')} {each:g}" for name, each in challenges.items()),
+        )
     print(f"Bayes error: {study.bayes_error:.4f}")
     print(
         f"{counted(len(z1), 'fresh sample')} land at z1 {min(z1):.3f} to {max(z1):.3f} and "

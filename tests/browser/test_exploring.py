@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from isgen.generator import Request
 from isgen.plots import DARK, LIGHT
 from tests.browser.driver import PLOT
 
@@ -39,6 +40,18 @@ def test_the_first_way_to_imitate_is_a_lookalike_and_an_unsound_one_says_why(use
     user.cards.get_by_role("button", name="Details").click()
     expect(user.panel).to_contain_text("Not a sound table")
     expect(user.panel).to_contain_text("look-alike of iris")
+
+
+def test_datasets_without_a_target_have_their_cards_and_panels(user, services):
+    for aim, title, shown in [
+        ({"features": {"n1": 0.321}}, "Features", "aimed at 1 feature"),
+        ({"label_noise": 0.1}, "Challenges", "Challenges: label noise 0.1"),
+    ]:
+        services.generator.submit(Request(**aim, rows=120, seed=0))
+        user.page.get_by_role("tab", name="Generate").click()
+        expect(user.cards.first).to_contain_text(title)
+        user.cards.first.get_by_role("button", name="Details").click()
+        expect(user.panel).to_contain_text(shown)
 
 
 def test_colouring_keeps_the_zoom_and_a_reload_keeps_colouring_and_selection(user):

@@ -38,6 +38,15 @@ def test_the_bayes_error_is_shown_with_the_model_and_beside_the_errors(isgen, ma
     assert lines[1].split()[:3] == ["(Bayes)", "-", error]
 
 
+def test_challenges_need_no_target_and_an_unsound_table_says_so(isgen):
+    line = "generate --irrelevant 2 --skew 0.5 --rows 60 --continuous 5 --out a.csv --recipe a.json"
+    said = isgen(line).out
+    assert "not sound. It has only 60 rows" in said
+    shown = isgen("recipe show a.json --json").json
+    assert (shown["continuous"], shown["irrelevant_attributes"]) == (5, ["x4", "x5"])
+    assert shown["challenges"] == {"irrelevant": 2, "skew": 0.5}
+
+
 def test_a_duel_reports_its_gap(isgen):
     result = isgen("generate --favour knn --over LDA --rows 60 --max-evals 10 --out new.csv --json")
     assert (result.json["target"], result.json["mse"]) == (None, None)
@@ -46,7 +55,7 @@ def test_a_duel_reports_its_gap(isgen):
 
 
 def test_gaps_are_filled_inside_a_polygon_and_kept(isgen):
-    line = f"gaps --count 2 --within -1,-0.5 1,-0.5 1,1.5 -1,1.5 {SMALL} --format arff --out new.zip"
+    line = f"gaps --count 2 --within -1,-0.5 1,-0.5 1,1.5 -1,1.5 {SMALL} --format arff --no-baselines --out new.zip"
     filled = isgen(f"{line} --json").json
     assert filled["coverage_after"] >= filled["coverage_before"] > 0
     kept = [row["name"] for row in isgen("datasets list --json").json]

@@ -53,7 +53,7 @@ def cost_of_trying(table: Dataset) -> float:
 
 def _sampled_shape(table: Dataset) -> tuple[int, int]:
     width = int(np.clip(table.label_counts, 1, _MOST_LABELS).sum())
-    return min(table.n_rows, MOST_ROWS, max(MOST_CELLS // width, 200)), width
+    return min(table.n_rows, MOST_ROWS, max(MOST_CELLS // width, MOST_ROWS // 2)), width
 
 
 def _sampled_rows(table: Dataset) -> Ints:
