@@ -55,7 +55,8 @@ def test_a_duel_reports_its_gap(isgen):
 
 
 def test_gaps_are_filled_inside_a_polygon_and_kept(isgen):
-    line = f"gaps --count 2 --within -1,-0.5 1,-0.5 1,1.5 -1,1.5 {SMALL} --format arff --no-baselines --out new.zip"
+    line = f"gaps --count 2 --within -1,-0.5 1,-0.5 1,1.5 -1,1.5 {SMALL} --format arff --out new.zip"
+    line += " --no-baselines"
     filled = isgen(f"{line} --json").json
     assert filled["coverage_after"] >= filled["coverage_before"] > 0
     kept = [row["name"] for row in isgen("datasets list --json").json]
