@@ -61,7 +61,7 @@ def _free_scope(request: Request, rows: int, attributes: Span) -> Scope:
 
 def aimed_starts(request: Request, objective: Objective, rng: np.random.Generator) -> Iterator[Entrant]:
     """Sizes and class shares that suit the target, with other knobs partly from the same plan."""
-    for theta, (size, knobs, _) in zip(_designs(rng), cycle(_plans(request, objective, rng))):
+    for theta, (size, knobs, *_) in zip(_designs(rng), cycle(_plans(request, objective, rng))):
         kept = rng.random(len(knobs)) < rng.choice([0, 0.5, 1])
         kept[SHARE_KNOBS] = True
         theta[N_SHAPES:][kept] = knobs[kept]

@@ -18,7 +18,9 @@ from isgen.generator.search.surrogate import shipped_surrogate
 from isgen.generator.search.tally import SOUND_HIT, UNSOUND_HIT, Tally
 
 KNOB_STEP, DETAIL_STEP = 0.08, 0.2
-PROMISING_MSE = 0.1
+PROMISING_MSE, PROMISING_SOUND_MSE = 0.1, 0.08
+GLIMPSE = 5
+NEWTON_STEPS, NEWTON_DAMPING = 8, 0.3
 NEAR_MSE = 0.06
 FAR_MSE = 0.03
 """Nearer than this, the details are tuned in ever smaller steps."""
@@ -43,12 +45,15 @@ class Attempt:
         self._fewest = FEWEST_EVALUATIONS if scope.rows[0] < scope.rows[1] else FEWEST_AT_FIXED_ROWS
         self._draws = Draws.of(start.size, rng)
         self._tally, self._rng = tally, rng
+        self._slopes = start.slopes
+        self._features: Floats | None = None
         self._is_wary, self._judged_mse, self._shortfall = False, math.inf, 0.0
 
     def tune_knobs(self, max_cost: float) -> Iterator[None]:
-        self.loss = self._score(self.theta)
-        yield
-        yield from self._tune(self.theta, np.full(N_KNOBS, KNOB_STEP), 100, max_cost)
+        if self.loss == math.inf:
+            yield from self._follow_slopes()
+        if len(self.theta) == N_KNOBS:
+            yield from self._tune(self.theta, np.full(N_KNOBS, KNOB_STEP), 100, max_cost)
 
     def tune_details(self, patience: int, max_cost: float) -> Iterator[None]:
         start = np.zeros(N_KNOBS + self._family.n_details)
@@ -57,6 +62,19 @@ class Attempt:
         yield from self._tune(
             start, steps * np.clip(math.sqrt(self.loss / FAR_MSE), 0.1, 1), patience, max_cost
         )
+
+    def _follow_slopes(self) -> Iterator[None]:
+        """Newton's method with the surrogate's slopes, which often lands before CMA-ES has a generation."""
+        theta, coordinates = self.theta, self._slopes.shape[1]
+        for _ in range(NEWTON_STEPS if 0 < coordinates <= 2 else 1):
+            if (loss := self._score(theta)) < self.loss:
+                self.loss, self.theta = loss, theta
+            yield
+            if self._features is None:
+                return
+            miss = self._tally.objective.miss(self._features)
+            damped = self._slopes.T @ self._slopes + NEWTON_DAMPING * np.eye(coordinates)
+            theta = np.clip(theta - np.clip(self._slopes @ np.linalg.solve(damped, miss), -0.15, 0.15), 0, 1)
 
     def _recipe(self, theta: Floats) -> Recipe:
         return Recipe(self._family.mixture(theta), self._size.rows, self._draws.seed, self.scope.challenges)
@@ -68,10 +86,11 @@ class Attempt:
         """
         recipe = self._recipe(theta)
         if not self.sound:
-            return self._tally.score(recipe, self._draws).mse
+            mse, *_, self._features = self._tally.score(recipe, self._draws)
+            return mse
         is_settling = self._tally.enough == UNSOUND_HIT
         threshold = self.loss if self._is_wary or is_settling else self._judged_mse / 4
-        mse, shortfall, is_safe = self._tally.score(recipe, self._draws, threshold)
+        mse, shortfall, is_safe, self._features = self._tally.score(recipe, self._draws, threshold)
         if shortfall is None:
             return mse + self._shortfall
         self._is_wary |= not is_safe
@@ -105,17 +124,29 @@ class AutoSearch:
             if self._tally.spent >= SOUND_SHARE:
                 break
         self._tally.enough = UNSOUND_HIT
-        for scope in self._other_scopes * OTHER_TRIES:
-            if (start := self._plan(scope, sound=False)).expected_mse < PROMISING_MSE:
-                yield from self._attempt(scope, start, sound=False)
+        yield from self._seek_any()
+        yield from min(self._attempts, key=self._weighed_loss).tune_knobs(0.7)
         while True:
-            # An unsound table is of use only as a hit, so the nearest one is followed only if it is near.
-            hopeful = (each for each in self._attempts if each.sound or each.loss < NEAR_MSE)
-            best = min(hopeful, key=lambda attempt: attempt.loss)
+            best = min(self._attempts, key=self._weighed_loss)
             if best.loss > PROMISING_MSE:
                 self._tally.wind_up(FAR_MISS_COST)
             yield from best.tune_details(1000, 3.0)
             yield from self._attempt(best.scope, self._plan(best.scope, best.sound), best.sound)
+
+    def _weighed_loss(self, attempt: Attempt) -> float:
+        return attempt.loss * (1 if attempt.sound else self._tally.unsound_price)
+
+    def _seek_any(self) -> Iterator[None]:
+        """Every promising scope in turn, or else the least hopeless one."""
+        outlook: dict[Scope, Plan] = {}
+        for scope in self._other_scopes * OTHER_TRIES:
+            start = outlook[scope] = self._plan(scope, sound=False)
+            if start.expected_mse < PROMISING_MSE:
+                yield from self._attempt(scope, start, sound=False)
+        if outlook and all(attempt.sound for attempt in self._attempts):
+            yield from self._attempt(
+                *min(outlook.items(), key=lambda pair: pair[1].expected_mse), sound=False
+            )
 
     def _seek_sound(self) -> Iterator[None]:
         """Each try goes to the most promising scope. Later ones, and those that failed, count less."""
@@ -123,7 +154,10 @@ class AutoSearch:
         starts: dict[Scope, Plan] = {}
         for _ in range(SOUND_TRIES):
             scope = self._most_promising(starts, handicaps)
-            if self._attempts and starts[scope].expected_mse + handicaps[scope] > PROMISING_MSE:
+            if starts[scope].expected_mse + handicaps[scope] > PROMISING_SOUND_MSE:
+                if not self._attempts:  # So that there is a sound table to fall back on, or to come back to.
+                    self._attempts.append(Attempt(scope, starts[scope], self._tally, self._rng, sound=True))
+                    yield from islice(self._attempts[0].tune_knobs(0), GLIMPSE)
                 return
             yield from self._attempt(scope, starts.pop(scope), sound=True)
             handicaps[scope] += (min(self._attempts[-1].loss / 2, 0.05) + 0.003) / self._effort**2

@@ -45,13 +45,19 @@ class Objective:
         offset = (self.space.standardise(stand_in) - self.space.standardise(real)) @ self.view
         return replace(self, goal=self.goal + offset)
 
+    def miss(self, features: Floats) -> Floats:
+        return self.space.standardise(features) @ self.view - self.goal
+
+    def expected_misses(self, transformed: Floats) -> Floats:
+        """For each row of features that are already transformed, as the surrogate gives them."""
+        return (transformed - self.space.mean) / self.space.deviation @ self.view - self.goal
+
     def mse(self, features: Floats) -> float:
-        miss = self.space.standardise(features) @ self.view - self.goal
+        miss = self.miss(features)
         return float(miss @ miss) / max(len(miss), 1)
 
     def expected_mse(self, transformed: Floats) -> Floats:
-        """For each row of features that are already transformed, as the surrogate gives them."""
-        misses = (transformed - self.space.mean) / self.space.deviation @ self.view - self.goal
+        misses = self.expected_misses(transformed)
         return np.asarray(misses**2 @ self._stiffness / max(len(self.goal), 1))
 
     @cached_property

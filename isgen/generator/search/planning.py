@@ -8,7 +8,7 @@ from isgen.arrays import Floats
 from isgen.generator.model.size import Size
 from isgen.generator.quality import Rule
 from isgen.generator.quality.leeway import PLANNED
-from isgen.generator.search.knobs import PLAIN_KNOBS
+from isgen.generator.search.knobs import N_KNOBS, PLAIN_KNOBS
 from isgen.generator.search.objective import Objective
 from isgen.generator.search.scopes import N_CHOICES, Scope
 from isgen.generator.search.surrogate import Surrogate
@@ -16,6 +16,7 @@ from isgen.generator.search.surrogate import Surrogate
 _ROUNDS, _CANDIDATES, _ELITE = 8, 160, 16
 _PLAINNESS = np.concatenate([[0.012, 0.004, 0.003, 0.003], np.full(len(PLAIN_KNOBS), 0.002)])
 """The price of leaving the plain choices. Rows and classes weigh most, since they make a search slow."""
+_TURN = 0.06
 _ORDINARY_SKILL = 0.75
 """Where nothing is aimed at. It leaves room both to do better and to do worse."""
 
@@ -25,6 +26,8 @@ class Plan(NamedTuple):
     knobs: Floats
     expected_mse: float
     """With the expected shortfall in soundness, where that is wanted."""
+    slopes: Floats
+    """Knobs by coordinates: how the table is expected to move as each knob turns."""
 
 
 def plan(
@@ -54,4 +57,12 @@ def plan(
         choices = np.clip(rng.normal(elite.mean(axis=0), spread, (_CANDIDATES, N_CHOICES)), 0, 1)
         choices[0] = elite[0]
     best = int(ranking[0])
-    return Plan(settings.size(best), settings.knobs[best], float(errors[best]))
+    slopes = _slopes(scope, objective, surrogate, elite[0])
+    return Plan(settings.size(best), settings.knobs[best], float(errors[best]), slopes)
+
+
+def _slopes(scope: Scope, objective: Objective, surrogate: Surrogate, choice: Floats) -> Floats:
+    turns = _TURN * np.eye(N_CHOICES)[-N_KNOBS:]
+    turned = np.clip(np.vstack([choice + turns, choice - turns]), 0, 1)
+    up, down = np.split(objective.expected_misses(surrogate.predict(scope.settings(turned)).features), 2)
+    return np.asarray((up - down) / (turned[:N_KNOBS] - turned[N_KNOBS:]).sum(axis=1, keepdims=True))

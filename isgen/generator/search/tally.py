@@ -22,15 +22,16 @@ class Score(NamedTuple):
     shortfall: float | None = None
     """In soundness, on the same scale. None where the table was not judged."""
     is_safe: bool = False
+    features: Floats | None = None
 
 
 UNUSABLE = Score(1e6)
-SAFE_HIT, SOUND_HIT, UNSOUND_HIT, SOUND_MISS, UNSOUND_MISS = range(5)
+SAFE_HIT, SOUND_HIT, UNSOUND_HIT, MISS, FORBIDDEN = range(5)
 
 
 class Candidate(NamedTuple):
     rank: tuple[float, ...]
-    """Lower is better. The first number is one of ``SAFE_HIT`` to ``UNSOUND_MISS``."""
+    """Lower is better. The first number is one of ``SAFE_HIT`` to ``FORBIDDEN``."""
     mse: float
     features: Floats
     recipe: Recipe
@@ -75,7 +76,7 @@ class Tally:
         features = features_of(table)
         mse = self.objective.mse(features)
         is_hit, shortfall, is_safe = mse < REACHED_MSE, None, False
-        rank: tuple[float, ...] = (SAFE_HIT if is_hit else UNSOUND_MISS, mse)
+        rank = (SAFE_HIT, mse) if is_hit else self._rank(mse, broken=1, risk=0)
         if self.excused is not None and (is_hit or mse < judge_below):
             self.cost += cost_of_trying(table)
             verdict = judge(table)
@@ -85,13 +86,16 @@ class Tally:
             rank, is_safe = self._rank(mse, len(broken), risk), not (broken or risk)
         if self.best is None or rank < self.best.rank:
             self.best = Candidate(rank, mse, features, recipe)
-        return Score(mse, shortfall, is_safe)
+        return Score(mse, shortfall, is_safe, features)
 
-    def _rank(self, mse: float, broken: int, shortfall: float) -> tuple[float, ...]:
-        if not broken:
-            return (
-                (SOUND_MISS, mse) if mse >= REACHED_MSE else (SOUND_HIT if shortfall else SAFE_HIT, shortfall)
-            )
-        if mse < REACHED_MSE and not self.only_sound:
-            return UNSOUND_HIT, broken, shortfall
-        return UNSOUND_MISS, mse
+    def _rank(self, mse: float, broken: int, risk: float) -> tuple[float, ...]:
+        if broken and self.only_sound:
+            return FORBIDDEN, mse
+        if mse < REACHED_MSE:
+            return (UNSOUND_HIT, broken, risk) if broken else (SOUND_HIT if risk else SAFE_HIT, risk)
+        return MISS, mse * (self.unsound_price if broken or risk else 1)
+
+    @property
+    def unsound_price(self) -> float:
+        """A miss that is not safely sound counts as this many times further off, in MSE."""
+        return 2 if self.excused == frozenset() else 1

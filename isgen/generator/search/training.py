@@ -94,7 +94,7 @@ def aimed_settings(surrogate: Surrogate, rng: np.random.Generator) -> list[Setti
     scopes = (sound_scopes if is_sound else other_scopes)(Request(target=(z1, z2)))
     scope = random_scope(rng) if rng.random() < 0.3 else scopes[max(int(rng.integers(-1, len(scopes))), 0)]
     objective = Objective.at((z1, z2), PAPER_SPACE)
-    size, knobs, _ = plan(scope, objective, surrogate, rng, frozenset() if is_sound else None)
+    size, knobs, *_ = plan(scope, objective, surrogate, rng, frozenset() if is_sound else None)
     sizes = np.array([[size.rows, size.continuous, size.categorical, size.classes, size.least_per_class]])
     nearby = np.clip(rng.normal(knobs, 0.07, (SETTINGS_PER_TARGET, 1, N_KNOBS)), 0, 1)
     if scope.imbalance:
