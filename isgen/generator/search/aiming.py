@@ -16,7 +16,7 @@ from isgen.generator.search.tally import UNSOUND_HIT, Tally
 PAPER_EVALUATIONS = 100_000
 DEFAULT_COST = 12.0
 """The default method's budget, in the estimated seconds of ``Size.cost``."""
-HOPELESS_COST = 0.15
+HOPELESS_COST, HOPELESS_EVALUATIONS = 0.15, 50
 FEWEST_EVALUATIONS, MOST_COST = 400, 80.0
 """Where the user fixes so large a table that the usual budget would end the search before it began."""
 
@@ -39,8 +39,10 @@ class Aiming:
         self._tally = Tally(objective, frozenset(request.unsound_sizes), only_sound=request.sound)
         if request.max_evals:
             self._tally.max_evaluations = request.max_evals
+        elif is_hopeless:
+            self._tally.max_cost, self._tally.max_evaluations = HOPELESS_COST, HOPELESS_EVALUATIONS
         else:
-            self._tally.max_cost = HOPELESS_COST if is_hopeless else _budget(request)
+            self._tally.max_cost = _budget(request)
         self._evaluations = AutoSearch(request, self._tally, rng).evaluations()
 
     def steps(self) -> Iterator[Progress]:
