@@ -46,6 +46,8 @@ def test_a_click_gives_a_file_that_lands_there(user, services, tmp_path, zoomed)
 def test_progress_is_live_survives_a_reload_and_can_be_cancelled(user, services):
     left, _, bottom, _ = user.view()
     user.page.fill("#setting-rows", "2000")
+    # Unlike the default method, the paper's does not give up on a spot that is far out of reach.
+    user.page.locator("#setting-method").get_by_text("Paper").click()
     clicked = user.click_empty((left + 0.1, bottom + 0.1))
     expect(user.cards).to_contain_text("Best MSE")
     user.page.reload()
