@@ -111,7 +111,7 @@ def test_a_miss_is_shown_as_a_miss(user, services):
     services.generator.submit(Request(target=OUT_OF_REACH, max_evals=60, seed=0))
     expect(user.cards).to_have_attribute("data-status", "missed")
     distance = math.dist(services.generator.jobs()[0].best.z, OUT_OF_REACH)
-    expect(user.cards.locator(".notice")).to_contain_text(f"{distance:.2f}")
+    expect(user.cards.locator(".notice").first).to_contain_text(f"{distance:.2f}")
     expect(user.cards.get_by_role("link", name="Download CSV")).to_be_visible()
     expect(user.page.locator("#instance-map .legend")).to_contain_text("Missed")
     assert user.view() == pytest.approx(view)
