@@ -8,18 +8,19 @@ from isgen.experiments.naming import built_in
 from isgen.features import FEATURE_KEYS
 from isgen.learners import ALGORITHMS
 from isgen.services import Services
-from isgen.store import dataset_changes, experiment_changes, instantiations
-from isgen.store.experiment_schema import COLUMN_OF_SCORE, data_inst, evaluation, experiment
-from isgen.store.schema import dataset
+from isgen.store.datasets import dataset_changes
+from isgen.store.experiments import instantiations, run_changes
+from isgen.store.schema.datasets import dataset
+from isgen.store.schema.experiments import COLUMN_OF_SCORE, data_inst, evaluation, experiment
 
 
 def add_sweeps(services: Services, total: int) -> None:
     """Random settings of J48 on every dataset, as in the paper, until there are this many experiments."""
-    maker = built_in("J48")
+    runnable = built_in("J48")
     with services.database.write() as connection:
-        experiment_changes.begin_change(connection)
-        settings = variations(maker.learner, "random", count=5000, repeats=1, seed=1)
-        liids = instantiations.learner_inst_ids(connection, [maker.make(*each) for each in settings])
+        run_changes.begin_change(connection)
+        settings = variations(runnable.learner, "random", count=5000, repeats=1, seed=1)
+        liids = instantiations.learner_inst_ids(connection, [runnable.make(*each) for each in settings])
         diids = connection.scalars(
             select(data_inst.c.diid).where(data_inst.c.role.in_(["whole", "sample"]))
         ).all()
@@ -38,7 +39,7 @@ def add_datasets(services: Services, total: int) -> None:
     )
     with services.database.write() as connection:
         dataset_changes.begin_change(connection)
-        experiment_changes.begin_change(connection)
+        run_changes.begin_change(connection)
         model = (
             connection.execute(select(*list(dataset.c)[1:]).where(dataset.c.name == "iris")).one()._asdict()
         )

@@ -15,15 +15,15 @@ from isgen.services import open_services
 from isgen.settings import Settings
 from isgen.space import PAPER_SPACE
 from isgen.space.fit import fit_space
-from isgen.space.goodness import Rule
-from isgen.space.metadata import Metadata
-from isgen.space.read_metadata import read_metadata
-from isgen.space.selector import Score
+from isgen.space.footprints.goodness import GoodRule
+from isgen.space.metadata.reading import read_metadata
+from isgen.space.metadata.table import Metadata
+from isgen.space.selector import SelectorScore
 from isgen.space.study import KINDS, Study
 
 THRESHOLDS = (0.02, 0.05, 0.1, 0.2, 0.3)
 CROWD = 5000
-TASKS: dict[str, Callable[[Study, Rule], object]] = {
+TASKS: dict[str, Callable[[Study, GoodRule], object]] = {
     "good and best": lambda study, rule: [study.footprints(rule, kind) for kind in KINDS],
     "validated purity": lambda study, rule: [study.validated_purity(rule, kind) for kind in KINDS],
     "selector": lambda study, _: _scores(study),
@@ -35,7 +35,7 @@ def main() -> None:
     for title, table in _tables():
         print(f"{title}: {len(table.names)} datasets, {len(table.algorithms)} algorithms")
         for task, run in TASKS.items():
-            times = [_seconds(run, table, Rule(threshold=threshold)) for threshold in THRESHOLDS]
+            times = [_seconds(run, table, GoodRule(threshold=threshold)) for threshold in THRESHOLDS]
             print(f"  {task:<18} median {median(times):.3f} s, slowest {max(times):.3f} s")
         if title != "synthetic":
             for inputs, score in _scores(Study.of(table, PAPER_SPACE)).items():
@@ -74,12 +74,12 @@ def _crowd(table: Metadata) -> Metadata:
     )
 
 
-def _scores(study: Study) -> dict[str, Score]:
+def _scores(study: Study) -> dict[str, SelectorScore]:
     selector = study.selector
     return {"features": selector.feature_score, "position": selector.point_score} if selector else {}
 
 
-def _seconds(run: Callable[[Study, Rule], object], table: Metadata, rule: Rule) -> float:
+def _seconds(run: Callable[[Study, GoodRule], object], table: Metadata, rule: GoodRule) -> float:
     """Processor time, with nothing remembered from an earlier call."""
     start = time.process_time()
     run(Study.of(table, PAPER_SPACE), rule)

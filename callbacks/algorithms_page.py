@@ -19,8 +19,8 @@ from isgen.plots import LIGHT
 from isgen.plots.footprints import footprint_colour, small_maps
 from isgen.plots.small_maps import Frame, sheet_svg
 from isgen.services import Services
-from isgen.services.map_content import Question
-from isgen.services.published import CAVEAT, CREDIT
+from isgen.services.spaces.map_content import MapQuestion
+from isgen.services.spaces.published import CAVEAT, CREDIT
 from isgen.space.study import KINDS, Kind, Study
 from isgen.text import counted, one_of
 
@@ -71,7 +71,7 @@ def register(app: Dash, services: Services) -> None:
     in_browser(app, "showFootprintRows", Input("rows-to-paint", "data"))
 
 
-def _provenance(services: Services, question: Question, study: Study) -> list[str]:
+def _provenance(services: Services, question: MapQuestion, study: Study) -> list[str]:
     title = services.spaces.get(question.space).title
     where = f"Space: {title}. {counted(len(study.names), 'dataset')}"
     if question.population == "published":
@@ -89,7 +89,7 @@ def _provenance(services: Services, question: Question, study: Study) -> list[st
 def _downloads(services: Services) -> Blueprint:
     routes = Blueprint("footprints", __name__, url_prefix="/_page")
 
-    def asked() -> Question:
+    def asked() -> MapQuestion:
         return question_of(services, request.args.get("choices", type=json.loads))
 
     @routes.get("/footprints.csv")

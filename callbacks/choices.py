@@ -8,15 +8,15 @@ from dash import ALL, Dash, Input, Output, State
 from isgen.callbacks.browser import CATALOGUE, in_browser
 from isgen.layouts.choices import DEFAULT_CHOICES, space_offer
 from isgen.services import METRICS, Services
-from isgen.services.analysis import Population
-from isgen.services.map_content import Question
-from isgen.space.goodness import RULES, Rule
+from isgen.services.spaces.analysis import Population
+from isgen.services.spaces.map_content import MapQuestion
+from isgen.space.footprints.goodness import RULES, GoodRule
 from isgen.text import one_of
 
 CHOICES = Input("choices", "data")
 
 
-def question_of(services: Services, data: object) -> Question:
+def question_of(services: Services, data: object) -> MapQuestion:
     """Anything that is not on offer, such as a space that has been removed, gives way to the default."""
     chosen = {**DEFAULT_CHOICES, **(data if isinstance(data, Mapping) else {})}
     space = one_of([record.name for record in services.spaces.list()], chosen["space"])
@@ -26,8 +26,8 @@ def question_of(services: Services, data: object) -> Question:
     if population == "all" and not chosen["generated"]:
         population = "real"
     kind = one_of(RULES, chosen["rule"])
-    rule = Rule(kind, _fraction(chosen, "share" if kind == "relative" else "threshold"))
-    return Question(space, population, one_of(METRICS, chosen["metric"]), rule)
+    rule = GoodRule(kind, _fraction(chosen, "share" if kind == "relative" else "threshold"))
+    return MapQuestion(space, population, one_of(METRICS, chosen["metric"]), rule)
 
 
 def _fraction(chosen: Mapping[str, Any], name: str) -> float:

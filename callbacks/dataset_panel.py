@@ -26,7 +26,7 @@ from isgen.layouts.parts import position, section
 from isgen.layouts.recommendation import advice
 from isgen.plots import MapPoint, Theme
 from isgen.services import DatasetRecord, Services
-from isgen.services.space_records import measurable_space
+from isgen.services.spaces.space_records import measurable_space
 
 _CHANGES = data_version("map"), Input("evaluating", "data")
 _Shown = tuple[Component, dict[str, object] | None]

@@ -22,8 +22,8 @@ from isgen.layouts.parts import empty_state, notice
 from isgen.plots import Theme
 from isgen.plots.answers import any_figure
 from isgen.services import Services
-from isgen.services.questions import IN_THE_PAGE
-from isgen.services.records import VERIFY
+from isgen.services.experiments.questions import IN_THE_PAGE
+from isgen.services.experiments.stored_runs import VERIFY
 from isgen.space.spreadsheet import to_csv
 from isgen.store.console import Rows
 from isgen.store.console.examples import EXAMPLES
@@ -116,24 +116,24 @@ def _parts(found: Finding, rows: Rows, sql: str | None) -> dict[str, object]:
 def _add_records(routes: Blueprint, services: Services) -> None:
     @routes.post(f"/<{ID}:experiment_id>")
     def record(experiment_id: int) -> Response:
-        found, classes = services.records.get(experiment_id), None
+        found, classes = services.runs.get(experiment_id), None
         with suppress(IsgenError):  # The corpus's raw table may not be installed.
             classes = services.datasets.table(found.dataset_id).classes
         checks = [
-            job for job in services.record_jobs.recent(VERIFY) if job.payload["experiment"] == experiment_id
+            job for job in services.run_jobs.recent(VERIFY) if job.payload["experiment"] == experiment_id
         ]
-        extra = services.records.extra_scores(experiment_id)
+        extra = services.runs.extra_scores(experiment_id)
         return answer(view=record_view(found, extra, classes, checks[-1] if checks else None))
 
     @routes.post(f"/<{ID}:experiment_id>/verify")
     def verify(experiment_id: int) -> Response:
-        return jsonify(id=services.record_jobs.verify(experiment_id))
+        return jsonify(id=services.run_jobs.verify(experiment_id))
 
     @routes.get(f"/<{ID}:experiment_id>/predictions.csv")
     def predictions(experiment_id: int) -> Response:
-        if not services.records.get(experiment_id).has_predictions:
+        if not services.runs.get(experiment_id).has_predictions:
             raise InputError("This experiment has no stored predictions. Rerun it first.")
-        frame = services.records.predictions(experiment_id).frame
+        frame = services.runs.predictions(experiment_id).frame
         frame["probabilities"] = frame.probabilities.map(json.dumps)
         content = to_csv([list(frame.columns), *frame.to_numpy(object).tolist()])
         return attachment(content, "text/csv", f"predictions-{experiment_id}.csv")

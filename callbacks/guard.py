@@ -76,18 +76,18 @@ def _from_another_site() -> bool:
 
 def _challenge(token: str) -> AnyResponse | None:
     """The cookie holds a value derived from the token, so the token itself is not kept in the browser."""
-    passport = hmac.new(_bytes(token), b"isgen access", hashlib.sha256).hexdigest()
+    proof = hmac.new(_bytes(token), b"isgen access", hashlib.sha256).hexdigest()
     offered = request.form.get("token") if request.path == "/sign-in" else request.args.get("token")
     if offered is not None and _same(offered, token):
         query = urlencode([pair for pair in request.args.items() if pair[0] != "token"])
         path = "/" if request.path == "/sign-in" else "/" + request.path.lstrip("/\\")
         response = redirect(f"{quote(path)}?{query}".rstrip("?"), 303)
         response.set_cookie(
-            COOKIE, passport, COOKIE_SECONDS, httponly=True, samesite="Lax", secure=request.is_secure
+            COOKIE, proof, COOKIE_SECONDS, httponly=True, samesite="Lax", secure=request.is_secure
         )
         return response
     bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
-    if _same(request.cookies.get(COOKIE, ""), passport) or _same(bearer, token):
+    if _same(request.cookies.get(COOKIE, ""), proof) or _same(bearer, token):
         return None
     return Response(sign_in_page(refused=offered is not None), 401, {"WWW-Authenticate": "Bearer"})
 

@@ -33,7 +33,7 @@ def _register_form(app: Dash, services: Services) -> None:
         prevent_initial_call=True,
     )
     def offer_contestants(_seen: object) -> tuple[list[str], list[str]]:
-        names = [*ALGORITHMS, *(setup.learner.name for setup in services.algorithms.runnable())]
+        names = [*ALGORITHMS, *(setup.learner.name for setup in services.algorithms.added_setups())]
         return names, names
 
     drawn = Input("map-base", "data")

@@ -5,7 +5,7 @@ from isgen.callbacks.choices import question_of
 from isgen.errors import InputError
 from isgen.plots import MapPoint
 from isgen.services import Services
-from isgen.services.map_content import OURS, MapContent
+from isgen.services.spaces.map_content import OURS, MapContent
 from isgen.space.selector import Recommendation
 from isgen.space.study import Study
 

@@ -22,7 +22,7 @@ from isgen.layouts.job_list import card_version
 from isgen.layouts.map_data import reach_rings
 from isgen.layouts.recommendation import prediction_text
 from isgen.services import Services
-from isgen.services.records import SCORE, VERIFY
+from isgen.services.experiments.stored_runs import SCORE, VERIFY
 
 QUICK_TO_DRAW, REDRAW_MS_PER_DATASET = 2000, 0.4
 """A larger map is redrawn less often, or a run of changes would never let it finish."""
@@ -36,7 +36,7 @@ def page_routes(services: Services) -> Blueprint:
     def pulse() -> Response:
         jobs, batches = services.generator.jobs(), services.gaps.batches()
         workers = services.jobs.workers()
-        others = [*services.record_jobs.recent(VERIFY), *services.record_jobs.recent(SCORE)]
+        others = [*services.run_jobs.recent(VERIFY), *services.run_jobs.recent(SCORE)]
         catalogue = _digest(services.spaces.version(), services.algorithms.added())
         return jsonify(
             datasets=services.analysis.version(),

@@ -9,8 +9,8 @@ from isgen.callbacks.exchange import page_blueprint, uploaded
 from isgen.errors import IsgenError
 from isgen.layouts.spaces_page import MOST_UPLOAD_BYTES, TOO_LARGE
 from isgen.services import Services
-from isgen.services.space_records import SpaceRecord
-from isgen.services.spaces import PUBLISHED
+from isgen.services.spaces.space_records import SpaceRecord
+from isgen.services.spaces.spaces import PUBLISHED
 from isgen.text import counted
 
 

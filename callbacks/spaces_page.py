@@ -13,7 +13,7 @@ from isgen.errors import IsgenError
 from isgen.layouts.space_detail import export_offer, published_detail, space_detail
 from isgen.layouts.spaces_page import PAGE, outcome, published_offer, space_list
 from isgen.services import Services
-from isgen.services.spaces import PUBLISHED
+from isgen.services.spaces.spaces import PUBLISHED
 from isgen.text import one_of
 
 

@@ -13,9 +13,9 @@ from isgen.errors import InputError, IsgenError
 from isgen.layouts.experiments.page import PAGE
 from isgen.layouts.experiments.sweeps import PLAN_FIELDS, metric_status, sweep_row
 from isgen.services import Services
-from isgen.services.algorithms import BUILT_IN
-from isgen.services.records import SCORE
-from isgen.services.sweeps import Plan
+from isgen.services.experiments.algorithms import BUILT_IN
+from isgen.services.experiments.stored_runs import SCORE
+from isgen.services.experiments.sweeps import SweepPlan
 
 
 def register(app: Dash, services: Services) -> None:
@@ -28,7 +28,7 @@ def register(app: Dash, services: Services) -> None:
         prevent_initial_call=True,
     )
     def offer(_seen: object) -> tuple[list[str], list[str]]:
-        added = [setup.learner.name for setup in services.algorithms.runnable()]
+        added = [setup.learner.name for setup in services.algorithms.added_setups()]
         return [*BUILT_IN, *added], sorted(services.datasets.points().names, key=str.casefold)
 
     @app.callback(
@@ -41,7 +41,7 @@ def register(app: Dash, services: Services) -> None:
         if not clicks:
             raise PreventUpdate
         try:
-            plan = Plan.from_json(
+            plan = SweepPlan.from_json(
                 {"design": design} | dict(zip(PLAN_FIELDS, map(typed_number, numbers), strict=True))
             )
             services.sweeps.submit(_names(algorithms), _names(datasets), plan)
@@ -56,9 +56,7 @@ def register(app: Dash, services: Services) -> None:
         prevent_initial_call=True,
     )
     def follow(_seen: object) -> tuple[list[Component], Component | None]:
-        return list(map(sweep_row, services.sweeps.recent())), metric_status(
-            services.record_jobs.recent(SCORE)
-        )
+        return list(map(sweep_row, services.sweeps.recent())), metric_status(services.run_jobs.recent(SCORE))
 
     in_browser(app, "refresh", Input("sweep-refusal", "children"))
 
@@ -72,7 +70,7 @@ def _register_routes(app: Dash, services: Services) -> None:
 
     @routes.post("/metrics")
     def score() -> Response:
-        return jsonify(id=services.record_jobs.score(json_object().get("metric")))
+        return jsonify(id=services.run_jobs.score(json_object().get("metric")))
 
     app.server.register_blueprint(routes)
 

@@ -148,7 +148,7 @@ def evaluate(
     class's by default. Calling it again carries on after an interruption.
     """
     from isgen.experiments.foreign import estimator_setup
-    from isgen.services.campaign import add_and_run
+    from isgen.services.experiments.own_classifier import add_and_run
 
     setup, code = estimator_setup(estimator, name, takes_frame=frame)
     names = [datasets] if isinstance(datasets, str) else datasets

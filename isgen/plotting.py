@@ -12,11 +12,11 @@ from isgen.experiments.metrics import Metric
 from isgen.generator import Generated
 from isgen.plots import DARK, LIGHT, Colouring, MapPoint, map_figure
 from isgen.services import open_services
-from isgen.services.analysis import Population
-from isgen.services.map_content import MapContent, Question
+from isgen.services.spaces.analysis import Population
+from isgen.services.spaces.map_content import MapContent, MapQuestion
 from isgen.settings import Settings
 from isgen.space import Measurement
-from isgen.space.goodness import Rule
+from isgen.space.footprints.goodness import GoodRule
 from isgen.space.study import KINDS, Kind
 from isgen.text import chosen
 
@@ -44,12 +44,12 @@ def plot(
     ``datasets`` are drawn as stars and not stored: tables, or results of ``measure`` and ``generate``,
     alone, in a list, or in a dict by name.
     """
-    theme, rule = DARK if dark else LIGHT, Rule(threshold=threshold)
+    theme, rule = DARK if dark else LIGHT, GoodRule(threshold=threshold)
     with open_services(Settings.from_environment()) as services:
         space = chosen(space, [record.name for record in services.spaces.list()], "space")
         ours: Population = "all" if generated else "real"
         population = ours if services.spaces.get(space).measurable else "table"
-        content = MapContent(services, Question(space, population, metric, rule))
+        content = MapContent(services, MapQuestion(space, population, metric, rule))
         colouring = _colouring(content, colour)
         beneath = [] if footprint is None else content.outline(*_footprint(content, footprint), theme)
         points = [point for point in content.points if generated or point.origin != "generated"]

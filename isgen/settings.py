@@ -27,6 +27,8 @@ class Settings:
     """None is a queue and a cache in folders of the home."""
     token: str | None = field(default=None, repr=False)
     """None keeps the dashboard to this machine."""
+    url_prefix: str = ""
+    """The path that the dashboard is served under, such as ``/user/ada/isgen``."""
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -35,7 +37,10 @@ class Settings:
         if redis_url and not redis_url.startswith(("redis://", "rediss://")):
             raise InputError("ISGEN_REDIS_URL must start with redis:// or rediss://.")
         database_url, token = (os.environ.get(f"ISGEN_{name}") or None for name in ("DATABASE_URL", "TOKEN"))
-        return cls(Path(home).expanduser().absolute(), database_url, redis_url, token)
+        prefix = os.environ.get("ISGEN_URL_PREFIX", "").strip("/")
+        return cls(
+            Path(home).expanduser().absolute(), database_url, redis_url, token, prefix and f"/{prefix}"
+        )
 
     def to_environment(self) -> dict[str, str]:
         """The variables that give a child process these same settings."""
@@ -44,6 +49,7 @@ class Settings:
             "ISGEN_DATABASE_URL": self.database_url or "",
             "ISGEN_REDIS_URL": self.redis_url or "",
             "ISGEN_TOKEN": self.token or "",
+            "ISGEN_URL_PREFIX": self.url_prefix,
         }
 
     def folder(self, name: str = "") -> Path:

@@ -6,9 +6,9 @@ from dash import html
 from dash.development.base_component import Component
 
 from isgen.layouts.parts import bar, explained, notice, number, small_print, tiles
-from isgen.space.footprint import LEAST_PURITY, Footprint
-from isgen.space.goodness import Rule
-from isgen.space.selector import FEWEST_FAMILIES, Score, Selector
+from isgen.space.footprints.footprint import LEAST_PURITY, Footprint
+from isgen.space.footprints.goodness import GoodRule
+from isgen.space.selector import FEWEST_FAMILIES, Selector, SelectorScore
 from isgen.space.study import KINDS, Study
 from isgen.text import counted
 
@@ -41,7 +41,7 @@ def scores() -> Component:
     return html.Div(parts, id="footprint-scores", className="stack")
 
 
-def footprint_rows(study: Study, rule: Rule) -> list[Component]:
+def footprint_rows(study: Study, rule: GoodRule) -> list[Component]:
     found = [(study.footprints(rule, kind), study.validated_purity(rule, kind)) for kind in KINDS]
     return [
         html.Tr(
@@ -106,7 +106,7 @@ def selector_summary(selector: Selector | None) -> list[Component]:
     return [heading, _errors(score), verdict, small_print(method)]
 
 
-def _errors(score: Score) -> Component:
+def _errors(score: SelectorScore) -> Component:
     selector = explained(
         "Selector, cross-validated",
         "Recommends from a dataset's features. Scored on datasets that it had not seen, nor any variant of.",

@@ -24,7 +24,7 @@ from isgen.layouts.parts import (
 from isgen.plots import Theme
 from isgen.plots.footprints import footprint_colour, small_maps
 from isgen.plots.small_maps import Frame, SmallMap, key_svg, small_map_svg
-from isgen.space.goodness import SHARE_OF_BASELINE, Rule
+from isgen.space.footprints.goodness import SHARE_OF_BASELINE, GoodRule
 from isgen.space.study import KINDS, Kind, Study
 
 PAGE = "algorithms"
@@ -68,7 +68,7 @@ def nothing_to_draw() -> Component:
     return empty_state("target", "No algorithm has been run on these datasets yet", advice)
 
 
-def meaning(study: Study, rule: Rule, kind: Kind) -> str:
+def meaning(study: Study, rule: GoodRule, kind: Kind) -> str:
     if kind == "best":
         return "Best: no other algorithm has a lower error. A tie counts for all that tie."
     if rule.kind == "relative":
@@ -82,7 +82,7 @@ def meaning(study: Study, rule: Rule, kind: Kind) -> str:
 
 
 def footprint_maps(
-    study: Study, rule: Rule, kind: Kind, theme: Theme, *, notes: Sequence[str], choices: object
+    study: Study, rule: GoodRule, kind: Kind, theme: Theme, *, notes: Sequence[str], choices: object
 ) -> list[Component]:
     frame, colour = Frame.around(study.z), footprint_colour(kind, theme)
     maps = [

@@ -9,15 +9,15 @@ from dash.development.base_component import Component
 
 from isgen.layouts.parts import attributes
 from isgen.space import PAPER_SPACE
-from isgen.space.goodness import Rule
+from isgen.space.footprints.goodness import GoodRule
 
 DEFAULT_CHOICES: Mapping[str, Any] = {
     "space": PAPER_SPACE.name,
     "population": "ours",
     "generated": True,
     "metric": "weighted_error",
-    "rule": Rule().kind,
-    "threshold": Rule().threshold,
+    "rule": GoodRule().kind,
+    "threshold": GoodRule().threshold,
     "share": 0.1,
 }
 METRIC_NAMES = {

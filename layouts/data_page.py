@@ -23,7 +23,7 @@ from isgen.layouts.parts import (
     with_code,
 )
 from isgen.services import DatasetRecord, DatasetResults, JobRecord
-from isgen.services.datasets import Neighbour
+from isgen.services.datasets.datasets import Neighbour
 
 PAGE = "data"
 _FORMATS = "CSV, TSV, UCI .data, ARFF, KEEL, Excel or Parquet, compressed or not, of up to 50 MB each."

@@ -10,7 +10,7 @@ from isgen.features.catalogue import FEATURES
 from isgen.layouts.parts import explained, number, section, table
 from isgen.plots import MapPoint
 from isgen.services import DatasetRecord
-from isgen.services.map_points import column_key
+from isgen.services.spaces.map_points import column_key
 
 _Rows = list[list[str | Component]]
 

@@ -7,8 +7,8 @@ from dash.development.base_component import Component
 from isgen.layouts.choices import control
 from isgen.layouts.figure_row import figures
 from isgen.layouts.parts import action, attributes, explained, icon, number, section
-from isgen.services.published import CAVEAT, CREDIT, PAGE_URL
-from isgen.space.footprint import LEAST_PURITY, Footprint
+from isgen.services.spaces.published import CAVEAT, CREDIT, PAGE_URL
+from isgen.space.footprints.footprint import LEAST_PURITY, Footprint
 
 
 def layers_tab() -> list[Component]:

@@ -6,7 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from isgen.layouts.parts import attributes, number, section, table
-from isgen.services.datasets import Neighbour
+from isgen.services.datasets.datasets import Neighbour
 
 
 def map_link(label: str, dataset_id: int, style: str = "") -> Component:

@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 
 from isgen.layouts.figure_row import figures
 from isgen.layouts.parts import explained, notice, number
-from isgen.space.selector import Prediction, Recommendation, Score
+from isgen.space.selector import Prediction, Recommendation, SelectorScore
 from isgen.text import counted
 
 _SPREAD = "How far its errors on the nearest datasets lie from the prediction, as a root mean square."
@@ -39,7 +39,7 @@ def advice(found: Recommendation | None, basis: str) -> Component:
     )
 
 
-def _against_baselines(score: Score) -> Component:
+def _against_baselines(score: SelectorScore) -> Component:
     tested = f"on {counted(score.datasets, 'dataset')}, each held out with its relatives"
     means = [
         (score.error, "selector, cross-validated", f"The mean error of its recommendations {tested}."),

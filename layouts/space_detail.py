@@ -20,11 +20,11 @@ from isgen.layouts.parts import (
     with_code,
 )
 from isgen.layouts.spaces_page import PUBLISHED_TITLE
-from isgen.services.published import CAVEAT, CREDIT
-from isgen.services.space_records import SpaceRecord
-from isgen.services.spaces import PUBLISHED
+from isgen.services.spaces.published import CAVEAT, CREDIT
+from isgen.services.spaces.space_records import SpaceRecord
+from isgen.services.spaces.spaces import PUBLISHED
 from isgen.space import PAPER_SPACE
-from isgen.space.metadata import Export
+from isgen.space.metadata.table import Export
 from isgen.space.projection import Fit
 from isgen.space.study import Study
 from isgen.text import counted

@@ -7,9 +7,9 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from isgen.layouts.parts import action, badge, icon, notice, section, small_print, with_code
-from isgen.services.published import PAGE_URL
-from isgen.services.space_records import SpaceRecord
-from isgen.services.spaces import PUBLISHED
+from isgen.services.spaces.published import PAGE_URL
+from isgen.services.spaces.space_records import SpaceRecord
+from isgen.services.spaces.spaces import PUBLISHED
 from isgen.text import counted
 
 PAGE = "spaces"

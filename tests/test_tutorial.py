@@ -10,7 +10,7 @@ import pytest
 
 from isgen.services import open_services
 from isgen.settings import Settings
-from isgen.store import dataset_changes
+from isgen.store.datasets import dataset_changes
 from tests.needs import ROOT
 
 

@@ -10,7 +10,7 @@ import time
 from typing import IO, Self
 from uuid import uuid4
 
-from isgen.services.runner import retire_worker
+from isgen.services.jobs.runner import retire_worker
 from isgen.settings import ONE_THREAD, Settings
 from isgen.store import Database
 from isgen.workers.worker import outlasting_storage_errors

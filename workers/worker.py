@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 
 from isgen.experiments.naming import setups_named
 from isgen.generator import warm_up
-from isgen.services.runner import Runner, retire_worker
+from isgen.services.jobs.runner import Runner, retire_worker
 from isgen.settings import Settings
 from isgen.store import Database, StorageError
 from isgen.workers.app import TASK, create_celery, waker

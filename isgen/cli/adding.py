@@ -71,7 +71,7 @@ def _row(services: Services, record: DatasetRecord) -> dict[str, Any]:
 
 def _tables(source: str, options: ReadOptions) -> Iterator[tuple[str | Description, Dataset]]:
     from isgen.data import read_file, table_name
-    from isgen.services import openml
+    from isgen.services.datasets import openml
 
     if source.startswith(openml.PREFIXES):
         for dataset_id in openml.dataset_ids(source):

@@ -64,7 +64,7 @@ def add(
     The same command carries on after an interruption.
     """
     from isgen.experiments.foreign import class_setup
-    from isgen.services.campaign import add_and_run
+    from isgen.services.experiments.own_classifier import add_and_run
 
     if ":" not in source:
         raise InputError(f"Name the classifier as module:Class, such as sklearn.svm:NuSVC, not {source!r}.")

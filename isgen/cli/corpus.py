@@ -47,7 +47,7 @@ def build(
     An interrupted build carries on where it stopped.
     """
     from isgen.data.corpus import write_measurements
-    from isgen.services.corpus import differences_from_shipped, rebuild
+    from isgen.services.datasets.corpus import differences_from_shipped, rebuild
     from isgen.settings import Settings
 
     if out is not None:

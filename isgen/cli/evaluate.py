@@ -61,8 +61,8 @@ def evaluate(
     check_time_limit(time_limit)
     with sources.services() as services:
         with redirect_stdout(sys.stderr):  # The user's module may print when it is imported.
-            makers = [services.algorithms.maker_or_class(name) for name in algorithm or ALGORITHMS]
-            setups = setups_of(makers, parameters(param), seed)
+            runnables = [services.algorithms.runnable_or_class(name) for name in algorithm or ALGORITHMS]
+            setups = setups_of(runnables, parameters(param), seed)
         record = _stored(services, dataset, flags)
         with progress_bar(len(setups)) as advance:
             results = services.evaluator.evaluate(

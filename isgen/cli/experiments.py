@@ -21,9 +21,9 @@ app = typer.Typer(help="Open and verify single experiments, and compute new metr
 def show(experiment_id: ExperimentId, as_json: JsonFlag = False) -> None:
     """Print an experiment's full record."""
     with sources.services() as services:
-        record = asdict(services.records.get(experiment_id))
+        record = asdict(services.runs.get(experiment_id))
         result = record.pop("result")
-        record = result | record | {"extra_scores": services.records.extra_scores(experiment_id)}
+        record = result | record | {"extra_scores": services.runs.extra_scores(experiment_id)}
     if as_json:
         print_json(record)
         return
@@ -36,7 +36,7 @@ def show(experiment_id: ExperimentId, as_json: JsonFlag = False) -> None:
 def rerun(experiment_id: ExperimentId, as_json: JsonFlag = False) -> None:
     """Run an experiment again, and compare. The exit status is 1 if the result differs."""
     with sources.services() as services:
-        _, reproduced, verdict = services.records.rerun(experiment_id)
+        _, reproduced, verdict = services.runs.rerun(experiment_id)
     print(json.dumps({"reproduced": reproduced, "verdict": verdict}) if as_json else verdict)
     raise typer.Exit(0 if reproduced else 1)
 
@@ -59,5 +59,5 @@ def metric(
 
     with sources.services() as services, share_bar("Scoring") as show, redirect_stdout(sys.stderr):
         wanted = own_metric(name, higher_is_better) if ":" in name else extra_metric(name)
-        verdict = services.records.score_all(wanted, again=":" in name, on_share=show)
+        verdict = services.runs.score_all(wanted, again=":" in name, on_share=show)
     print(json.dumps({"metric": wanted.name, "verdict": verdict}) if as_json else verdict)

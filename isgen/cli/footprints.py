@@ -15,7 +15,7 @@ from isgen.console import say
 from isgen.errors import InputError
 
 if TYPE_CHECKING:
-    from isgen.space.goodness import Rule
+    from isgen.space.footprints.goodness import GoodRule
     from isgen.space.study import Study
 
 Summary = dict[str, dict[str, dict[str, float | None]]]
@@ -43,9 +43,9 @@ def footprints(
     as_json: JsonFlag = False,
 ) -> None:
     """Measure where on the map each algorithm is good, and where it is best."""
-    from isgen.space.goodness import Rule
+    from isgen.space.footprints.goodness import GoodRule
 
-    chosen = Rule(rule, threshold)
+    chosen = GoodRule(rule, threshold)
     if metadata and published:
         raise InputError("Give either --metadata or --published.")
     if out is not None:
@@ -73,7 +73,7 @@ def _file_study(path: Path, space: str | None) -> Study:
     """The paper's features lie on the paper's map. Any others get a space of their own, which is not kept."""
     from isgen.data.reader.content import file_content
     from isgen.space import PAPER_SPACE
-    from isgen.space.read_metadata import read_metadata
+    from isgen.space.metadata.reading import read_metadata
     from isgen.space.study import Study
 
     table = read_metadata(file_content(path))
@@ -89,7 +89,7 @@ def _file_study(path: Path, space: str | None) -> Study:
     return Study.of(table, fit_space(table, path.stem)[0])
 
 
-def _summary(study: Study, rule: Rule) -> Summary:
+def _summary(study: Study, rule: GoodRule) -> Summary:
     from isgen.space.study import KINDS
 
     summary: Summary = {name: {} for name in study.algorithms}

@@ -41,9 +41,9 @@ def reproduce(
 
     An interrupted run carries on where it stopped.
     """
-    from isgen.services.reproduce import Plan, Reproduction
+    from isgen.services.reproduce import Reproduction, ReproductionPlan
 
-    plan = Plan.of(method, seed, quick=quick, repeats=repeats, max_evals=max_evals)
+    plan = ReproductionPlan.of(method, seed, quick=quick, repeats=repeats, max_evals=max_evals)
     folder = out or Path(f"reproduction-{plan.scale}-{plan.method}")
     reproduction = Reproduction(folder, plan, only)
     due = counted(len(reproduction.due), "search", "searches")

@@ -65,7 +65,7 @@ def import_table(
 ) -> None:
     """Add the paper's 235 datasets to the map as a layer. Any other FILE is fitted, as by `space fit`."""
     from isgen.data.reader.content import file_content
-    from isgen.services.published import CAVEAT, CREDIT, is_published
+    from isgen.services.spaces.published import CAVEAT, CREDIT, is_published
 
     content = None if file is None else file_content(file)
     if not published:

@@ -15,7 +15,7 @@ from isgen.console import progress_bar, say
 if TYPE_CHECKING:
     from isgen.generator import Generated
     from isgen.services import Services
-    from isgen.services.suites import Names
+    from isgen.services.generation.suites import Names
     from isgen.store.records import Json
     from isgen.suites.writing import Provenance
 

@@ -42,9 +42,9 @@ def sweep(
 
     If no worker is running, this starts its own. Runs that are stored are not made again.
     """
-    from isgen.services.sweeps import Plan
+    from isgen.services.experiments.sweeps import SweepPlan
 
-    plan = Plan.from_json(
+    plan = SweepPlan.from_json(
         {"design": design, "count": settings, "repeats": repeats, "seed": seed, "time_limit": time_limit}
     )
     with sources.services(waking_workers=True) as services:

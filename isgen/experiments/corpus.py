@@ -74,7 +74,7 @@ class CorpusEvaluation:
 
     def _still_valid(self, saved: CorpusResults) -> CorpusResults:
         """Without the runs of any learner whose version or defaults have changed since."""
-        learners = {name: maker.learner for name, maker in self._makers.items()}
+        learners = {name: runnable.learner for name, runnable in self._makers.items()}
         same = {
             name for name, old in saved.learners.items() if _identity(old) == _identity(learners.get(name))
         }

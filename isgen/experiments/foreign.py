@@ -16,8 +16,8 @@ from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.outcome import UnavailableError, described
 from isgen.experiments.setups import (
     LearnerInfo,
-    Maker,
     Params,
+    RunnableLearner,
     Setup,
     check_settings,
     plain,
@@ -52,7 +52,7 @@ class Code:
         return _fed(_creator(kind, {**ast.literal_eval(self.params), **params}, seed), self.takes_frame)
 
 
-def class_maker(source: str, name: str | None = None, *, takes_frame: bool = False) -> Maker:
+def runnable_class(source: str, name: str | None = None, *, takes_frame: bool = False) -> RunnableLearner:
     kind = class_named(source, Path.cwd())
     signature = _signature(kind)
     info = LearnerInfo(
@@ -76,10 +76,10 @@ def class_maker(source: str, name: str | None = None, *, takes_frame: bool = Fal
         build = partial(_fed, create, takes_frame)
         return Setup(learner=info, settings=settings_with(info, params), seed=seed, build=build)
 
-    return Maker(info, frozenset(signature), make)
+    return RunnableLearner(info, frozenset(signature), make)
 
 
-def stored_maker(info: LearnerInfo, code: Code) -> Maker:
+def runnable_stored(info: LearnerInfo, code: Code) -> RunnableLearner:
     """Imports nothing here: only the process that runs it does, and that one can be killed."""
 
     def make(params: Params, seed: int) -> Setup:
@@ -87,12 +87,12 @@ def stored_maker(info: LearnerInfo, code: Code) -> Maker:
         build = partial(code.build, params, seed)
         return Setup(learner=info, settings=settings_with(info, params), seed=seed, build=build)
 
-    return Maker(info, frozenset(info.defaults), make)
+    return RunnableLearner(info, frozenset(info.defaults), make)
 
 
 def class_setup(name: str, source: str, params: Params, *, takes_frame: bool) -> tuple[Setup, Code]:
     """The class with these parameters as the defaults of a learner of its own."""
-    (setup,) = setups_of([class_maker(source, name, takes_frame=takes_frame)], params)
+    (setup,) = setups_of([runnable_class(source, name, takes_frame=takes_frame)], params)
     code = Code(
         source=source,
         folder=str(Path.cwd()),

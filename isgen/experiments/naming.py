@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from isgen.experiments.folds import STANDARD_SEED
-from isgen.experiments.foreign import class_maker
+from isgen.experiments.foreign import runnable_class
 from isgen.experiments.setups import (
     LearnerInfo,
-    Maker,
     Params,
+    RunnableLearner,
     Setup,
     check_settings,
     settings_with,
@@ -21,14 +21,14 @@ def setups_named(
     names: Sequence[str] = ALGORITHMS, params: Params | None = None, seed: int = STANDARD_SEED
 ) -> list[Setup]:
     """``module:Class`` imports that module, so such a name must never come from a browser."""
-    return setups_of([maker_named(name) for name in names], params, seed)
+    return setups_of([runnable_named(name) for name in names], params, seed)
 
 
-def maker_named(name: str) -> Maker:
-    return class_maker(name) if ":" in name else built_in(name)
+def runnable_named(name: str) -> RunnableLearner:
+    return runnable_class(name) if ":" in name else built_in(name)
 
 
-def built_in(name: str) -> Maker:
+def built_in(name: str) -> RunnableLearner:
     learner = learner_named(name)
     info = LearnerInfo(
         name=learner.name,
@@ -49,4 +49,4 @@ def built_in(name: str) -> Maker:
         check_settings(learner.name, lambda: build()[-1])
         return Setup(learner=info, settings=settings_with(info, params), seed=seed, build=build)
 
-    return Maker(info, frozenset(learner.build()[-1].get_params(deep=False)), make)
+    return RunnableLearner(info, frozenset(learner.build()[-1].get_params(deep=False)), make)

@@ -82,9 +82,9 @@ class Sandbox:
         rehearse = setup.learner.origin == "built-in" and setup.learner.name not in self._warm
         self._warm.add(setup.learner.name)
         frozen_at = time.monotonic() + FROZEN_FACTOR * time_limit + FROZEN_SECONDS
-        with ThreadPoolExecutor(1) as courier:
+        with ThreadPoolExecutor(1) as background:
             try:
-                reply = courier.submit(_exchange, process, (sys.path, rehearse, pickled))
+                reply = background.submit(_exchange, process, (sys.path, rehearse, pickled))
                 while not wait([reply], POLL_SECONDS).done and process.poll() is None:
                     poll()
                     if time.monotonic() > frozen_at:

@@ -53,7 +53,7 @@ class Setup(Instantiation):
     build: Build
 
 
-class Maker(NamedTuple):
+class RunnableLearner(NamedTuple):
     learner: LearnerInfo
     parameters: frozenset[str]
     make: Callable[[Params, int], Setup]
@@ -61,20 +61,20 @@ class Maker(NamedTuple):
 
 
 def setups_of(
-    makers: Sequence[Maker], params: Params | None = None, seed: int = STANDARD_SEED
+    runnables: Sequence[RunnableLearner], params: Params | None = None, seed: int = STANDARD_SEED
 ) -> list[Setup]:
     """Each parameter goes to every algorithm that has it."""
     params = params or {}
-    offered = {name for maker in makers for name in maker.parameters}
+    offered = {name for runnable in runnables for name in runnable.parameters}
     if unused := set(params) - offered:
-        if len(makers) > 1:
+        if len(runnables) > 1:
             raise InputError(f"None of these algorithms has a parameter {min(unused)!r}.")
         have = ", ".join(sorted(offered)) or "none"
-        raise InputError(f"{makers[0].learner.name} has no parameter {min(unused)!r}. It has {have}.")
-    distinct = {maker.learner.name: maker for maker in makers}.values()
+        raise InputError(f"{runnables[0].learner.name} has no parameter {min(unused)!r}. It has {have}.")
+    distinct = {runnable.learner.name: runnable for runnable in runnables}.values()
     return [
-        maker.make({key: value for key, value in params.items() if key in maker.parameters}, seed)
-        for maker in distinct
+        runnable.make({key: value for key, value in params.items() if key in runnable.parameters}, seed)
+        for runnable in distinct
     ]
 
 

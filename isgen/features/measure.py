@@ -11,7 +11,7 @@ from isgen.features.information import information_features
 from isgen.features.linear import centred, linear_error
 from isgen.features.nonlinearity import MAX_POINTS, stray_share
 from isgen.features.overlap import efficiencies
-from isgen.features.scheduling import OnProgress, Schedule, Task
+from isgen.features.scheduling import OnProgress, Schedule, WorkItem
 from isgen.jit import kernel
 
 THREADED_FROM = 5e8
@@ -42,13 +42,19 @@ def measure_columns(
 
     schedule, rows = Schedule(work, on_progress), centred(table)
     (parents, nearest, largest), *by_class = schedule.run(
-        Task(tree_work, spanning_tree, (table,)),
-        *(Task(class_work, _against_the_rest, (columns, order, table, rows, y, k)) for k in range(n_labels)),
+        WorkItem(tree_work, spanning_tree, (table,)),
+        *(
+            WorkItem(class_work, _against_the_rest, (columns, order, table, rows, y, k))
+            for k in range(n_labels)
+        ),
     )
     # The density needs the largest distance, which the tree has found on its way.
     blocks = [(start, min(start + _ROWS_PER_TASK, n_rows)) for start in range(0, n_rows, _ROWS_PER_TASK)]
     means = schedule.run(
-        *(Task(density_work / len(blocks), weighted_distances, (table, nearest, largest, *b)) for b in blocks)
+        *(
+            WorkItem(density_work / len(blocks), weighted_distances, (table, nearest, largest, *b))
+            for b in blocks
+        )
     )
     return _gathered(
         columns, order, label_counts, y, class_counts, parents, np.array(by_class), np.concatenate(means)

@@ -10,7 +10,7 @@ OnProgress = Callable[[float], None]
 """Told the share of the work that is done."""
 
 
-class Task(NamedTuple):
+class WorkItem(NamedTuple):
     work: float
     """Roughly the pairs of rows compared, times the attributes."""
     function: Callable[..., Any]
@@ -22,7 +22,7 @@ class Schedule:
         self._total, self._done = total_work, 0.0
         self._on_progress = on_progress
 
-    def run(self, *tasks: Task) -> list[Any]:
+    def run(self, *tasks: WorkItem) -> list[Any]:
         """The results in the order of the tasks, whatever the number of threads."""
         self._advance(0)
         pool = ThreadPoolExecutor(vars(config)["NUMBA_NUM_THREADS"])

@@ -9,7 +9,7 @@ from isgen.errors import InputError
 from isgen.generator import limits
 from isgen.generator.model.challenges import CHALLENGE_NAMES, Challenges, falling_counts
 from isgen.generator.model.size import COMPONENTS_PER_CLASS
-from isgen.generator.quality.rules import LEAST_ATTRIBUTES, LEAST_PER_CLASS, LEAST_ROWS, Rule
+from isgen.generator.quality.rules import LEAST_ATTRIBUTES, LEAST_PER_CLASS, LEAST_ROWS, SoundnessRule
 from isgen.text import listed
 
 Method = Literal["auto", "paper"]
@@ -109,10 +109,10 @@ class Request:
         return any(aim is not None for aim in (self.target, self.features, self.favour, self.original))
 
     @property
-    def unsound_sizes(self) -> dict[Rule, str]:
+    def unsound_sizes(self) -> dict[SoundnessRule, str]:
         """The rules that no table of the fixed sizes can keep, each with the settings that break it."""
         attributes = (self.continuous or 0) + (self.categorical or 0)
-        broken: dict[Rule, str] = {}
+        broken: dict[SoundnessRule, str] = {}
         if self.rows and self.rows < LEAST_ROWS:
             broken["rows"] = f"{LEAST_ROWS} rows, not {self.rows}"
         if 0 < attributes < LEAST_ATTRIBUTES:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from isgen.experiments.metrics import Metric
-from isgen.plots.colourings import Absence, ColourAxis, Colouring, Reading, bands, colour_axis, gradient
+from isgen.plots.colourings import Absence, ColourAxis, Colouring, PointColour, bands, colour_axis, gradient
 from isgen.plots.points import MapPoint, Performance
 from isgen.plots.style import LIGHT, Theme, plain
 
@@ -52,11 +52,11 @@ class ByError(NamedTuple):
     def label(self) -> str:
         return f"{self.algorithm}, {self.metric}"
 
-    def read(self, point: MapPoint) -> Reading | Absence:
+    def read(self, point: MapPoint) -> PointColour | Absence:
         if isinstance(known := _needing(point, self.algorithm), Absence):
             return known
         error = known.errors[self.algorithm]
-        return Reading(error, f"{self.label}: {error:.3f}")
+        return PointColour(error, f"{self.label}: {error:.3f}")
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
         title = self.label + (f", capped at {self.worst:g}" if max(shades, default=0) > self.worst else "")
@@ -72,11 +72,11 @@ class ByDifference(NamedTuple):
     def label(self) -> str:
         return f"{self.first} − {self.second}, {self.metric}"
 
-    def read(self, point: MapPoint) -> Reading | Absence:
+    def read(self, point: MapPoint) -> PointColour | Absence:
         if isinstance(known := _needing(point, self.first, self.second), Absence):
             return known
         one, other = known.errors[self.first], known.errors[self.second]
-        return Reading(one - other, f"{self.first} {one:.3f}, {self.second} {other:.3f}")
+        return PointColour(one - other, f"{self.first} {one:.3f}, {self.second} {other:.3f}")
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
         reach = scale_end(np.abs(shades).tolist(), percentile=90)
@@ -95,10 +95,12 @@ class ByGoodCount(NamedTuple):
     def label(self) -> str:
         return "Good algorithms"
 
-    def read(self, point: MapPoint) -> Reading | Absence:
+    def read(self, point: MapPoint) -> PointColour | Absence:
         if isinstance(known := _needing_any(point), Absence):
             return known
-        return Reading(len(known.good), f"Good: {len(known.good)} of the {len(known.errors)} with a result")
+        return PointColour(
+            len(known.good), f"Good: {len(known.good)} of the {len(known.errors)} with a result"
+        )
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
         most = max(self.algorithms, 1)
@@ -124,12 +126,12 @@ class ByBest(NamedTuple):
     def label(self) -> str:
         return "Best algorithm"
 
-    def read(self, point: MapPoint) -> Reading | Absence:
+    def read(self, point: MapPoint) -> PointColour | Absence:
         if isinstance(known := _needing_any(point), Absence):
             return known
         first, *tied = known.best
         band = 0 if tied or first not in self.named else len(self.named) - self.named.index(first)
-        return Reading(band, f"Best at {known.errors[first]:.3f}: {', '.join(known.best)}")
+        return PointColour(band, f"Best at {known.errors[first]:.3f}: {', '.join(known.best)}")
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
         names = ["Tie" if self.complete else "Tie, other", *reversed(self.named)]

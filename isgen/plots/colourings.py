@@ -18,7 +18,7 @@ _MOST_TICKS = 9
 _TICK_STEPS = ((1, 2, 3, 4, 5, 6, 8), (1, 2, 5), (1, 3), (1,))
 
 
-class Reading(NamedTuple):
+class PointColour(NamedTuple):
     """One dataset's colour."""
 
     shade: float
@@ -38,7 +38,7 @@ class Colouring(Protocol):
     @property
     def label(self) -> str: ...
 
-    def read(self, point: MapPoint) -> Reading | Absence: ...
+    def read(self, point: MapPoint) -> PointColour | Absence: ...
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis: ...
 
@@ -52,11 +52,15 @@ class ByValue(NamedTuple):
     meaning: str
     log: bool = False
 
-    def read(self, point: MapPoint) -> Reading | Absence:
+    def read(self, point: MapPoint) -> PointColour | Absence:
         value = point.values.get(self.key, math.nan)
         if math.isnan(value):
             return Absence.UNKNOWN
-        return Reading(math.log10(value), "") if self.log else Reading(value, f"{self.label}: {value:.3f}")
+        return (
+            PointColour(math.log10(value), "")
+            if self.log
+            else PointColour(value, f"{self.label}: {value:.3f}")
+        )
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
         if self.log and shades:

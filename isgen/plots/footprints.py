@@ -5,8 +5,8 @@ import numpy as np
 from isgen.arrays import Floats
 from isgen.plots.small_maps import SmallMap
 from isgen.plots.style import DARK, Theme, Trace, plain, translucent
-from isgen.space.footprint import Footprint
-from isgen.space.goodness import Rule
+from isgen.space.footprints.footprint import Footprint
+from isgen.space.footprints.goodness import GoodRule
 from isgen.space.study import Kind, Study
 
 _ON_LIGHT = {"good": "#0072b2", "best": "#b03a8c"}
@@ -37,7 +37,7 @@ def outline(footprint: Footprint, colour: str, *, name: str, dashed: bool = Fals
     return [trace]
 
 
-def small_maps(study: Study, rule: Rule, kind: Kind) -> list[SmallMap]:
+def small_maps(study: Study, rule: GoodRule, kind: Kind) -> list[SmallMap]:
     """A failed run is a miss. A run that has yet to happen is not drawn."""
     hits = study.good(rule) if kind == "good" else study.best
     shown = study.tried & np.isfinite(study.z).all(axis=1, keepdims=True)

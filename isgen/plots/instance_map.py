@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from isgen.plots.colourings import DEFAULT_COLOURING, Absence, Colouring, Reading
+from isgen.plots.colourings import DEFAULT_COLOURING, Absence, Colouring, PointColour
 from isgen.plots.points import MapPoint
 from isgen.plots.style import LIGHT, Figure, Theme, Trace, axis, base_layout, plain
 from isgen.text import counted
@@ -46,7 +46,7 @@ _LAYERS = {
     "missed": _Layer("Missed", "x", 10),
     "given": _Layer("Yours", "star", 16),
 }
-_Read = tuple[MapPoint, Reading | Absence]
+_Read = tuple[MapPoint, PointColour | Absence]
 
 
 def map_figure(
@@ -70,7 +70,7 @@ def map_figure(
         for absence in (Absence.PENDING, Absence.FAILED)
         if any(reading is absence for _, reading in readings)
     ]
-    shades = [reading.shade for _, reading in readings if isinstance(reading, Reading)]
+    shades = [reading.shade for _, reading in readings if isinstance(reading, PointColour)]
     layout = _layout(points, theme) | {"coloraxis": colouring.axis(shades, theme)}
     # A trace without a uid would take over that of the trace that last had its place.
     under = [trace | {"uid": f"beneath-{index}", "legendrank": 1001} for index, trace in enumerate(beneath)]
@@ -114,7 +114,7 @@ def _layer_traces(layer: _Layer, members: list[_Read], theme: Theme) -> list[Tra
             group = layer.name if absence is Absence.UNKNOWN else absence.value
             uid = f"{layer.symbol}-{absence.name.lower()}"
             traces.append(_points(uid, group, absent, _hollow(layer, absence, theme)))
-    if coloured := [(point, reading) for point, reading in members if isinstance(reading, Reading)]:
+    if coloured := [(point, reading) for point, reading in members if isinstance(reading, PointColour)]:
         colours = {"color": [reading.shade for _, reading in coloured], "coloraxis": "coloraxis"}
         line = (
             {"color": theme.text, "width": 1} if layer.outlined else {"color": theme.background, "width": 0.6}
@@ -172,13 +172,13 @@ def size_text(rows: int, attributes: int, classes: int) -> str:
     return " · ".join(sizes)
 
 
-def _hover_text(point: MapPoint, reading: Reading | Absence) -> str:
+def _hover_text(point: MapPoint, reading: PointColour | Absence) -> str:
     lines = [f"<b>{plain(point.name)}</b>"]
     if all(key in point.values for key in _SIZES):
         lines.append(size_text(*(int(point.values[key]) for key in _SIZES)))
     else:
         lines.append(_layer_of(point).name)
-    if isinstance(reading, Reading):
+    if isinstance(reading, PointColour):
         lines.append(plain(reading.text, 90))
     elif reading is not Absence.UNKNOWN:
         lines.append(reading.value)

@@ -4,22 +4,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
-from isgen.services.algorithms import Algorithms
-from isgen.services.analysis import Analysis
-from isgen.services.datasets import Datasets
-from isgen.services.evaluator import Evaluator
-from isgen.services.external import External
-from isgen.services.gaps import Gaps
-from isgen.services.generator import Generator
-from isgen.services.jobs import Jobs
-from isgen.services.questions import Questions
-from isgen.services.recipes import Recipes
-from isgen.services.records import RecordJobs, Records
-from isgen.services.results import Results
-from isgen.services.spaces import Spaces
-from isgen.services.suites import Suites
-from isgen.services.sweeps import Sweeps
-from isgen.services.uploads import Uploads
+from isgen.services.datasets.datasets import Datasets
+from isgen.services.datasets.uploads import Uploads
+from isgen.services.experiments.algorithms import Algorithms
+from isgen.services.experiments.evaluator import Evaluator
+from isgen.services.experiments.external import External
+from isgen.services.experiments.questions import Questions
+from isgen.services.experiments.results import Results
+from isgen.services.experiments.stored_runs import RunJobs, StoredRuns
+from isgen.services.experiments.sweeps import Sweeps
+from isgen.services.generation.gaps import Gaps
+from isgen.services.generation.generator import Generator
+from isgen.services.generation.recipes import Recipes
+from isgen.services.generation.suites import Suites
+from isgen.services.jobs.queue import Jobs
+from isgen.services.spaces.analysis import Analysis
+from isgen.services.spaces.spaces import Spaces
 from isgen.settings import Settings
 from isgen.space import PAPER_SPACE
 from isgen.store import Database
@@ -41,8 +41,8 @@ class Services:
     external: External
     questions: Questions
     sweeps: Sweeps
-    records: Records
-    record_jobs: RecordJobs
+    runs: StoredRuns
+    run_jobs: RunJobs
     spaces: Spaces
     analysis: Analysis
 
@@ -72,7 +72,7 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
     recipes = Recipes(database, datasets)
     evaluator = Evaluator(database, datasets, jobs)
     suites = Suites(datasets, recipes, results, evaluator)
-    algorithms, records = Algorithms(database), Records(datasets)
+    algorithms, runs = Algorithms(database), StoredRuns(datasets)
     return Services(
         database=database,
         datasets=datasets,
@@ -88,8 +88,8 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
         external=External(datasets, algorithms),
         questions=Questions(database, datasets),
         sweeps=Sweeps(datasets, algorithms, jobs),
-        records=records,
-        record_jobs=RecordJobs(records, jobs),
+        runs=runs,
+        run_jobs=RunJobs(runs, jobs),
         spaces=spaces,
         analysis=Analysis(spaces),
     )

@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist
 
 from isgen.arrays import Bools, Floats
 from isgen.errors import InputError
-from isgen.space.metadata import Metadata
+from isgen.space.metadata.table import Metadata
 from isgen.space.projection import Fit, ForeignSpace, PowerScaling, Projection
 from isgen.space.space import PAPER_SPACE, Space, paper_transform
 

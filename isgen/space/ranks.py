@@ -16,7 +16,7 @@ _DECIMALS = 12
 """Equal errors that were summed in different orders must still tie."""
 
 
-class Record(NamedTuple):
+class HeadToHead(NamedTuple):
     """In sources, against one rival."""
 
     wins: int
@@ -60,7 +60,7 @@ class Comparison:
         """For each dataset, 1 where the first wins and -1 where it loses."""
         return np.asarray(np.sign(self._ranks[:, rival] - self._ranks[:, own]))
 
-    def records(self, own: int) -> dict[int, Record]:
+    def records(self, own: int) -> dict[int, HeadToHead]:
         rivals = [column for column in range(self.errors.shape[1]) if column != own]
         tallies = [np.sign(self.by_source(self.signs(own, rival))) for rival in rivals]
         counts = [[int((tally == sign).sum()) for sign in (1, 0, -1)] for tally in tallies]
@@ -69,7 +69,7 @@ class Comparison:
             for wins, _, losses in counts
         ]
         return {
-            rival: Record(
+            rival: HeadToHead(
                 wins, ties, losses, p, _median(self.by_source(self.errors[:, own] - self.errors[:, rival]))
             )
             for rival, (wins, ties, losses), p in zip(rivals, counts, _holm(raw), strict=True)

@@ -26,7 +26,7 @@ class Prediction(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Score:
+class SelectorScore:
     """Mean errors. The selector's is cross-validated, while both baselines are chosen in hindsight."""
 
     error: float
@@ -57,7 +57,7 @@ class Score:
 class Recommendation:
     predictions: tuple[Prediction, ...]
     """The lowest error first."""
-    score: Score
+    score: SelectorScore
 
     @property
     def algorithm(self) -> str:
@@ -153,13 +153,13 @@ class _Model:
         return _Neighbours(self.inputs, self.evidence)
 
     @cached_property
-    def score(self) -> Score:
+    def score(self) -> SelectorScore:
         errors, failed, weights, families = self.evidence
         shares = weights / weights.sum()
         chosen = np.arange(len(errors)), cross_validated_choices(self.inputs, self.evidence)
         single = int((shares @ errors).argmin())
         gaps = errors[chosen] - errors[:, single]
-        return Score(
+        return SelectorScore(
             error=float(shares @ errors[chosen]),
             best_single=self.algorithms[single],
             best_single_error=float(shares @ errors[:, single]),
@@ -193,9 +193,9 @@ class Selector:
         return self._by_features.recommend(self._standardise(features))
 
     @property
-    def point_score(self) -> Score:
+    def point_score(self) -> SelectorScore:
         return self._by_point.score
 
     @property
-    def feature_score(self) -> Score:
+    def feature_score(self) -> SelectorScore:
         return self._by_features.score

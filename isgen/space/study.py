@@ -8,11 +8,11 @@ from typing import Literal, get_args
 import numpy as np
 
 from isgen.arrays import Bools, Floats, Ints
-from isgen.space import goodness
 from isgen.space.families import shared_weights
-from isgen.space.footprint import Footprint, footprint, validated_purity
-from isgen.space.goodness import Rule
-from isgen.space.metadata import Metadata
+from isgen.space.footprints import goodness
+from isgen.space.footprints.footprint import Footprint, footprint, validated_purity
+from isgen.space.footprints.goodness import GoodRule
+from isgen.space.metadata.table import Metadata
 from isgen.space.projection import Projection
 from isgen.space.selector import FEWEST_FAMILIES, Evidence, Selector
 from isgen.space.spreadsheet import to_csv
@@ -45,7 +45,7 @@ class Study(Metadata):
     def z(self) -> Floats:
         return self.projection.project(self.features)
 
-    def good(self, rule: Rule) -> Bools:
+    def good(self, rule: GoodRule) -> Bools:
         return rule.good(self.errors, self.baselines)
 
     @cached_property
@@ -58,17 +58,17 @@ class Study(Metadata):
         counts = np.isfinite(self.errors).sum(axis=0)
         return np.asarray(np.nansum(self.errors, axis=0) / np.where(counts, counts, np.nan))
 
-    def footprints(self, rule: Rule, kind: Kind) -> dict[str, Footprint]:
+    def footprints(self, rule: GoodRule, kind: Kind) -> dict[str, Footprint]:
         return {name: self._footprint(column, labels) for name, column, labels in self._labels(rule, kind)}
 
-    def validated_purity(self, rule: Rule, kind: Kind) -> dict[str, float | None]:
+    def validated_purity(self, rule: GoodRule, kind: Kind) -> dict[str, float | None]:
         """None for an empty footprint, and where no held-out dataset fell inside."""
         return {
             name: None if self._footprint(column, labels).empty else self._purity(column, labels)
             for name, column, labels in self._labels(rule, kind)
         }
 
-    def footprints_csv(self, rule: Rule) -> bytes:
+    def footprints_csv(self, rule: GoodRule) -> bytes:
         """A row for each vertex. Rings are closed. Hole 0 is the island's own outline."""
         rows = (
             (algorithm, kind, island, hole, z1, z2)
@@ -102,7 +102,7 @@ class Study(Metadata):
             standardise=self.projection.standardise,
         )
 
-    def _labels(self, rule: Rule, kind: Kind) -> Iterator[tuple[str, int, bytes]]:
+    def _labels(self, rule: GoodRule, kind: Kind) -> Iterator[tuple[str, int, bytes]]:
         """Work is remembered by its labels, which a small move of the threshold often leaves as they are."""
         labels = self.good(rule) if kind == "good" else self.best
         for column, name in enumerate(self.algorithms):

@@ -11,11 +11,13 @@ from sqlalchemy import Connection, Table, exists, func, select
 
 from isgen.errors import InputError
 from isgen.settings import Settings
-from isgen.store import claims, workers
 from isgen.store.database import Database
-from isgen.store.experiment_schema import experiment
-from isgen.store.schema import dataset, job, metadata, worker
-from isgen.store.space_schema import layer, space
+from isgen.store.jobs import claims, workers
+from isgen.store.schema import metadata
+from isgen.store.schema.datasets import dataset
+from isgen.store.schema.experiments import experiment
+from isgen.store.schema.jobs import job, worker
+from isgen.store.schema.spaces import layer, space
 
 _ROWS_AT_ONCE, _BLOBS_AT_ONCE = 5000, 10
 

@@ -7,8 +7,10 @@ from itertools import count
 from sqlalchemy import Connection, select, union
 
 from isgen.store.records import Json
-from isgen.store.schema import dataset, generation, job, stamp
-from isgen.store.space_schema import layer, space
+from isgen.store.schema.base import stamp
+from isgen.store.schema.datasets import dataset, generation
+from isgen.store.schema.jobs import job
+from isgen.store.schema.spaces import layer, space
 
 
 def version(connection: Connection) -> str:

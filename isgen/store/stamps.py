@@ -4,7 +4,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, select
 
-from isgen.store.schema import stamp
+from isgen.store.schema.base import stamp
 
 Name = Literal["datasets", "corpus", "experiments", "results", "shipped_results"]
 

@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 
 from isgen.layouts.experiments.page import VIEWS
 from isgen.layouts.parts import action, attributes, close_button, native_input, native_select, section
-from isgen.services.questions import MOST_CONSTRAINTS, Offer
+from isgen.services.experiments.questions import MOST_CONSTRAINTS, Offer
 from isgen.store.console.examples import EXAMPLES, schema
 from isgen.store.questions.terms import OPERATORS, PROPERTIES, Constraint, Question
 

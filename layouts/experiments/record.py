@@ -12,7 +12,7 @@ from isgen.experiments.metrics import Scores
 from isgen.layouts.neighbours import map_link
 from isgen.layouts.parts import action, badge, file_link, notice, number, small_print, table
 from isgen.services import JobRecord
-from isgen.store.result_records import ExperimentRecord
+from isgen.store.experiments.records import RunRecord
 
 _MOST_CLASSES = 12
 _MADE = {
@@ -23,7 +23,7 @@ _MADE = {
 
 
 def record_view(
-    record: ExperimentRecord,
+    record: RunRecord,
     extra: Mapping[str, float | None],
     classes: tuple[str, ...] | None,
     check: JobRecord | None,
@@ -85,7 +85,7 @@ def _confusion(scores: Scores, classes: tuple[str, ...]) -> Component:
     return html.Div(table(["True ↓ predicted →", *classes], rows, "scores"), className="scroller")
 
 
-def _verification(record: ExperimentRecord, check: JobRecord | None) -> list[Component]:
+def _verification(record: RunRecord, check: JobRecord | None) -> list[Component]:
     eid, parts = record.result.experiment_id, []
     if check and not check.active:
         progress = check.progress or {}

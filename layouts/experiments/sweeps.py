@@ -10,7 +10,7 @@ from isgen.experiments.designs import DESIGNS
 from isgen.experiments.extra_metrics import EXTRA_METRICS
 from isgen.layouts.parts import Tone, action, badge, bar, close_button, notice, small_print, with_code
 from isgen.services import JobRecord
-from isgen.services.sweeps import Plan, Sweep
+from isgen.services.experiments.sweeps import Sweep, SweepPlan
 from isgen.text import counted
 
 PLAN_FIELDS = {
@@ -31,7 +31,7 @@ def sweep_sheet() -> Component:
         data=[{"value": key, "label": title} for key, title in DESIGNS.items()],
     )
     numbers = [
-        dmc.TextInput(id=f"sweep-{key}", label=label, value=f"{getattr(Plan, key):g}")
+        dmc.TextInput(id=f"sweep-{key}", label=label, value=f"{getattr(SweepPlan, key):g}")
         for key, label in PLAN_FIELDS.items()
     ]
     metrics = [action(name, "scoreMetric", data_metric=name) for name in EXTRA_METRICS]

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from isgen.services import open_services
-from isgen.services.published import URL_VARIABLE
+from isgen.services.spaces.published import URL_VARIABLE
 from isgen.workers.app import waker
 from tests.browser.driver import PATIENCE_MS, QUIET_BROWSER, MapPage, Server
 from tests.needs import missing_program

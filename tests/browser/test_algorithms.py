@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from isgen.learners import ALGORITHMS
-from isgen.space.goodness import Rule
+from isgen.space.footprints.goodness import GoodRule
 
 
 def go(page, title):
@@ -57,11 +57,11 @@ def test_footprints_follow_the_controls_and_export(visit, server, services):
     page, study = visit(server).page, services.analysis.study()
     go(page, "Algorithms")
     expect(page.locator(".small-map a")).to_have_text(list(ALGORITHMS))
-    expect_areas(page, study, Rule())
+    expect_areas(page, study, GoodRule())
     page.locator(".page[data-open]").get_by_role("slider").press("Home")
-    expect_areas(page, study, Rule(threshold=0))
+    expect_areas(page, study, GoodRule(threshold=0))
     page.locator(".page[data-open]").get_by_role("slider").press("End")
-    rule = Rule(threshold=0.6)
+    rule = GoodRule(threshold=0.6)
     expect_areas(page, study, rule)
     j48 = study.footprints(rule, "good")["J48"]
     cells = page.locator("#footprint-scores tbody tr", has_text="J48").locator("td")

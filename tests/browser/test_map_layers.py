@@ -5,7 +5,7 @@ import pytest
 import shapely
 from playwright.sync_api import expect
 
-from isgen.space.goodness import Rule
+from isgen.space.footprints.goodness import GoodRule
 from tests.browser.driver import PLOT
 from tests.needs import reference
 
@@ -62,7 +62,7 @@ def test_a_click_in_a_footprint_generates_and_the_dataset_takes_its_colour(user,
     show_footprint(user, "RandF")
     user.page.get_by_role("switch", name="Include generated").first.uncheck(force=True)
     user.page.locator(".map-page .slider.threshold").get_by_role("slider").press("ArrowRight")
-    found = services.analysis.study(population="real").footprints(Rule(threshold=0.21), "good")["RandF"]
+    found = services.analysis.study(population="real").footprints(GoodRule(threshold=0.21), "good")["RandF"]
     corners = [z1 for polygon in found.polygons for ring in (polygon.shell, *polygon.holes) for z1, _ in ring]
     user.page.wait_for_function(
         f"corners => String({FOOTPRINT}?.x.filter(x => x !== null)) === String(corners)", arg=corners
@@ -109,7 +109,7 @@ def test_the_published_layer_is_fetched_opened_and_imitated(user, services, publ
     user.choose(control("population"), "Published table")
     show_footprint(user, "J48")
     study = services.analysis.study(population="published")
-    area = study.footprints(Rule(), "good")["J48"].area
+    area = study.footprints(GoodRule(), "good")["J48"].area
     expect(user.page.locator("#footprint-figures")).to_contain_text(f"{area:.0%}")
     row = int(study.z[:, 1].argmax())
     user.page.mouse.click(*user.pixel(study.z[row]))

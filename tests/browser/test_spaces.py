@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from isgen.layouts.spaces_page import MOST_UPLOAD_BYTES
-from isgen.services.spaces import PUBLISHED
+from isgen.services.spaces.spaces import PUBLISHED
 from tests.browser.test_algorithms import go
 from tests.needs import reference
 

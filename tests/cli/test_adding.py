@@ -8,7 +8,7 @@ from threading import Thread
 import pytest
 
 from isgen.services import open_services
-from isgen.services.openml import URL_VARIABLE
+from isgen.services.datasets.openml import URL_VARIABLE
 from isgen.settings import Settings
 
 HEAD = (

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from isgen.learners import ALGORITHMS
-from isgen.services.reproduce import Plan, Reproduction, plan, repeat, summary
+from isgen.services.reproduce import Reproduction, ReproductionPlan, plan, repeat, summary
 from isgen.services.reproduce.published import HYPERCUBE_CORNERS, TRIALS
 
 TINY = "reproduce --out run --repeats 1 --max-evals 20"
@@ -49,7 +49,7 @@ def test_an_interrupted_run_carries_on_to_the_same_result(isgen):
         if len(saved) == 3:
             raise KeyboardInterrupt
 
-    stopped = Reproduction(Path("run"), Plan.of(repeats=1, max_evals=20), "hypercube")
+    stopped = Reproduction(Path("run"), ReproductionPlan.of(repeats=1, max_evals=20), "hypercube")
     with pytest.raises(KeyboardInterrupt):
         stopped.run(1, stop_at_the_third)
     assert stopped.summary().hypercube == []
@@ -72,7 +72,7 @@ def test_an_interrupted_run_carries_on_to_the_same_result(isgen):
     ],
 )
 def test_other_settings_are_not_mixed_in(isgen, flags, cause):
-    Reproduction(Path("run"), Plan.of(quick=True))
+    Reproduction(Path("run"), ReproductionPlan.of(quick=True))
     assert cause in isgen(f"reproduce --out run {flags}", status=2).err
     assert json.loads(Path("run/reproduction.json").read_text())["run"] == "quick"
 
@@ -85,7 +85,7 @@ def test_the_users_files_are_left_alone(isgen):
 
 
 def test_the_full_plan_is_the_papers():
-    full = Plan.of()
+    full = ReproductionPlan.of()
     repeats = full.repeats()
     assert [each.part for each in repeats] == ["trials"] * 70 + ["hypercube"] * 200
     assert len({each.request.seed for each in repeats}) == 270

@@ -8,7 +8,7 @@ from threading import Thread
 import pandas as pd
 import pytest
 
-from isgen.services.published import URL_VARIABLE
+from isgen.services.spaces.published import URL_VARIABLE
 from tests.needs import reference
 from tests.space.tables import frame
 

@@ -4,7 +4,7 @@ from isgen.layouts.dataset_ranking import results_section, row_results_section
 from isgen.layouts.recommendation import advice
 from isgen.plots import MapPoint, Performance
 from isgen.services import AlgorithmResult, DatasetResults
-from isgen.space.selector import Prediction, Recommendation, Score
+from isgen.space.selector import Prediction, Recommendation, SelectorScore
 from tests.layouts.test_states import sent
 
 
@@ -27,7 +27,7 @@ def test_failures_come_after_the_ranking():
 
 
 def test_a_selector_that_loses_says_so():
-    score = Score(
+    score = SelectorScore(
         error=0.2,
         best_single="NB",
         best_single_error=0.1,

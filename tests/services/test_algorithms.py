@@ -16,10 +16,10 @@ from isgen.experiments.foreign import class_setup, estimator_setup
 from isgen.experiments.versions import version_of
 from isgen.generator import Request
 from isgen.services import open_services
-from isgen.services.campaign import add_and_run
+from isgen.services.experiments.own_classifier import add_and_run
+from isgen.services.jobs.runner import Runner
 from isgen.services.report import Findings, report_html
-from isgen.services.runner import Runner
-from isgen.space.goodness import Rule
+from isgen.space.footprints.goodness import GoodRule
 from tests.experiments.classifiers import AWKWARD, Moody
 
 FEW = ["iris", "wine", "glass", "zoo", "hepatitis"]
@@ -46,7 +46,7 @@ def test_an_estimator_gets_the_folds_of_the_built_in_ones(home):
     assert results["Mine"].scores.confusion == results["KNN"].scores.confusion
     assert errors.weighted_error.to_dict() == {"wine": results["KNN"].error()}
     with pytest.raises(InputError, match="Pass the estimator itself"):
-        home.algorithms.maker("mine")
+        home.algorithms.runnable("mine")
 
 
 def test_faults_on_some_datasets_are_stored_and_nothing_runs_twice(home, tmp_path):
@@ -148,7 +148,7 @@ def test_imported_results_get_footprints_and_a_report(services):
     odd = [(name, "<b>=R</b>", 0.1) for name in FEW]
     imported = services.external.import_results(results_file([*rows, *odd]))
     assert imported.results == {"J48 (external)": 257, "<b>=R</b>": 5}
-    footprints = services.analysis.study().footprints(Rule(), "good")
+    footprints = services.analysis.study().footprints(GoodRule(), "good")
     assert footprints["J48 (external)"].area == footprints["J48"].area > 0
 
     found = Findings(services, "J48 (external)")

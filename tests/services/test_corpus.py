@@ -4,7 +4,7 @@ import pytest
 
 from isgen.data.corpus import entry_named, read_measurements, shipped_measurements, write_measurements
 from isgen.services import open_services
-from isgen.services.corpus import differences_from_shipped, rebuild
+from isgen.services.datasets.corpus import differences_from_shipped, rebuild
 from isgen.settings import Settings
 
 

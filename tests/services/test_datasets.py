@@ -49,7 +49,9 @@ def test_a_home_keeps_its_own_figures_until_other_ones_are_shipped(services, eit
     assert services.datasets.named("iris").notes == ("measured here",)
 
     shipped["iris"] = replace(shipped["iris"], rows=151)
-    monkeypatch.setattr("isgen.services.datasets.shipped_measurements", lambda: list(shipped.values()))
+    monkeypatch.setattr(
+        "isgen.services.datasets.datasets.shipped_measurements", lambda: list(shipped.values())
+    )
     open_services(either_seeded).close()
     assert services.datasets.version() != version
     assert services.datasets.named("iris") == replace(before, rows=151)

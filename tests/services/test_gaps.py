@@ -7,9 +7,9 @@ import pytest
 
 from isgen.data import to_csv
 from isgen.generator import Recipe, Request
-from isgen.services import gaps, generator
-from isgen.services.jobs import EVALUATE, close_batch
-from isgen.services.runner import Runner
+from isgen.services.generation import gaps, generator
+from isgen.services.jobs.queue import EVALUATE, close_batch
+from isgen.services.jobs.runner import Runner
 
 SIZES = Request(target=(0, 0), rows=60, continuous=3, max_evals=150, seed=5)
 

@@ -3,9 +3,9 @@ import pytest
 from isgen.data import to_csv
 from isgen.data.corpus import load_table
 from isgen.generator import Progress, Request, Search
-from isgen.services.generator import HISTORY_LENGTH, KIND, _record, run_job
-from isgen.services.runner import Runner
-from isgen.store import uploads
+from isgen.services.generation.generator import HISTORY_LENGTH, KIND, _record, run_job
+from isgen.services.jobs.runner import Runner
+from isgen.store.jobs import uploads
 
 SMALL = {"rows": 60, "continuous": 3, "classes": 2, "max_evals": 60}
 

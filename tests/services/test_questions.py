@@ -111,13 +111,13 @@ def test_a_rerun_verifies_and_a_new_metric_needs_none(services):
     eid = int(
         runs[(runs.algorithm == "J48") & runs.settings.str.contains('"binary_splits": true')].eid.iloc[0]
     )
-    assert "for 0 more" in services.records.score_all(extra_metric("brier"))
-    assert services.records.rerun(eid).reproduced
+    assert "for 0 more" in services.runs.score_all(extra_metric("brier"))
+    assert services.runs.rerun(eid).reproduced
     for name in ("brier", "log_loss"):
-        assert "for 1 more" in services.records.score_all(extra_metric(name))
-    rows = services.records.predictions(eid).frame
+        assert "for 1 more" in services.runs.score_all(extra_metric(name))
+    rows = services.runs.predictions(eid).frame
     truth, chance = rows.actual == "1", np.array([shares.get("1", 0.0) for shares in rows.probabilities])
     found = ask(services, view="dataset", measure="brier")
     assert (found.eid.tolist(), found.score[0]) == ([eid], pytest.approx(2 * brier_score_loss(truth, chance)))
     expected = log_loss(truth, chance.clip(1e-15, 1 - 1e-15))
-    assert services.records.extra_scores(eid)["log_loss"] == pytest.approx(expected, rel=1e-3)
+    assert services.runs.extra_scores(eid)["log_loss"] == pytest.approx(expected, rel=1e-3)

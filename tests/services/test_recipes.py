@@ -3,8 +3,9 @@ import pytest
 
 from isgen.data import content_hash
 from isgen.generator import Request, Search
-from isgen.services import NotFoundError, evaluator
-from isgen.services.runner import Runner
+from isgen.services import NotFoundError
+from isgen.services.experiments import evaluator
+from isgen.services.jobs.runner import Runner
 
 
 def test_the_follow_up_job_studies_the_stored_model(services, monkeypatch):

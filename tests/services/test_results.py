@@ -17,7 +17,7 @@ from isgen.experiments.shipped import SHIPPED, RunKey, read_results
 from isgen.experiments.validation import Trial, cross_validate
 from isgen.learners import ALGORITHMS
 from isgen.services import open_services
-from isgen.store import experiment_changes
+from isgen.store.experiments import run_changes
 from tests.experiments.classifiers import AWKWARD
 
 # The paper's queries, with nothing changed but the quoting of `default`.
@@ -61,7 +61,7 @@ def store(services, dataset_id, name, outcome=None, seed=0, **params):
     table = services.datasets.table(dataset_id)
     outcome = outcome or cross_validate(Trial(setup.build, table, split(table.y, seed), 60))
     with services.database.write() as connection:
-        experiment_changes.add(connection, dataset_id, setup, outcome, seed=seed, time_limit=60)
+        run_changes.add(connection, dataset_id, setup, outcome, seed=seed, time_limit=60)
     return outcome
 
 
@@ -133,7 +133,7 @@ def test_the_map_shows_default_runs_on_the_standard_folds_and_a_failure_is_no_nu
     assert [each.status for each in results.results] == ["ok", "timeout", *["missing"] * 8]
     assert (results.results[0].scores, results.results[1].reason) == (bayes.scores, "Too slow.")
     with pytest.raises(InputError, match="no predictions"):
-        services.records.predictions(results.results[1].experiment_id)
+        services.runs.predictions(results.results[1].experiment_id)
 
 
 def test_predictions_and_train_test_pairs_can_be_queried(services, mine):
@@ -163,7 +163,7 @@ def test_a_new_dataset_has_one_job_and_removing_it_leaves_nothing(services, mine
     outcome = store(services, mine, "NB")
     services.datasets.remove(mine)
     with services.database.write() as connection:
-        experiment_changes.add(connection, mine, setups_named(["LDA"])[0], outcome, seed=0, time_limit=1)
+        run_changes.add(connection, mine, setups_named(["LDA"])[0], outcome, seed=0, time_limit=1)
     assert services.jobs.get(job.id).state == "cancelled"
     assert sql(services, "SELECT eid FROM experiment WHERE origin = 'local'") == []
     assert sql(services, "SELECT eid FROM prediction") == []
@@ -191,8 +191,8 @@ def test_a_stored_run_is_not_made_again_unless_it_failed_and_that_is_asked(servi
 def test_a_shipped_runs_predictions_are_recomputed_and_then_kept(services):
     result = services.results.of_dataset(services.datasets.named("iris").id).results[0]
     assert sql(services, "SELECT eid FROM prediction") == []
-    recomputed = services.records.predictions(result.experiment_id)
+    recomputed = services.runs.predictions(result.experiment_id)
     assert recomputed.reproduced
     assert (recomputed.frame.actual == recomputed.frame.predicted).mean() == result.scores.accuracy
     assert sql(services, "SELECT count(*) FROM prediction") == [(150,)]
-    assert services.records.predictions(result.experiment_id).frame.equals(recomputed.frame)
+    assert services.runs.predictions(result.experiment_id).frame.equals(recomputed.frame)

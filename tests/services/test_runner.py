@@ -1,7 +1,7 @@
 import pytest
 
 from isgen.errors import InputError
-from isgen.services.runner import Runner
+from isgen.services.jobs.runner import Runner
 from isgen.store import StorageError
 
 

@@ -4,9 +4,9 @@ from isgen.errors import InputError
 from isgen.experiments.designs import variations
 from isgen.experiments.naming import built_in
 from isgen.generator import Request
-from isgen.services.runner import HANDLERS, Runner
-from isgen.services.sweeps import PART, Plan
-from isgen.store import jobs
+from isgen.services.experiments.sweeps import PART, SweepPlan
+from isgen.services.jobs.runner import HANDLERS, Runner
+from isgen.store.jobs import jobs
 
 
 def design(name, kind, count=0, repeats=1):
@@ -31,7 +31,7 @@ def local_runs(services):
 
 
 def test_a_sweep_is_cancelled_and_resumed_without_running_anything_twice(services):
-    first = services.sweeps.submit(["oner", "NB"], ["iris", "wine"], Plan(design="one-at-a-time"))
+    first = services.sweeps.submit(["oner", "NB"], ["iris", "wine"], SweepPlan(design="one-at-a-time"))
     map_version = services.results.version()
 
     def cancelling(attempt):
@@ -58,10 +58,10 @@ def test_what_cannot_be_run_queues_nothing(services, monkeypatch):
         (["MLP"], {"design": "random", "count": 100, "repeats": 100}, "may have 500,000"),
     ]:
         with pytest.raises(InputError, match=message):
-            services.sweeps.submit(algorithms, None, Plan.from_json(plan))
+            services.sweeps.submit(algorithms, None, SweepPlan.from_json(plan))
     monkeypatch.setattr(jobs, "MAX_QUEUED", 2)
     with pytest.raises(InputError, match="queue is full"):
-        services.sweeps.submit(["J48"], None, Plan())
+        services.sweeps.submit(["J48"], None, SweepPlan())
     assert not services.jobs.every()
     for _ in range(2):
         services.generator.submit(Request(target=(0, 0)))

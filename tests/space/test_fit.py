@@ -6,8 +6,8 @@ from scipy.stats import yeojohnson, zscore
 from isgen.errors import InputError
 from isgen.space import PAPER_SPACE, Space
 from isgen.space.fit import fit_space
+from isgen.space.metadata.reading import read_metadata
 from isgen.space.projection import PowerScaling
-from isgen.space.read_metadata import read_metadata
 from tests.needs import reference
 from tests.space.tables import frame, read
 

@@ -8,9 +8,9 @@ import shapely
 
 from isgen.errors import InputError
 from isgen.space import PAPER_SPACE
-from isgen.space.footprint import footprint, validated_purity
-from isgen.space.goodness import Rule, best
-from isgen.space.read_metadata import read_metadata
+from isgen.space.footprints.footprint import footprint, validated_purity
+from isgen.space.footprints.goodness import GoodRule, best
+from isgen.space.metadata.reading import read_metadata
 from isgen.space.study import Study
 from tests.needs import reference
 from tests.space.tables import frame, read
@@ -28,35 +28,35 @@ def test_good_footprints_agree_with_the_authors_toolkit():
     study = Study.of(read_metadata(reference("published_metadata.csv").read_bytes()), PAPER_SPACE)
     peer = pd.read_csv(reference("peer_footprints.csv"), index_col=0)
     theirs = peer[["Area_Good_Normalized", "Density_Good_Normalized", "Purity_Good"]]
-    for name, found in study.footprints(Rule(), "good").items():
+    for name, found in study.footprints(GoodRule(), "good").items():
         assert [found.area, found.density, found.purity] == pytest.approx(list(theirs.loc[name]), abs=0.005)
 
 
 def test_the_rules():
     errors = np.array([[0.2, 0.1, np.nan], [0.16, 0.15, 0.15], [np.nan] * 3])
     baselines = np.array([0.5, 0.2, 0.5])
-    assert Rule().good(errors, baselines).tolist() == [[1, 1, 0], [0, 1, 1], [0, 0, 0]]
-    assert Rule().good(errors, None).tolist() == [[1, 1, 0], [1, 1, 1], [0, 0, 0]]
-    assert Rule("threshold").good(errors, baselines).tolist() == [[1, 1, 0], [1, 1, 1], [0, 0, 0]]
-    assert Rule("relative", 0.1).good(errors, baselines).tolist() == [[0, 1, 0], [1, 1, 1], [0, 0, 0]]
+    assert GoodRule().good(errors, baselines).tolist() == [[1, 1, 0], [0, 1, 1], [0, 0, 0]]
+    assert GoodRule().good(errors, None).tolist() == [[1, 1, 0], [1, 1, 1], [0, 0, 0]]
+    assert GoodRule("threshold").good(errors, baselines).tolist() == [[1, 1, 0], [1, 1, 1], [0, 0, 0]]
+    assert GoodRule("relative", 0.1).good(errors, baselines).tolist() == [[0, 1, 0], [1, 1, 1], [0, 0, 0]]
     assert best(errors).tolist() == [[0, 1, 0], [0, 1, 1], [0, 0, 0]]
 
 
 @pytest.mark.parametrize("arguments", [("other", 0.2), ("threshold", -1), ("threshold", np.nan)])
 def test_a_bad_rule_is_refused(arguments):
     with pytest.raises(InputError):
-        Rule(*arguments)
+        GoodRule(*arguments)
 
 
 def test_islands_and_holes_survive_the_export():
     study = Study.of(replace(read(frame(len(GRID))), algorithms=("=A", "B", "C")), PAPER_SPACE)
     study = replace(study, errors=np.where(RING_AND_ISLAND[:, None], [0.1, 0.9, 0.9], 0.5))
     vars(study)["z"] = GRID
-    rows = pd.read_csv(io.BytesIO(study.footprints_csv(Rule()))).query("footprint == 'good'")
+    rows = pd.read_csv(io.BytesIO(study.footprints_csv(GoodRule()))).query("footprint == 'good'")
     rings = {key: shapely.Polygon(ring[["z1", "z2"]]).area for key, ring in rows.groupby(["island", "hole"])}
     assert rings == {(1, 0): 400, (1, 1): 254, (2, 0): 36}
     assert set(rows.algorithm) == {" =A"}
-    assert study.footprints(Rule(), "good")["=A"].area == pytest.approx((400 - 254 + 36) / 400)
+    assert study.footprints(GoodRule(), "good")["=A"].area == pytest.approx((400 - 254 + 36) / 400)
 
 
 def test_a_source_has_one_vote_and_an_impure_footprint_is_empty():
@@ -83,7 +83,7 @@ def test_a_run_that_is_still_to_come_does_not_count_against_an_algorithm():
     study = Study.of(
         replace(table, errors=errors, failed=np.isnan(errors) & [True, False, False]), PAPER_SPACE
     )
-    found = study.footprints(Rule(), "good")
+    found = study.footprints(GoodRule(), "good")
     assert found["A"].purity < found["B"].purity == 1
 
 

@@ -14,8 +14,9 @@ from isgen.errors import InputError, IsgenError
 from isgen.generator import Recipe, Request
 from isgen.services import open_services
 from isgen.settings import Settings
-from isgen.store import Database, claims
+from isgen.store import Database
 from isgen.store.backup import back_up, restore
+from isgen.store.jobs import claims
 from isgen.store.schema import metadata
 
 FORMATS = Path(__file__).parent.parent / "formats"
@@ -37,8 +38,8 @@ def check_the_first_formats_content(services):
     assert content_hash(Recipe.from_text(services.recipes.text(made.id)).rebuild()) == made.content_hash
     results = {each.algorithm: each for each in services.results.of_dataset(added.id).results}
     assert (results["Elsewhere"].error(), results["Ridged"].status) == (0.25, "ok")
-    assert len(services.records.predictions(results["LDA"].experiment_id).frame) == 30
-    assert "brier" in services.records.extra_scores(results["LDA"].experiment_id)
+    assert len(services.runs.predictions(results["LDA"].experiment_id).frame) == 30
+    assert "brier" in services.runs.extra_scores(results["LDA"].experiment_id)
     assert [space.name for space in services.spaces.list()] == ["paper", "database"]
     assert [sweep.state for sweep in services.sweeps.recent()] == ["done"]
 

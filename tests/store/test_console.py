@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import text
 
 from isgen.errors import InputError
-from isgen.store.console import Limits, run_query
+from isgen.store.console import QueryLimits, run_query
 
 COUNTING = "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c) "
 
@@ -13,7 +13,7 @@ def stamps(database):
 
 
 def test_values_keep_their_kinds_and_text_stays_text(database):
-    found = run_query(database, "SELECT 1 AS a, 2.5 AS a, NULL AS b, '=pg_1 100%; :x' AS c; ", Limits())
+    found = run_query(database, "SELECT 1 AS a, 2.5 AS a, NULL AS b, '=pg_1 100%; :x' AS c; ", QueryLimits())
     assert (found.columns, found.rows) == (["a", "a_2", "b", "c"], [[1, 2.5, None, "=pg_1 100%; :x"]])
     assert found.to_csv() == b"a,a_2,b,c\n1,2.5,, =pg_1 100%; :x\n"
 
@@ -35,7 +35,7 @@ def test_nothing_can_be_changed(database, tmp_path):
         "SELECT query_to_xml('SELECT 1', true, true, '')",
     ]:
         with pytest.raises(InputError, match=r"read-only|refused"):
-            run_query(database, sql, Limits())
+            run_query(database, sql, QueryLimits())
     assert stamps(database) == before
     assert not (tmp_path / "other.sqlite").exists()
 
@@ -47,24 +47,28 @@ def test_a_mistake_is_explained(database):
         ("SELEC 1", "SELEC"),
     ]:
         with pytest.raises(InputError, match=message):
-            run_query(database, sql, Limits())
+            run_query(database, sql, QueryLimits())
     with pytest.raises(InputError, match="reserved"):
         run_query(
             database,
             "SELECT liid, default. FROM learner_inst" if database.is_sqlite else "SELECT 1 AS a default",
-            Limits(),
+            QueryLimits(),
         )
 
 
 def test_time_and_size_are_limited(database):
     with pytest.raises(InputError, match=r"limit of 0\.3 seconds"):
-        run_query(database, COUNTING + "SELECT count(*) FROM c", Limits(seconds=0.3))
-    by_rows = run_query(database, COUNTING + "SELECT n FROM c", Limits(rows=5))
+        run_query(database, COUNTING + "SELECT count(*) FROM c", QueryLimits(seconds=0.3))
+    by_rows = run_query(database, COUNTING + "SELECT n FROM c", QueryLimits(rows=5))
     assert (by_rows.rows, by_rows.cut) == ([[1], [2], [3], [4], [5]], True)
-    assert len(run_query(database, COUNTING + f"SELECT '{'x' * 96}' FROM c", Limits(size=1000)).rows) == 10
+    assert (
+        len(run_query(database, COUNTING + f"SELECT '{'x' * 96}' FROM c", QueryLimits(size=1000)).rows) == 10
+    )
 
 
 def test_one_slow_function_is_stopped_too(database):
     long = "printf('%.*c', 2000000, 'a')" if database.is_sqlite else "repeat('a', 2000000)"
     with pytest.raises(InputError, match="limit of"):
-        run_query(database, f"SELECT {long} LIKE '%' || substr({long}, 1, 40000) || 'b'", Limits(seconds=0.3))
+        run_query(
+            database, f"SELECT {long} LIKE '%' || substr({long}, 1, 40000) || 'b'", QueryLimits(seconds=0.3)
+        )

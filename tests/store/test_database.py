@@ -12,7 +12,8 @@ from sqlalchemy import inspect, text
 
 from isgen.errors import InputError, IsgenError
 from isgen.settings import Settings
-from isgen.store import Database, StorageError, experiment_schema, jobs, migrations, space_schema
+from isgen.store import Database, StorageError, migrations
+from isgen.store.jobs import jobs
 from isgen.store.schema import metadata
 from tests.processes import PATIENCE, free_port
 
@@ -29,7 +30,6 @@ print(services.jobs.submit("test", {}, priority=0), len(services.datasets.points
 
 def test_the_migrations_give_exactly_the_schema(connection):
     context = MigrationContext.configure(connection, opts={"compare_server_default": True})
-    assert experiment_schema.metadata is space_schema.metadata is metadata  # They add their tables to it.
     assert compare_metadata(context, metadata) == []
     for table in metadata.tables.values():
         columns = inspect(connection).get_columns(table.name)

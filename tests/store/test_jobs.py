@@ -2,9 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from isgen.store import claims, jobs, stamps, workers
+from isgen.store import stamps
+from isgen.store.jobs import claims, jobs, workers
 from isgen.store.records import WorkerStatus
-from isgen.store.schema import job, worker
+from isgen.store.schema.jobs import job, worker
 
 
 def submit(connection, priority=0):

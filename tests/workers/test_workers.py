@@ -12,7 +12,7 @@ import pytest
 from isgen.data import from_arrays
 from isgen.generator import Request
 from isgen.services import open_services
-from isgen.services.jobs import INTERACTIVE
+from isgen.services.jobs.queue import INTERACTIVE
 from isgen.settings import Settings
 from isgen.store import StorageError
 from isgen.workers.app import waker

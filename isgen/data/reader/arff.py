@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from isgen.data.reader.grid import Cells, Grid, Record
-from isgen.data.reader.limits import Limits
+from isgen.data.reader.grid import Cells, FileRow, Grid
+from isgen.data.reader.limits import FileLimits
 from isgen.data.reader.numbers import MISSING_MARKS, number
-from isgen.data.reader.raw import Column, Layout, RawTable, frame_of
+from isgen.data.reader.raw import Column, FileLayout, RawTable, frame_of
 from isgen.data.reader.text import Text
 from isgen.errors import InputError
 from isgen.text import listed
@@ -34,7 +34,7 @@ def looks_like_arff(text: Text) -> bool:
     return first.lower().startswith(("@relation", "@attribute"))
 
 
-def read_arff(text: Text, limits: Limits) -> RawTable:
+def read_arff(text: Text, limits: FileLimits) -> RawTable:
     lines = _lines(text.lines())
     declared, inputs, outputs = _header(lines)
     if len(outputs) > 1:
@@ -42,12 +42,12 @@ def read_arff(text: Text, limits: Limits) -> RawTable:
     limits.check_table(text.content.count(b"\n{"), len(declared))  # A short sparse row stands for many cells.
     unsaid = [_unsaid(declaration) for declaration in declared]
     records = (
-        Record(at, _sparse(at, line, unsaid) if line[0] == "{" else _cells(line)) for at, line in lines
+        FileRow(at, _sparse(at, line, unsaid) if line[0] == "{" else _cells(line)) for at, line in lines
     )
     grid = Grid.of(records, len(declared), limits)
     names = [declaration.name for declaration in declared]
     frame = frame_of(names, [_typed(each, grid.column(index)) for index, each in enumerate(declared)])
-    layout = Layout("KEEL" if inputs or outputs else "ARFF", text.encoding)
+    layout = FileLayout("KEEL" if inputs or outputs else "ARFF", text.encoding)
     table = RawTable(frame, outputs[0] if outputs else None, layout=layout)
     used = {*inputs, *outputs}
     if (unused := [name for name in names if name not in used]) and inputs and outputs and used <= set(names):

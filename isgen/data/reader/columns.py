@@ -22,7 +22,7 @@ _RARE = 0.02
 
 
 @dataclass
-class Typist:
+class ColumnParser:
     """Types one table's columns, and collects what the user should know of that."""
 
     options: ReadOptions

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from isgen.data.reader.limits import MEGABYTE, ON_DISK, Limits
+from isgen.data.reader.limits import MEGABYTE, ON_DISK, FileLimits
 from isgen.errors import InputError
 
 ZIP_MARK = b"PK\3\4"
@@ -28,7 +28,7 @@ def file_content(path: str | Path) -> bytes:
         raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from None
 
 
-def unpacked(content: bytes, limits: Limits) -> bytes:
+def unpacked(content: bytes, limits: FileLimits) -> bytes:
     """The file inside gzip, bzip2, xz or a ZIP of one file. A workbook, which is also a ZIP, stays whole."""
     limits.check_file(len(content))
     with refusing_damage():
@@ -59,7 +59,7 @@ def refusing_damage() -> Iterator[None]:
         raise InputError("The compressed file is damaged, incomplete or encrypted.") from None
 
 
-def read_within(stream: IO[bytes], limits: Limits) -> bytes:
+def read_within(stream: IO[bytes], limits: FileLimits) -> bytes:
     content = io.BytesIO()
     while piece := stream.read(4 * MEGABYTE):
         content.write(piece)

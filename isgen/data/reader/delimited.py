@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from isgen.data.reader.grid import Record
+from isgen.data.reader.grid import FileRow
 from isgen.data.reader.numbers import is_number
 from isgen.data.reader.text import Text
 from isgen.errors import InputError
@@ -31,7 +31,7 @@ def separator_of(text: Text) -> str:
     return max(_CANDIDATES, key=lambda separator: _fitness(sample, separator))
 
 
-def records(text: Text, separator: str, *, mark_labels: bool = False) -> Iterator[Record]:
+def records(text: Text, separator: str, *, mark_labels: bool = False) -> Iterator[FileRow]:
     """Without blank rows and Markdown's fences."""
     lines = _with_labels_marked(text.lines()) if mark_labels and separator == "," else text.lines()
     for record in _split(lines, separator):
@@ -62,12 +62,12 @@ def _fitness(lines: list[str], separator: str) -> tuple[bool, bool, int]:
     return 2 * widths.total() >= len(rows), 2 * sum(whole) > len(whole), max(widths.values())
 
 
-def _split(lines: Iterable[str], separator: str) -> Iterator[Record]:
+def _split(lines: Iterable[str], separator: str) -> Iterator[FileRow]:
     if separator == " ":
         for number, line in enumerate(lines, 1):
             quoted = '"' in line or "'" in line
             words = ("".join(word).replace('""', '"') for word in _WORD.findall(line)) if quoted else None
-            yield Record(number, line.split() if words is None else list(words))
+            yield FileRow(number, line.split() if words is None else list(words))
         return
     # The csv module would refuse a space between a closing quote and the separator.
     after_quote = re.compile(f'(?<=[^{re.escape(separator)}"]") +(?={re.escape(separator)}|[\\r\\n]|$)')
@@ -75,7 +75,7 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[Record]:
     reader, line_number = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1
     try:
         for cells in reader:
-            yield Record(line_number, cells)
+            yield FileRow(line_number, cells)
             line_number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"Check the quotes on line {line_number}: it is not valid CSV ({error}).") from None

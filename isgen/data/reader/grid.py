@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from isgen.arrays import Floats, Ints
-from isgen.data.reader.limits import Limits
+from isgen.data.reader.limits import FileLimits
 from isgen.data.reader.numbers import MISSING_MARKS
 from isgen.errors import InputError
 from isgen.text import counted
@@ -17,7 +17,7 @@ _CHUNK_CELLS = 2**19
 _MISSING = pa.array(sorted(MISSING_MARKS), pa.large_string())
 
 
-class Record(NamedTuple):
+class FileRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -55,13 +55,13 @@ class Grid(NamedTuple):
     width: int
 
     @classmethod
-    def of(cls, records: Iterable[Record], width: int, limits: Limits) -> Self:
+    def of(cls, records: Iterable[FileRow], width: int, limits: FileLimits) -> Self:
         """A record of another width is refused, unless all that it has too many of is empty cells."""
         chunks, waiting, lines = [], [], []
         for line, cells in records:
             if len(cells) != width:
                 if len(cells) < width or any(map(str.strip, cells[width:])):
-                    raise ragged(Record(line, cells), width)
+                    raise ragged(FileRow(line, cells), width)
                 cells = cells[:width]
             waiting += cells
             lines.append(line)
@@ -78,7 +78,7 @@ class Grid(NamedTuple):
         return Cells(self.cells.take(np.arange(index, len(self.cells), self.width)), self.lines)
 
 
-def ragged(record: Record, width: int) -> InputError:
+def ragged(record: FileRow, width: int) -> InputError:
     found = counted(len(record.cells), "value")
     return InputError(f"The table has {counted(width, 'column')}, but line {record.line} has {found}.")
 

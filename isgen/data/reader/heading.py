@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from isgen.data.convert import USUAL_CLASS_NAMES
 from isgen.data.reader.delimited import LABEL_MARK
-from isgen.data.reader.grid import Grid, Record, ragged
-from isgen.data.reader.limits import Limits
+from isgen.data.reader.grid import FileRow, Grid, ragged
+from isgen.data.reader.limits import FileLimits
 from isgen.data.reader.numbers import MISSING_MARKS, is_gap, is_number, number
 from isgen.data.tidy import looks_like_ids
 from isgen.errors import InputError
@@ -29,7 +29,7 @@ class Headed(NamedTuple):
     """Cells from the first rows."""
 
 
-def find_table(records: Iterator[Record], header: bool | None, limits: Limits) -> Headed:
+def find_table(records: Iterator[FileRow], header: bool | None, limits: FileLimits) -> Headed:
     rows = list(_sample(records))
     if not rows:
         raise InputError("The file is empty.")
@@ -40,7 +40,7 @@ def find_table(records: Iterator[Record], header: bool | None, limits: Limits) -
     fitting = [row.cells for row in body if len(row.cells) >= width]
     has_header = _is_header(top.cells, fitting) if header is None else header
     notes = []
-    data: Iterator[Record]
+    data: Iterator[FileRow]
     if start:
         above = rows[start - 1]
         if not has_header and 2 * _filled(above) > width:
@@ -61,20 +61,20 @@ def find_table(records: Iterator[Record], header: bool | None, limits: Limits) -
     return Headed(names, Grid.of(data, width, limits), has_header, notes, sample)
 
 
-def _sample(records: Iterator[Record]) -> Iterator[Record]:
+def _sample(records: Iterator[FileRow]) -> Iterator[FileRow]:
     size = 0
     for count, (line, cells) in enumerate(islice(records, _SAMPLE_ROWS)):
-        yield Record(line, [cell.strip() for cell in cells])
+        yield FileRow(line, [cell.strip() for cell in cells])
         size += len(cells)
         if size > _SAMPLE_CELLS and count > 2 * _MOST_TITLE_ROWS:
             return
 
 
-def _filled(row: Record) -> int:
+def _filled(row: FileRow) -> int:
     return sum(map(bool, row.cells))
 
 
-def _width(rows: list[Record]) -> int:
+def _width(rows: list[FileRow]) -> int:
     """The usual length of a row, less any last columns that are always empty."""
     lengths = Counter(len(row.cells) for row in rows if _filled(row) > 1 and row.cells[0][:1] != "#")
     if not lengths:
@@ -89,7 +89,7 @@ def _width(rows: list[Record]) -> int:
     return max(index for index in range(length) if any(cells[index] for cells in usual)) + 1
 
 
-def _first_row(rows: list[Record], width: int) -> int:
+def _first_row(rows: list[FileRow], width: int) -> int:
     wide = [index for index, row in enumerate(rows) if len(row.cells) >= width and _filled(row) > 1]
     while len(wide) > 1 and rows[wide[0]].cells[0].startswith("#") and wide[1] != wide[0] + 1:
         wide.pop(0)  # A comment that happens to have as many separators.
@@ -104,14 +104,14 @@ def _first_row(rows: list[Record], width: int) -> int:
     return wide[0]
 
 
-def _lacks_first_name(row: Record, below: list[Record], width: int) -> bool:
+def _lacks_first_name(row: FileRow, below: list[FileRow], width: int) -> bool:
     """R writes no name above its row names."""
     named = width > 2 and _filled(row) == len(row.cells) == width - 1 and not any(map(is_number, row.cells))
     unique = len({other.cells[0] for other in below}) == len(below)
     return named and unique and not _is_header(below[0].cells, [other.cells for other in below[1:]])
 
 
-def _names(top: Record, width: int) -> list[str]:
+def _names(top: FileRow, width: int) -> list[str]:
     cells = [cell.replace(LABEL_MARK, "").strip() for cell in top.cells]
     if cells[0] == "#" and len(cells) > width:  # NumPy writes its header as a comment.
         cells.pop(0)
@@ -180,7 +180,7 @@ def _holds_units(cells: list[str], below: list[list[str]]) -> bool:
     return is_text and not recurs and not any(map(is_number, above_numbers))
 
 
-def _without_repeats(header: Record, rows: Iterator[Record], notes: list[str]) -> Iterator[Record]:
+def _without_repeats(header: FileRow, rows: Iterator[FileRow], notes: list[str]) -> Iterator[FileRow]:
     """Files that were joined end to end keep their headers."""
     for row in rows:
         if row.cells == header.cells:

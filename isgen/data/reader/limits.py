@@ -10,7 +10,7 @@ MAX_ATTRIBUTES = 20_000
 MAX_CLASSES = 2_000
 
 
-class Limits(NamedTuple):
+class FileLimits(NamedTuple):
     file_bytes: int
     unpacked_bytes: int
     cells: int
@@ -34,8 +34,8 @@ class Limits(NamedTuple):
         return f"The file is larger than {_size(self.file_bytes)}. {self.advice}"
 
 
-ON_DISK = Limits(1024 * MEGABYTE, 1024 * MEGABYTE, 250_000_000, "Take a sample of its rows.")
-UPLOADED = Limits(
+ON_DISK = FileLimits(1024 * MEGABYTE, 1024 * MEGABYTE, 250_000_000, "Take a sample of its rows.")
+UPLOADED = FileLimits(
     50 * MEGABYTE, 250 * MEGABYTE, 50_000_000, "Add it from the shell, with `isgen datasets add`."
 )
 

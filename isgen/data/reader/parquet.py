@@ -4,12 +4,12 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
-from isgen.data.reader.limits import Limits
-from isgen.data.reader.raw import Layout, RawTable
+from isgen.data.reader.limits import FileLimits
+from isgen.data.reader.raw import FileLayout, RawTable
 from isgen.errors import InputError
 
 
-def read_parquet(content: bytes, limits: Limits) -> RawTable:
+def read_parquet(content: bytes, limits: FileLimits) -> RawTable:
     try:
         about = ParquetFile(pa.BufferReader(content)).metadata
         limits.check_table(about.num_rows, about.num_columns)
@@ -27,4 +27,4 @@ def read_parquet(content: bytes, limits: Limits) -> RawTable:
         frame: pd.DataFrame = table.cast(pa.schema(decimals, table.schema.metadata)).to_pandas()
     except (pa.ArrowException, OSError):
         raise InputError("The Parquet file is damaged or incomplete.") from None
-    return RawTable(frame.rename(columns=str), layout=Layout("Parquet"))
+    return RawTable(frame.rename(columns=str), layout=FileLayout("Parquet"))

@@ -12,7 +12,7 @@ Column: TypeAlias = "Floats | pd.Categorical[str]"
 SHOWN_ROWS = 8
 
 
-class Layout(NamedTuple):
+class FileLayout(NamedTuple):
     """How a file was written."""
 
     format: str | None = None
@@ -30,7 +30,7 @@ class RawTable(NamedTuple):
     class_column: str | None = None
     """The class that the file declares, if it does."""
     notes: tuple[str, ...] = ()
-    layout: Layout = Layout()
+    layout: FileLayout = FileLayout()
     left_out: Mapping[str, str] = MappingProxyType({})
     """The frame's columns that are not data, each with the reason."""
     problem: str | None = None

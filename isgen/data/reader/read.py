@@ -9,14 +9,14 @@ from isgen.data.convert import class_position, from_frame
 from isgen.data.dataset import Dataset
 from isgen.data.reader import delimited
 from isgen.data.reader.arff import looks_like_arff, read_arff
-from isgen.data.reader.columns import Typist
+from isgen.data.reader.columns import ColumnParser
 from isgen.data.reader.content import ZIP_MARK, file_content, unpacked
 from isgen.data.reader.heading import Headed, find_table
 from isgen.data.reader.ids import id_reason
-from isgen.data.reader.limits import MAX_CLASSES, ON_DISK, UPLOADED, Limits, refuse_above
+from isgen.data.reader.limits import MAX_CLASSES, ON_DISK, UPLOADED, FileLimits, refuse_above
 from isgen.data.reader.numbers import evident_decimal
 from isgen.data.reader.options import ReadOptions
-from isgen.data.reader.raw import Layout, RawTable, frame_of
+from isgen.data.reader.raw import FileLayout, RawTable, frame_of
 from isgen.data.reader.text import Text
 from isgen.errors import InputError
 from isgen.text import listed
@@ -69,8 +69,8 @@ def parse(source: Path | bytes, options: ReadOptions) -> RawTable:
 
 
 def read_cells(
-    content: bytes, options: ReadOptions, limits: Limits = ON_DISK, *, mark_labels: bool = False
-) -> tuple[Headed, Layout]:
+    content: bytes, options: ReadOptions, limits: FileLimits = ON_DISK, *, mark_labels: bool = False
+) -> tuple[Headed, FileLayout]:
     """Delimited text or a workbook's sheet, before any column has a type."""
     notes = []
     if content.startswith(_WORKBOOK_MARKS):
@@ -83,30 +83,30 @@ def read_cells(
         text = Text.of(content, options.encoding)
         separator = options.separator or delimited.separator_of(text)
         records = delimited.records(text, separator, mark_labels=mark_labels)
-        layout = Layout("CSV", text.encoding, separator)
+        layout = FileLayout("CSV", text.encoding, separator)
         if options.encoding is None and not text.encoding.startswith("utf"):
             notes.append(f"Read the text as {text.encoding}. If words look wrong, name its --encoding.")
     headed = find_table(records, options.header, limits)
     return headed._replace(notes=notes + headed.notes), layout._replace(header=headed.has_header)
 
 
-def _typed(headed: Headed, layout: Layout, options: ReadOptions) -> RawTable:
+def _typed(headed: Headed, layout: FileLayout, options: ReadOptions) -> RawTable:
     decimal = options.decimal or evident_decimal(headed.sample)
     if decimal is None and layout.separator == ";" and "." not in "".join(headed.sample):
         decimal = ","  # Which is why spreadsheets turn to semicolons.
     columns = ((index, name, headed.grid.column(index)) for index, name in enumerate(headed.names))
     names = [name or f"column {index + 1}" for index, name in enumerate(headed.names)]
-    typist = Typist(options, decimal, class_name(names, options.class_column))
+    parser = ColumnParser(options, decimal, class_name(names, options.class_column))
     typed = {
-        index: typist.typed(names[index], cells)
+        index: parser.typed(names[index], cells)
         for index, name, cells in columns
         if name or cells.distinct()[0] != [""]
     }
     return RawTable(
         frame_of([names[index] for index in typed], list(typed.values())),
-        notes=(*headed.notes, *typist.notes),
+        notes=(*headed.notes, *parser.notes),
         layout=layout._replace(decimal=decimal or "."),
-        problem=next(iter(typist.problems), None),
+        problem=next(iter(parser.problems), None),
     )
 
 

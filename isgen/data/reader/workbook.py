@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from isgen.data.reader.content import ZIP_MARK, refusing_damage
-from isgen.data.reader.grid import Record
-from isgen.data.reader.limits import Limits
-from isgen.data.reader.raw import Layout
+from isgen.data.reader.grid import FileRow
+from isgen.data.reader.limits import FileLimits
+from isgen.data.reader.raw import FileLayout
 from isgen.errors import InputError
 from isgen.text import chosen
 
@@ -19,7 +19,9 @@ _COLUMN_OF_CELL = re.compile(_FILLED_CELL % rb"([A-Z]{1,9})\d+")
 _ROW_OF_CELL = re.compile(_FILLED_CELL % rb"[A-Z]+(\d{1,12})")
 
 
-def read_sheet(content: bytes, wanted: str | None, limits: Limits) -> tuple[Iterator[Record], Layout]:
+def read_sheet(
+    content: bytes, wanted: str | None, limits: FileLimits
+) -> tuple[Iterator[FileRow], FileLayout]:
     """The sheet that is wanted, or else the largest."""
     if content.startswith(ZIP_MARK):
         _check_extent(content, limits)
@@ -34,14 +36,14 @@ def read_sheet(content: bytes, wanted: str | None, limits: Limits) -> tuple[Iter
         raise InputError(f"The workbook is damaged or encrypted ({error}).") from None
     if sheet is None or sheet.start is None:
         raise InputError("The sheet is empty.")
-    return _records(sheet), Layout("Excel", sheet=sheet.name, sheets=names)
+    return _records(sheet), FileLayout("Excel", sheet=sheet.name, sheets=names)
 
 
 def _size(sheet: CalamineSheet) -> int:
     return sheet.height * sheet.width
 
 
-def _check_extent(content: bytes, limits: Limits) -> None:
+def _check_extent(content: bytes, limits: FileLimits) -> None:
     """calamine allocates every cell up to the farthest, so one stray cell could exhaust the memory."""
     with refusing_damage(), zipfile.ZipFile(io.BytesIO(content)) as archive:
         limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
@@ -53,10 +55,10 @@ def _check_extent(content: bytes, limits: Limits) -> None:
                 limits.check_table(max(map(int, set(_ROW_OF_CELL.findall(xml))), default=0), width)
 
 
-def _records(sheet: CalamineSheet) -> Iterator[Record]:
+def _records(sheet: CalamineSheet) -> Iterator[FileRow]:
     for line, values in enumerate(sheet.iter_rows(), 1):
         cells = [
             repr(value).removesuffix(".0") if isinstance(value, float) else str(value) for value in values
         ]
         if any(map(str.strip, cells)):
-            yield Record(line, cells)
+            yield FileRow(line, cells)

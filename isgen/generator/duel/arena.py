@@ -20,7 +20,7 @@ CLEAR_GAP = 0.12
 """A gap counts threefold up to this, so that nearness is not bought with all of it."""
 
 
-class Score(NamedTuple):
+class DuelScore(NamedTuple):
     merit: float
     gap: float
 
@@ -29,7 +29,7 @@ class Score(NamedTuple):
         return self.merit > FAILED.merit
 
 
-FAILED = Score(-1e3, 0.0)
+FAILED = DuelScore(-1e3, 0.0)
 
 
 class Leader(NamedTuple):
@@ -52,7 +52,7 @@ class Arena:
     def new_seed(self) -> int:
         return int(self.rng.integers(2**31))
 
-    def score(self, entrant: Entrant, seed: int) -> Score:
+    def score(self, entrant: Entrant, seed: int) -> DuelScore:
         """A fit that raises rules the mixture out, whichever side it was."""
         self.evaluations += 1
         try:
@@ -65,9 +65,9 @@ class Arena:
                 repeated_share(entrant.table(seed, working_size(entrant.size).rows)) - SAFE.repeated, 0
             )
         if self.target is None:
-            return Score(gap, gap)
+            return DuelScore(gap, gap)
         distance = math.dist(self._estimated_position(entrant, seed), self.target)
-        return Score(gap + 2 * min(gap, CLEAR_GAP) - DISTANCE_PRICE * distance, gap)
+        return DuelScore(gap + 2 * min(gap, CLEAR_GAP) - DISTANCE_PRICE * distance, gap)
 
     def scout(self, entrant: Entrant) -> Point:
         """About where a sample lands."""

@@ -12,7 +12,7 @@ from isgen.generator.quality.rules import LEAST_ATTRIBUTES
 from isgen.generator.request import Request
 from isgen.generator.search.knobs import SHARE_KNOBS
 from isgen.generator.search.objective import Objective
-from isgen.generator.search.planning import Plan, plan
+from isgen.generator.search.planning import SearchPlan, plan
 from isgen.generator.search.scopes import N_CHOICES, Scope, Span, sound_scopes
 from isgen.generator.search.surrogate import shipped_surrogate
 
@@ -68,7 +68,7 @@ def aimed_starts(request: Request, objective: Objective, rng: np.random.Generato
         yield Entrant(DuelFamily(size, request, rng), theta)
 
 
-def _plans(request: Request, objective: Objective, rng: np.random.Generator) -> list[Plan]:
+def _plans(request: Request, objective: Objective, rng: np.random.Generator) -> list[SearchPlan]:
     usual = [scope for scope in sound_scopes(request) if scope.challenges == request.challenges][:2]
     scopes = [_fewest_classes(usual[0])] * PLANS + [_fewest_classes(usual[-1]), usual[0], usual[0]]
     plans = [

@@ -8,7 +8,7 @@ from statistics import fmean, median
 import numpy as np
 
 from isgen.arrays import Floats
-from isgen.generator.duel.arena import Arena, Score
+from isgen.generator.duel.arena import Arena, DuelScore
 from isgen.generator.duel.budget import POPULATION, Budget
 from isgen.generator.duel.family import Entrant
 from isgen.generator.search.evolution import evolve
@@ -61,7 +61,7 @@ def _screen(arena: Arena, entrants: list[Entrant]) -> Ranking:
 
 def _race(arena: Arena, entrants: list[Entrant], evaluations: int) -> Ranking:
     """Score all on the same new sample, drop the worst third, and so on. This sees through a lucky score."""
-    field: list[tuple[Entrant, list[Score]]] = [(entrant, []) for entrant in entrants[: evaluations // 2]]
+    field: list[tuple[Entrant, list[DuelScore]]] = [(entrant, []) for entrant in entrants[: evaluations // 2]]
     while 1 < len(field) <= evaluations:
         seed = arena.new_seed()
         for entrant, scores in field:
@@ -76,7 +76,7 @@ def _race(arena: Arena, entrants: list[Entrant], evaluations: int) -> Ranking:
 
 def _tune(arena: Arena, start: Entrant, evaluations: int) -> Ranking:
     """CMA-ES with a new sample for each generation. Returns the mean of each generation's better half."""
-    generation: list[tuple[Score, Floats]] = []
+    generation: list[tuple[DuelScore, Floats]] = []
     seed = arena.new_seed()
 
     def loss(theta: Floats) -> float:

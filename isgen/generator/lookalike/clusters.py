@@ -18,7 +18,7 @@ _DIRECTIONS, _ITERATIONS, _MOST_ROWS = 12, 25, 2500
 _VARIANCE_FLOOR = 0.01
 
 
-class Rows(NamedTuple):
+class CodedRows(NamedTuple):
     numbers: Floats
     flags: Floats
     """A column for each label, and all 0 for an attribute whose value is missing."""
@@ -33,8 +33,8 @@ class Rows(NamedTuple):
             centred = centred @ np.linalg.svd(centred[:_MOST_ROWS], full_matrices=False)[2][:_DIRECTIONS].T
         return cls(centred, flags, groups)
 
-    def taken(self, rows: Ints) -> "Rows":
-        return Rows(self.numbers[rows], self.flags[rows], self.groups)
+    def taken(self, rows: Ints) -> "CodedRows":
+        return CodedRows(self.numbers[rows], self.flags[rows], self.groups)
 
 
 def label_chances(counts: Floats, groups: Ints, prior: Floats) -> Floats:
@@ -51,7 +51,7 @@ class _Clusters(NamedTuple):
     log_chances: Floats
 
     @classmethod
-    def of(cls, rows: Rows, memberships: Floats) -> Self:
+    def of(cls, rows: CodedRows, memberships: Floats) -> Self:
         numbers, width = rows.numbers, rows.numbers.shape[1]
         sizes = memberships.sum(axis=0) + 1e-9
         means = memberships.T @ numbers / sizes[:, None]
@@ -63,7 +63,7 @@ class _Clusters(NamedTuple):
         chances = label_chances(memberships.T @ rows.flags, rows.groups, prior)
         return cls(np.log(sizes / sizes.sum()), means, covariances, np.log(chances))
 
-    def log_densities(self, rows: Rows) -> Floats:
+    def log_densities(self, rows: CodedRows) -> Floats:
         """Rows by components, with their weights."""
         roots = np.linalg.cholesky(self.covariances)
         standard = (rows.numbers - self.means[:, None]) @ np.linalg.inv(roots).mT
@@ -72,7 +72,9 @@ class _Clusters(NamedTuple):
         return np.asarray(self.log_weights + gaussian + rows.flags @ self.log_chances.T)
 
 
-def memberships(rows: Rows, count: int | None, rng: np.random.Generator) -> Generator[None, None, Floats]:
+def memberships(
+    rows: CodedRows, count: int | None, rng: np.random.Generator
+) -> Generator[None, None, Floats]:
     """Each row's share in each component. Yields after every fit, so that a long one can be cancelled."""
     shuffled = rng.permutation(len(rows.numbers))[:_MOST_ROWS]
     if count is None:
@@ -86,7 +88,7 @@ def memberships(rows: Rows, count: int | None, rng: np.random.Generator) -> Gene
     return np.vstack([softmax(best.log_densities(rows.taken(block))) for block in blocks])
 
 
-def _best_count(rows: Rows, shuffled: Ints, rng: np.random.Generator) -> Generator[None, None, int]:
+def _best_count(rows: CodedRows, shuffled: Ints, rng: np.random.Generator) -> Generator[None, None, int]:
     held_out, train = (rows.taken(part) for part in np.split(shuffled, [len(shuffled) // 4]))
     scores = {1: 0.0}
     for count in COUNTS:
@@ -98,11 +100,11 @@ def _best_count(rows: Rows, shuffled: Ints, rng: np.random.Generator) -> Generat
     return max(scores, key=scores.__getitem__)
 
 
-def _likelihood(clusters: _Clusters, rows: Rows) -> float:
+def _likelihood(clusters: _Clusters, rows: CodedRows) -> float:
     return float(logsumexp(clusters.log_densities(rows), axis=1).sum())
 
 
-def _fit(rows: Rows, count: int, rng: np.random.Generator) -> _Clusters:
+def _fit(rows: CodedRows, count: int, rng: np.random.Generator) -> _Clusters:
     points = np.hstack([rows.numbers, rows.flags])
     seeds = points[rng.choice(len(points), count, replace=count > len(points))]
     clusters = _Clusters.of(rows, softmax(points @ seeds.T - 0.5 * (seeds**2).sum(axis=1)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.data import Dataset, complete
-from isgen.generator.quality import Rule, judge
+from isgen.generator.quality import SoundnessRule, judge
 from isgen.generator.quality.learners import stratified_rows, try_learners
 from isgen.generator.quality.leeway import AIMED, SAFE
 
@@ -48,7 +48,7 @@ class Unlike:
 
 @dataclass(frozen=True)
 class Unsound:
-    excused: frozenset[Rule]
+    excused: frozenset[SoundnessRule]
     steers: bool = True
     """Whether the search should pay for soundness with distance."""
 

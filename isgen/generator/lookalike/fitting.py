@@ -7,9 +7,9 @@ import numpy as np
 
 from isgen.arrays import Floats, Ints
 from isgen.generator import limits
-from isgen.generator.lookalike.clusters import LABEL_PRIOR, Rows, memberships
+from isgen.generator.lookalike.clusters import LABEL_PRIOR, CodedRows, memberships
 from isgen.generator.lookalike.coding import Coded
-from isgen.generator.model.mixture import Layout
+from isgen.generator.model.mixture import MixtureLayout
 
 MOST_DIRECTIONS = 40
 """The covariances are full within so many directions. Beyond them each attribute has its own noise."""
@@ -24,7 +24,7 @@ Members = list[tuple[Ints, Floats]]
 class Estimate:
     """The parts of a mixture, in a form that knobs can blend."""
 
-    layout: Layout
+    layout: MixtureLayout
     class_shares: Floats
     weights: Floats
     means: Floats
@@ -47,14 +47,16 @@ def estimate(
     for label in range(classes):
         rows = np.flatnonzero(y == label)
         count = None if components is None else len(range(label, components, classes))
-        clustered = Rows.of(coded.latent[rows], *_common_flags(np.hstack([coded.codes[rows], gaps[rows]])))
+        clustered = CodedRows.of(
+            coded.latent[rows], *_common_flags(np.hstack([coded.codes[rows], gaps[rows]]))
+        )
         shares = yield from memberships(clustered, count, rng)
         if components is None:
             shares = shares[:, shares.sum(axis=0) >= min(1, shares.sum(axis=0).max())]
         members += [(rows, column + 1e-12) for column in shares.T]
         owners += [label] * shares.shape[1]
 
-    layout = Layout(np.array(owners), label_counts)
+    layout = MixtureLayout(np.array(owners), label_counts)
     limits.check_model(len(owners) + classes, 0, len(label_counts), int(label_counts.max(initial=0)))
     sizes = np.array([weights.sum() for _, weights in members])
     means = np.array([weights @ coded.latent[rows] for rows, weights in members]) / sizes[:, None]
@@ -107,7 +109,7 @@ def _covariances(
     return basis, roots, np.sqrt(variances + _VARIANCE_FLOOR)
 
 
-def _log_chances(codes: Ints, members: Members, layout: Layout) -> Floats:
+def _log_chances(codes: Ints, members: Members, layout: MixtureLayout) -> Floats:
     counts = np.zeros((len(members), *layout.has_label.shape))
     for own, (rows, weights) in zip(counts, members, strict=True):
         for tally, column in zip(own, codes[rows].T, strict=True):

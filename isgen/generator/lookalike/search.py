@@ -18,17 +18,20 @@ from isgen.generator.lookalike.drafts import Brief, Draft, Drafter
 from isgen.generator.lookalike.family import MOVING_DIALS, SHARE_DIALS, Family
 from isgen.generator.lookalike.fitting import estimate
 from isgen.generator.lookalike.notes import lookalike_notes, miss_notes
-from isgen.generator.lookalike.tuning import NEAR_LOSS, Effort, Tuner
+from isgen.generator.lookalike.tuning import NEAR_LOSS, Tuner, TuningEffort
 from isgen.generator.model.challenges import NO_CHALLENGES, falling_shares
 from isgen.generator.model.table import features_of
-from isgen.generator.quality import Rule, judge
+from isgen.generator.quality import SoundnessRule, judge
 from isgen.generator.quality.rules import LEAST_PER_CLASS, LEAST_ROWS
 from isgen.generator.request import Request
 from isgen.generator.result import Outcome, Progress
 from isgen.generator.search.objective import Objective
 from isgen.space import Space
 
-MATCHING, MOVING = Effort(step=0.2, cost=4.0, patience=250), Effort(step=0.45, cost=3.0, patience=120)
+MATCHING, MOVING = (
+    TuningEffort(step=0.2, cost=4.0, patience=250),
+    TuningEffort(step=0.45, cost=3.0, patience=120),
+)
 ROW_FACTORS = (1 / 12, 1 / 6, 1 / 3, 1 / 2, 2, 4, 8)
 MOST_ADDED_ROWS = 4000
 MISS_PRICE = 0.004
@@ -155,8 +158,8 @@ def _all_but(dials: slice, theta: Floats) -> Bools:
     return is_free
 
 
-def _size_rules(request: Request, original: Dataset, rows: int) -> set[Rule]:
+def _size_rules(request: Request, original: Dataset, rows: int) -> set[SoundnessRule]:
     """Those that the user's rows and imbalance break."""
     smallest = request.challenges.class_counts(original.class_counts / original.n_rows, rows).min()
-    broken: dict[Rule, bool] = {"rows": rows < LEAST_ROWS, "classes": smallest < LEAST_PER_CLASS}
+    broken: dict[SoundnessRule, bool] = {"rows": rows < LEAST_ROWS, "classes": smallest < LEAST_PER_CLASS}
     return {rule for rule, is_broken in broken.items() if is_broken}

@@ -24,14 +24,14 @@ Drafting = Generator[None, None, Draft]
 """Yields after each evaluation, and returns its best draft."""
 
 
-class Effort(NamedTuple):
+class TuningEffort(NamedTuple):
     step: float
     cost: float
     patience: int
     fewest_evaluations: int = 60
 
 
-CORRECTING = Effort(step=0.08, cost=1.0, patience=60, fewest_evaluations=30)
+CORRECTING = TuningEffort(step=0.08, cost=1.0, patience=60, fewest_evaluations=30)
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Tuner:
             self.best = min(self.best or draft, draft, key=self.rank)
         return draft
 
-    def tune(self, start: Floats, is_free: Bools, brief: Brief, effort: Effort) -> Drafting:
+    def tune(self, start: Floats, is_free: Bools, brief: Brief, effort: TuningEffort) -> Drafting:
         """A large table is tuned on a stand-in, whose aim is corrected by where the whole one lands."""
         best = whole = self.draft(start, brief)
         yield
@@ -69,7 +69,7 @@ class Tuner:
                 break
         return best
 
-    def _evolve(self, start: Floats, is_free: Bools, brief: Brief, effort: Effort) -> Drafting:
+    def _evolve(self, start: Floats, is_free: Bools, brief: Brief, effort: TuningEffort) -> Drafting:
         """Until a draft is good, the effort is spent, or the loss has stopped falling."""
         best = self.draft(start, brief)
         yield

@@ -36,7 +36,7 @@ class Mixture:
         return len(self.label_counts)
 
 
-class Layout(NamedTuple):
+class MixtureLayout(NamedTuple):
     """What stays fixed about a model while its parameters change."""
 
     owners: Ints

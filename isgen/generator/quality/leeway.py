@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isgen.arrays import Floats
-from isgen.generator.quality.rules import Rule
+from isgen.generator.quality.rules import SoundnessRule
 
 
 class Leeway(NamedTuple):
@@ -13,7 +13,7 @@ class Leeway(NamedTuple):
     mistakes: float
     repeated: float
 
-    def shortfall(self, vitals: Floats, excused: frozenset[Rule]) -> Floats:
+    def shortfall(self, vitals: Floats, excused: frozenset[SoundnessRule]) -> Floats:
         """For one ``Verdict.vitals`` or a row of them for each table, on the scale of an MSE on the map."""
         skill, mistakes, repeated = vitals.T
         shortfalls = {

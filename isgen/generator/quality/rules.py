@@ -10,7 +10,7 @@ from isgen.data import Dataset
 from isgen.generator.quality.learners import Marks, try_learners
 from isgen.text import counted
 
-Rule = Literal["rows", "attributes", "classes", "repeats", "skill", "errors"]
+SoundnessRule = Literal["rows", "attributes", "classes", "repeats", "skill", "errors"]
 
 LEAST_ROWS, LEAST_ATTRIBUTES, LEAST_PER_CLASS = 100, 4, 10
 MOST_REPEATED, LEAST_SKILL = 0.05, 0.1
@@ -32,7 +32,7 @@ class Quality:
 
 class Verdict(NamedTuple):
     quality: Quality
-    broken: frozenset[Rule]
+    broken: frozenset[SoundnessRule]
     marks: Marks
 
     @property
@@ -51,7 +51,7 @@ def judge(table: Dataset) -> Verdict:
     marks = try_learners(table)
     skill, smallest = float(marks.skills.max()), int(table.class_counts.min())
     repeated = repeated_share(table)
-    warnings: dict[Rule, str] = {}
+    warnings: dict[SoundnessRule, str] = {}
     if table.n_rows < LEAST_ROWS:
         warnings["rows"] = (
             f"It has only {counted(table.n_rows, 'row')}, where a sound table has {LEAST_ROWS}."

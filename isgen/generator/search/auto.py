@@ -12,7 +12,7 @@ from isgen.generator.model.recipe import Recipe
 from isgen.generator.request import Request
 from isgen.generator.search.evolution import evolve, while_improving
 from isgen.generator.search.knobs import N_KNOBS, KnobFamily
-from isgen.generator.search.planning import Plan, plan
+from isgen.generator.search.planning import SearchPlan, plan
 from isgen.generator.search.scopes import Scope, other_scopes, sound_scopes
 from isgen.generator.search.surrogate import shipped_surrogate
 from isgen.generator.search.tally import SOUND_HIT, UNSOUND_HIT, Tally
@@ -34,11 +34,11 @@ FEWEST_EVALUATIONS, FEWEST_AT_FIXED_ROWS = 30, 100
 """For each tuning. With fixed rows there is no cheaper size to move on to."""
 
 
-class Attempt:
+class SizeTrial:
     """One size, one pattern and one set of random numbers, with the best θ found for them."""
 
     def __init__(
-        self, scope: Scope, start: Plan, tally: Tally, rng: np.random.Generator, sound: bool
+        self, scope: Scope, start: SearchPlan, tally: Tally, rng: np.random.Generator, sound: bool
     ) -> None:
         self.scope, self.sound, self.theta, self.loss = scope, sound, start.knobs, math.inf
         self._size, self._family = start.size, KnobFamily(start.size, scope.imbalance, rng)
@@ -113,7 +113,7 @@ class AutoSearch:
         self._tally, self._rng = tally, rng
         self._sound_scopes = sound_scopes(request)
         self._other_scopes = [] if request.sound or not request.has_aim else other_scopes(request)
-        self._attempts: list[Attempt] = []
+        self._attempts: list[SizeTrial] = []
         # Many numbers take much longer to match than two, so a near attempt is followed further.
         self._effort = max(len(tally.objective.goal) // 2, 1)
 
@@ -133,12 +133,12 @@ class AutoSearch:
             yield from best.tune_details(1000, 3.0)
             yield from self._attempt(best.scope, self._plan(best.scope, best.sound), best.sound)
 
-    def _weighed_loss(self, attempt: Attempt) -> float:
+    def _weighed_loss(self, attempt: SizeTrial) -> float:
         return attempt.loss * (1 if attempt.sound else self._tally.unsound_price)
 
     def _seek_any(self) -> Iterator[None]:
         """Every promising scope in turn, or else the least hopeless one."""
-        outlook: dict[Scope, Plan] = {}
+        outlook: dict[Scope, SearchPlan] = {}
         for scope in self._other_scopes * OTHER_TRIES:
             start = outlook[scope] = self._plan(scope, sound=False)
             if start.expected_mse < PROMISING_MSE:
@@ -151,19 +151,19 @@ class AutoSearch:
     def _seek_sound(self) -> Iterator[None]:
         """Each try goes to the most promising scope. Later ones, and those that failed, count less."""
         handicaps = {scope: 0.008 * place for place, scope in enumerate(self._sound_scopes)}
-        starts: dict[Scope, Plan] = {}
+        starts: dict[Scope, SearchPlan] = {}
         for _ in range(SOUND_TRIES):
             scope = self._most_promising(starts, handicaps)
             if starts[scope].expected_mse + handicaps[scope] > PROMISING_SOUND_MSE:
                 if not self._attempts:  # So that there is a sound table to fall back on, or to come back to.
-                    self._attempts.append(Attempt(scope, starts[scope], self._tally, self._rng, sound=True))
+                    self._attempts.append(SizeTrial(scope, starts[scope], self._tally, self._rng, sound=True))
                     yield from islice(self._attempts[0].tune_knobs(0), GLIMPSE)
                 return
             yield from self._attempt(scope, starts.pop(scope), sound=True)
             handicaps[scope] += (min(self._attempts[-1].loss / 2, 0.05) + 0.003) / self._effort**2
             self._tally.enough = SOUND_HIT if len(self._attempts) > 1 else self._tally.enough
 
-    def _most_promising(self, starts: dict[Scope, Plan], handicaps: dict[Scope, float]) -> Scope:
+    def _most_promising(self, starts: dict[Scope, SearchPlan], handicaps: dict[Scope, float]) -> Scope:
         """Plans only the scopes that could still come first."""
         outlook: dict[Scope, float] = {}
         for scope in sorted(handicaps, key=handicaps.__getitem__):
@@ -174,12 +174,12 @@ class AutoSearch:
             outlook[scope] = starts[scope].expected_mse + handicaps[scope]
         return min(outlook, key=outlook.__getitem__)
 
-    def _plan(self, scope: Scope, sound: bool) -> Plan:
+    def _plan(self, scope: Scope, sound: bool) -> SearchPlan:
         excused = self._tally.excused if sound else None
         return plan(scope, self._tally.objective, shipped_surrogate(), self._rng, excused)
 
-    def _attempt(self, scope: Scope, start: Plan, sound: bool) -> Iterator[None]:
-        attempt = Attempt(scope, start, self._tally, self._rng, sound)
+    def _attempt(self, scope: Scope, start: SearchPlan, sound: bool) -> Iterator[None]:
+        attempt = SizeTrial(scope, start, self._tally, self._rng, sound)
         self._attempts.append(attempt)
         yield from attempt.tune_knobs(0.7)
         if attempt.loss < NEAR_MSE * self._effort:

@@ -6,7 +6,7 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.generator.model.challenges import falling_counts
-from isgen.generator.model.mixture import Layout, Mixture, apportion, softmax
+from isgen.generator.model.mixture import Mixture, MixtureLayout, apportion, softmax
 from isgen.generator.model.size import Size
 
 
@@ -72,7 +72,7 @@ class KnobFamily:
         """An ``imbalance`` fixes the class shares, which the knobs otherwise set."""
         self.size = size
         self._counts = None if imbalance is None else falling_counts(imbalance, size.classes, size.rows)
-        self.layout = Layout(size.owners, size.draw_label_counts(rng))
+        self.layout = MixtureLayout(size.owners, size.draw_label_counts(rng))
         self._slots = np.arange(size.components) // size.classes
         self._depths = self._slots / max(self._slots[-1], 1)
         self._patterns = self._draw_patterns(rng, size.continuous)

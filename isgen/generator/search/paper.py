@@ -6,7 +6,7 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.generator.model.draws import Draws
-from isgen.generator.model.mixture import Layout, Mixture, apportion
+from isgen.generator.model.mixture import Mixture, MixtureLayout, apportion
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.model.size import COMPONENTS_PER_CLASS, Size
 from isgen.generator.request import Request
@@ -32,7 +32,7 @@ class PaperFamily:
 
     def __init__(self, size: Size, rng: np.random.Generator) -> None:
         self.size = size
-        self.layout = Layout(size.owners, size.draw_label_counts(rng))
+        self.layout = MixtureLayout(size.owners, size.draw_label_counts(rng))
         self._shares = apportion(np.full(size.classes, 1 / size.classes), size.rows, 0) / size.rows
         # The diagonal is never masked, or attributes would come out constant.
         coins = rng.random((size.components, size.continuous, size.continuous)) < 0.5

@@ -6,7 +6,7 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.generator.model.size import Size
-from isgen.generator.quality import Rule
+from isgen.generator.quality import SoundnessRule
 from isgen.generator.quality.leeway import PLANNED
 from isgen.generator.search.knobs import N_KNOBS, PLAIN_KNOBS
 from isgen.generator.search.objective import Objective
@@ -21,7 +21,7 @@ _ORDINARY_SKILL = 0.75
 """Where nothing is aimed at. It leaves room both to do better and to do worse."""
 
 
-class Plan(NamedTuple):
+class SearchPlan(NamedTuple):
     size: Size
     knobs: Floats
     expected_mse: float
@@ -35,8 +35,8 @@ def plan(
     objective: Objective,
     surrogate: Surrogate,
     rng: np.random.Generator,
-    excused: frozenset[Rule] | None = None,
-) -> Plan:
+    excused: frozenset[SoundnessRule] | None = None,
+) -> SearchPlan:
     """The cross-entropy method on the surrogate. Of equally near settings, it takes the plainest.
 
     It wants a sound table but for the ``excused`` rules, or any table if that is None.
@@ -58,7 +58,7 @@ def plan(
         choices[0] = elite[0]
     best = int(ranking[0])
     slopes = _slopes(scope, objective, surrogate, elite[0])
-    return Plan(settings.size(best), settings.knobs[best], float(errors[best]), slopes)
+    return SearchPlan(settings.size(best), settings.knobs[best], float(errors[best]), slopes)
 
 
 def _slopes(scope: Scope, objective: Objective, surrogate: Surrogate, choice: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from isgen.arrays import Floats, Point
-from isgen.generator.quality import Rule
+from isgen.generator.quality import SoundnessRule
 from isgen.generator.quality.leeway import AIMED
 from isgen.generator.request import Request
 from isgen.generator.search.objective import Objective
@@ -52,7 +52,7 @@ def is_hopeless(target: Point, space: Space) -> bool:
     return all(start.expected_mse > _HOPELESS_MSE for start in starts)
 
 
-def _landings(scope: Scope, space: Space, excused: frozenset[Rule] | None) -> Floats:
+def _landings(scope: Scope, space: Space, excused: frozenset[SoundnessRule] | None) -> Floats:
     """Where many settings land. Those that go furthest in each direction are the parents of the next."""
     surrogate, rng = shipped_surrogate(), np.random.default_rng(0)
     angles = np.linspace(0, 2 * np.pi, _DIRECTIONS, endpoint=False)

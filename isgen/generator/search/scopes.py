@@ -12,7 +12,7 @@ from isgen.generator.model.challenges import NO_CHALLENGES, Challenges, falling_
 from isgen.generator.quality.rules import LEAST_ATTRIBUTES, LEAST_PER_CLASS, LEAST_ROWS
 from isgen.generator.request import DEFAULT_LABELS, Request
 from isgen.generator.search.knobs import N_KNOBS, SHARE_KNOBS, STEEPNESS
-from isgen.generator.search.surrogate import Settings
+from isgen.generator.search.surrogate import Candidates
 
 N_CHOICES = 4 + N_KNOBS
 """A candidate is this many numbers between 0 and 1: four for its size, then its knobs."""
@@ -36,7 +36,7 @@ class Scope:
     imbalance: float | None = None
     challenges: Challenges = NO_CHALLENGES
 
-    def settings(self, choices: Floats) -> Settings:
+    def settings(self, choices: Floats) -> Candidates:
         rows = _along(choices[:, 0], *self.rows)
         fewest, most = self.classes
         classes = _along(choices[:, 1], fewest, np.clip(rows // max(self.least_per_class, 2), fewest, most))
@@ -48,7 +48,7 @@ class Scope:
         continuous = _along(choices[:, 2], *self.continuous)
         categorical = _along(choices[:, 3], *self.categorical)
         sizes = rows, continuous, categorical, classes, np.minimum(least, rows // classes)
-        return Settings(*sizes, self.labels, self.components, self.challenges, knobs)
+        return Candidates(*sizes, self.labels, self.components, self.challenges, knobs)
 
     def _rows_for_whole_classes(self, rows: Ints, classes: Ints) -> Ints:
         """A few more, so that the classes have exactly their ratio."""

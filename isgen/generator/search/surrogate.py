@@ -21,7 +21,7 @@ MOST_ROWS, MOST_ATTRIBUTES, MOST_CLASSES, MOST_LABELS, MOST_SHARE = 8000, 64, 64
 """The largest sizes in the training sample. The network takes larger ones for these."""
 
 
-class Settings(NamedTuple):
+class Candidates(NamedTuple):
     """Many candidate sizes with their knobs, one candidate per row."""
 
     rows: Ints
@@ -80,7 +80,7 @@ class Surrogate:
     def from_arrays(cls, arrays: list[Singles]) -> Self:
         return cls(arrays[0::2], arrays[1::2])
 
-    def predict(self, settings: Settings) -> Guess:
+    def predict(self, settings: Candidates) -> Guess:
         activity = settings.inputs()
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
             activity = np.maximum(activity @ weights + biases, 0)

@@ -10,14 +10,14 @@ from isgen.arrays import Floats
 from isgen.generator.model.draws import Draws
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.model.table import features_of
-from isgen.generator.quality import Rule, judge
+from isgen.generator.quality import SoundnessRule, judge
 from isgen.generator.quality.learners import cost_of_trying
 from isgen.generator.quality.leeway import AIMED, SAFE
 from isgen.generator.request import REACHED_MSE
 from isgen.generator.search.objective import Objective
 
 
-class Score(NamedTuple):
+class SearchScore(NamedTuple):
     mse: float
     shortfall: float | None = None
     """In soundness, on the same scale. None where the table was not judged."""
@@ -25,7 +25,7 @@ class Score(NamedTuple):
     features: Floats | None = None
 
 
-UNUSABLE = Score(1e6)
+UNUSABLE = SearchScore(1e6)
 SAFE_HIT, SOUND_HIT, UNSOUND_HIT, MISS, FORBIDDEN = range(5)
 
 
@@ -40,7 +40,7 @@ class Candidate(NamedTuple):
 @dataclass
 class Tally:
     objective: Objective
-    excused: frozenset[Rule] | None = None
+    excused: frozenset[SoundnessRule] | None = None
     """The rules of a sound table that the user's own sizes break. None if soundness is of no concern."""
     only_sound: bool = False
     max_evaluations: float = math.inf
@@ -65,7 +65,7 @@ class Tally:
         if self.max_cost < math.inf:
             self.max_cost = min(self.max_cost, self.cost + cost)
 
-    def score(self, recipe: Recipe, draws: Draws, judge_below: float = 0.0) -> Score:
+    def score(self, recipe: Recipe, draws: Draws, judge_below: float = 0.0) -> SearchScore:
         """Judging doubles the cost, so it is kept for a hit, and for an MSE below ``judge_below``."""
         self.evaluations += 1
         self.cost += recipe.cost
@@ -86,7 +86,7 @@ class Tally:
             rank, is_safe = self._rank(mse, len(broken), risk), not (broken or risk)
         if self.best is None or rank < self.best.rank:
             self.best = Candidate(rank, mse, features, recipe)
-        return Score(mse, shortfall, is_safe, features)
+        return SearchScore(mse, shortfall, is_safe, features)
 
     def _rank(self, mse: float, broken: int, risk: float) -> tuple[float, ...]:
         if broken and self.only_sound:

@@ -26,7 +26,7 @@ from isgen.generator.search.knobs import N_KNOBS, KnobFamily
 from isgen.generator.search.objective import Objective
 from isgen.generator.search.planning import plan
 from isgen.generator.search.scopes import N_CHOICES, Scope, other_scopes, sound_scopes
-from isgen.generator.search.surrogate import WEIGHTS_FILE, Settings, Surrogate
+from isgen.generator.search.surrogate import WEIGHTS_FILE, Candidates, Surrogate
 from isgen.space import PAPER_SPACE
 from isgen.space.space import paper_transform
 
@@ -69,7 +69,7 @@ def random_scope(rng: np.random.Generator) -> Scope:
     )
 
 
-def random_setting(rng: np.random.Generator) -> Settings:
+def random_setting(rng: np.random.Generator) -> Candidates:
     while True:
         choices = rng.random((1, N_CHOICES))
         choices[0, -N_KNOBS:] = np.clip(rng.uniform(-0.2, 1.1, N_KNOBS), 0, 1)
@@ -78,7 +78,7 @@ def random_setting(rng: np.random.Generator) -> Settings:
             return setting
 
 
-def keenness(setting: Settings) -> float:
+def keenness(setting: Candidates) -> float:
     """Costly sizes are drawn less often, or they would take nearly all of the time."""
     size = setting.size(0)
     is_impossible = setting.challenges.imbalance and setting.challenges.worst_noise(size.classes) > 1
@@ -87,7 +87,7 @@ def keenness(setting: Settings) -> float:
     return float(min(1, (CHEAP_SECONDS / size.cost_with(setting.challenges.irrelevant)) ** 0.95))
 
 
-def aimed_settings(surrogate: Surrogate, rng: np.random.Generator) -> list[Settings]:
+def aimed_settings(surrogate: Surrogate, rng: np.random.Generator) -> list[Candidates]:
     """Settings around a plan for a random target, so that the network learns most where searches go."""
     is_sound = rng.random() < 0.7
     z1, z2 = rng.uniform(-3.2, 3.2, 2) * (0.85 if is_sound else 1)
@@ -100,11 +100,11 @@ def aimed_settings(surrogate: Surrogate, rng: np.random.Generator) -> list[Setti
     if scope.imbalance:
         nearby[..., :2] = knobs[:2]
     fixed = scope.labels, scope.components, scope.challenges
-    settings = (Settings._make([*sizes.T, *fixed, near]) for near in nearby)
+    settings = (Candidates._make([*sizes.T, *fixed, near]) for near in nearby)
     return [setting for setting in settings if rng.random() < keenness(setting)]
 
 
-def observe(setting: Settings, rng: np.random.Generator) -> Observation:
+def observe(setting: Candidates, rng: np.random.Generator) -> Observation:
     size, challenges = setting.size(0), setting.challenges
     model = KnobFamily(size, challenges.imbalance, rng).mixture(setting.knobs[0])
     table = draw_table(model, Draws.of(size, rng), challenges)

@@ -10,8 +10,8 @@ from isgen.errors import InputError
 from isgen.experiments.metrics import Metric
 from isgen.features import FEATURES
 from isgen.services.services import Services
-from isgen.space.goodness import Rule
-from isgen.space.ranks import Comparison, Record
+from isgen.space.footprints.goodness import GoodRule
+from isgen.space.ranks import Comparison, HeadToHead
 from isgen.text import chosen, counted
 
 FEWEST_SOURCES = 3
@@ -46,7 +46,7 @@ class Findings:
     ) -> None:
         self.study = study = services.analysis.study(population="all" if generated else "real", metric=metric)
         self.name = chosen(name, study.algorithms, "algorithm on the map named")
-        self.metric, self.generated, self.rule = metric, generated, Rule(threshold=threshold)
+        self.metric, self.generated, self.rule = metric, generated, GoodRule(threshold=threshold)
         self.added = services.algorithms.added()
         tried = study.tried[:, study.algorithms.index(self.name)]
         usual = study.tried[tried].sum(axis=0) >= RIVAL_COVERAGE * tried.sum()
@@ -72,7 +72,7 @@ class Findings:
         return 1 + sum(rank < self.mean_ranks[self.name] for rank in self.mean_ranks.values())
 
     @cached_property
-    def records(self) -> dict[str, Record]:
+    def records(self) -> dict[str, HeadToHead]:
         """The strongest rival first."""
         found = {
             self.algorithms[column]: record for column, record in self.comparison.records(self.own).items()

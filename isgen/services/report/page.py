@@ -13,7 +13,7 @@ from isgen.plots.footprints import caption_of, footprint_colour, rings_of, small
 from isgen.plots.report_figures import OWN_COLOUR, critical_difference_svg, scatter_svg
 from isgen.plots.small_maps import Frame, SmallMap, small_map_svg
 from isgen.services.report.findings import Findings
-from isgen.space.footprint import footprint
+from isgen.space.footprints.footprint import footprint
 from isgen.space.ranks import LEVEL
 from isgen.space.study import KINDS
 

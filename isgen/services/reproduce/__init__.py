@@ -1,7 +1,7 @@
 """Run the experiments of Muñoz and Smith-Miles (2017) again. docs/reproduction.md describes them."""
 
-from isgen.services.reproduce.plan import Part, Plan
+from isgen.services.reproduce.plan import Part, ReproductionPlan
 from isgen.services.reproduce.reproduction import Reproduction
 from isgen.services.reproduce.summary import Summary
 
-__all__ = ["Part", "Plan", "Reproduction", "Summary"]
+__all__ = ["Part", "Reproduction", "ReproductionPlan", "Summary"]

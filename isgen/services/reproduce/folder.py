@@ -9,7 +9,7 @@ from uuid import uuid4
 from isgen.errors import InputError
 from isgen.features.catalogue import FEATURES_VERSION
 from isgen.learners import ALGORITHMS, learner_named
-from isgen.services.reproduce.plan import Plan
+from isgen.services.reproduce.plan import ReproductionPlan
 from isgen.services.reproduce.repeat import Finished
 
 REPORT, TABLE_1, HYPERCUBE = "report.html", "table1.csv", "hypercube.csv"
@@ -17,7 +17,7 @@ _SETTINGS, _REPEATS = "reproduction.json", "repeats"
 
 
 class Folder:
-    def __init__(self, path: Path, plan: Plan) -> None:
+    def __init__(self, path: Path, plan: ReproductionPlan) -> None:
         """Claim a new folder, or check that an old one was made by the same plan and the same code."""
         self.path = path
         settings = _settings(plan)
@@ -71,7 +71,7 @@ class Folder:
                 raise InputError(f"{self.path / name} is not from a reproduction. Choose another folder.")
 
 
-def _settings(plan: Plan) -> dict[str, object]:
+def _settings(plan: ReproductionPlan) -> dict[str, object]:
     """Everything that decides a repeat's figures."""
     return {
         "run": plan.scale,

@@ -41,7 +41,7 @@ class Repeat(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class ReproductionPlan:
     method: Method
     seed: int
     trials: Effort

@@ -13,7 +13,7 @@ from isgen.plots import Figure
 from isgen.plots.paper_figures import Sized, landings_figure, size_figures, targets_figure
 from isgen.services.reproduce.plan import position, template_features
 from isgen.services.reproduce.published import CITATION, EVALUATIONS, REPEATS, TEMPLATES
-from isgen.services.reproduce.summary import Comparison, Summary
+from isgen.services.reproduce.summary import RowComparison, Summary
 from isgen.services.reproduce.tables import shown_hypercube, shown_trial
 
 _CHART_OPTIONS = {"responsive": True, "displayModeBar": False}
@@ -49,7 +49,7 @@ are the published ones, so its ρ compares isgen's algorithms with the authors'.
 This run follows the definition.</li></ul>"""
 
 
-def _trial(comparison: Comparison, repeats: int) -> str:
+def _trial(comparison: RowComparison, repeats: int) -> str:
     rows = shown_trial(comparison)
     title = f"{comparison.dataset}: {comparison.trial.lower()}<small>{comparison.size}</small>"
     lines = []

@@ -6,7 +6,7 @@ from pathlib import Path
 from sklearn.utils.parallel import Parallel, delayed
 
 from isgen.services.reproduce.folder import HYPERCUBE, REPORT, TABLE_1, Folder
-from isgen.services.reproduce.plan import Part, Plan
+from isgen.services.reproduce.plan import Part, ReproductionPlan
 from isgen.services.reproduce.repeat import carry_out
 from isgen.services.reproduce.report import report_html
 from isgen.services.reproduce.summary import Done, Summary
@@ -14,7 +14,7 @@ from isgen.services.reproduce.tables import hypercube_csv, table_1_csv
 
 
 class Reproduction:
-    def __init__(self, path: Path, plan: Plan, only: Part | None = None) -> None:
+    def __init__(self, path: Path, plan: ReproductionPlan, only: Part | None = None) -> None:
         self._plan = plan
         self._repeats = plan.repeats()
         self._folder = Folder(path, plan)

@@ -9,7 +9,7 @@ from isgen.arrays import Point
 from isgen.data.corpus import load_table
 from isgen.generator.request import REACHED_MSE
 from isgen.learners import ALGORITHMS
-from isgen.services.reproduce.plan import Plan, Repeat
+from isgen.services.reproduce.plan import Repeat, ReproductionPlan
 from isgen.services.reproduce.published import HEART, IRIS, TEMPLATES, TRIALS, PaperTrial, Template
 from isgen.services.reproduce.repeat import Finished, weighted_errors
 
@@ -18,7 +18,7 @@ Done = Sequence[tuple[Repeat, Finished]]
 
 
 @dataclass(frozen=True)
-class Entry:
+class TableRow:
     """A row of Table 1, ours or the paper's. A target's row has errors alone."""
 
     errors: Errors
@@ -27,12 +27,12 @@ class Entry:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison:
+class RowComparison:
     dataset: str
     trial: str
     size: str
-    paper: Entry
-    isgen: Entry | None
+    paper: TableRow
+    isgen: TableRow | None
     """None for Heart itself, whose rows the paper does not give."""
     reached: int | None = None
     """How many repeats ended below the stopping MSE."""
@@ -40,7 +40,7 @@ class Comparison:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Landing:
+class TargetLanding:
     target: Point
     z: Point
     mse: float
@@ -55,20 +55,20 @@ class Spread:
     mse: float
     paper_mse: float
     reached: int
-    landings: list[Landing]
+    landings: list[TargetLanding]
 
 
 @dataclass(frozen=True)
 class Summary:
     """A part that is not finished is left empty, so that no mean is over fewer repeats than stated."""
 
-    plan: Plan
-    table: list[Comparison]
+    plan: ReproductionPlan
+    table: list[RowComparison]
     hypercube: list[Spread]
     cpu_seconds: float
 
     @classmethod
-    def of(cls, plan: Plan, trials: Done, hypercube: Done) -> Self:
+    def of(cls, plan: ReproductionPlan, trials: Done, hypercube: Done) -> Self:
         spreads = [_spread(template, hypercube) for template in TEMPLATES] if hypercube else []
         seconds = sum(finished.cpu_seconds for _, finished in (*trials, *hypercube))
         return cls(plan, _table(trials) if trials else [], spreads, seconds)
@@ -104,29 +104,29 @@ def printed_errors(row: Template | PaperTrial) -> Errors:
     return {name: round(each / 100, 3) for name, each in zip(ALGORITHMS, row.percent_errors, strict=True)}
 
 
-def _table(done: Done) -> list[Comparison]:
+def _table(done: Done) -> list[RowComparison]:
     iris = weighted_errors(load_table("iris"))
     table = []
-    for template, target, ours in ((IRIS, iris, Entry(iris)), (HEART, printed_errors(HEART), None)):
+    for template, target, ours in ((IRIS, iris, TableRow(iris)), (HEART, printed_errors(HEART), None)):
         table += [_comparison(trial, done, target) for trial in TRIALS if trial.template is template]
-        paper = Entry(printed_errors(template))
+        paper = TableRow(printed_errors(template))
         table.append(
-            Comparison(
+            RowComparison(
                 dataset=template.name, trial="Target", size=str(template.shape), paper=paper, isgen=ours
             )
         )
     return table
 
 
-def _comparison(trial: PaperTrial, done: Done, target: Errors) -> Comparison:
+def _comparison(trial: PaperTrial, done: Done, target: Errors) -> RowComparison:
     repeats = [finished for repeat, finished in done if repeat.group == trial.name]
     errors = {name: fmean(each.errors[name] for each in repeats) for name in ALGORITHMS}
-    return Comparison(
+    return RowComparison(
         dataset=trial.template.name,
         trial=trial.title,
         size=str(trial.shape),
-        paper=Entry(printed_errors(trial), trial.mse, trial.rho),
-        isgen=Entry(errors, fmean(each.mse for each in repeats), rho(target, errors)),
+        paper=TableRow(printed_errors(trial), trial.mse, trial.rho),
+        isgen=TableRow(errors, fmean(each.mse for each in repeats), rho(target, errors)),
         reached=sum(each.mse < REACHED_MSE for each in repeats),
         median_evaluations=median(each.evaluations for each in repeats),
     )
@@ -134,7 +134,7 @@ def _comparison(trial: PaperTrial, done: Done, target: Errors) -> Comparison:
 
 def _spread(template: Template, done: Done) -> Spread:
     landings = [
-        Landing(target=repeat.request.target, z=finished.z, mse=finished.mse)
+        TargetLanding(target=repeat.request.target, z=finished.z, mse=finished.mse)
         for repeat, finished in done
         if repeat.group == template.name and repeat.request.target is not None
     ]

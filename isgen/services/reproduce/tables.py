@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from isgen.learners import ALGORITHMS
-from isgen.services.reproduce.plan import Effort, Plan
-from isgen.services.reproduce.summary import Comparison, Entry, Summary
+from isgen.services.reproduce.plan import Effort, ReproductionPlan
+from isgen.services.reproduce.summary import RowComparison, Summary, TableRow
 
 Row = dict[str, str]
 
@@ -38,7 +38,7 @@ def hypercube_csv(summary: Summary) -> str:
     return _csv(rows)
 
 
-def shown_trial(comparison: Comparison) -> list[Row]:
+def shown_trial(comparison: RowComparison) -> list[Row]:
     """Our row, then the paper's. Errors are in per cent."""
     return [
         {"source": source, "MSE": _rounded(entry.mse, 4), "ρ": _rounded(entry.rho, 3)}
@@ -59,13 +59,13 @@ def shown_hypercube(summary: Summary) -> list[Row]:
     ]
 
 
-def _entries(comparison: Comparison) -> Iterator[tuple[str, Entry]]:
+def _entries(comparison: RowComparison) -> Iterator[tuple[str, TableRow]]:
     if comparison.isgen is not None:
         yield "isgen", comparison.isgen
     yield "paper", comparison.paper
 
 
-def _run(plan: Plan, effort: Effort) -> dict[str, object]:
+def _run(plan: ReproductionPlan, effort: Effort) -> dict[str, object]:
     return {"run": plan.scale, "method": plan.method, "seed": plan.seed, **effort._asdict()}
 
 

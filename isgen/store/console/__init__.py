@@ -1,5 +1,5 @@
 """Read-only SQL with firm limits."""
 
-from isgen.store.console.query import Limits, Rows, run_query
+from isgen.store.console.query import QueryLimits, Rows, run_query
 
-__all__ = ["Limits", "Rows", "run_query"]
+__all__ = ["QueryLimits", "Rows", "run_query"]

@@ -1,6 +1,6 @@
 """The queries of Vanschoren and Blockeel's section 4, with names filled in, and the tables to ask."""
 
-from isgen.store import experiment_schema
+from isgen.store.schema import metadata
 
 _ON_MONK = "AND e.data_inst = di.diid AND di.did = d.did AND d.name = 'monk-2'"
 _RUNS = "WHERE v.eid = e.eid AND e.learner_inst = li.liid AND li.lid = l.lid"
@@ -60,7 +60,7 @@ def schema() -> dict[str, dict[str, str]]:
             column.name: next(
                 (f"→ {key.target_fullname}" for key in column.foreign_keys), str(column.type).lower()
             )
-            for column in experiment_schema.experiment.metadata.tables[name].columns
+            for column in metadata.tables[name].columns
         }
         for name in _SHOWN
     }

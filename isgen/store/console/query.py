@@ -17,7 +17,7 @@ _CHILD = Path(__file__).with_name("child.py")
 _START_SECONDS = 1.0
 
 
-class Limits(NamedTuple):
+class QueryLimits(NamedTuple):
     seconds: float = 10.0
     rows: int = 100_000
     size: int = 20 * 2**20
@@ -50,7 +50,7 @@ class Rows(NamedTuple):
         )
 
 
-def run_query(database: Database, sql: object, limits: Limits) -> Rows:
+def run_query(database: Database, sql: object, limits: QueryLimits) -> Rows:
     if not isinstance(sql, str) or not sql.strip("; \t\r\n"):
         raise InputError("Type a query, such as SELECT name FROM learner.")
     if len(sql) > MAX_LENGTH or "\0" in sql:
@@ -72,7 +72,7 @@ def run_query(database: Database, sql: object, limits: Limits) -> Rows:
     return Rows(_distinct(answer["columns"]), answer["rows"], answer["cut"])
 
 
-def _explained(error: str, limits: Limits) -> str:
+def _explained(error: str, limits: QueryLimits) -> str:
     known = {
         "time": f"The query was stopped at the limit of {limits.seconds:g} seconds.",
         "memory": "The query was stopped, since it needs too much memory.",

@@ -4,7 +4,9 @@ from collections import defaultdict
 
 from sqlalchemy import Connection, exists, select
 
-from isgen.store.experiment_schema import (
+from isgen.store.questions.terms import MEASURES, Measure, SweptParameter
+from isgen.store.schema.datasets import dataset
+from isgen.store.schema.experiments import (
     data_inst,
     experiment,
     learner,
@@ -13,8 +15,6 @@ from isgen.store.experiment_schema import (
     learner_parval,
     metric,
 )
-from isgen.store.questions.terms import MEASURES, Measure, Parameter
-from isgen.store.schema import dataset
 
 
 def measures(connection: Connection) -> list[Measure]:
@@ -33,7 +33,7 @@ def datasets(connection: Connection) -> list[str]:
     return sorted(connection.scalars(query), key=str.casefold)
 
 
-def parameters(connection: Connection, algorithm: str) -> dict[str, Parameter]:
+def parameters(connection: Connection, algorithm: str) -> dict[str, SweptParameter]:
     query = select(learner_parameter.c.name, learner_parval.c.value, learner_parval.c.text_value).distinct()
     query = query.select_from(learner_parval.join(learner_parameter).join(learner)).where(
         learner.c.name == algorithm
@@ -42,7 +42,7 @@ def parameters(connection: Connection, algorithm: str) -> dict[str, Parameter]:
     for name, value, text in connection.execute(query):
         found[name].append((value is None or text in ("true", "false"), value or 0.0, text))
     return {
-        name: Parameter(
+        name: SweptParameter(
             tuple(text for *_, text in sorted(values)), not any(is_text for is_text, *_ in values)
         )
         for name, values in sorted(found.items())

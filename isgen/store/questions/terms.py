@@ -48,7 +48,7 @@ class Constraint(NamedTuple):
     """Empty until the user has typed one."""
 
 
-class Parameter(NamedTuple):
+class SweptParameter(NamedTuple):
     values: tuple[str, ...]
     """Those that have been run, as text, with the numbers in order."""
     is_numeric: bool
@@ -62,7 +62,7 @@ class Question(NamedTuple):
     algorithm: str
     rival: str
     parameter: str
-    parameters: Mapping[str, Parameter]
+    parameters: Mapping[str, SweptParameter]
     """All of the algorithm's."""
     property: str
     best: bool

@@ -1,0 +1,1 @@
+"""Running classifiers, and asking about the stored runs."""

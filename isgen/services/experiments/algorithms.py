@@ -1,0 +1,100 @@
+"""The algorithms by name: the catalogue's, and those that users have added."""
+
+from dataclasses import dataclass
+
+from isgen.errors import InputError
+from isgen.experiments.folds import STANDARD_SEED
+from isgen.experiments.foreign import Code, runnable_stored
+from isgen.experiments.naming import built_in, runnable_named
+from isgen.experiments.setups import Instantiation, RunnableLearner, Setup
+from isgen.generator.duel import Contestant, Guarded, contestant_named
+from isgen.learners import LEARNERS
+from isgen.store import Database
+from isgen.store.experiments import algorithms
+from isgen.store.experiments.algorithms import AddedAlgorithm
+from isgen.text import chosen
+
+MAX_NAME_LENGTH = 60
+BUILT_IN = tuple(learner.name for learner in LEARNERS)
+
+
+@dataclass(frozen=True)
+class Algorithms:
+    database: Database
+
+    def added(self) -> dict[str, AddedAlgorithm]:
+        with self.database.read() as connection:
+            return {each.learner.name: each for each in algorithms.added(connection)}
+
+    def add(self, defaults: Instantiation, code: Code | None) -> None:
+        """Put a classifier on the map, in place of an earlier one of its name."""
+        name = defaults.learner.name
+        check_name(name)
+        if rival := self.rival_of(name, "user"):
+            raise InputError(f"The name {name!r} is taken by {rival}. Choose another.")
+        with self.database.write() as connection:
+            algorithms.put(connection, defaults, code)
+
+    def rival_of(self, name: str, origin: str) -> str | None:
+        """The algorithm that keeps one of this origin from taking the name."""
+        origins = dict.fromkeys(BUILT_IN, "built-in") | {
+            key: each.learner.origin for key, each in self.added().items()
+        }
+        alike = (
+            pair
+            for pair in origins.items()
+            if pair[0].casefold() == name.casefold() and pair != (name, origin)
+        )
+        return next((f"the {whose} algorithm {other}" for other, whose in alike), None)
+
+    def remove(self, name: str) -> str:
+        name = self.known(name)
+        if name in BUILT_IN:
+            raise InputError(f"{name} is built in, and cannot be removed.")
+        with self.database.write() as connection:
+            algorithms.remove(connection, name)
+        return name
+
+    def known(self, name: object) -> str:
+        """The name as it is stored."""
+        return chosen(name, [*BUILT_IN, *self.added()], "algorithm named")
+
+    def runnable(self, name: object) -> RunnableLearner:
+        """Safe for a name from a browser: only code that was added from the shell or Python can be run."""
+        name = self.known(name)
+        if name in BUILT_IN:
+            return built_in(name)
+        info, code = self.added()[name]
+        if info.origin == "external":
+            raise InputError(f"{name} is external: isgen has its results, but cannot run it.")
+        if code is None:
+            raise InputError(
+                f"{name} cannot be imported from here. Pass the estimator itself in Python, or put its class "
+                "in a module and add it with `isgen algorithms add`."
+            )
+        return runnable_stored(info, code)
+
+    def runnable_or_class(self, name: str) -> RunnableLearner:
+        """For the shell and Python, where ``module:Class`` may be named too."""
+        return runnable_named(name) if ":" in name else self.runnable(name)
+
+    def added_setups(self) -> list[Setup]:
+        """The added ones that any process can build."""
+        return [
+            runnable_stored(info, code).make({}, STANDARD_SEED)
+            for info, code in self.added().values()
+            if code
+        ]
+
+    def contestant(self, name: str) -> tuple[str, Contestant]:
+        name = self.known(name)
+        if name in BUILT_IN:
+            return name, contestant_named(name)
+        return name, Guarded(self.runnable(name).make({}, STANDARD_SEED))
+
+
+def check_name(name: str) -> None:
+    if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable() and name == name.strip()) or ":" in name:
+        raise InputError(
+            f"{name[:80]!r} cannot name an algorithm. Use up to {MAX_NAME_LENGTH} characters, and no colon."
+        )

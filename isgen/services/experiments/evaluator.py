@@ -1,0 +1,115 @@
+"""Running classifiers on stored datasets, at once or as a job."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from isgen.experiments.folds import STANDARD_SEED, cost
+from isgen.experiments.naming import setups_named
+from isgen.experiments.outcome import UnavailableError
+from isgen.experiments.parallel import Poll, in_sandboxes
+from isgen.experiments.sandbox import BACKGROUND, TIME_LIMIT, Sandbox
+from isgen.experiments.setups import Setup
+from isgen.services.datasets.datasets import Datasets
+from isgen.services.errors import NotFoundError
+from isgen.services.experiments.algorithms import Algorithms
+from isgen.services.experiments.missing_runs import MissingRuns
+from isgen.services.experiments.results import dataset_results
+from isgen.services.generation.recipes import Recipes
+from isgen.services.jobs.attempt import Attempt, StoppedError
+from isgen.services.jobs.queue import EVALUATE, Jobs, queue_evaluation
+from isgen.space import PAPER_SPACE
+from isgen.store import Database
+from isgen.store.datasets import dataset_changes
+from isgen.store.experiments.records import AlgorithmResult, DatasetResults
+from isgen.store.jobs import jobs
+from isgen.store.jobs.claims import Keep
+from isgen.store.records import DatasetRecord
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    database: Database
+    datasets: Datasets
+    queue: Jobs
+
+    def version(self) -> str:
+        """Changes whenever an evaluation is queued or ends."""
+        with self.database.read() as connection:
+            return jobs.version(connection, EVALUATE)
+
+    def submit(self, dataset_id: int) -> int:
+        """Queue the map's missing runs on a dataset, or return the id of the job that already has them."""
+        with self.database.write() as connection:
+            dataset_changes.begin_change(connection)
+            self.datasets.get(dataset_id)
+            job_id = jobs.active_on(connection, EVALUATE, dataset_id)
+            job_id = job_id or queue_evaluation(connection, dataset_id)
+        self.queue.wake()
+        return job_id
+
+    def evaluate(
+        self,
+        dataset_id: int,
+        setups: Sequence[Setup],
+        *,
+        seed: int = STANDARD_SEED,
+        time_limit: float = TIME_LIMIT,
+        retry: bool = False,
+        on_run: Callable[[str], None] = lambda algorithm: None,
+    ) -> DatasetResults:
+        """Make the runs that are not stored yet, on the folds of ``seed``. ``retry`` repeats failed ones."""
+        record = self.datasets.get(dataset_id)
+        results = []
+        with Sandbox() as sandbox:
+            runs = MissingRuns(self.datasets, dataset_id, sandbox, seed, time_limit)
+            for result in runs.make(setups, retry=retry):
+                results.append(result)
+                on_run(result.algorithm)
+        return dataset_results(record, results)
+
+    def evaluate_all(
+        self,
+        setups: Sequence[Setup],
+        records: Sequence[DatasetRecord],
+        *,
+        processes: int | None = None,
+        time_limit: float = TIME_LIMIT,
+        retry: bool = False,
+        on_run: Callable[[DatasetRecord, AlgorithmResult], None],
+    ) -> None:
+        """As ``evaluate``, on many datasets at a time and the cheapest first."""
+
+        def work(record: DatasetRecord, sandbox: Sandbox, poll: Poll) -> None:
+            runs = MissingRuns(self.datasets, record.id, sandbox, time_limit=time_limit)
+            with suppress(NotFoundError):
+                for result in runs.make(setups, retry=retry, poll=poll):
+                    on_run(record, result)
+
+        in_sandboxes(sorted(records, key=cost), work, processes)
+
+
+def run_job(attempt: Attempt) -> Keep:
+    dataset_id = attempt.claim.dataset_id
+    if dataset_id is None:
+        raise StoppedError
+    setups, added = setups_named(), Algorithms(attempt.database).added_setups()
+    progress = {"done": 0, "total": len(setups) + len(added)}
+    report = partial(attempt.report, progress)
+    datasets = Datasets(attempt.database, PAPER_SPACE)
+    runs = MissingRuns(datasets, dataset_id, attempt.sandbox)
+    try:
+        if datasets.get(dataset_id).generation:
+            Recipes(attempt.database, datasets).study(dataset_id, poll=report)
+        for _ in runs.make(setups, poll=report):
+            progress["done"] += 1
+            report()
+        for setup in added:
+            # A new process, since one that has imported a module would not see that it was edited.
+            with Sandbox(BACKGROUND) as sandbox, suppress(UnavailableError):
+                list(MissingRuns(datasets, dataset_id, sandbox).make([setup], poll=report))
+            progress["done"] += 1
+    except NotFoundError:
+        raise StoppedError from None
+    return lambda connection: dataset_id

@@ -1,0 +1,52 @@
+"""Making the runs that the database lacks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+from isgen.experiments.folds import STANDARD_SEED
+from isgen.experiments.sandbox import TIME_LIMIT, Sandbox
+from isgen.experiments.setups import Setup
+from isgen.services.datasets.datasets import Datasets
+from isgen.services.errors import NotFoundError
+from isgen.store.experiments import run_changes, run_queries
+from isgen.store.experiments.records import AlgorithmResult
+
+
+@dataclass(frozen=True)
+class MissingRuns:
+    """Runs on one dataset. Each is stored as it ends, so stopping loses only the one under way."""
+
+    datasets: Datasets
+    dataset_id: int
+    sandbox: Sandbox
+    seed: int = STANDARD_SEED
+    time_limit: float = TIME_LIMIT
+
+    def make(
+        self, setups: Sequence[Setup], *, retry: bool = False, poll: Callable[[], None] = lambda: None
+    ) -> Iterator[AlgorithmResult]:
+        table = cache(partial(self.datasets.table, self.dataset_id))
+        for setup in setups:
+            result = self._stored(setup)
+            if result is None or (retry and result.status != "ok"):
+                outcome = self.sandbox.run(
+                    setup, table(), seed=self.seed, time_limit=self.time_limit, poll=poll
+                )
+                with self.datasets.database.write() as connection:
+                    run_changes.add(
+                        connection,
+                        self.dataset_id,
+                        setup,
+                        outcome,
+                        seed=self.seed,
+                        time_limit=self.time_limit,
+                    )
+                result = self._stored(setup)
+            if result is None:
+                raise NotFoundError("The dataset was removed while it was being evaluated.")
+            yield result
+
+    def _stored(self, setup: Setup) -> AlgorithmResult | None:
+        with self.datasets.database.read() as connection:
+            return run_queries.find(connection, self.dataset_id, setup, self.seed)

@@ -1,0 +1,136 @@
+"""Asking the experiment database: in the page's words, or in SQL."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+
+from isgen.arrays import Floats
+from isgen.errors import InputError
+from isgen.experiments.meta_tree import MetaTree, grow_meta_tree, intervals, margins
+from isgen.experiments.metrics import majority_scores
+from isgen.services.datasets.datasets import Datasets
+from isgen.space.families import numbered
+from isgen.store import Database
+from isgen.store.console import QueryLimits, Rows, run_query
+from isgen.store.questions import offer
+from isgen.store.questions.sql import sql_for
+from isgen.store.questions.terms import OPERATORS, PROPERTIES, Constraint, Measure, Question, View
+from isgen.store.schema.experiments import COLUMN_OF_SCORE
+from isgen.text import one_of
+
+IN_THE_PAGE = QueryLimits(rows=20_000)
+MOST_CONSTRAINTS = 6
+GAIN_CUTS = (0.04, 0.2)
+"""The paper's bounds of a draw and of a large win."""
+_FIRST = {"dataset": "monk-2", "algorithm": "J48", "rival": "OneR", "parameter": "min_leaf"}
+"""The paper's own examples."""
+_FOR_ALL_DATASETS = ("ranking", "parameter")
+
+
+class Offer(NamedTuple):
+    measures: Sequence[Measure]
+    algorithms: Sequence[str]
+    datasets: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Questions:
+    database: Database
+    datasets: Datasets
+
+    def query(self, sql: object, limits: QueryLimits | None = None) -> Rows:
+        return run_query(self.database, sql, limits or QueryLimits())
+
+    def offer(self) -> Offer:
+        with self.database.read() as connection:
+            return Offer(offer.measures(connection), offer.algorithms(connection), offer.datasets(connection))
+
+    def understand(self, asked: Mapping[str, Any], offered: Offer | None = None) -> Question:
+        """Whatever is not on offer gives way to a default."""
+        offered = offered or self.offer()
+        view: View = one_of(get_args(View), asked.get("view"))
+
+        def choice(name: str, options: Collection[str]) -> str:
+            usual = "" if (name, view) == ("dataset", "ranking") else _FIRST.get(name)
+            return one_of([one_of(options or [""], usual), *options], asked.get(name))
+
+        algorithm = choice("algorithm", offered.algorithms)
+        with self.database.read() as connection:
+            parameters = offer.parameters(connection, algorithm)
+        by_key = {measure.key: measure for measure in offered.measures}
+        return Question(
+            view=view,
+            measure=by_key[one_of(by_key, asked.get("measure"))],
+            dataset=choice("dataset", [*[""] * (view in _FOR_ALL_DATASETS), *offered.datasets]),
+            algorithm=algorithm,
+            rival=choice("rival", [name for name in offered.algorithms if name != algorithm]),
+            parameter=choice("parameter", parameters),
+            parameters=parameters,
+            property=choice("property", PROPERTIES),
+            best=asked.get("best") in (True, "best"),
+            constraints=_constraints(
+                asked.get("constraints"), PROPERTIES if view == "property" else parameters
+            ),
+            cuts=_cuts(asked.get("cuts")),
+        )
+
+    def answer(self, question: Question) -> tuple[str, Rows]:
+        if question.view.startswith("parameter") and not question.parameters:
+            raise InputError(f"{question.algorithm} has no parameters.")
+        sql = sql_for(question)
+        return sql, self.query(sql, IN_THE_PAGE)
+
+    def baseline(self, question: Question) -> float | None:
+        """What always naming the largest class scores on the question's dataset."""
+        fields = {column: field for field, column in COLUMN_OF_SCORE.items()}
+        if not question.dataset or question.measure.is_extra or question.measure.key not in fields:
+            return None
+        scores = majority_scores(self.datasets.named(question.dataset).class_counts)
+        return float(getattr(scores, fields[question.measure.key]))
+
+    def tree(self, question: Question, rows: Rows) -> MetaTree:
+        frame = rows.frame
+        if question.view == "pair-tree":
+            gains = (frame.score_a - frame.score_b).to_numpy(float) * (
+                1 if question.measure.higher_is_better else -1
+            )
+            classes = margins(gains, question.cuts or GAIN_CUTS, question.algorithm, question.rival)
+            families = numbered(frame.source.fillna(frame.dataset))
+            return grow_meta_tree(frame[list(PROPERTIES)].rename(columns=PROPERTIES), *classes, families)
+        scores = frame.score.to_numpy(float)
+        return grow_meta_tree(
+            frame.iloc[:, 2:], *intervals(scores, question.cuts or self._cuts(question, scores))
+        )
+
+    def _cuts(self, question: Question, scores: Floats) -> list[float]:
+        """As in the paper, the baseline and 85%, where they part the runs. Otherwise thirds."""
+        if question.measure.key == "pred_acc" and (baseline := self.baseline(question)) is not None:
+            usual = sorted({baseline, max(baseline, 0.85)})
+            if len(set(intervals(scores, usual)[0])) > 1:
+                return usual
+        return sorted(set(np.quantile(scores, [1 / 3, 2 / 3]).tolist())) if len(scores) else [0.0]
+
+
+def _constraints(asked: object, names: Collection[str]) -> tuple[Constraint, ...]:
+    given = [each for each in asked if isinstance(each, Mapping)] if isinstance(asked, list) else []
+    return tuple(
+        Constraint(
+            each["name"], one_of(OPERATORS, each.get("operator")), str(each.get("value", ""))[:100].strip()
+        )
+        for each in given[:MOST_CONSTRAINTS]
+        if each.get("name") in list(names)
+    )
+
+
+def _cuts(asked: object) -> tuple[float, ...]:
+    words = str(asked or "").replace(",", " ").split()
+    try:
+        cuts = sorted({float(word) for word in words})
+    except ValueError:
+        cuts = [math.nan]
+    if len(cuts) > 2 or not all(map(math.isfinite, cuts)):
+        raise InputError(f"Give one or two numbers to part the classes at, not {str(asked)[:40]!r}.")
+    return tuple(cuts)

@@ -1,0 +1,78 @@
+"""What the experiment database holds on the map's algorithms."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from isgen.errors import InputError
+from isgen.experiments.folds import split_notes
+from isgen.experiments.metrics import METRICS, Metric, majority_errors
+from isgen.experiments.shipped import SHIPPED, read_results
+from isgen.services.datasets.datasets import Datasets
+from isgen.services.jobs.queue import EVALUATE
+from isgen.services.memory import Memory
+from isgen.store import Database, stamps
+from isgen.store.experiments import run_changes, run_queries
+from isgen.store.experiments.records import AlgorithmResult, DatasetResults, ErrorTable
+from isgen.store.jobs import jobs
+from isgen.store.records import DatasetRecord
+
+
+@dataclass(frozen=True)
+class Results:
+    database: Database
+    datasets: Datasets
+    _tables: Memory[ErrorTable] = field(default_factory=Memory, init=False)
+
+    def version(self) -> str:
+        """Changes with every change to a result or a dataset."""
+        with self.database.read() as connection:
+            return f"{stamps.read(connection, 'datasets')}-{stamps.read(connection, 'results')}"
+
+    def algorithms(self) -> tuple[str, ...]:
+        """The names of those that the map shows."""
+        with self.database.read() as connection:
+            return run_queries.map_algorithms(connection)
+
+    def table(self, metric: Metric = "weighted_error") -> ErrorTable:
+        if metric not in METRICS:
+            raise InputError(f"There is no metric {metric!r}. Choose from {', '.join(METRICS)}.")
+
+        def read() -> ErrorTable:
+            with self.database.read() as connection:
+                return run_queries.error_table(connection, metric)
+
+        return self._tables.get(metric, self.version, read)
+
+    def of_dataset(self, dataset_id: int) -> DatasetResults:
+        record = self.datasets.get(dataset_id)
+        with self.database.read() as connection:
+            has_job = jobs.active_on(connection, EVALUATE, dataset_id) is not None
+            results = run_queries.map_results(connection, dataset_id)
+        pending = has_job and any(each.status == "missing" for each in results)
+        return dataset_results(record, results, pending=pending)
+
+    def seed_corpus(self) -> None:
+        """Store the shipped runs, unless this database has seen these very ones on this corpus."""
+        with self.database.read() as connection:
+            digest = hashlib.sha256(SHIPPED.read_bytes()).hexdigest() + stamps.read(connection, "corpus")
+            if stamps.read(connection, "shipped_results") == digest:
+                return
+        shipped = read_results(SHIPPED)
+        with self.database.write() as connection:
+            run_changes.begin_change(connection)
+            if stamps.read(connection, "shipped_results") != digest:  # Another process may have been quicker.
+                run_changes.put_shipped(connection, shipped)
+                stamps.write(connection, "shipped_results", digest)
+
+
+def dataset_results(
+    record: DatasetRecord, results: Iterable[AlgorithmResult], *, pending: bool = False
+) -> DatasetResults:
+    return DatasetResults(
+        dataset_id=record.id,
+        results=tuple(results),
+        baselines=majority_errors(record.class_counts),
+        notes=split_notes(record.class_counts),
+        pending=pending,
+    )

@@ -1,0 +1,1 @@
+"""Generating datasets: one, a batch that fills the gaps, or a series."""

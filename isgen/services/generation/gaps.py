@@ -1,0 +1,238 @@
+"""Filling the emptiest spots of the map with generated datasets, at once or as a batch of jobs."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from isgen.arrays import Floats, Point
+from isgen.data import format_named
+from isgen.errors import InputError
+from isgen.generator import Generated, Request, coverage, plan_gaps
+from isgen.services.datasets.datasets import Datasets
+from isgen.services.errors import NotFoundError
+from isgen.services.generation.generator import KIND as SEARCH
+from isgen.services.generation.generator import Generator, aimed, gap_name
+from isgen.services.generation.suites import Suites
+from isgen.services.jobs.queue import BATCH, INTERACTIVE
+from isgen.services.spaces.space_records import measurable_space
+from isgen.store import Database
+from isgen.store.jobs import jobs
+from isgen.store.records import ACTIVE_STATES, JobRecord, JobState, Json
+from isgen.suites.command import gaps_command
+from isgen.suites.writing import Provenance
+
+KIND = "gaps"
+MAX_GAPS = 200
+COVERAGES_KEPT = 64
+
+Outline = Sequence[Point]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Plan:
+    requests: tuple[Request, ...]
+    """One for each target, with its seed."""
+    targets: tuple[Point, ...]
+    region: shapely.Geometry
+    """The part of the map that coverage is a share of."""
+    known: Floats
+    """The positions of the datasets on the map."""
+    coverage_before: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class FilledGaps:
+    generated: tuple[Generated, ...]
+    dataset_ids: tuple[int, ...]
+    """Empty unless the datasets were kept."""
+    coverage_before: float
+    coverage_after: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Batch:
+    id: int
+    state: JobState
+    space: str
+    total: int
+    waiting: tuple[Point, ...]
+    """The targets of the searches that have not ended."""
+    dataset_ids: tuple[int, ...]
+    reached: int
+    failed: int
+    error: str | None
+    """The reason of the first search that failed."""
+    coverage_before: float
+    coverage_after: float
+    """With the datasets made so far, and none that came from elsewhere since the batch was planned."""
+
+    @property
+    def active(self) -> bool:
+        return self.state in ACTIVE_STATES
+
+    @property
+    def ended(self) -> int:
+        return self.total - len(self.waiting)
+
+    @property
+    def made(self) -> int:
+        return len(self.dataset_ids)
+
+
+class Gaps:
+    """A request gives the sizes, method, space and first seed. What it aims at is ignored."""
+
+    def __init__(self, database: Database, datasets: Datasets, generator: Generator, suites: Suites) -> None:
+        self._database = database
+        self._datasets = datasets
+        self._generator = generator
+        self._suites = suites
+        self._cached_coverage = lru_cache(COVERAGES_KEPT)(self._coverage)
+
+    def plan(self, request: Request, count: int, within: Outline | None = None) -> Plan:
+        """The emptiest spots within reach. One that a job is already aiming at counts as taken."""
+        if isinstance(count, bool) or count not in range(1, MAX_GAPS + 1):
+            raise InputError(f"The number of datasets must be from 1 to {MAX_GAPS}, not {count!r}.")
+        known = self._datasets.points(measurable_space(self._database, request.space)).z
+        taken = np.vstack([known, *self._active_targets(request.space)])
+        reach = self._generator.reach(request)
+        gaps = plan_gaps(
+            taken, reach._replace(any=reach.usual) if request.sound else reach, int(count), within
+        )
+        # A miss by a little still fills a gap, so nothing is gained by an unsound hit.
+        can_be_sound = request.method == "auto" and not (request.unsound_sizes or request.max_evals)
+        if can_be_sound and reach.usual.contains(gaps.region):
+            request = replace(request, sound=True)
+        targets = tuple(gaps.targets)
+        first_seed = secrets.randbelow(10**6) if request.seed is None else request.seed
+        return Plan(
+            requests=tuple(
+                replace(aimed(request, target), seed=seed % 2**32)
+                for seed, target in enumerate(targets, first_seed)
+            ),
+            targets=targets,
+            region=gaps.region,
+            known=known,
+            coverage_before=coverage(known, gaps.region),
+        )
+
+    def fill(
+        self, request: Request, count: int, within: Outline | None = None, *, keep: bool = True
+    ) -> FilledGaps:
+        return self.run(self.plan(request, count, within), keep=keep)
+
+    def run(
+        self,
+        plan: Plan,
+        *,
+        keep: bool = True,
+        on_dataset: Callable[[Generated], None] = lambda generated: None,
+    ) -> FilledGaps:
+        """Run the searches here. Each dataset is kept as it is made, so stopping loses only one."""
+        made, ids = [], []
+        for each in plan.requests:
+            made.append(self._generator.search(each).run())
+            if keep:
+                ids.append(self._generator.keep(made[-1], in_batch=True))
+            on_dataset(made[-1])
+        return FilledGaps(
+            generated=tuple(made),
+            dataset_ids=tuple(ids),
+            coverage_before=plan.coverage_before,
+            coverage_after=coverage(np.vstack([plan.known, *(each.z for each in made)]), plan.region),
+        )
+
+    def submit(self, request: Request, count: int, within: Outline | None = None) -> int:
+        """Queue a search for each spot under one job, and return that job's id."""
+        plan = self.plan(request, count, within)
+        payload = {
+            "space": request.space,
+            "region": shapely.to_wkb(plan.region, hex=True),
+            "known": plan.known.tolist(),
+            "coverage_before": plan.coverage_before,
+            "within": None if within is None else np.array(within, dtype=np.float64).tolist(),
+        }
+        with self._database.write() as connection:
+            jobs.check_room(connection, len(plan.requests) + 1)
+            batch_id = jobs.submit(connection, KIND, payload, INTERACTIVE)
+            for each in plan.requests:
+                jobs.submit(connection, SEARCH, each.to_json(), BATCH, batch_id)
+        self._generator.queue.wake()
+        return batch_id
+
+    def get(self, batch_id: int) -> Batch:
+        job = self._generator.queue.get(batch_id)
+        if job.kind != KIND:
+            raise NotFoundError(f"Job {batch_id} is not a batch.")
+        return self._batch(job)
+
+    def batches(self, finished: int = 5) -> list[Batch]:
+        """The active batches and the last few to finish, newest first."""
+        with self._database.read() as connection:
+            records = jobs.recent(connection, KIND, finished)
+        return [self._batch(record) for record in reversed(records)]
+
+    def manifest(self, dataset_ids: Sequence[int], format: str = "csv") -> list[Json]:
+        return self._suites.manifest(self.names(dataset_ids), format_named(format))
+
+    def archive(self, dataset_ids: Sequence[int], format: str = "csv", command: str | None = None) -> bytes:
+        """As a suite. By default its command is one for as many gaps in the whole map."""
+        if command is None and dataset_ids:
+            command = gaps_command(self._request_of(dataset_ids[0]), len(dataset_ids), None, format)
+        return self._suites.pack(self.names(dataset_ids), Provenance(command or ""), format_named(format))
+
+    def batch_archive(self, batch_id: int, format: str = "csv") -> bytes:
+        batch = self.get(batch_id)
+        with self._database.read() as connection:
+            first = jobs.children(connection, batch_id)[0]
+        within = self._generator.queue.get(batch_id).payload.get("within")
+        command = gaps_command(Request.from_json(first.payload), batch.total, within, format.lower())
+        return self.archive(batch.dataset_ids, format, command)
+
+    def names(self, dataset_ids: Sequence[int]) -> dict[int, str]:
+        """In a suite. They follow from the seeds, unless datasets of several batches share one."""
+        names = {each: gap_name(self._request_of(each)) for each in dataset_ids}
+        if len(set(names.values())) == len(names):
+            return names
+        return {each: f"{name}-{place}" for place, (each, name) in enumerate(names.items(), 1)}
+
+    def _request_of(self, dataset_id: int) -> Request:
+        record = self._datasets.get(dataset_id)
+        if record.generation is None:
+            raise InputError(f"{record.name!r} was not generated for a spot on the map.")
+        return record.generation.request
+
+    def _active_targets(self, space: str) -> list[Point]:
+        with self._database.read() as connection:
+            records = jobs.active(connection, SEARCH)
+        searches = map(self._generator.described, records)
+        return [each.target for each in searches if each.target and each.request.space == space]
+
+    def _batch(self, job: JobRecord) -> Batch:
+        with self._database.read() as connection:
+            searches = jobs.children(connection, job.id)
+        made = {each.dataset_id: each.progress or {} for each in searches if each.dataset_id}
+        positions = tuple(tuple(progress["z"]) for progress in made.values())
+        errors = [each.error for each in searches if each.state == "failed"]
+        started = any(each.state != "queued" for each in searches)
+        return Batch(
+            id=job.id,
+            state="running" if job.state == "queued" and started else job.state,
+            space=job.payload["space"],
+            total=len(searches),
+            waiting=tuple(tuple(each.payload["target"]) for each in searches if each.active),
+            dataset_ids=tuple(made),
+            reached=sum(progress["reached"] for progress in made.values()),
+            failed=len(errors),
+            error=next(iter(errors), None),
+            coverage_before=job.payload["coverage_before"],
+            coverage_after=self._cached_coverage(job.id, positions),
+        )
+
+    def _coverage(self, batch_id: int, made: tuple[Point, ...]) -> float:
+        planned = self._generator.queue.get(batch_id).payload
+        return coverage(np.array([*planned["known"], *made]), shapely.from_wkb(planned["region"]))

@@ -1,0 +1,55 @@
+"""The models of the stored generated datasets."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from isgen.data import Dataset
+from isgen.errors import InputError
+from isgen.generator import Recipe
+from isgen.services.datasets.datasets import Datasets
+from isgen.space import Space
+from isgen.store import Database
+from isgen.store.datasets import recipes
+from isgen.store.records import ModelStudy
+
+
+@dataclass(frozen=True)
+class Recipes:
+    database: Database
+    datasets: Datasets
+
+    def text(self, dataset_id: int) -> str:
+        with self.database.read() as connection:
+            text = recipes.text(connection, dataset_id)
+        if text is None:
+            raise InputError(
+                f"{self.datasets.get(dataset_id).name!r} was not generated, so it has no recipe."
+            )
+        return text
+
+    def get(self, dataset_id: int) -> Recipe:
+        return Recipe.from_text(self.text(dataset_id))
+
+    def sample(self, dataset_id: int, rows: int | None = None, seed: int | None = None) -> Dataset:
+        return self.get(dataset_id).sample(rows=rows, seed=seed)
+
+    def study(
+        self, dataset_id: int, space: Space | None = None, *, poll: Callable[[], None] = lambda: None
+    ) -> ModelStudy:
+        """The stored study, which is made first if need be. ``poll`` may raise to stop that."""
+        generation = self.datasets.get(dataset_id, space).generation
+        if generation and generation.study:
+            return generation.study
+        recipe = self.get(dataset_id)
+        bayes_error, fresh_features = recipe.bayes_error(), recipe.fresh_features(poll)
+        with self.database.write() as connection:
+            recipes.put_study(connection, dataset_id, bayes_error, fresh_features)
+        z = self.datasets.get(dataset_id, space).z
+        return ModelStudy.around(z, (space or self.datasets.space).project(fresh_features), bayes_error)
+
+    def bayes_error(self, dataset_id: int) -> float:
+        """Without waiting for the fresh samples of a study."""
+        generation = self.datasets.get(dataset_id).generation
+        if generation and generation.study:
+            return generation.study.bayes_error
+        return self.get(dataset_id).bayes_error()

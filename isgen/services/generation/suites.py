@@ -1,0 +1,92 @@
+"""Stored generated datasets as a suite, and the series that make one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+
+from isgen.data import Format
+from isgen.errors import InputError
+from isgen.experiments.metrics import METRICS
+from isgen.experiments.naming import setups_named
+from isgen.generator.model.challenges import CHALLENGE_NAMES
+from isgen.generator.quality import judge
+from isgen.learners import ALGORITHMS
+from isgen.services.datasets.datasets import Datasets
+from isgen.services.experiments.evaluator import Evaluator
+from isgen.services.experiments.results import Results
+from isgen.services.generation.recipes import Recipes
+from isgen.services.spaces.space_records import measurable_space
+from isgen.store.records import Json
+from isgen.suites.writing import Provenance, pack_suite
+
+Names = Mapping[int, str]
+"""Each member's name in the suite, by its dataset's id. The stored name may differ, if that one was taken."""
+
+
+@dataclass(frozen=True)
+class Suites:
+    datasets: Datasets
+    recipes: Recipes
+    results: Results
+    evaluator: Evaluator
+
+    def manifest(self, names: Names, file_format: Format) -> list[Json]:
+        return [self._entry(dataset_id, name, file_format) for dataset_id, name in names.items()]
+
+    def run_baselines(self, dataset_ids: Sequence[int], on_run: Callable[[str], None]) -> None:
+        records = [self.datasets.get(dataset_id) for dataset_id in dataset_ids]
+        self.evaluator.evaluate_all(
+            setups_named(), records, on_run=lambda record, run: on_run(f"{run.algorithm} on {record.name}")
+        )
+
+    def pack(
+        self, names: Names, provenance: Provenance, file_format: Format, *, baselines: bool = True
+    ) -> bytes:
+        """With the baselines that are stored. It waits for none."""
+        if not names:
+            raise InputError("The batch has no datasets to download.")
+        contents = ((self.datasets.table(each), self.recipes.text(each)) for each in names)
+        errors = self._baselines(names) if baselines else []
+        return pack_suite(self.manifest(names, file_format), contents, errors, provenance, file_format)
+
+    def _baselines(self, names: Names) -> list[Json]:
+        rows = [
+            {"dataset": name, "algorithm": run.algorithm}
+            | {metric: run.error(metric) for metric in METRICS}
+            | {"status": run.status}
+            for dataset_id, name in names.items()
+            for run in self.results.of_dataset(dataset_id).results
+            if run.algorithm in ALGORITHMS
+        ]
+        return rows if any(row["status"] != "missing" for row in rows) else []
+
+    def _entry(self, dataset_id: int, name: str, file_format: Format) -> Json:
+        record = self.datasets.get(dataset_id)
+        if (made := record.generation) is None:
+            raise InputError(f"{record.name!r} was not generated, so it cannot be part of a suite.")
+        request, table = made.request, self.datasets.table(dataset_id)
+        z1, z2 = self.datasets.get(dataset_id, measurable_space(self.datasets.database, request.space)).z
+        target_z1, target_z2 = made.target or (None, None)
+        quality = made.quality or judge(table).quality
+        return {
+            "name": name,
+            "file": f"datasets/{name}{file_format.suffix}",
+            "recipe": f"recipes/{name}.json",
+            "space": request.space,
+            "target_z1": target_z1,
+            "target_z2": target_z2,
+            "z1": z1,
+            "z2": z2,
+            "mse": made.mse,
+            "reached": made.reached,
+            "rows": record.rows,
+            "continuous": record.attributes - record.categorical,
+            "categorical": record.categorical,
+            "classes": record.classes,
+            "seed": request.seed,
+            **record.features,
+            "folds": f"folds/{name}.csv",
+            "class_column": table.class_name,
+            **asdict(quality) | {"warnings": " ".join(quality.warnings)},
+            "bayes_error": self.recipes.bayes_error(dataset_id),
+            **{challenge: getattr(request, challenge) for challenge in CHALLENGE_NAMES},
+        }

@@ -1,0 +1,1 @@
+"""Queueing work, and doing it in a worker."""

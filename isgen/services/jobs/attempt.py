@@ -1,0 +1,65 @@
+"""What the handler of a job works with."""
+
+import time
+from collections.abc import Callable
+
+from isgen.data import Dataset, unpack
+from isgen.experiments.sandbox import Sandbox
+from isgen.services.jobs.queue import INTERACTIVE
+from isgen.store import Database
+from isgen.store.jobs import claims, uploads
+from isgen.store.jobs.claims import Keep
+from isgen.store.records import Claim, Json
+
+REPORT_SECONDS = 0.1
+
+
+class StoppedError(Exception):
+    """The job was cancelled, or another worker has taken it over."""
+
+
+class GaveWayError(Exception):
+    """The job is back in the queue, and its worker has claimed a more urgent one."""
+
+    def __init__(self, urgent: Claim) -> None:
+        self.urgent = urgent
+
+
+class Attempt:
+    def __init__(self, database: Database, claim: Claim, sandbox: Sandbox) -> None:
+        self.sandbox = sandbox
+        self.database = database
+        self.claim = claim
+        self.progress: Json | None = None
+        self._next_report = 0.0
+
+    @property
+    def report_is_due(self) -> bool:
+        return time.monotonic() >= self._next_report
+
+    def table(self) -> Dataset:
+        """The one that the job was submitted with."""
+        with self.database.read() as connection:
+            packed = uploads.packed_table(connection, self.claim.job_id)
+        if packed is None:
+            raise StoppedError
+        return unpack(packed)
+
+    def report(self, progress: Json) -> None:
+        """Call this often: it writes ten times a second at most, and raises when the job should stop."""
+        self.progress = progress
+        if not self.report_is_due:
+            return
+        with self.database.write() as connection:
+            wanted = claims.report(connection, self.claim, progress)
+            yields = wanted and self.claim.priority < INTERACTIVE
+            urgent = claims.give_way(connection, self.claim, self.claim.priority + 1) if yields else None
+        if not wanted:
+            raise StoppedError
+        if urgent:
+            raise GaveWayError(urgent)
+        self._next_report = time.monotonic() + REPORT_SECONDS
+
+
+Handler = Callable[[Attempt], Keep]
+"""Does a job's work, and returns the function that stores its result as the job is marked done."""

@@ -1,0 +1,1 @@
+"""The spaces, and what the map shows in each."""

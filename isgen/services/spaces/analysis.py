@@ -1,0 +1,75 @@
+"""Footprints and the selector for any population in any space, kept until the data change."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from isgen.errors import InputError
+from isgen.experiments.metrics import METRICS, Metric
+from isgen.features import FEATURE_KEYS
+from isgen.plots import MapPoint
+from isgen.services.memory import Memory
+from isgen.services.spaces.spaces import Spaces
+
+if TYPE_CHECKING:
+    from isgen.space.study import Study
+
+Population = Literal["all", "real", "published", "table"]
+"""Our datasets, ours without the generated ones, the published layer, or the space's own file."""
+REMEMBERED_STUDIES = 8
+
+
+class Analysis:
+    def __init__(self, spaces: Spaces) -> None:
+        self._spaces = spaces
+        self._studies: Memory[Study] = Memory(REMEMBERED_STUDIES)
+        self.map_points: Memory[list[MapPoint]] = Memory()
+
+    def version(self) -> str:
+        spaces = self._spaces
+        return f"{spaces.datasets.version()}-{spaces.results.version()}-{spaces.version()}"
+
+    def populations(self, space: str = "paper") -> tuple[Population, ...]:
+        record = self._spaces.get(space)
+        present: dict[Population, bool] = {
+            "all": record.measurable,
+            "real": record.measurable,
+            "published": record.measurable and self._spaces.has_published(),
+            "table": record.origin == "file",
+        }
+        return tuple(population for population, there in present.items() if there)
+
+    def study(
+        self, space: str = "paper", population: Population = "all", metric: Metric = "weighted_error"
+    ) -> Study:
+        """A file has one kind of error, whatever the metric."""
+        if metric not in METRICS:
+            raise InputError(f"The metric must be one of {', '.join(METRICS)}, not {metric!r}.")
+        is_file = population in ("published", "table")
+        key = (space, population, "weighted_error" if is_file else metric)
+        version = self._spaces.version if is_file else self.version
+        return self._studies.get(key, version, partial(self._new_study, *key))
+
+    def recommended(self, features: Mapping[str, float]) -> str | None:
+        """The selector's choice, from all our datasets."""
+        selector = self.study().selector
+        vector = np.array([features[key] for key in FEATURE_KEYS])
+        return selector.for_features(vector).algorithm if selector else None
+
+    def _new_study(self, space: str, population: Population, metric: Metric) -> Study:
+        from isgen.space.study import Study  # It loads shapely and much of scipy.
+
+        spaces = self._spaces
+        projection = spaces.get(space).projection if population == "table" else spaces.measurable(space)
+        match population:
+            case "all" | "real":
+                return Study.of(spaces.own_table(generated=population == "all", metric=metric), projection)
+            case "published":
+                return Study.of(spaces.published_table(), projection)
+            case "table":
+                return Study.of(spaces.file_table(space), projection)
+        raise InputError(f"There is no population named {population!r}.")

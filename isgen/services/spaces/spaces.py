@@ -1,0 +1,148 @@
+"""The spaces that the map can show, and the tables that go in and out of them."""
+
+from __future__ import annotations
+
+import builtins
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from isgen.errors import InputError
+from isgen.experiments.metrics import Metric
+from isgen.features import FEATURE_KEYS
+from isgen.services.datasets.datasets import Datasets
+from isgen.services.experiments.results import Results
+from isgen.services.spaces import published
+from isgen.services.spaces.space_records import (
+    PAPER_RECORD,
+    SpaceRecord,
+    measurable_space,
+    no_such_space,
+    space_record,
+)
+from isgen.space import Space
+from isgen.space.metadata.reading import read_metadata
+from isgen.space.metadata.table import Export, Metadata
+from isgen.store import Database, space_rows
+from isgen.text import listed
+
+PUBLISHED = "published"
+MAX_NAME_LENGTH = 60
+
+
+@dataclass(frozen=True)
+class Spaces:
+    database: Database
+    datasets: Datasets
+    results: Results
+
+    def version(self) -> str:
+        """Changes when a space or the published layer comes or goes."""
+        with self.database.read() as connection:
+            return space_rows.version(connection)
+
+    def list(self) -> builtins.list[SpaceRecord]:
+        with self.database.read() as connection:
+            stored = space_rows.definitions(connection)
+        return [PAPER_RECORD, *(SpaceRecord.from_json(name, stored[name]) for name in sorted(stored))]
+
+    def get(self, name: str) -> SpaceRecord:
+        return space_record(self.database, name)
+
+    def measurable(self, name: str) -> Space:
+        return measurable_space(self.database, name)
+
+    def fit_file(self, content: bytes, name: str) -> SpaceRecord:
+        """Fit a space to a metadata.csv, and keep both. A name that is taken gets a number."""
+        return self._fit(read_metadata(content), name, content)
+
+    def fit_database(
+        self, name: str = "database", *, generated: bool = True, metric: Metric = "weighted_error"
+    ) -> SpaceRecord:
+        table = self.own_table(generated=generated, metric=metric)
+        return self._fit(table.without_rare_algorithms(), name, None)
+
+    def remove(self, name: str) -> None:
+        """Remove a fitted space, or the published layer. Datasets that were generated in a space stay."""
+        if name == PAPER_RECORD.name:
+            raise InputError("The paper's space is built in, and cannot be removed.")
+        with self.database.write() as connection:
+            if not space_rows.remove(connection, name):
+                raise no_such_space(name)
+
+    def export(
+        self, *, generated: bool = True, metric: Metric = "weighted_error", keep_failed: bool = False
+    ) -> Export:
+        table = self.own_table(generated=generated, metric=metric)
+        return table.without_rare_algorithms().export(keep_failed=keep_failed)
+
+    def own_table(self, *, generated: bool, metric: Metric) -> Metadata:
+        """The database's datasets that have at least one finished run."""
+        points, results = self.datasets.points(), self.results.table(metric)
+        with self.database.read() as connection:
+            sources = space_rows.sources(connection)
+        evaluated = results.dataset_ids[(results.failed | np.isfinite(results.errors)).any(axis=1)]
+        wanted = np.array([generated or origin != "generated" for origin in points.origins], dtype=bool)
+        chosen = np.flatnonzero(wanted & np.isin(points.ids, evaluated))
+        ids, names = points.ids[chosen], tuple(points.names[index] for index in chosen)
+        rows = np.searchsorted(results.dataset_ids, ids)
+        return Metadata(
+            names=names,
+            ids=ids,
+            sources=tuple(map(sources.get, ids.tolist(), names)),
+            feature_names=FEATURE_KEYS,
+            features=points.features[chosen],
+            algorithms=results.algorithms,
+            errors=results.errors[rows],
+            failed=results.failed[rows],
+            baselines=results.baselines[rows],
+        )
+
+    def file_table(self, name: str) -> Metadata:
+        """The file that a space was fitted to."""
+        with self.database.read() as connection:
+            content = space_rows.content(connection, name)
+        if content is None:
+            raise InputError(f"The space {name!r} was not fitted to a file.")
+        return read_metadata(content)
+
+    def has_published(self) -> bool:
+        return self._published_content() is not None
+
+    def published_table(self) -> Metadata:
+        content = self._published_content()
+        if content is None:
+            raise InputError("The published table is not here yet. Run `isgen space import --published`.")
+        return read_metadata(content)
+
+    def import_published(self, content: bytes | None = None) -> int:
+        """Add the authors' table as a layer, downloading it if need be, and count its datasets."""
+        if content is None:
+            content = self._published_content() or published.download()
+        table = read_metadata(published.verified(content))
+        with self.database.write() as connection:
+            space_rows.add_layer(connection, PUBLISHED, content)
+        return len(table.names)
+
+    def _published_content(self) -> bytes | None:
+        with self.database.read() as connection:
+            return space_rows.layer_content(connection, PUBLISHED)
+
+    def _fit(self, table: Metadata, name: str, content: bytes | None) -> SpaceRecord:
+        from isgen.space.fit import fit_space  # It loads much of scipy, which most commands do without.
+
+        name = re.sub(r"[^\w.-]+", "-", name)[:MAX_NAME_LENGTH].strip("-.") or "space"
+        projection, fit = fit_space(table, name)
+        constant = [f"Left {listed(fit.constant)} out of the fit as constant."] if fit.constant else []
+        record = SpaceRecord(
+            projection=projection,
+            origin="database" if content is None else "file",
+            feature_names=table.feature_names,
+            instances=len(table.names),
+            fit=fit,
+            notes=(*table.notes, *constant),
+        )
+        with self.database.write() as connection:
+            name = space_rows.add(connection, name, record.to_json(), content, {PAPER_RECORD.name, PUBLISHED})
+        return self.get(name)

@@ -1,0 +1,1 @@
+"""The field's metadata.csv: datasets with their features and the algorithms' errors."""

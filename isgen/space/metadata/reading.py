@@ -1,0 +1,144 @@
+"""Reading a metadata.csv. Whatever is mended gets a note, and whatever is refused has its row and column."""
+
+import numpy as np
+
+from isgen.arrays import Bools, Floats
+from isgen.errors import InputError
+from isgen.features import FEATURE_KEYS
+from isgen.space.families import are_families, numbered
+from isgen.space.metadata.sheet import Sheet
+from isgen.space.metadata.table import Metadata, feature_key
+from isgen.text import counted, listed
+
+FEATURE, ALGORITHM = "feature_", "algo_"
+FEWEST_FEATURES = 3
+EXPECTED = (
+    "A metadata.csv has that column of names, three or more feature_<name> and one or more algo_<name>."
+)
+UNBOUNDED_FEATURES = ("mi", "sd_v")
+ROUNDING = 1e-6
+"""The published table itself has shares of 1.000000119."""
+
+
+def read_metadata(content: bytes) -> Metadata:
+    sheet = Sheet.read(content, "Instances", EXPECTED)
+    features, algorithms = sheet.starting(FEATURE), sheet.starting(ALGORITHM)
+    if not algorithms:
+        raise InputError("The file has no column algo_<name> with an algorithm's errors.")
+    _require_enough(features)
+    _note_layout(sheet, features + algorithms)
+    column_of = {feature_key(column[len(FEATURE) :]): column for column in features}
+    measurable = len(features) == len(FEATURE_KEYS) and column_of.keys() == set(FEATURE_KEYS)
+    if measurable:
+        features = [column_of[key] for key in FEATURE_KEYS]
+    features, values = _features(sheet, features, measurable)
+    algorithms, errors = _errors(sheet, algorithms, measurable)
+    sources = _sources(sheet)
+    return Metadata(
+        names=sheet.names,
+        sources=sources,
+        feature_names=tuple(column[len(FEATURE) :] for column in features),
+        features=values,
+        algorithms=tuple(column[len(ALGORITHM) :] for column in algorithms),
+        errors=errors,
+        failed=np.isnan(errors),
+        notes=tuple(sheet.notes),
+    )
+
+
+def _require_enough(features: list[str]) -> None:
+    if len(features) < FEWEST_FEATURES:
+        raise InputError(
+            f"A space needs at least {FEWEST_FEATURES} columns feature_<name> whose values vary, "
+            f"and the file has {len(features)}."
+        )
+
+
+def _note_layout(sheet: Sheet, used: list[str]) -> None:
+    if sheet.has(",", used):
+        sheet.notes.append("Read the commas in numbers as decimal points.")
+    if sheet.has("%", used):
+        sheet.notes.append("Divided the numbers with a percent sign by 100.")
+    others = [name for name in sheet.columns if name.casefold() not in ("instances", "source", "")]
+    if ignored := [name for name in others if name not in used]:
+        sheet.notes.append(f"Ignored {listed(ignored)}: only feature_ and algo_ columns are used.")
+
+
+def _features(sheet: Sheet, columns: list[str], measurable: bool) -> tuple[list[str], Floats]:
+    values = sheet.numbers(columns)
+    constant = ~(np.fmax.reduce(values) > np.fmin.reduce(values))
+    if measurable and not np.isnan(values).all(axis=0).any():
+        highest = np.where(np.isin(FEATURE_KEYS, UNBOUNDED_FEATURES), np.inf, 1)
+        outside = (values < -ROUNDING) | (values > highest + ROUNDING)
+        _refuse_first(sheet, columns, outside, "is outside the range of that feature")
+        # The paper scales F4 into its range rather than clipping it, and atanh feels the difference.
+        values = values.clip(min=0) / np.maximum(1, np.nanmax(values, axis=0) / highest)
+    else:
+        columns, values = _without(sheet, columns, values, constant, "constant or empty")
+        _require_enough(columns)
+    gaps = np.isnan(values)
+    _note_cells(sheet, columns, gaps, "Filled {} with the column's median", "missing feature value")
+    return columns, np.where(gaps, np.nanmedian(values, axis=0), values)
+
+
+def _errors(sheet: Sheet, columns: list[str], measurable: bool) -> tuple[list[str], Floats]:
+    errors = sheet.numbers(columns)
+    columns, errors = _without(sheet, columns, errors, np.isnan(np.fmax.reduce(errors)), "empty")
+    if not columns:
+        raise InputError("Every algo_ column is empty.")
+    _note_cells(sheet, columns, np.isnan(errors), "Counted {} as failed", "missing result")
+    if measurable:
+        _refuse_first(sheet, columns, (errors < 0) | (errors > 100), "is not an error rate")
+    if np.nanmin(errors) >= 0 and np.nanmax(errors) <= 100 and (percent := _in_percent(errors)).any():
+        errors = np.where(percent, errors / 100, errors)
+        sheet.notes.append(
+            f"Read {listed(_chosen(columns, percent))} as errors in percent, and divided by 100."
+        )
+    outside = (errors < 0) | (errors > 1)
+    if measurable:
+        _refuse_first(sheet, columns, outside, "is above 1, though the other errors are not in percent")
+    _note_cells(sheet, columns, outside, "Took the results as costs, since {} cannot be error rates", "value")
+    return columns, errors
+
+
+def _in_percent(errors: Floats) -> Bools:
+    """The columns that are well above 1. A stray value must not shrink all the others."""
+    above, positive = (errors > 1).sum(axis=0), (errors > 0).sum(axis=0)
+    percent = (4 * above > positive) & (above > 0)
+    return np.asarray(percent | (above > 0) if 2 * percent.sum() > len(percent) else percent)
+
+
+def _sources(sheet: Sheet) -> tuple[str, ...] | None:
+    cells = next((cells for name, cells in sheet.columns.items() if name.casefold() == "source"), None)
+    if cells is None:
+        return None
+    sources = tuple(cell or name for cell, name in zip(cells, sheet.names, strict=True))
+    if are_families(numbered(sources)):
+        return sources
+    sheet.notes.append("'Source' seems to name whole collections, so its rows do not share a weight.")
+    return None
+
+
+def _chosen(columns: list[str], chosen: Bools) -> list[str]:
+    return [columns[index] for index in np.flatnonzero(chosen)]
+
+
+def _without(
+    sheet: Sheet, columns: list[str], values: Floats, useless: Bools, reason: str
+) -> tuple[list[str], Floats]:
+    if useless.any():
+        sheet.notes.append(f"Left out {listed(_chosen(columns, useless))} as {reason}.")
+    return _chosen(columns, ~useless), values[:, ~useless]
+
+
+def _refuse_first(sheet: Sheet, columns: list[str], cells: Bools, complaint: str) -> None:
+    if cells.any():
+        row, column = np.argwhere(cells)[0]
+        sheet.refuse(row, columns[column], complaint)
+
+
+def _note_cells(sheet: Sheet, columns: list[str], cells: Bools, action: str, noun: str) -> None:
+    if cells.any():
+        row, column = np.argwhere(cells)[0]
+        done = action.format(counted(int(cells.sum()), noun))
+        sheet.notes.append(f"{done}. The first is in {sheet.place(row, columns[column])}.")

@@ -1,0 +1,1 @@
+"""The rows of datasets, their tables and their recipes."""

@@ -1,0 +1,122 @@
+"""Reading datasets: their records, their points on the map and their packed tables."""
+
+import numpy as np
+from sqlalchemy import ColumnElement, Connection, RowMapping, func, select, true
+
+from isgen.arrays import Point
+from isgen.features import FEATURE_KEYS
+from isgen.generator import DuelReport, Quality, Request
+from isgen.generator.request import REACHED_MSE
+from isgen.space import Space
+from isgen.store.records import DatasetRecord, Generation, MapPoints, ModelStudy
+from isgen.store.schema.base import has_id
+from isgen.store.schema.datasets import content, dataset, generation
+
+COLUMN_OF_FIELD = {
+    "rows": "nr_examples",
+    "attributes": "nr_attributes",
+    "classes": "nr_classes",
+    "categorical": "nr_categorical",
+    "missing_values": "nr_missing_values",
+} | {
+    field: field
+    for field in (
+        *("name", "title", "origin", "credit", "url", "source", "variant_of", "rule_made"),
+        *("majority_share", "content_hash", "features_version"),
+    )
+}
+"""The fields of a record that are stored as they are."""
+
+
+def points(connection: Connection, space: Space) -> MapPoints:
+    columns = ("did", "name", "origin", "nr_examples", "nr_attributes", "nr_classes", *FEATURE_KEYS)
+    found = connection.execute(select(*dataset.c[columns]).order_by(dataset.c.did)).all()
+    ids, names, origins, rows, attributes, classes, *values = (
+        zip(*found, strict=True) if found else [()] * len(columns)
+    )
+    features = np.column_stack(values).astype(np.float64)
+    misses = select(*generation.c["did", "target_z1", "target_z2"]).where(
+        generation.c.mse >= REACHED_MSE,
+        generation.c.target_z1.is_not(None),
+        generation.c.request["space"].as_string() == space.name,
+    )
+    return MapPoints(
+        ids=np.array(ids, dtype=np.int64),
+        names=names,
+        origins=origins,
+        rows=np.array(rows, dtype=np.int64),
+        attributes=np.array(attributes, dtype=np.int64),
+        classes=np.array(classes, dtype=np.int64),
+        features=features,
+        z=space.project(features),
+        missed={row.did: (row.target_z1, row.target_z2) for row in connection.execute(misses)},
+    )
+
+
+def count(connection: Connection) -> int:
+    return connection.execute(select(func.count()).select_from(dataset)).scalar_one()
+
+
+def by_id(connection: Connection, dataset_id: int, space: Space) -> DatasetRecord | None:
+    return _first(connection, has_id(dataset.c.did, dataset_id), space)
+
+
+def by_name(connection: Connection, name: str, space: Space) -> DatasetRecord | None:
+    # No stored name is unprintable, and the drivers refuse some such text.
+    return _first(connection, dataset.c.name == name, space) if name.isprintable() else None
+
+
+def added_with_content(connection: Connection, content_hash: str, space: Space) -> DatasetRecord | None:
+    return _first(connection, (dataset.c.content_hash == content_hash) & (dataset.c.origin == "added"), space)
+
+
+def packed_table(connection: Connection, content_hash: str) -> bytes | None:
+    packed: bytes | None = connection.scalar(
+        select(content.c.packed).where(content.c.content_hash == content_hash)
+    )
+    return packed
+
+
+def every(connection: Connection, space: Space) -> list[DatasetRecord]:
+    return _records(connection, true(), space)
+
+
+def _first(connection: Connection, condition: ColumnElement[bool], space: Space) -> DatasetRecord | None:
+    return next(iter(_records(connection, condition, space)), None)
+
+
+def _records(connection: Connection, condition: ColumnElement[bool], space: Space) -> list[DatasetRecord]:
+    details = (column for column in generation.c if column.name != "did")
+    query = select(dataset, *details).outerjoin_from(dataset, generation).where(condition)
+    return [_record(row, space) for row in connection.execute(query.order_by(dataset.c.did)).mappings()]
+
+
+def _record(row: RowMapping, space: Space) -> DatasetRecord:
+    features = {key: row[key] for key in FEATURE_KEYS}
+    z = space.position(np.array(list(features.values())))
+    return DatasetRecord(
+        id=row["did"],
+        class_counts=tuple(row["class_counts"]),
+        notes=tuple(row["notes"]),
+        features=features,
+        z=z,
+        generation=None if row["request"] is None else _generation(row, z, space),
+        **{field: row[column] for field, column in COLUMN_OF_FIELD.items()},
+    )
+
+
+def _generation(row: RowMapping, z: Point, space: Space) -> Generation:
+    study = None
+    if row["fresh_features"]:
+        study = ModelStudy.around(z, space.project(np.array(row["fresh_features"])), row["bayes_error"])
+    return Generation(
+        request=Request.from_json(row["request"]),
+        target=None if row["target_z1"] is None else (row["target_z1"], row["target_z2"]),
+        mse=row["mse"],
+        evaluations=row["evaluations"],
+        seconds=row["seconds"],
+        duel=DuelReport(**row["duel"]) if row["duel"] else None,
+        study=study,
+        quality=row["quality"]
+        and Quality(**row["quality"] | {"warnings": tuple(row["quality"]["warnings"])}),
+    )

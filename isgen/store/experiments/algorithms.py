@@ -1,0 +1,93 @@
+"""The algorithms that users have put on the map, and results that were made elsewhere."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from isgen.experiments.folds import STANDARD_SEED
+from isgen.experiments.foreign import Code
+from isgen.experiments.metrics import Metric
+from isgen.experiments.setups import Instantiation, LearnerInfo
+from isgen.store.clock import Now
+from isgen.store.experiments import instantiations, run_changes
+from isgen.store.schema.datasets import dataset
+from isgen.store.schema.experiments import evaluation, experiment, learner, learner_inst
+
+FIRST_POSITION = 100
+"""On the map, they follow the built-in ones."""
+_ADDED = learner.c.origin != "built-in"
+
+
+class AddedAlgorithm(NamedTuple):
+    learner: LearnerInfo
+    code: Code | None
+    """None for an external algorithm, and for an estimator that only its Python session could build."""
+
+
+def added(connection: Connection) -> list[AddedAlgorithm]:
+    query = select(learner, learner_inst.c.settings).join_from(learner, learner_inst)
+    query = query.where(_ADDED, learner.c.map_position.is_not(None), learner_inst.c.default)
+    fields = ("name", "version", "title", "origin", "randomised")
+    return [
+        AddedAlgorithm(
+            LearnerInfo(
+                **{name: row[name] for name in fields}, defaults=json.loads(row["settings"]), suggested={}
+            ),
+            row["code"] and Code(**row["code"]),
+        )
+        for row in connection.execute(query.order_by(learner.c.map_position)).mappings()
+    ]
+
+
+def put(connection: Connection, defaults: Instantiation, code: Code | None) -> int:
+    """Put it on the map in place of any other version, whose runs stay in the database. Gives its liid."""
+    run_changes.begin_change(connection)
+    info, last = defaults.learner, select(func.max(learner.c.map_position))
+    same_name = learner.c.name == info.name
+    position = connection.scalar(last.where(same_name)) or max(
+        FIRST_POSITION, (connection.scalar(last) or 0) + 1
+    )
+    liid = instantiations.learner_inst_id(connection, defaults)
+    connection.execute(learner.update().where(same_name).values(map_position=None))
+    versions = learner_inst.c.lid.in_(select(learner.c.lid).where(same_name))
+    connection.execute(learner_inst.update().where(versions).values(default=learner_inst.c.liid == liid))
+    this = learner.update().where(same_name, learner.c.version == info.version)
+    connection.execute(this.values(map_position=position, code=code and asdict(code)))
+    return liid
+
+
+def remove(connection: Connection, name: str) -> None:
+    """Every version, with its experiments."""
+    run_changes.begin_change(connection)
+    connection.execute(learner.delete().where(_ADDED, learner.c.name == name))
+
+
+def put_external(
+    connection: Connection, defaults: Instantiation, errors: Mapping[int, dict[Metric, float]]
+) -> None:
+    """Replace an algorithm's results on these datasets. No error at all is a failed run."""
+    liid = put(connection, defaults, None)
+    rows = connection.execute(select(*dataset.c["did", "class_counts"]).where(dataset.c.did.in_(errors)))
+    diids = instantiations.data_inst_ids(
+        connection, {row.did: row.class_counts for row in rows}, STANDARD_SEED
+    )
+    connection.execute(
+        experiment.delete().where(
+            experiment.c.learner_inst == liid, experiment.c.data_inst.in_(diids.values())
+        )
+    )
+    emiid = instantiations.method_id(connection, STANDARD_SEED)
+    insert = experiment.insert().returning(experiment.c.eid)
+    insert = insert.values(
+        learner_inst=liid, eval_meth=emiid, seed=STANDARD_SEED, origin="external", created_at=Now()
+    )
+    for did, diid in diids.items():
+        given = errors[did]
+        ending = {"status": "ok"} if given else {"status": "failed", "reason": "No error was reported."}
+        eid = connection.execute(insert, {"data_inst": diid} | ending).scalar_one()
+        if given:
+            accuracy = 1 - given["error"] if "error" in given else None
+            connection.execute(evaluation.insert().values(eid=eid, pred_acc=accuracy, **given))

@@ -1,0 +1,133 @@
+"""Finding or adding what an experiment refers to: learners, settings, parts of datasets and methods.
+
+Call these after ``experiment_changes.begin_change``, which makes writers take turns.
+"""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from sqlalchemy import Connection, Table, select
+
+from isgen.experiments.folds import FOLDS, fold_sizes, used_counts
+from isgen.experiments.machine import Machine
+from isgen.experiments.setups import Instantiation, LearnerInfo, Params
+from isgen.store.records import Json
+from isgen.store.schema import experiments as tables
+
+
+def method_description(seed: int) -> str:
+    return f"stratified {FOLDS}-fold cross-validation, seed {seed}"
+
+
+def method_id(connection: Connection, seed: int) -> int:
+    key = {"description": method_description(seed)}
+    emiid, is_new = _find_or_add(connection, tables.eval_meth_inst, key, {"method": "cross-validation"})
+    if is_new:
+        parameters = {"nr_folds": FOLDS, "stratified": True, "seed": seed}
+        rows = [{"emiid": emiid, "param": name} | _value(value) for name, value in parameters.items()]
+        connection.execute(tables.eval_meth_parval.insert(), rows)
+    return emiid
+
+
+def machine_id(connection: Connection, machine: Machine) -> int:
+    key = {"description": machine.description}
+    return _find_or_add(connection, tables.machine, key, {"speed_factor": machine.speed_factor})[0]
+
+
+def learner_inst_id(connection: Connection, instantiation: Instantiation) -> int:
+    return learner_inst_ids(connection, [instantiation])[0]
+
+
+def learner_inst_ids(connection: Connection, wanted: Sequence[Instantiation]) -> list[int]:
+    """For several settings of one learner."""
+    info, table = wanted[0].learner, tables.learner_inst
+    properties = ("title", "origin", "family", "url", "randomised", "map_position")
+    key = {"name": info.name, "version": info.version}
+    lid, _ = _find_or_add(connection, tables.learner, key, {name: getattr(info, name) for name in properties})
+    by_text = {each.settings_text: each for each in wanted}
+    query = select(table.c.settings, table.c.liid).where(table.c.lid == lid, table.c.settings.in_(by_text))
+    liids = {row.settings: row.liid for row in connection.execute(query)}
+    if new := [text for text in by_text if text not in liids]:
+        connection.execute(table.insert(), [{"lid": lid, "default": False, "settings": text} for text in new])
+        liids = {row.settings: row.liid for row in connection.execute(query)}
+        _add_values(connection, info, lid, {liids[text]: by_text[text].settings for text in new})
+    for liid in (liids[text] for text, each in by_text.items() if each.is_default):
+        previous_or_this = (table.c.lid == lid) & (table.c.default | (table.c.liid == liid))
+        connection.execute(table.update().where(previous_or_this).values(default=table.c.liid == liid))
+    return [liids[each.settings_text] for each in wanted]
+
+
+def _add_values(connection: Connection, info: LearnerInfo, lid: int, settings: Mapping[int, Params]) -> None:
+    @cache
+    def pid(name: str) -> int:
+        described = {
+            "default_value": info.defaults.get(name),
+            "suggested_values": info.suggested.get(name, []),
+        }
+        return _find_or_add(connection, tables.learner_parameter, {"lid": lid, "name": name}, described)[0]
+
+    rows = [
+        {"liid": liid, "pid": pid(name)} | _value(value)
+        for liid, values in settings.items()
+        for name, value in values.items()
+    ]
+    if rows:
+        connection.execute(tables.learner_parval.insert(), rows)
+
+
+def data_inst_ids(
+    connection: Connection, class_counts: Mapping[int, Sequence[int]], seed: int
+) -> dict[int, int]:
+    """For each dataset's id, the instantiation that is cross-validated. Adds its train/test pairs too."""
+    parts = {did: _parts(counts, seed) for did, counts in class_counts.items()}
+    known = _described_ids(connection, list(parts))
+    rows = [{"did": did} | part for did in parts for part in parts[did]]
+    if new := [row for row in rows if (row["did"], row["description"]) not in known]:
+        connection.execute(tables.data_inst.insert(), new)
+    stored = _described_ids(connection, list(parts)) if new else known
+    ids = {did: [stored[did, part["description"]] for part in parts[did]] for did in parts}
+    emiid = method_id(connection, seed)
+    pairs = [
+        {"trainset": train, "testset": test, "data_inst": used, "eval_meth": emiid, "fold": fold}
+        for did, (used, *halves) in ids.items()
+        if (did, parts[did][1]["description"]) not in known
+        for fold, (train, test) in enumerate(zip(halves[::2], halves[1::2], strict=True))
+    ]
+    if pairs:
+        connection.execute(tables.testset_of.insert(), pairs)
+    return {did: used for did, (used, *_) in ids.items()}
+
+
+def _parts(class_counts: Sequence[int], seed: int) -> list[Json]:
+    """The rows that are used, and then each fold's training set and test set."""
+    used = sum(used_counts(class_counts))
+    parts = [("all rows", "whole", used)]
+    if used < sum(class_counts):
+        parts = [(f"stratified sample of {used} rows, seed {seed}", "sample", used)]
+    for fold, size in enumerate(fold_sizes(used)):
+        parts.append((f"all but fold {fold}, seed {seed}", "train", used - size))
+        parts.append((f"fold {fold}, seed {seed}", "test", size))
+    return [{"description": text, "role": role, "nr_examples": rows} for text, role, rows in parts]
+
+
+def _described_ids(connection: Connection, dataset_ids: list[int]) -> dict[tuple[int, str], int]:
+    table = tables.data_inst
+    query = select(table.c.did, table.c.description, table.c.diid).where(table.c.did.in_(dataset_ids))
+    return {(did, description): diid for did, description, diid in connection.execute(query)}
+
+
+def _find_or_add(connection: Connection, table: Table, key: Json, rest: Json) -> tuple[int, bool]:
+    """A row's id, and whether it is new."""
+    (id_column,) = table.primary_key
+    if (found := connection.scalar(select(id_column).filter_by(**key))) is not None:
+        return found, False
+    return connection.execute(table.insert().returning(id_column), key | rest).scalar_one(), True
+
+
+def _value(value: object) -> Json:
+    """Numbers, with true as 1 and false as 0, compare in ``value``. Everything is also there as text."""
+    number = float(value) if isinstance(value, int | float) and abs(value) <= sys.float_info.max else None
+    is_text = isinstance(value, str) and value.isprintable()
+    return {"value": number, "text_value": value if is_text else json.dumps(value)}

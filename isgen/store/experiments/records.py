@@ -1,0 +1,84 @@
+"""What the experiment database gives: frozen values, with no tie to a connection."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from isgen.arrays import Bools, Floats, Ints
+from isgen.experiments.metrics import Metric, Scores
+
+Status = Literal["ok", "failed", "timeout", "crashed", "missing"]
+"""How a run ended. ``missing`` is one that has not been made, and is never stored."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ErrorTable:
+    """One error of every algorithm, at its default settings, on every dataset."""
+
+    metric: Metric
+    algorithms: tuple[str, ...]
+    dataset_ids: Ints
+    """Every stored dataset, evaluated or not, in the order of their ids."""
+    errors: Floats
+    """Datasets by algorithms. NaN where the run failed or has not been made."""
+    failed: Bools
+    """Datasets by algorithms. True where the run raised, crashed or ran out of time."""
+    baselines: Floats
+    """For each dataset, the error of always naming its largest class."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlgorithmResult:
+    algorithm: str
+    status: Status
+    reason: str | None = None
+    """Why there are no scores, unless the run is just missing."""
+    scores: Scores | None = None
+    reported: dict[Metric, float] | None = None
+    """Instead of scores, the errors of a run that was made elsewhere and imported."""
+    seconds: float | None = None
+    """Processor time to train and test on all folds."""
+    experiment_id: int | None = None
+
+    def error(self, metric: Metric = "weighted_error") -> float | None:
+        return (
+            (self.reported or {}).get(metric) if self.scores is None else float(getattr(self.scores, metric))
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class DatasetResults:
+    dataset_id: int
+    results: tuple[AlgorithmResult, ...]
+    """In the map's order, for each algorithm that has run or that a worker can run."""
+    baselines: dict[Metric, float]
+    notes: tuple[str, ...]
+    """Sentences on a sample that was taken and on classes too small for every fold."""
+    pending: bool
+    """Whether a job to evaluate the dataset is queued or running."""
+
+    def ranked(self, metric: Metric = "weighted_error") -> list[AlgorithmResult]:
+        """Best first, and those without a number last."""
+        return sorted(self.results, key=lambda each: (each.error(metric) is None, each.error(metric) or 0.0))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunRecord:
+    """A result, with what it takes to make it again."""
+
+    result: AlgorithmResult
+    version: str
+    settings: dict[str, object]
+    is_default: bool
+    learner_seed: int
+    dataset_id: int
+    dataset: str
+    rows: str
+    """All of them, or which sample."""
+    method: str
+    fold_seed: int
+    made: Literal["shipped", "local", "external"]
+    machine: str | None
+    speed_factor: float | None
+    time_limit: float | None
+    created_at: float
+    has_predictions: bool

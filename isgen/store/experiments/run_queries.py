@@ -1,0 +1,165 @@
+"""Reading the experiment database."""
+
+import json
+from functools import cache
+
+import numpy as np
+from sqlalchemy import Connection, RowMapping, Text, case, cast, exists, func, select
+
+from isgen.experiments.folds import STANDARD_SEED
+from isgen.experiments.metrics import METRICS, Metric, Scores, majority_errors
+from isgen.experiments.setups import Instantiation
+from isgen.store.experiments.instantiations import method_description
+from isgen.store.experiments.records import AlgorithmResult, ErrorTable, RunRecord
+from isgen.store.records import Json
+from isgen.store.schema.base import has_id
+from isgen.store.schema.datasets import dataset
+from isgen.store.schema.experiments import (
+    COLUMN_OF_SCORE,
+    data_inst,
+    eval_meth_inst,
+    eval_meth_parval,
+    evaluation,
+    experiment,
+    learner,
+    learner_inst,
+    machine,
+    prediction,
+)
+
+_RUNS = experiment.join(learner_inst).join(learner).join(data_inst).join(eval_meth_inst).outerjoin(evaluation)
+_RESULT = (
+    learner.c.name,
+    learner.c.origin,
+    *experiment.c["eid", "status", "reason"],
+    *list(evaluation.c)[1:],
+)
+_ON_THE_MAP = (
+    # As a subquery, this makes SQLite start from the few default settings, not from every experiment.
+    experiment.c.learner_inst.in_(
+        select(learner_inst.c.liid)
+        .join(learner)
+        .where(learner_inst.c.default, learner.c.map_position.is_not(None))
+        .correlate(None)
+    ),
+    eval_meth_inst.c.description == method_description(STANDARD_SEED),
+    experiment.c.seed == STANDARD_SEED,
+)
+
+
+def map_algorithms(connection: Connection) -> tuple[str, ...]:
+    query = select(learner.c.name).where(learner.c.map_position.is_not(None)).group_by(learner.c.name)
+    return tuple(connection.scalars(query.order_by(func.min(learner.c.map_position))))
+
+
+def error_table(connection: Connection, metric: Metric) -> ErrorTable:
+    """Where several versions of an algorithm have run, the latest run counts."""
+    algorithms = map_algorithms(connection)
+    # Many datasets have the same class sizes, so these are read as text and worked out once.
+    sizes = connection.execute(
+        select(dataset.c.did, cast(dataset.c.class_counts, Text)).order_by(dataset.c.did)
+    ).all()
+    baseline = cache(lambda counts: majority_errors(json.loads(counts))[metric])
+    dataset_ids = np.array([did for did, _ in sizes], dtype=np.int64)
+    errors = np.full((len(sizes), len(algorithms)), np.nan)
+    failed = np.zeros(errors.shape, dtype=np.bool_)
+    column = case(
+        {name: index for index, name in enumerate(algorithms)} or {"": -1}, value=learner.c.name, else_=-1
+    )
+    query = select(
+        data_inst.c.did, column, experiment.c.status != "ok", evaluation.c[metric], experiment.c.eid
+    )
+    runs = connection.execute(query.select_from(_RUNS).where(*_ON_THE_MAP)).all()
+    found = np.array(list(map(tuple, runs)), dtype=np.float64).reshape(-1, 5)
+    # PostgreSQL may have gained a dataset or an algorithm since it was asked for them.
+    found = found[np.isin(found[:, 0], dataset_ids) & (found[:, 1] >= 0)]
+    dids, columns, has_failed, values, _ = found[np.argsort(found[:, 4])].T
+    cells = np.searchsorted(dataset_ids, dids), columns.astype(np.int64)
+    failed[cells], errors[cells] = has_failed, values
+    return ErrorTable(
+        metric=metric,
+        algorithms=algorithms,
+        dataset_ids=dataset_ids,
+        errors=errors,
+        failed=failed,
+        baselines=np.array([baseline(counts) for _, counts in sizes]),
+    )
+
+
+def map_results(connection: Connection, dataset_id: int) -> tuple[AlgorithmResult, ...]:
+    query = select(*_RESULT).select_from(_RUNS).where(*_ON_THE_MAP, data_inst.c.did == dataset_id)
+    runs = connection.execute(query.order_by(experiment.c.eid)).mappings()
+    latest = {run["name"]: _result(run) for run in runs}
+    runnable = select(learner.c.name).where((learner.c.origin == "built-in") | learner.c.code.is_not(None))
+    awaited = set(connection.scalars(runnable.where(learner.c.map_position.is_not(None))))
+    return tuple(
+        latest.get(name, AlgorithmResult(algorithm=name, status="missing"))
+        for name in map_algorithms(connection)
+        if name in latest or name in awaited
+    )
+
+
+def find(
+    connection: Connection, dataset_id: int, instantiation: Instantiation, seed: int
+) -> AlgorithmResult | None:
+    query = select(*_RESULT).where(
+        data_inst.c.did == dataset_id,
+        learner.c.name == instantiation.learner.name,
+        learner.c.version == instantiation.learner.version,
+        learner_inst.c.settings == instantiation.settings_text,
+        eval_meth_inst.c.description == method_description(seed),
+        experiment.c.seed == instantiation.seed,
+    )
+    run = connection.execute(query.select_from(_RUNS)).mappings().first()
+    return None if run is None else _result(run)
+
+
+def by_id(connection: Connection, experiment_id: int) -> RunRecord | None:
+    details = {
+        "dataset_id": data_inst.c.did,
+        "dataset": dataset.c.name,
+        "rows": data_inst.c.description,
+        "version": learner.c.version,
+        "is_default": learner_inst.c.default,
+        "learner_seed": experiment.c.seed,
+        "method": eval_meth_inst.c.description,
+        "made": experiment.c.origin,
+        "machine": machine.c.description,
+        "speed_factor": machine.c.speed_factor,
+        "time_limit": experiment.c.time_limit,
+        "created_at": experiment.c.created_at,
+        "has_predictions": exists().where(prediction.c.eid == experiment.c.eid),
+    }
+    labelled = (column.label(f"its_{field}") for field, column in details.items())
+    query = select(*_RESULT, learner_inst.c.settings, eval_meth_parval.c.value, *labelled)
+    query = query.select_from(_RUNS.join(eval_meth_parval).join(dataset).outerjoin(machine))
+    query = query.where(has_id(experiment.c.eid, experiment_id), eval_meth_parval.c.param == "seed")
+    if (run := connection.execute(query).mappings().first()) is None:
+        return None
+    return RunRecord(
+        result=_result(run),
+        settings=json.loads(run["settings"]),
+        fold_seed=int(run["value"]),
+        **{field: run[f"its_{field}"] for field in details},
+    )
+
+
+def predictions(connection: Connection, experiment_id: int) -> list[Json]:
+    query = select(*list(prediction.c)[1:]).where(has_id(prediction.c.eid, experiment_id))
+    return [row._asdict() for row in connection.execute(query.order_by(prediction.c.inst))]
+
+
+def _result(run: RowMapping) -> AlgorithmResult:
+    scores, is_external = None, run["origin"] == "external"
+    if run["status"] == "ok" and not is_external:
+        values = {field: run[column] for field, column in COLUMN_OF_SCORE.items()}
+        scores = Scores(confusion=tuple(map(tuple, run["conf_mat"])), **values)
+    return AlgorithmResult(
+        algorithm=run["name"],
+        status=run["status"],
+        reason=run["reason"],
+        scores=scores,
+        reported={name: run[name] for name in METRICS if run[name] is not None} if is_external else None,
+        seconds=run["cputime"],
+        experiment_id=run["eid"],
+    )
