@@ -18,7 +18,7 @@ from isgen.space import Measurement, measure_dataset
 
 if TYPE_CHECKING:
     from isgen.generator import Generated
-    from isgen.generator.duel import Contestant
+    from isgen.generator.duel import FitPredict
     from isgen.generator.request import Match, Method
     from isgen.services import FilledGaps, Services
 
@@ -111,7 +111,7 @@ def _order(
     over: str | Estimator | None = None,
     class_column: str | None = None,
     **keywords: Any,
-) -> tuple[dict[str, Any], tuple[Contestant, Contestant] | None, Dataset | None]:
+) -> tuple[dict[str, Any], tuple[FitPredict, FitPredict] | None, Dataset | None]:
     """The keywords of a ``Request``, a duel's two sides and a look-alike's original."""
     from isgen.generator.request import aim_at
 
@@ -158,20 +158,20 @@ def evaluate(
         )
 
 
-def _contestant(given: str | Estimator | None) -> tuple[str | None, Contestant | None]:
+def _contestant(given: str | Estimator | None) -> tuple[str | None, FitPredict | None]:
     from isgen.experiments.foreign import estimator_setup
-    from isgen.generator.duel import Guarded, contestant_named
+    from isgen.generator.duel import SandboxedFitPredict, fit_predict_named
     from isgen.learners import LEARNERS
 
     if given is None:
         return None, None
     if not isinstance(given, str):
         setup, _ = estimator_setup(given, None, takes_frame=False)
-        return " ".join(repr(given).split()) if hasattr(given, "get_params") else setup.learner.name, Guarded(
-            setup
-        )
+        return " ".join(repr(given).split()) if hasattr(
+            given, "get_params"
+        ) else setup.learner.name, SandboxedFitPredict(setup)
     if given.casefold() in (learner.name.casefold() for learner in LEARNERS):
-        return given, contestant_named(given)
+        return given, fit_predict_named(given)
     with _services() as services:
         return services.algorithms.contestant(given)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from isgen.data import Dataset
 from isgen.errors import InputError
-from isgen.generator.duel import Contestant, Duel, contestant_named
+from isgen.generator.duel import Duel, FitPredict, fit_predict_named
 from isgen.generator.lookalike import Lookalike
 from isgen.generator.lookalike.copies import Copies
 from isgen.generator.quality import judge
@@ -31,7 +31,7 @@ class Search:
         self,
         request: Request,
         space: Space = PAPER_SPACE,
-        contestants: tuple[Contestant, Contestant] | None = None,
+        contestants: tuple[FitPredict, FitPredict] | None = None,
         original: Dataset | None = None,
     ) -> None:
         if request.space != space.name:
@@ -45,7 +45,7 @@ class Search:
 
         self._method: Aiming | Duel | Lookalike
         if request.favour and request.over:
-            pair = contestants or (contestant_named(request.favour), contestant_named(request.over))
+            pair = contestants or (fit_predict_named(request.favour), fit_predict_named(request.over))
             self._method = Duel(request, space, pair)
         elif request.original is None:
             self._method = Aiming(request, objective, self._is_hopeless)

@@ -8,7 +8,7 @@ from isgen.experiments.folds import split
 from isgen.experiments.naming import setups_named
 from isgen.experiments.validation import Trial, cross_validate
 from isgen.generator import Request, Search
-from isgen.generator.duel import contestant_named
+from isgen.generator.duel import fit_predict_named
 from isgen.generator.duel.referee import Referee
 
 
@@ -53,7 +53,7 @@ def test_the_gap_shows_on_fresh_samples_and_on_the_delivered_table(favour, over)
 def test_the_assessment_gives_the_errors_of_an_experiment():
     table = search(continuous=2, categorical=2, classes=3, max_evals=1).run().dataset
     names = ("J48", "KNN")
-    folds = Referee(names, tuple(map(contestant_named, names))).cross_validate(table, 5)
+    folds = Referee(names, tuple(map(fit_predict_named, names))).cross_validate(table, 5)
 
     with pytest.raises(StopIteration) as end:
         [next(folds) for _ in range(11)]

@@ -1,4 +1,4 @@
-"""Score two contestants on samples of a mixture: quickly during a search, and in full at its end."""
+"""Score two algorithms on samples of a mixture: quickly during a search, and in full at its end."""
 
 import warnings
 from collections.abc import Generator
@@ -13,8 +13,8 @@ from isgen.errors import IsgenError
 from isgen.experiments.folds import FOLDS, split
 from isgen.experiments.metrics import scores_of
 from isgen.experiments.outcome import UnavailableError, described
-from isgen.generator.duel.contestants import Contestant
 from isgen.generator.duel.family import Entrant
+from isgen.generator.duel.fit_predict import FitPredict
 from isgen.generator.model.size import Size
 
 TEST_ROWS = 300
@@ -23,7 +23,7 @@ MOST_ROWS, MOST_CELLS = 1000, 40_000
 
 
 class FitError(IsgenError):
-    """A contestant raised, or gave something other than a class for each row."""
+    """An algorithm raised, or gave something other than a class for each row."""
 
 
 class Errors(NamedTuple):
@@ -41,8 +41,8 @@ def working_size(size: Size) -> Size:
 
 
 class Referee:
-    def __init__(self, names: tuple[str, str], contestants: tuple[Contestant, Contestant]) -> None:
-        self._sides = tuple(zip(names, contestants, strict=True))
+    def __init__(self, names: tuple[str, str], fit_predicts: tuple[FitPredict, FitPredict]) -> None:
+        self._sides = tuple(zip(names, fit_predicts, strict=True))
 
     def bout(self, entrant: Entrant, seed: int) -> Errors:
         """One fit each, on as many rows as a fold trains on."""
@@ -71,10 +71,10 @@ class Referee:
         return np.array([_predict(*side, train, test, seed) for side in self._sides])
 
 
-def _predict(name: str, contestant: Contestant, train: Dataset, test: Dataset, seed: int) -> Ints:
+def _predict(name: str, fit_predict: FitPredict, train: Dataset, test: Dataset, seed: int) -> Ints:
     try:
         with warnings.catch_warnings(action="ignore"):
-            predicted = np.asarray(contestant(train, test, seed)).ravel()
+            predicted = np.asarray(fit_predict(train, test, seed)).ravel()
     except UnavailableError:
         raise
     except Exception as error:

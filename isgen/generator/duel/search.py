@@ -10,8 +10,8 @@ import numpy as np
 from isgen.errors import IsgenError
 from isgen.generator.duel.arena import Arena
 from isgen.generator.duel.budget import Budget
-from isgen.generator.duel.contestants import Contestant
 from isgen.generator.duel.family import Entrant
+from isgen.generator.duel.fit_predict import FitPredict
 from isgen.generator.duel.landing import Landing, land, mse_between
 from isgen.generator.duel.notes import gap_notes, place_notes
 from isgen.generator.duel.referee import Errors, FitError, Referee, working_size
@@ -29,13 +29,13 @@ SAMPLES, LARGE_SAMPLES = 5, 3
 class Duel:
     """Run ``steps`` to its end, or as far as you like, and then take ``outcome``."""
 
-    def __init__(self, request: Request, space: Space, contestants: tuple[Contestant, Contestant]) -> None:
+    def __init__(self, request: Request, space: Space, fit_predicts: tuple[FitPredict, FitPredict]) -> None:
         assert request.favour is not None
         assert request.over is not None
         self._request, self._names = request, (request.favour, request.over)
         self.objective = Objective.of(request, space)
         rng = np.random.default_rng(request.seed)
-        self._arena = Arena(Referee(self._names, contestants), space, request.target, rng)
+        self._arena = Arena(Referee(self._names, fit_predicts), space, request.target, rng)
         self._landing: Landing | None = None
         self._outcome: Outcome | None = None
         self._run = chain(self._search(), self._conclude())

@@ -7,7 +7,7 @@ from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.foreign import Code, runnable_stored
 from isgen.experiments.naming import built_in, runnable_named
 from isgen.experiments.setups import Instantiation, RunnableLearner, Setup
-from isgen.generator.duel import Contestant, Guarded, contestant_named
+from isgen.generator.duel import FitPredict, SandboxedFitPredict, fit_predict_named
 from isgen.learners import LEARNERS
 from isgen.store import Database
 from isgen.store.experiments import algorithms
@@ -86,11 +86,11 @@ class Algorithms:
             if code
         ]
 
-    def contestant(self, name: str) -> tuple[str, Contestant]:
+    def contestant(self, name: str) -> tuple[str, FitPredict]:
         name = self.known(name)
         if name in BUILT_IN:
-            return name, contestant_named(name)
-        return name, Guarded(self.runnable(name).make({}, STANDARD_SEED))
+            return name, fit_predict_named(name)
+        return name, SandboxedFitPredict(self.runnable(name).make({}, STANDARD_SEED))
 
 
 def check_name(name: str) -> None:

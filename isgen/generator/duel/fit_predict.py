@@ -15,13 +15,13 @@ from isgen.experiments.setups import Setup
 from isgen.experiments.validation import Holdout
 from isgen.learners import learner_named
 
-Contestant = Callable[[Dataset, Dataset, int], Ints]
+FitPredict = Callable[[Dataset, Dataset, int], Ints]
 """Takes the training rows, the test rows and a seed, and gives a class code for each test row."""
 FIT_SECONDS = 20.0
 MOST_DEATHS = 3
 
 
-def contestant_named(name: str) -> Contestant:
+def fit_predict_named(name: str) -> FitPredict:
     """One of the registry's learners at its defaults, as the experiments run it."""
     learner = learner_named(name)
 
@@ -32,7 +32,7 @@ def contestant_named(name: str) -> Contestant:
     return predict
 
 
-class Guarded:
+class SandboxedFitPredict:
     """A user's classifier, in a process of its own. After a few hangs or crashes it is not asked again."""
 
     def __init__(self, setup: Setup) -> None:
