@@ -13,15 +13,16 @@ from uuid import uuid4
 
 from kombu.transport import virtual
 
+from isgen.atomic import write_atomically
+
 POLL_SECONDS = 0.025
 
 
 class Channel(virtual.Channel):
     def _put(self, queue: str, message: object, **options: object) -> None:
-        draft = self._folder() / f"{time.time_ns()}-{uuid4().hex}.draft"
-        draft.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps(message), encoding="utf-8")
-        draft.replace(draft.with_suffix(f".{queue}"))
+        path = self._folder() / f"{time.time_ns()}-{uuid4().hex}.{queue}"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, json.dumps(message).encode())
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         for path in self._messages(queue):

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
-from uuid import uuid4
 
 import typer
 
+from isgen.atomic import draft_beside, replacement_for
 from isgen.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def check_writable(path: Path) -> None:
         if path.exists() and not os.access(path, os.W_OK):
             raise InputError(f"Cannot write {path}: it is read-only.")
         if not _is_stream(path):
-            with _draft_of(path) as draft:
+            with draft_beside(_behind_links(path)) as draft:
                 draft.touch()
 
 
@@ -42,14 +42,11 @@ def write_whole(path: Path, content: bytes) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Gives a new path, whose file takes this one's place if the block succeeds."""
+    """As ``replacement_for``, but through a link, and with any failure as a message."""
     if _is_stream(path):
         raise InputError(f"Cannot write {path}: it must be an ordinary file.")
-    with _reporting(path), _draft_of(path) as draft:
+    with _reporting(path), replacement_for(_behind_links(path)) as draft:
         yield draft
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(os.path.realpath(path))
 
 
 def write_table(path: Path, table: "Dataset") -> None:
@@ -63,14 +60,8 @@ def _is_stream(path: Path) -> bool:
     return path.exists() and not path.is_file()
 
 
-@contextmanager
-def _draft_of(path: Path) -> Iterator[Path]:
-    draft = Path(os.path.realpath(path)).with_name(f".isgen-{uuid4().hex}.part")
-    try:
-        yield draft
-    finally:
-        for leftover in draft.parent.glob(f"{draft.name}*"):  # SQLite puts its journal beside a file.
-            leftover.unlink(missing_ok=True)
+def _behind_links(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Path.resolve raises RuntimeError on a loop of links.
 
 
 @contextmanager

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
 from isgen.arrays import Floats
+from isgen.data.csv_writer import join_cells, text_cell
 from isgen.data.dataset import Dataset
 from isgen.data.reader.numbers import MISSING_MARKS, is_text
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
@@ -21,8 +22,8 @@ def to_csv(dataset: Dataset) -> bytes:
         for (_, labels), column in zip(dataset.attributes, dataset.values.T, strict=True)
     ]
     classes = [text_cell(label, quote=label in MISSING_MARKS) for label in dataset.classes]
-    rows = map(",".join, zip(*columns, [classes[code] for code in dataset.y.tolist()], strict=True))
-    return "\n".join([",".join(header), *rows, ""]).encode()
+    rows = zip(*columns, [classes[code] for code in dataset.y.tolist()], strict=True)
+    return join_cells(chain([header], rows))
 
 
 def to_arff(dataset: Dataset) -> bytes:
@@ -65,12 +66,3 @@ def _decoded(codes: Floats, labels: Sequence[str], gap: str = "") -> list[str]:
 
 def _arff_word(text: str) -> str:
     return text if re.fullmatch(r"[\w.+-]+", text, re.ASCII) else f"'{text.translate(ARFF_ESCAPES)}'"
-
-
-def text_cell(text: str, *, quote: bool = False) -> str:
-    """Quote where CSV needs it. A space before a formula keeps it text in a spreadsheet; readers strip it."""
-    if len(text) > 1 and text.startswith(FORMULA_STARTS) and is_text(text):
-        text = f" {text}"
-    if quote or any(special in text for special in ',"\r\n'):
-        return '"' + text.replace('"', '""') + '"'
-    return text

@@ -47,8 +47,6 @@ class Task(Protocol[Result]):
 
     def run(self) -> Result: ...
 
-    def warm_up(self) -> None: ...
-
 
 class Sandbox:
     """The process starts with the first run and serves the later ones. Use it from one thread."""
@@ -79,7 +77,8 @@ class Sandbox:
             raise InputError(f"Cannot send {setup.learner.name} to another process: {error}") from None
         process = self._running_process()
         # A user's classifier is not rehearsed, since nothing would end a fit that hangs.
-        rehearse = setup.learner.origin == "built-in" and setup.learner.name not in self._warm
+        is_ours = setup.learner.origin == "built-in"
+        rehearse = isinstance(task, Trial) and is_ours and setup.learner.name not in self._warm
         self._warm.add(setup.learner.name)
         frozen_at = time.monotonic() + FROZEN_FACTOR * time_limit + FROZEN_SECONDS
         with ThreadPoolExecutor(1) as background:

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from isgen.atomic import write_atomically
 from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.machine import Machine
@@ -57,14 +58,11 @@ def read_results(path: Path) -> CorpusResults:
 
 
 def write_results(results: CorpusResults, path: Path) -> None:
-    """Replace the file in one step, so that an interruption never leaves half of it."""
     content = {
         "learners": [asdict(learner) for learner in results.learners.values()],
         "runs": [key._asdict() | _fields(results.runs[key]) for key in sorted(results.runs)],
     }
-    draft = path.with_name(f"{path.name}.part")
-    draft.write_bytes(gzip.compress(json.dumps(content).encode(), compresslevel=6, mtime=0))
-    draft.replace(path)
+    write_atomically(path, gzip.compress(json.dumps(content).encode(), compresslevel=6, mtime=0))
 
 
 def _fields(run: CorpusRun) -> dict[str, object]:

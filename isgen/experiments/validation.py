@@ -49,9 +49,6 @@ class Holdout:
         X, X_test = (table.to_frame().iloc[:, :-1] for table in (self.train, self.test))
         return _run_fold(self.build, X, self.train.y, X_test, self.train.n_classes).predicted
 
-    def warm_up(self) -> None:
-        self.run()
-
 
 class _Fold(NamedTuple):
     predicted: Ints

@@ -15,12 +15,28 @@ from isgen.features.scheduling import OnProgress, Schedule, WorkItem
 from isgen.jit import kernel
 
 THREADED_FROM = 5e8
-"""In the units of ``Task.work``: some tens of milliseconds, below which threads are not worth starting."""
+"""In the units of ``WorkItem.work``: some tens of milliseconds, below which threads do not pay."""
 _ROWS_PER_TASK = 4 * BLOCK
 
 
 def measure_features(dataset: Dataset, on_progress: OnProgress | None = None) -> Floats:
-    """In the order of ``FEATURE_KEYS``. Only a large table reports progress."""
+    """Compute the ten features of a dataset, in the order of ``FEATURE_KEYS``.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        A table without missing values, as ``isgen.data.complete`` gives.
+    on_progress : callable, optional
+        Called with the share of the work that is done. Only a large table reports.
+
+    Examples
+    --------
+    >>> from isgen.data.corpus import load_table
+    >>> from isgen.features import FEATURE_KEYS, measure_features
+    >>> features = dict(zip(FEATURE_KEYS, measure_features(load_table("iris"))))
+    >>> print(f"{features['n1']:.1f}")
+    0.1
+    """
     columns = np.ascontiguousarray(dataset.values.T)
     return measure_columns(columns, dataset.label_counts, dataset.y, on_progress)
 
@@ -28,7 +44,27 @@ def measure_features(dataset: Dataset, on_progress: OnProgress | None = None) ->
 def measure_columns(
     columns: Floats, label_counts: Ints, y: Ints, on_progress: OnProgress | None = None
 ) -> Floats:
-    """As ``measure_features``, for a table with one attribute per row and classes coded as in a Dataset."""
+    """Compute the ten features from bare arrays, which are not checked.
+
+    Parameters
+    ----------
+    columns : ndarray of shape (attributes, rows)
+        The values, as C-contiguous floats with none missing.
+    label_counts : ndarray of shape (attributes,)
+        How many labels each attribute has, with 0 for a numeric one.
+    y : ndarray of shape (rows,)
+        Each row's class, numbered from 0 in order of first appearance.
+    on_progress : callable, optional
+        Called with the share of the work that is done. Only a large table reports.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from isgen.features import measure_columns
+    >>> columns = np.random.default_rng(0).normal(size=(3, 40))
+    >>> measure_columns(columns, np.zeros(3, dtype=np.int64), np.arange(40) % 2).shape
+    (10,)
+    """
     n_rows, class_counts, order = len(y), np.bincount(y), columns.argsort(axis=1)
     table = unit_scaled(columns)
     n_labels = len(class_counts) if len(class_counts) > 2 else 1

@@ -21,10 +21,22 @@ class Rule(NamedTuple):
 
 
 class OneR(TableClassifier):
-    """Predicts from the one attribute whose buckets make the fewest training errors.
+    """Holte's one-rule classifier, which predicts from the attribute with the fewest training errors.
 
-    A numeric attribute is cut into intervals, each but the last with at least ``min_bucket`` rows of its
-    majority class. Missing is a value of its own. An empty bucket answers with the overall frequencies.
+    A numeric attribute is cut into intervals. Missing is a value of its own. A value that no training row had
+    is answered with the overall frequencies.
+
+    Parameters
+    ----------
+    min_bucket : int, default=6
+        Each interval but the last has at least this many rows of its majority class.
+
+    Examples
+    --------
+    >>> from isgen.learners import OneR
+    >>> model = OneR(min_bucket=2).fit([[1], [2], [8], [9]], ["low", "low", "high", "high"])
+    >>> model.predict([[0], [7]]).tolist()
+    ['low', 'high']
     """
 
     _parameter_constraints: ClassVar = {"min_bucket": [Interval(Integral, 1, None, closed="left")]}

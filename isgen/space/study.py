@@ -8,6 +8,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from isgen.arrays import Bools, Floats, Ints
+from isgen.data.csv_writer import write_csv
 from isgen.space.families import shared_weights
 from isgen.space.footprints import goodness
 from isgen.space.footprints.footprint import Footprint, footprint, validated_purity
@@ -15,7 +16,6 @@ from isgen.space.footprints.goodness import GoodRule
 from isgen.space.metadata.table import Metadata
 from isgen.space.projection import Projection
 from isgen.space.selector import FEWEST_FAMILIES, Evidence, Selector
-from isgen.space.spreadsheet import to_csv
 
 Kind = Literal["good", "best"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -78,7 +78,7 @@ class Study(Metadata):
             for hole, ring in enumerate((polygon.shell, *polygon.holes))
             for z1, z2 in ring.tolist()
         )
-        return to_csv([("algorithm", "footprint", "island", "hole", "z1", "z2"), *rows])
+        return write_csv([("algorithm", "footprint", "island", "hole", "z1", "z2"), *rows])
 
     @cached_property
     def selector(self) -> Selector | None:

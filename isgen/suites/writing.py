@@ -10,8 +10,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from jinja2 import Template
 
 from isgen.data import Dataset, Format
+from isgen.data.csv_writer import write_csv
 from isgen.experiments.folds import STANDARD_SEED, split
-from isgen.space.spreadsheet import to_csv
 
 Row = Mapping[str, Any]
 
@@ -59,8 +59,10 @@ def pack_suite(
 def folds_csv(table: Dataset) -> bytes:
     """The folds of the map's runs. Rows and folds are counted from 1."""
     dealt = split(table.y, STANDARD_SEED)
-    return to_csv([("row", "fold"), *zip((dealt.rows + 1).tolist(), (dealt.folds + 1).tolist(), strict=True)])
+    return write_csv(
+        [("row", "fold"), *zip((dealt.rows + 1).tolist(), (dealt.folds + 1).tolist(), strict=True)]
+    )
 
 
 def _as_csv(rows: Sequence[Row]) -> bytes:
-    return to_csv([list(rows[0]), *(["" if cell is None else cell for cell in row.values()] for row in rows)])
+    return write_csv([list(rows[0]), *(row.values() for row in rows)])

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from isgen.data import FORMATS, content_hash, from_arrays, from_frame, pack, read_dataset, to_csv, unpack
+from isgen.data.csv_writer import write_csv
 from isgen.errors import InputError, IsgenError
 
 WEKA = Path("/usr/share/java/weka.jar")
@@ -102,3 +103,8 @@ def test_the_hash_follows_the_content_alone(awkward):
     assert content_hash(replace(awkward, notes=(), values=other_nans)) == content_hash(awkward)
     for change in ({"values": awkward.values[::-1]}, {"y": 1 - awkward.y}, {"classes": ("a", "b")}):
         assert content_hash(replace(awkward, **change)) != content_hash(awkward)
+
+
+def test_rows_are_written_exactly_and_safely_for_a_spreadsheet():
+    rows = [("name", "=sum"), ('a "b", c', np.float64(0.1) + 0.2), ("-1.5", None), ("@nan", np.nan)]
+    assert write_csv(rows) == b'name, =sum\n"a ""b"", c",0.30000000000000004\n-1.5,\n @nan,NaN\n'

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from isgen.atomic import write_atomically
 from isgen.data.figures import Figures
 
 
@@ -26,8 +27,5 @@ def read_measurements(path: Path) -> list[ShippedMeasurement]:
 
 
 def write_measurements(measurements: Iterable[ShippedMeasurement], path: Path) -> None:
-    """Replace the file in one step, so that an interruption never leaves half of it."""
     lines = ",\n".join(json.dumps({"name": each.name} | asdict(each)) for each in measurements)
-    draft = path.with_name(f"{path.name}.part")
-    draft.write_text(f"[\n{lines}\n]\n", encoding="utf-8", newline="\n")
-    draft.replace(path)
+    write_atomically(path, f"[\n{lines}\n]\n".encode())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from isgen.data import Format
+from isgen.data.csv_writer import write_csv
 from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.metrics import METRICS, Metric
@@ -13,7 +14,6 @@ from isgen.experiments.setups import Instantiation, LearnerInfo
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.experiments.algorithms import Algorithms, check_name
 from isgen.space.metadata.sheet import Sheet
-from isgen.space.spreadsheet import to_csv
 from isgen.store.experiments import algorithms
 from isgen.store.records import DatasetRecord
 from isgen.suites.writing import folds_csv
@@ -47,7 +47,7 @@ class External:
             listed.append(
                 (record.name, *names, record.rows, record.attributes, record.classes, record.credit or "")
             )
-        yield "datasets.csv", to_csv(listed)
+        yield "datasets.csv", write_csv(listed)
 
     def import_results(self, content: bytes, metric: Metric = "weighted_error") -> Imported:
         """All rows or none. ``metric`` says which error the column ``error`` holds."""

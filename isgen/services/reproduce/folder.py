@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from uuid import uuid4
 
+from isgen.atomic import write_atomically
 from isgen.errors import InputError
 from isgen.features.catalogue import FEATURES_VERSION
 from isgen.learners import ALGORITHMS, learner_named
@@ -33,13 +33,8 @@ class Folder:
             raise InputError(f"Cannot use {path} as the folder: {error.strerror}.") from None
 
     def write(self, name: str, content: bytes) -> Path:
-        """In one step, so that an interruption never leaves half a file."""
-        draft = self.path / f".isgen-{uuid4().hex}.part"
-        try:
-            draft.write_bytes(content)
-            return draft.replace(self.path / name)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_atomically(self.path / name, content)
+        return self.path / name
 
     def keep(self, finished: Finished, table: bytes) -> None:
         self.write(f"{_REPEATS}/{finished.name}.csv", table)

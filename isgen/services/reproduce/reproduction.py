@@ -34,12 +34,12 @@ class Reproduction:
         return Summary.of(self._plan, self._whole("trials"), self._whole("hypercube"))
 
     def write(self, summary: Summary) -> list[Path]:
-        contents = {REPORT: report_html(summary)}
+        contents = {REPORT: report_html(summary).encode()}
         if summary.table:
             contents[TABLE_1] = table_1_csv(summary)
         if summary.hypercube:
             contents[HYPERCUBE] = hypercube_csv(summary)
-        return [self._folder.write(name, text.encode()) for name, text in contents.items()]
+        return [self._folder.write(name, content) for name, content in contents.items()]
 
     def _whole(self, part: Part) -> Done:
         repeats = [repeat for repeat in self._repeats if repeat.part == part]

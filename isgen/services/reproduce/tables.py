@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-import pandas as pd
-
+from isgen.data.csv_writer import Cell, write_csv
 from isgen.learners import ALGORITHMS
 from isgen.services.reproduce.plan import Effort, ReproductionPlan
 from isgen.services.reproduce.summary import RowComparison, Summary, TableRow
@@ -11,8 +10,8 @@ from isgen.services.reproduce.summary import RowComparison, Summary, TableRow
 Row = dict[str, str]
 
 
-def table_1_csv(summary: Summary) -> str:
-    rows = []
+def table_1_csv(summary: Summary) -> bytes:
+    rows: list[dict[str, Cell]] = []
     for comparison in summary.table:
         for source, entry in _entries(comparison):
             row = {"dataset": comparison.dataset, "trial": comparison.trial, "size": comparison.size}
@@ -22,9 +21,9 @@ def table_1_csv(summary: Summary) -> str:
     return _csv(rows)
 
 
-def hypercube_csv(summary: Summary) -> str:
+def hypercube_csv(summary: Summary) -> bytes:
     """A row for each search."""
-    rows = []
+    rows: list[dict[str, Cell]] = []
     for spread in summary.hypercube:
         means = {"mean_mse": spread.mse, "paper_mean_mse": spread.paper_mse}
         for landing in spread.landings:
@@ -65,12 +64,14 @@ def _entries(comparison: RowComparison) -> Iterator[tuple[str, TableRow]]:
     yield "paper", comparison.paper
 
 
-def _run(plan: ReproductionPlan, effort: Effort) -> dict[str, object]:
+def _run(plan: ReproductionPlan, effort: Effort) -> dict[str, Cell]:
     return {"run": plan.scale, "method": plan.method, "seed": plan.seed, **effort._asdict()}
 
 
-def _csv(rows: list[dict[str, object]]) -> str:
-    return pd.DataFrame(rows, dtype=object).to_csv(index=False, lineterminator="\n")
+def _csv(rows: list[dict[str, Cell]]) -> bytes:
+    """Write every column that any row has. The paper's rows lack those that describe our run."""
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    return write_csv([columns, *(map(row.get, columns) for row in rows)])
 
 
 def _rounded(value: float | None, places: int) -> str:

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from isgen.arrays import Bools, Floats, Ints
+from isgen.data.csv_writer import write_csv
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.space.families import guessed_from, numbered
-from isgen.space.spreadsheet import to_csv
 from isgen.text import counted, listed
 
 PUBLISHED_NAMES = (
@@ -105,4 +105,4 @@ class Metadata:
             )
         if gaps := int((~known[kept]).sum()):
             notes.append(f"Wrote NaN for {counted(gaps, 'failed or missing run')}.")
-        return Export(to_csv([("Instances", "Source", *header), *rows]), len(rows), tuple(notes))
+        return Export(write_csv([("Instances", "Source", *header), *rows]), len(rows), tuple(notes))

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from isgen.data.csv_writer import write_csv
 from isgen.errors import InputError
-from isgen.space.spreadsheet import to_csv
 from isgen.store.database import Database
 
 MAX_LENGTH = 20_000
@@ -45,9 +45,7 @@ class Rows(NamedTuple):
         )
 
     def to_csv(self) -> bytes:
-        return to_csv(
-            [self.columns, *(["" if value is None else value for value in row] for row in self.rows)]
-        )
+        return write_csv([self.columns, *self.rows])
 
 
 def run_query(database: Database, sql: object, limits: QueryLimits) -> Rows:
