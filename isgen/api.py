@@ -40,9 +40,31 @@ def measure(
     missing: MissingPolicy = "impute",
     on_progress: Callable[[float], None] | None = None,
 ) -> Measurement:
-    """The ten features and the position of ``X`` with classes ``y``, or of a table that holds its class.
+    """Measure a table's ten features and its position on the map. A large table is measured on all cores.
 
-    A large table is measured on all cores, and tells ``on_progress`` the share that is done.
+    Parameters
+    ----------
+    X : array-like, DataFrame, Dataset, str or Path
+        The attributes. Without ``y``, a table that holds its class, a file's path or a stored dataset's
+        name.
+    y : array-like, optional
+        Each row's class.
+    class_column : str, optional
+        The class of a file or a frame. By default a column named class, target or label, or else the
+        last.
+    missing : {"impute", "drop"}, default="impute"
+        Fill a missing value with its attribute's median or most frequent label, whatever the class, or
+        drop its row.
+    on_progress : callable, optional
+        Called with the share of the work that is done. Only a large table reports.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> import isgen
+    >>> measurement = isgen.measure(*load_iris(return_X_y=True))
+    >>> measurement.rows, round(measurement.features["n1"], 1)
+    (150, 0.1)
     """
     dataset = as_dataset(X if y is None else (X, y), class_column)
     return measure_dataset(dataset, missing=missing, on_progress=on_progress)
@@ -74,37 +96,96 @@ def generate(
     seed: int | None = None,
     max_evals: int | None = None,
 ) -> Generated:
-    """A dataset that lands on ``target``, lies where ``like`` does, or has some or all of the ``features``.
+    """Generate a dataset at a spot on the map, or with given features, challenges or a given winner.
 
-    With ``match="table"`` it is a look-alike of ``like``, which a target or features can move. With
-    ``favour`` and ``over``, each a name or an estimator, it is one on which the first errs far less than the
-    second. A challenge such as ``label_noise`` needs no other aim. The keywords are the flags of
-    ``isgen generate``. Nothing is stored.
+    The keywords are the flags of ``isgen generate``. The search chooses any size that is left out. A
+    challenge, from ``imbalance`` to ``skew``, needs no other aim. Nothing is stored.
+
+    Parameters
+    ----------
+    target : pair of float, optional
+        The position to reach.
+    like : Dataset, DataFrame, (X, y), str or Path, optional
+        A table to match. Text is a file's path or a stored dataset's name.
+    match : {"position", "features", "table"}, default="position"
+        What to match of ``like``. "table" makes a look-alike, which ``target`` or ``features`` can move.
+    features : mapping, optional
+        Values for some or all of the features, by key. The others are free.
+    favour, over : str or estimator, optional
+        Two algorithms, of which the first should err far less than the second.
+    class_column : str, optional
+        The class of ``like``, if that is a file or a frame.
+    rows, classes : int, optional
+        The numbers of rows and of classes.
+    continuous, categorical : int, optional
+        The attributes of each kind. One alone, unless it is 0, gives a table of that kind only.
+    labels : pair of int, optional
+        The fewest and the most labels of a categorical attribute.
+    components : int, optional
+        The mixture's components in all.
+    balanced : bool, default=False
+        Give all classes the same share.
+    imbalance : float, optional
+        The largest class has this many times the rows of the smallest.
+    label_noise : float, optional
+        The share of rows that get another class.
+    irrelevant : int, optional
+        How many attributes say nothing of the class.
+    missing_share : float, optional
+        The share of values that are blank.
+    skew : float, optional
+        How far continuous attributes are skewed, from 0 to 1.
+    sound : bool, default=False
+        Accept only a sound table, even if it misses.
+    method : {"auto", "paper"}, default="auto"
+        "auto" also chooses the class shares and the size.
+    seed : int, optional
+        The same seed and keywords give the same table. Without one, the result's ``request`` has it.
+    max_evals : int, optional
+        The most candidate tables to measure.
+
+    Examples
+    --------
+    >>> import isgen
+    >>> generated = isgen.generate((0.5, 0.5), rows=100, continuous=4, classes=2, seed=0)
+    >>> generated.reached, generated.frame.shape
+    (True, (100, 5))
     """
     keywords = dict(locals())
     from isgen.generator import Request, Search
 
-    settings, contestants, original = _order(**keywords)
+    settings, contestants, original = _search_inputs(**keywords)
     return Search(Request.from_json(settings), contestants=contestants, original=original).run()
 
 
 def series(vary: Mapping[str, Sequence[float]], **keywords: Any) -> tuple[Generated, ...]:
-    """Datasets from one model, one for each value of a setting, as in ``vary={"label_noise": [0, 0.1]}``.
+    """Generate datasets from one model, one for each value of a setting. Nothing is stored.
 
-    The setting is a challenge or ``rows``. The other keywords are those of ``generate``, and a target
-    applies to the first dataset. Nothing is stored.
+    Parameters
+    ----------
+    vary : mapping
+        One setting, which is a challenge or ``rows``, with its values.
+    **keywords
+        Those of ``generate``. A target applies to the first dataset.
+
+    Examples
+    --------
+    >>> import isgen
+    >>> made = isgen.series({"rows": [100, 200]}, label_noise=0.1, seed=0)
+    >>> [each.dataset.n_rows for each in made]
+    [100, 200]
     """
     from isgen.generator import Search, Series
 
     if not isinstance(vary, Mapping) or len(vary) != 1:
         raise InputError('A series varies one setting, as in vary={"label_noise": [0, 0.1, 0.2]}.')
-    settings, contestants, original = _order(**keywords)
+    settings, contestants, original = _search_inputs(**keywords)
     wanted = Series.of(*next(iter(vary.items())), settings)
     search = Search(wanted.request, contestants=contestants, original=original)
     return search.series(wanted, search.run())
 
 
-def _order(
+def _search_inputs(
     like: Source | None = None,
     match: Match = "position",
     favour: str | Estimator | None = None,
@@ -112,7 +193,7 @@ def _order(
     class_column: str | None = None,
     **keywords: Any,
 ) -> tuple[dict[str, Any], tuple[FitPredict, FitPredict] | None, Dataset | None]:
-    """The keywords of a ``Request``, a duel's two sides and a look-alike's original."""
+    """Turn the keywords of ``generate`` into a request's, a duel's two sides and a look-alike's original."""
     from isgen.generator.request import aim_at
 
     settings = {name: value for name, value in keywords.items() if value is not None}
@@ -128,7 +209,7 @@ def _order(
                 f'Give one of {aims[0]} and like, or add match="table" to move that table there.'
             )
         settings |= aim_at(measure_dataset(as_dataset(like, class_column)), match)
-    (settings["favour"], first), (settings["over"], second) = _contestant(favour), _contestant(over)
+    (settings["favour"], first), (settings["over"], second) = _duel_side(favour), _duel_side(over)
     return settings, (first, second) if first and second else None, original
 
 
@@ -142,23 +223,46 @@ def evaluate(
     time_limit: float = 60.0,
     retry: bool = False,
 ) -> pd.DataFrame:
-    """Put a scikit-learn-compatible classifier on the map, and cross-validate it on every stored dataset.
+    """Put a classifier on the map, cross-validate it on the stored datasets, and give its errors by dataset.
 
-    Gives its errors by dataset. The keywords are the flags of ``isgen algorithms add``, and ``name`` is the
-    class's by default. Calling it again carries on after an interruption.
+    The keywords are the flags of ``isgen algorithms add``. Calling it again carries on after an interruption.
+
+    Parameters
+    ----------
+    estimator : scikit-learn-compatible classifier
+        It needs ``fit`` and ``predict``, and runs in a process of its own.
+    name : str, optional
+        What the map calls it. By default the name of its class.
+    datasets : sequence of str, optional
+        The names of the stored datasets to run it on. All of them by default.
+    frame : bool, default=False
+        Give it the table as a frame, not as a filled, one-hot matrix.
+    processes : int, optional
+        How many runs to make at a time. One for each core by default.
+    time_limit : float, default=60
+        The seconds that one run may take.
+    retry : bool, default=False
+        Make the runs that failed before again.
+
+    Examples
+    --------
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> import isgen
+    >>> errors = isgen.evaluate(GaussianNB(), "Gaussian", datasets=["iris"])
+    >>> bool(errors.loc["iris", "error"] < 0.1)
+    True
     """
     from isgen.experiments.foreign import estimator_setup
-    from isgen.services.experiments.own_classifier import add_and_run
 
     setup, code = estimator_setup(estimator, name, takes_frame=frame)
     names = [datasets] if isinstance(datasets, str) else datasets
     with _services() as services:
-        return add_and_run(
-            services, setup, code, names, processes=processes, time_limit=time_limit, retry=retry
+        return services.evaluator.add_and_run(
+            setup, code, names, processes=processes, time_limit=time_limit, retry=retry
         )
 
 
-def _contestant(given: str | Estimator | None) -> tuple[str | None, FitPredict | None]:
+def _duel_side(given: str | Estimator | None) -> tuple[str | None, FitPredict | None]:
     from isgen.experiments.foreign import estimator_setup
     from isgen.generator.duel import SandboxedFitPredict, fit_predict_named
     from isgen.learners import LEARNERS
@@ -167,21 +271,36 @@ def _contestant(given: str | Estimator | None) -> tuple[str | None, FitPredict |
         return None, None
     if not isinstance(given, str):
         setup, _ = estimator_setup(given, None, takes_frame=False)
-        return " ".join(repr(given).split()) if hasattr(
-            given, "get_params"
-        ) else setup.learner.name, SandboxedFitPredict(setup)
+        name = " ".join(repr(given).split()) if hasattr(given, "get_params") else setup.learner.name
+        return name, SandboxedFitPredict(setup)
     if given.casefold() in (learner.name.casefold() for learner in LEARNERS):
         return given, fit_predict_named(given)
     with _services() as services:
-        return services.algorithms.contestant(given)
+        return services.algorithms.fit_predict(given)
 
 
 def fill_gaps(
     count: int, *, within: Sequence[Point] | None = None, keep: bool = False, **settings: Any
 ) -> FilledGaps:
-    """``count`` datasets in the emptiest reachable spots of your map, or of the polygon ``within``.
+    """Generate datasets in the emptiest reachable spots of your map.
 
-    ``settings`` are the keywords of ``generate`` other than its aims. ``keep`` stores the datasets.
+    Parameters
+    ----------
+    count : int
+        How many datasets to generate.
+    within : sequence of points, optional
+        The corners of a polygon to stay inside. The whole map by default.
+    keep : bool, default=False
+        Store the datasets, and so put them on the map.
+    **settings
+        The keywords of ``generate`` other than its aims.
+
+    Examples
+    --------
+    >>> import isgen
+    >>> filled = isgen.fill_gaps(1, within=[(0, 0), (1, 0), (1, 1), (0, 1)], rows=100, seed=0, max_evals=50)
+    >>> [each.dataset.n_rows for each in filled.generated]
+    [100]
     """
     from isgen.generator import Request
 

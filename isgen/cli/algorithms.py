@@ -64,15 +64,14 @@ def add(
     The same command carries on after an interruption.
     """
     from isgen.experiments.foreign import class_setup
-    from isgen.services.experiments.own_classifier import add_and_run
 
     if ":" not in source:
         raise InputError(f"Name the classifier as module:Class, such as sklearn.svm:NuSVC, not {source!r}.")
     with redirect_stdout(sys.stderr):  # The user's module may print when it is imported.
         setup, code = class_setup(name, source, parameters(param), takes_frame=frame)
     with sources.services() as services:
-        results = add_and_run(
-            services, setup, code, dataset, processes=processes, time_limit=time_limit, retry=retry
+        results = services.evaluator.add_and_run(
+            setup, code, dataset, processes=processes, time_limit=time_limit, retry=retry
         )
     failures = results.reason[results.status != "ok"]
     if as_json:

@@ -49,9 +49,11 @@ def cancel(
 
 
 def _row(job: "JobRecord") -> dict[str, object]:
+    from isgen.services import JobKind
+
     return {
         "id": job.id,
-        "kind": job.kind,
+        "kind": JobKind.GENERATE.value if job.kind == JobKind.GAP else job.kind,  # Scripts rely on it.
         "state": job.state,
         "attempts": job.attempts,
         "dataset": job.dataset_name,

@@ -31,7 +31,16 @@ def report(
     out = out or Path(f"{file_stem(name)}-report.html")
     check_writable(out)
     with sources.services() as services:
-        found = Findings(services, name, metric, threshold, generated=generated)
+        found = Findings(
+            services.analysis,
+            services.algorithms,
+            services.datasets,
+            services.results,
+            name,
+            metric,
+            threshold,
+            generated=generated,
+        )
         write_whole(out, report_html(found).encode())
         if as_json:
             print_json(found.to_json() | {"out": str(out)})

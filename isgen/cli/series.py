@@ -35,8 +35,7 @@ def series(
     They are written as a suite, and kept on the map. A target applies to the first one.
     """
     from isgen.generator import Series
-    from isgen.suites.command import series_command
-    from isgen.suites.writing import Provenance
+    from isgen.services.generation.series import provenance
 
     if len(vary) > 1:
         raise InputError(f"A series varies one setting, not both {vary[0]} and {vary[1]}.")
@@ -49,10 +48,9 @@ def series(
     with sources.services() as services:
         search = services.generator.search(wanted.request, original)
         members = search.series(wanted, run_showing_progress(search))
-        names = services.generator.keep_series(wanted, members)
-        command = series_command(wanted, options.class_column, file_format)
-        provenance = Provenance(command, wanted.setting, wanted.request.original)
-        manifest = suites.write_suite(services, names, provenance, out, file_format, baselines)
+        names = services.series.keep(wanted, members)
+        origin = provenance(wanted, options.class_column, file_format)
+        manifest = suites.write_suite(services, names, origin, out, file_format, baselines)
     if as_json:
         print_json({"setting": wanted.setting, "datasets": suites.with_quality(manifest, members)})
     else:

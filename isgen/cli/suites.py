@@ -40,9 +40,10 @@ def write_suite(
         say(f"Running {len(ALGORITHMS)} algorithms on each, as baselines. --no-baselines skips this.")
         with progress_bar(len(names) * len(ALGORITHMS), "Baselines") as advance:
             services.suites.run_baselines(list(names), advance)
-    write_whole(out, services.suites.pack(names, provenance, file_format, baselines=baselines))
-    manifest = zip(services.suites.manifest(names, file_format), names, strict=True)
-    return [entry | {"name": services.datasets.get(dataset_id).name} for entry, dataset_id in manifest]
+    manifest, archive = services.suites.pack(names, provenance, file_format, baselines=baselines)
+    write_whole(out, archive)
+    members = zip(manifest, names, strict=True)
+    return [entry | {"name": services.datasets.get(dataset_id).name} for entry, dataset_id in members]
 
 
 def with_quality(manifest: Sequence[Json], generated: Sequence[Generated]) -> list[Json]:

@@ -6,8 +6,11 @@ from isgen.services.errors import NotFoundError
 from isgen.services.experiments.evaluator import Evaluator
 from isgen.services.experiments.results import Results
 from isgen.services.generation.gaps import Batch, FilledGaps, Gaps, Plan
-from isgen.services.generation.generator import GenerateJob, Generator
+from isgen.services.generation.generator import Generator
 from isgen.services.generation.recipes import Recipes
+from isgen.services.generation.searches import GenerateJob
+from isgen.services.generation.series import SeriesJob, SeriesJobs
+from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.queue import Jobs
 from isgen.services.services import Services, open_services
 from isgen.store.experiments.records import AlgorithmResult, DatasetResults, ErrorTable
@@ -27,6 +30,7 @@ __all__ = [
     "GenerateJob",
     "Generation",
     "Generator",
+    "JobKind",
     "JobRecord",
     "Jobs",
     "MapPoints",
@@ -37,6 +41,8 @@ __all__ = [
     "Recipes",
     "Results",
     "Scores",
+    "SeriesJob",
+    "SeriesJobs",
     "Services",
     "WorkerStatus",
     "open_services",

@@ -16,6 +16,7 @@ from isgen.services.experiments.sweeps import Sweeps
 from isgen.services.generation.gaps import Gaps
 from isgen.services.generation.generator import Generator
 from isgen.services.generation.recipes import Recipes
+from isgen.services.generation.series import SeriesJobs
 from isgen.services.generation.suites import Suites
 from isgen.services.jobs.queue import Jobs
 from isgen.services.spaces.analysis import Analysis
@@ -27,6 +28,8 @@ from isgen.store import Database
 
 @dataclass(frozen=True)
 class Services:
+    """All the services on one database, as ``open_services`` gives them."""
+
     database: Database
     datasets: Datasets
     jobs: Jobs
@@ -45,6 +48,7 @@ class Services:
     run_jobs: RunJobs
     spaces: Spaces
     analysis: Analysis
+    series: SeriesJobs
 
     def close(self) -> None:
         self.database.close()
@@ -71,8 +75,9 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
     generator = Generator(database, jobs)
     recipes = Recipes(database, datasets)
     evaluator = Evaluator(database, datasets, jobs)
-    suites = Suites(datasets, recipes, results, evaluator)
-    algorithms, runs = Algorithms(database), StoredRuns(datasets)
+    suites = Suites(database, datasets, recipes, results, evaluator)
+    algorithms = Algorithms(database)
+    runs = StoredRuns(database, datasets, algorithms)
     return Services(
         database=database,
         datasets=datasets,
@@ -80,16 +85,17 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
         uploads=Uploads(database, jobs),
         generator=generator,
         recipes=recipes,
-        gaps=Gaps(database, datasets, generator, suites),
+        gaps=Gaps(database, datasets, generator, suites, jobs),
         suites=suites,
         results=results,
         evaluator=evaluator,
         algorithms=algorithms,
         external=External(datasets, algorithms),
         questions=Questions(database, datasets),
-        sweeps=Sweeps(datasets, algorithms, jobs),
+        sweeps=Sweeps(database, datasets, algorithms, jobs),
         runs=runs,
-        run_jobs=RunJobs(runs, jobs),
+        run_jobs=RunJobs(database, runs, algorithms, jobs),
         spaces=spaces,
         analysis=Analysis(spaces),
+        series=SeriesJobs(database, jobs, suites),
     )

@@ -61,7 +61,7 @@ def _checked_copy(path: Path, folder: Path) -> Path:
     except OSError as error:
         raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from None
     except sqlite3.DatabaseError:
-        raise InputError(f"{path} is damaged, or is not a backup that `isgen backup` wrote.") from None
+        raise InputError(f"{path} is damaged, or is not a backup that isgen wrote.") from None
     return copy
 
 

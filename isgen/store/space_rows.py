@@ -3,6 +3,7 @@
 import hashlib
 import json
 from itertools import count
+from uuid import uuid4
 
 from sqlalchemy import Connection, select, union
 
@@ -14,9 +15,16 @@ from isgen.store.schema.spaces import layer, space
 
 
 def version(connection: Connection) -> str:
-    spaces = connection.execute(select(space.c.name, space.c.digest).order_by(space.c.name))
-    layers = connection.scalars(select(layer.c.name).order_by(layer.c.name))
-    return hashlib.sha256(repr([*map(tuple, spaces), *layers]).encode()).hexdigest()[:16]
+    spaces = connection.execute(select(*space.c["name", "digest", "identity"]).order_by(space.c.name))
+    layers = connection.execute(select(*layer.c["name", "identity"]).order_by(layer.c.name))
+    return hashlib.sha256(repr([*map(tuple, spaces), *map(tuple, layers)]).encode()).hexdigest()[:16]
+
+
+def identity(connection: Connection, name: str) -> str | None:
+    """That of the space or the layer of this name."""
+    query = union(*(select(table.c.identity).where(table.c.name == name) for table in (space, layer)))
+    found: str | None = connection.scalar(query) if name.isprintable() else None
+    return found
 
 
 def definitions(connection: Connection) -> dict[str, Json]:
@@ -41,7 +49,7 @@ def add(
 
     A name that a request still holds is not free, or its target would be drawn in the wrong space.
     """
-    _wait_for_other_writers(connection)
+    lock(connection)
     digest = hashlib.sha256(json.dumps(definition).encode() + (content or b"")).hexdigest()
     digests = {row.name: row.digest for row in connection.execute(select(*space.c["name", "digest"]))}
     requested = union(
@@ -52,15 +60,22 @@ def add(
     name = next(name for name in names if name not in taken or digests.get(name) == digest)
     if name not in digests:
         connection.execute(
-            space.insert().values(name=name, digest=digest, definition=definition, content=content)
+            space.insert().values(
+                name=name, digest=digest, definition=definition, content=content, identity=uuid4().hex
+            )
         )
     return name
 
 
-def remove(connection: Connection, name: str) -> bool:
-    """Remove the space or the layer of this name, and say whether there was one."""
-    deletions = (table.delete().where(table.c.name == name) for table in (space, layer))
-    return name.isprintable() and any(connection.execute(deletion).rowcount for deletion in deletions)
+def lock(connection: Connection) -> None:
+    """Keep other writers of spaces waiting until the commit, which PostgreSQL would not do by itself."""
+    connection.execute(select(stamp.c.name).where(stamp.c.name == "datasets").with_for_update())
+
+
+def remove(connection: Connection, name: str) -> None:
+    """Remove the space or the layer of this name."""
+    for table in (space, layer):
+        connection.execute(table.delete().where(table.c.name == name))
 
 
 def layer_content(connection: Connection, name: str) -> bytes | None:
@@ -69,17 +84,12 @@ def layer_content(connection: Connection, name: str) -> bytes | None:
 
 
 def add_layer(connection: Connection, name: str, content: bytes) -> None:
-    _wait_for_other_writers(connection)
+    lock(connection)
     if layer_content(connection, name) is None:
-        connection.execute(layer.insert().values(name=name, content=content))
+        connection.execute(layer.insert().values(name=name, content=content, identity=uuid4().hex))
 
 
 def sources(connection: Connection) -> dict[int, str]:
     """The source of each dataset that has one, by id."""
     query = select(dataset.c.did, dataset.c.source).where(dataset.c.source.is_not(None))
     return {row.did: row.source for row in connection.execute(query)}
-
-
-def _wait_for_other_writers(connection: Connection) -> None:
-    """On PostgreSQL, two transactions could otherwise find the same name free."""
-    connection.execute(select(stamp.c.name).where(stamp.c.name == "datasets").with_for_update())

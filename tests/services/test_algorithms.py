@@ -16,7 +16,6 @@ from isgen.experiments.foreign import class_setup, estimator_setup
 from isgen.experiments.versions import version_of
 from isgen.generator import Request
 from isgen.services import open_services
-from isgen.services.experiments.own_classifier import add_and_run
 from isgen.services.jobs.runner import Runner
 from isgen.services.report import Findings, report_html
 from isgen.space.footprints.goodness import GoodRule
@@ -33,7 +32,11 @@ def home(seeded_sqlite):
 
 def run(services, name, source, datasets, **params):
     setup, code = class_setup(name, source, params, takes_frame=False)
-    return add_and_run(services, setup, code, datasets, processes=1, time_limit=300, retry=False)
+    return services.evaluator.add_and_run(setup, code, datasets, processes=1, time_limit=300, retry=False)
+
+
+def findings(services, name):
+    return Findings(services.analysis, services.algorithms, services.datasets, services.results, name)
 
 
 def test_an_estimator_gets_the_folds_of_the_built_in_ones(home):
@@ -151,13 +154,13 @@ def test_imported_results_get_footprints_and_a_report(services):
     footprints = services.analysis.study().footprints(GoodRule(), "good")
     assert footprints["J48 (external)"].area == footprints["J48"].area > 0
 
-    found = Findings(services, "J48 (external)")
+    found = findings(services, "J48 (external)")
     assert found.records["J48"][:3] == (0, found.comparison.sources, 0)
     assert found.comparison.sources == len(set(study.sources)) < 257
     page = report_html(found)
     assert "&lt;b&gt;=R" in page
     assert not any(mark in page for mark in ("<b>=R", "<script", 'src="http', 'href="http'))
-    assert "<b>=R" not in report_html(Findings(services, "<b>=R</b>"))
+    assert "<b>=R" not in report_html(findings(services, "<b>=R</b>"))
     with pytest.raises(InputError, match="external"):
         services.generator.submit(Request(favour="J48 (external)", over="LDA"))
 

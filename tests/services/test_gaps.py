@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 from zipfile import ZipFile
 
 import numpy as np
@@ -7,20 +8,23 @@ import pytest
 
 from isgen.data import to_csv
 from isgen.generator import Recipe, Request
-from isgen.services.generation import gaps, generator
-from isgen.services.jobs.queue import EVALUATE, close_batch
-from isgen.services.jobs.runner import Runner
+from isgen.services import JobKind, open_services
+from isgen.services.generation import generator
+from isgen.services.jobs.kinds import Priority
+from isgen.services.jobs.queue import close_parent
+from isgen.services.jobs.runner import HANDLERS, Runner
 
 SIZES = Request(target=(0, 0), rows=60, continuous=3, max_evals=150, seed=5)
+EVALUATE = JobKind.EVALUATE
 
 
-def run(services, search=generator.run_job, started=None):
+def run(services, search=generator.run_gap, started=None):
     def evaluate(attempt):
         if started is not None:
             started.append(EVALUATE)
         return lambda connection: attempt.claim.dataset_id
 
-    handlers = {generator.KIND: search, gaps.KIND: close_batch, EVALUATE: evaluate}
+    handlers = {JobKind.GENERATE: search, JobKind.GAP: search, JobKind.GAPS: close_parent, EVALUATE: evaluate}
     Runner(services.database, "w", handlers).run_queued()
 
 
@@ -46,7 +50,48 @@ def test_a_batch_fills_its_spots_and_packs_them(services):
         assert to_csv(Recipe.from_text(files.read(entry.recipe)).rebuild()) == files.read(entry.file)
 
     services.datasets.remove(batch.dataset_ids[0])
-    assert services.gaps.get(batch.id).dataset_ids == batch.dataset_ids[1:]
+    later = services.gaps.get(batch.id)
+    assert later == replace(batch, dataset_ids=batch.dataset_ids[1:], deleted=1)
+    assert (later.made, later.request) == (3, plan.requests[0])
+
+
+def test_a_batch_shows_the_search_that_is_running(services):
+    batch_id, seen = services.gaps.submit(SIZES, 2), []
+
+    def watched(attempt):
+        keep = generator.run_gap(attempt)
+        seen.extend(services.gaps.get(batch_id).searching)
+        return keep
+
+    targets = services.gaps.get(batch_id).waiting
+    run(services, watched)
+    assert tuple(search.target for search in seen) == targets
+    assert all(search.history for search in seen)
+    assert services.gaps.get(batch_id).searching == ()
+
+
+def test_a_batch_that_an_older_release_queued_still_runs_as_a_batch(services, either_seeded):
+    batch_id = services.gaps.submit(SIZES, 2)
+    click_id = services.generator.submit(SIZES)
+    with services.database.write() as connection:
+        for undoing in (
+            "UPDATE job SET kind = 'generate' WHERE kind = 'gap'",
+            "DROP INDEX ix_job_dismissed",
+            "ALTER TABLE space DROP COLUMN identity",
+            "ALTER TABLE layer DROP COLUMN identity",
+            "UPDATE alembic_version SET version_num = '0004'",
+        ):
+            connection.exec_driver_sql(undoing)
+
+    with open_services(either_seeded) as upgraded:
+        run(upgraded, lambda attempt: HANDLERS[attempt.claim.kind](attempt))
+        batch, click = upgraded.gaps.get(batch_id), upgraded.jobs.get(click_id)
+        names = [upgraded.datasets.get(each).name for each in batch.dataset_ids]
+        priorities = {job.dataset_id: job.priority for job in upgraded.jobs.every() if job.kind == EVALUATE}
+    assert (batch.state, names) == ("done", ["gap-5", "gap-6"])
+    assert priorities == {click.dataset_id: Priority.NORMAL} | dict.fromkeys(
+        batch.dataset_ids, Priority.LOWER
+    )
 
 
 def test_a_cancelled_batch_keeps_what_it_made(services):
@@ -55,7 +100,7 @@ def test_a_cancelled_batch_keeps_what_it_made(services):
     def cancel_the_second(attempt):
         if services.gaps.get(batch_id).made:
             services.jobs.cancel(batch_id)
-        return generator.run_job(attempt)
+        return generator.run_gap(attempt)
 
     run(services, cancel_the_second)
     batch = services.gaps.get(batch_id)
@@ -74,7 +119,7 @@ def test_a_click_interrupts_slow_work_which_then_starts_again(services, slow):
         if not started:
             services.generator.submit(Request(target=(0, 0), rows=40, max_evals=5, seed=1))
         started.append(attempt.claim.payload["seed"])
-        return generator.run_job(attempt)
+        return HANDLERS[attempt.claim.kind](attempt)
 
     run(services, click_meanwhile, started)
     assert started == ([5, 1, EVALUATE, 5, EVALUATE] if slow == "batch" else [5, 1, 5, EVALUATE, EVALUATE])

@@ -2,8 +2,11 @@ import pytest
 
 from isgen.data import to_csv
 from isgen.data.corpus import load_table
+from isgen.errors import InputError
 from isgen.generator import Progress, Request, Search
-from isgen.services.generation.generator import HISTORY_LENGTH, KIND, _record, run_job
+from isgen.services import JobKind, open_services
+from isgen.services.generation.generator import run_job
+from isgen.services.generation.searches import HISTORY_LENGTH, _record
 from isgen.services.jobs.runner import Runner
 from isgen.store.jobs import uploads
 
@@ -16,7 +19,7 @@ def test_a_job_stores_the_table_that_its_request_gives(services):
     assert (queued.state, queued.target, queued.best) == ("queued", (0.2, -0.3), None)
     assert queued.request.seed is not None
 
-    Runner(services.database, "w", {KIND: run_job}).run_queued()
+    Runner(services.database, "w", {JobKind.GENERATE: run_job}).run_queued()
     (job,) = services.generator.jobs()
     record = services.datasets.get(job.dataset_id)
     assert (job.state, job.dataset_name) == ("done", f"generated-{record.id}")
@@ -29,7 +32,7 @@ def test_a_job_stores_the_table_that_its_request_gives(services):
 def test_a_lookalikes_job_carries_its_original_and_leaves_no_copy_of_it(services):
     request, iris = Request(original="mine.csv", seed=0, max_evals=5), load_table("iris")
     job_id = services.generator.submit(request, iris)
-    Runner(services.database, "w", {KIND: run_job}).run_queued()
+    Runner(services.database, "w", {JobKind.GENERATE: run_job}).run_queued()
     record, expected = (
         services.datasets.get(services.jobs.get(job_id).dataset_id),
         Search(request, original=iris).run(),
@@ -40,6 +43,25 @@ def test_a_lookalikes_job_carries_its_original_and_leaves_no_copy_of_it(services
         assert uploads.packed_table(connection, job_id) is None
 
 
+@pytest.mark.parametrize(
+    ("settings", "original"),
+    [
+        ({"target": (0, 0), "space": "nowhere"}, None),
+        ({"favour": "NB", "over": "nothing"}, None),
+        ({"original": "iris"}, None),
+        ({"original": "iris", "classes": 5}, "iris"),
+    ],
+)
+def test_what_a_search_would_refuse_is_not_queued(seeded_sqlite, settings, original):
+    refusals = []
+    with open_services(seeded_sqlite) as services:
+        for start in (services.generator.search, services.generator.submit):
+            with pytest.raises(InputError) as refusal:
+                start(Request(**settings), original and load_table(original))
+            refusals.append(str(refusal.value))
+        assert (refusals[1], services.jobs.every()) == (refusals[0], [])
+
+
 def test_a_miss_of_some_features_has_no_target_to_mark(services):
     services.generator.keep(Search(Request(features={"n1": 1, "l2": 0}, seed=0, **SMALL)).run())
     assert services.datasets.points().missed == {}
@@ -48,7 +70,7 @@ def test_a_miss_of_some_features_has_no_target_to_mark(services):
 def test_a_miss_is_marked_and_twins_share_their_bytes(services):
     for _ in range(2):
         services.generator.submit(Request(target=(9, 9), seed=1, **SMALL))
-    Runner(services.database, "w", {KIND: run_job}).run_queued()
+    Runner(services.database, "w", {JobKind.GENERATE: run_job}).run_queued()
     newer, older = services.generator.jobs()
     assert not newer.reached
     assert services.datasets.points().missed == {older.dataset_id: (9, 9), newer.dataset_id: (9, 9)}

@@ -2,7 +2,10 @@ import pytest
 
 from isgen.errors import InputError
 from isgen.generator import Request, Search
+from isgen.services import NotFoundError
+from isgen.services.spaces.published import is_published
 from isgen.space.fit import fit_space
+from tests.needs import reference
 from tests.space.tables import content, frame, read
 
 
@@ -45,3 +48,28 @@ def test_a_study_is_kept_until_the_data_change(services):
     assert study.z == pytest.approx(services.datasets.points().z[study.ids - 1])
     services.spaces.fit_file(content(frame()), "mine")
     assert services.analysis.study() is not study
+
+
+def test_removing_a_space_spares_a_later_one_of_its_name(services):
+    spaces = services.spaces
+    spaces.fit_file(content(frame()), "mine")
+    first = spaces.identity("mine")
+    spaces.remove("mine", first)
+    with pytest.raises(NotFoundError, match="no space named"):
+        spaces.identity("mine")
+    with pytest.raises(NotFoundError, match="already been removed"):
+        spaces.remove("mine", first)
+    spaces.fit_file(content(frame()), "mine")
+    with pytest.raises(NotFoundError, match="a newer one has its name"):
+        spaces.remove("mine", first)
+    assert spaces.identity("mine") != first
+
+
+def test_the_published_table_is_known_whatever_its_line_endings(services):
+    original, identities = reference("published_metadata.csv").read_bytes(), set()
+    for copy in (original.rstrip(), b"\xef\xbb\xbf" + original.replace(b"\n", b"\r\n")):
+        assert services.spaces.import_published(copy) == 235
+        identities.add(identity := services.spaces.identity("published"))
+        services.spaces.remove("published", identity)
+    assert len(identities) == 2
+    assert not is_published(original.replace(b"iris", b"Iris"))

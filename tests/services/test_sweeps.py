@@ -4,9 +4,12 @@ from isgen.errors import InputError
 from isgen.experiments.designs import variations
 from isgen.experiments.naming import built_in
 from isgen.generator import Request
-from isgen.services.experiments.sweeps import PART, SweepPlan
+from isgen.services import JobKind
+from isgen.services.experiments.sweeps import SweepPlan
 from isgen.services.jobs.runner import HANDLERS, Runner
 from isgen.store.jobs import jobs
+
+PART = JobKind.SWEEP_PART
 
 
 def design(name, kind, count=0, repeats=1):
@@ -50,11 +53,27 @@ def test_a_sweep_is_cancelled_and_resumed_without_running_anything_twice(service
     assert (listed.done, listed.total, services.results.version()) == (24, 24, map_version)
 
 
+def test_asking_again_for_a_resumed_sweep_carries_on_with_the_last_one(services):
+    sweeps = services.sweeps
+    first = sweeps.submit(["NB"], ["iris"], SweepPlan())
+    services.jobs.cancel(first)
+    second = sweeps.resume(first)
+    services.jobs.cancel(second)
+    third = sweeps.resume(first)
+    runner = Runner(services.database, "worker")
+    runner.run_queued()
+    runner.close()
+    assert first < second < third == sweeps.resume(first) == sweeps.resume(second)
+    assert [(sweep.job.id, sweep.state) for sweep in sweeps.recent()] == [(third, "done")]
+
+
 def test_what_cannot_be_run_queues_nothing(services, monkeypatch):
     for algorithms, plan, message in [
         ([], {}, "at least one"),
         (["os:system"], {}, "no algorithm named"),
         (["J48"], {"repeats": "many"}, "number of seeds"),
+        (["J48"], {"design": "all"}, "no design 'all'"),
+        (["J48"], {"time_limit": 0}, "The time limit in seconds must be a number above 0"),
         (["MLP"], {"design": "random", "count": 100, "repeats": 100}, "may have 500,000"),
     ]:
         with pytest.raises(InputError, match=message):

@@ -12,7 +12,7 @@ import pytest
 from isgen.data import from_arrays
 from isgen.generator import Request
 from isgen.services import open_services
-from isgen.services.jobs.queue import INTERACTIVE
+from isgen.services.jobs.kinds import Priority
 from isgen.settings import Settings
 from isgen.store import StorageError
 from isgen.workers.app import waker
@@ -110,7 +110,7 @@ def test_a_job_runs_beside_a_long_one_which_can_be_cancelled(lab):
 
 def test_a_failure_has_a_reason_and_spares_the_workers(lab):
     workers = children(lab.launcher.pid)
-    job = ended(lab.services, lab.services.jobs.submit("teleport", {}, priority=INTERACTIVE))
+    job = ended(lab.services, lab.services.jobs.submit("teleport", {}, priority=Priority.IMMEDIATE))
     assert job.state == "failed"
     assert "teleport" in job.error
     assert children(lab.launcher.pid) == workers

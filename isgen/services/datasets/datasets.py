@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from isgen.data import Dataset, pack, unpack
+from isgen.data import Dataset, content_hash, pack, unpack
 from isgen.data.corpus import Entry, ShippedMeasurement, catalogue, load_table, shipped_measurements
 from isgen.data.figures import Figures
 from isgen.errors import InputError
@@ -34,6 +34,8 @@ class Neighbour(NamedTuple):
 
 @dataclass(frozen=True)
 class Datasets:
+    """The service that reads, adds and removes stored datasets."""
+
     database: Database
     space: Space
     _points: Memory[MapPoints] = field(default_factory=Memory, init=False)
@@ -67,6 +69,12 @@ class Datasets:
         if record is None:
             raise NotFoundError(f"No dataset is named {name!r}. See `isgen datasets list`.")
         return record
+
+    def added_as(self, table: Dataset) -> DatasetRecord | None:
+        """The added dataset that has this very content, if there is one."""
+        digest = content_hash(table)
+        with self.database.read() as connection:
+            return dataset_queries.added_with_content(connection, digest, self.space)
 
     def with_rows(self, names: Sequence[str] | None = None) -> list[DatasetRecord]:
         """The named datasets, or all but those of the corpus whose raw tables are not installed."""

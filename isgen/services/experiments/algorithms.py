@@ -69,8 +69,9 @@ class Algorithms:
             raise InputError(f"{name} is external: isgen has its results, but cannot run it.")
         if code is None:
             raise InputError(
-                f"{name} cannot be imported from here. Pass the estimator itself in Python, or put its class "
-                "in a module and add it with `isgen algorithms add`."
+                f"{name} cannot be run from here, because its class cannot be imported. "
+                "Pass the estimator itself to `isgen.evaluate`, or put its class in a module and add it "
+                "with `isgen algorithms add`."
             )
         return runnable_stored(info, code)
 
@@ -86,7 +87,7 @@ class Algorithms:
             if code
         ]
 
-    def contestant(self, name: str) -> tuple[str, FitPredict]:
+    def fit_predict(self, name: str) -> tuple[str, FitPredict]:
         name = self.known(name)
         if name in BUILT_IN:
             return name, fit_predict_named(name)

@@ -5,11 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+import pandas as pd
+
+from isgen.console import progress_bar
 from isgen.experiments.folds import STANDARD_SEED, cost
+from isgen.experiments.foreign import Code
+from isgen.experiments.metrics import METRICS
 from isgen.experiments.naming import setups_named
 from isgen.experiments.outcome import UnavailableError
-from isgen.experiments.parallel import Poll, in_sandboxes
-from isgen.experiments.sandbox import BACKGROUND, TIME_LIMIT, Sandbox
+from isgen.experiments.parallel import Poll, check_processes, in_sandboxes
+from isgen.experiments.sandbox import BACKGROUND, TIME_LIMIT, Sandbox, check_time_limit
 from isgen.experiments.setups import Setup
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
@@ -18,7 +23,8 @@ from isgen.services.experiments.missing_runs import MissingRuns
 from isgen.services.experiments.results import dataset_results
 from isgen.services.generation.recipes import Recipes
 from isgen.services.jobs.attempt import Attempt, StoppedError
-from isgen.services.jobs.queue import EVALUATE, Jobs, queue_evaluation
+from isgen.services.jobs.kinds import JobKind
+from isgen.services.jobs.queue import Jobs, queue_evaluation
 from isgen.space import PAPER_SPACE
 from isgen.store import Database
 from isgen.store.datasets import dataset_changes
@@ -30,6 +36,8 @@ from isgen.store.records import DatasetRecord
 
 @dataclass(frozen=True)
 class Evaluator:
+    """The service that cross-validates classifiers on stored datasets, and stores the runs."""
+
     database: Database
     datasets: Datasets
     queue: Jobs
@@ -37,14 +45,14 @@ class Evaluator:
     def version(self) -> str:
         """Changes whenever an evaluation is queued or ends."""
         with self.database.read() as connection:
-            return jobs.version(connection, EVALUATE)
+            return jobs.version_of_kind(connection, JobKind.EVALUATE)
 
     def submit(self, dataset_id: int) -> int:
         """Queue the map's missing runs on a dataset, or return the id of the job that already has them."""
         with self.database.write() as connection:
             dataset_changes.begin_change(connection)
             self.datasets.get(dataset_id)
-            job_id = jobs.active_on(connection, EVALUATE, dataset_id)
+            job_id = jobs.active_on(connection, JobKind.EVALUATE, dataset_id)
             job_id = job_id or queue_evaluation(connection, dataset_id)
         self.queue.wake()
         return job_id
@@ -63,7 +71,7 @@ class Evaluator:
         record = self.datasets.get(dataset_id)
         results = []
         with Sandbox() as sandbox:
-            runs = MissingRuns(self.datasets, dataset_id, sandbox, seed, time_limit)
+            runs = MissingRuns(self.database, self.datasets, dataset_id, sandbox, seed, time_limit)
             for result in runs.make(setups, retry=retry):
                 results.append(result)
                 on_run(result.algorithm)
@@ -82,12 +90,45 @@ class Evaluator:
         """As ``evaluate``, on many datasets at a time and the cheapest first."""
 
         def work(record: DatasetRecord, sandbox: Sandbox, poll: Poll) -> None:
-            runs = MissingRuns(self.datasets, record.id, sandbox, time_limit=time_limit)
+            runs = MissingRuns(self.database, self.datasets, record.id, sandbox, time_limit=time_limit)
             with suppress(NotFoundError):
                 for result in runs.make(setups, retry=retry, poll=poll):
                     on_run(record, result)
 
         in_sandboxes(sorted(records, key=cost), work, processes)
+
+    def add_and_run(
+        self,
+        setup: Setup,
+        code: Code | None,
+        datasets: Sequence[str] | None,
+        *,
+        processes: int | None,
+        time_limit: float,
+        retry: bool,
+    ) -> pd.DataFrame:
+        """Put a user's classifier on the map, run it on the datasets, and give a row for each.
+
+        Runs that are stored already are only read, which is how it resumes.
+        """
+        check_time_limit(time_limit)
+        check_processes(processes)
+        records = self.datasets.with_rows(datasets)
+        Algorithms(self.database).add(setup, code)
+        rows: dict[str, dict[str, object]] = {}
+        with progress_bar(len(records), setup.learner.name) as advance:
+
+            def keep(record: DatasetRecord, result: AlgorithmResult) -> None:
+                errors: dict[str, object] = {metric: result.error(metric) for metric in METRICS}
+                ending = {"seconds": result.seconds, "status": result.status, "reason": result.reason}
+                rows[record.name] = errors | ending
+                advance(record.name)
+
+            self.evaluate_all(
+                [setup], records, processes=processes, time_limit=time_limit, retry=retry, on_run=keep
+            )
+        frame = pd.DataFrame.from_dict(rows, orient="index")
+        return frame.astype(dict.fromkeys((*METRICS, "seconds"), float)).sort_index().rename_axis("dataset")
 
 
 def run_job(attempt: Attempt) -> Keep:
@@ -98,7 +139,7 @@ def run_job(attempt: Attempt) -> Keep:
     progress = {"done": 0, "total": len(setups) + len(added)}
     report = partial(attempt.report, progress)
     datasets = Datasets(attempt.database, PAPER_SPACE)
-    runs = MissingRuns(datasets, dataset_id, attempt.sandbox)
+    runs = MissingRuns(attempt.database, datasets, dataset_id, attempt.sandbox)
     try:
         if datasets.get(dataset_id).generation:
             Recipes(attempt.database, datasets).study(dataset_id, poll=report)
@@ -108,7 +149,7 @@ def run_job(attempt: Attempt) -> Keep:
         for setup in added:
             # A new process, since one that has imported a module would not see that it was edited.
             with Sandbox(BACKGROUND) as sandbox, suppress(UnavailableError):
-                list(MissingRuns(datasets, dataset_id, sandbox).make([setup], poll=report))
+                list(MissingRuns(attempt.database, datasets, dataset_id, sandbox).make([setup], poll=report))
             progress["done"] += 1
     except NotFoundError:
         raise StoppedError from None

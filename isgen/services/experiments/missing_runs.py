@@ -9,6 +9,7 @@ from isgen.experiments.sandbox import TIME_LIMIT, Sandbox
 from isgen.experiments.setups import Setup
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
+from isgen.store import Database
 from isgen.store.experiments import run_changes, run_queries
 from isgen.store.experiments.records import AlgorithmResult
 
@@ -17,6 +18,7 @@ from isgen.store.experiments.records import AlgorithmResult
 class MissingRuns:
     """Runs on one dataset. Each is stored as it ends, so stopping loses only the one under way."""
 
+    database: Database
     datasets: Datasets
     dataset_id: int
     sandbox: Sandbox
@@ -33,7 +35,7 @@ class MissingRuns:
                 outcome = self.sandbox.run(
                     setup, table(), seed=self.seed, time_limit=self.time_limit, poll=poll
                 )
-                with self.datasets.database.write() as connection:
+                with self.database.write() as connection:
                     run_changes.add(
                         connection,
                         self.dataset_id,
@@ -48,5 +50,5 @@ class MissingRuns:
             yield result
 
     def _stored(self, setup: Setup) -> AlgorithmResult | None:
-        with self.datasets.database.read() as connection:
+        with self.database.read() as connection:
             return run_queries.find(connection, self.dataset_id, setup, self.seed)

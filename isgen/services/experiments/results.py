@@ -9,7 +9,7 @@ from isgen.experiments.folds import split_notes
 from isgen.experiments.metrics import METRICS, Metric, majority_errors
 from isgen.experiments.shipped import SHIPPED, read_results
 from isgen.services.datasets.datasets import Datasets
-from isgen.services.jobs.queue import EVALUATE
+from isgen.services.jobs.kinds import JobKind
 from isgen.services.memory import Memory
 from isgen.store import Database, stamps
 from isgen.store.experiments import run_changes, run_queries
@@ -20,6 +20,8 @@ from isgen.store.records import DatasetRecord
 
 @dataclass(frozen=True)
 class Results:
+    """The service that reads the results of the map's algorithms on the stored datasets."""
+
     database: Database
     datasets: Datasets
     _tables: Memory[ErrorTable] = field(default_factory=Memory, init=False)
@@ -28,6 +30,11 @@ class Results:
         """Changes with every change to a result or a dataset."""
         with self.database.read() as connection:
             return f"{stamps.read(connection, 'datasets')}-{stamps.read(connection, 'results')}"
+
+    def runs_version(self) -> str:
+        """Changes with any stored run, on the map or not, any extra score and any dataset."""
+        with self.database.read() as connection:
+            return f"{stamps.read(connection, 'datasets')}-{stamps.read(connection, 'experiments')}"
 
     def algorithms(self) -> tuple[str, ...]:
         """The names of those that the map shows."""
@@ -47,7 +54,7 @@ class Results:
     def of_dataset(self, dataset_id: int) -> DatasetResults:
         record = self.datasets.get(dataset_id)
         with self.database.read() as connection:
-            has_job = jobs.active_on(connection, EVALUATE, dataset_id) is not None
+            has_job = jobs.active_on(connection, JobKind.EVALUATE, dataset_id) is not None
             results = run_queries.map_results(connection, dataset_id)
         pending = has_job and any(each.status == "missing" for each in results)
         return dataset_results(record, results, pending=pending)

@@ -16,8 +16,11 @@ from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.jobs.attempt import Attempt
-from isgen.services.jobs.queue import BATCH, DUEL, Jobs
+from isgen.services.jobs.kinds import JobKind, Priority
+from isgen.services.jobs.payload import Payload
+from isgen.services.jobs.queue import Jobs
 from isgen.space import PAPER_SPACE
+from isgen.store import Database
 from isgen.store.experiments import extra_scores, run_changes, run_queries
 from isgen.store.experiments.records import RunRecord
 from isgen.store.jobs import jobs
@@ -26,7 +29,7 @@ from isgen.store.questions.terms import MEASURES
 from isgen.store.records import JobRecord
 from isgen.text import counted
 
-VERIFY, SCORE = "verify", "score"
+LISTED_ENDED = 20
 _STORED_AT_ONCE = 100
 
 
@@ -46,17 +49,19 @@ class Rerun(NamedTuple):
 
 @dataclass(frozen=True)
 class StoredRuns:
+    database: Database
     datasets: Datasets
+    algorithms: Algorithms
 
     def get(self, experiment_id: int) -> RunRecord:
-        with self.datasets.database.read() as connection:
+        with self.database.read() as connection:
             record = run_queries.by_id(connection, experiment_id)
         if record is None:
             raise NotFoundError(f"There is no experiment {experiment_id}.")
         return record
 
     def extra_scores(self, experiment_id: int) -> dict[str, float | None]:
-        with self.datasets.database.read() as connection:
+        with self.database.read() as connection:
             return extra_scores.of_experiment(connection, experiment_id)
 
     def predictions(self, experiment_id: int) -> RunPredictions:
@@ -75,7 +80,7 @@ class StoredRuns:
     def rerun(self, experiment_id: int, poll: Callable[[], None] = lambda: None) -> Rerun:
         """The stored result stays as it is. It gains the predictions, if they give its confusion matrix."""
         record = self.get(experiment_id)
-        runnable = Algorithms(self.datasets.database).runnable(record.result.algorithm)
+        runnable = self.algorithms.runnable(record.result.algorithm)
         changed = {
             key: value
             for key, value in record.settings.items()
@@ -87,7 +92,7 @@ class StoredRuns:
             outcome = sandbox.run(setup, table, seed=record.fold_seed, time_limit=limit, poll=poll)
         reproduced, verdict = _compared(record, outcome)
         if reproduced and isinstance(outcome, Success) and outcome.predictions:
-            with self.datasets.database.write() as connection:
+            with self.database.write() as connection:
                 run_changes.add_predictions(connection, experiment_id, outcome.predictions)
         if setup.learner.version != record.version:
             verdict += f" It ran with {setup.learner.version}, and the stored run with {record.version}."
@@ -101,10 +106,9 @@ class StoredRuns:
         on_share: Callable[[float], None] = lambda share: None,
     ) -> str:
         """Give a value to every experiment that has predictions and none yet, and say how it went."""
-        database = self.datasets.database
         if any(metric.name == measure.key for measure in MEASURES):
             raise InputError(f"Every experiment has {metric.name} already. Give the function another name.")
-        with database.write() as connection:
+        with self.database.write() as connection:
             if again:
                 extra_scores.remove(connection, metric.name)
             due, skipped = (
@@ -116,7 +120,7 @@ class StoredRuns:
             for eid in due[start : start + _STORED_AT_ONCE]:
                 values[eid] = _value(metric, self._stored(eid), eid)
                 on_share((start + len(values)) / len(due))
-            with database.write() as connection:
+            with self.database.write() as connection:
                 extra_scores.put(connection, metric.name, metric.higher_is_better, values)
         return (
             f"Computed {metric.name} for {counted(len(due), 'more experiment')}. Passed over {skipped:,} "
@@ -124,7 +128,7 @@ class StoredRuns:
         )
 
     def _stored(self, experiment_id: int) -> pd.DataFrame:
-        with self.datasets.database.read() as connection:
+        with self.database.read() as connection:
             return pd.DataFrame(run_queries.predictions(connection, experiment_id))
 
 
@@ -156,38 +160,51 @@ def _value(metric: ExtraMetric, predictions: pd.DataFrame, experiment_id: int) -
     return value if math.isfinite(value) else None
 
 
+class VerifyPayload(Payload):
+    experiment: int
+
+
+class ScorePayload(Payload):
+    metric: str
+
+
 @dataclass(frozen=True)
 class RunJobs:
-    """The same work for the page, which leaves it to the workers."""
+    """The same work for the page, which leaves it to the workers. What is under way is not queued again."""
 
-    records: StoredRuns
+    database: Database
+    runs: StoredRuns
+    algorithms: Algorithms
     queue: Jobs
 
     def verify(self, experiment_id: int) -> int:
-        Algorithms(self.queue.database).runnable(self.records.get(experiment_id).result.algorithm)
-        return self.queue.submit(VERIFY, {"experiment": experiment_id}, priority=DUEL)
+        self.algorithms.runnable(self.runs.get(experiment_id).result.algorithm)
+        payload = VerifyPayload(experiment=experiment_id).to_json()
+        return self.queue.submit(JobKind.VERIFY, payload, priority=Priority.HIGH, unless_active=payload)
 
     def score(self, name: object) -> int:
-        return self.queue.submit(SCORE, {"metric": extra_metric(name).name}, priority=BATCH)
+        payload = ScorePayload(metric=extra_metric(name).name).to_json()
+        return self.queue.submit(JobKind.SCORE, payload, priority=Priority.LOW, unless_active=payload)
 
-    def recent(self, kind: str) -> list[JobRecord]:
-        with self.queue.database.read() as connection:
-            return list(jobs.recent(connection, kind, 20))
+    def recent(self, kind: JobKind) -> list[JobRecord]:
+        with self.database.read() as connection:
+            return list(jobs.recent(connection, kind, LISTED_ENDED))
 
 
 def run_verification(attempt: Attempt) -> Keep:
-    records = StoredRuns(Datasets(attempt.database, PAPER_SPACE))
-    rerun = records.rerun(attempt.claim.payload["experiment"], partial(attempt.report, {}))
+    experiment_id = VerifyPayload.from_json(attempt.claim.payload).experiment
+    rerun = _stored_runs(attempt.database).rerun(experiment_id, partial(attempt.report, {}))
     attempt.progress = {"reproduced": rerun.reproduced, "verdict": rerun.verdict}
     return lambda connection: None
 
 
 def run_scoring(attempt: Attempt) -> Keep:
-    records, metric = (
-        StoredRuns(Datasets(attempt.database, PAPER_SPACE)),
-        extra_metric(attempt.claim.payload["metric"]),
-    )
-    attempt.progress = {
-        "verdict": records.score_all(metric, on_share=lambda share: attempt.report({"share": share}))
-    }
+    metric = extra_metric(ScorePayload.from_json(attempt.claim.payload).metric)
+    runs = _stored_runs(attempt.database)
+    verdict = runs.score_all(metric, on_share=lambda share: attempt.report({"share": share}))
+    attempt.progress = {"verdict": verdict}
     return lambda connection: None
+
+
+def _stored_runs(database: Database) -> StoredRuns:
+    return StoredRuns(database, Datasets(database, PAPER_SPACE), Algorithms(database))

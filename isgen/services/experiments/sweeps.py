@@ -1,62 +1,75 @@
 """Sweeps: a design run on chosen algorithms and datasets, as a batch of small jobs."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, Self
+from typing import Annotated
 
-from isgen.checks import is_number, whole_number
+from pydantic import BeforeValidator, Field
+from sqlalchemy import Connection
+
 from isgen.errors import InputError
 from isgen.experiments.designs import DESIGNS, Design, Variation, variations
 from isgen.experiments.folds import MAX_SEED, cost
-from isgen.experiments.sandbox import BACKGROUND, Sandbox, check_time_limit
+from isgen.experiments.sandbox import BACKGROUND, MAX_TIME_LIMIT, Sandbox
 from isgen.experiments.setups import LearnerInfo
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.experiments.missing_runs import MissingRuns
 from isgen.services.jobs.attempt import Attempt, StoppedError
-from isgen.services.jobs.queue import SWEEP, Jobs
+from isgen.services.jobs.kinds import JobKind, Priority
+from isgen.services.jobs.payload import Payload
+from isgen.services.jobs.queue import Jobs
 from isgen.space import PAPER_SPACE
+from isgen.store import Database
 from isgen.store.jobs import jobs
 from isgen.store.jobs.claims import Keep
 from isgen.store.records import JobRecord, Json
 from isgen.text import chosen
+from isgen.validation import Finite, Whole
 
-KIND, PART = "sweep", "sweep-part"
 MAX_RUNS = 500_000
 PART_RUNS, MOST_PARTS = 20, 2000
 """A job makes this many runs, or more where there would otherwise be too many jobs."""
 LISTED_ENDED = 8
 
 
-@dataclass(frozen=True, kw_only=True)
-class SweepPlan:
-    design: Design = "defaults"
-    count: int = 20
-    """Random settings for each algorithm."""
-    repeats: int = 1
-    """Seeds for each setting of a randomised learner."""
-    seed: int = 0
-    time_limit: float = 60.0
+class SweepPlan(Payload):
+    """Which settings a sweep tries. ``from_json`` takes them as a user gave them."""
 
-    @classmethod
-    def from_json(cls, values: Mapping[str, Any]) -> Self:
-        plan = cls(
-            **{each.name: values[each.name] for each in fields(cls) if values.get(each.name) is not None}
-        )
-        check_time_limit(plan.time_limit if is_number(plan.time_limit) else math.nan)
-        return replace(
-            plan,
-            design=chosen(plan.design, list(DESIGNS), "design"),
-            count=whole_number("the number of settings", plan.count, 1, 5000),
-            repeats=whole_number("the number of seeds", plan.repeats, 1, 100),
-            seed=whole_number("the seed", plan.seed, 0, MAX_SEED),
-        )
+    design: Annotated[Design, BeforeValidator(lambda name: chosen(name, list(DESIGNS), "design"))] = (
+        "defaults"
+    )
+    count: Annotated[Whole, Field(title="The number of settings", ge=1, le=5000)] = 20
+    """Random settings for each algorithm."""
+    repeats: Annotated[Whole, Field(title="The number of seeds", ge=1, le=100)] = 1
+    """Seeds for each setting of a randomised learner."""
+    seed: Annotated[Whole, Field(title="The seed", ge=0, le=MAX_SEED)] = 0
+    time_limit: Annotated[Finite, Field(title="The time limit in seconds", gt=0, le=MAX_TIME_LIMIT)] = 60.0
 
     def variations(self, learner: LearnerInfo) -> list[Variation]:
         return variations(learner, self.design, count=self.count, repeats=self.repeats, seed=self.seed)
+
+
+class SweepPayload(SweepPlan):
+    algorithms: tuple[str, ...]
+    datasets: tuple[str, ...]
+    """None of them stands for all."""
+    runs: int
+
+
+class SweepPartPayload(SweepPlan):
+    """A stretch of the runs on one dataset, which are in the order of the algorithms and their settings."""
+
+    algorithms: tuple[str, ...]
+    start: int
+    runs: int
+
+
+Parts = list[tuple[Json, int | None]]
+"""Each part's payload and dataset."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +81,7 @@ class Sweep:
 
     @property
     def total(self) -> int:
-        return int(self.job.payload["runs"])
+        return SweepPayload.from_json(self.job.payload).runs
 
     @property
     def state(self) -> str:
@@ -88,80 +101,104 @@ class Sweep:
 
 @dataclass(frozen=True)
 class Sweeps:
+    database: Database
     datasets: Datasets
     algorithms: Algorithms
     queue: Jobs
 
     def submit(self, algorithms: Sequence[str], datasets: Sequence[str] | None, plan: SweepPlan) -> int:
-        """No datasets means all of them."""
+        """No datasets means all of them. If the very same sweep is active, its id is returned."""
+        payload, parts = self._planned(algorithms, datasets, plan)
+        with self.database.write() as connection:
+            jobs.lock(connection)
+            sweep_id = _queue_once(connection, payload, parts)
+        self.queue.wake()
+        return sweep_id
+
+    def resume(self, sweep_id: int) -> int:
+        """As a new sweep in the old one's place. It passes over the runs that are stored.
+
+        Asking again gives that same sweep, while it is active or once it has made all the runs.
+        """
+        old = self.get(sweep_id).job
+        if old.active:
+            return sweep_id
+        asked = SweepPayload.from_json(old.payload)
+        payload, parts = self._planned(asked.algorithms, asked.datasets, SweepPlan.from_json(old.payload))
+        with self.database.write() as connection:
+            jobs.lock(connection)
+            last = _described(connection, jobs.last_successor(connection, sweep_id))
+            is_complete = last.state == "done" and last.total == payload.runs
+            if last.job.id != sweep_id and (last.job.active or is_complete):
+                return last.job.id
+            new_id = _queue_once(connection, payload, parts)
+            jobs.supersede(connection, last.job.id, new_id)
+        self.queue.wake()
+        return new_id
+
+    def get(self, sweep_id: int) -> Sweep:
+        job = self.queue.get(sweep_id)
+        if job.kind != JobKind.SWEEP:
+            raise NotFoundError(f"Job {sweep_id} is not a sweep.")
+        with self.database.read() as connection:
+            return _described(connection, job)
+
+    def recent(self) -> list[Sweep]:
+        """Newest first."""
+        with self.database.read() as connection:
+            listed = jobs.recent(connection, JobKind.SWEEP, LISTED_ENDED)
+            return [_described(connection, job) for job in reversed(listed)]
+
+    def _planned(
+        self, algorithms: Sequence[str], datasets: Sequence[str] | None, plan: SweepPlan
+    ) -> tuple[SweepPayload, Parts]:
         if not algorithms:
             raise InputError("Choose at least one algorithm.")
         learners = {
             each.name: each for each in (self.algorithms.runnable(name).learner for name in algorithms)
         }
-        sizes = {name: len(plan.variations(learner)) for name, learner in learners.items()}
         records = sorted(self.datasets.with_rows(datasets), key=cost)
-        each = sum(sizes.values())
+        each = sum(len(plan.variations(learner)) for learner in learners.values())
         if (total := each * len(records)) > MAX_RUNS:
             raise InputError(f"That would be {total:,} runs, and a sweep may have {MAX_RUNS:,}. Split it up.")
         step = max(PART_RUNS, math.ceil(total / MOST_PARTS))
-        shared = asdict(plan) | {"algorithms": list(learners)}
-        parts = [
-            (shared | {"start": start, "runs": min(step, each - start)}, record.id)
-            for record in records
+        shared: Json = plan.to_json() | {"algorithms": tuple(learners)}
+        stretches = [
+            SweepPartPayload(**shared, start=start, runs=min(step, each - start)).to_json()
             for start in range(0, each, step)
         ]
-        with self.datasets.database.write() as connection:
-            payload = shared | {"datasets": list(datasets or ()), "runs": total}
-            sweep_id = jobs.submit_batch(connection, (KIND, payload), PART, parts, SWEEP)
-        self.queue.wake()
-        return sweep_id
+        payload = SweepPayload(**shared, datasets=tuple(datasets or ()), runs=total)
+        return payload, [(stretch, record.id) for record in records for stretch in stretches]
 
-    def resume(self, sweep_id: int) -> int:
-        """As a new sweep in the old one's place. It passes over the runs that are stored."""
-        old = self.get(sweep_id).job
-        if old.active:
-            return sweep_id
-        new = self.submit(
-            old.payload["algorithms"], old.payload["datasets"], SweepPlan.from_json(old.payload)
-        )
-        self.queue.dismiss(sweep_id)
-        return new
 
-    def get(self, sweep_id: int) -> Sweep:
-        job = self.queue.get(sweep_id)
-        if job.kind != KIND:
-            raise NotFoundError(f"Job {sweep_id} is not a sweep.")
-        return self._described(job)
+def _queue_once(connection: Connection, payload: SweepPayload, parts: Parts) -> int:
+    parent = JobKind.SWEEP, payload.to_json()
+    return jobs.twin(connection, *parent) or jobs.submit_batch(
+        connection, parent, JobKind.SWEEP_PART, parts, Priority.LOWEST
+    )
 
-    def recent(self) -> list[Sweep]:
-        """Newest first."""
-        with self.datasets.database.read() as connection:
-            listed = jobs.recent(connection, KIND, LISTED_ENDED)
-        return [self._described(job) for job in reversed(listed)]
 
-    def _described(self, job: JobRecord) -> Sweep:
-        with self.datasets.database.read() as connection:
-            return Sweep(job, *jobs.tally(connection, job.id))
+def _described(connection: Connection, job: JobRecord) -> Sweep:
+    return Sweep(job, *jobs.tally(connection, job.id))
 
 
 def run_part(attempt: Attempt) -> Keep:
-    claim = attempt.claim
+    claim, database = attempt.claim, attempt.database
     if claim.dataset_id is None:
         raise StoppedError
-    part, plan = claim.payload, SweepPlan.from_json(claim.payload)
-    runnables = map(Algorithms(attempt.database).runnable, part["algorithms"])
+    part = SweepPartPayload.from_json(claim.payload)
+    runnables = map(Algorithms(database).runnable, part.algorithms)
     planned = [
-        (runnable, variation) for runnable in runnables for variation in plan.variations(runnable.learner)
+        (runnable, variation) for runnable in runnables for variation in part.variations(runnable.learner)
     ]
-    setups = [runnable.make(*variation) for runnable, variation in planned[part["start"] :][: part["runs"]]]
+    setups = [runnable.make(*variation) for runnable, variation in planned[part.start :][: part.runs]]
     progress = {"done": 0}
     report = partial(attempt.report, progress)
     # A process that has imported a user's module would not see that it was edited.
     with Sandbox(BACKGROUND) as fresh:
         sandbox = fresh if any(setup.learner.origin == "user" for setup in setups) else attempt.sandbox
         runs = MissingRuns(
-            Datasets(attempt.database, PAPER_SPACE), claim.dataset_id, sandbox, time_limit=plan.time_limit
+            database, Datasets(database, PAPER_SPACE), claim.dataset_id, sandbox, time_limit=part.time_limit
         )
         for _ in runs.make(setups, poll=report):
             progress["done"] += 1

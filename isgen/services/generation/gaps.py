@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -14,26 +14,41 @@ from isgen.errors import InputError
 from isgen.generator import Generated, Request, coverage, plan_gaps
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
-from isgen.services.generation.generator import KIND as SEARCH
 from isgen.services.generation.generator import Generator, aimed, gap_name
+from isgen.services.generation.searches import GenerateJob
 from isgen.services.generation.suites import Suites
-from isgen.services.jobs.queue import BATCH, INTERACTIVE
+from isgen.services.jobs.kinds import JobKind, Priority
+from isgen.services.jobs.payload import Payload
+from isgen.services.jobs.queue import Jobs
 from isgen.services.spaces.space_records import measurable_space
 from isgen.store import Database
 from isgen.store.jobs import jobs
 from isgen.store.records import ACTIVE_STATES, JobRecord, JobState, Json
 from isgen.suites.command import gaps_command
 from isgen.suites.writing import Provenance
+from isgen.validation import shown
 
-KIND = "gaps"
 MAX_GAPS = 200
 COVERAGES_KEPT = 64
 
 Outline = Sequence[Point]
 
 
+class BatchPayload(Payload):
+    """Its searches are its children. This is what its coverage and its suite's command come from."""
+
+    space: str
+    region: str
+    """As hexadecimal WKB."""
+    known: list[Point]
+    coverage_before: float
+    within: list[Point] | None = None
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Plan:
+    """The targets that would fill the map's gaps, before any search has run."""
+
     requests: tuple[Request, ...]
     """One for each target, with its seed."""
     targets: tuple[Point, ...]
@@ -46,6 +61,8 @@ class Plan:
 
 @dataclass(frozen=True, kw_only=True)
 class FilledGaps:
+    """The datasets that were generated for a plan, and the coverage that they add."""
+
     generated: tuple[Generated, ...]
     dataset_ids: tuple[int, ...]
     """Empty unless the datasets were kept."""
@@ -55,13 +72,22 @@ class FilledGaps:
 
 @dataclass(frozen=True, kw_only=True)
 class Batch:
+    """A job that fills gaps, with how far it has come. Removing a dataset does not undo what it reports."""
+
     id: int
     state: JobState
     space: str
+    request: Request
+    """That of its first search."""
     total: int
     waiting: tuple[Point, ...]
     """The targets of the searches that have not ended."""
+    searching: tuple[GenerateJob, ...] = field(default=(), hash=False)
+    """The searches that are running now."""
     dataset_ids: tuple[int, ...]
+    """The datasets that it made and that are still stored."""
+    deleted: int = 0
+    """How many more it made, which have been removed since."""
     reached: int
     failed: int
     error: str | None
@@ -80,23 +106,29 @@ class Batch:
 
     @property
     def made(self) -> int:
-        return len(self.dataset_ids)
+        return len(self.dataset_ids) + self.deleted
 
 
 class Gaps:
-    """A request gives the sizes, method, space and first seed. What it aims at is ignored."""
+    """The service that fills the map's emptiest spots with generated datasets.
 
-    def __init__(self, database: Database, datasets: Datasets, generator: Generator, suites: Suites) -> None:
+    A request gives the sizes, method, space and first seed. What it aims at is ignored.
+    """
+
+    def __init__(
+        self, database: Database, datasets: Datasets, generator: Generator, suites: Suites, queue: Jobs
+    ) -> None:
         self._database = database
         self._datasets = datasets
         self._generator = generator
         self._suites = suites
+        self._queue = queue
         self._cached_coverage = lru_cache(COVERAGES_KEPT)(self._coverage)
 
     def plan(self, request: Request, count: int, within: Outline | None = None) -> Plan:
         """The emptiest spots within reach. One that a job is already aiming at counts as taken."""
         if isinstance(count, bool) or count not in range(1, MAX_GAPS + 1):
-            raise InputError(f"The number of datasets must be from 1 to {MAX_GAPS}, not {count!r}.")
+            raise InputError(f"The number of datasets must be from 1 to {MAX_GAPS}, not {shown(count)}.")
         known = self._datasets.points(measurable_space(self._database, request.space)).z
         taken = np.vstack([known, *self._active_targets(request.space)])
         reach = self._generator.reach(request)
@@ -149,31 +181,31 @@ class Gaps:
     def submit(self, request: Request, count: int, within: Outline | None = None) -> int:
         """Queue a search for each spot under one job, and return that job's id."""
         plan = self.plan(request, count, within)
-        payload = {
-            "space": request.space,
-            "region": shapely.to_wkb(plan.region, hex=True),
-            "known": plan.known.tolist(),
-            "coverage_before": plan.coverage_before,
-            "within": None if within is None else np.array(within, dtype=np.float64).tolist(),
-        }
+        payload = BatchPayload(
+            space=request.space,
+            region=shapely.to_wkb(plan.region, hex=True),
+            known=plan.known.tolist(),
+            coverage_before=plan.coverage_before,
+            within=None if within is None else np.array(within, dtype=np.float64).tolist(),
+        )
         with self._database.write() as connection:
             jobs.check_room(connection, len(plan.requests) + 1)
-            batch_id = jobs.submit(connection, KIND, payload, INTERACTIVE)
+            batch_id = jobs.submit(connection, JobKind.GAPS, payload.to_json(), Priority.IMMEDIATE)
             for each in plan.requests:
-                jobs.submit(connection, SEARCH, each.to_json(), BATCH, batch_id)
-        self._generator.queue.wake()
+                jobs.submit(connection, JobKind.GAP, each.to_json(), Priority.LOW, batch_id)
+        self._queue.wake()
         return batch_id
 
     def get(self, batch_id: int) -> Batch:
-        job = self._generator.queue.get(batch_id)
-        if job.kind != KIND:
+        job = self._queue.get(batch_id)
+        if job.kind != JobKind.GAPS:
             raise NotFoundError(f"Job {batch_id} is not a batch.")
         return self._batch(job)
 
     def batches(self, finished: int = 5) -> list[Batch]:
         """The active batches and the last few to finish, newest first."""
         with self._database.read() as connection:
-            records = jobs.recent(connection, KIND, finished)
+            records = jobs.recent(connection, JobKind.GAPS, finished)
         return [self._batch(record) for record in reversed(records)]
 
     def manifest(self, dataset_ids: Sequence[int], format: str = "csv") -> list[Json]:
@@ -183,14 +215,12 @@ class Gaps:
         """As a suite. By default its command is one for as many gaps in the whole map."""
         if command is None and dataset_ids:
             command = gaps_command(self._request_of(dataset_ids[0]), len(dataset_ids), None, format)
-        return self._suites.pack(self.names(dataset_ids), Provenance(command or ""), format_named(format))
+        names = self.names(dataset_ids)
+        return self._suites.pack(names, Provenance(command or ""), format_named(format)).archive
 
     def batch_archive(self, batch_id: int, format: str = "csv") -> bytes:
         batch = self.get(batch_id)
-        with self._database.read() as connection:
-            first = jobs.children(connection, batch_id)[0]
-        within = self._generator.queue.get(batch_id).payload.get("within")
-        command = gaps_command(Request.from_json(first.payload), batch.total, within, format.lower())
+        command = gaps_command(batch.request, batch.total, self._payload(batch_id).within, format.lower())
         return self.archive(batch.dataset_ids, format, command)
 
     def names(self, dataset_ids: Sequence[int]) -> dict[int, str]:
@@ -208,31 +238,39 @@ class Gaps:
 
     def _active_targets(self, space: str) -> list[Point]:
         with self._database.read() as connection:
-            records = jobs.active(connection, SEARCH)
+            records = [*jobs.active(connection, JobKind.GENERATE), *jobs.active(connection, JobKind.GAP)]
         searches = map(self._generator.described, records)
         return [each.target for each in searches if each.target and each.request.space == space]
 
     def _batch(self, job: JobRecord) -> Batch:
         with self._database.read() as connection:
             searches = jobs.children(connection, job.id)
-        made = {each.dataset_id: each.progress or {} for each in searches if each.dataset_id}
-        positions = tuple(tuple(progress["z"]) for progress in made.values())
+        made = [each for each in searches if each.state == "done"]
+        outcomes = [each.progress or {} for each in made]
+        stored = tuple(each.dataset_id for each in made if each.dataset_id)
+        payload = BatchPayload.from_json(job.payload)
         errors = [each.error for each in searches if each.state == "failed"]
         started = any(each.state != "queued" for each in searches)
         return Batch(
             id=job.id,
             state="running" if job.state == "queued" and started else job.state,
-            space=job.payload["space"],
+            space=payload.space,
+            request=Request.from_json(searches[0].payload),
             total=len(searches),
             waiting=tuple(tuple(each.payload["target"]) for each in searches if each.active),
-            dataset_ids=tuple(made),
-            reached=sum(progress["reached"] for progress in made.values()),
+            searching=tuple(self._generator.described(each) for each in searches if each.state == "running"),
+            dataset_ids=stored,
+            deleted=len(made) - len(stored),
+            reached=sum(outcome["reached"] for outcome in outcomes),
             failed=len(errors),
             error=next(iter(errors), None),
-            coverage_before=job.payload["coverage_before"],
-            coverage_after=self._cached_coverage(job.id, positions),
+            coverage_before=payload.coverage_before,
+            coverage_after=self._cached_coverage(job.id, tuple(tuple(each["z"]) for each in outcomes)),
         )
 
     def _coverage(self, batch_id: int, made: tuple[Point, ...]) -> float:
-        planned = self._generator.queue.get(batch_id).payload
-        return coverage(np.array([*planned["known"], *made]), shapely.from_wkb(planned["region"]))
+        planned = self._payload(batch_id)
+        return coverage(np.array([*planned.known, *made]), shapely.from_wkb(planned.region))
+
+    def _payload(self, batch_id: int) -> BatchPayload:
+        return BatchPayload.from_json(self._queue.get(batch_id).payload)

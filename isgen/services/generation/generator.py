@@ -1,60 +1,39 @@
 """Generating a dataset and keeping it, at once or as a job."""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 from sqlalchemy import Connection
 
 from isgen.arrays import Point
-from isgen.data import Dataset, pack
-from isgen.errors import InputError
-from isgen.generator import DuelReport, Generated, Progress, Reach, Request, Search, Series, reach
+from isgen.data import Dataset
+from isgen.generator import Generated, Reach, Request, Search, reach
 from isgen.generator.request import aim_at
-from isgen.generator.search.objective import Objective
-from isgen.services.datasets.figures import figures_of
-from isgen.services.experiments.algorithms import Algorithms
-from isgen.services.jobs.attempt import Attempt
-from isgen.services.jobs.queue import (
-    BATCH,
-    BATCH_FOLLOW_UP,
-    DUEL,
-    FOLLOW_UP,
-    INTERACTIVE,
-    Jobs,
-    queue_evaluation,
+from isgen.services.generation.keeping import keeper
+from isgen.services.generation.searches import (
+    GenerateJob,
+    generate_job,
+    job_search,
+    new_search,
+    ready_to_queue,
+    run_reporting,
 )
+from isgen.services.jobs.attempt import Attempt
+from isgen.services.jobs.kinds import JobKind, Priority
+from isgen.services.jobs.queue import Jobs
 from isgen.services.spaces.space_records import measurable_space
-from isgen.space import PAPER_SPACE
 from isgen.store import Database, space_rows
-from isgen.store.datasets import dataset_changes, recipes
-from isgen.store.jobs import jobs, uploads
+from isgen.store.jobs import jobs
 from isgen.store.jobs.claims import Keep
-from isgen.store.records import Generation, JobRecord, Json
+from isgen.store.records import JobRecord
 
-KIND = "generate"
-HISTORY_LENGTH = 60
 REACHES_KEPT = 64
 
 
-@dataclass(frozen=True, kw_only=True)
-class GenerateJob(JobRecord):
-    request: Request
-    target: Point | None
-    history: tuple[Progress, ...]
-    """A sample of the search's improvements, oldest first, ending with where it stands."""
-    reached: bool = False
-    duel: DuelReport | None = None
-    warning: str | None = None
-    """What a running search could say from the start."""
-
-    @property
-    def best(self) -> Progress | None:
-        return self.history[-1] if self.history else None
-
-
 class Generator:
+    """The service that generates single datasets, here or through a worker, and stores them."""
+
     like = staticmethod(aim_at)
 
     def __init__(self, database: Database, queue: Jobs) -> None:
@@ -64,38 +43,30 @@ class Generator:
 
     def search(self, request: Request, original: Dataset | None = None) -> Search:
         """``original`` is the table that the request of a look-alike names."""
-        return _search(self.database, request, original)
+        return new_search(self.database, request, original)
 
     def submit(self, request: Request, original: Dataset | None = None) -> int:
         """Queue a search. Its seed is fixed here, so that a second attempt gives the same table."""
-        seeded = self.search(request, original).request
-        if original is None:
-            return self.queue.submit(KIND, seeded.to_json(), priority=DUEL if request.favour else INTERACTIVE)
-        return self.queue.submit_with_table(KIND, seeded.to_json(), original, priority=DUEL)
+        request = ready_to_queue(self.database, request, original)
+        priority = Priority.HIGH if request.favour or request.original else Priority.IMMEDIATE
+        return self.queue.submit(JobKind.GENERATE, request.to_json(), priority=priority, table=original)
 
     def jobs(self, finished: int = 20) -> list[GenerateJob]:
         """The active searches and the last few to finish, newest first, without those of batches."""
         with self.database.read() as connection:
-            records = jobs.recent(connection, KIND, finished)
+            records = jobs.recent(connection, JobKind.GENERATE, finished)
         return [self.described(record) for record in reversed(records)]
 
     def unlisted(self) -> int:
         """How many more searches are queued than ``jobs`` gives."""
         with self.database.read() as connection:
-            return max(jobs.count_queued(connection, KIND) - jobs.LISTED_QUEUED, 0)
+            return max(jobs.count_queued(connection, JobKind.GENERATE) - jobs.LISTED_QUEUED, 0)
 
     def keep(self, generated: Generated, *, in_batch: bool = False) -> int:
         """Store the result of a search that ran here, and return its id."""
-        keep = _keeper(generated, None, gap_name(generated.request) if in_batch else None)
+        keep = _gap_keeper(generated) if in_batch else keeper(generated, evaluation=Priority.NORMAL)
         with self.database.write() as connection:
             return keep(connection)
-
-    def keep_series(self, series: Series, members: Sequence[Generated]) -> dict[int, str]:
-        """Store all the members or none, and return their names in a suite by their ids."""
-        names = [series.name(value) for value in series.values]
-        keepers = [_keeper(member, None, name) for member, name in zip(members, names, strict=True)]
-        with self.database.write() as connection:
-            return {keep(connection): name for keep, name in zip(keepers, names, strict=True)}
 
     def reach(self, request: Request) -> Reach:
         """The part of its space that the request's sizes can get to, whatever it aims at."""
@@ -106,29 +77,10 @@ class Generator:
         )
 
     def described(self, job: JobRecord) -> GenerateJob:
-        request, progress = Request.from_json(job.payload), job.progress or {}
-        steps = progress.get("history", ())
-        return GenerateJob(
-            **vars(job),
-            request=request,
-            target=self._target(request),
-            history=tuple(Progress(count, mse, (z1, z2), gap) for count, mse, z1, z2, gap in steps),
-            reached=progress.get("reached", False),
-            duel=DuelReport(**progress["duel"]) if progress.get("duel") else None,
-            warning=progress.get("warning"),
-        )
+        return generate_job(self.database, job, Request.from_json(job.payload))
 
     def _reach(self, request: Request, _spaces: str) -> Reach:
         return reach(request, measurable_space(self.database, request.space))
-
-    def _target(self, request: Request) -> Point | None:
-        if request.features is None:
-            return request.target
-        try:
-            space = measurable_space(self.database, request.space)
-        except InputError:  # The space has been removed, and the job is still listed.
-            space = PAPER_SPACE
-        return Objective.of(request, space).target
 
 
 def aimed(request: Request, target: Point) -> Request:
@@ -140,71 +92,23 @@ def gap_name(request: Request) -> str:
     return f"gap-{request.seed}"
 
 
-def _search(database: Database, request: Request, original: Dataset | None) -> Search:
-    space = measurable_space(database, request.space)
-    if not (request.favour and request.over):
-        return Search(request, space, original=original)
-    (favour, first), (over, second) = map(Algorithms(database).contestant, (request.favour, request.over))
-    return Search(replace(request, favour=favour, over=over), space, (first, second))
-
-
 def run_job(attempt: Attempt) -> Keep:
-    request, job_id = Request.from_json(attempt.claim.payload), attempt.claim.job_id
-    search = _search(attempt.database, request, None if request.original is None else attempt.table())
-    history: list[Progress] = []
-    warning = {"warning": search.warning} if search.warning else {}
-    if warning:
-        attempt.report(warning)
-    for progress in search.steps():
-        if attempt.report_is_due or not history or _standing(progress) != _standing(history[-1]):
-            attempt.report(warning | _record(history, progress))
-    generated = search.result()
-    duel = generated.duel
-    last = Progress(generated.evaluations, generated.mse, generated.z, duel.gap if duel else None)
-    in_batch = attempt.claim.priority == BATCH
-    outcome = {"z": generated.z, "reached": generated.reached, "duel": duel and asdict(duel)}
-    # This is no report, at which the job might give way and lose all of its work. A batch is read whole at
-    # every poll, so its searches do not keep their histories.
-    attempt.progress = outcome if in_batch else outcome | _record(history, last)
-    return _keeper(generated, job_id, gap_name(request) if in_batch else None)
+    return keeper(_searched(attempt), evaluation=Priority.NORMAL, job_id=attempt.claim.job_id)
 
 
-def _standing(progress: Progress) -> tuple[float | None, float | None]:
-    return progress.mse, progress.gap
+def run_gap(attempt: Attempt) -> Keep:
+    generated = _searched(attempt)
+    # A batch is read whole at every poll, so its searches do not keep their histories.
+    attempt.progress = {"z": generated.z, "reached": generated.reached}
+    return _gap_keeper(generated, attempt.claim.job_id)
 
 
-def _record(history: list[Progress], progress: Progress) -> Json:
-    """Add a step to the history, which stays short and evenly spread, and return that as JSON."""
-    if len(history) > 1 and _standing(history[-1]) == _standing(history[-2]):
-        history.pop()  # It only showed that the search was still going.
-    if all(figure is None or math.isfinite(figure) for figure in _standing(progress)):
-        history.append(progress)
-    if len(history) > HISTORY_LENGTH:
-        inner = range(1, len(history) - 1)
-        del history[min(inner, key=lambda i: history[i + 1].evaluations - history[i - 1].evaluations)]
-    return {"history": [(step.evaluations, step.mse, *step.z, step.gap) for step in history]}
+def _searched(attempt: Attempt) -> Generated:
+    search = job_search(attempt, Request.from_json(attempt.claim.payload))
+    # This is no report, at which the job might give way and lose all of its work.
+    generated, attempt.progress = run_reporting(attempt, search)
+    return generated
 
 
-def _keeper(generated: Generated, job_id: int | None, suite_name: str | None) -> Callable[[Connection], int]:
-    """Pack the table and its recipe now, so that the write lock is held only for the inserts."""
-    details = Generation(
-        request=generated.request,
-        target=generated.target,
-        mse=generated.mse,
-        evaluations=generated.evaluations,
-        seconds=generated.seconds,
-        duel=generated.duel,
-        quality=generated.quality,
-    )
-    figures = replace(figures_of(generated.dataset, generated.measurement), notes=generated.notes)
-    table, recipe = pack(generated.dataset), recipes.pack(generated.recipe.to_text())
-
-    def keep(connection: Connection) -> int:
-        dataset_id = dataset_changes.add_generated(connection, figures, table, details, suite_name)
-        recipes.add(connection, dataset_id, recipe)
-        queue_evaluation(connection, dataset_id, job_id, BATCH_FOLLOW_UP if suite_name else FOLLOW_UP)
-        if job_id is not None:
-            uploads.remove(connection, job_id)
-        return dataset_id
-
-    return keep
+def _gap_keeper(generated: Generated, job_id: int | None = None) -> Callable[[Connection], int]:
+    return keeper(generated, evaluation=Priority.LOWER, name=gap_name(generated.request), job_id=job_id)

@@ -15,6 +15,8 @@ from isgen.store.records import ModelStudy
 
 @dataclass(frozen=True)
 class Recipes:
+    """The service that gives a stored generated dataset's recipe, and fresh samples from it."""
+
     database: Database
     datasets: Datasets
 

@@ -1,13 +1,16 @@
-"""Stored generated datasets as a suite, and the series that make one."""
+"""Stored generated datasets as a suite."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 from isgen.data import Format
 from isgen.errors import InputError
 from isgen.experiments.metrics import METRICS
 from isgen.experiments.naming import setups_named
+from isgen.generator import Recipe
 from isgen.generator.model.challenges import CHALLENGE_NAMES
+from isgen.generator.model.table import Heading
 from isgen.generator.quality import judge
 from isgen.learners import ALGORITHMS
 from isgen.services.datasets.datasets import Datasets
@@ -15,6 +18,7 @@ from isgen.services.experiments.evaluator import Evaluator
 from isgen.services.experiments.results import Results
 from isgen.services.generation.recipes import Recipes
 from isgen.services.spaces.space_records import measurable_space
+from isgen.store import Database
 from isgen.store.records import Json
 from isgen.suites.writing import Provenance, pack_suite
 
@@ -22,15 +26,21 @@ Names = Mapping[int, str]
 """Each member's name in the suite, by its dataset's id. The stored name may differ, if that one was taken."""
 
 
+class PackedSuite(NamedTuple):
+    manifest: list[Json]
+    archive: bytes
+
+
 @dataclass(frozen=True)
 class Suites:
+    database: Database
     datasets: Datasets
     recipes: Recipes
     results: Results
     evaluator: Evaluator
 
     def manifest(self, names: Names, file_format: Format) -> list[Json]:
-        return [self._entry(dataset_id, name, file_format) for dataset_id, name in names.items()]
+        return [self._entry(each, name, self.recipes.get(each), file_format) for each, name in names.items()]
 
     def run_baselines(self, dataset_ids: Sequence[int], on_run: Callable[[str], None]) -> None:
         records = [self.datasets.get(dataset_id) for dataset_id in dataset_ids]
@@ -40,13 +50,17 @@ class Suites:
 
     def pack(
         self, names: Names, provenance: Provenance, file_format: Format, *, baselines: bool = True
-    ) -> bytes:
+    ) -> PackedSuite:
         """With the baselines that are stored. It waits for none."""
         if not names:
-            raise InputError("The batch has no datasets to download.")
-        contents = ((self.datasets.table(each), self.recipes.text(each)) for each in names)
+            raise InputError("There are no datasets to download.")
+        texts = {each: self.recipes.text(each) for each in names}
+        manifest = [
+            self._entry(each, names[each], Recipe.from_text(texts[each]), file_format) for each in names
+        ]
+        contents = ((self.datasets.table(each), texts[each]) for each in names)
         errors = self._baselines(names) if baselines else []
-        return pack_suite(self.manifest(names, file_format), contents, errors, provenance, file_format)
+        return PackedSuite(manifest, pack_suite(manifest, contents, errors, provenance, file_format))
 
     def _baselines(self, names: Names) -> list[Json]:
         rows = [
@@ -59,14 +73,14 @@ class Suites:
         ]
         return rows if any(row["status"] != "missing" for row in rows) else []
 
-    def _entry(self, dataset_id: int, name: str, file_format: Format) -> Json:
+    def _entry(self, dataset_id: int, name: str, recipe: Recipe, file_format: Format) -> Json:
         record = self.datasets.get(dataset_id)
         if (made := record.generation) is None:
             raise InputError(f"{record.name!r} was not generated, so it cannot be part of a suite.")
-        request, table = made.request, self.datasets.table(dataset_id)
-        z1, z2 = self.datasets.get(dataset_id, measurable_space(self.datasets.database, request.space)).z
+        request = made.request
+        z1, z2 = self.datasets.get(dataset_id, measurable_space(self.database, request.space)).z
         target_z1, target_z2 = made.target or (None, None)
-        quality = made.quality or judge(table).quality
+        quality = made.quality or judge(self.datasets.table(dataset_id)).quality
         return {
             "name": name,
             "file": f"datasets/{name}{file_format.suffix}",
@@ -85,8 +99,8 @@ class Suites:
             "seed": request.seed,
             **record.features,
             "folds": f"folds/{name}.csv",
-            "class_column": table.class_name,
+            "class_column": Heading.of(recipe.model, recipe.challenges, recipe.schema).class_name,
             **asdict(quality) | {"warnings": " ".join(quality.warnings)},
-            "bayes_error": self.recipes.bayes_error(dataset_id),
+            "bayes_error": made.study.bayes_error if made.study else recipe.bayes_error(),
             **{challenge: getattr(request, challenge) for challenge in CHALLENGE_NAMES},
         }

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from isgen.data import Dataset, unpack
 from isgen.experiments.sandbox import Sandbox
-from isgen.services.jobs.queue import INTERACTIVE
+from isgen.services.jobs.kinds import Priority
 from isgen.store import Database
 from isgen.store.jobs import claims, uploads
 from isgen.store.jobs.claims import Keep
@@ -39,11 +39,14 @@ class Attempt:
 
     def table(self) -> Dataset:
         """The one that the job was submitted with."""
+        return unpack(self.packed_table())
+
+    def packed_table(self) -> bytes:
         with self.database.read() as connection:
             packed = uploads.packed_table(connection, self.claim.job_id)
         if packed is None:
             raise StoppedError
-        return unpack(packed)
+        return packed
 
     def report(self, progress: Json) -> None:
         """Call this often: it writes ten times a second at most, and raises when the job should stop."""
@@ -52,7 +55,7 @@ class Attempt:
             return
         with self.database.write() as connection:
             wanted = claims.report(connection, self.claim, progress)
-            yields = wanted and self.claim.priority < INTERACTIVE
+            yields = wanted and self.claim.priority < Priority.IMMEDIATE
             urgent = claims.give_way(connection, self.claim, self.claim.priority + 1) if yields else None
         if not wanted:
             raise StoppedError

@@ -7,56 +7,73 @@ from sqlalchemy import Connection
 
 from isgen.data import Dataset, pack
 from isgen.services.errors import NotFoundError
+from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.store import Database
 from isgen.store.jobs import jobs, uploads, workers
 from isgen.store.jobs.claims import Keep
 from isgen.store.records import JobRecord, Json, WorkerStatus
 
-INTERACTIVE = 100
-"""The priority of a job that somebody is waiting for. Higher goes first."""
-DUEL = 75
-"""A job below ``INTERACTIVE`` gives way to any above it, so it must be safe to run again."""
-FOLLOW_UP = 50
-BATCH = 25
-BATCH_FOLLOW_UP = 10
-SWEEP = 5
-EVALUATE = "evaluate"
-
 
 def queue_evaluation(
-    connection: Connection, dataset_id: int, parent_id: int | None = None, priority: int = FOLLOW_UP
+    connection: Connection,
+    dataset_id: int,
+    parent_id: int | None = None,
+    priority: Priority = Priority.NORMAL,
 ) -> int:
     """Call this in the transaction that stores the dataset, so that none is ever left without."""
-    return jobs.submit(connection, EVALUATE, {}, priority, parent_id, dataset_id)
+    return jobs.submit(connection, JobKind.EVALUATE, {}, priority, parent_id, dataset_id)
 
 
-def close_batch(_attempt: object) -> Keep:
-    """A batch is claimed only after its last child, when all that is left is to mark it done."""
+def close_parent(_attempt: object) -> Keep:
+    """A parent is claimed only after its last child, when all that is left is to mark it done."""
     return lambda connection: None
 
 
 @dataclass(frozen=True)
 class Jobs:
+    """The queue of jobs: submit, look up, cancel or dismiss one of any kind."""
+
     database: Database
     wake: Callable[[], None]
 
-    def submit(self, kind: str, payload: Json, *, priority: int, parent_id: int | None = None) -> int:
+    def submit(
+        self,
+        kind: str,
+        payload: Json,
+        *,
+        priority: int,
+        parent_id: int | None = None,
+        table: Dataset | None = None,
+        unless_active: Json | None = None,
+    ) -> int:
+        """Queue a job, and return its id.
+
+        A ``table`` travels through the database, so the worker needs no shared disk. If an active job of
+        this kind has all of ``unless_active`` in its payload, that job's id is returned instead.
+        """
+        packed = None if table is None else pack(table)
         with self.database.write() as connection:
+            if unless_active is not None:
+                jobs.lock(connection)
+                if twin := jobs.twin(connection, kind, unless_active):
+                    return twin
             jobs.check_room(connection)
             job_id = jobs.submit(connection, kind, payload, priority, parent_id)
+            if packed is not None:
+                uploads.sweep(connection)
+                uploads.stage(connection, job_id, packed)
         self.wake()
         return job_id
 
-    def submit_with_table(self, kind: str, payload: Json, table: Dataset, *, priority: int) -> int:
-        """The table travels through the database, so the worker needs no shared disk."""
-        packed = pack(table)
-        with self.database.write() as connection:
-            jobs.check_room(connection)
-            uploads.sweep(connection)
-            job_id = jobs.submit(connection, kind, payload, priority)
-            uploads.stage(connection, job_id, packed)
-        self.wake()
-        return job_id
+    def version(self) -> str:
+        """Changes whenever a job is submitted, starts, ends, is asked to cancel or is dismissed."""
+        with self.database.read() as connection:
+            return jobs.version(connection)
+
+    def running_kinds(self) -> set[str]:
+        """The kinds of the jobs that are queued or running."""
+        with self.database.read() as connection:
+            return jobs.active_kinds(connection)
 
     def get(self, job_id: int) -> JobRecord:
         with self.database.read() as connection:

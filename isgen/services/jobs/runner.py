@@ -8,26 +8,28 @@ from isgen.errors import IsgenError
 from isgen.experiments.sandbox import BACKGROUND, Sandbox
 from isgen.services.datasets import uploads
 from isgen.services.experiments import evaluator, stored_runs, sweeps
-from isgen.services.generation import gaps, generator
+from isgen.services.generation import generator, series
 from isgen.services.jobs.attempt import Attempt, GaveWayError, Handler, StoppedError
-from isgen.services.jobs.queue import EVALUATE, close_batch
+from isgen.services.jobs.kinds import JobKind
+from isgen.services.jobs.queue import close_parent
 from isgen.store import Database, StorageError
 from isgen.store.jobs import claims, jobs, workers
 from isgen.store.records import Claim, JobState, WorkerState
 
 HANDLERS: Mapping[str, Handler] = MappingProxyType(
     {
-        generator.KIND: generator.run_job,
-        EVALUATE: evaluator.run_job,
-        gaps.KIND: close_batch,
-        sweeps.KIND: close_batch,
-        sweeps.PART: sweeps.run_part,
-        stored_runs.VERIFY: stored_runs.run_verification,
-        stored_runs.SCORE: stored_runs.run_scoring,
-        uploads.KIND: uploads.run_job,
+        JobKind.GENERATE: generator.run_job,
+        JobKind.GAPS: close_parent,
+        JobKind.GAP: generator.run_gap,
+        JobKind.SERIES: series.run_job,
+        JobKind.EVALUATE: evaluator.run_job,
+        JobKind.SWEEP: close_parent,
+        JobKind.SWEEP_PART: sweeps.run_part,
+        JobKind.VERIFY: stored_runs.run_verification,
+        JobKind.SCORE: stored_runs.run_scoring,
+        JobKind.ADD: uploads.run_job,
     }
 )
-"""Every kind of job."""
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,10 @@ from isgen.arrays import Floats
 from isgen.errors import InputError
 from isgen.experiments.metrics import Metric
 from isgen.features import FEATURES
-from isgen.services.services import Services
+from isgen.services.datasets.datasets import Datasets
+from isgen.services.experiments.algorithms import Algorithms
+from isgen.services.experiments.results import Results
+from isgen.services.spaces.analysis import Analysis
 from isgen.space.footprints.goodness import GoodRule
 from isgen.space.ranks import Comparison, HeadToHead
 from isgen.text import chosen, counted
@@ -37,17 +40,20 @@ class Loss(NamedTuple):
 class Findings:
     def __init__(
         self,
-        services: Services,
+        analysis: Analysis,
+        algorithms: Algorithms,
+        datasets: Datasets,
+        results: Results,
         name: str,
         metric: Metric = "weighted_error",
         threshold: float = 0.2,
         *,
         generated: bool = False,
     ) -> None:
-        self.study = study = services.analysis.study(population="all" if generated else "real", metric=metric)
+        self.study = study = analysis.study(population="all" if generated else "real", metric=metric)
         self.name = chosen(name, study.algorithms, "algorithm on the map named")
         self.metric, self.generated, self.rule = metric, generated, GoodRule(threshold=threshold)
-        self.added = services.algorithms.added()
+        self.added = algorithms.added()
         tried = study.tried[:, study.algorithms.index(self.name)]
         usual = study.tried[tried].sum(axis=0) >= RIVAL_COVERAGE * tried.sum()
         self.rows = np.flatnonzero(tried & study.tried[:, usual].all(axis=1))
@@ -61,7 +67,7 @@ class Findings:
                 f"and a report needs {FEWEST_SOURCES}."
             )
         assert study.ids is not None
-        self._ids, self._services = study.ids[self.rows], services
+        self._ids, self._datasets, self._results = study.ids[self.rows], datasets, results
 
     @cached_property
     def mean_ranks(self) -> dict[str, float]:
@@ -86,7 +92,7 @@ class Findings:
     @cached_property
     def causes(self) -> list[Cause]:
         """The features and sizes by how closely they go with the shortfall."""
-        points = self._services.datasets.points()
+        points = self._datasets.points()
         sizes = np.log10(
             np.c_[points.rows, points.attributes, points.classes][np.searchsorted(points.ids, self._ids)]
         )
@@ -119,7 +125,7 @@ class Findings:
         return {
             self.study.names[self.rows[row]]: result.reason
             for row in np.flatnonzero(np.isnan(self.comparison.errors[:, self.own]))
-            for result in self._services.results.of_dataset(int(self._ids[row])).results
+            for result in self._results.of_dataset(int(self._ids[row])).results
             if result.algorithm == self.name
         }
 

@@ -1,5 +1,6 @@
 """The table that the paper's authors published. It is theirs, so isgen fetches it and does not ship it."""
 
+import codecs
 import hashlib
 import os
 from http.client import HTTPException
@@ -21,7 +22,8 @@ CAVEAT = (
     "They are never pooled with isgen's own datasets in footprints or the selector."
 )
 BY_HAND = (
-    f"Save {URL} on a machine that can reach it, copy it here, and run `isgen space import --published FILE`."
+    f"Save {URL} on a machine that can reach it, and bring that copy here. "
+    "In the shell, add it with `isgen space import --published FILE`."
 )
 
 
@@ -41,13 +43,19 @@ def download() -> bytes:
 
 
 def is_published(content: bytes) -> bool:
-    return hashlib.sha256(content).hexdigest() == SHA256
+    """Whether this is the table, though an editor or git may have changed its line endings or added a BOM."""
+    return len(content) <= MOST_BYTES and hashlib.sha256(_as_published(content)).hexdigest() == SHA256
 
 
 def verified(content: bytes) -> bytes:
+    """The table's bytes as the authors wrote them."""
     if not is_published(content):
         raise InputError(
             f"This is not the published table: its SHA-256 differs. Save {URL} without opening it in a "
             "spreadsheet. For a table of your own, use `isgen space fit`."
         )
-    return content
+    return _as_published(content)
+
+
+def _as_published(content: bytes) -> bytes:
+    return b"".join(line + b"\n" for line in content.removeprefix(codecs.BOM_UTF8).splitlines())

@@ -12,6 +12,7 @@ from isgen.errors import InputError
 from isgen.experiments.metrics import Metric
 from isgen.features import FEATURE_KEYS
 from isgen.services.datasets.datasets import Datasets
+from isgen.services.errors import NotFoundError
 from isgen.services.experiments.results import Results
 from isgen.services.spaces import published
 from isgen.services.spaces.space_records import (
@@ -63,13 +64,35 @@ class Spaces:
         table = self.own_table(generated=generated, metric=metric)
         return self._fit(table.without_rare_algorithms(), name, None)
 
-    def remove(self, name: str) -> None:
-        """Remove a fitted space, or the published layer. Datasets that were generated in a space stay."""
+    def identity(self, name: str) -> str:
+        """Tells this space, or the published layer, from an earlier or a later one of the same name."""
+        if name == PAPER_RECORD.name:
+            return name
+        with self.database.read() as connection:
+            identity = space_rows.identity(connection, name)
+        if identity is None:
+            raise no_such_space(name)
+        return identity
+
+    def remove(self, name: str, identity: str | None = None) -> None:
+        """Remove a fitted space, or the published layer. Datasets that were generated in a space stay.
+
+        With an ``identity``, another one that has since taken the name is left alone.
+        """
         if name == PAPER_RECORD.name:
             raise InputError("The paper's space is built in, and cannot be removed.")
         with self.database.write() as connection:
-            if not space_rows.remove(connection, name):
+            space_rows.lock(connection)
+            present = space_rows.identity(connection, name)
+            if present is None and identity is None:
                 raise no_such_space(name)
+            if present is None:
+                raise NotFoundError(f"{name!r} has already been removed.")
+            if identity not in (None, present):
+                raise NotFoundError(
+                    f"{name!r} has already been removed, and a newer one has its name. That one was kept."
+                )
+            space_rows.remove(connection, name)
 
     def export(
         self, *, generated: bool = True, metric: Metric = "weighted_error", keep_failed: bool = False
@@ -120,7 +143,8 @@ class Spaces:
         """Add the authors' table as a layer, downloading it if need be, and count its datasets."""
         if content is None:
             content = self._published_content() or published.download()
-        table = read_metadata(published.verified(content))
+        content = published.verified(content)
+        table = read_metadata(content)
         with self.database.write() as connection:
             space_rows.add_layer(connection, PUBLISHED, content)
         return len(table.names)

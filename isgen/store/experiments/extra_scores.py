@@ -38,6 +38,7 @@ def put(
 
 
 def remove(connection: Connection, name: str) -> None:
+    run_changes.begin_change(connection, to_the_map=False)
     connection.execute(metric.delete().where(metric.c.name == name))
 
 

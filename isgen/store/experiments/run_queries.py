@@ -1,6 +1,7 @@
 """Reading the experiment database."""
 
 import json
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -84,6 +85,18 @@ def error_table(connection: Connection, metric: Metric) -> ErrorTable:
         failed=failed,
         baselines=np.array([baseline(counts) for _, counts in sizes]),
     )
+
+
+def map_errors(
+    connection: Connection, dataset_ids: Sequence[int], metric: Metric
+) -> dict[str, dict[int, float | None]]:
+    """By algorithm and dataset, for the runs that were made. A failed one has None, and the latest counts."""
+    query = select(learner.c.name, data_inst.c.did, evaluation.c[metric]).select_from(_RUNS)
+    query = query.where(*_ON_THE_MAP, data_inst.c.did.in_(dataset_ids)).order_by(experiment.c.eid)
+    errors: dict[str, dict[int, float | None]] = {name: {} for name in map_algorithms(connection)}
+    for name, dataset_id, error in connection.execute(query):
+        errors.setdefault(name, {})[dataset_id] = error
+    return errors
 
 
 def map_results(connection: Connection, dataset_id: int) -> tuple[AlgorithmResult, ...]:

@@ -13,6 +13,7 @@ from isgen.store.schema.jobs import job
 
 MAX_QUEUED = 5000
 LISTED_QUEUED = 30
+_ADVISORY_LOCK = int.from_bytes(b"jobs")
 _ACTIVE = job.c.state.in_(ACTIVE_STATES)
 _child = job.alias("child")
 READY = (job.c.state == "queued") & ~exists().where(
@@ -31,6 +32,18 @@ def submit(
 ) -> int:
     insert = _new(kind, priority, parent_id).values(did=dataset_id, payload=payload)
     return int(connection.execute(insert.returning(job.c.jid)).scalar_one())
+
+
+def lock(connection: Connection) -> None:
+    """Makes those who look for a job before they submit it take turns, as SQLite's writers always do."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+
+
+def twin(connection: Connection, kind: str, essentials: Json) -> int | None:
+    """The id of an active job of this kind whose payload has all of these. Call ``lock`` first."""
+    alike = (each.id for each in active(connection, kind) if essentials.items() <= each.payload.items())
+    return next(alike, None)
 
 
 def check_room(connection: Connection, wanted: int = 1) -> None:
@@ -107,7 +120,30 @@ def active(connection: Connection, kind: str) -> Sequence[JobRecord]:
     return _records(connection, (job.c.kind == kind) & _ACTIVE & ~job.c.cancel_requested)
 
 
-def version(connection: Connection, kind: str) -> str:
+def active_kinds(connection: Connection) -> set[str]:
+    return set(connection.scalars(select(job.c.kind).where(_ACTIVE).distinct()))
+
+
+def version(connection: Connection) -> str:
+    """Changes whenever a job is submitted, starts, ends, is asked to cancel or is dismissed.
+
+    It is read from indexes and the running rows. A stamp would make all of PostgreSQL's workers take turns.
+    """
+    running = job.c.state == "running"
+    signs = (
+        select(func.max(job.c.jid)),
+        select(func.count()).where(job.c.state == "queued"),
+        select(func.count()).where(running),
+        select(func.max(job.c.started_at)).where(running),
+        select(func.sum(job.c.jid)).where(running),
+        select(func.sum(job.c.attempts)).where(running),
+        select(func.count()).where(running, job.c.cancel_requested),
+        select(func.count()).where(job.c.dismissed == true()),
+    )
+    return "-".join(map(str, connection.execute(select(*(sign.scalar_subquery() for sign in signs))).one()))
+
+
+def version_of_kind(connection: Connection, kind: str) -> str:
     """Changes whenever a job of this kind is submitted or ends."""
     submitted, ended = connection.execute(
         select(func.count(), func.count(job.c.finished_at)).where(job.c.kind == kind)
@@ -129,6 +165,12 @@ def active_on(connection: Connection, kind: str, dataset_id: int) -> int | None:
     wanted = (job.c.did == dataset_id, job.c.kind == kind, _ACTIVE, ~job.c.cancel_requested)
     job_id: int | None = connection.scalar(select(job.c.jid).where(*wanted).limit(1))
     return job_id
+
+
+def count_worked_on(connection: Connection, kind: str, dataset_ids: Sequence[int]) -> int:
+    """How many of these datasets have a job of this kind queued or running."""
+    wanted = (job.c.did.in_(dataset_ids), job.c.kind == kind, _ACTIVE, ~job.c.cancel_requested)
+    return connection.execute(select(func.count(job.c.did.distinct())).where(*wanted)).scalar_one()
 
 
 def cancel(connection: Connection, job_id: int) -> None:
@@ -157,6 +199,20 @@ def _cancel(connection: Connection, chosen: ColumnElement[bool]) -> None:
 
 def dismiss(connection: Connection, job_id: int) -> None:
     connection.execute(job.update().where(has_id(job.c.jid, job_id), ~_ACTIVE).values(dismissed=True))
+
+
+def supersede(connection: Connection, job_id: int, successor_id: int) -> None:
+    """Dismiss a parent that has ended, and note which job carries on in its place."""
+    values = {"dismissed": True, "progress": {"successor": successor_id}}
+    connection.execute(job.update().where(job.c.jid == job_id).values(values))
+
+
+def last_successor(connection: Connection, first: int) -> JobRecord:
+    """The job that stands in this one's place by now, which is itself unless it was superseded."""
+    (record,) = _records(connection, job.c.jid == first)
+    while successor_id := (record.progress or {}).get("successor"):
+        (record,) = _records(connection, job.c.jid == successor_id)
+    return record
 
 
 def _records(connection: Connection, condition: ColumnElement[bool]) -> Sequence[JobRecord]:

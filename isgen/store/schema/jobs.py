@@ -11,6 +11,7 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     Text,
+    true,
 )
 
 from isgen.store.schema.base import metadata
@@ -39,6 +40,8 @@ job = Table(
     Index("ix_job_state", "state", "priority"),
     sqlite_autoincrement=True,
 )
+_DISMISSED = job.c.dismissed == true()
+Index("ix_job_dismissed", job.c.dismissed, sqlite_where=_DISMISSED, postgresql_where=_DISMISSED)
 
 upload = Table(
     "upload",

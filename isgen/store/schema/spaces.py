@@ -12,6 +12,8 @@ space = Table(
     Column("definition", JSON, nullable=False),
     # The file that it was fitted to, as it was given. NULL for the database's own datasets.
     Column("content", LargeBinary),
+    # Tells it from an earlier or a later one of its name.
+    Column("identity", Text, nullable=False, server_default="first"),
 )
 
 layer = Table(
@@ -19,4 +21,5 @@ layer = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("content", LargeBinary, nullable=False),
+    Column("identity", Text, nullable=False, server_default="first"),
 )

@@ -1,0 +1,42 @@
+"""Storing a generated dataset with its recipe, and queueing its evaluation."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from isgen.data import pack
+from isgen.generator import Generated
+from isgen.services.datasets.figures import figures_of
+from isgen.services.jobs.kinds import Priority
+from isgen.services.jobs.queue import queue_evaluation
+from isgen.store.datasets import dataset_changes, recipes
+from isgen.store.jobs import uploads
+from isgen.store.records import Generation
+
+
+def keeper(
+    generated: Generated, *, evaluation: Priority, name: str | None = None, job_id: int | None = None
+) -> Callable[[Connection], int]:
+    """Pack the table and its recipe now, so that the write lock is held only for the inserts."""
+    details = Generation(
+        request=generated.request,
+        target=generated.target,
+        mse=generated.mse,
+        evaluations=generated.evaluations,
+        seconds=generated.seconds,
+        duel=generated.duel,
+        quality=generated.quality,
+    )
+    figures = replace(figures_of(generated.dataset, generated.measurement), notes=generated.notes)
+    table, recipe = pack(generated.dataset), recipes.pack(generated.recipe.to_text())
+
+    def keep(connection: Connection) -> int:
+        dataset_id = dataset_changes.add_generated(connection, figures, table, details, name)
+        recipes.add(connection, dataset_id, recipe)
+        queue_evaluation(connection, dataset_id, job_id, evaluation)
+        if job_id is not None:
+            uploads.remove(connection, job_id)
+        return dataset_id
+
+    return keep

@@ -1,0 +1,119 @@
+"""What every job that searches for a dataset shares: checking a request, and showing its progress."""
+
+import math
+import secrets
+from dataclasses import asdict, dataclass, replace
+
+from isgen.arrays import Point
+from isgen.data import Dataset
+from isgen.errors import InputError
+from isgen.generator import DuelReport, Generated, Progress, Request, Search
+from isgen.generator.lookalike.checks import check_request
+from isgen.generator.search.objective import Objective
+from isgen.services.experiments.algorithms import Algorithms
+from isgen.services.jobs.attempt import Attempt
+from isgen.services.spaces.space_records import measurable_space
+from isgen.space import PAPER_SPACE
+from isgen.store import Database
+from isgen.store.records import JobRecord, Json
+
+HISTORY_LENGTH = 60
+
+
+@dataclass(frozen=True, kw_only=True)
+class GenerateJob(JobRecord):
+    """A job that searches for a dataset, with its request and how far it has come."""
+
+    request: Request
+    target: Point | None
+    history: tuple[Progress, ...]
+    """A sample of the search's improvements, oldest first, ending with where it stands."""
+    reached: bool = False
+    duel: DuelReport | None = None
+    warning: str | None = None
+    """What a running search could say from the start."""
+
+    @property
+    def best(self) -> Progress | None:
+        return self.history[-1] if self.history else None
+
+
+def generate_job(database: Database, job: JobRecord, request: Request) -> GenerateJob:
+    progress = job.progress or {}
+    steps = progress.get("history", ())
+    return GenerateJob(
+        **vars(job),
+        request=request,
+        target=_target(database, request),
+        history=tuple(Progress(count, mse, (z1, z2), gap) for count, mse, z1, z2, gap in steps),
+        reached=progress.get("reached", False),
+        duel=DuelReport(**progress["duel"]) if progress.get("duel") else None,
+        warning=progress.get("warning"),
+    )
+
+
+def ready_to_queue(database: Database, request: Request, original: Dataset | None) -> Request:
+    """Refuse what ``new_search`` would, without its planning, and fix the seed for every attempt."""
+    measurable_space(database, request.space)
+    if request.favour and request.over:
+        (favour, _), (over, _) = map(Algorithms(database).fit_predict, (request.favour, request.over))
+        request = replace(request, favour=favour, over=over)
+    elif request.original is not None:
+        if original is None:
+            raise InputError(f"A look-alike of {request.original} needs that table itself.")
+        check_request(request, original)
+    return replace(request, seed=secrets.randbelow(10**6)) if request.seed is None else request
+
+
+def new_search(database: Database, request: Request, original: Dataset | None) -> Search:
+    space = measurable_space(database, request.space)
+    if not (request.favour and request.over):
+        return Search(request, space, original=original)
+    (favour, first), (over, second) = map(Algorithms(database).fit_predict, (request.favour, request.over))
+    return Search(replace(request, favour=favour, over=over), space, (first, second))
+
+
+def job_search(attempt: Attempt, request: Request) -> Search:
+    return new_search(attempt.database, request, None if request.original is None else attempt.table())
+
+
+def run_reporting(attempt: Attempt, search: Search) -> tuple[Generated, Json]:
+    """The search's result, and the progress that a job shows once it has that."""
+    history: list[Progress] = []
+    warning = {"warning": search.warning} if search.warning else {}
+    if warning:
+        attempt.report(warning)
+    for progress in search.steps():
+        if attempt.report_is_due or not history or _standing(progress) != _standing(history[-1]):
+            attempt.report(warning | _record(history, progress))
+    generated = search.result()
+    duel = generated.duel
+    last = Progress(generated.evaluations, generated.mse, generated.z, duel.gap if duel else None)
+    outcome = {"z": generated.z, "reached": generated.reached, "duel": duel and asdict(duel)}
+    return generated, outcome | _record(history, last)
+
+
+def _target(database: Database, request: Request) -> Point | None:
+    if request.features is None:
+        return request.target
+    try:
+        space = measurable_space(database, request.space)
+    except InputError:  # The space has been removed, and the job is still listed.
+        space = PAPER_SPACE
+    return Objective.of(request, space).target
+
+
+def _standing(progress: Progress) -> tuple[float | None, float | None]:
+    return progress.mse, progress.gap
+
+
+def _record(history: list[Progress], progress: Progress) -> Json:
+    """Add a step to the history, which stays short and evenly spread, and return that as JSON."""
+    if len(history) > 1 and _standing(history[-1]) == _standing(history[-2]):
+        history.pop()  # It only showed that the search was still going.
+    if all(figure is None or math.isfinite(figure) for figure in _standing(progress)):
+        history.append(progress)
+    if len(history) > HISTORY_LENGTH:
+        inner = range(1, len(history) - 1)
+        del history[min(inner, key=lambda i: history[i + 1].evaluations - history[i - 1].evaluations)]
+    return {"history": [(step.evaluations, step.mse, *step.z, step.gap) for step in history]}

@@ -1,0 +1,167 @@
+"""Generating a series and keeping its members, at once or as a job."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from sqlalchemy import Connection
+
+from isgen.data import Dataset, format_named
+from isgen.errors import InputError
+from isgen.generator import Generated, Request, Series
+from isgen.services.errors import NotFoundError
+from isgen.services.generation.keeping import keeper
+from isgen.services.generation.searches import (
+    GenerateJob,
+    generate_job,
+    job_search,
+    ready_to_queue,
+    run_reporting,
+)
+from isgen.services.generation.suites import Suites
+from isgen.services.jobs.attempt import Attempt
+from isgen.services.jobs.kinds import JobKind, Priority
+from isgen.services.jobs.payload import Payload
+from isgen.services.jobs.queue import Jobs
+from isgen.store import Database
+from isgen.store.experiments import run_queries
+from isgen.store.jobs import jobs
+from isgen.store.jobs.claims import Keep
+from isgen.store.records import JobRecord, Json
+from isgen.suites.command import series_command
+from isgen.suites.writing import Provenance
+
+LISTED_ENDED = 5
+
+
+class SeriesPayload(Payload):
+    request: Json
+    setting: str
+    values: tuple[int | float, ...]
+    space: str
+    """The request's, here too because a space's name stays taken while any payload has it."""
+
+    @classmethod
+    def of(cls, series: Series) -> Self:
+        request = series.request
+        return cls(
+            request=request.to_json(), setting=series.setting, values=series.values, space=request.space
+        )
+
+    @property
+    def series(self) -> Series:
+        return Series(Request.from_json(self.request), self.setting, self.values)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeriesJob(GenerateJob):
+    """A job that makes a series. Its request, history and outcome are those of the first member's search."""
+
+    setting: str
+    values: tuple[float, ...]
+    dataset_ids: tuple[int | None, ...]
+    """One for each value once the job is done, and None for a member that has been removed since."""
+    evaluating: int
+    """How many members have an evaluation queued or running."""
+
+
+@dataclass(frozen=True)
+class SeriesJobs:
+    """The service that has workers make series, and gives their errors and their suites."""
+
+    database: Database
+    queue: Jobs
+    suites: Suites
+
+    def submit(self, series: Series, original: Dataset | None = None) -> int:
+        """``original`` is the table that the request of a look-alike names."""
+        series = replace(series, request=ready_to_queue(self.database, series.request, original))
+        payload = SeriesPayload.of(series).to_json()
+        return self.queue.submit(JobKind.SERIES, payload, priority=Priority.HIGH, table=original)
+
+    def keep(self, series: Series, members: Sequence[Generated]) -> dict[int, str]:
+        """Store members that were made here, all or none, and return their names in a suite by their ids."""
+        keepers = [_keeper(series, *each) for each in zip(series.values, members, strict=True)]
+        with self.database.write() as connection:
+            return _names(series, [keep(connection) for keep in keepers])
+
+    def get(self, job_id: int) -> SeriesJob:
+        job = self.queue.get(job_id)
+        if job.kind != JobKind.SERIES:
+            raise NotFoundError(f"Job {job_id} is not a series.")
+        return self._described(job)
+
+    def recent(self) -> list[SeriesJob]:
+        """The active ones and the last few to end that nobody has dismissed, newest first."""
+        with self.database.read() as connection:
+            records = jobs.recent(connection, JobKind.SERIES, LISTED_ENDED)
+        return [self._described(record) for record in reversed(records)]
+
+    def archive(self, job_id: int, format: str = "csv") -> bytes:
+        """The members that are still stored as a suite, with the baselines that have run so far."""
+        job = self.get(job_id)
+        if not job.dataset_ids:
+            raise InputError("The series has not been made, so it has no datasets to download.")
+        series, file_format = Series(job.request, job.setting, job.values), format_named(format)
+        origin = provenance(series, None, format.lower())
+        return self.suites.pack(_names(series, job.dataset_ids), origin, file_format).archive
+
+    def errors(self, job_id: int) -> dict[str, list[float | None]]:
+        """Each of the map's algorithms' weighted error on each member, or None where there is none."""
+        job = self.get(job_id)
+        members = job.dataset_ids or (None,) * len(job.values)
+        with self.database.read() as connection:
+            found = run_queries.map_errors(connection, list(filter(None, members)), "weighted_error")
+        return {
+            name: [errors.get(each) if each else None for each in members] for name, errors in found.items()
+        }
+
+    def _described(self, job: JobRecord) -> SeriesJob:
+        series = SeriesPayload.from_json(job.payload).series
+        with self.database.read() as connection:
+            # Its children are the members' evaluations, which were queued in the order of the values.
+            children = jobs.children(connection, job.id) if job.state == "done" else ()
+            members = tuple(child.dataset_id for child in children)
+            evaluating = jobs.count_worked_on(connection, JobKind.EVALUATE, list(filter(None, members)))
+        return SeriesJob(
+            **vars(generate_job(self.database, job, series.request)),
+            setting=series.setting,
+            values=series.values,
+            dataset_ids=members,
+            evaluating=evaluating,
+        )
+
+
+def provenance(series: Series, class_column: str | None, format_name: str) -> Provenance:
+    command = series_command(series, class_column, format_name)
+    return Provenance(command, series.setting, series.request.original)
+
+
+def run_job(attempt: Attempt) -> Keep:
+    series, job_id = SeriesPayload.from_json(attempt.claim.payload).series, attempt.claim.job_id
+    search = job_search(attempt, series.request)
+    first, progress = run_reporting(attempt, search)
+    first_value, *later_values = series.values
+    keepers = [_keeper(series, first_value, first, job_id)]
+    for value in later_values:  # One at a time, since the job can stop or give way only at a report.
+        attempt.report(progress)
+        _, member = search.series(replace(series, values=(first_value, value)), first)
+        keepers.append(_keeper(series, value, member, job_id))
+    attempt.progress = progress
+
+    def keep_all(connection: Connection) -> None:
+        for keep in keepers:
+            keep(connection)
+
+    return keep_all
+
+
+def _keeper(
+    series: Series, value: float, member: Generated, job_id: int | None = None
+) -> Callable[[Connection], int]:
+    return keeper(member, evaluation=Priority.LOWER, name=series.name(value), job_id=job_id)
+
+
+def _names(series: Series, dataset_ids: Sequence[int | None]) -> dict[int, str]:
+    members = zip(dataset_ids, series.values, strict=True)
+    return {dataset_id: series.name(value) for dataset_id, value in members if dataset_id}
