@@ -10,7 +10,8 @@ import pandas as pd
 from isgen.data.reader.grid import Cells, FileRow, Grid
 from isgen.data.reader.limits import FileLimits
 from isgen.data.reader.numbers import MISSING_MARKS, number
-from isgen.data.reader.raw import Column, FileLayout, RawTable, frame_of
+from isgen.data.reader.raw import Column, RawTable, frame_of
+from isgen.data.reader.reading import ReadingSoFar
 from isgen.data.reader.text import Text
 from isgen.errors import InputError
 from isgen.text import listed
@@ -34,21 +35,24 @@ def looks_like_arff(text: Text) -> bool:
     return first.lower().startswith(("@relation", "@attribute"))
 
 
-def read_arff(text: Text, limits: FileLimits) -> RawTable:
+def read_arff(text: Text, limits: FileLimits, found: ReadingSoFar) -> RawTable:
+    found.add(format="ARFF")
     lines = _lines(text.lines())
     declared, inputs, outputs = _header(lines)
+    found.add(format="KEEL" if inputs or outputs else "ARFF", class_column=next(iter(outputs), None))
+    limits.check_table(0, len(declared))
+    found.add_columns((each.name, each.numeric) for each in declared)
     if len(outputs) > 1:
         raise InputError(f"The file declares several outputs, {listed(outputs)}, but a table has one class.")
     limits.check_table(text.content.count(b"\n{"), len(declared))  # A short sparse row stands for many cells.
-    unsaid = [_unsaid(declaration) for declaration in declared]
+    defaults = [_sparse_default(declaration) for declaration in declared]
     records = (
-        FileRow(at, _sparse(at, line, unsaid) if line[0] == "{" else _cells(line)) for at, line in lines
+        FileRow(at, _sparse(at, line, defaults) if line[0] == "{" else _cells(line)) for at, line in lines
     )
     grid = Grid.of(records, len(declared), limits)
     names = [declaration.name for declaration in declared]
     frame = frame_of(names, [_typed(each, grid.column(index)) for index, each in enumerate(declared)])
-    layout = FileLayout("KEEL" if inputs or outputs else "ARFF", text.encoding)
-    table = RawTable(frame, outputs[0] if outputs else None, layout=layout)
+    table = RawTable(frame, outputs[0] if outputs else None)
     used = {*inputs, *outputs}
     if (unused := [name for name in names if name not in used]) and inputs and outputs and used <= set(names):
         note = f"Left out what the file lists as neither input nor output: {listed(unused)}."
@@ -96,7 +100,7 @@ def _declaration(name: str, kind: str) -> Declaration:
 
 
 def _cells(line: str) -> list[str]:
-    """The cells with their quotes, which tell the label '?' from a missing value."""
+    """Split a line into cells, keeping the quotes that tell the label '?' from a missing value."""
     if "'" in line or '"' in line:
         return CELL.findall(line)
     return line.split(",")
@@ -112,15 +116,15 @@ def _unquoted(cell: str) -> str:
     return re.sub(r"\\(.)", lambda match: ESCAPES.get(match[1], match[1]), cell[1:-1])
 
 
-def _unsaid(declared: Declaration) -> str:
-    """What a sparse row means by leaving a value out: zero, or the first label."""
+def _sparse_default(declared: Declaration) -> str:
+    """Give the value that a sparse row means by leaving one out: zero, or the first label."""
     if not declared.labels:
         return "0" if declared.numeric else "?"
     return "'" + re.sub(r"['\\]", r"\\\g<0>", declared.labels[0]) + "'"
 
 
-def _sparse(at: int, line: str, unsaid: list[str]) -> list[str]:
-    cells, pairs, start = unsaid.copy(), line[1:-1].rstrip(), 0
+def _sparse(at: int, line: str, defaults: list[str]) -> list[str]:
+    cells, pairs, start = defaults.copy(), line[1:-1].rstrip(), 0
     while start < len(pairs) and (pair := SPARSE_CELL.match(pairs, start)) and int(pair[1]) < len(cells):
         cells[int(pair[1])], start = pair[2], pair.end()
     if start < len(pairs) or not line.endswith("}") or "}," in line[-12:]:

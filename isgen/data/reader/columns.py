@@ -70,15 +70,15 @@ class ColumnParser:
         if slip or (measured and len(words) <= _MANY and word_rows < rows / 2):
             self.problems.append(
                 f"Column {name!r} holds numbers, but line {cells.line_of(marked[words[0]])} has "
-                f"{texts[words[0]][:40]!r}. Correct it, or choose between --numeric-column, which takes it "
-                "as missing, and --categorical-column."
+                f"{texts[words[0]][:40]!r}. Correct it, or make the column numeric, which takes it as "
+                "missing, or categorical. Choose between --numeric-column and --categorical-column."
             )
         else:
             self.notes.append(f"Read {name!r} as labels, since it has both numbers and words.")
         return None
 
     def _values(self, name: str, texts: list[str]) -> Floats:
-        """With the file's decimal mark, unless only the other one fits this column. NaN for any text."""
+        """Parse numbers with the file's decimal mark, unless only the other one fits. Text gives NaN."""
         marks = self.options.decimal or (",." if self.decimal == "," else ".,")
         readings = [np.array([number(text, mark) for text in texts], dtype=np.float64) for mark in marks]
         read = [np.count_nonzero(~np.isnan(values)) for values in readings]
@@ -100,7 +100,7 @@ class ColumnParser:
         joined: dict[str | None, str] = {}
         apart, rare = [], max(1, _RARE * rows.total())
         for label, count in rows.most_common():
-            first = usual.setdefault(_essence(label), label)
+            first = usual.setdefault(_folded_spelling(label), label)
             if first != label and count <= min(rare, rows[first] / 4):
                 joined[label] = first
             elif first != label:
@@ -116,7 +116,7 @@ class ColumnParser:
 
 
 def categories(labels: list[str | None], codes: Ints) -> "pd.Categorical[str]":
-    """``codes`` index the labels, which may repeat. None is a missing value."""
+    """Build a categorical column. ``codes`` index the labels, which may repeat, or be None for a gap."""
     code_of = {label: code for code, label in enumerate(dict.fromkeys(filter(_is_present, labels)))}
     merged = np.array([code_of.get(label, -1) for label in labels])
     return pd.Categorical.from_codes(merged[codes], pd.Index(list(code_of), dtype=str))
@@ -134,6 +134,6 @@ def _are_quoted_labels(marked: list[str]) -> bool:
     return all(text.startswith(LABEL_MARK) for text in present) and not measured
 
 
-def _essence(label: str) -> str:
-    essence = " ".join(unicodedata.normalize("NFKC", label).casefold().removesuffix(".").split())
-    return essence if len(essence) > 1 else label
+def _folded_spelling(label: str) -> str:
+    folded = " ".join(unicodedata.normalize("NFKC", label).casefold().removesuffix(".").split())
+    return folded if len(folded) > 1 else label

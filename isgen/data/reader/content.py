@@ -38,9 +38,9 @@ def unpacked(content: bytes, limits: FileLimits) -> bytes:
         if not content.startswith(ZIP_MARK):
             return content
         archive = zipfile.ZipFile(io.BytesIO(content))
-        limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
         if WORKBOOK_MEMBER in archive.namelist():
             return content
+        limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
         members = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
         if len(members) != 1:
             raise InputError(

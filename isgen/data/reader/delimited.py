@@ -32,7 +32,7 @@ def separator_of(text: Text) -> str:
 
 
 def records(text: Text, separator: str, *, mark_labels: bool = False) -> Iterator[FileRow]:
-    """Without blank rows and Markdown's fences."""
+    """Split text into rows of cells, without blank rows and Markdown's fences."""
     lines = _with_labels_marked(text.lines()) if mark_labels and separator == "," else text.lines()
     for record in _split(lines, separator):
         first = record.cells[0] if record.cells else ""
@@ -82,7 +82,7 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[FileRow]:
 
 
 def _with_labels_marked(lines: Iterator[str]) -> Iterator[str]:
-    """Quotes say nothing in a file that quotes its header, or every value."""
+    """Mark quoted cells as labels, unless the file quotes its header or every value."""
     start = list(islice(lines, 20))
     filled = [line.strip() for line in start if line.count(",") and line.strip(", \r\n")]
     if len(filled) < 2 or filled[0].endswith('"') or _ALL_QUOTED.fullmatch(filled[-1]):

@@ -23,13 +23,13 @@ class FileRow(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """One column."""
+    """One column's cells as text, with the line of each."""
 
     texts: pa.Array
     lines: Ints
 
     def plain_numbers(self, decimal: str = ".") -> Floats | None:
-        """Correctly rounded, with NaN for a missing value. None unless every cell is that simple."""
+        """Parse the cells at once, with NaN for a gap. None unless every cell is a plain number."""
         texts = pc.if_else(pc.is_in(self.texts, _MISSING), None, self.texts)
         if decimal == ",":
             texts = pc.replace_substring(pc.replace_substring(texts, ".", "?"), ",", ".")
@@ -49,6 +49,8 @@ class Cells(NamedTuple):
 
 
 class Grid(NamedTuple):
+    """A table's cells as text, with the line of each row."""
+
     cells: pa.Array
     """Row after row."""
     lines: Ints
@@ -56,7 +58,7 @@ class Grid(NamedTuple):
 
     @classmethod
     def of(cls, records: Iterable[FileRow], width: int, limits: FileLimits) -> Self:
-        """A record of another width is refused, unless all that it has too many of is empty cells."""
+        """Collect rows. One of another width is refused, unless its extra cells are empty."""
         chunks, waiting, lines = [], [], []
         for line, cells in records:
             if len(cells) != width:

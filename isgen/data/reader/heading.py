@@ -10,6 +10,7 @@ from isgen.data.reader.delimited import LABEL_MARK
 from isgen.data.reader.grid import FileRow, Grid, ragged
 from isgen.data.reader.limits import FileLimits
 from isgen.data.reader.numbers import MISSING_MARKS, is_gap, is_number, number
+from isgen.data.reader.reading import SHOWN_ROWS, ReadingSoFar
 from isgen.data.tidy import looks_like_ids
 from isgen.errors import InputError
 from isgen.text import counted
@@ -20,16 +21,18 @@ _MOST_TITLE_ROWS = 10
 
 
 class Headed(NamedTuple):
+    """A table that was found in a file: its columns' names and its cells."""
+
     names: list[str]
     """Empty for a column that the header leaves blank."""
     grid: Grid
-    has_header: bool
-    notes: list[str]
     sample: list[str]
     """Cells from the first rows."""
 
 
-def find_table(records: Iterator[FileRow], header: bool | None, limits: FileLimits) -> Headed:
+def find_table(
+    records: Iterator[FileRow], header: bool | None, limits: FileLimits, found: ReadingSoFar
+) -> Headed:
     rows = list(_sample(records))
     if not rows:
         raise InputError("The file is empty.")
@@ -39,26 +42,44 @@ def find_table(records: Iterator[FileRow], header: bool | None, limits: FileLimi
     top, body = rows[start], rows[start + 1 :]
     fitting = [row.cells for row in body if len(row.cells) >= width]
     has_header = _is_header(top.cells, fitting) if header is None else header
-    notes = []
+    found.add(header=has_header)
     data: Iterator[FileRow]
     if start:
         above = rows[start - 1]
         if not has_header and 2 * _filled(above) > width:
             raise ragged(above, width)
         first = next(filter(None, rows[0].cells))
-        notes.append(f"Skipped {counted(start, 'line')} above the table, from {first[:40]!r} on.")
+        found.note(f"Skipped {counted(start, 'line')} above the table, from {first[:40]!r} on.")
     if not has_header:
-        notes.append(f"The file has no header, so its columns are called x1 to x{width}.")
+        found.note(f"The file has no header, so its columns are called x1 to x{width}.")
         names, data = [f"x{index + 1}" for index in range(width)], chain([top], body, records)
     else:
         names = _names(top, width)
         if len(fitting) > 5 and _holds_units(body[0].cells, fitting[1:]):
-            notes.append(f"Skipped line {body.pop(0).line}, which has units or other text above the numbers.")
+            found.note(f"Skipped line {body.pop(0).line}, which has units or other text above the numbers.")
         data = chain(body, records)
         if _text_above_numbers(top.cells, fitting):
-            data = _without_repeats(top, data, notes)
-    sample = [cell for cells in fitting for cell in cells]
-    return Headed(names, Grid.of(data, width, limits), has_header, notes, sample)
+            data = _without_repeats(top, data, found)
+    try:
+        grid = Grid.of(data, width, limits)
+    except InputError:
+        rows = body if has_header else [top, *body]
+        _add_sample(found, names, [row.cells for row in rows if len(row.cells) >= width])
+        raise
+    return Headed(names, grid, [cell for cells in fitting for cell in cells])
+
+
+def shown_names(names: list[str]) -> list[str]:
+    """Give the columns that the header leaves blank their numbers as names."""
+    return [name or f"column {index + 1}" for index, name in enumerate(names)]
+
+
+def _add_sample(found: ReadingSoFar, names: list[str], rows: list[list[str]]) -> None:
+    """Describe a table that cannot be read whole by its first rows."""
+    numeric = (_is_numeric([cells[index] for cells in rows]) for index in range(len(names)))
+    found.add_columns(zip(shown_names(names), numeric, strict=True))
+    shown = (cells[: len(names)] for cells in rows[:SHOWN_ROWS])
+    found.add(first_rows=tuple(tuple(cell.removeprefix(LABEL_MARK) for cell in cells) for cells in shown))
 
 
 def _sample(records: Iterator[FileRow]) -> Iterator[FileRow]:
@@ -82,7 +103,7 @@ def _width(rows: list[FileRow]) -> int:
     if not lengths:
         raise InputError(
             "The file has a single column, but a table needs attributes and a class. "
-            "If it has an unusual separator, name it with --separator."
+            "It may have an unusual separator. Name that with --separator."
         )
     length = max(lengths, key=lengths.__getitem__)
     usual = [row.cells for row in rows if len(row.cells) == length]
@@ -105,7 +126,7 @@ def _first_row(rows: list[FileRow], width: int) -> int:
 
 
 def _lacks_first_name(row: FileRow, below: list[FileRow], width: int) -> bool:
-    """R writes no name above its row names."""
+    """Tell whether a row is a header as R writes it, with no name above the row names."""
     named = width > 2 and _filled(row) == len(row.cells) == width - 1 and not any(map(is_number, row.cells))
     unique = len({other.cells[0] for other in below}) == len(below)
     return named and unique and not _is_header(below[0].cells, [other.cells for other in below[1:]])
@@ -180,10 +201,12 @@ def _holds_units(cells: list[str], below: list[list[str]]) -> bool:
     return is_text and not recurs and not any(map(is_number, above_numbers))
 
 
-def _without_repeats(header: FileRow, rows: Iterator[FileRow], notes: list[str]) -> Iterator[FileRow]:
-    """Files that were joined end to end keep their headers."""
+def _without_repeats(header: FileRow, rows: Iterator[FileRow], found: ReadingSoFar) -> Iterator[FileRow]:
+    """Skip repeats of the header, which files that were joined end to end keep."""
+    notes = []
     for row in rows:
         if row.cells == header.cells:
             notes.append(f"Skipped line {row.line}, which repeats the header.")
         else:
             yield row
+    found.note(*notes)

@@ -36,7 +36,7 @@ class FileLimits(NamedTuple):
 
 ON_DISK = FileLimits(1024 * MEGABYTE, 1024 * MEGABYTE, 250_000_000, "Take a sample of its rows.")
 UPLOADED = FileLimits(
-    50 * MEGABYTE, 250 * MEGABYTE, 50_000_000, "Add it from the shell, with `isgen datasets add`."
+    50 * MEGABYTE, 250 * MEGABYTE, 50_000_000, "The shell takes larger files. Use `isgen datasets add`."
 )
 
 

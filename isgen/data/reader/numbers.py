@@ -23,7 +23,7 @@ _UNITS = "$€£¥% "
 
 
 def number(cell: str, decimal: str = ".") -> float | None:
-    """None for text. Digits may be grouped, and may have a currency or a percent sign."""
+    """Parse a number, which may have grouped digits, a currency or a percent sign. None for text."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
     digits = cell.strip(_UNITS)
@@ -38,7 +38,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_gap(cell: str) -> bool:
-    """Whether it stands for a missing value in a column of numbers. Among labels, "none" is a label."""
+    """Tell whether a cell is a missing value among numbers. Among labels, "none" is a label."""
     return cell in MISSING_MARKS or bool(_GAPS_AMONG_NUMBERS.fullmatch(cell))
 
 

@@ -5,16 +5,20 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
 from isgen.data.reader.limits import FileLimits
-from isgen.data.reader.raw import FileLayout, RawTable
+from isgen.data.reader.raw import RawTable
+from isgen.data.reader.reading import ReadingSoFar
 from isgen.errors import InputError
 
 
-def read_parquet(content: bytes, limits: FileLimits) -> RawTable:
+def read_parquet(content: bytes, limits: FileLimits, found: ReadingSoFar) -> RawTable:
+    found.add(format="Parquet")
     try:
         about = ParquetFile(pa.BufferReader(content)).metadata
+        limits.check_table(0, about.num_columns)
+        schema = about.schema.to_arrow_schema()
+        found.add_columns((column.name, _is_numeric(column.type)) for column in schema)
         limits.check_table(about.num_rows, about.num_columns)
         limits.check_unpacked(sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)))
-        schema = about.schema.to_arrow_schema()
         for column in schema:
             if pa.types.is_nested(column.type):
                 raise InputError(f"Column {column.name!r} holds lists or records, not numbers or labels.")
@@ -27,4 +31,8 @@ def read_parquet(content: bytes, limits: FileLimits) -> RawTable:
         frame: pd.DataFrame = table.cast(pa.schema(decimals, table.schema.metadata)).to_pandas()
     except (pa.ArrowException, OSError):
         raise InputError("The Parquet file is damaged or incomplete.") from None
-    return RawTable(frame.rename(columns=str), layout=FileLayout("Parquet"))
+    return RawTable(frame.rename(columns=str))
+
+
+def _is_numeric(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))

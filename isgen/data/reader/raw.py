@@ -9,19 +9,6 @@ import pandas as pd
 from isgen.arrays import Floats
 
 Column: TypeAlias = "Floats | pd.Categorical[str]"
-SHOWN_ROWS = 8
-
-
-class FileLayout(NamedTuple):
-    """How a file was written."""
-
-    format: str | None = None
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header: bool | None = None
-    sheet: str | None = None
-    sheets: tuple[str, ...] = ()
 
 
 class RawTable(NamedTuple):
@@ -30,7 +17,6 @@ class RawTable(NamedTuple):
     class_column: str | None = None
     """The class that the file declares, if it does."""
     notes: tuple[str, ...] = ()
-    layout: FileLayout = FileLayout()
     left_out: Mapping[str, str] = MappingProxyType({})
     """The frame's columns that are not data, each with the reason."""
     problem: str | None = None
@@ -38,5 +24,5 @@ class RawTable(NamedTuple):
 
 
 def frame_of(names: Sequence[str], columns: Sequence[Column]) -> pd.DataFrame:
-    """Unlike a dict of columns, this keeps repeated names, so that they can be refused."""
+    """Build a frame that keeps repeated names, so that they can be refused."""
     return pd.DataFrame(dict(enumerate(columns)), copy=False).set_axis(list(names), axis="columns")

@@ -11,12 +11,13 @@ from isgen.data.reader import delimited
 from isgen.data.reader.arff import looks_like_arff, read_arff
 from isgen.data.reader.columns import ColumnParser
 from isgen.data.reader.content import ZIP_MARK, file_content, unpacked
-from isgen.data.reader.heading import Headed, find_table
+from isgen.data.reader.heading import Headed, find_table, shown_names
 from isgen.data.reader.ids import id_reason
 from isgen.data.reader.limits import MAX_CLASSES, ON_DISK, UPLOADED, FileLimits, refuse_above
 from isgen.data.reader.numbers import evident_decimal
 from isgen.data.reader.options import ReadOptions
-from isgen.data.reader.raw import FileLayout, RawTable, frame_of
+from isgen.data.reader.raw import RawTable, frame_of
+from isgen.data.reader.reading import ReadingSoFar
 from isgen.data.reader.text import Text
 from isgen.errors import InputError
 from isgen.text import listed
@@ -26,21 +27,50 @@ _WORKBOOK_MARKS = (ZIP_MARK, b"\xd0\xcf\x11\xe0")
 
 
 def read_dataset(path: str | Path, class_column: str | None = None, **options: Any) -> Dataset:
-    """Read delimited text, ARFF, KEEL, Excel or Parquet. The keywords are those of ``ReadOptions``.
+    r"""Read a dataset from a file of delimited text, ARFF, KEEL, Excel or Parquet, compressed or not.
 
-    The class is ``class_column``, else the column that the file declares, else one named class, target or
-    label, else the last.
+    Parameters
+    ----------
+    path : str or Path
+        The file. Its content decides the format, not its name.
+    class_column : str, optional
+        The class. By default the column that the file declares, else one named class, target or label,
+        else the last.
+    **options
+        The other fields of ``ReadOptions``, such as ``separator``, ``sheet`` or ``dropped``.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> import isgen
+    >>> _ = Path("pets.csv").write_text("kind;kg\ncat;4,5\ndog;20\n")
+    >>> isgen.read_dataset("pets.csv", class_column="kind").values.tolist()
+    [[4.5], [20.0]]
     """
     return read_file(Path(path), ReadOptions.from_json(options | {"class_column": class_column}))
 
 
 def read_file(source: Path | bytes, options: ReadOptions) -> Dataset:
-    """Bytes are an upload, and have its limits."""
-    return dataset_of(parse(source, options), options)
+    r"""Read a dataset from a file or from bytes, with the options in one object.
+
+    Parameters
+    ----------
+    source : Path or bytes
+        A file, or an upload's content, which has lower limits on its size.
+    options : ReadOptions
+        What to take as given. The reader works out the rest.
+
+    Examples
+    --------
+    >>> from isgen.data import ReadOptions, read_file
+    >>> read_file(b"kind,kg\ncat,4\ndog,20\n", ReadOptions(class_column="kind")).classes
+    ('cat', 'dog')
+    """
+    return dataset_of(parse(source, options, ReadingSoFar()), options)
 
 
 def read_table(path: str | Path) -> RawTable:
-    return parse(Path(path), ReadOptions())
+    return parse(Path(path), ReadOptions(), ReadingSoFar())
 
 
 def dataset_of(table: RawTable, options: ReadOptions) -> Dataset:
@@ -52,50 +82,60 @@ def dataset_of(table: RawTable, options: ReadOptions) -> Dataset:
     return dataset
 
 
-def parse(source: Path | bytes, options: ReadOptions) -> RawTable:
+def parse(source: Path | bytes, options: ReadOptions, found: ReadingSoFar) -> RawTable:
     limits = UPLOADED if isinstance(source, bytes) else ON_DISK
     content = unpacked(source if isinstance(source, bytes) else file_content(source), limits)
     if content.startswith(_PARQUET_MARK):
         from isgen.data.reader.parquet import read_parquet
 
-        table = _retyped(read_parquet(content, limits), options)
-    elif content.startswith(_WORKBOOK_MARKS) or not looks_like_arff(
-        text := Text.of(content, options.encoding)
-    ):
-        table = _typed(*read_cells(content, options, limits, mark_labels=True), options)
+        table = _retyped(read_parquet(content, limits, found), options)
+    elif content.startswith(_WORKBOOK_MARKS) or not looks_like_arff(text := _text(content, options, found)):
+        table = _typed(read_cells(content, options, found, limits, mark_labels=True), options, found)
     else:
-        table = _retyped(read_arff(text, limits), options)
+        table = _retyped(read_arff(text, limits, found), options)
     return _with_columns_left_out(table, options)
 
 
 def read_cells(
-    content: bytes, options: ReadOptions, limits: FileLimits = ON_DISK, *, mark_labels: bool = False
-) -> tuple[Headed, FileLayout]:
-    """Delimited text or a workbook's sheet, before any column has a type."""
-    notes = []
+    content: bytes,
+    options: ReadOptions,
+    found: ReadingSoFar,
+    limits: FileLimits = ON_DISK,
+    *,
+    mark_labels: bool = False,
+) -> Headed:
+    """Read delimited text or a workbook's sheet, without giving any column a type."""
+    found.add(header=options.header, decimal=options.decimal)
     if content.startswith(_WORKBOOK_MARKS):
         from isgen.data.reader.workbook import read_sheet
 
-        records, layout = read_sheet(content, options.sheet, limits)
-        if len(layout.sheets) > 1 and options.sheet is None:
-            notes.append(f"Read the largest sheet, {layout.sheet!r}. Choose another with --sheet.")
+        records = read_sheet(content, options.sheet, limits, found)
     else:
-        text = Text.of(content, options.encoding)
+        text = _text(content, options, found)
+        found.add(format="CSV")
         separator = options.separator or delimited.separator_of(text)
+        found.add(separator=separator)
         records = delimited.records(text, separator, mark_labels=mark_labels)
-        layout = FileLayout("CSV", text.encoding, separator)
         if options.encoding is None and not text.encoding.startswith("utf"):
-            notes.append(f"Read the text as {text.encoding}. If words look wrong, name its --encoding.")
-    headed = find_table(records, options.header, limits)
-    return headed._replace(notes=notes + headed.notes), layout._replace(header=headed.has_header)
+            found.note(f"Read the text as {text.encoding}. If words look wrong, name its --encoding.")
+    return find_table(records, options.header, limits, found)
 
 
-def _typed(headed: Headed, layout: FileLayout, options: ReadOptions) -> RawTable:
+def _text(content: bytes, options: ReadOptions, found: ReadingSoFar) -> Text:
+    if options.encoding:
+        found.add(encoding=options.encoding)  # A wrong one must stay in view, to be taken back.
+    text = Text.of(content, found.reading.encoding)
+    found.add(encoding=text.encoding)
+    return text
+
+
+def _typed(headed: Headed, options: ReadOptions, found: ReadingSoFar) -> RawTable:
     decimal = options.decimal or evident_decimal(headed.sample)
-    if decimal is None and layout.separator == ";" and "." not in "".join(headed.sample):
+    if decimal is None and found.reading.separator == ";" and "." not in "".join(headed.sample):
         decimal = ","  # Which is why spreadsheets turn to semicolons.
+    found.add(decimal=decimal or ".")
     columns = ((index, name, headed.grid.column(index)) for index, name in enumerate(headed.names))
-    names = [name or f"column {index + 1}" for index, name in enumerate(headed.names)]
+    names = shown_names(headed.names)
     parser = ColumnParser(options, decimal, class_name(names, options.class_column))
     typed = {
         index: parser.typed(names[index], cells)
@@ -104,14 +144,13 @@ def _typed(headed: Headed, layout: FileLayout, options: ReadOptions) -> RawTable
     }
     return RawTable(
         frame_of([names[index] for index in typed], list(typed.values())),
-        notes=(*headed.notes, *parser.notes),
-        layout=layout._replace(decimal=decimal or "."),
+        notes=(*found.reading.notes, *parser.notes),
         problem=next(iter(parser.problems), None),
     )
 
 
 def class_name(names: list[str], wanted: str | None) -> str | None:
-    """None if there is no such column."""
+    """Find the class column's name, or None if there is no such column."""
     try:
         return names[class_position(names, wanted)]
     except InputError:
@@ -119,7 +158,7 @@ def class_name(names: list[str], wanted: str | None) -> str | None:
 
 
 def _retyped(table: RawTable, options: ReadOptions) -> RawTable:
-    """For a format that declares its types, which the user may overrule."""
+    """Apply the user's column types over those that the format declares."""
     frame = table.frame
     for name in set(options.numeric) & set(frame.columns):
         frame[name] = pd.to_numeric(frame[name].astype(object), errors="coerce").astype(float)

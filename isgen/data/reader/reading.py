@@ -1,33 +1,32 @@
 """All that the reader made of a file, for a preview in which the user can correct it."""
 
-import re
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-import pandas as pd
-
 from isgen.data.dataset import Dataset
-from isgen.data.reader.options import ReadOptions
-from isgen.data.reader.raw import SHOWN_ROWS, RawTable
-from isgen.data.reader.read import class_name, dataset_of, parse
-from isgen.data.tidy import complete, looks_like_ids
-from isgen.errors import InputError
+
+SHOWN_ROWS = 8
 
 
 class ColumnReading(NamedTuple):
+    """How one column of a file was read: its kind, its role and its gaps."""
+
     name: str
     kind: Literal["numeric", "categorical"]
     role: Literal["attribute", "class", "dropped"]
     missing: int
+    """How many of its values are missing. Zero if a problem kept them from being read."""
     reason: str | None = None
     """Why it is dropped, in a few words."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
-    """Has a ``dataset`` or a ``problem``. What does not apply, or was not reached, is None or empty."""
+    """How a file was read, with either its ``dataset`` or the ``problem`` that stopped the reader.
+
+    All that was found before a problem stays. What does not apply, or was not reached, is None or empty.
+    """
 
     name: str
     format: str | None = None
@@ -54,59 +53,22 @@ class Reading:
         return {name: value for name, value in vars(self).items() if name != "dataset"} | sizes
 
 
-def table_name(file_name: str) -> str:
-    return re.sub(r"(?<=.)\.[a-z]{1,7}(\.(gz|bz2|xz|zip))?$", "", file_name, flags=re.IGNORECASE)
+class ReadingSoFar:
+    """The ``Reading`` so far. Each step of the reader adds to it, so a later problem loses nothing."""
 
+    def __init__(self, name: str = "") -> None:
+        self.reading = Reading(name=name)
 
-def inspect(source: Path | bytes, name: str = "", options: ReadOptions | None = None) -> Reading:
-    """Read a file, or an upload's bytes under the limits for uploads. Bad input becomes ``problem``."""
-    options = options or ReadOptions()
-    name = name or (source.name if isinstance(source, Path) else "")
-    try:
-        table = parse(source, options)
-    except InputError as error:
-        return Reading(name=name, problem=str(error))
-    dataset, problem = None, None
-    try:
-        dataset = dataset_of(table, options)
-    except InputError as error:
-        problem = str(error)
-    names = [name for name in table.frame.columns if name not in table.left_out]
-    class_column = class_name(names, options.class_column or table.class_column)
-    return Reading(
-        name=name,
-        **table.layout._asdict(),
-        columns=tuple(_columns(table, class_column, dataset)),
-        class_column=class_column,
-        first_rows=tuple(tuple(map(_shown, row)) for row in table.frame.head(SHOWN_ROWS).to_numpy(object)),
-        notes=complete(dataset).notes if dataset else table.notes,
-        dataset=dataset,
-        problem=problem,
-    )
+    def add(self, **fields: Any) -> None:
+        self.reading = replace(self.reading, **fields)
 
+    def note(self, *notes: str) -> None:
+        self.add(notes=self.reading.notes + notes)
 
-def _shown(value: Any) -> str:
-    """The value as it was understood, so that a misread shows."""
-    return "" if pd.isna(value) else f"{value:.10g}" if isinstance(value, float) else str(value)
-
-
-def _columns(table: RawTable, class_column: str | None, dataset: Dataset | None) -> list[ColumnReading]:
-    kept = {attribute.name for attribute in dataset.attributes} if dataset else set()
-    missing = np.count_nonzero(table.frame.isna().to_numpy(), axis=0).tolist()
-    readings = []
-    for index, (name, dtype) in enumerate(zip(table.frame.columns, table.frame.dtypes, strict=True)):
-        numeric, reason = dtype.kind in "fiu", table.left_out.get(name)
-        if dataset and not reason and name != class_column and name not in kept:
-            column = table.frame.iloc[:, index]
-            ids = not numeric and looks_like_ids(column.nunique(), int(column.count()))
-            reason = "names or ids" if ids else "constant" if column.count() else "empty"
-        readings.append(
-            ColumnReading(
-                name,
-                "numeric" if numeric else "categorical",
-                "class" if name == class_column else "dropped" if reason else "attribute",
-                missing[index],
-                reason,
-            )
+    def add_columns(self, columns: Iterable[tuple[str, bool]]) -> None:
+        """Take each column's name and whether it is numeric, before its cells have been read."""
+        readings = (
+            ColumnReading(name, "numeric" if is_numeric else "categorical", "attribute", 0)
+            for name, is_numeric in columns
         )
-    return readings
+        self.add(columns=tuple(readings))

@@ -32,7 +32,7 @@ class Text(NamedTuple):
         return text
 
     def lines(self) -> Iterator[str]:
-        """With their ends, and without the marks that some programs leave in a text."""
+        """Decode the lines, with their ends and without the marks that some programs leave in a text."""
         stream = io.TextIOWrapper(io.BytesIO(self.content), self.encoding, newline="")
         try:
             while line := stream.readline(_LONGEST_LINE):

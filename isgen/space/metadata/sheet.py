@@ -12,6 +12,7 @@ from isgen.data.reader.limits import ON_DISK
 from isgen.data.reader.numbers import evident_decimal, is_gap, number
 from isgen.data.reader.options import SEPARATORS, ReadOptions
 from isgen.data.reader.read import read_cells
+from isgen.data.reader.reading import ReadingSoFar
 from isgen.errors import InputError
 
 LARGEST = 1e100
@@ -27,8 +28,9 @@ class Sheet:
 
     @classmethod
     def read(cls, content: bytes, name_column: str, expected: str) -> Self:
-        """``expected`` says which columns such a file has."""
-        table, layout = read_cells(unpacked(content, ON_DISK), ReadOptions(header=True))
+        """Read a sheet. ``expected`` tells the user which columns such a file has."""
+        found = ReadingSoFar()
+        table = read_cells(unpacked(content, ON_DISK), ReadOptions(header=True), found)
         folded = [name.casefold() for name in table.names]
         for index, name in enumerate(folded):
             if name and name in folded[:index]:
@@ -37,13 +39,13 @@ class Sheet:
         lines = tuple(table.grid.lines.tolist())
         cells = columns[table.names.index(_spelling(name_column, table.names, expected))]
         names = tuple(cell or f"line {line}" for cell, line in zip(cells, lines, strict=True))
-        unusual = (name for name, mark in SEPARATORS.items() if mark == layout.separator != ",")
-        notes = table.notes + [f"Read the file as separated by {name}s." for name in unusual]
+        unusual = (name for name, mark in SEPARATORS.items() if mark == found.reading.separator != ",")
+        notes = [*found.reading.notes, *(f"Read the file as separated by {name}s." for name in unusual)]
         decimal = evident_decimal(table.sample) or ("," if "," in "".join(table.sample) else ".")
         return cls(dict(zip(table.names, columns, strict=True)), lines, names, notes, decimal)
 
     def column(self, name: str, expected: str) -> str:
-        """Its name as the file spells it."""
+        """Find a column's name as the file spells it."""
         return _spelling(name, self.columns, expected)
 
     def starting(self, prefix: str) -> list[str]:
