@@ -11,7 +11,7 @@ Option = TypeVar("Option")
 
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:
-    """``counted(1200, "row")`` is ``"1,200 rows"``."""
+    """Word a count with its noun: ``counted(1200, "row")`` is ``"1,200 rows"``."""
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
@@ -21,20 +21,26 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
+def without_backticks(text: str) -> str:
+    """Requote another program's words. The page takes a backtick for advice on the shell, and drops it."""
+    return text.replace("`", "'")
+
+
 def file_stem(name: str) -> str:
-    """A name that is safe in any folder and any header."""
+    """Make a name safe for any folder and any HTTP header."""
     return re.sub(r"[^\w.-]+", "_", name)[:100].strip("._-") or "dataset"
 
 
 def one_of(options: Collection[Option], wanted: object) -> Option:
-    """The wanted option, or else the first."""
+    """Pick the wanted option, or else the first."""
     return next((option for option in options if option == wanted), next(iter(options)))
 
 
 def chosen(wanted: object, choices: Sequence[Name], kind: str) -> Name:
-    """The choice that is spelt so, or else so but for its case. The refusal lists them all."""
+    """Find the choice with this spelling, in any letter case, or refuse with a list of them all."""
     if isinstance(wanted, str):
         alike = [choice for choice in choices if choice.casefold() == wanted.casefold()]
         if alike:
             return min(alike, key=lambda choice: choice != wanted)
-    raise InputError(f"There is no {kind} {wanted!r}. Choose from {', '.join(choices)}.")
+    unknown = f"{kind} {wanted!r}" if isinstance(wanted, str) else f"such {kind}"
+    raise InputError(f"There is no {unknown}. Choose from {', '.join(choices)}.")

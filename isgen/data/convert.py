@@ -19,7 +19,29 @@ USUAL_CLASS_NAMES = ("class", "target", "label")
 
 
 def from_frame(frame: pd.DataFrame, class_column: str | None = None, *, notes: Sequence[str] = ()) -> Dataset:
-    """The class is ``class_column``, else a column named class, target or label, else the last."""
+    """Make a dataset from a pandas frame that holds its class.
+
+    Columns of numbers are numeric attributes. Text, booleans and pandas categories are categorical. Constant
+    columns, columns of ids and rows without a class are left out, each with a note.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        The attributes and the class.
+    class_column : str, optional
+        The class. By default a column named class, target or label, or else the last.
+    notes : sequence of str
+        Sentences with which the dataset's notes begin.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from isgen.data import from_frame
+    >>> frame = pd.DataFrame({"kind": ["cat", "dog", "cat"], "kg": [4, 20, 5], "legs": 4})
+    >>> dataset = from_frame(frame, "kind")
+    >>> dataset.classes, dataset.notes
+    (('cat', 'dog'), ("Left out 1 constant column: 'legs'.",))
+    """
     names = _column_names(frame)
     position = class_position(names, class_column)
     others = [index for index in range(len(names)) if index != position]
@@ -28,19 +50,40 @@ def from_frame(frame: pd.DataFrame, class_column: str | None = None, *, notes: S
 
 
 def from_arrays(X: ArrayLike | pd.DataFrame, y: ArrayLike) -> Dataset:
-    """Columns of numbers are numeric attributes. Text, booleans and pandas categories are categorical."""
+    """Make a dataset from attributes and classes, as scikit-learn takes them.
+
+    It is tidied as in ``from_frame``.
+
+    Parameters
+    ----------
+    X : array-like or DataFrame of shape (rows, attributes)
+        Columns of numbers are numeric. Text, booleans and pandas categories are categorical.
+    y : array-like of shape (rows,)
+        Each row's class.
+
+    Examples
+    --------
+    >>> from isgen.data import from_arrays
+    >>> dataset = from_arrays([[1.5, "red"], [2.5, "blue"]], [0, 1])
+    >>> [attribute.labels for attribute in dataset.attributes]
+    [None, ('blue', 'red')]
+    """
     values, attributes = _encode_frame(X) if isinstance(X, pd.DataFrame) else _encode_matrix(X)
     target = y if isinstance(y, np.ndarray | pd.Series) else np.asarray(y, dtype=object)
     if target.ndim == 2 and target.shape[1] == 1:
         target = np.ravel(target)
     if target.shape != (len(values),):
         raise InputError(
-            f"y must hold one class for each of X's {len(values)} rows, not shape {target.shape}."
+            f"y must hold one class for each of X's {len(values)} rows, not {_shape(target.shape)}."
         )
     class_name = "class"
     while any(attribute.name == class_name for attribute in attributes):
         class_name += "_"
     return _assemble(values, attributes, target, class_name, ())
+
+
+def _shape(sizes: tuple[int, ...]) -> str:
+    return f"an array of shape {' × '.join(map(str, sizes))}" if sizes else "a single value"
 
 
 def _assemble(
@@ -81,7 +124,7 @@ def class_position(names: list[str], class_column: str | None) -> int:
 
 
 def _refuse_unless_classes(distinct: list[Any], n_rows: int, name: str) -> None:
-    advice = "Name the class with --class-column."
+    advice = "Choose another column as the class. Name it with --class-column."
     fractional = any(isinstance(value, float) and not value.is_integer() for value in distinct)
     many = len(distinct) > 10 and len(distinct) > n_rows / 2
     numbers = all(isinstance(value, int | float) for value in distinct)
@@ -100,7 +143,7 @@ def _encode_matrix(X: ArrayLike) -> tuple[Floats, tuple[Attribute, ...]]:
     # A list of mixed rows must not become text throughout, as numpy would make it.
     matrix = X if isinstance(X, np.ndarray) else np.asarray(X, dtype=object)
     if matrix.ndim != 2:
-        raise InputError(f"X must be a table of rows by attributes, not an array of shape {matrix.shape}.")
+        raise InputError(f"X must be a table of rows by attributes, not {_shape(matrix.shape)}.")
     numbered = _numbered_attributes(matrix.shape[1])
     if matrix.dtype.kind in "fiu":
         return np.asarray(matrix, dtype=np.float64), numbered

@@ -12,6 +12,8 @@ from isgen.arrays import Floats, Ints
 
 
 class Attribute(NamedTuple):
+    """A dataset's column other than the class: its name, and its labels if it is categorical."""
+
     name: str
     labels: tuple[str, ...] | None = None
     """A categorical attribute's labels, in the order of their codes. None for a numeric attribute."""
@@ -19,7 +21,22 @@ class Attribute(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A classification table. Build one with ``from_frame`` or ``from_arrays``, which also tidy it."""
+    """A classification table: a matrix of attribute values, and a class for every row.
+
+    Build one with ``from_frame``, ``from_arrays`` or ``read_dataset``, which also tidy it.
+
+    Examples
+    --------
+    >>> from isgen.data import from_arrays
+    >>> dataset = from_arrays([[1.5, "red"], [2.5, "blue"], [4.0, "red"]], ["a", "b", "a"])
+    >>> dataset.n_rows, dataset.n_attributes, dataset.class_counts.tolist()
+    (3, 2, [2, 1])
+    >>> dataset.to_frame()
+        x1    x2 class
+    0  1.5   red     a
+    1  2.5  blue     b
+    2  4.0   red     a
+    """
 
     values: Floats
     """Rows by attributes. A categorical attribute holds its labels' codes, and NaN is a missing value."""

@@ -11,6 +11,8 @@ from isgen.errors import InputError
 
 
 class Format(NamedTuple):
+    """A file format for datasets: its names, and the function that writes it."""
+
     title: str
     suffix: str
     media_type: str
@@ -27,11 +29,37 @@ FORMATS: Mapping[str, Format] = MappingProxyType(
 
 
 def format_named(name: str) -> Format:
+    """Look up a file format by its name.
+
+    Parameters
+    ----------
+    name : str
+        One of csv, arff and parquet, in any letter case.
+
+    Examples
+    --------
+    >>> from isgen.data import format_named
+    >>> format_named("ARFF").suffix
+    '.arff'
+    """
     if name.lower() not in FORMATS:
         raise InputError(f"There is no format {name!r}. Choose from {', '.join(FORMATS)}.")
     return FORMATS[name.lower()]
 
 
 def format_of(path: Path) -> Format:
-    """CSV, unless the suffix names another format."""
+    """Choose the file format that a path's suffix names, or else CSV.
+
+    Parameters
+    ----------
+    path : Path
+        The file to be written. It need not exist.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from isgen.data import format_of
+    >>> format_of(Path("table.parquet")).title, format_of(Path("table.txt")).title
+    ('Parquet', 'CSV')
+    """
     return next((each for each in FORMATS.values() if each.suffix == path.suffix.lower()), FORMATS["csv"])

@@ -13,11 +13,38 @@ FORMAT_MARK = b"isgen-table-1\n"
 
 
 def pack(dataset: Dataset) -> bytes:
-    """Compressed bytes from which ``unpack`` restores everything, notes included."""
+    """Compress a dataset to bytes, from which ``unpack`` restores it with its notes.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        The table to compress.
+
+    Examples
+    --------
+    >>> from isgen.data import from_arrays, pack, unpack
+    >>> dataset = from_arrays([[0.5], [2]], ["no", "yes"])
+    >>> unpack(pack(dataset)).classes
+    ('no', 'yes')
+    """
     return FORMAT_MARK + zlib.compress(_serialised(dataset, dataset.notes), level=3)
 
 
 def unpack(packed: bytes) -> Dataset:
+    """Restore a dataset from its compressed bytes.
+
+    Parameters
+    ----------
+    packed : bytes
+        What ``pack`` gave. Anything else raises ``IsgenError``.
+
+    Examples
+    --------
+    >>> from isgen.data import from_arrays, pack, unpack
+    >>> dataset = from_arrays([[0.5], [2]], ["no", "yes"])
+    >>> unpack(pack(dataset)).values.tolist()
+    [[0.5], [2.0]]
+    """
     if not packed.startswith(FORMAT_MARK):
         raise IsgenError("The stored dataset has a format that this version does not know. Upgrade isgen.")
     try:
@@ -33,7 +60,20 @@ def unpack(packed: bytes) -> Dataset:
 
 
 def content_hash(dataset: Dataset) -> str:
-    """The SHA-256 of the names, labels and values. It is the same on every machine, and ignores the notes."""
+    """Compute the SHA-256 of a dataset's names, labels and values, which is the same on every machine.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        The table to hash. Its notes do not count.
+
+    Examples
+    --------
+    >>> from isgen.data import from_arrays, content_hash
+    >>> dataset = from_arrays([[0.5], [2]], ["no", "yes"])
+    >>> content_hash(dataset) == content_hash(from_arrays([[0.5], [2.0]], ["no", "yes"]))
+    True
+    """
     return hashlib.sha256(_serialised(dataset, ())).hexdigest()
 
 

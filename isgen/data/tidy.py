@@ -27,9 +27,27 @@ def tidy(dataset: Dataset) -> Dataset:
 
 
 def complete(dataset: Dataset, missing: MissingPolicy = "impute") -> Dataset:
-    """The dataset without missing values: filled regardless of the class, or their rows dropped."""
+    """Give a dataset without missing values, and with a note on what was done about them.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        The table, which stays as it is.
+    missing : {"impute", "drop"}, default="impute"
+        Fill a missing value with its attribute's median or most frequent label, whatever the class, or
+        drop its row.
+
+    Examples
+    --------
+    >>> from isgen.data import complete, from_arrays
+    >>> dataset = from_arrays([[1], [float("nan")], [3]], ["a", "b", "b"])
+    >>> complete(dataset).values.tolist()
+    [[1.0], [2.0], [3.0]]
+    >>> complete(dataset, "drop").n_rows
+    2
+    """
     if missing not in ("impute", "drop"):
-        raise InputError(f"missing must be 'impute' or 'drop', not {missing!r}.")
+        raise InputError("The choice for missing values must be 'impute' or 'drop'.")
     gaps = np.isnan(dataset.values)
     if not np.count_nonzero(gaps):
         return dataset

@@ -15,7 +15,24 @@ ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r",
 
 
 def to_csv(dataset: Dataset) -> bytes:
-    """UTF-8 with a header and the class last. Each number is the shortest text that reads back exactly."""
+    """Write a dataset as CSV in UTF-8, with a header and the class last.
+
+    Each number is the shortest text that reads back exactly.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        The table to write.
+
+    Examples
+    --------
+    >>> from isgen.data import from_arrays, to_csv
+    >>> dataset = from_arrays([[0.5], [2]], ["no", "yes"])
+    >>> print(to_csv(dataset).decode(), end="")
+    x1,class
+    0.5,no
+    2,yes
+    """
     header = [text_cell(attribute.name) for attribute in dataset.attributes] + [text_cell(dataset.class_name)]
     columns = [
         _numbers(column) if labels is None else _labels(column, labels)
@@ -27,7 +44,20 @@ def to_csv(dataset: Dataset) -> bytes:
 
 
 def to_arff(dataset: Dataset) -> bytes:
-    """Weka's format, in UTF-8 and with the class last."""
+    """Write a dataset in Weka's ARFF format, in UTF-8 and with the class last.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        The table to write.
+
+    Examples
+    --------
+    >>> from isgen.data import from_arrays, to_arff
+    >>> dataset = from_arrays([[0.5], [2]], ["no", "yes"])
+    >>> to_arff(dataset).decode().splitlines()[2:4]
+    ['@attribute x1 numeric', '@attribute class {no,yes}']
+    """
     header, columns = ["@relation dataset", ""], []
     attributes = (*dataset.attributes, (dataset.class_name, dataset.classes))
     for (name, labels), column in zip(
@@ -45,7 +75,22 @@ def to_arff(dataset: Dataset) -> bytes:
 
 
 def to_parquet(dataset: Dataset) -> bytes:
-    """With the class last. It and the categorical attributes read back into pandas as categories."""
+    """Write a dataset as Parquet, with the class last. Labels read back into pandas as categories.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        The table to write.
+
+    Examples
+    --------
+    >>> import io
+    >>> import pandas as pd
+    >>> from isgen.data import from_arrays, to_parquet
+    >>> dataset = from_arrays([[0.5], [2]], ["no", "yes"])
+    >>> pd.read_parquet(io.BytesIO(to_parquet(dataset)))["class"].tolist()
+    ['no', 'yes']
+    """
     return dataset.to_frame().to_parquet(index=False)
 
 
@@ -54,7 +99,7 @@ def _numbers(column: Floats, gap: str = "") -> list[str]:
 
 
 def _labels(column: Floats, labels: Sequence[str]) -> list[str]:
-    """Quotes keep labels such as 1 or NA from being read back as a number or a gap."""
+    """Write labels as cells. Quotes keep one such as 1 or NA from reading back as a number or a gap."""
     numeric = not all(map(is_text, labels))
     return _decoded(column, [text_cell(label, quote=numeric) for label in labels])
 

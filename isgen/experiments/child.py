@@ -97,6 +97,6 @@ def _private_streams() -> tuple[BinaryIO, BinaryIO]:
 
 
 def _set_processor_timer(seconds: float) -> None:
-    """The signal ends the process, even inside compiled code."""
+    """Limit the processor time by a signal, which ends the process even inside compiled code."""
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, seconds)

@@ -29,7 +29,7 @@ RANDOM_SETTINGS = {"J48": 500, "OneR": 0, "L_SVM": 0, "poly_SVM": 100, "RBF_SVM"
 
 
 def planned(table: str) -> Iterator[RunKey]:
-    """The map's ten and OneR. On the swept table, the whole catalogue and the sweeps too."""
+    """List the runs to ship: the map's ten and OneR, and on the swept table all learners and sweeps."""
     yield from (RunKey(table, name) for name in (*ALGORITHMS, "OneR"))
     for learner in LEARNERS if table == SWEPT_TABLE else ():
         info, count = built_in(learner.name).learner, RANDOM_SETTINGS.get(learner.name)
@@ -66,14 +66,14 @@ class CorpusEvaluation:
         self._saved_at = time.monotonic()
 
     def run(self, processes: int, on_run: Callable[[str], None]) -> None:
-        """Cheapest tables first. ``on_run`` is given the table's name after each run."""
+        """Make the runs, cheapest tables first, and give ``on_run`` the table's name after each."""
         try:
             in_sandboxes(self._queue, partial(self._work, on_run), processes)
         finally:
             write_results(self.results, self._path)
 
     def _still_valid(self, saved: CorpusResults) -> CorpusResults:
-        """Without the runs of any learner whose version or defaults have changed since."""
+        """Drop the runs of any learner whose version or defaults have changed since."""
         learners = {name: runnable.learner for name, runnable in self._makers.items()}
         same = {
             name for name, old in saved.learners.items() if _identity(old) == _identity(learners.get(name))

@@ -25,9 +25,10 @@ class Variation(NamedTuple):
 def variations(
     learner: LearnerInfo, design: Design, *, count: int, repeats: int, seed: int
 ) -> list[Variation]:
-    """The defaults come first. ``random`` draws ``count`` different combinations of suggested values.
+    """List the settings that a sweep runs, the defaults first.
 
-    A randomised learner has each with the seeds 0 to ``repeats`` - 1.
+    ``random`` draws ``count`` different combinations of suggested values. A randomised learner has each with
+    the seeds 0 to ``repeats`` - 1.
     """
     settings: list[Params] = [{}]
     if design == "one-at-a-time":

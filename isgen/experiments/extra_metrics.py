@@ -57,7 +57,7 @@ def extra_metric(name: object) -> ExtraMetric:
 
 
 def own_metric(source: str, higher_is_better: bool) -> ExtraMetric:
-    """``module:function`` is imported, so it must never come from a browser."""
+    """Import a metric named ``module:function``. Such a name must never come from a browser."""
     function = imported(source, Path.cwd())
     if not callable(function):
         raise InputError(f"{source!r} is not a function.")

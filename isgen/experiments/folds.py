@@ -53,7 +53,7 @@ def used_counts(class_counts: Sequence[int]) -> list[int]:
 
 
 def cost(table: Figures) -> float:
-    """Roughly how long a classifier takes on it, beside other tables."""
+    """Estimate how long a classifier takes on a table, relative to other tables."""
     return float(
         sum(used_counts(table.class_counts)) ** 1.5 * (table.attributes + 3 * table.categorical + 20)
     )

@@ -80,7 +80,7 @@ def runnable_class(source: str, name: str | None = None, *, takes_frame: bool = 
 
 
 def runnable_stored(info: LearnerInfo, code: Code) -> RunnableLearner:
-    """Imports nothing here: only the process that runs it does, and that one can be killed."""
+    """Make a stored classifier runnable. Only the process that runs it, which can be killed, imports it."""
 
     def make(params: Params, seed: int) -> Setup:
         seed = seed if info.randomised else STANDARD_SEED
@@ -91,7 +91,7 @@ def runnable_stored(info: LearnerInfo, code: Code) -> RunnableLearner:
 
 
 def class_setup(name: str, source: str, params: Params, *, takes_frame: bool) -> tuple[Setup, Code]:
-    """The class with these parameters as the defaults of a learner of its own."""
+    """Set up a class as a learner of its own, with these parameters as its defaults."""
     (setup,) = setups_of([runnable_class(source, name, takes_frame=takes_frame)], params)
     code = Code(
         source=source,
@@ -104,7 +104,7 @@ def class_setup(name: str, source: str, params: Params, *, takes_frame: bool) ->
 
 
 def estimator_setup(estimator: Any, name: str | None, *, takes_frame: bool) -> tuple[Setup, Code | None]:
-    """With its code, if another process can import the class and give it the same parameters."""
+    """Set up an estimator, with its code if another process can import and build the same."""
     kind = estimator if inspect.isclass(estimator) else type(estimator)
     _check_classifier(kind, kind.__name__)
     if estimator is kind:

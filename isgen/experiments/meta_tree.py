@@ -28,7 +28,7 @@ class MetaTree(NamedTuple):
 
 
 def grow_meta_tree(X: pd.DataFrame, y: Ints, names: Sequence[str], families: Ints | None = None) -> MetaTree:
-    """``y`` indexes ``names``. The rows of a family are held out together."""
+    """Grow and cross-validate a tree. ``y`` indexes ``names``, and a family's rows are held out together."""
     from isgen.learners import J48
 
     if len(X) < FOLDS or X.columns.empty:

@@ -18,7 +18,7 @@ Cell = tuple[int, int, int]
 
 @dataclass(frozen=True, kw_only=True)
 class Scores:
-    """Averages over classes leave out any class that has no rows."""
+    """The scores of one run. Averages over classes leave out any class that has no rows."""
 
     accuracy: float
     error: float
@@ -37,7 +37,7 @@ class Scores:
 
 
 def score(y: Ints, predicted: Ints, probabilities: Floats, ranking: Floats | None) -> Scores:
-    """``ranking`` orders the rows for each class's AUC, and has the shape of ``probabilities``."""
+    """Score predictions. ``ranking``, shaped as ``probabilities``, orders the rows for each class's AUC."""
     rows, classes = probabilities.shape
     pairs, counts = np.unique(y * classes + predicted, return_counts=True)
     cells = np.column_stack([*np.divmod(pairs, classes), counts]).tolist()

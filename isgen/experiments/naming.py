@@ -20,7 +20,7 @@ from isgen.learners import ALGORITHMS, learner_named
 def setups_named(
     names: Sequence[str] = ALGORITHMS, params: Params | None = None, seed: int = STANDARD_SEED
 ) -> list[Setup]:
-    """``module:Class`` imports that module, so such a name must never come from a browser."""
+    """Set up algorithms by name. ``module:Class`` is imported, so it must never come from a browser."""
     return setups_of([runnable_named(name) for name in names], params, seed)
 
 

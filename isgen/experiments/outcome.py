@@ -7,6 +7,7 @@ from isgen.arrays import Floats, Ints
 from isgen.errors import IsgenError
 from isgen.experiments.folds import Split
 from isgen.experiments.metrics import Scores
+from isgen.text import without_backticks
 
 MAX_REASON_LENGTH = 500
 
@@ -17,7 +18,7 @@ class UnavailableError(IsgenError):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Predictions:
-    """One for each row of the split, made by the model that was trained without its fold."""
+    """A prediction for each row of the split, made by the model that was trained without its fold."""
 
     split: Split
     classes: tuple[str, ...]
@@ -46,6 +47,6 @@ Outcome = Success | Failure
 
 
 def described(error: BaseException) -> str:
-    """An exception from anybody's code, as one line that any database can hold."""
-    text = " ".join(f"{type(error).__name__}: {error}".split())
+    """Describe any exception in one line that any database can hold."""
+    text = " ".join(without_backticks(f"{type(error).__name__}: {error}").split())
     return "".join(filter(str.isprintable, text))[:MAX_REASON_LENGTH].removesuffix(":")

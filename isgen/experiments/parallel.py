@@ -23,7 +23,7 @@ def check_processes(processes: int | None) -> None:
 def in_sandboxes(
     items: Iterable[Item], work: Callable[[Item, Sandbox, Poll], None], processes: int | None
 ) -> None:
-    """One for each core by default. After an error or Ctrl-C, the poll that ``work`` is given raises."""
+    """Do work in sandboxes, one for each core by default. After an error or Ctrl-C, its poll raises."""
     queue, stopping = deque(items), threading.Event()
 
     def poll() -> None:

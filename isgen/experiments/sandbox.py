@@ -49,7 +49,7 @@ class Task(Protocol[Result]):
 
 
 class Sandbox:
-    """The process starts with the first run and serves the later ones. Use it from one thread."""
+    """A process for classifiers, which starts with the first run and serves the rest. Not thread-safe."""
 
     def __init__(self, niceness: int = 0) -> None:
         self._niceness = niceness
@@ -132,11 +132,11 @@ class Sandbox:
 
 def check_time_limit(seconds: float) -> None:
     if not 0 < seconds <= MAX_TIME_LIMIT:
-        raise InputError(f"--time-limit must be above 0 and at most {MAX_TIME_LIMIT:,} seconds.")
+        raise InputError(f"The time limit must be above 0 and at most {MAX_TIME_LIMIT:,} seconds.")
 
 
 def _exchange(process: subprocess.Popen[bytes], request: object) -> object:
-    """None if the process has ended."""
+    """Send a request to the process and read its reply, or None if it has ended."""
     assert process.stdin and process.stdout  # noqa: PT018
     try:
         pickle.dump(request, process.stdin)

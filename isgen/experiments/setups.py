@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED
+from isgen.text import without_backticks
 
 Params = Mapping[str, object]
 Build = Callable[[], Any]
@@ -16,7 +17,7 @@ Build = Callable[[], Any]
 
 @dataclass(frozen=True, kw_only=True)
 class LearnerInfo:
-    """The name and version identify it."""
+    """A learner as results record it. Its name and version identify it."""
 
     name: str
     version: str
@@ -63,7 +64,7 @@ class RunnableLearner(NamedTuple):
 def setups_of(
     runnables: Sequence[RunnableLearner], params: Params | None = None, seed: int = STANDARD_SEED
 ) -> list[Setup]:
-    """Each parameter goes to every algorithm that has it."""
+    """Set up learners, giving each parameter to every one that has it."""
     params = params or {}
     offered = {name for runnable in runnables for name in runnable.parameters}
     if unused := set(params) - offered:
@@ -79,17 +80,17 @@ def setups_of(
 
 
 def check_settings(name: str, create: Callable[[], object]) -> None:
-    """A mistaken value is bad input, not a failed experiment."""
+    """Refuse a mistaken setting as bad input, before it could become a failed run."""
     try:
         estimator = create()
         if hasattr(estimator, "_parameter_constraints") and hasattr(estimator, "_validate_params"):
             estimator._validate_params()
     except Exception as error:
-        raise InputError(f"Cannot set up {name}: {error}") from None
+        raise InputError(f"Cannot set up {name}: {without_backticks(str(error))}") from None
 
 
 def settings_with(info: LearnerInfo, params: Params) -> Params:
-    """Where the default is a float, ``C=1`` is the same setting as ``C=1.0``."""
+    """Merge parameters into a learner's defaults. Where the default is a float, 1 is taken as 1.0."""
     settings = dict(info.defaults)
     for key, value in params.items():
         default = settings.get(key)

@@ -38,7 +38,7 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Holdout:
-    """One fit, which names the classes of other rows."""
+    """A task that fits on one table and predicts the classes of another."""
 
     build: Build
     train: Dataset

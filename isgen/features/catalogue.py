@@ -7,6 +7,8 @@ FEATURES_VERSION = 1
 
 
 class Feature(NamedTuple):
+    """The description of a feature: its key, its title, the paper's symbol and its meaning in plain words."""
+
     key: str
     title: str
     symbol: str

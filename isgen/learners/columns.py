@@ -57,7 +57,7 @@ def _validated(estimator: BaseEstimator, X: Table, *, reset: bool) -> pd.DataFra
 
 
 def _check_names(estimator: BaseEstimator, frame: pd.DataFrame, *, reset: bool) -> None:
-    """scikit-learn's own check takes longer than growing a small tree, so it gets only the unusual cases."""
+    """Check the columns' names. scikit-learn's slow check gets only the unusual cases."""
     names = frame.columns.tolist()
     if reset and len(set(names)) == len(names) and all(isinstance(name, str) for name in names):
         estimator.feature_names_in_, estimator.n_features_in_ = np.array(names, dtype=object), len(names)
@@ -106,7 +106,7 @@ def _values(columns: Columns, table: pd.DataFrame | Floats) -> Floats:
 
 
 def _codes(cells: Cells, labels: "pd.Index[Any]") -> NDArray[Any]:
-    """−1 for a missing value or an unknown label."""
+    """Code a column's labels, with −1 for a missing value or an unknown label."""
     if isinstance(cells, pd.Categorical) and cells.categories is labels:
         return cells.codes
     return labels.get_indexer(pd.Index(np.asarray(cells, dtype=object), dtype=object))

@@ -10,7 +10,7 @@ from isgen.learners.columns import Table, learn_columns, read_values
 
 
 class Encoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc,call-arg]
-    """Gives the numeric attributes, then a 0/1 column for each label that the training rows have.
+    """A transformer that gives the numeric attributes, then a 0/1 column for each training label.
 
     A missing value becomes the median or the most frequent label, and so does a label that training did
     not see. ``scale`` standardises the numeric attributes.
@@ -52,7 +52,7 @@ class Encoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # t
 
 
 def _medians(numbers: Floats) -> Floats:
-    """Zero for an attribute with no values. Unlike nanmedian, this is quick and never warns."""
+    """Compute each attribute's median, or 0 if it is empty. Unlike nanmedian, it is quick and never warns."""
     ordered = np.sort(numbers, axis=0)
     known = np.count_nonzero(~np.isnan(numbers), axis=0)
     each = np.arange(numbers.shape[1])

@@ -18,21 +18,41 @@ from isgen.learners.outline import Node, as_text, outline
 
 
 class J48(TableClassifier):
-    """A C4.5 tree: gain ratio, a branch for each label, fractional missing values and pruning.
+    """A C4.5 decision tree, with gain ratio, a branch for each label, fractional missing values and pruning.
 
-    Args:
-        confidence: Of pessimistic pruning, up to 0.5. Lower prunes more.
-        min_leaf: A test needs two branches with at least this many rows.
-        binary_splits: Test one label against the rest, instead of giving each label a branch.
-        reduced_error_pruning: Prune on held-out rows instead of pessimistically.
-        unpruned: Keep every subtree that lowers the training error.
-        subtree_raising: Let pessimistic pruning put a node's largest branch in its place.
-        folds: Reduced-error pruning holds out one row in this many.
-        random_state: Picks the held-out rows.
+    Parameters
+    ----------
+    confidence : float, default=0.25
+        The confidence of pessimistic pruning, up to 0.5. Lower prunes more.
+    min_leaf : int, default=2
+        A test needs two branches with at least this many rows.
+    binary_splits : bool, default=False
+        Test one label against the rest, instead of giving each label a branch.
+    reduced_error_pruning : bool, default=False
+        Prune on held-out rows instead of pessimistically.
+    unpruned : bool, default=False
+        Keep every subtree that lowers the training error.
+    subtree_raising : bool, default=True
+        Let pessimistic pruning put a node's largest branch in its place.
+    folds : int, default=3
+        Reduced-error pruning holds out one row in this many.
+    random_state : int, RandomState or None, default=0
+        Picks the held-out rows.
 
-    Attributes:
-        n_leaves_: The number of leaves, with those of labels that no training row had.
-        n_nodes_: The number of nodes, leaves included.
+    Attributes
+    ----------
+    n_leaves_ : int
+        The number of leaves, with those of labels that no training row had.
+    n_nodes_ : int
+        The number of nodes, leaves included.
+
+    Examples
+    --------
+    >>> from isgen.learners import J48
+    >>> tree = J48().fit([[1], [2], [8], [9]], ["low", "low", "high", "high"])
+    >>> print(tree.to_text())
+    x0 <= 2: low (2)
+    x0 > 2: high (2)
     """
 
     _parameter_constraints: ClassVar = {
@@ -118,7 +138,13 @@ class J48(TableClassifier):
 
 
 def warm_up() -> None:
-    """Compile J48's kernels, or load them from the cache, so that the next fit is timed fairly."""
+    """Compile J48's kernels, or load them from the cache, so that the next fit is timed fairly.
+
+    Examples
+    --------
+    >>> from isgen.learners import warm_up
+    >>> warm_up()
+    """
     X, y = np.arange(24.0).reshape(12, 2), np.arange(12) // 6
     for reduced in (False, True):
         J48(reduced_error_pruning=reduced).fit(X, y).predict(X)

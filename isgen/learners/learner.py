@@ -15,6 +15,8 @@ Value: TypeAlias = bool | int | float | str | None
 
 
 class Parameter(NamedTuple):
+    """A learner's parameter, with its default and the values that a sweep tries."""
+
     name: str
     """The estimator's own name for it."""
     default: Value
@@ -30,6 +32,18 @@ COST = Parameter("C", 1.0, (0.01, 0.1, 1.0, 10.0, 100.0))
 
 @dataclass(frozen=True)
 class Learner:
+    """The description of a classifier, from which its scikit-learn pipeline is built.
+
+    Examples
+    --------
+    >>> from isgen.learners import learner_named
+    >>> learner = learner_named("KNN")
+    >>> learner.defaults
+    {'n_neighbors': 3, 'weights': 'uniform'}
+    >>> learner.build({"n_neighbors": 1}).fit([[0], [9]], ["a", "b"]).predict([[8]]).tolist()
+    ['b']
+    """
+
     name: str
     title: str
     version: str
@@ -52,7 +66,15 @@ class Learner:
         return {parameter.name: parameter.default for parameter in self.parameters}
 
     def build(self, params: Mapping[str, object] | None = None, seed: int = 0) -> "Pipeline":
-        """An unfitted pipeline. ``params`` may set any parameter of its last step, listed or not."""
+        """Build an unfitted pipeline.
+
+        Parameters
+        ----------
+        params : mapping, optional
+            Values for any parameters of its last step, whether ``parameters`` lists them or not.
+        seed : int, default=0
+            The last step's ``random_state``, if it has one.
+        """
         from sklearn.pipeline import Pipeline
 
         from isgen.learners.encoder import Encoder

@@ -12,7 +12,7 @@ from isgen.learners.base import TableClassifier, softmax
 
 
 class Gaussian(NamedTuple):
-    """Has ``variances`` along the ``axes`` that its rows span, and ``floor`` in every other direction."""
+    """A Gaussian with ``variances`` along the ``axes`` that its rows span, and ``floor`` in all others."""
 
     mean: Floats
     axes: Floats
@@ -20,7 +20,7 @@ class Gaussian(NamedTuple):
     floor: float
 
     def log_density(self, values: Floats) -> Floats:
-        """Up to a constant."""
+        """Compute each row's log density, up to a constant."""
         centred = values - self.mean
         squares = (centred @ self.axes.T) ** 2
         total = squares @ (1 / self.variances) + np.log(self.variances).sum()

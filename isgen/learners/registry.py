@@ -157,7 +157,19 @@ LEARNERS = (
 
 
 def learner_named(name: str) -> Learner:
-    """The learner with this name, in any letter case."""
+    """Look up a built-in learner by its name.
+
+    Parameters
+    ----------
+    name : str
+        The name of one of ``LEARNERS``, in any letter case.
+
+    Examples
+    --------
+    >>> from isgen.learners import learner_named
+    >>> learner_named("randf").title
+    'Random forest'
+    """
     for learner in LEARNERS:
         if learner.name.casefold() == name.casefold():
             return learner

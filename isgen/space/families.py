@@ -22,7 +22,7 @@ def are_families(groups: Ints) -> bool:
 
 
 def guessed_from(names: Sequence[str]) -> Ints:
-    """Names that begin with the same word, as ``heart_va`` and ``heart_va_no_Nas`` do."""
+    """Guess families from names that begin with the same word, as ``heart_va`` and ``heart_h`` do."""
     groups = numbered(re.split(r"[\W\d_]", name.casefold())[0] or name for name in names)
     plausible = np.bincount(groups, minlength=1).max() <= LARGEST_FAMILY * len(names)
     return groups if plausible else np.arange(len(names))

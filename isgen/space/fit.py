@@ -62,7 +62,7 @@ def _regressed(inputs: Floats, column: Floats) -> Floats:
 
 
 def _matrix(features: Floats, errors: Floats, facing: Floats | None) -> Floats:
-    """A failed run takes its column's prediction, which leaves that column's regression as it is."""
+    """Fit the projection matrix. A failed run takes its column's prediction, which changes no regression."""
     explained = np.column_stack([_regressed(features, column) for column in errors.T])
     fitted = np.c_[features, explained - explained.mean(axis=0)]
     scores, strengths, _ = np.linalg.svd(fitted, full_matrices=False)
@@ -96,7 +96,7 @@ def _distance_preserving(z: Floats, features: Floats) -> Floats:
 
 
 def _harder_to_the_right(z: Floats, difficulty: Floats) -> Floats:
-    """As on the paper's map. The longer tail of the other axis points up."""
+    """Turn the axes so that hard datasets lie to the right, and the other axis's longer tail points up."""
     across, up = np.linalg.lstsq(z, difficulty)[0]
     angle = np.arctan2(up, across)
     turned = z @ np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
@@ -104,7 +104,7 @@ def _harder_to_the_right(z: Floats, difficulty: Floats) -> Floats:
 
 
 def _column_names(table: Metadata) -> list[str]:
-    """A prefix stays only where a feature and an algorithm share a name."""
+    """Name the columns, keeping a prefix only where a feature and an algorithm share a name."""
     shared = set(table.feature_names) & set(table.algorithms)
     groups = (("feature_", table.feature_names), ("algo_", table.algorithms))
     return [prefix + name if name in shared else name for prefix, names in groups for name in names]

@@ -13,6 +13,17 @@ from isgen.space.space import PAPER_SPACE, Space
 
 @dataclass(frozen=True)
 class Measurement:
+    """A dataset's size, its ten features by key, its position ``z``, and notes on how it was tidied.
+
+    Examples
+    --------
+    >>> from isgen.data.corpus import load_table
+    >>> from isgen.space import measure_dataset
+    >>> measurement = measure_dataset(load_table("iris"))
+    >>> measurement.rows, measurement.classes, round(measurement.features["n1"], 1)
+    (150, 3, 0.1)
+    """
+
     rows: int
     attributes: int
     classes: int
@@ -35,6 +46,28 @@ def measure_dataset(
     space: Space = PAPER_SPACE,
     on_progress: OnProgress | None = None,
 ) -> Measurement:
+    """Measure a dataset's ten features, and place it in a space.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        The table to measure.
+    missing : {"impute", "drop"}, default="impute"
+        Fill a missing value with its attribute's median or most frequent label, whatever the class, or
+        drop its row.
+    space : Space, default=PAPER_SPACE
+        The space that gives the position.
+    on_progress : callable, optional
+        Called with the share of the work that is done. Only a large table reports.
+
+    Examples
+    --------
+    >>> from isgen.data.corpus import load_table
+    >>> from isgen.space import measure_dataset
+    >>> z1, z2 = measure_dataset(load_table("iris")).z
+    >>> z1 < 0  # Easy datasets lie to the left.
+    True
+    """
     dataset = complete(dataset, missing)
     vector = measure_features(dataset, on_progress)
     features = dict(zip(FEATURE_KEYS, vector.tolist(), strict=True))

@@ -24,7 +24,7 @@ class PowerScaling:
 
     @classmethod
     def of(cls, columns: Floats) -> Self:
-        """No column may be constant. NaN is passed over."""
+        """Fit the scaling to columns, none of which may be constant. NaN is passed over."""
         from scipy.stats import yeojohnson_normmax
 
         centre, scale = np.nanmedian(columns, axis=0), np.nanstd(columns, axis=0)
@@ -46,7 +46,7 @@ def _yeo_johnson(values: Floats, powers: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class ForeignSpace:
-    """Made of features that isgen cannot measure, so it can be viewed but not generated in."""
+    """A space of features that isgen cannot measure, so it can be viewed but not generated in."""
 
     name: str
     standardise: PowerScaling

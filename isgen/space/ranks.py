@@ -17,7 +17,7 @@ _DECIMALS = 12
 
 
 class HeadToHead(NamedTuple):
-    """In sources, against one rival."""
+    """An algorithm's record against one rival, counted in sources."""
 
     wins: int
     ties: int
@@ -44,14 +44,14 @@ class Comparison:
 
     @property
     def critical_difference(self) -> float:
-        """Nemenyi's: two mean ranks that are further apart differ at ``LEVEL``."""
+        """Nemenyi's critical difference: mean ranks that are further apart differ at ``LEVEL``."""
         count = self.errors.shape[1]
         spread = stats.studentized_range.ppf(1 - LEVEL, count, np.inf) / math.sqrt(2)
         return float(spread * math.sqrt(count * (count + 1) / (6 * self.sources)))
 
     @property
     def friedman_p(self) -> float | None:
-        """None with fewer than three algorithms, or where all tie everywhere."""
+        """The p of Friedman's test. None with under three algorithms, or where all tie everywhere."""
         if self.errors.shape[1] < 3 or not np.ptp(self._source_ranks, axis=1).any():
             return None
         return float(stats.friedmanchisquare(*self._source_ranks.T).pvalue)

@@ -27,7 +27,7 @@ class Prediction(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class SelectorScore:
-    """Mean errors. The selector's is cross-validated, while both baselines are chosen in hindsight."""
+    """The selector's cross-validated mean error, beside two baselines that are chosen in hindsight."""
 
     error: float
     best_single: str

@@ -20,7 +20,19 @@ def paper_transform(features: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Transform, standardise, multiply. Nothing is clipped: an unusual dataset lies outside the rest."""
+    """A projection from the ten features to a point of the plane.
+
+    It transforms and standardises the features, and multiplies them by ``matrix``. Nothing is clipped, so an
+    unusual dataset lies outside the rest.
+
+    Examples
+    --------
+    >>> from isgen.data.corpus import load_table
+    >>> from isgen.space import PAPER_SPACE, measure_dataset
+    >>> measurement = measure_dataset(load_table("iris"))
+    >>> PAPER_SPACE.position(measurement.vector) == measurement.z
+    True
+    """
 
     name: str
     mean: Floats

@@ -24,7 +24,7 @@ MOST_EVIDENCE = 3000
 
 
 def _thinned(rows: Ints) -> Ints:
-    """Few enough for the selector to be cross-validated while the user waits. The corpus comes first."""
+    """Keep few enough datasets to cross-validate the selector while the user waits, the corpus first."""
     if len(rows) <= MOST_EVIDENCE:
         return rows
     first = MOST_EVIDENCE // 3
@@ -54,7 +54,7 @@ class Study(Metadata):
 
     @property
     def mean_errors(self) -> Floats:
-        """Failed runs are left out."""
+        """Average each algorithm's errors, leaving out failed runs."""
         counts = np.isfinite(self.errors).sum(axis=0)
         return np.asarray(np.nansum(self.errors, axis=0) / np.where(counts, counts, np.nan))
 
@@ -62,14 +62,14 @@ class Study(Metadata):
         return {name: self._footprint(column, labels) for name, column, labels in self._labels(rule, kind)}
 
     def validated_purity(self, rule: GoodRule, kind: Kind) -> dict[str, float | None]:
-        """None for an empty footprint, and where no held-out dataset fell inside."""
+        """Cross-validate a footprint's purity. None if it is empty, or no held-out dataset fell inside."""
         return {
             name: None if self._footprint(column, labels).empty else self._purity(column, labels)
             for name, column, labels in self._labels(rule, kind)
         }
 
     def footprints_csv(self, rule: GoodRule) -> bytes:
-        """A row for each vertex. Rings are closed. Hole 0 is the island's own outline."""
+        """Write the footprints' closed rings as CSV, a row for each vertex. Hole 0 is the outer ring."""
         rows = (
             (algorithm, kind, island, hole, z1, z2)
             for kind in KINDS
@@ -82,7 +82,7 @@ class Study(Metadata):
 
     @cached_property
     def selector(self) -> Selector | None:
-        """Among the algorithms that were run on most datasets. None if too few datasets have them all."""
+        """Fit a selector among the algorithms run on most datasets. None if too few have them all."""
         usual = self.without_rare_algorithms()
         complete = usual.tried.all(axis=1) & np.isfinite(usual.errors).any(axis=1)
         rows = _thinned(np.flatnonzero(complete))

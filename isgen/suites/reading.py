@@ -33,7 +33,7 @@ class Member:
 
 @dataclass(frozen=True, eq=False)
 class Suite:
-    """Iterate over it, or take a member by its place or its name."""
+    """A suite's datasets and tables. Iterate over it, or take a member by its place or its name."""
 
     members: tuple[Member, ...]
     manifest: pd.DataFrame = field(repr=False)
@@ -54,12 +54,24 @@ class Suite:
 
 
 def load_suite(path: str | os.PathLike[str]) -> Suite:
-    """Read the ZIP that ``isgen gaps`` or ``isgen series`` wrote, or the folder that it was unpacked to.
+    """Read a suite of datasets, whose members have a ``name``, ``X``, ``y`` and ``folds``.
 
-    Each member has a ``name``, attributes ``X``, classes ``y``, and the ``folds`` of the baselines::
+    Parameters
+    ----------
+    path : str or Path
+        The ZIP that ``isgen gaps`` or ``isgen series`` wrote, or the folder that it was unpacked to.
 
-        for member in isgen.load_suite("gaps.zip"):
-            print(member.name, cross_val_score(model, member.X, member.y, cv=member.folds).mean())
+    Examples
+    --------
+    >>> import subprocess, sys
+    >>> from sklearn.model_selection import cross_val_score
+    >>> import isgen
+    >>> from isgen.learners import J48
+    >>> command = "isgen series --vary label-noise=0,0.2 --rows 100 --seed 0 --no-baselines --out noise.zip"
+    >>> _ = subprocess.run([sys.executable, "-m", *command.split()], check=True, capture_output=True)
+    >>> suite = isgen.load_suite("noise.zip")
+    >>> [len(cross_val_score(J48(), member.X, member.y, cv=member.folds)) for member in suite]
+    [10, 10]
     """
     path = Path(path)
     try:

@@ -33,7 +33,7 @@ def pack_suite(
     provenance: Provenance,
     file_format: Format,
 ) -> bytes:
-    """``contents`` gives the table and the recipe for each row of the manifest."""
+    """Pack a suite as a ZIP. ``contents`` gives the table and the recipe for each row of the manifest."""
     facts = provenance._asdict() | {"manifest": manifest, "baselines": baselines, "version": version("isgen")}
     packed = io.BytesIO()
     with ZipFile(packed, "w") as archive:

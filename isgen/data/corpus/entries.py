@@ -18,6 +18,8 @@ DATA_FOLDERS = {
 
 @dataclass(frozen=True)
 class Entry:
+    """One table of the corpus: where its file lies, how to read it and who made it."""
+
     name: str
     title: str
     package: str
@@ -60,6 +62,14 @@ class Entry:
 
 @cache
 def catalogue() -> tuple[Entry, ...]:
+    """List the tables of the built-in corpus, each with its source and credit.
+
+    Examples
+    --------
+    >>> from isgen.data.corpus import catalogue
+    >>> [entry.available for entry in catalogue() if entry.name == "iris"]
+    [True]
+    """
     with Path(__file__).with_name("catalogue.csv").open(encoding="utf-8", newline="") as file:
         return tuple(_entry(row) for row in csv.DictReader(file))
 
@@ -78,8 +88,8 @@ def availability() -> str:
     if not absent:
         return f"isgen has all {total} of the corpus's raw tables."
     return (
-        f"isgen has {total - len(absent)} of the corpus's {total} raw tables. For the rest, install "
-        f'{" and ".join(sorted(set(absent)))} with `pip install ".[corpus]"` in its folder.'
+        f"isgen has {total - len(absent)} of the corpus's {total} raw tables. The rest come with "
+        f'{" and ".join(sorted(set(absent)))}. Run `pip install ".[corpus]"` in the folder of isgen.'
     )
 
 

@@ -9,6 +9,20 @@ from isgen.text import counted, listed
 
 
 def load_table(name: str) -> Dataset:
+    """Load a table of the built-in corpus. It needs no database.
+
+    Parameters
+    ----------
+    name : str
+        Its name in ``catalogue()``.
+
+    Examples
+    --------
+    >>> from isgen.data.corpus import load_table
+    >>> iris = load_table("iris")
+    >>> iris.n_rows, iris.n_attributes, iris.n_classes
+    (150, 4, 3)
+    """
     entry = entry_named(name)
     if not entry.available:
         raise IsgenError(f"The rows of {name!r} are not installed. {availability()}")

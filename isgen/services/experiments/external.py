@@ -60,8 +60,9 @@ class External:
         partial = {did for errors in found.values() for did, given in errors.items() if len(given) == 1}
         if partial and metric != "balanced_error":
             notes.append(
-                f"Read the errors as {metric}. On {counted(len(partial), 'dataset')} with over two "
-                "classes, the map's weighted_error differs from the plain error. Choose with --metric."
+                f"Read the errors as {metric.replace('_', ' ')}. On {counted(len(partial), 'dataset')} with "
+                "over two classes, the map's weighted error differs from the plain error. "
+                "Choose with --metric."
             )
         return Imported({names[name]: len(errors) for name, errors in found.items()}, notes)
 
@@ -103,7 +104,7 @@ class External:
 
 
 def _completed(given: Errors) -> Errors:
-    """With two classes, the weighted error is the plain one."""
+    """Add the weighted or the plain error from the other, since with two classes they are equal."""
     either = given.get("error", given.get("weighted_error"))
     return given if either is None else {"error": either, "weighted_error": either, **given}
 

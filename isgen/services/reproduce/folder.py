@@ -41,7 +41,7 @@ class Folder:
         self.write(f"{_REPEATS}/{finished.name}.json", json.dumps(asdict(finished)).encode())
 
     def finished(self, name: str) -> Finished | None:
-        """None if the repeat is missing or damaged. Either way it is made again."""
+        """Load a saved repeat. None if it is missing or damaged, so that it is made again."""
         try:
             saved = json.loads((self.path / _REPEATS / f"{name}.json").read_bytes())
             return Finished(**saved | {"z": tuple(saved["z"])})
@@ -55,9 +55,10 @@ class Folder:
             raise InputError(f"{self.path / _SETTINGS} is damaged. Choose another folder.") from None
         for key, value in settings.items():
             if saved.get(key) != value:
+                is_short = isinstance(saved.get(key), str | int)
+                change = f"{key}: {saved[key]}, not {value}" if is_short else key
                 raise InputError(
-                    f"{self.path} holds a run with other settings ({key}: {saved.get(key)}, not {value}). "
-                    "Choose another folder."
+                    f"{self.path} holds a run with other settings ({change}). Choose another folder."
                 )
 
     def _check_free(self) -> None:

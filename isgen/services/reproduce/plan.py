@@ -70,7 +70,7 @@ class ReproductionPlan:
         return f"{self.scale.capitalize()} run, method {self.method}, seed {self.seed}"
 
     def targets(self) -> list[Point]:
-        """The paper does not list its targets, so these are drawn as it drew them."""
+        """Draw the hypercube's targets as the paper did, since it does not list its own."""
         unit = qmc.LatinHypercube(d=2, rng=self.seed).random(published.HYPERCUBE_TARGETS)
         return [(z1, z2) for z1, z2 in qmc.scale(unit, *published.HYPERCUBE_CORNERS).round(3).tolist()]
 

@@ -31,7 +31,7 @@ class Finished:
 
 
 def carry_out(repeat: Repeat) -> tuple[Finished, bytes]:
-    """The figures, and the dataset as CSV."""
+    """Make one repeat, and give its figures and its dataset as CSV."""
     started = time.process_time()
     with threadpool_limits(1):
         generated = Search(repeat.request).run()
@@ -50,7 +50,7 @@ def carry_out(repeat: Repeat) -> tuple[Finished, bytes]:
 
 
 def weighted_errors(dataset: Dataset) -> dict[str, float]:
-    """As ``isgen evaluate`` gives them. Built-in algorithms on tables this small need no sandbox."""
+    """Cross-validate the ten algorithms as ``isgen evaluate`` does. Tables this small need no sandbox."""
     setups, folds = setups_named(), split(dataset.y, STANDARD_SEED)
     errors = {}
     with warnings.catch_warnings(action="ignore"), threadpool_limits(1):

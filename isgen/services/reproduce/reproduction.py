@@ -23,14 +23,14 @@ class Reproduction:
         self.resumed = len(asked) - len(self.due)
 
     def run(self, processes: int, on_repeat: Callable[[str], None]) -> None:
-        """``on_repeat`` is given each repeat's name once it is saved."""
+        """Make the repeats that are due, and give ``on_repeat`` each one's name once it is saved."""
         pool = Parallel(processes, return_as="generator_unordered", batch_size=1)
         for finished, table in pool(delayed(carry_out)(repeat) for repeat in self.due):
             self._folder.keep(finished, table)
             on_repeat(finished.name)
 
     def summary(self) -> Summary:
-        """Of each part that the folder holds in full, whichever run made it."""
+        """Summarise each part that the folder holds in full, whichever run made it."""
         return Summary.of(self._plan, self._whole("trials"), self._whole("hypercube"))
 
     def write(self, summary: Summary) -> list[Path]:

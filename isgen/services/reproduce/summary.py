@@ -60,7 +60,7 @@ class Spread:
 
 @dataclass(frozen=True)
 class Summary:
-    """A part that is not finished is left empty, so that no mean is over fewer repeats than stated."""
+    """A reproduction's means. An unfinished part is left empty, so that no mean is over too few repeats."""
 
     plan: ReproductionPlan
     table: list[RowComparison]

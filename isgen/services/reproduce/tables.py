@@ -22,7 +22,7 @@ def table_1_csv(summary: Summary) -> bytes:
 
 
 def hypercube_csv(summary: Summary) -> bytes:
-    """A row for each search."""
+    """Write the hypercube experiment as CSV, with a row for each search."""
     rows: list[dict[str, Cell]] = []
     for spread in summary.hypercube:
         means = {"mean_mse": spread.mse, "paper_mean_mse": spread.paper_mse}

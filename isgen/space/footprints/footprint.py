@@ -35,14 +35,14 @@ class Footprint:
         return not self.polygons
 
 
-class _Shape(NamedTuple):
+class _MeshPart(NamedTuple):
     mesh: Mesh
     triangles: Bools
     inside: Bools
 
 
 def footprint(z: Floats, good: Bools, families: Ints | None = None) -> Footprint:
-    """The datasets of a family share a weight of one. Those with no finite position are left out."""
+    """Draw a footprint. A family shares a weight of one, and datasets with no position are left out."""
     placed = np.isfinite(z).all(axis=1)
     z, good = z[placed], good[placed]
     weights = np.ones(len(z)) if families is None else shared_weights(families[placed])
@@ -78,7 +78,7 @@ def _hull_area(z: Floats) -> float:
     return float(shapely.linestrings(z).convex_hull.area) if len(z) > 2 else 0.0
 
 
-def _pure_shape(z: Floats, good: Bools, weights: Floats, hull: float) -> _Shape | None:
+def _pure_shape(z: Floats, good: Bools, weights: Floats, hull: float) -> _MeshPart | None:
     """The first of the shrinking shapes that is pure enough, unless they become too small before."""
     mesh = Mesh.of(z[good]) if hull > 0 else None
     if mesh is None:
@@ -89,7 +89,7 @@ def _pure_shape(z: Floats, good: Bools, weights: Floats, hull: float) -> _Shape 
         too_small = shapes @ mesh.areas < LEAST_AREA * hull
         pure = inside @ (weights * (good - LEAST_PURITY)) >= -1e-9
         for step in np.flatnonzero(too_small | pure)[:1]:
-            return None if too_small[step] else _Shape(mesh, shapes[step], inside[step])
+            return None if too_small[step] else _MeshPart(mesh, shapes[step], inside[step])
     return None
 
 

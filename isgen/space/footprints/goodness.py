@@ -1,12 +1,12 @@
 """When an algorithm counts as good, or as best, on a dataset."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from isgen.arrays import Bools, Floats
+from isgen.checks import is_number
 from isgen.errors import InputError
 
 RuleKind = Literal["baseline", "threshold", "relative"]
@@ -27,12 +27,12 @@ class GoodRule:
 
     def __post_init__(self) -> None:
         if self.kind not in RULES:
-            raise InputError(f"The rule must be one of {', '.join(RULES)}, not {self.kind!r}.")
-        if not (math.isfinite(self.threshold) and self.threshold >= 0):
-            raise InputError(f"The threshold must be a number of at least 0, not {self.threshold}.")
+            raise InputError(f"The rule must be one of {', '.join(RULES)}.")
+        if not (is_number(self.threshold) and self.threshold >= 0):
+            raise InputError("The threshold must be a number of at least 0.")
 
     def good(self, errors: Floats, baselines: Floats | None) -> Bools:
-        """Datasets by algorithms. NaN is never good. Without baselines, the threshold stands alone."""
+        """Mark good errors, datasets by algorithms. NaN never is. Baselines are optional."""
         limits = np.full(len(errors), float(self.threshold))
         if self.kind == "relative":
             lowest = _lowest(errors)
@@ -43,7 +43,7 @@ class GoodRule:
 
 
 def best(errors: Floats) -> Bools:
-    """Ties count for all that tie."""
+    """Mark the best algorithms on each dataset, with all that tie."""
     return np.asarray(errors <= _lowest(errors)[:, None] + ROUNDING)
 
 

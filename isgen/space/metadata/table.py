@@ -66,16 +66,16 @@ class Metadata:
 
     @cached_property
     def families(self) -> Ints:
-        """Datasets with the same number share a weight of one."""
+        """Number the datasets by family. Those with the same number share a weight of one."""
         return np.arange(len(self.names)) if self.sources is None else numbered(self.sources)
 
     @cached_property
     def relatives(self) -> Ints:
-        """Datasets with the same number stay in one fold. A guess is good enough for that."""
+        """Number the datasets that must stay in one fold, by a guess if their families are unknown."""
         return guessed_from(self.names) if self.sources is None else self.families
 
     def without_rare_algorithms(self) -> Self:
-        """An algorithm that was tried on a few datasets must not cost all the others their rows."""
+        """Leave out algorithms that were tried on few datasets, which would cost the others their rows."""
         usual = 2 * self.tried.sum(axis=0) >= len(self.names)
         if usual.all():
             return self
@@ -89,7 +89,7 @@ class Metadata:
         )
 
     def export(self, *, keep_failed: bool = False) -> Export:
-        """No number stands in for a missing result: its row is left out, or else it is written as NaN."""
+        """Write a metadata.csv. A row with a missing result is left out, or else the result is NaN."""
         known = np.isfinite(self.errors)
         kept = known.any(axis=1) if keep_failed else known.all(axis=1)
         if not known[kept].any():

@@ -27,13 +27,13 @@ _VOLATILE = """
 
 
 class RefusedError(Exception):
-    """With the database's message, or one of the words that query.py explains."""
+    """A refused query, with the database's message or one of the words that query.py explains."""
 
 
 @contextmanager
-def sqlite_cursor(order: dict[str, Any]) -> Iterator[Any]:
-    """Opened read-only, which alone would still allow ATTACH and PRAGMA."""
-    deadline, denied = time.monotonic() + order["seconds"], []
+def sqlite_cursor(request: dict[str, Any]) -> Iterator[Any]:
+    """Run a query on SQLite under an authoriser, since read-only alone would allow ATTACH and PRAGMA."""
+    deadline, denied = time.monotonic() + request["seconds"], []
 
     def authorise(action: int, table: str | None, *_: object) -> int:
         # Setting up json_each and its like is announced as an update of the schema, and writes nothing.
@@ -43,12 +43,12 @@ def sqlite_cursor(order: dict[str, Any]) -> Iterator[Any]:
         return sqlite3.SQLITE_DENY
 
     try:
-        connection = sqlite3.connect(f"{Path(order['place']).absolute().as_uri()}?mode=ro", uri=True)
+        connection = sqlite3.connect(f"{Path(request['place']).absolute().as_uri()}?mode=ro", uri=True)
         connection.executescript("PRAGMA temp_store = MEMORY; PRAGMA mmap_size = 268435456")
-        connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, max(order["size"], 2**20))
+        connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, max(request["size"], 2**20))
         connection.set_progress_handler(lambda: time.monotonic() > deadline, 100_000)
         connection.set_authorizer(authorise)
-        yield connection.execute(order["sql"])
+        yield connection.execute(request["sql"])
     except (sqlite3.Error, UnicodeError) as error:
         raise RefusedError(
             "write" if denied else "time" if time.monotonic() > deadline else str(error)
@@ -56,11 +56,11 @@ def sqlite_cursor(order: dict[str, Any]) -> Iterator[Any]:
 
 
 @contextmanager
-def postgresql_cursor(order: dict[str, Any]) -> Iterator[Any]:
-    """A cursor takes one SELECT and nothing else, and its transaction is read-only and never committed."""
+def postgresql_cursor(request: dict[str, Any]) -> Iterator[Any]:
+    """Run a query on PostgreSQL in a cursor, which takes one SELECT only, in a read-only transaction."""
     import psycopg
 
-    words = _words(order["sql"])
+    words = _words(request["sql"])
     if words[:1] and words[0] in (
         "insert",
         "update",
@@ -74,9 +74,9 @@ def postgresql_cursor(order: dict[str, Any]) -> Iterator[Any]:
     ):
         raise RefusedError("write")
     try:
-        connection = psycopg.connect(order["place"])
+        connection = psycopg.connect(request["place"])
         connection.read_only = True
-        connection.execute(f"SET LOCAL statement_timeout = {math.ceil(1000 * order['seconds'])}")
+        connection.execute(f"SET LOCAL statement_timeout = {math.ceil(1000 * request['seconds'])}")
         for setting in _SETTINGS:
             connection.execute(f"SET LOCAL {setting}")
         # Even there, a function can end other sessions, read the server's files or lift the timeout.
@@ -85,7 +85,7 @@ def postgresql_cursor(order: dict[str, Any]) -> Iterator[Any]:
             raise RefusedError(f"{barred[0]} is not available in the console")
         cursor = connection.cursor("console")
         cursor.itersize = 5000
-        yield cursor.execute(order["sql"].rstrip("; \t\r\n").encode())
+        yield cursor.execute(request["sql"].rstrip("; \t\r\n").encode())
     except psycopg.errors.QueryCanceled:
         raise RefusedError("time") from None
     except (psycopg.Error, UnicodeError) as error:
@@ -93,19 +93,21 @@ def postgresql_cursor(order: dict[str, Any]) -> Iterator[Any]:
 
 
 def _words(sql: str) -> list[str]:
-    """Outside strings, unless the query has a kind of quoting that this could mistake."""
+    """List a query's words: those outside strings, unless it has quoting that this could mistake."""
     if not any(mark in sql for mark in ("\\", "$", "/*")):
         sql = _TEXT_OR_NAME.sub(lambda found: found[1] or " ", sql)
     return re.findall(r"u&|[^\W\d]\w*", sql.lower())
 
 
-def within_limits(rows: Iterable[Iterable[object]], order: dict[str, Any]) -> tuple[list[list[object]], bool]:
+def within_limits(
+    rows: Iterable[Iterable[object]], request: dict[str, Any]
+) -> tuple[list[list[object]], bool]:
     kept: list[list[object]] = []
     size = 0
     for row in rows:
         values = list(map(_plain, row))
         size += sum(len(value) + 4 if isinstance(value, str) else 12 for value in values)
-        if len(kept) == order["rows"] or size > order["size"]:
+        if len(kept) == request["rows"] or size > request["size"]:
             return kept, True
         kept.append(values)
     return kept, False
@@ -123,13 +125,13 @@ def _plain(value: object) -> object:
     return json.dumps(value, default=str) if isinstance(value, list | dict) else str(value)
 
 
-def answer(order: dict[str, Any]) -> dict[str, object]:
+def answer(request: dict[str, Any]) -> dict[str, object]:
     try:
-        with (sqlite_cursor if order["sqlite"] else postgresql_cursor)(order) as cursor:
+        with (sqlite_cursor if request["sqlite"] else postgresql_cursor)(request) as cursor:
             if cursor.description is None:
                 raise RefusedError("write")
             columns = [column[0] for column in cursor.description]
-            rows, cut = within_limits(cursor, order)
+            rows, cut = within_limits(cursor, request)
     except RefusedError as error:
         return {"error": str(error)}
     return {"columns": columns, "rows": rows, "cut": cut}

@@ -11,6 +11,7 @@ import pandas as pd
 from isgen.data.csv_writer import write_csv
 from isgen.errors import InputError
 from isgen.store.database import Database
+from isgen.text import without_backticks
 
 MAX_LENGTH = 20_000
 _CHILD = Path(__file__).with_name("child.py")
@@ -53,12 +54,17 @@ def run_query(database: Database, sql: object, limits: QueryLimits) -> Rows:
         raise InputError("Type a query, such as SELECT name FROM learner.")
     if len(sql) > MAX_LENGTH or "\0" in sql:
         raise InputError(f"A query must be plain text of at most {MAX_LENGTH:,} characters.")
-    order = {"place": database.address, "sqlite": database.is_sqlite, "sql": sql.strip(), **limits._asdict()}
+    request = {
+        "place": database.address,
+        "sqlite": database.is_sqlite,
+        "sql": sql.strip(),
+        **limits._asdict(),
+    }
     answer: dict[str, Any]
     try:
         child = subprocess.run(
             [sys.executable, "-P", _CHILD],
-            input=json.dumps(order).encode(),
+            input=json.dumps(request).encode(),
             capture_output=True,
             timeout=limits.seconds + _START_SECONDS,
         )
@@ -77,7 +83,7 @@ def _explained(error: str, limits: QueryLimits) -> str:
         "write": "The console is read-only: it runs a single SELECT, and changes nothing.",
     }
     hint = ' The word is reserved: write li."default".' if 'near "default"' in error.lower() else ""
-    return known.get(error) or f"The query was refused: {error.rstrip('.')}.{hint}"
+    return known.get(error) or f"The query was refused: {without_backticks(error).rstrip('.')}.{hint}"
 
 
 def _distinct(names: list[str]) -> list[str]:
