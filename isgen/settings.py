@@ -1,10 +1,12 @@
 """Where isgen keeps its state, as the environment describes it."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import MappingProxyType
 from typing import Self
+from urllib.parse import unquote
 
 from platformdirs import user_data_path
 
@@ -18,8 +20,23 @@ ONE_THREAD = MappingProxyType(
 """The variables that keep a child process's libraries to one core."""
 
 
+def _url_prefix(given: str) -> str:
+    """The path as "" or "/a/b", if it can stand as it is in a link, a route and a cookie."""
+    if ".." in unquote(given) or re.search(r"""://|[?#<> \\'"`]""", given) or not given.isprintable():
+        raise InputError(
+            f"The URL prefix must be a plain path such as /user/ada/isgen, not {given!r}. It cannot hold two "
+            "dots in a row, ?, #, <, >, spaces, backslashes, quotes or control characters."
+        )
+    return "".join(f"/{part}" for part in given.split("/") if part not in ("", "."))
+
+
 @dataclass(frozen=True)
 class Settings:
+    """Where isgen keeps its state, and how its dashboard is reached.
+
+    Not a pydantic class: ``isgen --help`` imports this module, and must not wait for pydantic to load.
+    """
+
     home: Path
     database_url: str | None = None
     """None is a SQLite file in the home."""
@@ -30,6 +47,9 @@ class Settings:
     url_prefix: str = ""
     """The path that the dashboard is served under, such as ``/user/ada/isgen``."""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "url_prefix", _url_prefix(str(self.url_prefix or "")))
+
     @classmethod
     def from_environment(cls) -> Self:
         home = os.environ.get("ISGEN_HOME") or user_data_path("isgen", appauthor=False)
@@ -37,10 +57,8 @@ class Settings:
         if redis_url and not redis_url.startswith(("redis://", "rediss://")):
             raise InputError("ISGEN_REDIS_URL must start with redis:// or rediss://.")
         database_url, token = (os.environ.get(f"ISGEN_{name}") or None for name in ("DATABASE_URL", "TOKEN"))
-        prefix = os.environ.get("ISGEN_URL_PREFIX", "").strip("/")
-        return cls(
-            Path(home).expanduser().absolute(), database_url, redis_url, token, prefix and f"/{prefix}"
-        )
+        prefix = os.environ.get("ISGEN_URL_PREFIX", "")
+        return cls(Path(home).expanduser().absolute(), database_url, redis_url, token, prefix)
 
     def to_environment(self) -> dict[str, str]:
         """The variables that give a child process these same settings."""
