@@ -8,9 +8,9 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import field
-from functools import wraps
+from functools import lru_cache, wraps
 from numbers import Integral, Real
-from typing import Annotated, Any, TypeVar, cast, dataclass_transform
+from typing import Annotated, Any, TypeVar, cast, dataclass_transform, overload
 
 from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic.dataclasses import dataclass
@@ -73,10 +73,19 @@ def plain_errors(kind: Any) -> Iterator[None]:
         raise input_error(error, kind) from None
 
 
-def parsed(kind: type[Value], given: object) -> Value:
+@overload
+def parsed(kind: type[Value], given: object) -> Value: ...
+@overload
+def parsed(kind: Any, given: object) -> Any: ...
+def parsed(kind: Any, given: object) -> Any:
     """``given`` as a model, a validated dataclass or an annotated type, or else an ``InputError``."""
     with plain_errors(kind):
-        return TypeAdapter(kind).validate_python(given)
+        return _adapter(kind).validate_python(given)
+
+
+@lru_cache(256)
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field, Field))
@@ -106,7 +115,7 @@ def input_error(error: ValidationError, kind: Any) -> InputError:
     fault = error.errors()[0]
     if isinstance(cause := fault.get("ctx", {}).get("error"), InputError):
         return cause
-    schema = TypeAdapter(kind).json_schema(schema_generator=_PlainSchema)
+    schema = _adapter(kind).json_schema(schema_generator=_PlainSchema)
     return InputError(_sentence(fault, schema))
 
 
@@ -129,8 +138,8 @@ def shown(value: object) -> str:
 class _PlainSchema(GenerateJsonSchema):
     ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}  # noqa: RUF012
 
-    def get_title_from_name(self, name: str) -> str:
-        return name.replace("_", " ").capitalize()
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False  # A made-up title would hide that of an optional field's type.
 
     def handle_invalid_for_json_schema(self, schema: Any, error_info: str) -> JsonSchemaValue:
         return {}
@@ -140,11 +149,11 @@ def _sentence(fault: ErrorDetails, schema: JsonSchemaValue) -> str:
     place = fault["loc"]
     if fault["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
         known = _field_at(place[:-1], schema).get("properties", ())
-        return f"There is no setting {place[-1]!r}. Choose from {', '.join(known)}."
+        return f"There is no setting {place[-1]!r}. Choose from {', '.join(f'`{name}`' for name in known)}."
     if fault["type"] == "missing" and isinstance(fault["input"], list | tuple):
         place = place[:-1]  # The list is too short.
     elif fault["type"] == "missing":
-        return f"{_field_at(place, schema)['title']} is missing."
+        return f"{_field_at(place, schema)['title']} must be given."
     wrong = _field_at(place, schema)
     return f"{wrong['title']} must be {_allowed(wrong)}, not {shown(fault['input'])}."
 
@@ -155,26 +164,32 @@ def _field_at(place: Sequence[int | str], schema: JsonSchemaValue) -> JsonSchema
 
     def opened(node: JsonSchemaValue) -> JsonSchemaValue:
         if "$ref" in node:
-            return dict(definitions[node["$ref"].rpartition("/")[2]]) | {"description": None} | node
+            return _unnamed(definitions[node["$ref"].rpartition("/")[2]]) | node
         return opened(node["anyOf"][0]) | node if "anyOf" in node else node
 
     node = opened(schema)
-    node = {"title": "The value"} | node
-    if "properties" in node:  # Its title and description are a class's name and docstring.
-        node |= {"title": "The settings", "description": None}
+    node = (
+        {"title": "The settings"} | _unnamed(node) if "properties" in node else {"title": "The value"} | node
+    )
     for step in place:
+        title = node["title"]
         if fields := node.get("properties"):
             name = list(fields)[step] if isinstance(step, int) else step
-            title, inner = _PlainSchema().get_title_from_name(name), fields.get(name)
+            title, inner = name.replace("_", " ").capitalize(), fields.get(name)
         elif isinstance(step, int) and "prefixItems" in node:
-            title, inner = node["title"], node["prefixItems"][step]
+            inner = node["prefixItems"][step]
         else:
-            title = f"Each of {node['title'][0].lower()}{node['title'][1:]}"
+            title = title if title.startswith("Each ") else f"Each of {title[0].lower()}{title[1:]}"
             inner = node.get("items") or node.get("additionalProperties")
         if not isinstance(inner, dict):
             break
-        node = opened(inner) | {"title": inner.get("title", title)}
+        node = {"title": title} | opened(inner)
     return node
+
+
+def _unnamed(schema: JsonSchemaValue) -> JsonSchemaValue:
+    """A class's schema without its name and docstring, which are not written for a message."""
+    return {key: value for key, value in schema.items() if key not in ("title", "description")}
 
 
 def _allowed(node: JsonSchemaValue) -> str:

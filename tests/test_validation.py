@@ -62,8 +62,8 @@ def test_a_refusal_is_the_same_sentence_however_the_value_arrives(given, message
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({}, "The number of seeds is missing."),
-        ({"count": 1, "cont": 2}, "There is no setting 'cont'. Choose from count, time_limit,"),
+        ({}, "The number of seeds must be given."),
+        ({"count": 1, "cont": 2}, "There is no setting 'cont'. Choose from `count`, `time_limit`,"),
         (3, "The settings must be a set of names and values, not 3."),
     ],
 )

@@ -53,7 +53,9 @@ def generate(
         if recipe:
             write_whole(recipe, generated.recipe.to_text().encode())
     except InputError as error:
-        raise InputError(f"{error} The dataset is safe: `isgen datasets export {name}` writes it.") from None
+        raise InputError(
+            f"{error} The dataset is safe as {name}. `isgen datasets export {name}` writes it."
+        ) from None
     if as_json:
         print_json(generated.to_json() | {"dataset": name})
         say(_verdict(generated))

@@ -115,7 +115,7 @@ def show(source: RecipeSource, space: sources.SpaceName = "paper", as_json: Json
     if challenges:
         print(
             "Challenges:",
-            ", ".join(f"{name.replace('_', '-')} {each:g}" for name, each in challenges.items()),
+            ", ".join(f"{name.replace('_', ' ')} {each:g}" for name, each in challenges.items()),
         )
     print(f"Bayes error: {study.bayes_error:.4f}")
     print(

@@ -15,21 +15,56 @@ from isgen.errors import InputError
 from isgen.generator.search.reachable import Reach
 
 COVERAGE_RADIUS = 0.25
+"""The distance on the map within which a dataset covers a spot."""
 _EDGE = 0.15
 """Targets keep this far inside the estimated reach, whose rim is uncertain and slow to hit."""
 _COVERAGE_POINTS, _CANDIDATE_POINTS, _JUDGED_POINTS = 20_000, 3_600, 1_600
 
 
 class GapPlan(NamedTuple):
+    """The targets that would fill the map's gaps, and the region that they were chosen from.
+
+    Attributes
+    ----------
+    targets : list of (float, float)
+        The positions to generate datasets at, in the order in which they were chosen.
+    region : shapely.Geometry
+        The part of the map that is both selected and within reach.
+    """
+
     targets: list[Point]
     region: shapely.Geometry
 
 
 def plan_gaps(known: ArrayLike, reach: Reach, count: int, within: Sequence[Point] | None = None) -> GapPlan:
-    """Each target in turn is the spot that brings the region's emptiest parts nearest to a dataset.
+    """Choose targets in the emptiest parts of the map.
 
-    A spot counts for less the nearer it is to an earlier target, so that they spread over the region.
-    The region is where sound tables can go. Only if none of that is selected is it where any table can.
+    Each in turn is the spot that brings the region's emptiest parts nearest to a dataset. A spot counts for
+    less the nearer it is to an earlier target, so that they spread over the region. The region is where sound
+    tables can go. Only if none of that is selected is it where any table can.
+
+    Parameters
+    ----------
+    known : array-like of shape (n, 2)
+        The positions of the datasets that exist.
+    reach : Reach
+        Where a search can go, from ``reach``.
+    count : int
+        How many targets to choose.
+    within : sequence of (float, float), optional
+        The corners of a polygon that the targets must lie in.
+
+    Returns
+    -------
+    GapPlan
+
+    Examples
+    --------
+    >>> import shapely
+    >>> strip = shapely.box(0, 0, 4, 1)
+    >>> [(z1, z2)] = plan_gaps([(0, 0.5)], Reach(strip, strip), count=1).targets
+    >>> z1 > 2
+    True
     """
     regions = [region.buffer(-_EDGE) for region in reach]
     if within is not None:
@@ -56,7 +91,21 @@ def plan_gaps(known: ArrayLike, reach: Reach, count: int, within: Sequence[Point
 
 
 def coverage(positions: ArrayLike, region: shapely.Geometry) -> float:
-    """The share of the region that lies within ``COVERAGE_RADIUS`` of a dataset."""
+    """The share of a region that lies within ``COVERAGE_RADIUS`` of a dataset.
+
+    Parameters
+    ----------
+    positions : array-like of shape (n, 2)
+        The datasets' positions.
+    region : shapely.Geometry
+        A part of the map, such as a ``GapPlan``'s.
+
+    Examples
+    --------
+    >>> import shapely
+    >>> round(coverage([(0.5, 0.5)], shapely.box(0, 0, 1, 1)), 1)
+    0.2
+    """
     spots = _grid(region, _COVERAGE_POINTS)
     return float(np.mean(_distances(spots, positions) <= COVERAGE_RADIUS)) if len(spots) else 0.0
 
@@ -83,6 +132,6 @@ def _grid(region: shapely.Geometry, points: int) -> Floats:
 
 
 def _distances(spots: Floats, positions: ArrayLike) -> Floats:
-    """From each spot to the nearest position."""
+    """The distance from each spot to the nearest position."""
     points = np.reshape(np.asarray(positions, dtype=np.float64), (-1, 2))
     return np.asarray(KDTree(points).query(spots)[0]) if len(points) else np.full(len(spots), np.inf)

@@ -1,8 +1,10 @@
 """What the user asks the generator for, checked once for the page, the shell and Python."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
-from typing import Any, Literal, Protocol, Self
+from dataclasses import asdict
+from typing import Annotated, Any, Literal, Protocol, Self
+
+from pydantic import Field, StrictStr
 
 from isgen.arrays import Point
 from isgen.errors import InputError
@@ -10,67 +12,109 @@ from isgen.generator import limits
 from isgen.generator.model.challenges import CHALLENGE_NAMES, Challenges, falling_counts
 from isgen.generator.model.size import COMPONENTS_PER_CLASS
 from isgen.generator.quality.rules import LEAST_ATTRIBUTES, LEAST_PER_CLASS, LEAST_ROWS, SoundnessRule
-from isgen.text import listed
+from isgen.validation import Flag, parsed, shown, validated
 
 Method = Literal["auto", "paper"]
 Match = Literal["position", "features", "table"]
 
 REACHED_MSE = 1e-3
 DEFAULT_LABELS = (2, 6)
+_CHALLENGE_ACTS = {
+    "imbalance": "set an imbalance",
+    "label_noise": "add label noise",
+    "irrelevant": "add irrelevant attributes",
+    "missing_share": "set a missing share",
+    "skew": "add skew",
+}
 
 
-@dataclass(frozen=True, kw_only=True)
+@validated(kw_only=True)
 class Request:
-    """A setting left at None is chosen by the search. Any other is obeyed exactly."""
+    """What to generate: an aim, and any settings that the search must obey.
 
-    target: Point | None = None
-    features: dict[str, float] | None = None
-    """Some or all of the features to match, instead of a position."""
-    favour: str | None = None
-    over: str | None = None
-    """Two algorithms to tell apart: the first should err far less. A target is then optional."""
-    original: str | None = None
-    """The name of the table that a look-alike is fitted to. A target is then optional."""
-    rows: int | None = None
-    continuous: int | None = None
-    categorical: int | None = None
-    """Where only one of the two kinds of attribute is given and is not 0, the table has that kind alone."""
-    classes: int | None = None
-    labels: tuple[int, int] = DEFAULT_LABELS
-    """The fewest and the most labels of a categorical attribute."""
-    components: int | None = None
-    """Mixture components in all. Three for each class by default."""
-    balanced: bool = False
-    imbalance: float | None = None
-    label_noise: float | None = None
-    irrelevant: int | None = None
-    missing_share: float | None = None
-    skew: float | None = None
-    """These five are the challenges. With any of them a target is optional."""
-    sound: bool = False
-    """Whether only a sound table will do."""
-    method: Method = "auto"
-    seed: int | None = None
-    max_evals: int | None = None
-    space: str = "paper"
+    A setting left at None is chosen by the search. A request needs a target, features, two algorithms, an
+    original or a challenge.
+
+    Parameters
+    ----------
+    target : (float, float), optional
+        The position to reach.
+    features : dict, optional
+        Some or all of the features to match, instead of a position.
+    favour, over : str, optional
+        Two algorithms to tell apart: the first should err far less.
+    original : str, optional
+        The name of the table that a look-alike is fitted to.
+    rows, classes : int, optional
+        The table's numbers of rows and of classes.
+    continuous, categorical : int, optional
+        Its attributes of each kind. If only one kind is given and is not 0, the table has that kind alone.
+    labels : (int, int), default (2, 6)
+        The fewest and the most labels of a categorical attribute.
+    components : int, optional
+        Mixture components in all. Three for each class by default.
+    balanced : bool, default False
+        Give all classes the same share.
+    imbalance : float, optional
+        A challenge: the rows of the largest class over those of the smallest.
+    label_noise : float, optional
+        A challenge: the share of rows that get another class.
+    irrelevant : int, optional
+        A challenge: how many attributes say nothing of the class.
+    missing_share : float, optional
+        A challenge: the share of values that are blank.
+    skew : float, optional
+        A challenge: from 0 to 1, where the continuous attributes have a skewness of about 3.
+    sound : bool, default False
+        Accept only a sound table, even if it misses.
+    method : {"auto", "paper"}, default "auto"
+        The default method also chooses the class shares and the size.
+    seed : int, optional
+        The same seed gives the same table.
+    max_evals : int, optional
+        The most candidate tables to measure.
+    space : str, default "paper"
+        The name of the space that the target is in.
+
+    Raises
+    ------
+    InputError
+        If a setting is out of range, or contradicts another.
+
+    Examples
+    --------
+    >>> Request(target=(1, -0.5), rows=200).target
+    (1.0, -0.5)
+    >>> Request(label_noise=2)
+    Traceback (most recent call last):
+    isgen.errors.InputError: Label noise must be a number from 0 to 0.9, not 2.
+    """
+
+    target: limits.TargetPoint | None = None
+    features: limits.WantedFeatures | None = None
+    favour: Annotated[StrictStr | None, Field(title="The algorithm to favour")] = None
+    over: Annotated[StrictStr | None, Field(title="The algorithm to favour it over")] = None
+    original: Annotated[StrictStr | None, Field(title="The original's name")] = None
+    rows: limits.Rows | None = None
+    continuous: limits.Continuous | None = None
+    categorical: limits.Categorical | None = None
+    classes: limits.Classes | None = None
+    labels: limits.LabelRange = DEFAULT_LABELS
+    components: limits.Components | None = None
+    balanced: Flag = False
+    imbalance: limits.Imbalance | None = None
+    label_noise: limits.LabelNoise | None = None
+    irrelevant: limits.Irrelevant | None = None
+    missing_share: limits.MissingShare | None = None
+    skew: limits.Skew | None = None
+    sound: Flag = False
+    method: Annotated[Method, Field(title="The method")] = "auto"
+    seed: limits.Seed | None = None
+    max_evals: limits.Evaluations | None = None
+    space: Annotated[StrictStr, Field(title="The space's name")] = "paper"
 
     def __post_init__(self) -> None:
-        checked: dict[str, Any] = {"labels": limits.checked_labels(self.labels)}
         self._check_aim()
-        if self.target is not None:
-            checked["target"] = limits.checked_point(self.target)
-        if self.features is not None:
-            checked["features"] = limits.checked_features(self.features)
-        for name in (*limits.COUNT_LIMITS, *limits.NUMBER_LIMITS):
-            if getattr(self, name) is not None:
-                checked[name] = limits.checked(name, getattr(self, name))
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
-        if self.method not in ("auto", "paper"):
-            raise InputError(f"The method must be 'auto' or 'paper', not {self.method!r}.")
-        for name in ("balanced", "sound"):
-            if getattr(self, name) not in (True, False):
-                raise InputError(f"{name} must be true or false, not {getattr(self, name)!r}.")
         self._check_method()
         if self.balanced and self.imbalance not in (None, 1):
             raise InputError(f"Balanced classes contradict an imbalance of {self.imbalance:g}. Give one.")
@@ -81,14 +125,17 @@ class Request:
 
     @property
     def given_challenges(self) -> dict[str, Any]:
+        """The challenges that are set, by name."""
         return {name: getattr(self, name) for name in CHALLENGE_NAMES if getattr(self, name) is not None}
 
     @property
     def fixed_imbalance(self) -> float | None:
+        """The imbalance that the table must have: 1 if balanced, and None if the search may choose."""
         return 1.0 if self.balanced else self.imbalance
 
     @property
     def challenges(self) -> Challenges:
+        """The challenges as a recipe holds them."""
         given = self.given_challenges
         if self.balanced and (self.label_noise is not None or self.original):
             given["imbalance"] = 1.0
@@ -100,17 +147,19 @@ class Request:
 
     @property
     def fewest_classes(self) -> int:
+        """The classes if they are fixed, or else the fewest that can bear the imbalance and label noise."""
         if self.classes or self.challenges.imbalance is None:
             return self.classes or 2
         return self.challenges.fewest_classes(min(self.components or 40, (self.rows or 400) // 10, 40))
 
     @property
     def has_aim(self) -> bool:
+        """Whether there is a target, features, two algorithms or an original, and not only challenges."""
         return any(aim is not None for aim in (self.target, self.features, self.favour, self.original))
 
     @property
     def unsound_sizes(self) -> dict[SoundnessRule, str]:
-        """The rules that no table of the fixed sizes can keep, each with the settings that break it."""
+        """The rules of soundness that the fixed sizes break, each with what it would need."""
         attributes = (self.continuous or 0) + (self.categorical or 0)
         broken: dict[SoundnessRule, str] = {}
         if self.rows and self.rows < LEAST_ROWS:
@@ -145,9 +194,9 @@ class Request:
         if self.favour is None and self.over is None:
             if not (self.has_aim or self.given_challenges):
                 raise InputError("Give either a target position or the features to match, or a challenge.")
-        elif not all(isinstance(name, str) and name for name in (self.favour, self.over)):
+        elif not (self.favour and self.over):
             raise InputError("Name two algorithms: the one to favour, and the one to favour it over.")
-        elif str(self.favour).casefold() == str(self.over).casefold():
+        elif self.favour.casefold() == self.over.casefold():
             raise InputError(f"{self.favour} cannot be told apart from itself. Choose two algorithms.")
         elif self.features is not None:
             raise InputError("One algorithm can be favoured near a position, but not at given features.")
@@ -159,7 +208,7 @@ class Request:
     def _check_method(self) -> None:
         if self.method != "paper":
             return
-        beyond = [f"set {name.replace('_', '-')}" for name in self.given_challenges]
+        beyond = [_CHALLENGE_ACTS[name] for name in self.given_challenges]
         beyond += ["tell algorithms apart"] * bool(self.favour) + ["match a table"] * bool(self.original)
         beyond += ["promise a sound table"] * self.sound
         if beyond:
@@ -192,17 +241,29 @@ class Request:
         limits.check_challenges(self.challenges, self.rows, self.fewest_classes, has_continuous)
 
     def to_json(self) -> dict[str, Any]:
+        """The settings as a JSON object, which ``from_json`` reads."""
         return asdict(self)
 
     @classmethod
     def from_json(cls, settings: Mapping[str, Any]) -> Self:
-        unknown = sorted(set(settings) - {field.name for field in fields(cls)})
-        if unknown:
-            raise InputError(f"Unknown generator settings: {listed(unknown)}.")
-        return cls(**settings)
+        """The request that a JSON object describes.
+
+        Parameters
+        ----------
+        settings : mapping
+            The keywords of ``Request``. An unknown one raises ``InputError``.
+
+        Examples
+        --------
+        >>> Request.from_json({"target": [1, 0], "rows": 200}) == Request(target=(1, 0), rows=200)
+        True
+        """
+        return parsed(cls, dict(settings))
 
 
 class Placed(Protocol):
+    """A dataset that has been measured."""
+
     @property
     def z(self) -> Point: ...
 
@@ -213,5 +274,5 @@ class Placed(Protocol):
 def aim_at(model: Placed, match: Match = "position") -> dict[str, Any]:
     """The keywords of a ``Request`` that aim it at another dataset's position or features."""
     if match not in ("position", "features"):
-        raise InputError(f"A dataset is matched by 'position', 'features' or 'table', not {match!r}.")
+        raise InputError(f"A dataset is matched by 'position', 'features' or 'table', not {shown(match)}.")
     return {"target": model.z} if match == "position" else {"features": model.features}

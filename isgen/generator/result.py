@@ -18,19 +18,41 @@ SMALLEST_GAP = 0.05
 
 @dataclass(frozen=True)
 class Progress:
-    """The best dataset so far."""
+    """The state of a running search: how much it has tried, and its best table so far.
+
+    Attributes
+    ----------
+    evaluations : int
+        The candidate tables that have been measured.
+    mse : float or None
+        The best table's mean squared error from the aim. None without a target or features.
+    z : (float, float)
+        The best table's position.
+    gap : float or None
+        In a duel, the rival's error less the favoured algorithm's.
+    """
 
     evaluations: int
     mse: float | None
-    """None without a target."""
     z: Point
     gap: float | None = None
-    """In a duel, the rival's error less the favoured algorithm's."""
 
 
 @dataclass(frozen=True)
 class DuelReport:
-    """Two algorithms' weighted errors on fresh samples of a model, with new folds."""
+    """The outcome of a duel: two algorithms' weighted errors on fresh samples, with new folds.
+
+    Attributes
+    ----------
+    favour, over : str
+        The algorithm that was to win, and its rival.
+    favoured_error, rival_error : float
+        Their mean weighted errors.
+    gap, standard_error : float
+        The rival's error less the favoured one's, and the standard error of that difference.
+    samples : int
+        How many fresh samples were cross-validated.
+    """
 
     favour: str
     over: str
@@ -47,6 +69,8 @@ class DuelReport:
 
 
 class Outcome(NamedTuple):
+    """What a search method hands back: the best recipe, and how it was found."""
+
     recipe: Recipe
     report: DuelReport | None
     evaluations: int
@@ -60,23 +84,55 @@ def has_reached(mse: float | None, duel: DuelReport | None) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Generated:
+    """A generated dataset, with its position, its recipe and how the search went.
+
+    Attributes
+    ----------
+    request : Request
+        What was asked for, with the seed that was used, so that it gives the same table again.
+    dataset : Dataset
+        The table. ``frame`` has it as a DataFrame.
+    measurement : Measurement
+        The table's features and position.
+    target : (float, float) or None
+        The position that was aimed at, if any.
+    mse : float or None
+        The mean squared error from the target or the features. None if neither was aimed at.
+    evaluations : int
+        The candidate tables that were measured.
+    seconds : float
+        The time that the search took.
+    notes : tuple of str
+        Why the table missed its target and what would help, and then the warnings of ``quality``.
+    recipe : Recipe
+        The model, which draws this table again or fresh ones like it.
+    duel : DuelReport or None
+        The two algorithms' errors, if they were to be told apart.
+
+    Examples
+    --------
+    >>> from isgen.generator import Request, Search
+    >>> made = Search(Request(label_noise=0.1, rows=120, continuous=4, seed=0, max_evals=5)).run()
+    >>> made.frame.shape
+    (120, 5)
+    >>> made.quality.repeated_rows
+    0.0
+    """
+
     request: Request
-    """With the seed that was used, so that the same request gives the same table again."""
     dataset: Dataset
     measurement: Measurement
     target: Point | None
-    """None where no position was aimed at."""
     mse: float | None
-    """None where neither a position nor features were aimed at."""
     evaluations: int
     seconds: float
     notes: tuple[str, ...]
-    """Why the table missed its target and what would help, and then the warnings of ``quality``."""
     recipe: Recipe
     duel: DuelReport | None = None
 
     @cached_property
     def quality(self) -> Quality:
+        """Whether the table is sound, and which rules it breaks."""
         return judge(self.dataset).quality
 
     @property
@@ -86,21 +142,26 @@ class Generated:
 
     @property
     def frame(self) -> pd.DataFrame:
+        """The table as a DataFrame, with the class in its last column."""
         return self.dataset.to_frame()
 
     @property
     def features(self) -> dict[str, float]:
+        """The table's features, by key."""
         return self.measurement.features
 
     @property
     def z(self) -> Point:
+        """The table's position on the map."""
         return self.measurement.z
 
     @property
     def reached(self) -> bool:
+        """Whether the table has all that was asked for: its position or features, and its gap."""
         return has_reached(self.mse, self.duel)
 
     def to_json(self) -> dict[str, Any]:
+        """The measurement and the outcome of the search, as ``isgen generate --json`` prints them."""
         duel = {"gap": self.duel.gap, "duel": asdict(self.duel)} if self.duel else {}
         return self.measurement.to_json() | {
             **duel,

@@ -22,9 +22,31 @@ from isgen.space import PAPER_SPACE, Space, measure_dataset
 
 
 class Search:
-    """Run ``steps`` to its end, or as far as you like, and then take ``result``.
+    """A search for the dataset that a request describes.
 
-    ``original`` is the table that the request of a look-alike names.
+    Call ``run``, or follow ``steps`` as far as you like and then take ``result``.
+
+    Parameters
+    ----------
+    request : Request
+        What to generate. Without a seed, one is chosen.
+    space : Space, default the paper's
+        The space that the request names.
+    contestants : pair of callables, optional
+        Stand in for the request's ``favour`` and ``over``, which otherwise name built-in learners. Each takes
+        the training rows, the test rows and a seed, and gives a class code for each test row.
+    original : Dataset, optional
+        The table that a look-alike's request names.
+
+    Examples
+    --------
+    >>> from isgen.generator import Request, Search
+    >>> search = Search(Request(target=(0.5, 0), rows=120, continuous=4, seed=0, max_evals=10))
+    >>> for progress in search.steps():
+    ...     if progress.mse < 0.1:
+    ...         break
+    >>> search.result().frame.shape
+    (120, 5)
     """
 
     def __init__(
@@ -46,22 +68,22 @@ class Search:
         self._method: Aiming | Duel | Lookalike
         if request.favour and request.over:
             pair = contestants or (fit_predict_named(request.favour), fit_predict_named(request.over))
-            self._method = Duel(request, space, pair)
+            self._method = Duel(request, objective, pair)
         elif request.original is None:
             self._method = Aiming(request, objective, self._is_hopeless)
         elif original is None:
             raise InputError(f"A look-alike of {request.original} needs that table itself.")
         else:
-            self._method = Lookalike(request, space, original, self._is_hopeless)
+            self._method = Lookalike(request, objective, original, self._is_hopeless)
         self._steps = self._method.steps()
 
     @property
     def warning(self) -> str | None:
-        """What can be said before the search has begun."""
+        """A warning that the target is beyond every table, known before the search begins, or None."""
         return HOPELESS if self._is_hopeless else None
 
     def steps(self) -> Iterator[Progress]:
-        """Yield the best so far after every evaluation. The caller's own time is not counted."""
+        """Search, and yield the progress after every evaluation. The caller's own time is not counted."""
         resumed = time.perf_counter()
         for progress in self._steps:
             self._seconds += time.perf_counter() - resumed
@@ -69,6 +91,7 @@ class Search:
             resumed = time.perf_counter()
 
     def run(self) -> Generated:
+        """Search to the end, and return the best dataset."""
         for _ in self.steps():
             pass
         return self.result()
@@ -79,13 +102,22 @@ class Search:
         return self._delivered(self.request, outcome, self._method.objective, self._seconds)
 
     def series(self, series: Series, first: Generated) -> tuple[Generated, ...]:
-        """All the members, given this search's result as the first."""
+        """All the members of a series, drawn from the model that this search found.
+
+        Parameters
+        ----------
+        series : Series
+            The series whose request this search was given.
+        first : Generated
+            This search's result, which is the first member.
+        """
         members = [first]
+        copies = None if self._original is None else Copies(self._original, series.request.sound)
         for value in series.values[1:]:
             request, recipe = series.later_member(first.recipe, value)
-            if self._original is not None:
+            if copies is not None:
                 recipe = replace(recipe, redrawn={})
-                recipe, _ = Copies(self._original, request.sound).avoided(recipe, recipe.draws())
+                recipe, _ = copies.avoided(recipe, recipe.draws())
             members.append(
                 self._delivered(request, Outcome(recipe, None, 0, ()), Objective.of(request, self._space), 0)
             )
@@ -101,7 +133,7 @@ class Search:
                 f"No sound table was found with these settings. Of the best one: {quality.warnings[0]}"
             )
         measurement = measure_dataset(dataset, space=self._space)
-        return Generated(
+        generated = Generated(
             request=request,
             dataset=dataset,
             measurement=measurement,
@@ -113,10 +145,17 @@ class Search:
             recipe=outcome.recipe,
             duel=outcome.report,
         )
+        vars(generated)["quality"] = quality  # Fills the cached property, which would judge the table again.
+        return generated
 
 
 def warm_up() -> None:
-    """Compile every kernel that measuring and generating need, or load them from numba's cache."""
+    """Compile every kernel that measuring and generating need, or load them from numba's cache.
+
+    Examples
+    --------
+    >>> warm_up()
+    """
     for continuous, categorical in ((1, 0), (0, 1), (2, 2)):
         request = Request(
             target=(0, 0), rows=30, continuous=continuous, categorical=categorical, seed=0, max_evals=15

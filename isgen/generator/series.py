@@ -3,42 +3,103 @@
 import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from isgen.errors import InputError
 from isgen.generator import limits
-from isgen.generator.model.challenges import CHALLENGE_NAMES
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.request import Request
 from isgen.generator.search.scopes import ordinary_rows
 from isgen.text import chosen
+from isgen.validation import parsed, validated
 
-SETTINGS = (*CHALLENGE_NAMES, "rows")
+SETTINGS = {
+    "imbalance": limits.Imbalance,
+    "label_noise": limits.LabelNoise,
+    "irrelevant": limits.Irrelevant,
+    "missing_share": limits.MissingShare,
+    "skew": limits.Skew,
+    "rows": limits.Rows,
+}
+"""The settings that can vary, each with the type of its values."""
 MOST_MEMBERS = 100
+
+
+def _in_words(setting: str) -> str:
+    return setting.strip().replace("_", " ").replace("-", " ")
+
+
+def _known_setting(given: str) -> str:
+    return chosen(_in_words(given), list(map(_in_words, SETTINGS)), "setting to vary named").replace(" ", "_")
+
+
+@validated()
+class _VariedSetting:
+    setting: Annotated[str, Field(title="The setting to vary"), AfterValidator(_known_setting)]
+    values: Annotated[tuple[Any, ...], Field(title="The values of a series", description="a list of numbers")]
+
+    @field_validator("values")
+    @classmethod
+    def _within_limits(cls, given: tuple[Any, ...], info: ValidationInfo) -> tuple[Any, ...]:
+        if "setting" not in info.data:  # It was refused.
+            return given
+        setting = info.data["setting"]
+        values: tuple[float, ...] = tuple(parsed(SETTINGS[setting], value) for value in given)
+        if not 2 <= len(set(values)) == len(values) <= MOST_MEMBERS:
+            raise InputError(f"A series needs 2 to {MOST_MEMBERS} different values of {_in_words(setting)}.")
+        return values
 
 
 @dataclass(frozen=True)
 class Series:
+    """The plan of a series: tables from one model and one set of random numbers, with one setting varied.
+
+    Make one with ``Series.of``, which checks it, and generate it with ``Search.series``.
+
+    Attributes
+    ----------
+    request : Request
+        The request of the first member, which is searched for. The others are drawn from its model.
+    setting : str
+        The setting that varies.
+    values : tuple of float
+        Its value in each member.
+
+    Examples
+    --------
+    >>> from isgen.generator import Search, Series
+    >>> series = Series.of("rows", [100, 200], {"continuous": 4, "seed": 0, "max_evals": 5})
+    >>> search = Search(series.request)
+    >>> [len(member.frame) for member in search.series(series, search.run())]
+    [100, 200]
+    """
+
     request: Request
-    """That of the first member, which is searched for. The others are drawn from its model."""
     setting: str
     values: tuple[float, ...]
 
     @classmethod
     def of(cls, setting: str, values: Iterable[Any], settings: Mapping[str, Any]) -> Self:
-        """``settings`` are the keywords of a ``Request``, without the one that varies."""
-        spellings = [name.replace("_", "-") for name in SETTINGS]
-        spelt = chosen(str(setting).strip().replace("_", "-"), spellings, "setting to vary named")
-        setting = spelt.replace("-", "_")
+        """Check and plan a series.
+
+        Parameters
+        ----------
+        setting : {"imbalance", "label_noise", "irrelevant", "missing_share", "skew", "rows"}
+            The setting to vary.
+        values : iterable of float
+            From 2 to 100 different values of it.
+        settings : mapping
+            The keywords of a ``Request``, without the one that varies.
+        """
+        varied = parsed(_VariedSetting, {"setting": setting, "values": values})
+        setting, checked = varied.setting, varied.values
         if settings.get(setting) is not None:
-            raise InputError(f"{spelt.capitalize()} is fixed, and is also the setting to vary. Give it once.")
+            fixed = _in_words(setting).capitalize()
+            raise InputError(f"{fixed} is fixed, and is also the setting to vary. Give it once.")
         if settings.get("method") == "paper":
             raise InputError("The paper's method cannot vary a setting in a series. Use the default method.")
-        if isinstance(values, str) or not isinstance(values, Iterable):
-            raise InputError(f"The values of {spelt} must be a list of numbers, not {values!r}.")
-        checked = tuple(limits.checked(setting, value) for value in values)
-        if not 2 <= len(set(checked)) == len(checked) <= MOST_MEMBERS:
-            raise InputError(f"A series needs 2 to {MOST_MEMBERS} different values of {spelt}.")
 
         given = {name: value for name, value in settings.items() if value is not None}
         given.setdefault("seed", secrets.randbelow(10**6))
@@ -52,10 +113,19 @@ class Series:
         return cls(_with_room(requests), setting, checked)
 
     def name(self, value: float) -> str:
+        """The name of the member that has this value, such as ``series-7-label-noise-0.1``."""
         return f"series-{self.request.seed}-{self.setting.replace('_', '-')}-{value:.12g}"
 
     def later_member(self, first: Recipe, value: Any) -> tuple[Request, Recipe]:
-        """It has no aim of its own, and lies where it falls."""
+        """The request and the recipe of a member after the first. It has no aim, and lies where it falls.
+
+        Parameters
+        ----------
+        first : Recipe
+            The first member's recipe.
+        value : float
+            This member's value of the setting.
+        """
         if self.setting == "rows":
             recipe = replace(first, rows=value)
         elif self.setting == "irrelevant":
@@ -72,7 +142,7 @@ class Series:
 
 
 def _with_room(requests: list[Request]) -> Request:
-    """The first, with sizes that also suit the hardest member where the user has left them open."""
+    """The first request, with any open sizes chosen to suit the hardest member too."""
     first = requests[0]
     if first.original is not None:
         return first

@@ -149,9 +149,9 @@ def test_a_table_and_its_samples_declare_the_same_labels(challenges):
     ("challenges", "cause"),
     [
         ({"skew": 7}, "Skew must be"),
-        ({"blur": 1}, "no challenge 'blur'"),
+        ({"blur": 1}, "no setting 'blur'"),
         ({"imbalance": 200}, "needs at least 201 rows"),
-        ({"irrelevant": 2, "irrelevant_categorical": 3}, "irrelevant_categorical"),
+        ({"irrelevant": 2, "irrelevant_categorical": 3}, "irrelevant categorical attributes"),
     ],
 )
 def test_a_recipe_with_impossible_challenges_is_refused(challenges, cause):

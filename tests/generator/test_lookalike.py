@@ -124,7 +124,7 @@ def test_copies_are_owned_up_to_where_the_attributes_leave_no_room():
     ("settings", "cause"),
     [
         ({"classes": 5}, "classes is 3 in the original, not 5"),
-        ({"continuous": 2}, "continuous is 5"),
+        ({"continuous": 2}, "continuous attributes is 5"),
         ({"labels": (2, 3)}, "2 to 4, not 2 to 3"),
         ({"components": 2}, "3 classes"),
         ({"method": "paper"}, "paper's method cannot match a table"),

@@ -1,5 +1,8 @@
 import json
+import pickle
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from isgen import InputError
@@ -17,7 +20,7 @@ from isgen.generator import Request
         ({"target": (1, 2, 3)}, "two numbers"),
         ({"target": None, "features": {"h_y": 0.3}}, "no feature 'h_y'"),
         ({"target": None, "features": {}}, "some of h_x"),
-        ({"label_noise": 1}, "Label-noise must be a number from 0 to 0.9"),
+        ({"label_noise": 1}, "Label noise must be a number from 0 to 0.9"),
         ({"target": None, "features": dict.fromkeys(FEATURE_KEYS, 2)}, "between 0 and 1"),
         ({"rows": 10, "classes": 20}, "20 classes are too many for 10 rows"),
         ({"rows": 10.5}, "Rows must be a whole number"),
@@ -31,7 +34,14 @@ from isgen.generator import Request
         ({"rows": 100_000, "continuous": 500}, "exceed the limit"),
         ({"continuous": 500, "classes": 200}, "too large a model"),
         ({"method": "magic"}, "'auto' or 'paper'"),
-        ({"colour": "red"}, "Unknown generator settings: 'colour'"),
+        ({"colour": "red"}, "There is no setting 'colour'"),
+        ({"target": ("north", 0)}, r"^The target's z1 must be a number, not 'north'\.$"),
+        ({"target": (None, 0)}, "z1 must be a number, not empty"),
+        ({"target": (1,)}, "two numbers, z1 and z2, not the list 1"),
+        ({"labels": (1, 3)}, "Labels per attribute must be a whole number from 2 to 100, not 1"),
+        ({"max_evals": 0}, "The limit on evaluations must be a whole number from 1 to 10,000,000"),
+        ({"sound": "yes"}, "Sound must be true or false"),
+        ({"method": "paper", "label_noise": 0.1}, "cannot add label noise"),
     ],
 )
 def test_impossible_settings_name_their_cause(settings, cause):
@@ -42,3 +52,17 @@ def test_impossible_settings_name_their_cause(settings, cause):
 def test_a_request_survives_json():
     request = Request(target=(1, -0.5), rows=200, labels=(3, 4), balanced=True, skew=0.5, sound=True, seed=7)
     assert Request.from_json(json.loads(json.dumps(request.to_json()))) == request
+
+
+def test_numpys_values_become_pythons():
+    request = Request(target=np.zeros(2), rows=np.float32(200), labels=np.array([3, 4]), balanced=np.True_)
+    plain = Request(target=(0.0, 0.0), rows=200, labels=(3, 4), balanced=True)
+    assert json.dumps(request.to_json()) == json.dumps(plain.to_json())
+
+
+def test_a_request_is_pickled_and_replaced_as_a_dataclass():
+    request = Request(features={"N1": 0.2, "h-x": 0.5}, original="caf\udce9.csv")
+    assert pickle.loads(pickle.dumps(request)) == request
+    assert list(replace(request, rows=50).features) == ["h_x", "n1"]
+    with pytest.raises(InputError, match="Rows must be a whole number"):
+        replace(request, rows=0)

@@ -3,6 +3,7 @@ import pytest
 
 import isgen
 from isgen import InputError
+from isgen.generator.quality import judge
 from tests.generator.test_challenges import classes_of
 
 
@@ -58,3 +59,10 @@ def test_a_lookalike_can_grow():
 def test_an_impossible_series_names_its_cause(vary, settings, cause):
     with pytest.raises(InputError, match=cause):
         isgen.series(vary, seed=0, **settings)
+
+
+def test_a_delivered_table_is_not_judged_again(monkeypatch):
+    members = isgen.series({"label noise": [0, 0.2]}, rows=120, seed=0, max_evals=3)
+    expected = [judge(member.dataset).quality for member in members]
+    monkeypatch.delattr("isgen.generator.result.judge")
+    assert [member.quality for member in members] == expected

@@ -2,77 +2,21 @@
 
 import codecs
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
-from typing import Any, Self
+from dataclasses import asdict, fields
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictStr
 
 from isgen.errors import InputError
 from isgen.text import listed
+from isgen.validation import parsed, validated
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 OVERRIDES = ("numeric", "categorical", "dropped")
 
 
-@dataclass(frozen=True, kw_only=True)
-class ReadOptions:
-    """None leaves a choice to the reader."""
-
-    separator: str | None = None
-    """One character, or its name in ``SEPARATORS``. A space stands for any run of spaces and tabs."""
-    decimal: str | None = None
-    encoding: str | None = None
-    header: bool | None = None
-    sheet: str | None = None
-    class_column: str | None = None
-    numeric: tuple[str, ...] = ()
-    """Columns of numbers, in which any other text is a missing value."""
-    categorical: tuple[str, ...] = ()
-    dropped: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        for name in ("separator", "decimal", "encoding", "sheet", "class_column"):
-            if not isinstance(getattr(self, name), str | None):
-                raise InputError(f"The option {name} must be text.")
-        if not isinstance(self.header, bool | None):
-            raise InputError("The option header must be true or false.")
-        tidied: dict[str, object] = {name: _names(name, getattr(self, name)) for name in OVERRIDES}
-        tidied |= {"separator": _separator(self.separator), "decimal": _decimal(self.decimal)}
-        for name, value in tidied.items():
-            object.__setattr__(self, name, value)
-        _check_encoding(self.encoding)
-        if twice := sorted({name for name in self.named_columns if self.named_columns.count(name) > 1}):
-            raise InputError(f"Choose one of numeric, categorical and dropped for {listed(twice)}.")
-        if self.class_column in self.dropped:
-            raise InputError(f"Column {self.class_column!r} cannot be both the class and dropped.")
-
-    @property
-    def named_columns(self) -> tuple[str, ...]:
-        return self.numeric + self.categorical + self.dropped
-
-    @classmethod
-    def from_json(cls, values: object) -> Self:
-        """The options in a JSON object, in which null and empty text leave the choice to the reader."""
-        if not isinstance(values, Mapping):
-            raise InputError("The reading options must be an object of names and values.")
-        known = [field.name for field in fields(cls)]
-        if unknown := [str(name) for name in values if name not in known]:
-            raise InputError(f"There is no option {listed(unknown)}. Choose from {', '.join(known)}.")
-        return cls(**{name: value for name, value in values.items() if value not in (None, "")})
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {name: list(getattr(self, name)) for name in OVERRIDES}
-
-
-def _names(option: str, names: object) -> tuple[str, ...]:
-    names = [names] if isinstance(names, str) else names
-    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
-        raise InputError(f"The option {option} must be a list of column names.")
-    return tuple(dict.fromkeys(names))
-
-
-def _separator(given: str | None) -> str | None:
-    if given is None:
-        return None
+def _separator(given: str) -> str:
     mark = (SEPARATORS | {r"\t": "\t"}).get(given.lower(), given)
     if len(mark) != 1 or not mark.isascii() or mark.isalnum() or mark in '"\r\n\0.':
         raise InputError(
@@ -81,15 +25,97 @@ def _separator(given: str | None) -> str | None:
     return mark
 
 
-def _decimal(given: str | None) -> str | None:
-    if given is not None and (given := DECIMAL_MARKS.get(given.lower(), given)) not in (".", ","):
+def _decimal(given: str) -> str:
+    if (mark := DECIMAL_MARKS.get(given.lower(), given)) not in (".", ","):
         raise InputError(f"The decimal mark must be a point or a comma, not {given!r}.")
-    return given
+    return mark
 
 
-def _check_encoding(name: str | None) -> None:
+def _encoding(name: str) -> str:
     try:
-        if name is not None:
-            "a".encode(codecs.lookup(name).name)
+        "a".encode(codecs.lookup(name).name)
     except (LookupError, ValueError):
         raise InputError(f"There is no text encoding {name!r}. Try utf-8, utf-16 or cp1252.") from None
+    return name
+
+
+ColumnNames = Annotated[
+    tuple[StrictStr, ...],
+    Field(description="a list of column names"),
+    BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
+    AfterValidator(lambda names: tuple(dict.fromkeys(names))),
+]
+
+
+@validated(kw_only=True)
+class ReadOptions:
+    """How to read a file. An option left at None is worked out by the reader.
+
+    Parameters
+    ----------
+    separator : str, optional
+        One character, or "comma", "semicolon", "tab", "bar" or "space". A space stands for any run of
+        spaces and tabs.
+    decimal : str, optional
+        The decimal mark: "." or ",", or "point" or "comma".
+    encoding : str, optional
+        The text encoding, such as "cp1252".
+    header : bool, optional
+        Whether the first row names the columns.
+    sheet : str, optional
+        The name of a workbook's sheet.
+    class_column : str, optional
+        The name of the column that holds the class.
+    numeric : str or list of str
+        Columns of numbers, in which any other text is a missing value.
+    categorical : str or list of str
+        Columns of labels, even if they look like numbers.
+    dropped : str or list of str
+        Columns to leave out.
+
+    Raises
+    ------
+    InputError
+        If an option cannot be used, or a column is given two roles.
+
+    Examples
+    --------
+    >>> options = ReadOptions(separator="semicolon", decimal="comma", dropped=["id"])
+    >>> options.separator, options.decimal, options.dropped
+    (';', ',', ('id',))
+    """
+
+    separator: Annotated[StrictStr, Field(title="The separator"), AfterValidator(_separator)] | None = None
+    decimal: Annotated[StrictStr, Field(title="The decimal mark"), AfterValidator(_decimal)] | None = None
+    encoding: Annotated[StrictStr, Field(title="The encoding"), AfterValidator(_encoding)] | None = None
+    header: Annotated[StrictBool, Field(title="The header option")] | None = None
+    sheet: Annotated[StrictStr, Field(title="The sheet's name")] | None = None
+    class_column: Annotated[StrictStr, Field(title="The class column's name")] | None = None
+    numeric: Annotated[ColumnNames, Field(title="The numeric columns")] = ()
+    categorical: Annotated[ColumnNames, Field(title="The categorical columns")] = ()
+    dropped: Annotated[ColumnNames, Field(title="The dropped columns")] = ()
+
+    def __post_init__(self) -> None:
+        if twice := sorted({name for name in self.named_columns if self.named_columns.count(name) > 1}):
+            raise InputError(f"Choose one of numeric, categorical and dropped for {listed(twice)}.")
+        if self.class_column in self.dropped:
+            raise InputError(f"Column {self.class_column!r} cannot be both the class and dropped.")
+
+    @property
+    def named_columns(self) -> tuple[str, ...]:
+        """The columns that are named as numeric, categorical or dropped."""
+        return self.numeric + self.categorical + self.dropped
+
+    @classmethod
+    def from_json(cls, values: object) -> Self:
+        """The options in a JSON object, in which null and empty text leave the choice to the reader."""
+        if isinstance(values, Mapping):
+            known = {field.name for field in fields(cls)}
+            values = {
+                name: value for name, value in values.items() if name not in known or value not in (None, "")
+            }
+        return parsed(cls, values)
+
+    def to_json(self) -> dict[str, Any]:
+        """The options as a JSON object, which ``from_json`` reads."""
+        return asdict(self) | {name: list(getattr(self, name)) for name in OVERRIDES}

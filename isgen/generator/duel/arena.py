@@ -53,7 +53,7 @@ class Arena:
         return int(self.rng.integers(2**31))
 
     def score(self, entrant: Entrant, seed: int) -> DuelScore:
-        """A fit that raises rules the mixture out, whichever side it was."""
+        """Score a mixture by both algorithms' errors. A fit that raises on either side rules it out."""
         self.evaluations += 1
         try:
             gap = self.referee.bout(entrant, seed).gap
@@ -70,12 +70,12 @@ class Arena:
         return DuelScore(gap + 2 * min(gap, CLEAR_GAP) - DISTANCE_PRICE * distance, gap)
 
     def scout(self, entrant: Entrant) -> Point:
-        """About where a sample lands."""
+        """Estimate where a sample of a mixture lands."""
         self.evaluations += 1
         return self._estimated_position(entrant, self.new_seed())
 
     def locate(self, entrant: Entrant, seed: int) -> Point:
-        """Exactly where the table of this seed lands."""
+        """Measure exactly where the table of this seed lands."""
         self.evaluations += 1
         return self._position(entrant, entrant.size, seed)
 
@@ -86,7 +86,7 @@ class Arena:
         self._offsets.clear()
 
     def _estimated_position(self, entrant: Entrant, seed: int) -> Point:
-        """Size moves a point. For a target, that shift is measured once and added to smaller samples."""
+        """A smaller sample's position, plus the shift that size causes, measured once for a target."""
         size, working = entrant.size, working_size(entrant.size)
         z = self._position(entrant, working, seed)
         if working == size or self.target is None:

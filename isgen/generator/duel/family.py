@@ -15,7 +15,7 @@ from isgen.generator.search.knobs import KnobFamily, Knobs
 
 
 class Shapes(NamedTuple):
-    """Each runs from 0, where it changes nothing, to 1. They act on the continuous attributes."""
+    """The knobs that shape the boundary in the continuous attributes, each from 0 (no change) to 1."""
 
     stripes: float
     """The distance between components that take turns by class along the first attribute."""

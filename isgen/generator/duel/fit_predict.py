@@ -1,4 +1,4 @@
-"""All that a duel knows of a classifier: it learns from one table and names the classes of another."""
+"""A classifier as a duel sees it: a function that fits one table and predicts the classes of another."""
 
 import weakref
 from collections.abc import Callable
@@ -53,5 +53,5 @@ class SandboxedFitPredict:
 
 
 def _inputs(table: Dataset) -> pd.DataFrame | Floats:
-    """Only labels need a frame, which takes as long to build as a quick classifier takes to fit."""
+    """The attributes, as a frame only if there are labels: building one takes as long as a quick fit."""
     return table.to_frame().iloc[:, :-1] if table.label_counts.any() else table.values

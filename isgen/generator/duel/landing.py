@@ -38,7 +38,7 @@ def mse_between(z: Point, target: Point) -> float:
 
 
 def land(arena: Arena, target: Point, budget: Budget) -> Generator[None, None, Landing | None]:
-    """Other random numbers leave the model and its gap as they are, so they are tried first."""
+    """Move a table onto the target, first by trying other random numbers, which keep the model's gap."""
     assert arena.leader is not None
     entrant, gap, _ = arena.leader
     nearest: Landing | None = None

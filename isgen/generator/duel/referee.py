@@ -45,7 +45,7 @@ class Referee:
         self._sides = tuple(zip(names, fit_predicts, strict=True))
 
     def bout(self, entrant: Entrant, seed: int) -> Errors:
-        """One fit each, on as many rows as a fold trains on."""
+        """Both algorithms' errors from one fit each, on as many rows as a fold trains on."""
         trained = working_size(entrant.size).rows * (FOLDS - 1) // FOLDS
         table = entrant.table(seed, trained + TEST_ROWS)
         is_test = np.ones(table.n_rows, dtype=np.bool_)
@@ -54,7 +54,7 @@ class Referee:
         return _errors(table.y[is_test], self._predictions(table, is_test, seed))
 
     def cross_validate(self, table: Dataset, seed: int) -> Generator[None, None, Errors]:
-        """With the folds and the pooled error of an experiment. Yields after each fold."""
+        """Cross-validate both with an experiment's folds and pooled error. Yields after each fold."""
         dealt = split(table.y, seed)
         table = _rows(table, dealt.rows)
         predicted = np.empty((2, table.n_rows), dtype=np.int64)

@@ -20,22 +20,23 @@ from isgen.generator.duel.tuning import find_leader
 from isgen.generator.request import Request
 from isgen.generator.result import DuelReport, Outcome, Progress
 from isgen.generator.search.objective import Objective
-from isgen.space import Space
 
 SAMPLES, LARGE_SAMPLES = 5, 3
 """How many fresh samples are cross-validated at the end. A large table's errors vary less."""
 
 
 class Duel:
-    """Run ``steps`` to its end, or as far as you like, and then take ``outcome``."""
+    """The search for a table that tells two algorithms apart. Follow ``steps``, then take ``outcome``."""
 
-    def __init__(self, request: Request, space: Space, fit_predicts: tuple[FitPredict, FitPredict]) -> None:
+    def __init__(
+        self, request: Request, objective: Objective, fit_predicts: tuple[FitPredict, FitPredict]
+    ) -> None:
         assert request.favour is not None
         assert request.over is not None
         self._request, self._names = request, (request.favour, request.over)
-        self.objective = Objective.of(request, space)
+        self.objective = objective
         rng = np.random.default_rng(request.seed)
-        self._arena = Arena(Referee(self._names, fit_predicts), space, request.target, rng)
+        self._arena = Arena(Referee(self._names, fit_predicts), objective.space, request.target, rng)
         self._landing: Landing | None = None
         self._outcome: Outcome | None = None
         self._run = chain(self._search(), self._conclude())
@@ -50,7 +51,7 @@ class Duel:
                 yield Progress(arena.evaluations, mse, z, gap)
 
     def outcome(self) -> Outcome:
-        """If the search was cut short, this first assesses the best mixture so far."""
+        """The best recipe and its report. A search that was cut short is first assessed."""
         if self._arena.leader is None:
             next(self.steps(), None)
         if self._outcome is None or self._outcome.evaluations < self._arena.evaluations:

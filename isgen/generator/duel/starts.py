@@ -28,7 +28,7 @@ NEARLY_AS_NEAR = 0.05
 
 
 def free_starts(request: Request, rng: np.random.Generator) -> Iterator[Entrant]:
-    """Strong signals behind obstacles, and now and then a faint one in a short and wide table."""
+    """Starts without a target: strong signals behind obstacles, and some faint ones in wide tables."""
     ordinary = _free_scope(request, ROWS, (LEAST_ATTRIBUTES, MOST_ATTRIBUTES))
     scarce = _free_scope(request, ROWS // 2, (MOST_ATTRIBUTES, MOST_ATTRIBUTES))
 
@@ -43,7 +43,7 @@ def free_starts(request: Request, rng: np.random.Generator) -> Iterator[Entrant]
 
 
 def _free_scope(request: Request, rows: int, attributes: Span) -> Scope:
-    """As few classes as allowed, since they leave the most room for a weighted error."""
+    """The sizes for such starts, with the fewest classes allowed, which leave most room for an error."""
     scope = _fewest_classes(sound_scopes(request)[0])
     if request.rows is None:
         rows = max(rows, ROWS_PER_CLASS * scope.classes[0], scope.rows[0])
@@ -60,7 +60,7 @@ def _free_scope(request: Request, rows: int, attributes: Span) -> Scope:
 
 
 def aimed_starts(request: Request, objective: Objective, rng: np.random.Generator) -> Iterator[Entrant]:
-    """Sizes and class shares that suit the target, with other knobs partly from the same plan."""
+    """Starts for a target: sizes and class shares that suit it, and other knobs partly from that plan."""
     for theta, (size, knobs, *_) in zip(_designs(rng), cycle(_plans(request, objective, rng))):
         kept = rng.random(len(knobs)) < rng.choice([0, 0.5, 1])
         kept[SHARE_KNOBS] = True
@@ -83,7 +83,7 @@ def _fewest_classes(scope: Scope) -> Scope:
 
 
 def _designs(rng: np.random.Generator) -> Iterator[Floats]:
-    """Every signal with every obstacle in turn, and now and then another knob as well."""
+    """Knob settings that pair every signal with every obstacle, and now and then turn another knob."""
     pairs = list(product(SIGNALS, OBSTACLES))
     while True:
         for index in rng.permutation(len(pairs)):
@@ -92,6 +92,6 @@ def _designs(rng: np.random.Generator) -> Iterator[Floats]:
 
 
 def _theta(knobs: dict[str, float]) -> Floats:
-    """All other knobs rest where they change nothing."""
+    """The parameters for these knobs, with all others at the value that changes nothing."""
     resting = dict.fromkeys(KNOB_NAMES, 0.0) | {"minority_spread": 0.5}
     return np.array(list((resting | knobs).values()))

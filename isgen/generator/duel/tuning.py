@@ -34,7 +34,7 @@ def find_leader(arena: Arena, starts: Iterator[Entrant], budget: Budget) -> Iter
 
 
 def _scout(arena: Arena, starts: Iterator[Entrant], budget: Budget) -> Ranking:
-    """Measuring costs far less than fitting, so only the starts nearest to a target are screened."""
+    """Keep the starts nearest to the target, since measuring costs far less than fitting."""
     if arena.target is None or budget.scouting <= budget.screening:
         return list(islice(starts, budget.screening))
     distances = {}

@@ -9,6 +9,7 @@ from isgen.generator.lookalike.coding import FEW_VALUES
 from isgen.generator.quality.rules import LEAST_ATTRIBUTES, LEAST_PER_CLASS, LEAST_ROWS
 from isgen.generator.request import DEFAULT_LABELS, Request
 from isgen.text import counted
+from isgen.validation import parsed
 
 
 def check_request(request: Request, original: Dataset) -> None:
@@ -20,9 +21,10 @@ def check_request(request: Request, original: Dataset) -> None:
     }
     for name, count in own.items():
         if getattr(request, name) not in (None, count):
+            what = name if name == "classes" else f"{name} attributes"
             raise InputError(
-                f"A look-alike has the columns and classes of the table that it matches: {name} is {count} "
-                f"in {request.original}, not {getattr(request, name)}. Leave {name} out."
+                f"A look-alike has the columns and classes of the table that it matches: the number of "
+                f"{what} is {count} in {request.original}, not {getattr(request, name)}. Leave it out."
             )
     fewest, most = request.labels
     if request.labels != DEFAULT_LABELS and ((labels < fewest) | (labels > most)).any():
@@ -41,13 +43,13 @@ def check_request(request: Request, original: Dataset) -> None:
 
 
 def _check_limits(request: Request, original: Dataset) -> None:
-    rows, (fewest, most) = request.rows or original.n_rows, limits.COUNT_LIMITS["rows"]
+    rows, fewest, most = request.rows or original.n_rows, limits.FEWEST_ROWS, limits.MAX_ROWS
     if not fewest <= rows <= most:
         raise InputError(
             f"{request.original} has {counted(rows, 'row')}, and a look-alike can have {fewest} to {most:,}. "
             "Fix its rows."
         )
-    limits.checked("classes", original.n_classes)
+    parsed(limits.Classes, original.n_classes)
     distinct = np.array([len(np.unique(column[~np.isnan(column)])) for column in original.values.T])
     is_continuous = (original.label_counts == 0) & (distinct > FEW_VALUES)
     labels = int(distinct[~is_continuous].max(initial=2))

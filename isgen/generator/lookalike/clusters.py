@@ -27,7 +27,7 @@ class CodedRows(NamedTuple):
 
     @classmethod
     def of(cls, latent: Floats, flags: Floats, groups: Ints) -> Self:
-        """Only the main directions of the continuous attributes decide the clusters."""
+        """The rows as clustering sees them, with only the main directions of the continuous attributes."""
         centred = latent - latent.mean(axis=0)
         if latent.shape[1] > _DIRECTIONS:
             centred = centred @ np.linalg.svd(centred[:_MOST_ROWS], full_matrices=False)[2][:_DIRECTIONS].T
@@ -38,7 +38,7 @@ class CodedRows(NamedTuple):
 
 
 def label_chances(counts: Floats, groups: Ints, prior: Floats) -> Floats:
-    """From each component's count of each label."""
+    """Each component's chance of each label, from its counts of them."""
     masses = counts + LABEL_PRIOR * prior
     starts = np.flatnonzero(np.diff(groups, prepend=-1))
     return masses / np.add.reduceat(masses, starts, axis=-1)[..., groups] if len(groups) else masses
@@ -64,7 +64,7 @@ class _Clusters(NamedTuple):
         return cls(np.log(sizes / sizes.sum()), means, covariances, np.log(chances))
 
     def log_densities(self, rows: CodedRows) -> Floats:
-        """Rows by components, with their weights."""
+        """The weighted log density of each row in each component."""
         roots = np.linalg.cholesky(self.covariances)
         standard = (rows.numbers - self.means[:, None]) @ np.linalg.inv(roots).mT
         spreads = np.log(np.diagonal(roots, axis1=1, axis2=2)).sum(axis=1)

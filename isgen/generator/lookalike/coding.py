@@ -63,14 +63,14 @@ class Coded:
 
 
 def _levels(rows: int) -> Floats:
-    """Even ones, and closer ones at the ends, where a large table's outliers are."""
+    """The quantile levels of a margin: even, and closer at the ends, where a large table's outliers are."""
     even = np.linspace(0, 1, min(_LEVELS, rows // 3 + 2))
     tail = np.geomspace(1 / (rows - 1), even[1], 2 + int(math.log2(rows * even[1])))[:-1]
     return np.unique(np.concatenate([even, tail, 1 - tail]))
 
 
 def _latent(values: Floats, y: Ints, rng: np.random.Generator) -> Floats:
-    """Normal scores tame long tails, and the values themselves keep the gaps between clusters."""
+    """A column made near normal: normal scores tame long tails, and its values keep gaps between clusters."""
     is_known = ~np.isnan(values)
     distinct, inverse, counts = np.unique(values[is_known], return_inverse=True, return_counts=True)
     scores = ndtri((np.cumsum(counts) - counts / 2) / counts.sum())[inverse]
@@ -90,7 +90,7 @@ def _standard(values: Floats) -> Floats:
 
 
 def _decimals(values: Floats) -> int:
-    """As many as the column has, or else six digits of the usual step between its values."""
+    """The decimals to round to: the column's own, or else six digits of the usual step between its values."""
     distinct = np.unique(values[~np.isnan(values)])
     enough = 4 - math.floor(math.log10(np.median(np.diff(distinct / 2)) or 1e-290))
     if np.abs(distinct).max() < 1e15:

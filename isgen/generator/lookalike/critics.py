@@ -30,7 +30,7 @@ class Critic(Protocol):
 
 
 class Unlike:
-    """Dislikes any difference from the quick learners' errors on as many rows of the original."""
+    """A critic that penalises any difference from the quick learners' errors on the original."""
 
     def __init__(self, original: Dataset) -> None:
         self._original = complete(original)

@@ -50,7 +50,7 @@ class Draft(NamedTuple):
 
 @dataclass
 class Drafter:
-    """It also counts the work, in the estimated seconds of ``Size.cost``."""
+    """Draws and measures candidate tables, and counts the work in the seconds of ``Size.cost``."""
 
     family: Family
     copies: Copies

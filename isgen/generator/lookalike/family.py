@@ -18,7 +18,7 @@ from isgen.generator.quality.rules import LEAST_PER_CLASS
 
 
 class Dials(NamedTuple):
-    """Each changes nothing at 0. Most are logarithms of a factor."""
+    """The knobs that reshape a fitted mixture. Each changes nothing at 0, and most are logarithms."""
 
     separation: float
     """The distance between the classes' centres."""
@@ -48,7 +48,7 @@ MOST_DETAILS = 16
 
 
 class Family:
-    """θ is the dials, then the details."""
+    """The mixtures around a fitted one. θ is the dials, then the details."""
 
     def __init__(self, original: Dataset, coded: Coded, fit: Estimate, has_strays: bool) -> None:
         self._coded, self._fit, self._has_strays = coded, fit, has_strays
@@ -105,7 +105,7 @@ class Family:
         return self._with_strays(model, 0.5 * np.tanh(dials.strays / 3) ** 2) if self._has_strays else model
 
     def schema(self, model: Mixture, draws: Draws, theta: Floats) -> Schema:
-        """With margins that give a sample of these draws, at the original's shares, the original's values."""
+        """The look-alike's columns, whose margins give a sample of these draws the original's values."""
         coded = self._coded
         counts = NO_CHALLENGES.class_counts(self._fit.class_shares, draws.rows)
         latent = np.sort(sample(model, draws, counts)[0][: model.continuous], axis=1)
@@ -161,7 +161,7 @@ def _decorrelated(roots: Floats, basis: Floats, residuals: Floats, amount: float
 
 
 def _evened(quantiles: Floats, levels: Floats, amount: float) -> Floats:
-    """Towards values spread evenly over the same range or, below 0, crowded at its lower end."""
+    """Quantiles moved towards an even spread over their range or, below 0, crowded at its lower end."""
     if amount == 0:
         return quantiles
     low, high = quantiles[:, :1], quantiles[:, -1:]

@@ -40,7 +40,7 @@ class Estimate:
 def estimate(
     coded: Coded, y: Ints, components: int | None, rng: np.random.Generator
 ) -> Generator[None, None, Estimate]:
-    """``components`` are dealt out to the classes in turn. By default each class gets as many as help."""
+    """Fit a mixture. Given ``components`` go to the classes in turn, and else each gets as many as help."""
     label_counts, classes = coded.label_counts, int(y.max()) + 1
     gaps = coded.gaps[:, coded.gaps.any(axis=0)].astype(np.int64)
     members, owners = [], []

@@ -9,7 +9,7 @@ import numpy as np
 
 from isgen.arrays import Bools, Floats, Point
 from isgen.data import Dataset
-from isgen.generator.limits import COUNT_LIMITS, MAX_CELLS
+from isgen.generator.limits import MAX_CELLS, MAX_ROWS
 from isgen.generator.lookalike import critics
 from isgen.generator.lookalike.checks import check_request
 from isgen.generator.lookalike.coding import Coded
@@ -26,7 +26,6 @@ from isgen.generator.quality.rules import LEAST_PER_CLASS, LEAST_ROWS
 from isgen.generator.request import Request
 from isgen.generator.result import Outcome, Progress
 from isgen.generator.search.objective import Objective
-from isgen.space import Space
 
 MATCHING, MOVING = (
     TuningEffort(step=0.2, cost=4.0, patience=250),
@@ -39,16 +38,16 @@ MISS_PRICE = 0.004
 
 
 class Lookalike:
-    """Run ``steps`` to its end, or as far as you like, and then take ``outcome``."""
+    """The search for a look-alike of a table. Follow ``steps``, then take ``outcome``."""
 
-    def __init__(self, request: Request, space: Space, original: Dataset, is_hopeless: bool) -> None:
+    def __init__(self, request: Request, objective: Objective, original: Dataset, is_hopeless: bool) -> None:
         check_request(request, original)
-        self._request, self._space, self._original = request, space, original
+        self._request, self._space, self._original = request, objective.space, original
         self._is_hopeless = is_hopeless
         self._is_moved = request.target is not None or request.features is not None
         self._rows = request.rows or original.n_rows
         self._rng = np.random.default_rng(request.seed)
-        self.objective = Objective.of(request, space)
+        self.objective = objective
         """Becomes the original's position for a table that is neither moved, resized nor challenged."""
         self._tuner: Tuner | None = None
         self._run = self._search()
@@ -93,11 +92,11 @@ class Lookalike:
         yield from (self._move if self._is_moved else self._match)(self._tuner, np.zeros(family.n_parameters))
 
     def _match(self, tuner: Tuner, theta: Floats) -> Iterator[None]:
-        """At the original's own size and without the challenges, which then act on a faithful model."""
+        """Tune the mixture to the original, at its size and without the challenges, which are added later."""
         original, objective = self._original, Objective.at(self._home, self._space)
         if self._rows == original.n_rows and self._request.challenges == NO_CHALLENGES:
             self.objective = objective
-        critic, rows = critics.Unlike(original), min(original.n_rows, COUNT_LIMITS["rows"][1])
+        critic, rows = critics.Unlike(original), min(original.n_rows, MAX_ROWS)
         while (cost := MATCHING.cost - tuner.drafter.cost) >= 0:
             brief = Brief(objective, critic, rows, self._new_seed(), NO_CHALLENGES)
             draft = yield from tuner.tune(
@@ -108,7 +107,7 @@ class Lookalike:
             theta = draft.theta / 2
 
     def _move(self, tuner: Tuner, theta: Floats) -> Iterator[None]:
-        """Change as little as will do: the mixture, then the class shares too, and then the rows too."""
+        """Tune towards the aim, changing first the mixture, then the class shares too, then the rows too."""
         request, is_free = self._request, _all_but(SHARE_DIALS, theta)
         excused = judge(self._original).broken | _size_rules(request, self._original, self._rows)
         critic = critics.Unsound(frozenset() if request.sound else excused)
@@ -128,7 +127,7 @@ class Lookalike:
             yield from tuner.tune(draft.theta, is_free, heedless, MOVING)
 
     def _nearest_rows(self, tuner: Tuner, draft: Draft, brief: Brief) -> Generator[None, None, int]:
-        """Those at which the same mixture comes nearest to the target."""
+        """The number of rows at which the same mixture comes nearest to the target."""
         size = draft.recipe.size
         rarest = falling_shares(self._request.imbalance or 1, size.classes)[-1]
         needed = max(LEAST_ROWS, math.ceil((LEAST_PER_CLASS + 2) / rarest), 2 * size.labels[1])
@@ -142,7 +141,7 @@ class Lookalike:
         return min(misses, key=misses.__getitem__)
 
     def _rank(self, draft: Draft) -> tuple[float, ...]:
-        """Of a move's tables a sound hit comes first, then any hit, and then the nearest sound one."""
+        """A draft's sort key. In a move a sound hit comes first, then any hit, then the nearest sound one."""
         if not self._is_moved:
             return not draft.is_good, draft.loss + MISS_PRICE * (not draft.is_hit)
         is_hit = draft.is_hit and not (self._request.sound and draft.blemish.is_grave)
@@ -159,7 +158,7 @@ def _all_but(dials: slice, theta: Floats) -> Bools:
 
 
 def _size_rules(request: Request, original: Dataset, rows: int) -> set[SoundnessRule]:
-    """Those that the user's rows and imbalance break."""
+    """The rules of soundness that the user's rows and imbalance break."""
     smallest = request.challenges.class_counts(original.class_counts / original.n_rows, rows).min()
     broken: dict[SoundnessRule, bool] = {"rows": rows < LEAST_ROWS, "classes": smallest < LEAST_PER_CLASS}
     return {rule for rule, is_broken in broken.items() if is_broken}

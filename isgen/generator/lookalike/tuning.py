@@ -49,7 +49,7 @@ class Tuner:
         return draft
 
     def tune(self, start: Floats, is_free: Bools, brief: Brief, effort: TuningEffort) -> Drafting:
-        """A large table is tuned on a stand-in, whose aim is corrected by where the whole one lands."""
+        """Tune the free parameters. A large table uses a smaller stand-in, with a corrected aim."""
         best = whole = self.draft(start, brief)
         yield
         rows = _stand_in_rows(whole.recipe.size)
@@ -70,7 +70,7 @@ class Tuner:
         return best
 
     def _evolve(self, start: Floats, is_free: Bools, brief: Brief, effort: TuningEffort) -> Drafting:
-        """Until a draft is good, the effort is spent, or the loss has stopped falling."""
+        """Run CMA-ES until a draft is good, the effort is spent, or the loss has stopped falling."""
         best = self.draft(start, brief)
         yield
 

@@ -16,7 +16,7 @@ _MOST_CELLS = 4_000_000
 
 
 def bayes_error(model: Mixture, size: Size, challenges: Challenges) -> float:
-    """The true posterior's mean doubt over a large sample, which is steadier than counting errors.
+    """Estimate the Bayes error from the true posterior on a large sample: steadier than counting errors.
 
     Skew and irrelevant attributes change no information, so they are left out.
     """
@@ -67,7 +67,7 @@ def _known_cells(model: Mixture, components: Ints, draws: Draws, share: float) -
 def _log_density(
     model: Mixture, component: int, columns: Floats, known: Bools, patterns: list[Ints]
 ) -> Floats:
-    """Of the known values alone, up to a constant that all components share."""
+    """The log density of the known values, up to a constant that all components share."""
     continuous = model.continuous
     density = np.zeros(columns.shape[1])
     # The rounding of the values keeps a flat component's density finite.

@@ -47,7 +47,7 @@ class Challenges:
         return float((self.mislabelling(shares).sum(axis=1) / shares).max())
 
     def fewest_classes(self, most: int) -> int:
-        """Two, unless the noise would then swamp the smaller class."""
+        """The fewest classes at which the label noise does not swamp the smallest."""
         bearable = max(0.35, (1 + self.label_noise) / 2 if self.label_noise > 0.3 else 0)
         return next(
             (classes for classes in range(2, most) if self.worst_noise(classes) <= bearable), max(most, 2)
@@ -66,7 +66,7 @@ NO_CHALLENGES = Challenges()
 
 
 def falling_shares(imbalance: float, classes: int) -> Floats:
-    """From the largest class to the smallest, by equal factors."""
+    """Class shares that fall from the largest to the smallest by equal factors."""
     masses = imbalance ** np.linspace(1, 0, classes)
     return np.asarray(masses / masses.sum())
 
@@ -89,5 +89,5 @@ def falling_counts(imbalance: float, classes: int, rows: int) -> Ints:
 
 
 def _ranked_as(own: Floats, falling: Floats | Ints) -> Floats:
-    """The class that was largest stays largest."""
+    """The falling values in the order of the mixture's own shares, so the largest class stays largest."""
     return np.asarray(falling[np.argsort(np.argsort(-own, kind="stable"))], dtype=np.float64)

@@ -18,6 +18,7 @@ from isgen.generator.model.bayes import bayes_error
 from isgen.generator.model.challenges import NO_CHALLENGES, Challenges
 from isgen.generator.model.draws import Draws
 from isgen.generator.model.mixture import Mixture
+from isgen.generator.model.recipe_file import Parts
 from isgen.generator.model.schema import Schema
 from isgen.generator.model.size import Size
 from isgen.generator.model.stages import Warp
@@ -25,40 +26,79 @@ from isgen.generator.model.table import Heading, draw_table, features_of, warps_
 from isgen.space import PAPER_SPACE, Space
 
 SIZE_NOTE = "A dataset's position depends on its size, so a sample with other rows lands somewhere else."
+"""The note that is shown with a fresh sample."""
 
 _MOST_SAMPLES, _FEWEST_SAMPLES, _SAMPLING_COST = 20, 3, 1.0
 
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
+    """The model and the seed of a generated dataset, which draw it again or draw fresh tables like it.
+
+    Take one from ``Generated.recipe`` or ``Recipe.from_text``. docs/recipes.md describes the file.
+
+    Attributes
+    ----------
+    model : Mixture
+        The distribution that rows are drawn from.
+    rows, seed : int
+        The size of the recipe's own table, and the seed of its random numbers.
+    challenges : Challenges
+        What is done to the rows after they are drawn.
+    schema : Schema or None
+        A look-alike's columns.
+    redrawn : mapping of int to int
+        The rows of a look-alike that first came out as copies, and the attempt that each ended on.
+
+    Examples
+    --------
+    >>> import isgen
+    >>> made = isgen.generate(label_noise=0.1, rows=120, continuous=4, seed=0, max_evals=5)
+    >>> recipe = isgen.Recipe.from_text(made.recipe.to_text())
+    >>> recipe.rebuild().to_frame().equals(made.frame)
+    True
+    >>> recipe.sample(rows=1000, seed=1).to_frame().shape
+    (1000, 5)
+    """
+
     model: Mixture
     rows: int
     seed: int
     challenges: Challenges = NO_CHALLENGES
     schema: Schema | None = None
-    """A look-alike's columns."""
     redrawn: Mapping[int, int] = field(default_factory=dict)
-    """The rows of a look-alike that first came out as copies, and the attempt that each ended on."""
 
     @classmethod
     def of(cls, model: Mixture, size: Size, seed: int) -> Self:
+        """The recipe of a mixture without challenges, with the rows of ``size`` and this seed."""
         return cls(model, size.rows, seed)
 
     @classmethod
     def from_text(cls, text: str | bytes) -> Self:
+        """Read a recipe from its JSON, as this or any earlier release wrote it.
+
+        Parameters
+        ----------
+        text : str or bytes
+            The content of a recipe's file.
+
+        Raises
+        ------
+        InputError
+            If it is no recipe, is damaged, or is beyond the generator's limits.
+        """
         recipe = cls(*recipe_format.parse(text))
         recipe.check()
         return recipe
 
     def to_text(self) -> str:
-        parts = recipe_format.Parts(
-            self.model, self.rows, self.seed, self.challenges, self.schema, self.redrawn
-        )
+        """The recipe as JSON, which ``from_text`` reads."""
+        parts = Parts(self.model, self.rows, self.seed, self.challenges, self.schema, self.redrawn)
         return recipe_format.write(parts, self.irrelevant_attributes)
 
     @property
     def size(self) -> Size:
-        """Of the mixture, and so without the irrelevant attributes."""
+        """The rows and the mixture's dimensions, which leave out the irrelevant attributes."""
         model = self.model
         counts = model.label_counts.tolist()
         labels = (min(counts, default=2), max(counts, default=2))
@@ -67,6 +107,7 @@ class Recipe:
 
     @property
     def cost(self) -> float:
+        """Roughly the seconds that it takes to draw and measure the table."""
         size, challenges = self.size, self.challenges
         passes = 2 * bool(challenges.missing_share) + bool(challenges.skew)
         by_attribute = passes * (size.attributes + challenges.irrelevant) * (6e-5 + 5e-8 * self.rows)
@@ -89,13 +130,20 @@ class Recipe:
         return draw_table(self.model, draws.redrawn(self.redrawn), self.challenges, self.schema)
 
     def rebuild(self) -> Dataset:
-        """The very table that the search found."""
+        """Draw the very table that the recipe was made for."""
         return tidy(self.draw(self.draws()))
 
     def sample(self, rows: int | None = None, seed: int | None = None) -> Dataset:
-        """A fresh table from the same model, by default of the same size.
+        """Draw a fresh table from the same model.
 
         It declares the same labels in the same order as the recipe's own, so one can test the other.
+
+        Parameters
+        ----------
+        rows : int, optional
+            The recipe's own number by default.
+        seed : int, optional
+            The same seed gives the same table.
         """
         seed = secrets.randbits(32) if seed is None else seed
         fresh = replace(self, rows=self.rows if rows is None else rows, seed=seed)
@@ -109,7 +157,10 @@ class Recipe:
     def fresh_features(self, poll: Callable[[], None] = lambda: None) -> Floats:
         """The features of fresh samples of the same size, one per row. A large table gets fewer samples.
 
-        ``poll`` is called often, and may raise to stop the work.
+        Parameters
+        ----------
+        poll : callable, optional
+            Is called often, and may raise to stop the work.
         """
         count = np.clip(int(_SAMPLING_COST / self.cost), _FEWEST_SAMPLES, _MOST_SAMPLES)
         features = []
@@ -119,10 +170,17 @@ class Recipe:
         return np.array(features)
 
     def fresh_positions(self, space: Space = PAPER_SPACE) -> list[Point]:
+        """The positions at which fresh samples of the same size land.
+
+        Parameters
+        ----------
+        space : Space, default the paper's
+            The space of the positions.
+        """
         return [space.position(features) for features in self.fresh_features()]
 
     def check(self) -> None:
-        """Hold the recipe to the generator's own limits."""
+        """Raise ``InputError`` if the table is beyond the generator's limits."""
         try:
             limits.check_recipe(self.size, self.seed, self.challenges, is_lookalike=self.schema is not None)
         except InputError as error:

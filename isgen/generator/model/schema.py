@@ -28,7 +28,7 @@ class Margin:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """It has exactly one of a margin, labels and numbers."""
+    """A look-alike's column, which has exactly one of a margin, labels and numbers."""
 
     name: str
     position: int

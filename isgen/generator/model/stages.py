@@ -16,7 +16,7 @@ _LOWER_SLOPE = 0.1
 
 
 class Warp(NamedTuple):
-    """A strictly rising curve, so it changes an attribute's shape and none of its information."""
+    """The curve that skews an attribute. It rises strictly, so no information is lost."""
 
     knots: Floats
     values: Floats
@@ -62,7 +62,7 @@ def blank_share(columns: Floats, is_categorical: Bools, chances: Floats, share: 
 
 
 def blank_where(columns: Floats, is_categorical: Bools, unlucky: Bools) -> None:
-    """Each attribute keeps its range."""
+    """Blank the unlucky cells, except those that an attribute needs to keep its range and labels."""
     kept, each = _essential(columns, is_categorical), np.arange(len(columns))
     kept[each, columns.argmin(axis=1)] = kept[each, columns.argmax(axis=1)] = True
     columns[unlucky & ~kept] = np.nan

@@ -46,7 +46,7 @@ def try_learners(table: Dataset) -> Marks:
 
 
 def cost_of_trying(table: Dataset) -> float:
-    """In the estimated seconds of ``Size.cost``."""
+    """The cost of running the four learners, in the estimated seconds of ``Size.cost``."""
     rows, width = _sampled_shape(table)
     return 5e-4 + rows * width * (3e-7 + 1e-10 * rows)
 
@@ -62,7 +62,7 @@ def _sampled_rows(table: Dataset) -> Ints:
 
 
 def stratified_rows(y: Ints, share: float, least: int) -> Ints:
-    """That share of each class, evenly spaced, and at least ``least`` of a class that has so many."""
+    """Evenly spaced rows: that share of each class, and at least ``least`` where it has so many."""
     members = [np.flatnonzero(y == label) for label in range(y.max() + 1)]
     counts = [min(max(round(share * len(rows)), least), len(rows)) for rows in members]
     picks = (rows[np.arange(n) * len(rows) // n] for rows, n in zip(members, counts, strict=True))
@@ -70,7 +70,7 @@ def stratified_rows(y: Ints, share: float, least: int) -> Ints:
 
 
 def _encoded(values: Floats, label_counts: Ints) -> Floats:
-    """Standardised numbers, then a flag for each common label."""
+    """The learners' inputs: standardised numbers, then a flag for each common label."""
     numbers = values[:, label_counts == 0]
     numbers = numbers / np.maximum(np.abs(numbers).max(axis=0), 1e-300)  # Squares of huge values overflow.
     standard = (numbers - numbers.mean(axis=0)) / np.maximum(numbers.std(axis=0), 1e-300)
@@ -98,7 +98,7 @@ class _Folds(NamedTuple):
         return cls(trains, counts, means, np.maximum(weights @ X**2 / counts - means**2, 0))
 
     def decide(self, scores: Floats) -> Ints:
-        """From the log-likelihoods of folds by classes by rows."""
+        """Each row's predicted class, from the log-likelihoods of folds by classes by rows."""
         return np.asarray((scores + np.log(self.counts)).argmax(axis=1).T[~self.trains.T])
 
 
@@ -115,7 +115,7 @@ def _discriminant(fit: _Folds, X: Floats) -> Ints:
 
 
 def _naive_bayes(fit: _Folds, X: Floats, numbers: int) -> Ints:
-    """The first columns are numbers, and the rest are flags."""
+    """Naive Bayes on inputs whose first columns are numbers, and the rest flags."""
     values, means, variances = X.T[:numbers], fit.means[..., :numbers], fit.variances[..., :numbers] + 1e-6
     constants = (np.log(variances) + means**2 / variances).sum(axis=2, keepdims=True)
     scores = (means / variances) @ values - 0.5 * ((1 / variances) @ values**2 + constants)

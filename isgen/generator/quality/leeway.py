@@ -14,7 +14,7 @@ class Leeway(NamedTuple):
     repeated: float
 
     def shortfall(self, vitals: Floats, excused: frozenset[SoundnessRule]) -> Floats:
-        """For one ``Verdict.vitals`` or a row of them for each table, on the scale of an MSE on the map."""
+        """How far tables are from safely sound, given their ``Verdict.vitals``, as an MSE on the map."""
         skill, mistakes, repeated = vitals.T
         shortfalls = {
             "skill": 4 * np.maximum(self.skill - skill, 0) ** 2,

@@ -18,16 +18,27 @@ MOST_REPEATED, LEAST_SKILL = 0.05, 0.1
 
 @dataclass(frozen=True)
 class Quality:
-    """Whether a table is fit to compare classifiers on."""
+    """Whether a table is sound, which means fit to compare classifiers on, and the figures that decide it.
+
+    Attributes
+    ----------
+    sound : bool
+        Whether the table keeps every rule.
+    repeated_rows : float
+        The share of rows whose attributes are those of an earlier row.
+    smallest_class : int
+        The rows of the smallest class.
+    skill : float
+        The balanced accuracy of the best of four quick learners, scaled from 0 for guessing to 1.
+    warnings : tuple of str
+        A sentence for each rule that the table breaks.
+    """
 
     sound: bool
     repeated_rows: float
-    """The share of rows whose attributes are those of an earlier row."""
     smallest_class: int
     skill: float
-    """The balanced accuracy of the best of four quick learners, scaled from 0 for guessing to 1."""
     warnings: tuple[str, ...]
-    """A sentence for each rule that the table breaks."""
 
 
 class Verdict(NamedTuple):

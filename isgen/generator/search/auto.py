@@ -80,7 +80,7 @@ class SizeTrial:
         return Recipe(self._family.mixture(theta), self._size.rows, self._draws.seed, self.scope.challenges)
 
     def _score(self, theta: Floats) -> float:
-        """While the tables are safely sound only clear gains are judged, and after that any gain.
+        """Score a candidate. Only clear gains are judged while tables are safely sound, and then any gain.
 
         A table that is not judged is taken to be as sound as the best.
         """
@@ -118,7 +118,7 @@ class AutoSearch:
         self._effort = max(len(tally.objective.goal) // 2, 1)
 
     def evaluations(self) -> Iterator[None]:
-        """Yield after every evaluation, without end."""
+        """Search without end, and yield after every evaluation."""
         for _ in self._seek_sound():
             yield
             if self._tally.spent >= SOUND_SHARE:
@@ -137,7 +137,7 @@ class AutoSearch:
         return attempt.loss * (1 if attempt.sound else self._tally.unsound_price)
 
     def _seek_any(self) -> Iterator[None]:
-        """Every promising scope in turn, or else the least hopeless one."""
+        """Look for any table: in every promising scope in turn, or else in the least hopeless one."""
         outlook: dict[Scope, SearchPlan] = {}
         for scope in self._other_scopes * OTHER_TRIES:
             start = outlook[scope] = self._plan(scope, sound=False)
@@ -149,7 +149,7 @@ class AutoSearch:
             )
 
     def _seek_sound(self) -> Iterator[None]:
-        """Each try goes to the most promising scope. Later ones, and those that failed, count less."""
+        """Look for a sound table in the most promising scope. Later and failed ones count less."""
         handicaps = {scope: 0.008 * place for place, scope in enumerate(self._sound_scopes)}
         starts: dict[Scope, SearchPlan] = {}
         for _ in range(SOUND_TRIES):
@@ -164,7 +164,7 @@ class AutoSearch:
             self._tally.enough = SOUND_HIT if len(self._attempts) > 1 else self._tally.enough
 
     def _most_promising(self, starts: dict[Scope, SearchPlan], handicaps: dict[Scope, float]) -> Scope:
-        """Plans only the scopes that could still come first."""
+        """The most promising scope, found by planning only those that could still come first."""
         outlook: dict[Scope, float] = {}
         for scope in sorted(handicaps, key=handicaps.__getitem__):
             if handicaps[scope] >= min(outlook.values(), default=math.inf):

@@ -11,7 +11,7 @@ from isgen.generator.model.size import Size
 
 
 class Knobs(NamedTuple):
-    """Each runs from 0 to 1. Lengths are in units of the largest class's noise."""
+    """The knobs that shape a mixture, each from 0 to 1. Lengths are in units of the largest class's noise."""
 
     imbalance: float
     """How steeply class sizes fall from the first class to the last."""
@@ -50,7 +50,7 @@ PLAIN_KNOBS = np.array(Knobs(0, 0, 0.5, 0.4, 0, 0.2, 0.2, 0, 0.5, 0.2, 0.3, 0.1)
 
 
 def _length(knob: float, most: float) -> float:
-    """From 0 to ``most``, evenly near zero and by equal factors further up."""
+    """A knob as a length from 0 to ``most``, evenly near zero and by equal factors further up."""
     return float(most * np.sinh(5 * knob) / np.sinh(5))
 
 
@@ -98,7 +98,7 @@ class KnobFamily:
         return np.stack([by_class, _latin(rng, size.components, *shape), by_slot])
 
     def _draw_label_patterns(self, rng: np.random.Generator) -> Floats:
-        """The same for labels: each place on a line favours the label nearest to it."""
+        """The patterns of the labels: each place on a line favours the label nearest to it."""
         places = self._draw_patterns(rng, self.size.categorical)[..., None]
         n_labels = self.layout.label_counts[:, None]
         label_places = 2 * np.arange(self.layout.has_label.shape[1]) / (n_labels - 1) - 1
@@ -154,7 +154,7 @@ class KnobFamily:
 
 
 def _combine(patterns: Floats, lengths: Floats, gains: Floats) -> Floats:
-    """Only the patterns that tell classes apart fade from one attribute to the next."""
+    """Sum the scaled patterns. Only those that tell classes apart fade from one attribute to the next."""
     return np.asarray(
         (lengths[0] * patterns[0] + lengths[1] * patterns[1]) * gains + lengths[2] * patterns[2]
     )

@@ -27,7 +27,7 @@ class Objective:
 
     @classmethod
     def of(cls, request: Request, space: Space) -> Self:
-        """Without a target or features, any table will do."""
+        """The objective of a request. Without a target or features, every table meets it."""
         if request.target is not None:
             return cls.at(request.target, space)
         features = request.features or {}
@@ -41,7 +41,7 @@ class Objective:
         return cls(space, space.matrix, np.array(target), target)
 
     def shifted(self, stand_in: Floats, real: Floats) -> Self:
-        """For a smaller table that stands in for the real one, given the features of both."""
+        """The objective for a smaller table that stands in for the real one, given the features of both."""
         offset = (self.space.standardise(stand_in) - self.space.standardise(real)) @ self.view
         return replace(self, goal=self.goal + offset)
 
@@ -49,7 +49,7 @@ class Objective:
         return self.space.standardise(features) @ self.view - self.goal
 
     def expected_misses(self, transformed: Floats) -> Floats:
-        """For each row of features that are already transformed, as the surrogate gives them."""
+        """The miss of each row of features that are already transformed, as the surrogate gives them."""
         return (transformed - self.space.mean) / self.space.deviation @ self.view - self.goal
 
     def mse(self, features: Floats) -> float:
@@ -62,7 +62,7 @@ class Objective:
 
     @cached_property
     def _stiffness(self) -> Floats:
-        """Where features are aimed at, tuning can mend any but the two that follow from the size."""
+        """The weight of each expected miss: high for the two features that tuning cannot mend."""
         is_one_feature = np.count_nonzero(self.view, axis=0) == 1
         by_feature = np.array([_STIFFNESS.get(key, 0.1) for key in FEATURE_KEYS])
         return np.where(is_one_feature, by_feature @ self.view, 1.0)

@@ -17,7 +17,7 @@ _BOUND = 10.0
 
 
 def paper_size(request: Request) -> Size:
-    """The paper does not choose a size. What the request leaves open is as in Iris: 150 by 4, 3 classes."""
+    """The size for the paper's method. What the request leaves open is as in Iris: 150 by 4, 3 classes."""
     classes = request.classes or min(3, request.components or 3)
     rows = request.rows or max(150, 5 * classes, 2 * request.labels[0])
     continuous, categorical = request.continuous or 0, request.categorical or 0
@@ -28,7 +28,7 @@ def paper_size(request: Request) -> Size:
 
 
 class PaperFamily:
-    """θ holds the means, the unmasked entries of the Cholesky factors, the weights and the label logits."""
+    """The paper's mixtures. θ is the means, unmasked Cholesky entries, weights and label logits."""
 
     def __init__(self, size: Size, rng: np.random.Generator) -> None:
         self.size = size
@@ -68,7 +68,7 @@ class PaperFamily:
 
 
 def search_as_in_paper(request: Request, tally: Tally, rng: np.random.Generator) -> Iterator[object]:
-    """Yield after every evaluation, without end."""
+    """Search by the paper's method without end, and yield after every evaluation."""
     size = paper_size(request)
     family, draws = PaperFamily(size, rng), Draws.of(size, rng)
     return bipop(

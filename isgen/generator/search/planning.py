@@ -37,7 +37,7 @@ def plan(
     rng: np.random.Generator,
     excused: frozenset[SoundnessRule] | None = None,
 ) -> SearchPlan:
-    """The cross-entropy method on the surrogate. Of equally near settings, it takes the plainest.
+    """Choose a start by the cross-entropy method on the surrogate: of equally near ones, the plainest.
 
     It wants a sound table but for the ``excused`` rules, or any table if that is None.
     """

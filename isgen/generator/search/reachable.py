@@ -26,13 +26,42 @@ _HOPELESS_MSE = 1.0
 
 
 class Reach(NamedTuple):
+    """The parts of the map that a search can be expected to reach.
+
+    Attributes
+    ----------
+    usual : shapely.Geometry
+        Where it gets with sound tables, or with tables as sound as the fixed sizes allow.
+    any : shapely.Geometry
+        Where it gets with any table.
+    """
+
     usual: shapely.Geometry
-    """With sound tables, or tables as sound as the fixed sizes allow."""
     any: shapely.Geometry
 
 
 def reach(request: Request, space: Space = PAPER_SPACE) -> Reach:
-    """For the sizes and challenges that ``request`` fixes. Its target plays no part."""
+    """Estimate which parts of the map a search can reach.
+
+    Parameters
+    ----------
+    request : Request
+        Its sizes and challenges count. Its target plays no part.
+    space : Space, default the paper's
+        The space of the map.
+
+    Returns
+    -------
+    Reach
+
+    Examples
+    --------
+    >>> from shapely import Point
+    >>> from isgen.generator import Request
+    >>> region = reach(Request(target=(0, 0), rows=200, continuous=5)).any
+    >>> region.contains(Point(0, 0)), region.contains(Point(20, 20))
+    (True, False)
+    """
     if request.method == "paper":
         size = paper_size(request)
         sizes = {name: getattr(size, name) for name in ("rows", "continuous", "categorical", "classes")}

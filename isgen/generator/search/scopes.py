@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from isgen.arrays import Floats, Ints
-from isgen.generator.limits import COUNT_LIMITS
+from isgen.generator.limits import MAX_ROWS
 from isgen.generator.model.challenges import NO_CHALLENGES, Challenges, falling_shares
 from isgen.generator.quality.rules import LEAST_ATTRIBUTES, LEAST_PER_CLASS, LEAST_ROWS
 from isgen.generator.request import DEFAULT_LABELS, Request
@@ -51,11 +51,11 @@ class Scope:
         return Candidates(*sizes, self.labels, self.components, self.challenges, knobs)
 
     def _rows_for_whole_classes(self, rows: Ints, classes: Ints) -> Ints:
-        """A few more, so that the classes have exactly their ratio."""
+        """The rows, raised a little so that the classes have exactly their ratio."""
         units = np.array([_rows_per_smallest(self.imbalance, count) for count in range(2, classes.max() + 1)])
         smallest = np.maximum(np.ceil(rows / units[classes - 2] - 1e-9), self.least_per_class)
         whole = np.rint(smallest * units[classes - 2])
-        return np.asarray(np.minimum(whole, COUNT_LIMITS["rows"][1]), dtype=np.int64)
+        return np.asarray(np.minimum(whole, MAX_ROWS), dtype=np.int64)
 
 
 def _along(fractions: Floats, low: int, high: int | Ints) -> Ints:
@@ -114,7 +114,7 @@ def other_scopes(request: Request) -> list[Scope]:
 
 def ordinary_rows(request: Request) -> int:
     needed = ORDINARY_PER_CLASS * _rows_per_smallest(request.imbalance, request.fewest_classes)
-    return min(max(ORDINARY_ROWS, round(needed)), COUNT_LIMITS["rows"][1])
+    return min(max(ORDINARY_ROWS, round(needed)), MAX_ROWS)
 
 
 def _ordinary(scope: Scope, request: Request) -> Scope:
@@ -137,7 +137,7 @@ def _obeying(scope: Scope, request: Request) -> Scope:
     imbalance, fewest = request.fixed_imbalance, request.fewest_classes
     rows_for_labels = 2 * request.labels[0] if categorical != _NONE else 0
     rows_for_classes = round(scope.least_per_class * _rows_per_smallest(imbalance, fewest))
-    fewest_rows = min(max(scope.rows[0], rows_for_classes, rows_for_labels), COUNT_LIMITS["rows"][1] // 2)
+    fewest_rows = min(max(scope.rows[0], rows_for_classes, rows_for_labels), MAX_ROWS // 2)
     rows = _exactly(request.rows) if request.rows else (fewest_rows, max(scope.rows[1], 2 * fewest_rows))
     if rows[1] < rows_for_labels and request.continuous is None and request.categorical is None:
         continuous, categorical = categorical, _NONE
@@ -152,7 +152,7 @@ def _obeying(scope: Scope, request: Request) -> Scope:
 
 
 def _attributes(scope: Scope, request: Request) -> tuple[Span, Span]:
-    """Those that tell of the class."""
+    """The numbers of attributes that tell of the class."""
     if request.continuous or request.categorical:
         irrelevant = request.irrelevant or 0
         labelled = request.challenges.irrelevant_categorical or (0 if request.continuous else irrelevant)

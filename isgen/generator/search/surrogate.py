@@ -64,7 +64,7 @@ class Candidates(NamedTuple):
 
 
 class Guess(NamedTuple):
-    """One row for each candidate."""
+    """The surrogate's predictions, with one row for each candidate."""
 
     features: Floats
     """After ``paper_transform``."""

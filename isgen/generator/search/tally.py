@@ -53,7 +53,7 @@ class Tally:
 
     @property
     def spent(self) -> float:
-        """The share of the budget."""
+        """The share of the budget that is spent."""
         return max(self.evaluations / self.max_evaluations, self.cost / self.max_cost)
 
     @property
@@ -66,7 +66,7 @@ class Tally:
             self.max_cost = min(self.max_cost, self.cost + cost)
 
     def score(self, recipe: Recipe, draws: Draws, judge_below: float = 0.0) -> SearchScore:
-        """Judging doubles the cost, so it is kept for a hit, and for an MSE below ``judge_below``."""
+        """Score a table. Judging doubles the cost, so it is for a hit or an MSE below ``judge_below``."""
         self.evaluations += 1
         self.cost += recipe.cost
         table = recipe.draw(draws)
@@ -97,5 +97,5 @@ class Tally:
 
     @property
     def unsound_price(self) -> float:
-        """A miss that is not safely sound counts as this many times further off, in MSE."""
+        """The factor on the MSE of a miss that is not safely sound."""
         return 2 if self.excused == frozenset() else 1

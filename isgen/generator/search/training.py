@@ -79,7 +79,7 @@ def random_setting(rng: np.random.Generator) -> Candidates:
 
 
 def keenness(setting: Candidates) -> float:
-    """Costly sizes are drawn less often, or they would take nearly all of the time."""
+    """The chance of keeping a size: lower for costly ones, or they would take nearly all of the time."""
     size = setting.size(0)
     is_impossible = setting.challenges.imbalance and setting.challenges.worst_noise(size.classes) > 1
     if is_impossible or size.rows > limits.MOST_ROWS:
@@ -130,7 +130,7 @@ def fit(network: MLPRegressor, observations: list[Observation]) -> Surrogate:
 
 
 def observe_batch(surrogate: Surrogate | None, seed: int) -> list[Observation]:
-    """Of random settings, or of aimed ones once there is a surrogate to aim with."""
+    """Measure a batch of random settings, or of aimed ones once there is a surrogate to aim with."""
     rng = np.random.default_rng(seed)
     with threadpool_limits(1):
         if surrogate is None:

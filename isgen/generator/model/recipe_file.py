@@ -1,0 +1,189 @@
+"""The content of a recipe's JSON as pydantic models. The kernels trust a model, so all of it is checked."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, NamedTuple, TypeVar
+
+import numpy as np
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
+
+from isgen.arrays import Floats
+from isgen.errors import InputError
+from isgen.generator import limits
+from isgen.generator.model.challenges import Challenges
+from isgen.generator.model.draws import MOST_ATTEMPTS
+from isgen.generator.model.mixture import Mixture
+from isgen.generator.model.schema import MOST_DECIMALS, Column, Margin, Schema
+from isgen.validation import Whole
+
+Item = TypeVar("Item")
+
+Many = Annotated[list[Item], Field(fail_fast=True)]
+"""Only the first fault is reported, and a list may hold millions."""
+Modest = Annotated[FiniteFloat, Field(gt=-1e12, lt=1e12, description="a number between -1e12 and 1e12")]
+Chance = Annotated[FiniteFloat, Field(ge=0, le=1)]
+Text = Annotated[str, AfterValidator(lambda text: text.encode().decode())]
+"""Without a lone surrogate, which could not be written."""
+
+
+class Parts(NamedTuple):
+    model: Mixture
+    rows: int
+    seed: int
+    challenges: Challenges
+    schema: Schema | None
+    redrawn: Mapping[int, int]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class ComponentEntry(_Entry):
+    owner: Whole = Field(alias="class", title="A component's class")
+    weight: Modest = Field(title="A component's weight")
+    mean: Many[Modest] = Field(title="A component's means")
+    factor: Many[Many[Modest]] = Field(title="A component's factors")
+    label_probabilities: Many[Many[Modest]] = Field(title="A component's label probabilities")
+    residuals: Many[Modest] | None = Field(default=None, title="A component's residuals")
+    missing: Many[Chance] | None = Field(default=None, title="A component's chances of a gap")
+
+
+class ChallengesEntry(_Entry, extra="forbid"):
+    imbalance: limits.Imbalance | None = None
+    label_noise: limits.LabelNoise | None = None
+    irrelevant: limits.Irrelevant | None = None
+    missing_share: limits.MissingShare | None = None
+    skew: limits.Skew | None = None
+    irrelevant_categorical: Whole | None = Field(default=None, title="Irrelevant categorical attributes")
+
+    def challenges(self, model: Mixture) -> Challenges:
+        labelled, irrelevant = self.irrelevant_categorical, self.irrelevant or 0
+        fewest, most = 0 if model.continuous else irrelevant, irrelevant if model.categorical else 0
+        if labelled is not None and not fewest <= labelled <= most:
+            raise InputError("The number of irrelevant categorical attributes does not fit the attributes.")
+        return Challenges(**self.model_dump(exclude_none=True))
+
+
+class ColumnEntry(_Entry):
+    name: Text = Field(title="A column's name")
+    position: Whole = Field(title="A column's position")
+    labels: Many[Text] | None = Field(default=None, title="A column's labels")
+    numbers: Many[FiniteFloat] = Field(default=[], title="A column's numbers")
+    knots: Many[Modest] = Field(default=[], title="A column's knots")
+    values: Many[FiniteFloat] = Field(default=[], title="A column's values")
+    decimals: Whole | None = Field(
+        default=None, title="A column's decimals", ge=-MOST_DECIMALS, le=MOST_DECIMALS
+    )
+
+    def column(self, label_count: int) -> Column:
+        """The column of an attribute that has so many labels in the mixture, or none if it is continuous."""
+        if not label_count:
+            return Column(self.name, self.position, margin=self._margin())
+        if self.labels is not None:
+            labels = _different(self.labels, "A column's labels", label_count)
+            return Column(self.name, self.position, labels=labels)
+        if len(self.numbers) != label_count:
+            raise InputError(f"Column {self.name!r} needs {label_count} labels or numbers.")
+        return Column(self.name, self.position, numbers=tuple(self.numbers))
+
+    def _margin(self) -> Margin:
+        if self.decimals is None or not 2 <= len(self.knots) == len(self.values):
+            raise InputError(f"Column {self.name!r} needs decimals, and two or more knots with a value each.")
+        if self.knots != sorted(self.knots) or self.values != sorted(self.values):
+            raise InputError("A column's knots and values must rise.")
+        return Margin(np.array(self.knots), np.array(self.values), self.decimals)
+
+
+class RecipeFile(_Entry):
+    """A recipe of any version: version 2 only adds keys that have defaults."""
+
+    rows: limits.Rows
+    seed: limits.Seed
+    class_shares: Many[Modest] = Field(title="The class shares")
+    components: Many[ComponentEntry] = Field(title="The components")
+    challenges: ChallengesEntry = Field(default_factory=ChallengesEntry, title="The challenges")
+    columns: Many[ColumnEntry] | None = Field(default=None, title="The columns")
+    classes: Many[Text] = Field(default=[], title="The classes")
+    class_name: Text | None = Field(default=None, title="The class's name")
+    redrawn: Many[tuple[Whole, Whole]] = Field(default=[], title="The redrawn rows")
+
+    def parts(self) -> Parts:
+        """The arguments of a ``Recipe``, if the entries fit each other."""
+        model = self._mixture()
+        if not all(0 <= row < self.rows and 0 < turn < MOST_ATTEMPTS for row, turn in self.redrawn):
+            raise InputError("The redrawn rows name a row or an attempt that does not exist.")
+        challenges, schema = self.challenges.challenges(model), self._schema(model)
+        return Parts(model, self.rows, self.seed, challenges, schema, dict(self.redrawn))
+
+    def _mixture(self) -> Mixture:
+        shares = _distribution(self.class_shares, "The class shares")
+        if {component.owner for component in self.components} != set(range(len(shares))):
+            raise InputError("Every class needs a component, and every component a class.")
+        owners = np.array([component.owner for component in self.components], dtype=np.int64)
+        weights = self._stacked("weight")
+        for label in range(len(shares)):
+            _distribution(weights[owners == label], f"The weights of class {label}")
+
+        first = self.components[0]
+        width, label_counts = len(first.mean), list(map(len, first.label_probabilities))
+        means = self._stacked("mean", width)
+        residuals = None if first.residuals is None else self._stacked("residuals", width)
+        factors = self._stacked(
+            "factor", width if residuals is None else min(len(first.factor), width), width
+        )
+        missing = None if first.missing is None else self._stacked("missing", width + len(label_counts))
+        counts, chances = np.array(label_counts, dtype=np.int64), self._label_chances(label_counts)
+        return Mixture(shares, owners, weights, means, factors, counts, chances, residuals, missing)
+
+    def _stacked(self, key: str, *shape: int) -> Floats:
+        """One field of all the components, which must have this shape in each."""
+        values = [getattr(component, key) for component in self.components]
+        whole_shape = (len(values), *shape)
+        try:
+            array = np.array(values, dtype=np.float64)
+        except ValueError:
+            array = None
+        if array is None or (array.shape != whole_shape and (array.size or all(shape))):
+            size = " by ".join(map(str, shape))
+            raise InputError(f"Each component's {key} must hold numbers, in the size {size}.")
+        return array.reshape(whole_shape)
+
+    def _label_chances(self, label_counts: list[int]) -> Floats:
+        if min(label_counts, default=2) < 2:
+            raise InputError("An attribute must have at least 2 labels.")
+        shape = len(self.components), len(label_counts), max(label_counts, default=1)
+        if np.prod(shape) > limits.MAX_CELLS:
+            raise InputError("The model is too large.")
+        chances = np.zeros(shape)
+        for own, component in zip(chances, self.components, strict=True):
+            if list(map(len, component.label_probabilities)) != label_counts:
+                raise InputError("The components differ in their numbers of labels.")
+            for row, values in zip(own, component.label_probabilities, strict=True):
+                row[: len(values)] = _distribution(values, "An attribute's label probabilities")
+        return chances
+
+    def _schema(self, model: Mixture) -> Schema | None:
+        if self.columns is None:
+            return None
+        if self.class_name is None:
+            raise InputError("The class's name must be given.")
+        label_counts = [0] * model.continuous + model.label_counts.tolist()
+        names = [*(column.name for column in self.columns), self.class_name]
+        _different(names, "The columns' names", len(label_counts) + 1)
+        if sorted(column.position for column in self.columns) != list(range(len(self.columns))):
+            raise InputError("The columns' positions must each occur once.")
+        classes = _different(self.classes, "The classes", len(model.class_shares))
+        return Schema(tuple(map(ColumnEntry.column, self.columns, label_counts)), classes, self.class_name)
+
+
+def _distribution(values: Sequence[float] | Floats, name: str) -> Floats:
+    array = np.array(values, dtype=np.float64)
+    if (array < 0).any() or abs(array.sum() - 1) > 1e-6:
+        raise InputError(f"{name} must be 0 or more and sum to 1.")
+    return array
+
+
+def _different(texts: list[str], name: str, count: int) -> tuple[str, ...]:
+    if not len(texts) == len(set(texts)) == count:
+        raise InputError(f"{name} must be {count} different texts.")
+    return tuple(texts)
