@@ -4,4 +4,4 @@ from isgen.errors import InputError
 
 
 class NotFoundError(InputError):
-    """No such dataset or job: it never existed, or it has been removed."""
+    """The error for a dataset, job, run or space that never existed or has been removed."""

@@ -117,7 +117,7 @@ def _postgresql_engine(url: URL) -> Engine:
     try:
         engine = create_engine(url, pool_pre_ping=True, max_overflow=20, connect_args=_PATIENCE)
     except ImportError:
-        raise IsgenError("PostgreSQL needs a driver: pip install 'psycopg[binary]'.") from None
+        raise IsgenError("PostgreSQL needs a driver. Run `pip install 'psycopg[binary]'`.") from None
     event.listen(engine, "connect", _prepare_postgresql)
     return engine
 

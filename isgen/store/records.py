@@ -34,7 +34,7 @@ class Description:
 
 @dataclass(frozen=True, kw_only=True)
 class ModelStudy:
-    """What a generated dataset's model says beyond that one sample."""
+    """The Bayes error of a generated dataset's model, and where its fresh samples land."""
 
     bayes_error: float
     fresh: tuple[Point, ...]
@@ -50,7 +50,7 @@ class ModelStudy:
 
 @dataclass(frozen=True, kw_only=True)
 class Generation:
-    """How a generated dataset came about."""
+    """The request and the outcome of the search that generated a dataset."""
 
     request: Request
     target: Point | None
@@ -71,6 +71,8 @@ class Generation:
 
 @dataclass(frozen=True, kw_only=True)
 class DatasetRecord(Description, Figures):
+    """A stored dataset without its rows: its name, sizes, features and position."""
+
     id: int
     z: Point
     generation: Generation | None
@@ -96,6 +98,8 @@ class MapPoints:
 
 @dataclass(frozen=True, kw_only=True)
 class JobRecord:
+    """A stored job of any kind: its state, what it was asked to do and its progress."""
+
     id: int
     kind: str
     state: JobState

@@ -1,4 +1,5 @@
 import io
+import json
 from dataclasses import replace
 from zipfile import ZipFile
 
@@ -6,8 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from isgen.cli.jobs import list_jobs
 from isgen.data import to_csv
-from isgen.generator import Recipe, Request
+from isgen.generator import Recipe, Request, Series
 from isgen.services import JobKind, open_services
 from isgen.services.generation import generator
 from isgen.services.jobs.kinds import Priority
@@ -92,6 +94,19 @@ def test_a_batch_that_an_older_release_queued_still_runs_as_a_batch(services, ei
     assert priorities == {click.dataset_id: Priority.NORMAL} | dict.fromkeys(
         batch.dataset_ids, Priority.LOWER
     )
+
+
+def test_the_shell_lists_a_batchs_searches_as_released(seeded_sqlite, capsys):
+    with open_services(seeded_sqlite) as services:
+        services.gaps.submit(SIZES, 1)
+    list_jobs(as_json=True)
+    assert [job["kind"] for job in json.loads(capsys.readouterr().out)] == ["gaps", "generate"]
+
+
+def test_the_target_of_a_queued_series_counts_as_taken(services):
+    (target,) = services.gaps.plan(SIZES, 1).targets
+    services.series.submit(Series.of("label_noise", [0, 0.1], {"target": target}))
+    assert services.gaps.plan(SIZES, 1).targets != (target,)
 
 
 def test_a_cancelled_batch_keeps_what_it_made(services):

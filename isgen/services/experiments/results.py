@@ -16,6 +16,7 @@ from isgen.store.experiments import run_changes, run_queries
 from isgen.store.experiments.records import AlgorithmResult, DatasetResults, ErrorTable
 from isgen.store.jobs import jobs
 from isgen.store.records import DatasetRecord
+from isgen.validation import shown
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Results:
 
     def table(self, metric: Metric = "weighted_error") -> ErrorTable:
         if metric not in METRICS:
-            raise InputError(f"There is no metric {metric!r}. Choose from {', '.join(METRICS)}.")
+            raise InputError(f"There is no metric {shown(metric)}. Choose from `{'`, `'.join(METRICS)}`.")
 
         def read() -> ErrorTable:
             with self.database.read() as connection:

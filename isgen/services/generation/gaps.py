@@ -15,7 +15,8 @@ from isgen.generator import Generated, Request, coverage, plan_gaps
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.generation.generator import Generator, aimed, gap_name
-from isgen.services.generation.searches import GenerateJob
+from isgen.services.generation.searches import GenerateJob, generate_job
+from isgen.services.generation.series import SeriesPayload
 from isgen.services.generation.suites import Suites
 from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.services.jobs.payload import Payload
@@ -239,7 +240,12 @@ class Gaps:
     def _active_targets(self, space: str) -> list[Point]:
         with self._database.read() as connection:
             records = [*jobs.active(connection, JobKind.GENERATE), *jobs.active(connection, JobKind.GAP)]
-        searches = map(self._generator.described, records)
+            series = jobs.active(connection, JobKind.SERIES)
+        searches = [self._generator.described(job) for job in records]
+        searches += [
+            generate_job(self._database, job, SeriesPayload.from_json(job.payload).series.request)
+            for job in series
+        ]
         return [each.target for each in searches if each.target and each.request.space == space]
 
     def _batch(self, job: JobRecord) -> Batch:

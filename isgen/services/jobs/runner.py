@@ -30,6 +30,7 @@ HANDLERS: Mapping[str, Handler] = MappingProxyType(
         JobKind.ADD: uploads.run_job,
     }
 )
+UNEXPECTED = "The job failed unexpectedly. The worker's log has the details."
 
 logger = logging.getLogger(__name__)
 
@@ -88,7 +89,7 @@ class Runner:
             self._end(claim, "failed", str(error))
         except Exception as error:
             logger.exception("Job %d failed", claim.job_id)
-            self._end(claim, "failed", f"Unexpected {error!r}. The worker's log has the details.")
+            self._end(claim, "failed", f"{UNEXPECTED} Python raised `{error!r}`.")
         return None
 
     def _attempt(self, claim: Claim) -> None:

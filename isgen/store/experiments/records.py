@@ -28,6 +28,8 @@ class ErrorTable:
 
 @dataclass(frozen=True, kw_only=True)
 class AlgorithmResult:
+    """The result of one algorithm's run on one dataset, or the reason why it has none."""
+
     algorithm: str
     status: Status
     reason: str | None = None
@@ -47,6 +49,8 @@ class AlgorithmResult:
 
 @dataclass(frozen=True, kw_only=True)
 class DatasetResults:
+    """The results of several algorithms on one dataset."""
+
     dataset_id: int
     results: tuple[AlgorithmResult, ...]
     """In the map's order, for each algorithm that has run or that a worker can run."""
