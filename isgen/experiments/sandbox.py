@@ -132,7 +132,10 @@ class Sandbox:
 
 def check_time_limit(seconds: float) -> None:
     if not 0 < seconds <= MAX_TIME_LIMIT:
-        raise InputError(f"The time limit must be above 0 and at most {MAX_TIME_LIMIT:,} seconds.")
+        raise InputError(
+            f"The time limit must be above 0 and at most {MAX_TIME_LIMIT:,} seconds. "
+            "Set it with --time-limit."
+        )
 
 
 def _exchange(process: subprocess.Popen[bytes], request: object) -> object:
