@@ -13,7 +13,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from isgen.arrays import Floats
-from tests.browser.driver import QUIET_BROWSER, MapPage, Server
+from tests.browser.driver import QUIET_BROWSER, Server, User
 
 WARM_UP = 2
 
@@ -25,7 +25,7 @@ def spots(known: Floats, count: int, seed: int) -> Floats:
     return np.einsum("ij,ijk->ik", random.dirichlet([0.5] * 3, count), corners)
 
 
-def time_click(user: MapPage, spot: Floats) -> tuple[float, float, bool]:
+def time_click(user: User, spot: Floats) -> tuple[float, float, bool]:
     """The seconds until the link shows and until its file has arrived, and whether it reached its target."""
     pixel = user.empty_pixel(spot)
     started = time.perf_counter()
@@ -55,7 +55,7 @@ def main() -> None:
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_BROWSER)
-        user = MapPage(browser.new_page(viewport={"width": 1440, "height": 900}), server.url)
+        user = User(browser.new_page(viewport={"width": 1440, "height": 900}), server.url)
         user.wait_for_workers()
         targets = spots(np.array(user.points()), WARM_UP + options.clicks, options.seed)
         *times, reached = zip(*[time_click(user, spot) for spot in targets][WARM_UP:], strict=True)

@@ -16,7 +16,7 @@ from isgen.generator import Request
 from isgen.services import open_services
 from isgen.settings import Settings
 from isgen.workers.app import waker
-from tests.browser.driver import PLOT, QUIET_BROWSER, MapPage, Server
+from tests.browser.driver import PLOT, QUIET_BROWSER, Server, User
 
 PAGES, JOBS, DATASETS, IDLE_SECONDS = 20, 200, 20_000, 20
 PATIENCE_MS = 300_000
@@ -24,7 +24,7 @@ PATIENCE_MS = 300_000
 
 def idle(browser: Browser, settings: Settings) -> None:
     with Server(settings, workers=1) as server:
-        user = MapPage(browser.new_page(), server.url)
+        user = User(browser.new_page(), server.url)
         user.wait_for_workers()
         user.page.wait_for_timeout(5000)
         sent = []
@@ -56,7 +56,7 @@ def watched(browser: Browser, server: Server, problems: list[str]) -> Page:
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
     page.on("pageerror", lambda error: problems.append(str(error)))
     page.on("requestfailed", lambda request: problems.append(f"{request.url}: {request.failure}"))
-    MapPage(page, server.url)
+    User(page, server.url)
     return page
 
 
@@ -75,7 +75,7 @@ def large(browser: Browser, settings: Settings) -> None:
         page = browser.new_page(viewport={"width": 1366, "height": 800})
         for what in ("first visit", "reload"):
             with timed(what):
-                user = MapPage(page, server.url)
+                user = User(page, server.url)
             user.wait_for_workers()
             page.wait_for_timeout(5000)
         with timed("another colouring"):

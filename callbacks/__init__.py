@@ -1,1 +1,1 @@
-"""Thin callbacks and routes: check what the browser sent, call a service, return a layout."""
+"""Thin callbacks and routes: read the address or a form, call a service, return a layout."""

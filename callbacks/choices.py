@@ -1,62 +1,44 @@
-"""The choices that every page shares, as a checked question for the analysis."""
+"""The keys of the address that the map and the Algorithms page share."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from dash import ALL, Dash, Input, Output, State
-
-from isgen.callbacks.browser import CATALOGUE, in_browser
-from isgen.layouts.choices import DEFAULT_CHOICES, space_offer
-from isgen.services import METRICS, Services
+from isgen.callbacks.address import Query
+from isgen.layouts.choices import Choices
+from isgen.plots import DARK, LIGHT, Theme
+from isgen.services import METRICS, Metric, Services
 from isgen.services.spaces.analysis import Population
-from isgen.services.spaces.map_content import MapQuestion
+from isgen.services.spaces.map_content import MapContent, MapQuestion
 from isgen.space.footprints.goodness import RULES, GoodRule
-from isgen.text import one_of
+from isgen.text import chosen
 
-CHOICES = Input("choices", "data")
-
-
-def question_of(services: Services, data: object) -> MapQuestion:
-    """Anything that is not on offer, such as a space that has been removed, gives way to the default."""
-    chosen = {**DEFAULT_CHOICES, **(data if isinstance(data, Mapping) else {})}
-    space = one_of([record.name for record in services.spaces.list()], chosen["space"])
-    populations = services.analysis.populations(space)
-    offered: list[Population] = [population for population in populations if population != "real"]
-    population = one_of(offered, chosen["population"])
-    if population == "all" and not chosen["generated"]:
-        population = "real"
-    kind = one_of(RULES, chosen["rule"])
-    rule = GoodRule(kind, _fraction(chosen, "share" if kind == "relative" else "threshold"))
-    return MapQuestion(space, population, one_of(METRICS, chosen["metric"]), rule)
+EVIDENCE_KEYS = ("space", "population", "generated", "metric")
+CHOICE_KEYS = (*EVIDENCE_KEYS, "rule", "threshold")
+"""assets/address.js carries these from page to page."""
 
 
-def _fraction(chosen: Mapping[str, Any], name: str) -> float:
-    value = chosen[name]
-    return float(value if isinstance(value, int | float) and 0 <= value <= 1 else DEFAULT_CHOICES[name])
-
-
-def register(app: Dash, services: Services) -> None:
-    @app.callback(Output("offered-spaces", "data"), CATALOGUE, prevent_initial_call=True)
-    def offer_spaces(_seen: object) -> list[dict[str, object]]:
-        def populations(space: str) -> list[str]:
-            existing = services.analysis.populations(space)
-            return ["ours" if name == "all" else name for name in existing if name != "real"]
-
-        return [space_offer(each.name, each.title, populations(each.name)) for each in services.spaces.list()]
-
-    def every(role: str) -> dict[str, Any]:
-        return {role: ALL, "page": ALL}
-
-    values = [(every("choice"), "value"), (every("switch"), "checked"), (every("offer"), "value")]
-    in_browser(
-        app,
-        "shareChoices",
-        *(Output(*value) for value in values),
-        Output(every("offer"), "data"),
-        Output(every("readout"), "children"),
-        Output("choices", "data"),
-        *(Input(*value) for value in values),
-        CHOICES,
-        Input("offered-spaces", "data"),
-        State("default-choices", "data"),
+def choices_in(services: Services, query: Query) -> Choices:
+    spaces = services.spaces.list()
+    space = query.choice("space", [each.name for each in spaces])
+    ours: Population = "all" if query.flag("generated", default=True) else "real"
+    offered = {
+        "ours" if each == "all" else each: ours if each == "all" else each
+        for each in services.analysis.populations(space)
+        if each != "real"
+    }
+    population = offered[query.choice("population", offered)]
+    kind = query.choice("rule", RULES)
+    rule = query.read("threshold", lambda text: GoodRule(kind, float(text)), GoodRule(kind))
+    metric: Metric = query.read(
+        "metric", lambda text: chosen(text.replace("-", "_"), METRICS, "metric"), METRICS[0]
     )
+    return Choices(MapQuestion(space, population, metric, rule), spaces, list(offered))
+
+
+def map_content(services: Services, question: MapQuestion) -> MapContent:
+    return MapContent(question, services.analysis, services.spaces, services.datasets, services.results)
+
+
+def content_in(services: Services, query: Query) -> MapContent:
+    return map_content(services, choices_in(services, query).question)
+
+
+def theme_named(name: object) -> Theme:
+    return DARK if name == DARK.name else LIGHT

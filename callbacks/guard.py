@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import ipaddress
+import re
 from urllib.parse import quote, urlencode, urlsplit
 
 from flask import Flask, Response, redirect, request
@@ -25,7 +26,8 @@ _LOCAL_ONLY = (
 )
 
 
-def protect(server: Flask, token: str | None) -> None:
+def protect(server: Flask, token: str | None, prefix: str = "") -> None:
+    """``prefix`` is the path that the browser sees before the routes' own."""
     server.config["MAX_CONTENT_LENGTH"] = MOST_BODY_BYTES
 
     @server.before_request
@@ -35,7 +37,7 @@ def protect(server: Flask, token: str | None) -> None:
             return _plain(_LOCAL_ONLY, 403)
         if _from_another_site():
             return _plain("isgen does not answer requests that another site makes.", 403)
-        return None if token is None or request.path == "/healthz" else _challenge(token)
+        return None if token is None or request.path == "/healthz" else _challenge(token, prefix)
 
     @server.after_request
     def add_headers(response: Response) -> Response:
@@ -74,22 +76,30 @@ def _from_another_site() -> bool:
     return headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and not is_link
 
 
-def _challenge(token: str) -> AnyResponse | None:
+def _challenge(token: str, prefix: str) -> AnyResponse | None:
     """The cookie holds a value derived from the token, so the token itself is not kept in the browser."""
     proof = hmac.new(_bytes(token), b"isgen access", hashlib.sha256).hexdigest()
-    offered = request.form.get("token") if request.path == "/sign-in" else request.args.get("token")
+    # The form posts to the address that was asked for, so that a shared link still gives its view.
+    is_form = request.mimetype == "application/x-www-form-urlencoded"
+    offered = (request.form if is_form else request.args).get("token")
     if offered is not None and _same(offered, token):
-        query = urlencode([pair for pair in request.args.items() if pair[0] != "token"])
+        query = urlencode([pair for pair in request.args.items(multi=True) if pair[0] != "token"])
         path = "/" if request.path == "/sign-in" else "/" + request.path.lstrip("/\\")
-        response = redirect(f"{quote(path)}?{query}".rstrip("?"), 303)
+        response = redirect(f"{prefix}{quote(path)}?{query}".rstrip("?"), 303)
         response.set_cookie(
-            COOKIE, proof, COOKIE_SECONDS, httponly=True, samesite="Lax", secure=request.is_secure
+            COOKIE, proof, COOKIE_SECONDS, path=prefix or "/", httponly=True, samesite="Lax", secure=_is_tls()
         )
         return response
     bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
     if _same(request.cookies.get(COOKIE, ""), proof) or _same(bearer, token):
         return None
     return Response(sign_in_page(refused=offered is not None), 401, {"WWW-Authenticate": "Bearer"})
+
+
+def _is_tls() -> bool:
+    """A proxy's word needs no trust here, since a lie only makes the liar's own cookie stricter."""
+    said = (request.headers.get(name, "").lower() for name in ("X-Forwarded-Proto", "Forwarded", "Origin"))
+    return request.is_secure or any(re.search(r'(^|proto="?)https', each) for each in said)
 
 
 def _same(given: str, secret: str) -> bool:

@@ -1,26 +1,20 @@
 """The one place that wires the dashboard together."""
 
+from typing import Any
+
+import dash
 from dash import Dash, _dash_renderer
 from flask import Flask
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
-from isgen.callbacks import algorithms_page as algorithms_callbacks
-from isgen.callbacks import choices, sweeps
-from isgen.callbacks import data_page as data_callbacks
-from isgen.callbacks import experiments_page as experiments_callbacks
-from isgen.callbacks import map_page as map_callbacks
-from isgen.callbacks import spaces_page as spaces_callbacks
-from isgen.callbacks.browser import register_navigation
-from isgen.callbacks.downloads import public_routes
+from isgen.callbacks import actions, address, algorithms, data, experiments, http, live, spaces
+from isgen.callbacks import map as map_page
 from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.guard import protect
-from isgen.callbacks.routes import page_routes
-from isgen.layouts.algorithms_page import algorithms_page
-from isgen.layouts.data_page import data_page
-from isgen.layouts.experiments.page import experiments_page
-from isgen.layouts.map_page import map_page
-from isgen.layouts.shell import ASSETS, DOCUMENT, Page, shell
-from isgen.layouts.spaces_page import spaces_page
+from isgen.callbacks.page import OPEN_PAGE
+from isgen.layouts.shell import ASSETS, EARLY_SCRIPT, document, not_found
 from isgen.services import open_services
+from isgen.services.datasets.staging import Staging
 from isgen.settings import Settings
 from isgen.workers.app import waker
 
@@ -30,39 +24,50 @@ def create_app(settings: Settings) -> Dash:
     # Mantine needs React 19, and this is Dash's documented way to choose it.
     _dash_renderer._set_react_version("19.2.4")  # type: ignore[no-untyped-call]
     services = open_services(settings, wake=waker(settings))
-    server = Flask(__name__)
-    protect(server, settings.token)  # First, so that it comes before Dash's own handlers.
+    server = _server(settings)
     app = Dash(
         __name__,
         server=server,  # type: ignore[arg-type]
         title="isgen",
         update_title=None,
-        index_string=DOCUMENT,
         assets_folder=str(ASSETS),
+        assets_ignore=EARLY_SCRIPT,
+        requests_pathname_prefix=f"{settings.url_prefix}/",
+        routes_pathname_prefix="/",
+        use_pages=True,
+        pages_folder="",
+        routing_callback_inputs={"open_page": OPEN_PAGE},
+        suppress_callback_exceptions=True,
+        on_error=actions.show_error,
+        hooks={"callback_resolved": "window.isgen.checkConnection"},
         shared_storage=None,
         enable_mcp=False,
         add_log_handler=False,
     )
-    app.layout = shell(
-        [
-            Page("map", "Map", "/", map_page()),
-            Page("algorithms", "Algorithms", "/algorithms", algorithms_page()),
-            Page("experiments", "Experiments", "/experiments", experiments_page()),
-            Page("data", "Your data", "/data", data_page()),
-            Page("spaces", "Spaces", "/spaces", spaces_page()),
-        ]
-    )
-    app.server.register_blueprint(public_routes(services))
-    app.server.register_blueprint(page_routes(services))
-    map_callbacks.register(app, services, FigureCache(app.server, settings))
-    for part in (
-        algorithms_callbacks,
-        experiments_callbacks,
-        sweeps,
-        data_callbacks,
-        spaces_callbacks,
-        choices,
-    ):
-        part.register(app, services)
-    register_navigation(app)
+    staging, cache = Staging(settings.folder("uploads")), FigureCache(server, settings)
+    server.register_blueprint(http.routes(services, staging))
+    address.register(app)
+    actions.register(app)
+    live.register(app, services)
+
+    # The pages, in the header's order.
+    map_page.register(app, services, cache)
+    algorithms.register(app, services)
+    experiments.register(app, services)
+    data.register(app, services, staging, cache)
+    spaces.register(app, services, staging)
+    dash.register_page("not_found_404", "/not-found", title="Not found · isgen", layout=not_found)  # type: ignore[no-untyped-call]
+
+    app.index_string, app.layout = document(), live.live_shell(services)
     return app
+
+
+def _server(settings: Settings) -> Flask:
+    server = Flask(__name__)
+    protect(
+        server, settings.token, settings.url_prefix
+    )  # First, so that it comes before Dash's own handlers.
+    if settings.url_prefix:  # Some proxies pass the prefix on, and others strip it.
+        mounts: dict[str, Any] = {settings.url_prefix: server.wsgi_app}
+        server.wsgi_app = DispatcherMiddleware(server.wsgi_app, mounts)  # type: ignore[method-assign]
+    return server

@@ -1,104 +1,76 @@
-"""The choices that every page shares, and their controls. assets/choices.js keeps them in step."""
+"""The controls that the map and the Algorithms page share."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import dash_mantine_components as dmc
-from dash import dcc, html
+from dash import html
 from dash.development.base_component import Component
 
-from isgen.layouts.parts import attributes
-from isgen.space import PAPER_SPACE
-from isgen.space.footprints.goodness import GoodRule
+from isgen.layouts.controls import in_address, select, switch
+from isgen.layouts.parts import small_print
+from isgen.plots.by_performance import METRIC_WORDS
+from isgen.services.spaces.map_content import OURS, MapQuestion
+from isgen.services.spaces.space_records import SpaceRecord
 
-DEFAULT_CHOICES: Mapping[str, Any] = {
-    "space": PAPER_SPACE.name,
-    "population": "ours",
-    "generated": True,
-    "metric": "weighted_error",
-    "rule": GoodRule().kind,
-    "threshold": GoodRule().threshold,
-    "share": 0.1,
+_POPULATIONS = {"ours": "Our datasets", "published": "Published table", "table": "Imported table"}
+_RULES = {
+    "baseline": "Low error, beats the majority",
+    "threshold": "Low error",
+    "relative": "Close to the best algorithm",
 }
-METRIC_NAMES = {
-    "weighted_error": "Weighted error",
-    "error": "Plain error",
-    "balanced_error": "Balanced error",
-}
-POPULATION_NAMES = {"ours": "Our datasets", "published": "Published table", "table": "Imported table"}
-
-_SELECTS: dict[str, tuple[str, dict[str, str]]] = {
-    "space": ("Space", {}),
-    "population": ("Datasets", {}),
-    "metric": ("Metric", METRIC_NAMES),
-    "rule": (
-        "Good means",
-        {
-            "baseline": "Low error, beats the majority",
-            "threshold": "Low error",
-            "relative": "Close to the best algorithm",
-        },
-    ),
-}
-_SLIDERS = {"threshold": ("Highest good error", 0.6), "share": ("Most above the best, as a share", 1.0)}
 
 
-def choice_stores() -> list[Component]:
+class Choices(NamedTuple):
+    question: MapQuestion
+    spaces: Sequence[SpaceRecord]
+    populations: Sequence[str]
+    """Those that the chosen space has."""
+
+
+def space_select(choices: Choices) -> Component:
+    titles = {space.name: space.title for space in choices.spaces}
+    return select("Space", titles, **in_address("space", choices.question.space))
+
+
+def evidence_controls(choices: Choices) -> list[Component]:
+    """Which datasets count, and by which error. A table from elsewhere has one kind of error only."""
+    question = choices.question
+    ours = question.population in OURS
+    offered = {name: _POPULATIONS[name] for name in choices.populations}
+    datasets = select(
+        "Datasets", offered, **in_address("population", "ours" if ours else question.population)
+    )
+    if not ours:
+        return [
+            datasets,
+            small_print("This table comes with one kind of error, so there is no metric to choose."),
+        ]
+    metrics: dict[str, str] = {metric: words.capitalize() for metric, words in METRIC_WORDS.items()}
     return [
-        dcc.Store(id="choices", storage_type="session"),
-        dcc.Store(id="default-choices", data=dict(DEFAULT_CHOICES)),
-        dcc.Store(id="offered-spaces"),
+        datasets,
+        select("Metric", metrics, **in_address("metric", question.metric)),
+        switch("Include generated datasets", "generated", question.population == "all"),
     ]
 
 
-def control(name: str, page: str) -> Component:
-    """The control for one of ``DEFAULT_CHOICES``. Each page may have one of each."""
-    if name in _SLIDERS:
-        return _slider(name, page)
-    if name in _SELECTS:
-        return _select(name, page)
-    switch: Component = dmc.Switch(
-        id={"switch": name, "page": page}, label="Include generated datasets", checked=True, size="xs"
-    )
-    return switch
-
-
-def _select(name: str, page: str) -> Component:
-    label, options = _SELECTS[name]
-    select: Component = dmc.Select(
-        id={"choice" if options else "offer": name, "page": page},
-        label=label,
-        data=_options(options),
-        allowDeselect=False,
-        className=f"choice-{name}",
-    )
-    return select
-
-
-def _slider(name: str, page: str) -> Component:
-    label, most = _SLIDERS[name]
+def rule_controls(choices: Choices) -> list[Component]:
+    rule = choices.question.rule
+    relative = rule.kind == "relative"
+    label, usual = ("Most above the best, as a share", 1.0) if relative else ("Highest good error", 0.6)
     slider = dmc.Slider(
-        id={"choice": name, "page": page},
-        value=DEFAULT_CHOICES[name],
         min=0,
-        max=most,
+        max=max(usual, rule.threshold),
         step=0.01,
         precision=2,
-        marks=[{"value": fifth / 5, "label": f"{fifth / 5:g}"} for fifth in range(round(5 * most) + 1)],
+        marks=[{"value": fifth / 5, "label": f"{fifth / 5:g}"} for fifth in range(round(5 * usual) + 1)],
         size="sm",
         thumbSize=16,
         thumbLabel=label,
         showLabelOnHover=False,
+        **in_address("threshold", rule.threshold),
     )
-    readout = html.Output(id={"readout": name, "page": page}, **attributes(aria_hidden="true"))
-    return html.Div([html.Div([label, readout]), slider], className=f"slider {name}")
-
-
-def space_offer(name: str, title: str, populations: Sequence[str]) -> dict[str, object]:
-    """An entry of the store ``offered-spaces``."""
-    named = {population: POPULATION_NAMES[population] for population in populations}
-    return {"value": name, "label": title, "populations": _options(named)}
-
-
-def _options(labels: Mapping[str, str]) -> list[Any]:
-    return [{"value": value, "label": label} for value, label in labels.items()]
+    return [
+        select("Good means", _RULES, **in_address("rule", rule.kind)),
+        html.Div([html.Div([label, html.Output(f"{rule.threshold:g}")]), slider], className="slider"),
+    ]

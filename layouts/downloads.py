@@ -1,19 +1,31 @@
-"""Links to the routes of callbacks/downloads.py."""
+"""Links to the routes of callbacks/http.py."""
 
 import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
 from isgen.data import FORMATS
-from isgen.layouts.parts import attributes, file_link, icon
+from isgen.layouts.controls import url
+from isgen.layouts.parts import attributes, icon
+
+
+def file_link(label: str, path: str, style: str = "") -> Component:
+    return html.A(
+        [icon("download"), label],
+        href=url(path),
+        download="",
+        className=f"button {style}",
+        disable_n_clicks=True,
+    )
 
 
 def dataset_download(dataset_id: int) -> Component:
     return _in_any_format("Download CSV", "{name}", f"/datasets/{dataset_id}.{{format}}")
 
 
-def batch_download(batch_id: int) -> Component:
-    return _in_any_format("Download ZIP", "ZIP of {name} files", f"/batches/{batch_id}.zip?format={{format}}")
+def suite_download(folder: str, job_id: int) -> Component:
+    """``folder`` is ``batches`` or ``series``."""
+    return _in_any_format("Download ZIP", "ZIP of {name} files", f"/{folder}/{job_id}.zip?format={{format}}")
 
 
 def _in_any_format(label: str, item: str, address: str) -> Component:

@@ -1,6 +1,7 @@
-"""Small pieces that several parts of a page use."""
+"""Small pieces that several pages use."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import dash_mantine_components as dmc
@@ -10,11 +11,19 @@ from dash.development.base_component import Component
 from isgen.arrays import Point
 
 Tone = Literal["info", "busy", "good", "warn", "bad", "quiet"]
+_NEXT_SENTENCE = re.compile(r"(?<=[.?!]) (?=[A-Z`-])")
+_QUOTED = re.compile(r"(?<!\w)'.*?'(?!\w)")
+_FOR_THE_SHELL = re.compile(r"`|(?<![\w-])--[a-z]")
 
 
 def attributes(**named: object) -> dict[str, Any]:
     """``aria_label="x"`` as ``{"aria-label": "x"}``, for attributes that are not Python names."""
     return {name.replace("_", "-"): value for name, value in named.items()}
+
+
+def plain_div(children: object, style: str = "", **props: Any) -> Component:
+    """A container whose clicks Dash does not count. Each count would cost a redraw."""
+    return html.Div(children, className=style, disable_n_clicks=True, **props)  # type: ignore[arg-type]
 
 
 def icon(name: str) -> Component:
@@ -36,51 +45,23 @@ def explained(text: str, meaning: str) -> Component:
     return term
 
 
-def action(label: str | Component, name: str, style: str = "", **named: object) -> Component:
-    """A button for the handler ``name`` in assets/actions.js. Unlike ``n_clicks``, it survives redrawing."""
-    extra = attributes(data_action=name, **named)
-    return html.Button(label, type="button", className=f"button {style}", disable_n_clicks=True, **extra)
-
-
-def close_button(label: str, name: str, **named: object) -> Component:
-    return action(icon("close"), name, "close", aria_label=label, title=label, **named)
-
-
-def page_link(label: str, path: str, style: str = "", **named: object) -> Component:
-    """A link that assets/navigation.js follows without a reload."""
-    extra = attributes(data_page_link="", **named)
-    return html.A(label, href=path, className=style, disable_n_clicks=True, **extra)
-
-
-def file_link(label: str, href: str, style: str = "") -> Component:
-    return html.A(
-        [icon("download"), label], href=href, download="", className=f"button {style}", disable_n_clicks=True
-    )
-
-
-def native_select(label: str, choices: Mapping[str, str], chosen: str, **named: object) -> Component:
-    """The browser's own, for parts that assets/paint.js shows."""
-    options = [html.Option(text, value=value, selected=value == chosen) for value, text in choices.items()]
-    return html.Label([html.Span(label), html.Select(options, **attributes(**named))], className="native")
-
-
-def native_input(label: str, value: str, **named: object) -> Component:
-    """dash.html has no input, but assets/paint.js shows any tag."""
-    field: Any = {"type": "Input", "props": {"value": value, "autocomplete": "off", **attributes(**named)}}
-    return html.Label([html.Span(label), field], className="native")
-
-
 def badge(text: str, tone: Tone) -> Component:
     return html.Span(text, className=f"badge {tone}")
 
 
+def page_words(message: str) -> str:
+    """A message without its advice for the shell or Python, which stands in sentences of its own."""
+    cause, *rest = _NEXT_SENTENCE.split(message)
+    return " ".join([cause, *(each for each in rest if not _FOR_THE_SHELL.search(_QUOTED.sub("", each)))])
+
+
 def notice(text: str | Sequence[str | Component], tone: Tone) -> Component:
-    return html.P(text, className=f"notice {tone}")
+    return html.P(page_words(text) if isinstance(text, str) else text, className=f"notice {tone}")
 
 
-def with_code(message: str) -> list[str | Component]:
-    """A message whose commands stand between backticks."""
-    return [html.Code(piece) if index % 2 else piece for index, piece in enumerate(message.split("`"))]
+def with_code(text: str) -> list[str | Component]:
+    """One of the page's own texts, whose commands stand between backticks."""
+    return [html.Code(piece) if index % 2 else piece for index, piece in enumerate(text.split("`"))]
 
 
 def small_print(text: str | Sequence[str | Component]) -> Component:
@@ -92,7 +73,7 @@ def empty_state(symbol: str, title: str, advice: str | Component) -> Component:
 
 
 def section(title: str, *children: Component | None) -> Component:
-    return html.Section([html.H3(title), *children], className="section")
+    return html.Section([html.H3(title), *children], className="section", disable_n_clicks=True)
 
 
 def table(
@@ -112,9 +93,9 @@ def bar(share: float) -> Component:
     return html.Span(filled, className="share-bar", **attributes(aria_hidden="true"))
 
 
-def tiles(figures: Sequence[tuple[str | Component, str]]) -> Component:
-    """Headline figures, each over its label."""
-    return html.Div([html.Div([html.B(value), label]) for label, value in figures], className="tiles")
+def figures(labelled: Sequence[tuple[str | Component, str]], style: str = "figures") -> Component:
+    """Headline numbers, each over its label. In the style ``tiles`` each has a frame."""
+    return html.Div([html.Div([html.B(value), label]) for label, value in labelled], className=style)
 
 
 def number(value: float, decimals: int = 3) -> str:
@@ -123,3 +104,8 @@ def number(value: float, decimals: int = 3) -> str:
 
 def position(z: Point) -> str:
     return f"({number(z[0], 2)}, {number(z[1], 2)})"
+
+
+def exact_position(z: Point) -> str:
+    """With every digit, so that typing it aims at the very same spot."""
+    return "({}, {})".format(*(f"{value + 0.0!r}".replace("-", "−") for value in map(float, z)))

@@ -1,33 +1,29 @@
-"""What surrounds every page: the document, the theme and the header."""
+"""What surrounds every page: the document, the header, the dialog and the message."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
+import dash
 import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from isgen.layouts.choices import choice_stores
-from isgen.layouts.parts import attributes, badge, empty_state, icon, page_link
+from isgen.layouts.controls import close_button, url, view_link
+from isgen.layouts.parts import Tone, attributes, badge, empty_state, icon, notice, plain_div
 from isgen.plots.style import FONT
 from isgen.services import WorkerStatus
 from isgen.text import counted
 
 ASSETS = Path(__file__).parent / "assets"
-
-DOCUMENT = """<!DOCTYPE html>
+_LOGO = "/assets/logo.svg"
+_THEME = {"fontFamily": FONT, "primaryColor": "indigo", "primaryShade": 7, "defaultRadius": 6}
+_DOCUMENT = """<!DOCTYPE html>
 <html lang="en">
   <head>
     {%metas%}
     <title>{%title%}</title>
-    <link rel="icon" type="image/svg+xml" href="/assets/logo.svg">
-    <script>
-      // Mantine applies the colour scheme only once it has loaded, which would flash white.
-      const chosen = localStorage.getItem("mantine-color-scheme-value") ?? "auto";
-      const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-      document.documentElement.dataset.mantineColorScheme = chosen === "auto" ? system : chosen;
-    </script>
+    <link rel="icon" type="image/svg+xml" href="LOGO">
+    SCHEME
     {%css%}
   </head>
   <body>
@@ -35,40 +31,52 @@ DOCUMENT = """<!DOCTYPE html>
     <footer>{%config%}{%scripts%}{%renderer%}</footer>
   </body>
 </html>"""
-
-_THEME = {"fontFamily": FONT, "primaryColor": "indigo", "primaryShade": 7, "defaultRadius": 6}
-
-
-class Page(NamedTuple):
-    key: str
-    title: str
-    path: str
-    content: Component
+EARLY_SCRIPT = "scheme.js"
+"""It loads before the page is first painted, and not with the other assets."""
 
 
-def shell(pages: Sequence[Page]) -> Component:
+def document() -> str:
+    script = f'<script src="{url("/assets/" + EARLY_SCRIPT)}"></script>'
+    return _DOCUMENT.replace("LOGO", url(_LOGO)).replace("SCHEME", script)
+
+
+def shell(
+    workers: WorkerStatus, seen: Mapping[str, object], versions: Mapping[str, str], pause: int
+) -> Component:
+    """``seen``, ``versions`` and ``pause`` are the state of callbacks/live.py as the page loads."""
     state = [
-        dcc.Location(id="location", refresh=False),
-        dcc.Store(id="open-page"),
-        *choice_stores(),
-        *(dcc.Store(id=f"{name}-version") for name in ("jobs", "catalogue", "names", "missing")),
-        *(dcc.Store(id=f"{page.key}-version") for page in pages),
+        dcc.Location(id="address", refresh=False),
+        dcc.Store(id="address-change"),
+        dcc.Interval(id="pulse", interval=pause),
+        dcc.Store(id="nudge"),
+        dcc.Store(id="seen", data=dict(seen)),
+        *(dcc.Store(id=f"{topic}-version", data=version) for topic, version in versions.items()),
+        dcc.Download(id="download"),
     ]
-    lost = empty_state("search", "There is no page at this address", page_link("Open the map", "/"))
-    # assets/navigation.js opens the last page if no path matches.
-    mounted = map(_mounted, [*pages, Page("missing", "Not found", "", lost)])
-    frame = html.Div([_header(pages), *mounted, *state], className="shell")
+    overlays = [
+        dmc.Modal(id="dialog", centered=True, withCloseButton=False),
+        plain_div(None, id="message", role="alert"),
+    ]
+    frame = plain_div([_header(workers), dash.page_container, *overlays, *state], "shell")
     provider: Component = dmc.MantineProvider(frame, theme=_THEME, defaultColorScheme="auto")
     return provider
 
 
-def _mounted(page: Page) -> Component:
-    about = attributes(data_key=page.key, data_title=page.title, data_path=page.path)
-    return html.Div(page.content, className="page", tabIndex=-1, disable_n_clicks=True, **about)
+def message(text: str, tone: Tone, serial: str) -> Component:
+    """It fades after a while. A new ``serial`` starts that time again."""
+    return plain_div(
+        [notice(text, tone), close_button("Close this message", "close-message")], id=f"message-{serial}"
+    )
 
 
-def _header(pages: Sequence[Page]) -> Component:
-    switch = dmc.ColorSchemeToggle(
+def not_found(**_query: object) -> Component:
+    return empty_state("search", "There is no page at this address", view_link("Open the map", "/"))
+
+
+def _header(workers: WorkerStatus) -> Component:
+    pages = [page for page in dash.page_registry.values() if page["layout"] is not not_found]
+    links = [view_link(page["name"], page["path"]) for page in pages]
+    toggle = dmc.ColorSchemeToggle(
         id="scheme",
         lightIcon=icon("sun"),
         darkIcon=icon("moon"),
@@ -79,15 +87,16 @@ def _header(pages: Sequence[Page]) -> Component:
     )
     return html.Header(
         [
-            html.Img(src="/assets/logo.svg", alt="", width=24, height=24),
+            html.Img(src=url(_LOGO), alt="", width=24, height=24),
             html.H1("isgen"),
-            html.Nav([page_link(page.title, page.path) for page in pages], **attributes(aria_label="Pages")),
+            html.Nav(links, disable_n_clicks=True, **attributes(aria_label="Pages")),
             html.Span("The instance space of classification datasets", className="tagline"),
-            html.Div(id="workers", role="status"),
+            html.Div(workers_badge(workers), id="workers", role="status"),
             html.Div(badge("No connection to isgen. Retrying…", "bad"), id="offline", role="status"),
-            switch,
+            toggle,
         ],
         className="header",
+        disable_n_clicks=True,
     )
 
 

@@ -16,7 +16,7 @@ def sign_in_page(*, refused: bool) -> str:
     return f"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>isgen</title><link rel="icon" href="data:,"><style>{_STYLE}</style>
-<form method="post" action="/sign-in"><h1>isgen</h1>
+<form method="post"><h1>isgen</h1>
 <label for="token">Access token (this server's ISGEN_TOKEN)</label>
 <input id="token" name="token" type="password" autocomplete="current-password" required autofocus>
 {complaint}<button>Open the dashboard</button></form></html>"""

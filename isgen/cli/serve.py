@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Annotated
 from urllib.parse import urlencode
 
@@ -26,6 +27,7 @@ _SERVER_OPTIONS = {
     "connection_limit": 500,
     "asyncore_use_poll": True,
     "max_request_body_size": 2**28,
+    "clear_untrusted_proxy_headers": False,  # The guard reads from them whether a proxy speaks TLS.
 }
 """A browser opens up to six connections, so waitress's usual hundred would not do for a lab."""
 
@@ -38,9 +40,16 @@ def serve(
         typer.Option(metavar="N", min=0, max=MAX_WORKERS, help="Worker processes: 2 to 4 by default."),
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
+    url_prefix: Annotated[
+        str | None,
+        typer.Option(
+            metavar="/PATH", help="Serve under this path, as behind a proxy. Also ISGEN_URL_PREFIX."
+        ),
+    ] = None,
 ) -> None:
     """Start the dashboard and its workers."""
     settings = Settings.from_environment()
+    settings = settings if url_prefix is None else replace(settings, url_prefix=url_prefix)
     count = max(2, min(4, (os.cpu_count() or 1) // 2)) if workers is None else workers
     with _listen(host, port, settings) as listener, _workers_until_stopped(settings, count):
         import webbrowser
@@ -51,7 +60,7 @@ def serve(
 
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns of every request that waits.
         server = create_server(create_app(settings).server, sockets=[listener], **_SERVER_OPTIONS)
-        url = _announce(listener, count)
+        url = _announce(listener, count, settings.url_prefix)
         if not no_browser:
             url += f"?{urlencode({'token': settings.token})}" if settings.token else ""
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
@@ -98,10 +107,10 @@ def _listen(host: str, port: int, settings: Settings) -> socket.socket:
         raise InputError(f"{host!r} is not a host name or an address.") from None
 
 
-def _announce(listener: socket.socket, workers: int) -> str:
+def _announce(listener: socket.socket, workers: int, prefix: str) -> str:
     host, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(host)
     shown = "localhost" if address.is_unspecified else f"[{host}]" if address.version == 6 else host
-    url = f"http://{shown}:{port}/"
+    url = f"http://{shown}:{port}{prefix}/"
     say(f"isgen is at {url} with {counted(workers, 'worker')}. Press Ctrl-C to stop.")
     return url

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from isgen.arrays import Floats
-from isgen.plots.style import CLASS_COLOURS, DARK, Figure, Theme, Trace, axis, base_layout, plain
+from isgen.plots.style import CLASS_COLOURS, DARK, Figure, Theme, Trace, axis, base_layout, plain, shortened
 
 _WEBGL_FROM = 3000
 _JITTER = 0.3
@@ -47,7 +47,7 @@ def spread_figure(
 def pair_figure(
     frame: pd.DataFrame, names: tuple[str, str], measure: str, signs: pd.Series, theme: Theme
 ) -> Figure:
-    first, second = names
+    first, second = shortened(names, 28)
     frame = frame.assign(label=frame.dataset, eid=frame.eid_a)
     sides = (
         (1, f"{first} wins", _blue(theme)),
@@ -213,7 +213,7 @@ def _dashed(theme: Theme) -> dict[str, object]:
 
 
 def _named_ticks(names: Sequence[str]) -> dict[str, object]:
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [plain(name, 28) for name in names]}
+    ticks = {"tickvals": list(range(len(names))), "ticktext": list(map(plain, shortened(names, 28)))}
     return ticks | {"range": [-0.7, len(names) - 0.3], "zeroline": False}
 
 

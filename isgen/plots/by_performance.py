@@ -10,7 +10,7 @@ import numpy as np
 from isgen.experiments.metrics import Metric
 from isgen.plots.colourings import Absence, ColourAxis, Colouring, PointColour, bands, colour_axis, gradient
 from isgen.plots.points import MapPoint, Performance
-from isgen.plots.style import LIGHT, Theme, plain
+from isgen.plots.style import LIGHT, Theme, plain, shortened
 
 METRIC_WORDS: dict[Metric, str] = {
     "weighted_error": "weighted error",
@@ -70,7 +70,7 @@ class ByDifference(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.first} − {self.second}, {self.metric}"
+        return f"{' − '.join(shortened([self.first, self.second], 30))}, {self.metric}"
 
     def read(self, point: MapPoint) -> PointColour | Absence:
         if isinstance(known := _needing(point, self.first, self.second), Absence):
@@ -80,10 +80,11 @@ class ByDifference(NamedTuple):
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
         reach = scale_end(np.abs(shades).tolist(), percentile=90)
+        first, second = map(plain, shortened([self.first, self.second], 10))
         ticks = {
-            -reach: f"≤ −{reach:g}<br>{plain(self.first, 9)}<br>is better",
+            -reach: f"≤ −{reach:g}<br>{first}<br>is better",
             0: "0",
-            reach: f"≥ {reach:g}<br>{plain(self.second, 9)}<br>is better",
+            reach: f"≥ {reach:g}<br>{second}<br>is better",
         }
         return colour_axis(self.label, gradient(theme.diverging), theme, limits=(-reach, reach), ticks=ticks)
 
@@ -134,9 +135,9 @@ class ByBest(NamedTuple):
         return PointColour(band, f"Best at {known.errors[first]:.3f}: {', '.join(known.best)}")
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
-        names = ["Tie" if self.complete else "Tie, other", *reversed(self.named)]
+        names = ["Tie" if self.complete else "Tie, other", *reversed(shortened(self.named, 10))]
         colours = [_NEUTRAL, *reversed(theme.categories[: len(self.named)])]
-        ticks = {float(band): plain(name, 10) for band, name in enumerate(names)}
+        ticks = {float(band): plain(name) for band, name in enumerate(names)}
         axis = colour_axis(self.label, bands(colours), theme, limits=(-0.5, len(names) - 0.5), ticks=ticks)
         axis["colorbar"]["title"]["side"] = "top"  # At the side it would cross the longer names.
         return axis

@@ -35,6 +35,8 @@ class Absence(Enum):
 
 
 class Colouring(Protocol):
+    """A way to colour the map: each point's colour, and the colour bar."""
+
     @property
     def label(self) -> str: ...
 

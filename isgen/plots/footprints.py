@@ -11,10 +11,14 @@ from isgen.space.study import Kind, Study
 
 _ON_LIGHT = {"good": "#0072b2", "best": "#b03a8c"}
 _ON_DARK = {"good": "#56b4e9", "best": "#ec8fcb"}
+_FURTHER = ("#e69f00", "#009e73", "#d55e00", "#8a6fdf", "#b8a800")
 _FILL_OPACITY = 0.14
 
 
-def footprint_colour(kind: Kind, theme: Theme) -> str:
+def footprint_colour(kind: Kind, theme: Theme, place: int = 0) -> str:
+    """Of several footprints on one map, only the first takes the colour of its kind."""
+    if place:
+        return _FURTHER[(place - 1) % len(_FURTHER)]
     return (_ON_DARK if theme is DARK else _ON_LIGHT)[kind]
 
 

@@ -1,15 +1,24 @@
 """The instance space: every dataset as a point."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from isgen.features import FEATURES
 from isgen.plots.colourings import DEFAULT_COLOURING, Absence, Colouring, PointColour
+from isgen.plots.directions import arrow_annotations, axis_title, directions
 from isgen.plots.points import MapPoint
 from isgen.plots.style import LIGHT, Figure, Theme, Trace, axis, base_layout, plain
 from isgen.text import counted
 
 WEBGL_FROM = 3_000
 """Below this many points SVG is fast enough, and works in browsers without WebGL."""
+
+FEATURE_TITLES: Mapping[str, str] = {feature.key: feature.title.lower() for feature in FEATURES} | {
+    "f3": "separation by one attribute",
+    "f4": "separation by all attributes",
+    "sd_v": "unevenness",
+}
+"""In words that can follow "higher"."""
 
 _SIZES = ("rows", "attributes", "classes")
 _LEGEND = {
@@ -39,7 +48,7 @@ _LAYERS = {
     "published": _Layer(
         "Published (no sizes, measured by other code)", "triangle-up", 10, outlined=False, legend="legend2"
     ),
-    "imported": _Layer("Imported table", "hexagon", 9, outlined=False),
+    "imported": _Layer("Imported table", "triangle-down", 10, outlined=False),
     "corpus": _Layer("Known", "circle", 8, outlined=False),
     "added": _Layer("Added", "square", 9),
     "generated": _Layer("Generated", "diamond", 10),
@@ -54,8 +63,33 @@ def map_figure(
     colouring: Colouring = DEFAULT_COLOURING,
     theme: Theme = LIGHT,
     beneath: Sequence[Trace] = (),
+    *,
+    features: Mapping[str, str] = FEATURE_TITLES,
+    arrows: bool = False,
 ) -> Figure:
-    """``beneath`` is drawn under the points, as a footprint is."""
+    """The map of some datasets, as a dict that ``go.Figure`` accepts.
+
+    Parameters
+    ----------
+    points
+        The datasets.
+    colouring
+        What their colours show, such as a value of ``COLOURINGS``.
+    theme
+        ``LIGHT`` or ``DARK``.
+    beneath
+        Traces to draw under the points, such as a footprint.
+    features
+        The titles of the features, by their keys in each point's values. The axes are named after them.
+    arrows
+        Whether to show the direction in which each feature grows.
+
+    Examples
+    --------
+    >>> figure = map_figure([MapPoint(1, "mine", "added", (0.5, -1.0), {"rows": 150})])
+    >>> figure["data"][0]["x"]
+    [0.5]
+    """
     readings = [(point, colouring.read(point)) for point in points]
     kind = "scattergl" if len(points) >= WEBGL_FROM else "scatter"
     traces = []
@@ -71,18 +105,25 @@ def map_figure(
         if any(reading is absence for _, reading in readings)
     ]
     shades = [reading.shade for _, reading in readings if isinstance(reading, PointColour)]
-    layout = _layout(points, theme) | {"coloraxis": colouring.axis(shades, theme)}
+    layout = _layout(points, theme, features, arrows) | {"coloraxis": colouring.axis(shades, theme)}
     # A trace without a uid would take over that of the trace that last had its place.
     under = [trace | {"uid": f"beneath-{index}", "legendrank": 1001} for index, trace in enumerate(beneath)]
     return {"data": [*under, *traces], "layout": layout}
 
 
-def _layout(points: Sequence[MapPoint], theme: Theme) -> dict[str, Any]:
+def _layout(
+    points: Sequence[MapPoint], theme: Theme, features: Mapping[str, str], arrows: bool
+) -> dict[str, Any]:
     # Generated datasets have no say in the view, so that it holds still when one arrives.
-    known = [point.z for point in points if point.origin != "generated"]
+    known = [point for point in points if point.origin != "generated"]
+    growing = directions(known, features)
+    across, up = (
+        axis(axis_title(each, growing), theme) | _view([point.z[each] for point in known]) for each in (0, 1)
+    )
     return base_layout(theme) | {
-        "xaxis": axis("z1", theme) | _view([z1 for z1, _ in known]),
-        "yaxis": axis("z2", theme) | _view([z2 for _, z2 in known]) | {"scaleanchor": "x"},
+        "xaxis": across,
+        "yaxis": up | {"scaleanchor": "x"},
+        "annotations": arrow_annotations(growing, theme) if arrows else [],
         "margin": {"l": 56, "r": 128, "t": 40, "b": 48, "autoexpand": False},
         "showlegend": True,
         "legend": dict(_LEGEND),

@@ -7,6 +7,8 @@ from isgen.arrays import Point
 
 
 class Performance(NamedTuple):
+    """How the algorithms did on one dataset."""
+
     errors: Mapping[str, float]
     """By algorithm, for those that have a number."""
     failed: frozenset[str] = frozenset()
@@ -18,6 +20,8 @@ class Performance(NamedTuple):
 
 
 class MapPoint(NamedTuple):
+    """A dataset as the map draws it."""
+
     id: int | str
     """A stored dataset's id, or any text that names a row of an imported table."""
     name: str

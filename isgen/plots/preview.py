@@ -7,7 +7,7 @@ import pandas as pd
 
 from isgen.arrays import Floats, Ints
 from isgen.data import Attribute, Dataset
-from isgen.plots.style import CLASS_COLOURS, LIGHT, Figure, Theme, Trace, axis, base_layout, plain
+from isgen.plots.style import CLASS_COLOURS, LIGHT, Figure, Theme, Trace, axis, base_layout, plain, shortened
 
 MOST_POINTS = 1_200
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "triangle-down", "x")
@@ -16,6 +16,21 @@ _MOST_TICKS = 12
 
 
 def preview_figure(dataset: Dataset, theme: Theme = LIGHT) -> Figure:
+    """A scatter plot of a table's two most telling attributes, with a trace for each class.
+
+    Parameters
+    ----------
+    dataset
+        The table. A large one is sampled.
+    theme
+        ``LIGHT`` or ``DARK``.
+
+    Examples
+    --------
+    >>> from isgen.data.corpus import load_table
+    >>> len(preview_figure(load_table("iris"))["data"])
+    3
+    """
     random = np.random.default_rng(0)
     rows = _sample(dataset.y, random)
     values, y = dataset.values[rows], dataset.y[rows]
@@ -71,7 +86,8 @@ def _class_groups(dataset: Dataset) -> list[tuple[str, list[int]]]:
     largest_first = np.argsort(-dataset.class_counts, kind="stable").tolist()
     alone = len(CLASS_COLOURS) - (dataset.n_classes > len(CLASS_COLOURS))
     by_name = sorted(largest_first[:alone], key=dataset.classes.__getitem__)
-    groups = [(plain(dataset.classes[code], 18), [code]) for code in by_name]
+    names = shortened([dataset.classes[code] for code in by_name], 18)
+    groups = [(plain(name), [code]) for name, code in zip(names, by_name, strict=True)]
     if rest := largest_first[alone:]:
         groups.append((f"{len(rest)} others", rest))
     return groups
@@ -98,4 +114,5 @@ def _attribute_axis(attribute: Attribute, theme: Theme) -> dict[str, Any]:
     if attribute.labels is None:
         return style
     codes = list(range(0, len(attribute.labels), 1 + (len(attribute.labels) - 1) // _MOST_TICKS))
-    return style | {"tickvals": codes, "ticktext": [plain(attribute.labels[code], 10) for code in codes]}
+    labels = shortened([attribute.labels[code] for code in codes], 10)
+    return style | {"tickvals": codes, "ticktext": list(map(plain, labels))}

@@ -12,7 +12,7 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.plots import svg
-from isgen.plots.style import Theme
+from isgen.plots.style import Theme, shortened
 
 SIDE = 200
 _LEFT, _BOTTOM, _MARGIN = 22, 18, 6
@@ -65,9 +65,9 @@ def sheet_svg(
     across, down = SIDE + _GAP, SIDE + _TITLE + _GAP
     width, foot = _COLUMNS * across + _GAP, math.ceil(len(maps) / _COLUMNS) * down + _GAP
     parts = [f'<rect width="100%" height="100%" fill="{theme.background}"/>']
-    for index, shown in enumerate(maps):
+    titles = shortened([shown.title for shown in maps], 14)
+    for index, (shown, title) in enumerate(zip(maps, titles, strict=True)):
         row, column = divmod(index, _COLUMNS)
-        title = shown.title if len(shown.title) <= 14 else shown.title[:13] + "…"
         heading = svg.text(_LEFT, -4, title, f'fill="{theme.text}" font-size="13" font-weight="600"')
         caption = svg.text(SIDE - _MARGIN, -4, shown.caption, 'text-anchor="end"')
         drawing = heading + caption + _drawing(shown, frame, colour, theme)

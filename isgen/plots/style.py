@@ -1,5 +1,6 @@
 """Colours, fonts and text rules common to all figures."""
 
+from collections.abc import Sequence
 from html import escape
 from typing import Any, NamedTuple
 
@@ -17,6 +18,8 @@ _VIRIDIS = (
 
 
 class Theme(NamedTuple):
+    """The colours of all figures, for a light or a dark page."""
+
     name: str
     background: str
     raised: str
@@ -53,8 +56,27 @@ DARK = Theme(
 
 def plain(text: str, most: int = 60) -> str:
     """A user's text, shortened, in a form that Plotly reads neither as HTML nor as a template."""
-    short = text if len(text) <= most else text[: most - 1] + "…"
-    return escape(short, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+    return escape(_cut(text, most), quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def shortened(names: Sequence[str], most: int) -> list[str]:
+    """Names of about ``most`` characters. Those that would look alike keep the part in which they differ."""
+    short = [_cut(name, most) for name in names]
+    for index, name in enumerate(names):
+        alike = [other for other in names if other != name and _cut(other, most) == _cut(name, most)]
+        if alike:
+            parting = max(_shared_start(name, other) for other in alike)
+            short[index] = f"{name[: most // 3]}…{_cut(name[max(parting - 2, 0) :], most - most // 3)}"
+    repeated = {name for name in short if short.count(name) > 1} if len(set(names)) == len(names) else ()
+    return [f"{name} {index}" if name in repeated else name for index, name in enumerate(short, 1)]
+
+
+def _shared_start(one: str, other: str) -> int:
+    return next((at for at in range(len(one)) if one[at] != other[at : at + 1]), len(one))
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -1,138 +1,98 @@
-// Draws the map from the parts in layouts/map_data.py, and answers questions about its geometry.
-(() => {
-  const isgen = (window.isgen ??= {});
-  const shown = { base: null, searches: null, selection: null, reach: null, lasso: null, fresh: null, highlighted: [] };
-  // Targets that the server has not listed yet: {target, id}, where the id comes with its answer.
-  const pending = new Set();
+// Puts the map together from the stores of layouts/map/marks.py, and keeps its zoom in the address.
+{
+  const shown = { base: null, marks: [], clicked: [] };
   let held = false;
   let drawn = {};
+  let ownZoom = null;
 
   const plot = () => document.querySelector("#instance-map .js-plotly-plot");
-  const separated = (lines) => lines.flatMap((line) => [...line, [null, null]]);
+  const zoomKey = () => isgen.query().get("zoom");
+  const ranges = () => [...plot()._fullLayout.xaxis.range, ...plot()._fullLayout.yaxis.range];
+  const rounded = (numbers, decimals) => numbers.map((number) => Number(number.toFixed(decimals)));
 
-  function positionsOf(ids) {
-    const wanted = new Set(ids);
-    return shown.base.figure.data.flatMap(({ customdata = [], x, y }) =>
-      customdata.flatMap((id, index) => (wanted.has(id) ? [[x[index], y[index]]] : [])),
-    );
-  }
-
-  function overlayPoints() {
-    const { newest = 0, spaces = {} } = shown.searches ?? {};
-    const { active = [], missed = [], planned = [] } = spaces[shown.base.space] ?? {};
-    for (const order of pending) if (order.id <= newest) pending.delete(order);
-    const moving = active.filter((search) => search.trail.length);
-    const here = (part) => (part?.space === shown.base.space ? part : {});
-    const fresh = here(shown.fresh);
-    return {
-      reachAny: separated(here(shown.reach).any ?? []),
-      reachUsual: separated(here(shown.reach).usual ?? []),
-      lasso: shown.lasso ? [...shown.lasso, shown.lasso[0]] : [],
-      fresh: (fresh.id === shown.selection && fresh.positions) || [],
-      planned,
-      shortfalls: separated(missed),
-      missedTargets: missed.map(([, target]) => target),
-      trails: separated(moving.map((search) => search.trail)),
-      gaps: separated(moving.filter(({ target }) => target).map(({ trail, target }) => [trail.at(-1), target])),
-      targets: [...active, ...pending].map((search) => search.target).filter(Boolean),
-      bests: moving.map((search) => search.trail.at(-1)),
-      highlighted: positionsOf(shown.highlighted),
-      selection: positionsOf([shown.selection]),
-    };
-  }
-
-  // A layer's traces come and go with the colouring, so Plotly cannot remember that the user hid it.
-  function keepingHidden() {
-    const keys = plot()?.data?.filter(({ visible, customdata }) => visible === "legendonly" && !customdata);
-    const hidden = new Set(keys?.map(({ legendgroup, name }) => legendgroup ?? name));
-    return (trace) => ({ ...trace, visible: hidden.has(trace.legendgroup ?? trace.name) ? "legendonly" : true });
+  function zoomed(layout) {
+    const zoom = zoomKey()?.split(",").map(Number);
+    if (zoom?.length !== 4 || !zoom.every(Number.isFinite)) return layout;
+    const axis = (name, range) => ({ ...layout[name], range, autorange: false });
+    return { ...layout, xaxis: axis("xaxis", zoom.slice(0, 2)), yaxis: axis("yaxis", zoom.slice(2)) };
   }
 
   function draw() {
     if (!shown.base || held) return;
-    const points = overlayPoints();
-    const signature = JSON.stringify(points);
-    if (drawn.base === shown.base && drawn.signature === signature) return;
-    drawn = { base: shown.base, signature };
-    const { data, layout } = shown.base.figure;
+    const { figure, underlays, overlays, space, marks } = shown.base;
+    const points = Object.assign({}, marks, ...shown.marks.map((each) => each?.[space]));
+    points.targets = [...new Map([...(points.targets ?? []), ...shown.clicked].map((z) => [`${z}`, z])).values()];
+    const signature = JSON.stringify(Object.entries(points).filter(([, each]) => each.length));
+    if (drawn.base === shown.base && drawn.signature === signature && ownZoom === zoomKey()) return;
+    [drawn, ownZoom] = [{ base: shown.base, signature }, zoomKey()];
+
     const filled = (trace) => ({
-      type: data.find(({ customdata }) => customdata)?.type ?? "scatter",
+      type: figure.data.find(({ customdata }) => customdata)?.type ?? "scatter",
       ...trace,
-      x: points[trace.uid].map(([z1]) => z1),
-      y: points[trace.uid].map(([, z2]) => z2),
+      x: (points[trace.uid] ?? []).map(([z1]) => z1),
+      y: (points[trace.uid] ?? []).map(([, z2]) => z2),
     });
-    // Plotly writes the user's zoom into what it is given, so it gets copies.
-    const traces = [...shown.base.underlays.map(filled), ...data, ...shown.base.overlays.map(filled)].map(keepingHidden());
-    const dragmode = plot()?.layout?.dragmode ?? layout.dragmode;
-    isgen.set("instance-map", { figure: { data: traces, layout: { ...structuredClone(layout), dragmode } } });
+    // A layer's traces come and go with the colouring, so Plotly cannot remember that the user hid it.
+    const groupOf = (trace) => trace.legendgroup ?? trace.name;
+    const hidden = plot()?.data?.filter((trace) => trace.visible === "legendonly" && !trace.customdata);
+    const visible = (trace) => (hidden?.map(groupOf).includes(groupOf(trace)) ? "legendonly" : true);
+    const traces = [...underlays.map(filled), ...figure.data, ...overlays.map(filled)];
+    const data = traces.map((trace) => ({ ...trace, visible: visible(trace) }));
+    const dragmode = plot()?.layout?.dragmode ?? figure.layout.dragmode;
+    isgen.set("instance-map", { figure: { data, layout: zoomed({ ...figure.layout, dragmode, uirevision: null }) } });
   }
 
-  function axes() {
-    const { xaxis, yaxis } = plot()._fullLayout;
-    return { xaxis, yaxis, area: plot().querySelector(".nsewdrag").getBoundingClientRect() };
-  }
+  isgen.showMap = (base, _zoom, ...marks) => {
+    // New results often leave the figure as it was, and comparing is far quicker than drawing.
+    if (base !== shown.base && JSON.stringify(base) !== JSON.stringify(shown.base)) shown.base = base;
+    shown.marks = marks;
+    draw();
+  };
+
+  isgen.keepZoom = (change) => {
+    if (!Object.keys(change ?? {}).some((key) => key.includes("axis"))) return;
+    ownZoom = plot()._fullLayout.xaxis.autorange ? null : rounded(ranges(), 6).join();
+    isgen.change({ zoom: ownZoom }, "replaceState");
+  };
+
+  isgen.reveal = (wanted) => {
+    const [now, points] = [ranges(), wanted?.points ?? []];
+    const span = (axis, margin) => [
+      Math.min(now[2 * axis], ...points.map((z) => z[axis] - margin)),
+      Math.max(now[2 * axis + 1], ...points.map((z) => z[axis] + margin)),
+    ];
+    if (String([span(0, 0), span(1, 0)]) === String(now)) return;
+    isgen.change({ zoom: rounded([...span(0, 0.3), ...span(1, 0.3)], 2).join() }, "replaceState");
+  };
+
+  isgen.startLasso = (clicks) => void (clicks && Plotly.relayout(plot(), { dragmode: "lasso" }));
+
+  isgen.keepLasso = (selected) => {
+    const { x, y } = selected?.lassoPoints ?? {};
+    if (!x) return;
+    drawn = {}; // Drawing again takes Plotly's selection away.
+    Plotly.relayout(plot(), { dragmode: "pan" }).then(draw);
+    const lasso = rounded(x.flatMap((z1, index) => [z1, y[index]]), 2);
+    isgen.change({ lasso: lasso.join(), aim: "gaps", tab: "generate", move: null });
+  };
 
   isgen.map = {
-    // These describe what is drawn, which can lag behind the controls.
+    plot,
+    rounded,
     space: () => shown.base?.space,
-    choices: () => shown.base?.choices,
-    viewOnly: () => shown.base?.viewOnly,
-
-    covers: (event) => Boolean(shown.base && event.target.matches?.("#instance-map .nsewdrag")),
-
-    // Read from the pointer itself: the position in Plotly's click is that of its last hover, which lags.
-    coordinates({ clientX, clientY }) {
-      const { xaxis, yaxis, area } = axes();
-      return [xaxis.p2d(clientX - area.left), yaxis.p2d(clientY - area.top)];
-    },
-
-    datasetAt({ clientX, clientY, pointerType }) {
-      const { xaxis, yaxis, area } = axes();
-      const slack = pointerType === "touch" ? 8 : plot()._fullLayout.hoverdistance;
-      let nearest = { id: null, distance: Infinity };
-      for (const { customdata, visible, x, y, marker } of plot().data) {
-        if (visible === "legendonly") continue;
-        customdata?.forEach((id, index) => {
-          const across = area.left + xaxis.d2p(x[index]) - clientX;
-          const distance = Math.hypot(across, area.top + yaxis.d2p(y[index]) - clientY);
-          if (distance <= Math.min(marker.size / 2 + slack, nearest.distance)) nearest = { id, distance };
-        });
-      }
-      return nearest.id;
-    },
-
-    show(parts) {
-      Object.assign(shown, parts);
-      draw();
-    },
-
-    lassoing: () => plot()._fullLayout.dragmode === "lasso",
-    dragTo: (dragmode) => window.Plotly.relayout(plot(), { dragmode }),
-
-    resetView: () => window.Plotly.relayout(plot(), { "xaxis.autorange": true, "yaxis.autorange": true }),
-
     // Redrawing in the middle of a drag would snatch the map from the user's hand.
     hold(holding) {
       held = holding;
       draw();
     },
-
-    // Shows a target at once. The caller then confirms it with its job's id, or withdraws it.
+    // Shows a target before the server knows of it, and returns a function that takes it away.
     mark(target) {
-      const order = { target };
-      pending.add(order);
+      shown.clicked.push(target);
       draw();
-      return {
-        confirm: (id) => ((order.id = id), draw()),
-        withdraw: () => (pending.delete(order), draw()),
+      return () => {
+        shown.clicked = shown.clicked.filter((other) => other !== target);
+        draw();
       };
     },
   };
-
-  ((window.dash_clientside ??= {}).isgen ??= {}).showMap = (base, searches, selection, fresh) => {
-    document.documentElement.toggleAttribute("data-view-only", Boolean(base?.viewOnly));
-    // New results often leave the figure as it was, and comparing is far quicker than drawing.
-    const isSame = base === shown.base || JSON.stringify(base) === JSON.stringify(shown.base);
-    isgen.map.show({ base: isSame ? shown.base : base, searches, selection, fresh });
-  };
-})();
+}

@@ -1,68 +1,88 @@
 // Tells a click on the map from a drag, a lasso, a double-click and a right-click.
-(() => {
-  const isgen = (window.isgen ??= {});
-  const WAIT_MS = 300;
-  const SLOW_DOUBLE_CLICK_MS = 500;
+{
+  const MS = { doubleClick: 300, slowDoubleClick: 500, mark: 1500, rest: 120, scroll: 200 };
   const STILL_PX = 5;
-  const SCROLL_MS = 200;
+  const { plot, hold } = isgen.map;
+  const spots = [];
+  let press, lastClick, scrolling, resting, sending;
 
-  let press = null;
-  let lastClick = null;
-  let scrolling = null;
+  const listen = (type, handler) => addEventListener(type, handler, { capture: true, passive: true });
+  const isOnMap = (event) => isgen.map.space() && event.target.matches?.("#instance-map .nsewdrag");
+  const near = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) <= STILL_PX;
 
-  const near = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) <= STILL_PX;
-  const listen = (type, handler) => window.addEventListener(type, handler, { capture: true, passive: true });
-
-  function click(event) {
-    const id = isgen.map.datasetAt(event);
-    if (id !== null) {
-      isgen.select(id);
-      return { event, undo: () => {} };
-    }
-    const target = isgen.map.coordinates(event);
-    const mark = isgen.map.mark(target);
-    const timer = setTimeout(() => isgen.generateAt(target, mark), WAIT_MS);
-    return { event, undo: () => (clearTimeout(timer), mark.withdraw()) };
+  // Read from the pointer itself: the position in Plotly's click is that of its last hover, which lags.
+  function locate({ clientX, clientY }) {
+    const { xaxis, yaxis } = plot()._fullLayout;
+    const { left, top } = plot().querySelector(".nsewdrag").getBoundingClientRect();
+    const z = isgen.map.rounded([xaxis.p2d(clientX - left), yaxis.p2d(clientY - top)], 3);
+    return { z, pixelsTo: (x, y) => Math.hypot(left + xaxis.d2p(x) - clientX, top + yaxis.d2p(y) - clientY) };
   }
 
-  listen("pointerdown", (event) => {
-    press = null;
-    if (!isgen.map.covers(event) || !event.isPrimary || event.button !== 0 || event.ctrlKey) return;
-    isgen.map.hold(true);
-    if (isgen.map.lassoing()) return;
-    const again =
-      lastClick && near(lastClick.event, event) && event.timeStamp - lastClick.event.timeStamp < SLOW_DOUBLE_CLICK_MS;
-    if (again) lastClick.undo();
-    press = { event, again };
-  });
-
-  listen("pointermove", (event) => {
-    if (press && !near(press.event, event)) press = null;
-    isgen.showReadout(isgen.map.covers(event) ? isgen.map.coordinates(event) : null);
-  });
-
-  listen("pointerup", (event) => {
-    if (press?.again) {
-      lastClick.event = event;
-      setTimeout(isgen.map.resetView);
-    } else if (press) {
-      lastClick = click(event);
+  function datasetAt(event) {
+    const [{ pixelsTo }, slack] = [locate(event), event.pointerType === "touch" ? 8 : 2];
+    let nearest = { distance: Infinity };
+    for (const { customdata, x, y, marker } of plot().data.filter(({ visible }) => visible !== "legendonly")) {
+      customdata?.forEach((id, index) => {
+        const distance = pixelsTo(x[index], y[index]);
+        if (distance <= Math.min(marker.size / 2 + slack, nearest.distance)) nearest = { id, distance };
+      });
     }
-    release();
-  });
+    return nearest.id;
+  }
+
+  // Dash merges a callback's rapid triggers, so clicks wait here until the last ones have been answered.
+  isgen.sendClicks = (isBusy) => {
+    sending = Boolean(isBusy || spots.length);
+    if (isBusy || !spots.length) return;
+    isgen.set("clicks", { data: { spots: spots.splice(0), space: isgen.map.space(), at: Date.now() } });
+  };
+
+  function click(event) {
+    const dataset = datasetAt(event);
+    if (dataset !== undefined) return isgen.change({ dataset, tab: null });
+    const { z } = locate(event);
+    const unmark = isgen.map.mark(z);
+    const timer = setTimeout(() => spots.push(z) && !sending && isgen.sendClicks(false), MS.doubleClick);
+    setTimeout(unmark, MS.mark);
+    return () => unmark(clearTimeout(timer));
+  }
 
   function release() {
     press = null;
-    // Plotly finishes its drag on the mouse event that follows this one.
-    setTimeout(() => press || isgen.map.hold(false));
+    setTimeout(() => press || hold(false)); // Plotly finishes its drag on the mouse event after this one.
   }
+
+  listen("pointerdown", (event) => {
+    if (!isOnMap(event) || !event.isPrimary || event.button !== 0 || event.ctrlKey) return;
+    hold(true);
+    if (plot()._fullLayout.dragmode === "lasso") return;
+    const isSoon = event.timeStamp - lastClick?.event.timeStamp < MS.slowDoubleClick;
+    press = { event, again: isSoon && near(lastClick.event, event) };
+    if (press.again) lastClick.undo?.();
+  });
+
+  listen("pointerup", (event) => {
+    if (press?.again) isgen.change({ zoom: null }, "replaceState");
+    if (press) lastClick = { event, undo: press.again ? null : click(event) };
+    release();
+  });
 
   listen("pointercancel", release);
 
-  listen("wheel", (event) => {
-    if (!isgen.map.covers(event)) return;
-    isgen.map.hold(true);
-    clearTimeout(scrolling);
-    scrolling = setTimeout(release, SCROLL_MS);
+  listen("pointermove", (event) => {
+    if (press && !near(press.event, event)) press = null;
+    const readout = document.getElementById("pointer-position");
+    const z = isOnMap(event) ? locate(event).z : null;
+    if (!readout || !(z || readout.textContent)) return;
+    readout.textContent = z ? `z1 ${z[0].toFixed(2)}   z2 ${z[1].toFixed(2)}`.replaceAll("-", "−") : "";
+    clearTimeout(resting);
+    resting = setTimeout(() => plot() && isgen.set("pointer", { data: z }), MS.rest);
   });
-})();
+
+  listen("wheel", (event) => {
+    if (!isOnMap(event)) return;
+    hold(true);
+    clearTimeout(scrolling);
+    scrolling = setTimeout(release, MS.scroll);
+  });
+}

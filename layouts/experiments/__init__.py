@@ -1,1 +1,1 @@
-"""The Experiments page. assets/experiments.js works it."""
+"""The Experiments page: questions about the stored runs, SQL, and sweeps."""

@@ -1,15 +1,16 @@
 """An answer: what it comes to, its chart, its SQL and its table."""
 
 import math
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import dash_ag_grid as dag
-import numpy as np
 import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.layouts.parts import action, icon, notice, number, small_print, tiles
+from isgen.layouts.controls import button, view_link
+from isgen.layouts.parts import figures, icon, notice, number, plain_div, small_print
 from isgen.plots import Figure, Theme
 from isgen.plots.answers import any_figure, effect_figure, pair_figure, ranking_figure, spread_figure
 from isgen.store.console import Rows
@@ -18,6 +19,22 @@ from isgen.store.questions.terms import PROPERTIES, Question
 from isgen.text import counted, one_of
 
 TIE = 1e-12
+_NAMED_WINNERS = 4
+_HEADINGS = {
+    "eid": "Run",
+    "did": "Dataset id",
+    "dataset": "Dataset",
+    "algorithm": "Algorithm",
+    "is_default": "At defaults",
+    "settings": "Settings",
+    "source": "Source",
+    "variance": "Variance",
+    "mean_rank": "Mean rank",
+    "datasets": "Datasets",
+    "most_settings": "Most settings tried",
+    "runs": "Runs",
+    **PROPERTIES,
+}
 _WIDE_COLUMNS = {"settings": {"flex": 4, "minWidth": 300}, "dataset": {"flex": 2, "minWidth": 190}}
 _GRID_ROWS, _ROW_PIXELS = 12, 28
 
@@ -37,7 +54,7 @@ def finding(q: Question, frame: pd.DataFrame, baseline: float | None, theme: The
         signs = (gains > TIE).astype(int) - (gains < -TIE)
         record = [(f"{q.algorithm} wins", 1), ("ties", 0), (f"{q.rival} wins", -1)]
         summary = [
-            tiles([(label, f"{(signs == sign).sum():,}") for label, sign in record]),
+            figures([(label, f"{(signs == sign).sum():,}") for label, sign in record], "tiles"),
             _at_defaults(frame),
         ]
         return Finding(summary, pair_figure(frame, (q.algorithm, q.rival), measure, signs, theme))
@@ -56,7 +73,7 @@ def finding(q: Question, frame: pd.DataFrame, baseline: float | None, theme: The
     varies = (frame[[q.property, "score"]].nunique() > 1).all()
     rho = number(frame[q.property].rank().corr(frame.score.rank()), 2) if varies else "–"
     figure = any_figure(frame, q.property, "score", theme, (PROPERTIES[q.property], measure))
-    return Finding([tiles([("Spearman's ρ", rho)]), _at_defaults(frame)], figure)
+    return Finding([figures([("Spearman's ρ", rho)], "tiles"), _at_defaults(frame)], figure)
 
 
 def _at_defaults(frame: pd.DataFrame) -> Component:
@@ -66,12 +83,16 @@ def _at_defaults(frame: pd.DataFrame) -> Component:
 
 
 def _spread(q: Question, frame: pd.DataFrame, baseline: float | None) -> Component:
-    best = frame.iloc[int(np.argmax(frame.score * (1 if q.measure.higher_is_better else -1)))]
-    figures = [
+    best = frame.score.max() if q.measure.higher_is_better else frame.score.min()
+    winners = list(frame.algorithm[(frame.score - best).abs() <= TIE].unique())
+    more = f" and {len(winners) - _NAMED_WINNERS} more" * (len(winners) > _NAMED_WINNERS)
+    numbers: list[tuple[str | Component, str]] = [
         (f"runs of {counted(frame.algorithm.nunique(), 'algorithm')}", f"{len(frame):,}"),
-        (f"best, by {best.algorithm}", number(best.score)),
+        (f"{q.measure.title} at best, by {', '.join(winners[:_NAMED_WINNERS])}{more}", number(best)),
     ]
-    return tiles(figures + ([] if baseline is None else [("majority class", number(baseline))]))
+    if baseline is not None:
+        numbers.append((f"{q.measure.title} of the majority class", number(baseline)))
+    return figures(numbers, "tiles")
 
 
 def _ranking_basis(q: Question, frame: pd.DataFrame) -> str:
@@ -84,31 +105,63 @@ def _ranking_basis(q: Question, frame: pd.DataFrame) -> str:
     )
 
 
-def evidence(rows: Rows, sql: str | None) -> list[Component]:
-    """The bar above the table. The console has its SQL in sight already."""
-    export = action(html.Span([icon("download"), "CSV"], className="labelled"), "exportAnswer")
-    opens = " Click an eid to open its experiment." * any(name.startswith("eid") for name in rows.columns)
+def headings(q: Question) -> dict[str, str]:
+    """Words for the columns of a question's SQL."""
+    measure = q.measure.title
+    return _HEADINGS | {
+        "score": measure,
+        "score_a": f"{measure} of {q.algorithm}",
+        "score_b": f"{measure} of {q.rival}",
+        "eid_a": f"Run of {q.algorithm}",
+        "eid_b": f"Run of {q.rival}",
+        "mean": f"{measure}, mean",
+        "value": q.parameter,
+    }
+
+
+def evidence(rows: Rows, sql: str | None, titles: Mapping[str, str]) -> list[Component]:
+    """The table, under a bar. The console has its SQL in sight already, and its own words for the columns."""
+    export = button([icon("download"), "CSV"], "export-answer")
+    opens = " Click a run's number to open it." * any(name.startswith("eid") for name in rows.columns)
     head = [html.P(f"{counted(len(rows.rows), 'row')}.{opens}", className="muted"), export]
-    parts: list[Component] = [notice(rows.warning or "", "warn"), html.Div(head, className="sheet-head")]
+    parts = [notice(rows.warning or "", "warn"), plain_div(head, "sheet-head")]
     if sql:
-        shown = [html.Summary("SQL"), html.Pre(sql), action("Edit in the console", "editSql", "small")]
-        parts.insert(0, html.Details(shown, className="sql"))
-    return parts
+        edit = view_link(
+            "Edit in the console", "/experiments", "button small", view="console", sql=sql, x=None, y=None
+        )
+        parts.insert(
+            0,
+            html.Details([html.Summary("SQL"), html.Pre(sql), edit], className="sql", disable_n_clicks=True),
+        )
+    return [*parts, _grid(rows, titles)] if rows.rows else parts
 
 
-def grid(rows: Rows) -> Component:
+def highlight_link(dataset_ids: Sequence[int]) -> Component:
+    label = f"Highlight {counted(len(dataset_ids), 'dataset')} on the map"
+    return view_link(label, "/", "button primary", highlight=",".join(map(str, dataset_ids)))
+
+
+def _grid(rows: Rows, titles: Mapping[str, str]) -> Component:
     """Fields are numbered, since the grid would read a dot in a name as a path."""
     columns = [
-        {"field": str(index), "headerName": name, "cellClass": "eid" if name.startswith("eid") else None}
+        {"field": str(index), "headerName": titles.get(name, name)}
+        | ({"colId": f"run-{index}", "cellClass": "run"} if name.startswith("eid") else {})
         | _WIDE_COLUMNS.get(name, {})
         for index, name in enumerate(rows.columns)
     ]
     table: Component = dag.AgGrid(
+        id="answer-grid",
         columnDefs=columns,
         rowData=[[_short(value) for value in row] for row in rows.rows],
-        defaultColDef={"flex": 1, "minWidth": 130, "cellDataType": False},
+        defaultColDef={
+            "flex": 1,
+            "minWidth": 130,
+            "cellDataType": False,
+            "wrapHeaderText": True,
+            "autoHeaderHeight": True,
+        },
         dashGridOptions={"rowHeight": _ROW_PIXELS, "headerHeight": 32, "enableCellTextSelection": True},
-        style={"height": 52 + _ROW_PIXELS * min(max(len(rows.rows), 2), _GRID_ROWS)},
+        style={"height": 68 + _ROW_PIXELS * min(max(len(rows.rows), 2), _GRID_ROWS)},
     )
     return table
 

@@ -1,16 +1,21 @@
-"""The fields in which a question is put. Each names its part of the question in data-ask."""
+"""The fields in which a question is put. Each is a key of the address."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
+import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
+from isgen.layouts.controls import button, buttons, in_address, same, select, view_link
 from isgen.layouts.experiments.page import VIEWS
-from isgen.layouts.parts import action, attributes, close_button, native_input, native_select, section
-from isgen.services.experiments.questions import MOST_CONSTRAINTS, Offer
+from isgen.layouts.parts import attributes, icon, plain_div, section
+from isgen.services.experiments.questions import Offer
 from isgen.store.console.examples import EXAMPLES, schema
 from isgen.store.questions.terms import OPERATORS, PROPERTIES, Constraint, Question
 
+ALL_DATASETS = "*"
+CONSTRAINT_KEYS = ("where", "is", "value")
+"""With a number after each, as in where1=min_leaf&is1=<&value1=8."""
 _FIELDS = {
     "dataset": ("dataset", "measure"),
     "pair": ("algorithm", "rival", "measure"),
@@ -22,77 +27,101 @@ _FIELDS = {
 }
 
 
-def question_form(q: Question, offer: Offer) -> list[Component]:
-    fields = [_field(name, q, offer) for name in _FIELDS[q.view]]
-    form: list[Component] = [html.H2(VIEWS[q.view]), html.Div(fields, className="settings")]
+def question_form(
+    q: Question, offer: Offer, cuts: str, taken: Sequence[int], free: int | None
+) -> list[Component]:
+    """``taken`` numbers the question's constraints in the address, and ``free`` the next one."""
+    form = [
+        html.H2(VIEWS[q.view]),
+        plain_div([_field(name, q, offer, cuts) for name in _FIELDS[q.view]], "settings"),
+    ]
     if q.view in ("parameter", "property"):
-        others = PROPERTIES if q.view == "property" else _same(q.parameters)
-        rows = [_constraint(index, each, others, q) for index, each in enumerate(q.constraints)]
-        if len(rows) < MOST_CONSTRAINTS:
-            rows.append(
-                native_select("Only where", {"": "Add a constraint…", **others}, "", data_ask="constraint")
-            )
-        form.append(html.Div(rows, className="constraints"))
+        others = PROPERTIES if q.view == "property" else same(q.parameters)
+        rows = [_constraint(slot, each, others, q) for slot, each in zip(taken, q.constraints, strict=True)]
+        if free:
+            tied = in_address(f"where{free}", None, clears=[f"is{free}", f"value{free}"])
+            rows.append(select("Only where", others, placeholder="Add a constraint…", **tied))
+        form.append(plain_div(rows, "constraints"))
     return form
 
 
-def _field(name: str, q: Question, offer: Offer) -> Component:
+def _field(name: str, q: Question, offer: Offer, cuts: str) -> Component:
     if name == "cuts":
         label = "Draw and large win from" if q.view == "pair-tree" else "Part the scores at"
-        return native_input(
-            label, " ".join(f"{cut:g}" for cut in q.cuts), placeholder="Automatic", data_ask=name
-        )
+        return _typed(label, name, cuts, "Automatic")
     label, choices, chosen = {
-        "dataset": ("Dataset", _same(offer.datasets), q.dataset),
-        "scope": ("Dataset", {"": "All datasets", **_same(offer.datasets)}, q.dataset),
+        "dataset": ("Dataset", same(offer.datasets), q.dataset),
+        "scope": (
+            "Dataset",
+            {ALL_DATASETS: "All datasets", **same(offer.datasets)},
+            q.dataset or ALL_DATASETS,
+        ),
         "measure": ("Metric", {each.key: each.title for each in offer.measures}, q.measure.key),
-        "algorithm": ("Algorithm", _same(offer.algorithms), q.algorithm),
-        "rival": ("Against", _same(each for each in offer.algorithms if each != q.algorithm), q.rival),
-        "parameter": ("Parameter", _same(q.parameters), q.parameter),
+        "algorithm": ("Algorithm", same(offer.algorithms), q.algorithm),
+        "rival": ("Against", same(each for each in offer.algorithms if each != q.algorithm), q.rival),
+        "parameter": ("Parameter", same(q.parameters), q.parameter),
         "property": ("Property", PROPERTIES, q.property),
-        "best": ("Settings", {"": "Default", "best": "Best on each dataset"}, "best" * q.best),
+        "best": ("Settings", {"no": "Default", "yes": "Best on each dataset"}, "yes" if q.best else "no"),
     }[name]
-    return native_select(label, choices, chosen, data_ask="dataset" if name == "scope" else name)
+    stale = {"algorithm": ["parameter"], "measure": ["cuts"]}.get(name, [])
+    return select(label, choices, **in_address(name, chosen or None, clears=stale))
 
 
-def _constraint(index: int, constraint: Constraint, titles: Mapping[str, str], q: Question) -> Component:
-    about = {"data_ask": "constraints", "data_index": index}
-    title = titles[constraint.name]
-    operator = native_select(
-        title, dict(OPERATORS.items()), constraint.operator, data_part="operator", **about
+def _typed(label: str, key: str, value: str, placeholder: str) -> Component:
+    field: Component = dmc.TextInput(
+        label=label, placeholder=placeholder, debounce=True, autoComplete="off", **in_address(key, value)
     )
+    return field
+
+
+def _constraint(slot: int, constraint: Constraint, titles: Mapping[str, str], q: Question) -> Component:
+    title = titles[constraint.name]
+    operator = select(title, dict(OPERATORS.items()), **in_address(f"is{slot}", constraint.operator))
     if q.view == "property":
-        value = native_input("Value", constraint.value, placeholder="A number", data_part="value", **about)
+        value = _typed("Value", f"value{slot}", constraint.value, "A number")
     else:
-        values = {"": "Choose…", **_same(q.parameters[constraint.name].values)}
-        value = native_select("Value", values, constraint.value, data_part="value", **about)
-    remove = close_button(f"Remove the constraint on {title}", "removeConstraint", data_index=index)
-    return html.Div([operator, value, remove], className="constraint")
+        values = same(filter(None, (*q.parameters[constraint.name].values, constraint.value)))
+        value = select(
+            "Value", values, placeholder="Choose…", **in_address(f"value{slot}", constraint.value or None)
+        )
+    about = {"aria-label": f"Remove the constraint on {title}"}
+    gone = {f"{key}{slot}": None for key in CONSTRAINT_KEYS}
+    return plain_div(
+        [operator, value, view_link(icon("close"), "/experiments", "button close", about=about, **gone)],
+        "constraint",
+    )
 
 
 def console_form(sql: str) -> list[Component]:
-    examples = {"": "Choose…"} | {text: title for title, text in EXAMPLES.items()}
-    head = [html.H2("SQL console"), native_select("The paper's queries", examples, "", data_ask="example")]
-    editor = html.Textarea(
-        sql,
+    """The tab remembers a draft for as long as the address holds the query that it was begun from."""
+    titles = {text: title for title, text in EXAMPLES.items()}
+    tied = in_address("sql", sql if sql in titles else None, clears=["x", "y"])
+    head = [
+        html.H2("SQL console"),
+        select("The paper's queries", titles, placeholder="Choose…", w=280, **tied),
+    ]
+    editor = dmc.Textarea(
         id="sql",
-        rows=min(max(sql.count("\n") + 2, 6), 18),
-        spellCheck="false",
+        value=sql,
+        autosize=True,
+        minRows=6,
+        maxRows=18,
+        spellCheck=False,
+        persistence=True,
+        persistence_type="session",
         **attributes(aria_label="SQL"),
     )
-    run = [
-        action("Run", "runSql", "primary"),
-        html.Span("Ctrl+Enter. Read-only, for 10 seconds at most.", className="small-print"),
-    ]
-    return [html.Div(head, className="sheet-head"), editor, html.Div(run, className="buttons run")]
+    hint = html.Span("Ctrl+Enter. Read-only, for 10 seconds at most.", className="small-print")
+    run = buttons(button("Run", "run-sql", style="primary", data_on_enter=""), hint, style="run")
+    return [plain_div(head, "sheet-head"), plain_div([editor, run], "stack form")]
 
 
 def axis_fields(columns: Iterable[str], x: str, y: str) -> Component:
     fields = [
-        native_select(label, _same(columns), chosen, data_ask=key)
-        for label, key, chosen in (("Across", "x", x), ("Up", "y", y))
+        select("Across", same(columns), **in_address("x", x)),
+        select("Up", same(columns), **in_address("y", y)),
     ]
-    return html.Div(fields, className="settings")
+    return plain_div(fields, "settings")
 
 
 def schema_section() -> Component:
@@ -106,7 +135,3 @@ def schema_section() -> Component:
         for name, columns in schema().items()
     ]
     return section("Tables", html.Div(tables, className="schema"))
-
-
-def _same(names: Iterable[str]) -> dict[str, str]:
-    return {name: name for name in names}

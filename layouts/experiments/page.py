@@ -1,4 +1,4 @@
-"""The page's frame, which the answers are painted into."""
+"""The Experiments page's frame and menu."""
 
 from typing import Any
 
@@ -6,10 +6,9 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from isgen.layouts.experiments.sweeps import sweep_sheet
-from isgen.layouts.parts import action, section
+from isgen.layouts.controls import view_link
+from isgen.layouts.parts import plain_div, section
 
-PAGE = "experiments"
 VIEWS = {
     "dataset": "All algorithms on a dataset",
     "pair": "One against another",
@@ -28,29 +27,33 @@ _CHART_CONFIG: Any = {
 
 
 def experiments_page() -> Component:
-    def menu(views: dict[str, str]) -> Component:
-        buttons = [action(title, "showView", "view", data_view=key) for key, title in views.items()]
-        return html.Div(buttons, className="views")
-
-    aside = html.Aside([section("Ask", menu(VIEWS)), section("Or", menu(TOOLS)), html.Div(id="schema")])
+    chart = dcc.Graph(id="answer-chart", config=_CHART_CONFIG, responsive=True)
     answer = [
-        html.Div(id="question", className="stack"),
-        html.Div(id="finding", className="stack"),
-        html.Div(
-            dcc.Graph(id="answer-chart", config=_CHART_CONFIG, responsive=True),
-            id="chart-holder",
-            hidden=True,
-        ),
-        html.Div(id="picked", role="status"),
-        html.Div(id="evidence", className="stack"),
-        html.Div(id="answer-grid"),
+        plain_div(None, "stack", id="question"),
+        plain_div(None, "stack", id="finding"),
+        plain_div(chart, id="chart-holder", hidden=True),
+        plain_div(None, id="picked", role="status"),
+        plain_div(None, "stack", id="evidence"),
     ]
-    sheet = html.Div([html.Div(answer, id="answer", className="stack"), sweep_sheet()], className="sheet")
-    record = dmc.Modal(
-        html.Div(id="record", className="stack"), id="record-dialog", title="Experiment", size="xl"
-    )
-    stores = [
-        dcc.Store(id=name)
-        for name in ("question-wanted", "experiment-jobs", "sweeps-wanted", "sweep-offer-wanted")
-    ]
-    return html.Main([aside, sheet, record, *stores], id="experiments", className="workbench")
+    sheet = plain_div([plain_div(answer, "stack", id="answer"), plain_div(None, id="sweeps-holder")], "sheet")
+    run = dmc.Modal(plain_div(None, "stack", id="run"), id="run-dialog", size="xl")
+    aside = html.Aside(id="views", disable_n_clicks=True)
+    return html.Main([aside, sheet, run], className="workbench experiments", disable_n_clicks=True)
+
+
+def menu(shown: str) -> list[Component]:
+    def links(views: dict[str, str]) -> Component:
+        each = [
+            view_link(
+                title,
+                "/experiments",
+                "button view",
+                about={"aria-current": str(key == shown).lower()},
+                view=key,
+                cuts=None,
+            )
+            for key, title in views.items()
+        ]
+        return plain_div(each, "views")
+
+    return [section("Ask", links(VIEWS)), section("Or", links(TOOLS))]

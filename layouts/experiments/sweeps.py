@@ -8,58 +8,54 @@ from dash.development.base_component import Component
 
 from isgen.experiments.designs import DESIGNS
 from isgen.experiments.extra_metrics import EXTRA_METRICS
-from isgen.layouts.parts import Tone, action, badge, bar, close_button, notice, small_print, with_code
+from isgen.layouts.controls import button, buttons, close_button, select, text_field
+from isgen.layouts.parts import Tone, badge, bar, notice, page_words, plain_div, small_print
 from isgen.services import JobRecord
 from isgen.services.experiments.sweeps import Sweep, SweepPlan
 from isgen.text import counted
 
 PLAN_FIELDS = {
-    "count": "Random settings",
+    "count": "Settings, if random",
     "repeats": "Seeds, if randomised",
     "time_limit": "Seconds for a run",
 }
 _TONES: dict[str, Tone] = {"running": "busy", "queued": "busy", "done": "good", "cancelled": "quiet"}
 
 
-def sweep_sheet() -> Component:
-    many = {"searchable": True, "clearable": True, "limit": 100, "value": [], "data": []}
-    design = dmc.Select(
-        id="sweep-design",
-        label="Design",
-        value="one-at-a-time",
-        allowDeselect=False,
-        data=[{"value": key, "label": title} for key, title in DESIGNS.items()],
-    )
+def sweep_sheet(algorithms: Sequence[str], datasets: Sequence[str]) -> Component:
+    remembered = {"persistence": True, "persistence_type": "session"}
+    many = {"searchable": True, "clearable": True, "limit": 100, "value": [], **remembered}
+    design = select("Design", dict(DESIGNS.items()), id="sweep-design", value="one-at-a-time", **remembered)
     numbers = [
-        dmc.TextInput(id=f"sweep-{key}", label=label, value=f"{getattr(SweepPlan, key):g}")
+        text_field(f"sweep-{key}", label, f"{getattr(SweepPlan(), key):g}")
         for key, label in PLAN_FIELDS.items()
     ]
-    metrics = [action(name, "scoreMetric", data_metric=name) for name in EXTRA_METRICS]
-    own = "From the stored predictions, with nothing run again. For your own: `isgen experiments metric`."
-    return html.Div(
-        [
-            html.H2("Run a sweep"),
-            small_print(
-                "Workers run it in small batches that give way to everything else. Nothing is run twice."
-            ),
-            dmc.MultiSelect(
-                id="sweep-algorithms", label="Algorithms", placeholder="Choose one or more", **many
-            ),
-            dmc.MultiSelect(
-                id="sweep-datasets", label="Datasets", placeholder="All, unless you choose", **many
-            ),
-            html.Div([design, *numbers], className="settings"),
-            html.Div(html.Button("Start", id="start-sweep", className="button primary"), className="buttons"),
-            html.P(id="sweep-refusal", className="notice bad", role="alert"),
-            html.Div(id="sweep-list", className="stack"),
-            html.H2("Compute a new metric"),
-            small_print(with_code(own)),
-            html.Div(metrics, className="buttons"),
-            html.Div(id="metric-status", role="status"),
-        ],
-        id="sweeps",
-        className="stack",
-    )
+    metrics = [button(name.replace("_", " ").capitalize(), "score", name) for name in EXTRA_METRICS]
+    parts = [
+        html.H2("Run a sweep"),
+        small_print(
+            "Workers run it in small batches that give way to everything else. Nothing is run twice."
+        ),
+        dmc.MultiSelect(
+            id="sweep-algorithms",
+            label="Algorithms",
+            placeholder="Choose one or more",
+            data=algorithms,
+            **many,
+        ),
+        dmc.MultiSelect(
+            id="sweep-datasets", label="Datasets", placeholder="All, unless you choose", data=datasets, **many
+        ),
+        plain_div([design, *numbers], "settings"),
+        buttons(button("Start", "start-sweep", style="primary")),
+        html.P(id="sweep-refusal", className="notice bad", role="alert"),
+        plain_div(None, "stack", id="sweep-list"),
+        html.H2("Compute a new metric"),
+        small_print("From the stored predictions, with nothing run again."),
+        buttons(*metrics),
+        html.Div(id="metric-status", role="status"),
+    ]
+    return plain_div(parts, "stack", id="sweeps")
 
 
 def sweep_row(sweep: Sweep) -> Component:
@@ -71,19 +67,24 @@ def sweep_row(sweep: Sweep) -> Component:
     )
     title = f"{', '.join(asked['algorithms'])} on {where if asked['datasets'] else 'all datasets'}"
     about = html.Div(
-        [html.B(title), html.Div(sweep.error or DESIGNS[asked["design"]], className="small-print")],
+        [
+            html.B(title),
+            html.Div(page_words(sweep.error or DESIGNS[asked["design"]]), className="small-print"),
+        ],
         className="about",
     )
-    buttons = [action("Cancel", "changeSweep", "small", data_id=job.id, data_change="cancel")]
+    choices = [button("Cancel", "cancel", job.id, "small")]
     if not job.active:
-        resume = action("Resume", "resumeSweep", "small", data_id=job.id)
-        dismiss = close_button("Dismiss", "changeSweep", data_id=job.id, data_change="dismiss")
-        buttons = [dismiss] if sweep.state == "done" else [resume, dismiss]
+        resume, dismiss = (
+            button("Resume", "resume", job.id, "small"),
+            close_button("Dismiss", "dismiss", job.id),
+        )
+        choices = [dismiss] if sweep.state == "done" else [resume, dismiss]
     progress = html.Span(
         [bar(sweep.done / sweep.total), f"{sweep.done:,} of {sweep.total:,}"], className="count"
     )
     state = badge(sweep.state.capitalize(), _TONES.get(sweep.state, "warn"))
-    return html.Div([about, progress, state, html.Div(buttons, className="buttons")], className="waiting-row")
+    return plain_div([about, progress, state, buttons(*choices)], "waiting-row")
 
 
 def metric_status(jobs: Sequence[JobRecord]) -> Component | None:

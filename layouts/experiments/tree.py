@@ -4,7 +4,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from isgen.experiments.meta_tree import MetaTree
-from isgen.layouts.parts import small_print, tiles
+from isgen.layouts.parts import figures, small_print
 from isgen.learners.outline import Node
 from isgen.plots.style import CLASS_COLOURS
 from isgen.text import counted
@@ -13,13 +13,13 @@ _SIGNS = {"<=": "≤", "!=": "≠"}
 
 
 def tree_view(tree: MetaTree, row_is: str, method: str) -> list[Component]:
-    figures = [
+    numbers: list[tuple[str | Component, str]] = [
         ("cross-validated accuracy", f"{tree.accuracy:.1%}"),
         ("always naming the largest class", f"{tree.baseline:.1%}"),
     ]
     key = [html.Span([_swatch(index), name]) for index, name in enumerate(tree.classes)]
     return [
-        tiles(figures),
+        figures(numbers, "tiles"),
         small_print(f"J48 on {counted(round(sum(tree.nodes[0].counts)), row_is)}. {method}"),
         html.Div(key, className="tree-key"),
         html.Div(html.Ul(_branch(tree.nodes, 0), className="tree"), className="scroller", tabIndex=0),

@@ -1,4 +1,3 @@
-import re
 import shutil
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -10,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from isgen.services import open_services
 from isgen.services.spaces.published import URL_VARIABLE
 from isgen.workers.app import waker
-from tests.browser.driver import PATIENCE_MS, QUIET_BROWSER, MapPage, Server
+from tests.browser.driver import PATIENCE_MS, QUIET_BROWSER, Server, User
 from tests.needs import missing_program
 from tests.processes import wait_until
 
@@ -21,6 +20,12 @@ def browser():
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=[*QUIET_BROWSER, "--disable-gpu"])
+
+
+@pytest.fixture(scope="package")
+def context(browser):
+    """One for all tests, so that its cache spares each of them megabytes of script."""
+    return browser.new_context()
 
 
 @pytest.fixture(scope="package")
@@ -47,14 +52,19 @@ def services(server):
     opened = open_services(server.settings, wake=waker(server.settings))
     yield opened
 
+    def sweeps():
+        return [sweep.job for sweep in opened.sweeps.recent()]
+
     def listed():
-        return [*opened.generator.jobs(), *opened.gaps.batches()]
+        return [*opened.generator.jobs(), *opened.gaps.batches(), *opened.series.recent(), *sweeps()]
 
     for job in opened.jobs.every():
         if job.active:
             opened.jobs.cancel(job.id)
     for space in opened.spaces.list()[1:]:
         opened.spaces.remove(space.name)
+    if opened.spaces.has_published():
+        opened.spaces.remove("published")
     wait_until(lambda: not any(job.active for job in listed()))
     for job in listed():
         opened.jobs.dismiss(job.id)
@@ -70,29 +80,31 @@ def complaints():
 
 
 @pytest.fixture
-def visit(browser, complaints):
-    contexts = []
+def visit(context, server, services, complaints):
+    """Opens an address in a new tab."""
 
-    def open_page(server, **options):
-        def refuse(route):
-            complaints.append(f"outside request: {route.request.url}")
-            route.abort()
+    def watch(request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
+            complaints.append(f"outside request: {request.url}")
 
-        context = browser.new_context(**{"viewport": {"width": 1366, "height": 800}, **options})
-        contexts.append(context)
-        context.route(re.compile(f"^(?!{re.escape(server.url)}/)"), refuse)
+    def open_tab(address="/", *, at=server, size=(1366, 800), scheme="light"):
         page = context.new_page()
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.emulate_media(color_scheme=scheme)
+        page.add_init_script("sessionStorage.begun ??= String(localStorage.clear())")
+        page.on("request", watch)
         page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(str(error)))
-        return MapPage(page, server.url)
+        return User(page, at.url + address)
 
-    yield open_page
-    for context in contexts:
-        context.close()
+    yield open_tab
+    for page in context.pages:
+        page.close()
+    context.clear_cookies()
 
 
 @pytest.fixture
-def user(visit, server, services):
-    opened = visit(server)
+def user(visit):
+    opened = visit()
     opened.wait_for_workers()
     return opened

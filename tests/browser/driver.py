@@ -2,6 +2,7 @@
 
 import math
 from contextlib import ExitStack, suppress
+from urllib.parse import parse_qs, urlsplit
 from urllib.request import urlopen
 
 from playwright.sync_api import expect
@@ -16,6 +17,7 @@ QUIET_BROWSER = [
     "--disable-component-update",
     "--disable-sync",
     "--no-pings",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
 
@@ -25,7 +27,7 @@ class Server:
         self.settings = place if isinstance(place, Settings) else Settings(home=place)
         self.workers = workers
         self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"http://127.0.0.1:{self.port}{self.settings.url_prefix}"
 
     def __enter__(self):
         self.start()
@@ -48,7 +50,7 @@ class Server:
         return False
 
 
-class MapPage:
+class User:
     def __init__(self, page, url):
         self.page = page
         self.cards = page.locator(".card")
@@ -56,8 +58,45 @@ class MapPage:
         self.legend = page.locator("#instance-map .legend")
         self.colour_title = page.locator("#instance-map .cbtitle")
         page.set_default_timeout(PATIENCE_MS)
+        self.message = page.locator("#message")
         page.goto(url)
-        self.wait_for_map()
+        if not urlsplit(url).path.endswith(("/algorithms", "/experiments", "/data", "/spaces", "/nowhere")):
+            self.wait_for_map()
+
+    @property
+    def query(self):
+        return parse_qs(urlsplit(self.page.evaluate("location.href")).query)
+
+    def go(self, title):
+        self.page.get_by_role("navigation").get_by_role("link", name=title).click()
+        expect(self.page).to_have_title("isgen" if title == "Map" else f"{title} · isgen")
+
+    def press(self, name, within=None):
+        place = within or self.page
+        place.get_by_role("button", name=name, exact=True).or_(
+            place.get_by_role("link", name=name, exact=True)
+        ).click()
+
+    def saved(self, control):
+        with self.page.expect_download() as started:
+            control.click()
+        return started.value.path().read_bytes()
+
+    def upload(self, *files):
+        """Each file is a path, or a name with its content."""
+        with self.page.expect_file_chooser() as chooser:
+            self.page.locator("[data-upload]").click()
+        chooser.value.set_files(
+            [
+                {"name": f[0], "mimeType": "text/csv", "buffer": f[1]} if isinstance(f, tuple) else f
+                for f in files
+            ]
+        )
+
+    def wait_for_trace(self, uid, condition):
+        self.page.wait_for_function(
+            f"(trace => trace && ({condition}))({PLOT}?.data?.find(t => t.uid === '{uid}'))"
+        )
 
     def wait_for_map(self):
         self.page.wait_for_function(f"{PLOT}?._fullData?.some(trace => trace.customdata)")
@@ -111,7 +150,7 @@ class MapPage:
         self.page.mouse.move(*self.pixel(z))
         for _ in range(3):
             self.page.mouse.wheel(0, -300)
-        self.page.wait_for_function(f"{PLOT}.layout.xaxis.autorange === false")
+        self.page.wait_for_function("location.search.includes('zoom=')")
         self.page.wait_for_timeout(400)
         assert self.view()[1] - self.view()[0] < before[1] - before[0]
 
@@ -122,17 +161,22 @@ class MapPage:
         self.page.get_by_label("Target z2").fill(str(z2))
         self.page.keyboard.press("Enter")
 
-    def find(self, name):
+    def find(self, name, mark=""):
         self.page.get_by_placeholder("Find a dataset").fill(name)
-        self.page.get_by_role("option", name=name, exact=True).click()
+        self.page.get_by_role("option", name=name + mark, exact=True).click()
         expect(self.page.locator("#dataset h2")).to_have_text(name)
 
-    def choose(self, field, option):
-        self.page.locator(field).click()
+    def field(self, label):
+        return self.page.get_by_role("combobox", name=label, exact=True)
+
+    def choose(self, label, option, typed=False):
+        self.field(label).click()
+        if typed:
+            self.field(label).fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def colour_by(self, label, title=None):
-        self.choose("#colouring", label)
+        self.choose("Colour by", label)
         expect(self.colour_title).to_contain_text(title or label)
 
     def open_tab(self, name):

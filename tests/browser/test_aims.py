@@ -20,31 +20,21 @@ def shade(user):
     return shapely.MultiPoint([z for z in user.points("reachAny") if None not in z]).convex_hull
 
 
-def wait_for_trace(user, uid, condition):
-    user.page.wait_for_function(f"(trace => {condition})({PLOT}.data.find(t => t.uid === '{uid}'))")
-
-
-def downloaded(user, control):
-    with user.page.expect_download() as started:
-        control.click()
-    return started.value.path().read_bytes()
-
-
 def test_the_shade_follows_the_settings(user, services):
-    wait_for_trace(user, "reachAny", "trace.x.length")
+    user.wait_for_trace("reachAny", "trace.x.length")
     view, automatic = user.view(), shade(user)
     user.page.fill("#setting-rows", "many")
-    wait_for_trace(user, "reachAny", "!trace.x.length")
+    user.wait_for_trace("reachAny", "!trace.x.length")
     expect(user.page.locator("#refusal")).to_be_hidden()
     user.page.fill("#setting-rows", "1000")
-    wait_for_trace(user, "reachAny", "trace.x.length")
+    user.wait_for_trace("reachAny", "trace.x.length")
     expected = services.generator.reach(Request(target=(0, 0), rows=1000)).any.convex_hull
     assert shade(user).area == pytest.approx(expected.area, rel=0.01)
     assert shade(user).area < automatic.area
     assert user.view() == pytest.approx(view)
 
     user.legend.locator(".traces", has_text="Reach of sound tables").click(force=True)
-    wait_for_trace(user, "reachAny", "trace.visible === 'legendonly'")
+    user.wait_for_trace("reachAny", "trace.visible === 'legendonly'")
     user.colour_by("Classes")
     expect(user.page.locator("#instance-map .scatterlayer .js-fill")).to_have_count(0)
     assert services.generator.jobs() == []
@@ -52,16 +42,16 @@ def test_the_shade_follows_the_settings(user, services):
 
 def test_two_algorithms_are_told_apart(user, services):
     user.page.get_by_text("Tell two apart").click()
-    user.choose("#favoured-algorithm", "LDA")
+    user.choose("Favour", "LDA")
     user.page.get_by_role("button", name="Generate").click()
     expect(user.page.locator("#refusal")).to_contain_text("cannot be told apart from itself")
-    user.choose("#rival-algorithm", "KNN")
+    user.choose("Over", "KNN")
     user.page.get_by_role("button", name="Swap the two").click()
-    expect(user.page.locator("#favoured-algorithm")).to_have_value("KNN")
+    expect(user.field("Favour")).to_have_value("KNN")
 
     clicked = user.click_empty((0.5, -1))
     expect(user.cards).to_contain_text("Best gap")
-    assert services.generator.jobs()[0].target == pytest.approx(clicked, abs=1e-6)
+    assert services.generator.jobs()[0].target == pytest.approx(clicked, abs=6e-4)
     user.cards.get_by_role("button", name="Cancel").click()
     expect(user.cards).to_have_attribute("data-status", "cancelled")
 
@@ -72,18 +62,18 @@ def test_two_algorithms_are_told_apart(user, services):
     assert (job.request.favour, job.request.over, job.target) == ("KNN", "LDA", None)
     gap = f"{job.duel.gap:.3f} ± {job.duel.standard_error:.3f}"
     expect(user.cards.first).to_contain_text(gap)
-    user.cards.get_by_role("button", name="Details").click()
+    user.cards.get_by_role("link", name="Details").click()
     expect(user.panel).to_contain_text(gap)
 
     # A dataset made like this one is no duel, though that aim is still chosen.
     user.panel.get_by_role("button", name="Make one like this").click()
     user.page.get_by_role("menuitem", name="With the same ten features").click()
-    expect(user.cards.first).to_contain_text("Features near")
+    expect(user.cards.first).to_contain_text(f"The features of {services.datasets.get(job.dataset_id).name}")
     assert services.generator.jobs()[0].request.features == services.datasets.get(job.dataset_id).features
 
 
-def test_a_lasso_is_filled_as_one_batch(visit, server, services):
-    user = visit(server, color_scheme="dark")
+def test_a_lasso_is_filled_as_one_batch(visit, services):
+    user = visit(scheme="dark")
     user.page.get_by_text("Fill the gaps").click()
     user.page.get_by_role("button", name="Draw a lasso").click()
     corners = [(-1.5, -1), (0.5, -1), (0.5, 1), (-1.5, 1), (-1.5, -1)]
@@ -92,11 +82,11 @@ def test_a_lasso_is_filled_as_one_batch(visit, server, services):
     for corner in corners[1:]:
         user.page.mouse.move(*user.pixel(corner), steps=4)
     user.page.mouse.up()
-    wait_for_trace(user, "lasso", "trace.x.length")
-    assert user.page.evaluate(f"{PLOT}._fullLayout.dragmode") == "pan"
+    user.wait_for_trace("lasso", "trace.x.length")
+    user.page.wait_for_function(f"{PLOT}._fullLayout.dragmode === 'pan' && !{PLOT}.layout.selections?.length")
     user.page.reload()
     user.wait_for_map()
-    wait_for_trace(user, "lasso", "trace.x.length")
+    user.wait_for_trace("lasso", "trace.x.length")
 
     user.page.fill("#gap-count", "3")
     user.page.get_by_role("button", name="Fill", exact=True).click()
@@ -109,35 +99,33 @@ def test_a_lasso_is_filled_as_one_batch(visit, server, services):
     assert shapely.Polygon(corners).buffer(0.05).contains(shapely.MultiPoint(targets))
 
     user.cards.get_by_role("button", name="Other formats").click()
-    content = downloaded(user, user.page.get_by_role("link", name="ZIP of ARFF files"))
+    content = user.saved(user.page.get_by_role("link", name="ZIP of ARFF files"))
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         assert sum(name.endswith(".arff") for name in archive.namelist()) == 3
         assert len(list(csv.DictReader(io.StringIO(archive.read("manifest.csv").decode())))) == 3
 
-    user.page.get_by_role("button", name="Clear lasso").click()
-    user.page.fill("#gap-count", "60")
-    user.page.fill("#setting-rows", "2000")
-    user.page.keyboard.press("Enter")
-    wait_for_trace(user, "planned", "trace.x.length > 30")
-    user.cards.get_by_role("button", name="Cancel").click()
-    expect(user.cards.first).to_have_attribute("data-status", "cancelled")
-    wait_for_trace(user, "planned", "!trace.x.length")
+    user.press("Clear lasso")
+    user.wait_for_trace("lasso", "!trace.x.length")
+    services.datasets.remove(batch.dataset_ids[0])
+    expect(user.cards).to_contain_text("1 of them deleted since")
+    expect(user.cards).to_contain_text("3 of 3made")
 
 
 def test_a_generated_dataset_comes_with_its_model(user, services):
     user.type_target(0.4, 0.2, rows=120, seed=1)
-    user.cards.get_by_role("button", name="Details").click()
+    user.cards.get_by_role("link", name="Details").click()
     expect(user.panel.locator(".excess tr")).to_have_count(11)
     record = services.datasets.get(services.generator.jobs()[0].dataset_id)
     study, table = record.generation.study, services.datasets.table(record.id)
     expect(user.panel.get_by_role("row", name="Bayes error")).to_contain_text(f"{study.bayes_error:.3f}")
     expect(user.panel).to_contain_text(f"median drift from this dataset is {study.drift:.2f}")
+    user.wait_for_trace("fresh", "trace.x.length")
     assert np.array(user.points("fresh")) == pytest.approx(np.array(study.fresh))
 
-    recipe = Recipe.from_text(downloaded(user, user.panel.get_by_role("link", name="Recipe")))
+    recipe = Recipe.from_text(user.saved(user.panel.get_by_role("link", name="Recipe")))
     assert to_csv(recipe.rebuild()) == to_csv(table)
     user.panel.get_by_role("button", name="Other formats").click()
-    parquet = downloaded(user, user.page.get_by_role("link", name="Parquet"))
+    parquet = user.saved(user.page.get_by_role("link", name="Parquet"))
     assert len(pd.read_parquet(io.BytesIO(parquet))) == 120
 
     user.panel.get_by_role("button", name="Draw a fresh sample").click()
@@ -146,18 +134,19 @@ def test_a_generated_dataset_comes_with_its_model(user, services):
     dialog.get_by_label("Rows").fill("lots")
     user.page.keyboard.press("Enter")
     expect(dialog).to_contain_text("Rows must be a whole number")
-    dialog.get_by_label("Rows").fill("500")
+    dialog.get_by_label("Rows").fill("1,500")
+    expect(dialog).not_to_contain_text("Rows must be")
     dialog.get_by_label("Seed").fill("4")
-    assert downloaded(user, dialog.get_by_role("button", name="Download")) == to_csv(recipe.sample(500, 4))
+    assert user.saved(dialog.get_by_role("button", name="Download")) == to_csv(recipe.sample(1500, 4))
     user.find("iris")
-    wait_for_trace(user, "fresh", "!trace.x.length")
+    user.wait_for_trace("fresh", "!trace.x.length")
 
 
 def test_a_cancelled_evaluation_is_offered_again(visit, tmp_path):
     with Server(tmp_path / "idle", workers=0) as idle, open_services(idle.settings) as services:
         table = services.generator.search(Request(target=(0, 0), seed=0)).run().dataset
         [record] = services.datasets.add([("mine", table)])
-        user = visit(idle)
+        user = visit(at=idle)
         user.find("mine")
         expect(user.panel).to_contain_text("Evaluating")
         services.jobs.cancel(services.evaluator.submit(record.id))

@@ -1,18 +1,14 @@
-"""Moving between pages, and the Algorithms page."""
+"""The Algorithms page."""
 
-import csv
+import io
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from isgen.learners import ALGORITHMS
 from isgen.space.footprints.goodness import GoodRule
-
-
-def go(page, title):
-    page.get_by_role("navigation").get_by_role("link", name=title).click()
-    expect(page.locator("nav [aria-current=page]")).to_have_text(title)
 
 
 def expect_areas(page, study, rule, kind="good"):
@@ -21,46 +17,18 @@ def expect_areas(page, study, rule, kind="good"):
     expect(page.locator(".small-map figcaption span")).to_have_text(captions)
 
 
-def saved(page, label):
-    with page.expect_download() as download:
-        page.get_by_role("group", name="Export the footprints").get_by_text(label).click()
-    return download.value.path().read_bytes()
+def test_footprints_follow_the_controls_and_export(visit, services):
+    user, study = visit("/algorithms"), services.analysis.study()
+    page = user.page
 
+    def saved(label):
+        return user.saved(page.get_by_role("button", name=label))
 
-def test_pages_have_addresses_and_keep_their_state(visit, server):
-    user = visit(server)
-    page, asked = user.page, []
-    page.on("request", lambda request: asked.append(request.post_data or ""))
-    user.zoom_in((0.5, 0.5))
-    view = user.view()
-    page.evaluate("isgen.choose({threshold: 0.3})")
-    page.wait_for_timeout(300)
-    assert not any("maps-to-paint" in body or "space-list" in body for body in asked)
-
-    go(page, "Algorithms")
-    expect(page.locator("#footprint-maps")).to_contain_text("at most 0.30")
-    expect(page.locator("#instance-map")).to_be_hidden()
-    page.go_back()
-    expect(page.locator("#instance-map")).to_be_visible()
-    assert user.view() == pytest.approx(view)
-
-    page.go_forward()
-    page.reload()
-    expect(page.locator("#footprint-maps")).to_contain_text("at most 0.30")
-    expect(page).to_have_title("Algorithms · isgen")
-    page.goto(f"{server.url}/nowhere")
-    page.get_by_role("link", name="Open the map").press("Enter")
-    user.wait_for_map()
-
-
-def test_footprints_follow_the_controls_and_export(visit, server, services):
-    page, study = visit(server).page, services.analysis.study()
-    go(page, "Algorithms")
     expect(page.locator(".small-map a")).to_have_text(list(ALGORITHMS))
     expect_areas(page, study, GoodRule())
-    page.locator(".page[data-open]").get_by_role("slider").press("Home")
+    page.get_by_role("slider").press("Home")
     expect_areas(page, study, GoodRule(threshold=0))
-    page.locator(".page[data-open]").get_by_role("slider").press("End")
+    page.keyboard.press("End")  # The slider has kept the focus through its redraw.
     rule = GoodRule(threshold=0.6)
     expect_areas(page, study, rule)
     j48 = study.footprints(rule, "good")["J48"]
@@ -69,16 +37,19 @@ def test_footprints_follow_the_controls_and_export(visit, server, services):
     expect(cells.nth(4)).to_have_text(f"{j48.purity:.2f}")
     expect(page.locator("#footprint-scores .notice")).to_have_text(study.selector.feature_score.verdict)
 
-    assert list(csv.reader(saved(page, "CSV").decode().splitlines())) == list(
-        csv.reader(study.footprints_csv(rule).decode().splitlines())
-    )
-    assert set(ALGORITHMS) <= set(ElementTree.fromstring(saved(page, "SVG")).itertext())
-    assert saved(page, "PNG").startswith(b"\x89PNG")
+    table = pd.read_csv(io.BytesIO(saved("Save this table as CSV")), index_col="algorithm")
+    assert list(table.index) == list(ALGORITHMS)
+    assert table.loc["J48", ["good_area", "good_purity"]].tolist() == pytest.approx([j48.area, j48.purity])
+    assert table.mean_weighted_error.tolist() == pytest.approx(study.mean_errors.tolist())
+    assert saved("Outlines") == study.footprints_csv(rule)
+    for _ in range(2):
+        assert set(ALGORITHMS) <= set(ElementTree.fromstring(saved("SVG")).itertext())
+    assert saved("PNG").startswith(b"\x89PNG")
 
-    page.locator("#small-map-kind").get_by_text("Where best").click()
+    page.locator("aside").get_by_text("Where best").click()
     expect_areas(page, study, rule, "best")
-    page.locator("#small-map-kind").get_by_text("Where good").click()
+    page.locator("aside").get_by_text("Where good").click()
     expect_areas(page, study, rule)
     page.locator(".small-map").get_by_role("link", name="J48").click()
     expect(page.locator("#instance-map .tracebeneath-0 .js-fill")).to_be_visible()
-    expect(page.locator("#instance-map .legend")).to_contain_text("J48")
+    expect(user.legend).to_contain_text("J48")

@@ -22,8 +22,9 @@ def test_a_known_dataset_is_named_opened_and_imitated(user, services):
     panel.get_by_role("button", name="Make one like this").click()
     user.page.get_by_role("menuitem", name="At the same position").click()
     expect(user.cards.get_by_role("link", name="Download CSV")).to_be_visible()
+    expect(user.cards).to_contain_text("The position of iris")
     assert services.generator.jobs()[0].target == pytest.approx(iris.z, abs=0.05)
-    user.cards.get_by_role("button", name="Details").click()
+    user.cards.get_by_role("link", name="Details").click()
     expect(panel).to_contain_text("The model is iris")
     expect(panel.get_by_role("row", name="Boundary length")).to_contain_text(f"{iris.features['n1']:.3f}")
 
@@ -37,7 +38,7 @@ def test_the_first_way_to_imitate_is_a_lookalike_and_an_unsound_one_says_why(use
     expect(user.cards.locator(".notice")).to_contain_text("Not a sound table. It has only 60 rows")
     made, iris = services.generator.jobs()[0].dataset_id, services.datasets.named("iris").id
     assert services.datasets.table(made).attributes == services.datasets.table(iris).attributes
-    user.cards.get_by_role("button", name="Details").click()
+    user.cards.get_by_role("link", name="Details").click()
     expect(user.panel).to_contain_text("Not a sound table")
     expect(user.panel).to_contain_text("look-alike of iris")
 
@@ -50,24 +51,12 @@ def test_datasets_without_a_target_have_their_cards_and_panels(user, services):
         services.generator.submit(Request(**aim, rows=120, seed=0))
         user.page.get_by_role("tab", name="Generate").click()
         expect(user.cards.first).to_contain_text(title)
-        user.cards.first.get_by_role("button", name="Details").click()
+        user.cards.first.get_by_role("link", name="Details").click()
         expect(user.panel).to_contain_text(shown)
 
 
-def test_colouring_keeps_the_zoom_and_a_reload_keeps_colouring_and_selection(user):
-    user.zoom_in((0, 0))
-    view = user.view()
-    user.colour_by("Boundary length (N1)")
-    user.find("iris")
-    assert user.view() == pytest.approx(view)
-    user.page.reload()
-    expect(user.page.locator("#instance-map .cbtitle")).to_contain_text("N1")
-    expect(user.page.locator("#dataset h2")).to_have_text("iris")
-    expect(user.page.locator("#dataset h2")).to_be_visible()
-
-
-def test_a_dark_tablet_gets_equal_scales_and_a_working_switch(visit, server):
-    user = visit(server, color_scheme="dark", viewport={"width": 820, "height": 1100})
+def test_a_dark_tablet_gets_equal_scales_and_a_working_switch(visit):
+    user = visit(scheme="dark", size=(820, 1100))
     background = f"colour => {PLOT}.layout.plot_bgcolor === colour"
     user.page.wait_for_function(background, arg=DARK.background)
     (left, right, bottom, top), area = user.view(), user.area()
@@ -80,7 +69,10 @@ def test_a_dark_tablet_gets_equal_scales_and_a_working_switch(visit, server):
 
 
 def test_an_idle_page_only_takes_the_pulse(user):
+    def is_pulse(request):
+        return (request.post_data_json or {}).get("output") == "seen.data"
+
     for _ in range(2):
-        user.page.wait_for_event("requestfinished", lambda request: request.url.endswith("/pulse"))
-    assert user.page.wait_for_event("request").url.endswith("/pulse")
-    assert user.page.wait_for_event("request").url.endswith("/pulse")
+        user.page.wait_for_event("requestfinished", is_pulse)
+    assert is_pulse(user.page.wait_for_event("request"))
+    assert is_pulse(user.page.wait_for_event("request"))

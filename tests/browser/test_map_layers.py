@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import numpy as np
@@ -12,14 +13,10 @@ from tests.needs import reference
 FOOTPRINT = f"{PLOT}.data.find(trace => trace.uid === 'beneath-0')"
 
 
-def control(name):
-    return f".map-page .choice-{name} input:not([type=hidden])"
-
-
 def show_footprint(user, algorithm):
     user.open_tab("Layers")
-    user.choose("#footprint-algorithm", algorithm)
-    user.page.locator("#footprint-kind").get_by_text("Good").click()
+    user.choose("Footprints", f"{algorithm} is good")
+    user.page.keyboard.press("Escape")
     expect(user.legend).to_contain_text(f"{algorithm} is good")
 
 
@@ -34,9 +31,9 @@ def errors_of(services, algorithm, metric="weighted_error"):
 def test_colours_are_the_stored_errors_and_the_panel_ranks_them(user, services):
     iris = services.datasets.named("iris")
     user.colour_by("An algorithm's error", "weighted error")
-    user.choose("#first-algorithm", "QDA")
+    user.choose("Algorithm to colour by", "QDA")
     user.open_tab("Layers")
-    user.choose(control("metric"), "Plain error")
+    user.choose("Metric", "Plain error")
     expect(user.colour_title).to_contain_text("QDA, plain error")
     qda, bayes = errors_of(services, "QDA", "error"), errors_of(services, "NB", "error")
     known = {id_ for id_ in qda if services.datasets.get(id_).origin == "corpus"}
@@ -58,10 +55,10 @@ def test_colours_are_the_stored_errors_and_the_panel_ranks_them(user, services):
 
 def test_a_click_in_a_footprint_generates_and_the_dataset_takes_its_colour(user, services):
     user.colour_by("An algorithm's error", "weighted error")
-    user.choose("#first-algorithm", "J48")
+    user.choose("Algorithm to colour by", "J48")
     show_footprint(user, "RandF")
     user.page.get_by_role("switch", name="Include generated").first.uncheck(force=True)
-    user.page.locator(".map-page .slider.threshold").get_by_role("slider").press("ArrowRight")
+    user.page.get_by_role("slider").press("ArrowRight")
     found = services.analysis.study(population="real").footprints(GoodRule(threshold=0.21), "good")["RandF"]
     corners = [z1 for polygon in found.polygons for ring in (polygon.shell, *polygon.holes) for z1, _ in ring]
     user.page.wait_for_function(
@@ -84,11 +81,12 @@ def test_a_click_in_a_footprint_generates_and_the_dataset_takes_its_colour(user,
 def test_a_bare_point_has_a_recommendation_without_a_job(user, services):
     user.open_tab("Layers")
     user.page.get_by_role("switch", name="Include generated").first.uncheck(force=True)
+    expect(user.page).to_have_url(re.compile("generated=false"))
     user.open_tab("Generate")
     user.page.get_by_label("Target z1").fill("1")
     user.page.get_by_label("Target z2").fill("−1")
     first = services.analysis.study(population="real").selector.for_point((1, -1)).predictions[0]
-    expected = f"{first.algorithm}, predicted error {first.error:.3f} ± {first.spread:.3f}"
+    expected = f"{first.algorithm}, predicted weighted error {first.error:.3f} ± {first.spread:.3f}"
     expect(user.page.locator("#target-advice")).to_contain_text(expected)
     user.page.mouse.move(*user.pixel((0, 0)))
     expect(user.page.locator("#pointer-advice")).to_contain_text("±")
@@ -96,17 +94,16 @@ def test_a_bare_point_has_a_recommendation_without_a_job(user, services):
 
 
 def test_the_published_layer_is_fetched_opened_and_imitated(user, services, published_file, request):
-    fetch = user.page.locator("#published").get_by_role("button")
     user.open_tab("Layers")
-    fetch.click()
-    expect(user.page.locator("#published-status")).to_contain_text("isgen space import --published FILE")
+    user.press("Fetch the published table")
+    expect(user.message).to_contain_text("Cannot download")
+    expect(user.message).not_to_contain_text("isgen space")
     shutil.copy(reference("published_metadata.csv"), published_file)
     request.addfinalizer(published_file.unlink)
-    fetch.click()
+    user.press("Fetch the published table")
     expect(user.page.locator("#instance-map .legend2")).to_contain_text("no sizes, measured by other code")
-    request.addfinalizer(lambda: services.spaces.remove("published"))
 
-    user.choose(control("population"), "Published table")
+    user.choose("Datasets", "Published table")
     show_footprint(user, "J48")
     study = services.analysis.study(population="published")
     area = study.footprints(GoodRule(), "good")["J48"].area
@@ -122,29 +119,28 @@ def test_the_published_layer_is_fetched_opened_and_imitated(user, services, publ
     assert services.generator.jobs()[0].target == pytest.approx(study.z[row])
 
 
-def test_clicks_follow_the_chosen_space(user, services, request):
+def test_clicks_follow_the_chosen_space(user, services):
     expect(user.page.locator("#space-picker")).to_be_hidden()
     rows = np.random.default_rng(0).random((40, 4))
     lines = [f"<i>row {index},{','.join(map(str, row))}" for index, row in enumerate(rows)]
     table = "\n".join(["Instances,feature_rows,feature_b,feature_c,algo_mine", *lines])
     foreign, fitted = services.spaces.fit_file(table.encode(), "foreign"), services.spaces.fit_database()
-    request.addfinalizer(lambda: [services.spaces.remove(space.name) for space in (foreign, fitted)])
 
-    user.choose(control("space"), foreign.title)
+    user.choose("Space", foreign.title)
     expect(user.legend).to_have_text("Imported table")
     user.click_empty((0, 0))
     expect(user.page.locator("#view-only")).to_contain_text("for viewing only")
     user.colour_by("An algorithm's error", "mine, error")
-    user.find("<i>row 3")
+    user.find("<i>row 3", " (imported)")
     expect(user.panel.locator(".ranking")).to_contain_text(f"mine{rows[3, 3]:.3f}")
     assert services.generator.jobs() == []
 
-    user.choose(control("space"), fitted.title)
+    user.choose("Space", fitted.title)
     expect(user.legend).to_contain_text("Known")
     clicked = user.click_empty((0.2, 0.2))
     expect(user.cards).to_have_attribute("data-status", "reached")
     made = services.datasets.get(services.generator.jobs()[0].dataset_id)
     z = fitted.projection.position(np.array(list(made.features.values())))
     assert z == pytest.approx(clicked, abs=0.05)
-    user.cards.get_by_role("button", name="Details").click()
+    user.cards.get_by_role("link", name="Details").click()
     expect(user.panel.get_by_role("row", name="Position z1")).to_contain_text(f"{abs(z[0]):.3f}")

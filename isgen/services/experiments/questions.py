@@ -20,6 +20,7 @@ from isgen.store.questions.sql import sql_for
 from isgen.store.questions.terms import OPERATORS, PROPERTIES, Constraint, Measure, Question, View
 from isgen.store.schema.experiments import COLUMN_OF_SCORE
 from isgen.text import one_of
+from isgen.typed import typed_numbers
 
 IN_THE_PAGE = QueryLimits(rows=20_000)
 MOST_CONSTRAINTS = 6
@@ -126,11 +127,8 @@ def _constraints(asked: object, names: Collection[str]) -> tuple[Constraint, ...
 
 
 def _cuts(asked: object) -> tuple[float, ...]:
-    words = str(asked or "").replace(",", " ").split()
-    try:
-        cuts = sorted({float(word) for word in words})
-    except ValueError:
-        cuts = [math.nan]
-    if len(cuts) > 2 or not all(map(math.isfinite, cuts)):
-        raise InputError(f"Give one or two numbers to part the classes at, not {str(asked)[:40]!r}.")
-    return tuple(cuts)
+    cuts = typed_numbers(asked)
+    numbers = sorted({float(cut) for cut in cuts if isinstance(cut, int | float) and math.isfinite(cut)})
+    if len(cuts) > 2 or len(numbers) < len(set(cuts)):
+        raise InputError(f"Give one or two numbers to part the classes at. {str(asked)[:40]!r} is not that.")
+    return tuple(numbers)

@@ -1,25 +1,31 @@
 """What is on the map, for the page and for notebooks. Only what is asked for is read."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from isgen.experiments.metrics import Metric
-from isgen.plots import COLOURINGS, Colouring, MapPoint, Theme
+from isgen.plots import COLOURINGS, Colouring, Figure, MapPoint, Theme, map_figure
 from isgen.plots.by_performance import METRIC_WORDS, by_performance
 from isgen.plots.colourings import ByValue
 from isgen.plots.footprints import footprint_colour, outline
-from isgen.plots.style import Trace
-from isgen.services.services import Services
-from isgen.services.spaces.analysis import Population
+from isgen.plots.instance_map import FEATURE_TITLES
+from isgen.plots.style import Trace, shortened
+from isgen.services.datasets.datasets import Datasets
+from isgen.services.experiments.results import Results
+from isgen.services.spaces.analysis import Analysis, Population
 from isgen.services.spaces.map_points import column_key, stored_points, table_points
 from isgen.services.spaces.space_records import SpaceRecord
+from isgen.services.spaces.spaces import Spaces
 from isgen.space.footprints.footprint import Footprint
 from isgen.space.footprints.goodness import GoodRule
-from isgen.space.study import Kind, Study
+from isgen.space.study import KINDS, Kind, Study
 from isgen.store.experiments.records import ErrorTable
+from isgen.text import chosen
 
 OURS = ("all", "real")
+_SUMMARIES = ("best", "good")
 
 
 class MapQuestion(NamedTuple):
@@ -28,18 +34,37 @@ class MapQuestion(NamedTuple):
     metric: Metric
     rule: GoodRule
 
-    def study(self, services: Services) -> Study:
-        return services.analysis.study(space=self.space, population=self.population, metric=self.metric)
+
+class Colour(NamedTuple):
+    key: str
+    """That of a size or a feature, or error, difference, best or good."""
+    first: str = ""
+    second: str = ""
+    """The algorithms of an error or a difference."""
+
+
+class Outlined(NamedTuple):
+    """Names a footprint."""
+
+    algorithm: str
+    kind: Kind
+
+    @property
+    def spelt(self) -> str:
+        return self.algorithm if self.kind == "good" else f"{self.algorithm}:{self.kind}"
 
 
 @dataclass(frozen=True)
 class MapContent:
-    services: Services
     question: MapQuestion
+    analysis: Analysis
+    spaces: Spaces
+    datasets: Datasets
+    results: Results
 
     @cached_property
     def space(self) -> SpaceRecord:
-        return self.services.spaces.get(self.question.space)
+        return self.spaces.get(self.question.space)
 
     @property
     def metric(self) -> Metric:
@@ -57,8 +82,19 @@ class MapContent:
 
     @cached_property
     def points(self) -> list[MapPoint]:
-        analysis = self.services.analysis
-        return analysis.map_points.get(self.question, analysis.version, self._read_points)
+        return self.analysis.map_points.get(self.question, self.analysis.version, self._read_points)
+
+    def point(self, key: str) -> MapPoint | None:
+        """By its id, or else by its name. Our own dataset goes before a table's row of that name."""
+        named = (point for point in reversed(self.points) if point.name == key)
+        return next((point for point in self.points if str(point.id) == key), None) or next(named, None)
+
+    def study_of(self, point: MapPoint) -> Study:
+        """The population that a point belongs to, since different ones are never pooled."""
+        if point.origin == "published":
+            return self._study("published")
+        is_chosen = point.origin == "imported" or self.question.population in OURS
+        return self.study if is_chosen else self._study("all")
 
     def _read_points(self) -> list[MapPoint]:
         rule, points = self.question.rule, []
@@ -66,19 +102,20 @@ class MapContent:
             points += table_points(self.study, "imported", f"table:{self.space.name}", rule)
         if not self.space.measurable:
             return points
-        if self.services.spaces.has_published():
+        if self.spaces.has_published():
             published = table_points(self._study("published"), "published", "published", rule)
             comparable = self.metric == "weighted_error"
             points += published if comparable else [point._replace(performance=None) for point in published]
-        stored = self.services.datasets.points()
+        stored = self.datasets.points()
         return points + stored_points(
             stored, self.space.projection.project(stored.features), self._errors, rule
         )
 
-    @property
+    @cached_property
     def algorithms(self) -> list[str]:
-        ours = self._errors.algorithms if self.space.measurable else ()
-        return list(dict.fromkeys((*ours, *self.study.algorithms)))
+        ours = self.results.algorithms() if self.space.measurable else ()
+        theirs = () if self.question.population in OURS else self.study.algorithms
+        return list(dict.fromkeys((*ours, *theirs)))
 
     @property
     def values(self) -> dict[str, ByValue]:
@@ -89,25 +126,89 @@ class MapContent:
         columns = (ByValue(column_key(name), name, "Features", meaning) for name in self.space.feature_names)
         return {column.key: column for column in columns}
 
-    def colouring(self, key: str, pair: tuple[str, str] = ("", "")) -> Colouring:
-        """``key`` is one of the values, or error, difference, best or good. The first two read ``pair``."""
-        return self.values.get(key) or by_performance(
-            key, pair, self.metric_words, self.algorithms, self.points
-        )
+    def colour_named(self, wanted: object) -> Colour:
+        """None, a size, a feature, "best", "good", an algorithm, or two as a pair or as in "J48:KNN"."""
+        usual = Colour(next(iter(self.values)), *(self.algorithms[-1:] + self.algorithms[:1]))
+        if wanted is None:
+            return usual
+        if pair := self._pair(wanted):
+            first, second = pair
+            if second == "":
+                return usual._replace(key="error", first=self._algorithm(first))
+            return Colour("difference", self._algorithm(first), self._algorithm(second))
+        name = chosen(wanted, [*self._colour_keys, *self.algorithms], "colour")
+        if name in self._colour_keys:
+            return usual._replace(key=self._colour_keys[name])
+        return usual._replace(key="error", first=name)
+
+    def spelt(self, colour: Colour) -> str:
+        """The text that ``colour_named`` reads."""
+        if colour.key == "difference":
+            return f"{colour.first}:{colour.second}"
+        if colour.key == "error":
+            return colour.first + ":" * (colour.first in self._colour_keys)
+        return next(name for name, key in self._colour_keys.items() if key == colour.key)
+
+    def footprint_named(self, wanted: object) -> Outlined:
+        """An algorithm, for where it is good, or it and the kind as a pair or as in "J48:best"."""
+        name, kind = self._pair(wanted) or (wanted, "good")
+        return Outlined(self._algorithm(name), chosen(kind, KINDS, "kind of footprint"))
+
+    def figure(
+        self,
+        points: Sequence[MapPoint],
+        colour: Colour,
+        outlined: Sequence[Outlined],
+        theme: Theme,
+        *,
+        arrows: bool,
+    ) -> Figure:
+        beneath = [
+            trace for place, each in enumerate(outlined) for trace in self._outline(each, place, theme)
+        ]
+        own = {key: each.label for key, each in self.values.items()}
+        features: Mapping[str, str] = FEATURE_TITLES if self.space.measurable else own
+        return map_figure(points, self._colouring(colour), theme, beneath, features=features, arrows=arrows)
 
     def footprint(self, algorithm: str, kind: Kind) -> Footprint | None:
         """None where the datasets that count have no results of this algorithm."""
         return self.study.footprints(self.question.rule, kind).get(algorithm)
 
-    def outline(self, algorithm: str, kind: Kind, theme: Theme) -> list[Trace]:
-        found = self.footprint(algorithm, kind)
+    def _outline(self, outlined: Outlined, place: int, theme: Theme) -> list[Trace]:
+        found = self.footprint(*outlined)
         whose = ", published" if self.question.population == "published" else ""
-        name = f"{algorithm} is {kind}{whose}"
-        return outline(found, footprint_colour(kind, theme), name=name) if found else []
+        algorithm = shortened(self.algorithms, 30)[self.algorithms.index(outlined.algorithm)]
+        name = f"{algorithm} is {outlined.kind}{whose}"
+        return outline(found, footprint_colour(outlined.kind, theme, place), name=name) if found else []
+
+    def _colouring(self, colour: Colour) -> Colouring:
+        return self.values.get(colour.key) or by_performance(
+            colour.key, (colour.first, colour.second), self.metric_words, self.algorithms, self.points
+        )
+
+    @cached_property
+    def _colour_keys(self) -> dict[str, str]:
+        """By the names that users know: the columns of an imported table go by their own."""
+        names = list(self.values) if self.space.measurable else self.space.feature_names
+        keys: dict[str, str] = dict(zip(names, self.values, strict=True))
+        return keys | {key + "*" * (key in keys): key for key in _SUMMARIES}
+
+    def _pair(self, wanted: object) -> tuple[object, object] | None:
+        if isinstance(wanted, tuple | list) and len(wanted) == 2:
+            return wanted[0], wanted[1]
+        if not isinstance(wanted, str) or wanted in (*self._colour_keys, *self.algorithms):
+            return None
+        cuts = (len(name) for name in self.algorithms if wanted.casefold().startswith(name.casefold()))
+        return next(
+            ((wanted[:cut], wanted[cut + 1 :]) for cut in cuts if wanted[cut : cut + 1] in (":", ",")), None
+        )
+
+    def _algorithm(self, name: object) -> str:
+        return chosen(name, self.algorithms, "algorithm")
 
     @cached_property
     def _errors(self) -> ErrorTable:
-        return self.services.results.table(self.metric)
+        return self.results.table(self.metric)
 
     def _study(self, population: Population) -> Study:
-        return self.services.analysis.study(self.space.name, population, self.metric)
+        return self.analysis.study(self.space.name, population, self.metric)

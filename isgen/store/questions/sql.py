@@ -6,6 +6,7 @@ from textwrap import indent
 
 from isgen.errors import InputError
 from isgen.store.questions.terms import PROPERTIES, Constraint, Question, View
+from isgen.typed import typed_number
 
 COVERAGE = 0.9
 """A ranking leaves out an algorithm that has results on fewer of the datasets than this."""
@@ -196,12 +197,11 @@ def _name(name: str) -> str:
 
 
 def _number(constraint: Constraint) -> str:
-    try:
-        if math.isfinite(value := float(constraint.value)):
-            return repr(value).removesuffix(".0")
-    except ValueError:
-        pass
-    raise InputError(f"The constraint on {constraint.name} needs a number, not {constraint.value!r}.")
+    value = typed_number(constraint.value, whole=constraint.name.startswith("nr_"))
+    if isinstance(value, int | float) and math.isfinite(value):
+        return repr(float(value)).removesuffix(".0")
+    name = PROPERTIES.get(constraint.name, constraint.name)
+    raise InputError(f"The constraint on {name} needs a number, not {constraint.value!r}.")
 
 
 _WRITERS: dict[View, Callable[[Question], str]] = {

@@ -1,0 +1,100 @@
+"""The Algorithms page. Beside the shared choices, its address has the ``kind`` of footprint."""
+
+from dash import Dash, Input, Output, set_props
+from dash.development.base_component import Component
+
+from isgen.callbacks.actions import ADDRESS, hand_over, on_press, tell_ignored
+from isgen.callbacks.address import Query, in_browser
+from isgen.callbacks.choices import CHOICE_KEYS, EVIDENCE_KEYS, choices_in, content_in, theme_named
+from isgen.callbacks.live import follows
+from isgen.callbacks.page import THEME, Page
+from isgen.layouts.algorithms.page import algorithms_page, footprint_controls
+from isgen.layouts.algorithms.scores import footprint_rows, selector_summary
+from isgen.layouts.algorithms.small_maps import data_url, footprint_maps, meaning, nothing_to_draw
+from isgen.plots import LIGHT
+from isgen.plots.footprints import footprint_colour, small_maps
+from isgen.plots.small_maps import Frame, sheet_svg
+from isgen.services import Services
+from isgen.services.spaces.footprint_table import footprint_table_csv
+from isgen.services.spaces.map_content import MapContent
+from isgen.services.spaces.published import CAVEAT, CREDIT
+from isgen.space.study import KINDS, Kind
+from isgen.text import counted
+
+
+def register(app: Dash, services: Services) -> None:
+    page = Page("Algorithms", "/algorithms", algorithms_page)
+    view = page.reads(*CHOICE_KEYS, "kind")
+
+    @app.callback(Output("footprint-controls", "children"), view, follows("catalogue"))
+    def show_controls(text: object, _version: object) -> list[Component]:
+        query = Query(text)
+        controls = footprint_controls(choices_in(services, query), query.choice("kind", KINDS))
+        tell_ignored(query)
+        return controls
+
+    @app.callback(
+        Output("footprint-maps", "children"),
+        Output("footprints-drawn", "data"),
+        view,
+        THEME,
+        follows("results"),
+    )
+    def draw_maps(text: object, theme: object, _version: object) -> tuple[list[Component], object]:
+        query = Query(text)
+        content, kind = content_in(services, query), query.choice("kind", KINDS)
+        if not content.study.names:
+            return [nothing_to_draw()], text
+        notes = _provenance(services, content)
+        return footprint_maps(content.study, content.question.rule, kind, theme_named(theme), notes), text
+
+    # Cross-validation takes several times as long as the maps, so it follows them rather than competes.
+    @app.callback(Output("footprint-rows", "children"), Input("footprints-drawn", "data"))
+    def show_table(text: object) -> list[Component]:
+        content = content_in(services, Query(text))
+        return footprint_rows(content.study, content.question.rule) if content.study.names else []
+
+    @app.callback(Output("selector-summary", "children"), page.reads(*EVIDENCE_KEYS), follows("results"))
+    def show_selector(text: object, _version: object) -> list[Component]:
+        content = content_in(services, Query(text))
+        return selector_summary(content.study.selector, content.metric_words)
+
+    @on_press(app, "export-footprints", ADDRESS)
+    def export(what: object, address: object) -> None:
+        query = Query(address)
+        content, kind = content_in(services, query), query.choice("kind", KINDS)
+        study, rule = content.study, content.question.rule
+        match what:
+            case "table":
+                hand_over(footprint_table_csv(study, rule, content.metric_words), "footprint-table.csv")
+            case "outlines":
+                hand_over(study.footprints_csv(rule), "footprint-outlines.csv")
+            case "svg":
+                hand_over(_sheet(services, content, kind).encode(), f"footprints-{kind}.svg")
+            case "png":
+                picture = {"svg": data_url(_sheet(services, content, kind)), "name": f"footprints-{kind}.png"}
+                set_props("picture", {"data": picture})
+
+    in_browser(app, "savePng", Input("picture", "data"), prevent_initial_call=True)
+
+
+def _sheet(services: Services, content: MapContent, kind: Kind) -> str:
+    study, rule = content.study, content.question.rule
+    notes = [meaning(study, rule, kind), *_provenance(services, content)]
+    maps = small_maps(study, rule, kind)
+    return sheet_svg(maps, Frame.around(study.z), kind, notes, footprint_colour(kind, LIGHT), LIGHT)
+
+
+def _provenance(services: Services, content: MapContent) -> list[str]:
+    population = content.question.population
+    where = f"Space: {content.space.title}. {counted(len(content.study.names), 'dataset')}"
+    if population == "published":
+        return [f"{where} of the published table.", f"By {CREDIT}.", CAVEAT]
+    if population == "table":
+        return [f"{where} of the imported table, with its own errors."]
+    generated = "with" if population == "all" else "without"
+    notes = [f"{where}, {generated} generated ones. Metric: {content.metric_words}."]
+    added = services.algorithms.added()
+    if external := [name for name, each in added.items() if each.learner.origin == "external"]:
+        notes.append(f"External, run elsewhere and imported: {', '.join(external)}.")
+    return notes

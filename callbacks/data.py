@@ -1,0 +1,138 @@
+"""The Data page. Its address lists the waiting files, and holds what the user has corrected in each."""
+
+from contextlib import suppress
+
+from dash import Dash, Input, Output
+from dash.development.base_component import Component
+
+from isgen.callbacks.actions import ADDRESS, on_press, tell
+from isgen.callbacks.address import Query, change_view, stored_id
+from isgen.callbacks.figure_cache import FigureCache
+from isgen.callbacks.live import follows
+from isgen.callbacks.page import Page
+from isgen.callbacks.uploads import arrivals
+from isgen.data import Reading, ReadOptions, inspect, read_file, table_name
+from isgen.data.reader.limits import UPLOADED
+from isgen.data.reader.options import OVERRIDES
+from isgen.errors import InputError, IsgenError
+from isgen.layouts.data.added import AddedDataset, added_datasets, upload_rows
+from isgen.layouts.data.page import WaitingFile, data_page, file_list
+from isgen.layouts.data.preview import summary, upload_preview
+from isgen.services import NotFoundError, Services
+from isgen.services.datasets.staging import Staging
+from isgen.text import one_of
+
+LISTED = 30
+_OPTIONS = ("separator", "decimal", "encoding", "sheet", "class_column")
+
+
+def register(app: Dash, services: Services, staging: Staging, cache: FigureCache) -> None:
+    page = Page("Your data", "/data", data_page)
+    _register_preview(app, services, staging, cache, page)
+    _register_buttons(app, services, staging)
+    _register_added(app, services)
+
+
+def read_options(query: Query, key: str) -> ReadOptions:
+    given: dict[str, object] = {name: query.get(f"{key}.{name}") for name in _OPTIONS}
+    given["header"] = {"True": True, "False": False}.get(query.get(f"{key}.header") or "")
+    prefix = f"{key}.column."
+    kinds = {name.removeprefix(prefix): query.get(name) for name in query if name.startswith(prefix)}
+    kinds.pop(str(given["class_column"]), None)
+    return ReadOptions.from_json(
+        given | {kind: [name for name in kinds if kinds[name] == kind] for kind in OVERRIDES}
+    )
+
+
+def _register_preview(
+    app: Dash, services: Services, staging: Staging, cache: FigureCache, page: Page
+) -> None:
+    def read(key: str, options: ReadOptions) -> Reading:
+        name, content = staging.get(key)
+        return inspect(content, name, options)
+
+    def listed(reading: Reading) -> WaitingFile:
+        return WaitingFile(reading.name, summary(reading), ready=reading.dataset is not None)
+
+    def waiting(key: str, options: ReadOptions) -> WaitingFile:
+        return WaitingFile(*cache.get(("file", key, repr(options)), lambda: listed(read(key, options))))
+
+    @app.callback(Output("upload-list", "children"), Output("upload-preview", "children"), page.reads())
+    def show_files(text: object) -> tuple[list[Component], list[Component]]:
+        query = Query(text)
+        keys = [key for key in query.every("file") if staging.has(key)]
+        if not keys:
+            return [], []
+        shown = one_of(keys, query.get("show"))
+        options = read_options(query, shown)
+        reading = read(shown, options)
+        files = {
+            key: listed(reading) if key == shown else waiting(key, read_options(query, key)) for key in keys
+        }
+        twin = services.datasets.added_as(reading.dataset) if reading.dataset else None
+        return file_list(files, shown), upload_preview(shown, reading, options, twin)
+
+    @app.callback(Input("uploaded-tables", "data"), ADDRESS, prevent_initial_call=True)
+    def take_files(uploaded: object, address: object) -> None:
+        keys, refusals = [], []
+        for arrival in arrivals(uploaded):
+            try:
+                keys.append(arrival.staged_key(UPLOADED.file_bytes))
+            except InputError as error:
+                refusals.append(str(error))
+        if refusals:
+            tell(" ".join(refusals), "bad")
+        if keys:
+            change_view(file=[*Query(address).every("file"), *keys], show=keys[0])
+
+
+def _register_buttons(app: Dash, services: Services, staging: Staging) -> None:
+    def forget(query: Query, keys: list[str]) -> None:
+        for key in keys:
+            staging.discard(key)
+        corrections = {name: None for name in query if name.partition(".")[0] in keys}
+        change_view(file=[key for key in query.every("file") if staging.has(key)], show=None, **corrections)
+
+    @on_press(app, "add-tables", ADDRESS)
+    def add(keys: object, address: object) -> None:
+        """A file that cannot be added stays in the list, to be tried again."""
+        query, done, remarks = Query(address), [], []
+        for key in str(keys).split():
+            name, content = staging.get(key)
+            try:
+                table = read_file(content, read_options(query, key))
+                if twin := services.datasets.added_as(table):
+                    remarks.append(f"{name} is on the map already, as {twin.name}.")
+                else:
+                    services.uploads.submit(table_name(name), table)
+                done.append(key)
+            except IsgenError as error:
+                remarks.append(f"{name} was not added. {error}")
+            forget(query, done)
+        if remarks:
+            tell(" ".join(remarks), "warn")
+
+    on_press(app, "discard", ADDRESS)(lambda key, address: forget(Query(address), [str(key)]))
+    on_press(app, "withdraw")(lambda job_id: services.uploads.withdraw(stored_id(job_id)))
+
+
+def _register_added(app: Dash, services: Services) -> None:
+    def placed(dataset_id: int) -> AddedDataset:
+        record = services.datasets.get(dataset_id)
+        neighbours, results = services.datasets.neighbours(record.id), services.results.of_dataset(record.id)
+        return AddedDataset(record, neighbours, services.analysis.recommended(record.features), results)
+
+    @app.callback(Output("upload-jobs", "children"), follows("jobs"), follows("progress"))
+    def show_uploads(*_versions: object) -> list[Component]:
+        return upload_rows(services.uploads.recent())
+
+    @app.callback(Output("added-datasets", "children"), follows("results"), follows("evaluations"))
+    def show_added(*_versions: object) -> list[Component]:
+        points, shown = services.datasets.points(), []
+        ids = [
+            did for did, origin in zip(points.ids.tolist(), points.origins, strict=True) if origin == "added"
+        ]
+        for dataset_id in reversed(ids[-LISTED:]):
+            with suppress(NotFoundError):
+                shown.append(placed(dataset_id))
+        return added_datasets(shown, len(ids))

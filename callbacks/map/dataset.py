@@ -1,0 +1,138 @@
+"""The open dataset's panel, and its buttons."""
+
+import secrets
+from typing import Any
+
+import numpy as np
+from dash import Dash, Input, Output, State, ctx, set_props
+from dash.development.base_component import Component
+from dash.exceptions import PreventUpdate
+
+from isgen.callbacks.actions import ask, clear_on_change, close_dialog, hand_over, on_press
+from isgen.callbacks.address import Query, stored_id
+from isgen.callbacks.choices import CHOICE_KEYS, content_in, theme_named
+from isgen.callbacks.figure_cache import FigureCache
+from isgen.callbacks.live import follows
+from isgen.callbacks.map.orders import model_of
+from isgen.callbacks.page import THEME, Page
+from isgen.data import format_named
+from isgen.errors import InputError, IsgenError
+from isgen.features import FEATURE_KEYS
+from isgen.layouts.map.dataset_features import compared_features, own_features
+from isgen.layouts.map.dataset_model import model_sections, sample_form
+from isgen.layouts.map.dataset_panel import (
+    Preview,
+    dataset_panel,
+    deletion_question,
+    neighbours_section,
+    not_on_this_map,
+    nothing_selected,
+    preview_of,
+    row_panel,
+)
+from isgen.layouts.map.dataset_ranking import results_section, row_results_section
+from isgen.layouts.map.marks import Marks
+from isgen.layouts.map.recommendation import advice
+from isgen.layouts.parts import page_words, section
+from isgen.plots import MapPoint, Theme
+from isgen.services import DatasetRecord, NotFoundError, Services
+from isgen.services.spaces.map_content import MapContent
+from isgen.text import file_stem
+from isgen.typed import typed_number
+
+_GONE = "This dataset is not here. It may have been deleted."
+
+
+def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> None:
+    def preview(record: DatasetRecord, theme: Theme) -> Preview | str:
+        try:
+            key = ("preview", record.id, record.content_hash, theme.name)
+            return cache.get(key, lambda: preview_of(services.datasets.table(record.id), theme))
+        except IsgenError as error:
+            return str(error)
+
+    def stored_panel(content: MapContent, point: MapPoint, theme: Theme) -> tuple[Component, Marks]:
+        space = services.spaces.measurable(content.space.name)
+        record = services.datasets.get(stored_id(point.id), space)
+        made, results = record.generation, services.results.of_dataset(record.id)
+        findings = [
+            results_section(results, content.metric, point.performance.good if point.performance else ()),
+            *model_sections(record, results),
+            _recommended(content, point),
+            neighbours_section(services.datasets.neighbours(record.id, space)),
+            compared_features(record, point, space.name, model_of(services, made.request) if made else None),
+        ]
+        marks = {"selection": [point.z], "fresh": made.study.fresh if made and made.study else ()}
+        return dataset_panel(record, point.z, preview(record, theme), findings), {space.name: marks}
+
+    @app.callback(
+        Output("dataset", "children"),
+        Output("selection-marks", "data"),
+        page.reads(*CHOICE_KEYS, "dataset"),
+        THEME,
+        follows("results"),
+        follows("evaluations"),
+    )
+    def show_dataset(text: object, theme: object, *_versions: object) -> tuple[Component, Marks]:
+        query = Query(text)
+        if (key := query.get("dataset")) is None:
+            if str(ctx.triggered_id).endswith("-version"):
+                raise PreventUpdate
+            return nothing_selected(), {}
+        content = content_in(services, query)
+        if (point := content.point(key)) is None:
+            return nothing_selected(_GONE) if content.space.measurable else not_on_this_map(), {}
+        if isinstance(point.id, str):
+            findings = [row_results_section(point), _recommended(content, point), own_features(point)]
+            panel = row_panel(point, findings, can_imitate=content.space.measurable)
+            return panel, {content.space.name: {"selection": [point.z]}}
+        try:
+            return stored_panel(content, point, theme_named(theme))
+        except NotFoundError:
+            return nothing_selected(_GONE), {}
+
+    _register_buttons(app, services)
+
+
+def _recommended(content: MapContent, point: MapPoint) -> Component:
+    study = content.study_of(point)
+    values = [point.values[key] for key in FEATURE_KEYS] if study.measurable else list(point.values.values())
+    found = study.selector.for_features(np.array(values)) if study.selector else None
+    learnt_from = study.ids is None or point.id in study.ids
+    basis = f"From the datasets with the nearest features{', this one included' * learnt_from}."
+    metric = content.metric_words if study is content.study else "weighted error"
+    return section("Recommendation", advice(found, metric, basis))
+
+
+def _register_buttons(app: Dash, services: Services) -> None:
+    def record(dataset_id: object) -> DatasetRecord:
+        return services.datasets.get(stored_id(dataset_id))
+
+    @on_press(app, "evaluate")
+    def evaluate(dataset_id: object) -> None:
+        services.evaluator.submit(stored_id(dataset_id))
+
+    @on_press(app, "delete")
+    def delete(dataset_id: object) -> None:
+        close_dialog()
+        services.datasets.remove(stored_id(dataset_id))
+
+    @on_press(app, "sample", *(State(f"sample-{name}", "value") for name in ("rows", "seed", "format")))
+    def download_sample(dataset_id: object, *typed: object) -> None:
+        try:
+            rows, seed = (typed_number(each, whole=True) for each in typed[:2])
+            given: dict[str, Any] = {"rows": rows, "seed": secrets.randbits(32) if seed is None else seed}
+            table, chosen = (
+                services.recipes.sample(stored_id(dataset_id), **given),
+                format_named(str(typed[2])),
+            )
+        except InputError as error:
+            set_props("sample-refusal", {"children": page_words(str(error))})
+            return
+        name = file_stem(f"{record(dataset_id).name}-seed-{given['seed']}")
+        hand_over(chosen.write(table), name + chosen.suffix)
+        close_dialog()
+
+    on_press(app, "ask-delete")(lambda on: ask("Delete this dataset?", deletion_question(record(on))))
+    on_press(app, "ask-sample")(lambda on: ask("Draw a fresh sample", sample_form(record(on))))
+    clear_on_change(app, "sample-refusal", Input("sample-rows", "value"), Input("sample-seed", "value"))

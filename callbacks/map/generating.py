@@ -1,0 +1,153 @@
+"""Starting a search: by a click on the map, from the form, or from an open dataset."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from uuid import uuid4
+
+from dash import Dash, Input, Output, State, ctx, set_props
+
+from isgen.arrays import Point
+from isgen.callbacks.actions import ADDRESS, on_press
+from isgen.callbacks.address import Query, change_view, in_browser, stored_id
+from isgen.callbacks.choices import content_in
+from isgen.callbacks.live import watch_closely
+from isgen.callbacks.map.form import FIELDS, view_only_reason
+from isgen.callbacks.map.orders import FRACTIONAL, TARGET_FIELDS, Form, lasso_in, request_settings, target_of
+from isgen.errors import InputError
+from isgen.features import FEATURE_KEYS
+from isgen.generator import Request, Series
+from isgen.layouts.map.aims import AIMS
+from isgen.layouts.map.form import CHALLENGES, TYPED
+from isgen.layouts.parts import page_words
+from isgen.services import Services
+from isgen.services.spaces.map_content import MapContent
+from isgen.typed import typed_number, typed_numbers
+
+_TYPED_FIELDS = (
+    "gap-count",
+    "series-values",
+    *(f"setting-{name}" for name in TYPED),
+    *(field for pair in TARGET_FIELDS.values() for field in pair),
+)
+_FORM = [State(field, "value") for field in FIELDS]
+
+
+def register(app: Dash, services: Services) -> None:
+    @app.callback(
+        Input("clicks", "data"),
+        ADDRESS,
+        State("hint-seen", "data"),
+        *_FORM,
+        running=[(Output("submitting", "data"), True, False)],
+        prevent_initial_call=True,
+    )
+    def generate_at_clicks(clicks: Any, address: object, hint_seen: object, *values: object) -> None:
+        if not clicks:
+            return
+        query, form = Query(address), dict(zip(FIELDS, values, strict=True))
+        with _ordering(services, query) as content:
+            if clicks["space"] != content.space.name:
+                raise InputError("The map was changing to another space. Click again.")
+            for spot in clicks["spots"]:
+                _submit(services, content, query, form, target_of(spot))
+            for field in TARGET_FIELDS.get(query.choice("aim", AIMS), ()):
+                if form[field]:
+                    set_props(field, {"value": ""})
+            if not hint_seen:
+                set_props("hint-seen", {"data": True})
+
+    presses = [Input(f"{aim}-submit", "n_clicks") for aim in AIMS]
+    presses += [Input(field, "n_submit") for field in _TYPED_FIELDS]
+
+    @app.callback(*presses, ADDRESS, *_FORM, prevent_initial_call=True)
+    def generate_as_typed(*values: object) -> None:
+        if not any(each["value"] for each in ctx.triggered):
+            return
+        address, *fields = values[len(presses) :]
+        query, form = Query(address), dict(zip(FIELDS, fields, strict=True))
+        aim = query.choice("aim", AIMS)
+        with _ordering(services, query) as content:
+            if aim == "gaps":
+                _reveal(_fill_gaps(services, content, query, form))
+            else:
+                target = target_of([form[field] for field in TARGET_FIELDS[aim]])
+                _reveal(_submit(services, content, query, form, target))
+
+    @on_press(app, "like", ADDRESS, *_FORM)
+    def generate_like(wanted: object, address: object, *values: object) -> None:
+        match, _, key = str(wanted).partition(" ")
+        with _ordering(services, Query(address)) as content:
+            _imitate(services, content, key, match, request_settings(dict(zip(FIELDS, values, strict=True))))
+
+    in_browser(app, "sendClicks", Input("submitting", "data"))
+
+
+@contextmanager
+def _ordering(services: Services, query: Query) -> Iterator[MapContent]:
+    """Opens the tab that shows the new card, or the refusal."""
+    if query.get("tab") not in (None, "generate") or query.get("dataset"):
+        change_view(tab="generate")
+    content = content_in(services, query)
+    try:
+        if reason := view_only_reason(content.space):
+            raise InputError(reason)
+        yield content
+    except InputError as error:
+        refusal = page_words(str(error)) if content.space.measurable else None  # The form says so already.
+        set_props("refusal", {"children": refusal})
+    else:
+        set_props("refusal", {"children": None})
+        if query.get("move"):
+            change_view(tab="generate", move=None)
+    watch_closely()
+
+
+def _submit(services: Services, content: MapContent, query: Query, form: Form, target: object) -> list[Point]:
+    """Queue one job for the chosen aim, and return its target if it has one."""
+    aim, settings = query.choice("aim", AIMS), request_settings(form) | {"space": content.space.name}
+    settings |= {} if target is None else {"target": target}
+    if aim == "series":
+        varied = str(form["varied"])
+        series = Series.of(
+            varied, typed_numbers(form["series-values"], whole=varied not in FRACTIONAL), settings
+        )
+        services.series.submit(series)
+        return list(filter(None, [series.request.target]))
+    if aim == "duel":
+        settings |= {"favour": form["favoured"], "over": form["rival"]}
+    elif target is None and (query.get("move") or not settings.keys() & CHALLENGES):
+        raise InputError("Type both z1 and z2, or click a spot on the map.")
+    elif moved := query.get("move"):
+        return _imitate(services, content, moved, "table", settings)
+    request = Request.from_json(settings)
+    services.generator.submit(request)
+    return list(filter(None, [request.target]))
+
+
+def _imitate(
+    services: Services, content: MapContent, key: str, match: str, settings: dict[str, Any]
+) -> list[Point]:
+    if (model := content.point(key)) is None:
+        raise InputError("The dataset to imitate is no longer on this map.")
+    aims: dict[str, dict[str, object]] = {
+        "table": {"original": model.name},
+        "position": {"target": model.z},
+        "features": {"features": {feature: model.values[feature] for feature in FEATURE_KEYS}},
+    }
+    request = Request.from_json(settings | aims.get(match, {}) | {"space": content.space.name})
+    original = services.datasets.table(stored_id(model.id)) if match == "table" else None
+    services.generator.submit(request, original)
+    return list(filter(None, [request.target]))
+
+
+def _fill_gaps(services: Services, content: MapContent, query: Query, form: Form) -> Sequence[Point]:
+    count: Any = typed_number(form["gap-count"], whole=True)  # The service checks it, and the lasso.
+    request = Request(target=(0, 0), space=content.space.name, **request_settings(form))
+    return services.gaps.get(services.gaps.submit(request, count, lasso_in(query) or None)).waiting
+
+
+def _reveal(targets: Sequence[Point]) -> None:
+    """Widen the view, if need be, to where the work will happen."""
+    if targets:
+        set_props("reveal", {"data": {"points": targets, "serial": uuid4().hex}})

@@ -1,0 +1,72 @@
+"""The cards of searches, batches and series, and their marks on the map."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from dash import Dash, Output, State, no_update
+from dash.development.base_component import Component
+
+from isgen.callbacks.actions import on_press
+from isgen.callbacks.address import stored_id
+from isgen.callbacks.choices import theme_named
+from isgen.callbacks.live import HOLD_PULSE, follows
+from isgen.callbacks.map.orders import model_of
+from isgen.callbacks.map.patches import list_update
+from isgen.callbacks.page import THEME
+from isgen.layouts.map.batch_card import batch_card, batch_version
+from isgen.layouts.map.job_card import card_version, job_card, unlisted_notice, workers_notice
+from isgen.layouts.map.marks import search_marks
+from isgen.layouts.map.series_card import series_card, series_version
+from isgen.plots import Theme
+from isgen.services import GenerateJob, NotFoundError, SeriesJob, Services
+
+
+def register(app: Dash, services: Services) -> None:
+    def draw_search(job: GenerateJob) -> Component:
+        result, model = None, model_of(services, job.request)
+        with suppress(NotFoundError):
+            result = None if job.dataset_id is None else services.datasets.get(job.dataset_id)
+        return job_card(job, result, model.name if model else None)
+
+    def draw_series(job: SeriesJob, theme: Theme) -> Component:
+        return series_card(job, services.series.errors(job.id), theme)
+
+    @app.callback(
+        Output("jobs", "children"),
+        Output("card-versions", "data"),
+        Output("searches-marks", "data"),
+        Output("workers-notice", "children"),
+        THEME,
+        follows("jobs"),
+        follows("progress"),
+        follows("names"),
+        State("card-versions", "data"),
+        running=[HOLD_PULSE],
+    )
+    def show_jobs(
+        scheme: object, _jobs: object, _progress: object, _names: object, shown: object
+    ) -> tuple[object, ...]:
+        searches, batches, series = (
+            services.generator.jobs(),
+            services.gaps.batches(),
+            services.series.recent(),
+        )
+        theme = theme_named(scheme)
+        listed: list[tuple[int, str, Callable[[], Component]]] = [
+            *((job.id, card_version(job), partial(draw_search, job)) for job in searches),
+            *((batch.id, batch_version(batch), partial(batch_card, batch)) for batch in batches),
+            *((job.id, series_version(job, theme), partial(draw_series, job, theme)) for job in series),
+        ]
+        cards = {version: draw for _, version, draw in sorted(listed, key=lambda each: -each[0])}
+        notices = [workers_notice(services.jobs.workers()), unlisted_notice(services.generator.unlisted())]
+        if list(cards) == shown:
+            return no_update, no_update, no_update, notices
+        patch = list_update(shown, cards, lambda draw: draw())
+        return patch, list(cards), search_marks([*searches, *series], batches), notices
+
+    @on_press(app, "cancel")
+    def cancel(job_id: object) -> None:
+        services.jobs.cancel(stored_id(job_id))
+
+    on_press(app, "dismiss")(lambda job_id: services.jobs.dismiss(stored_id(job_id)))

@@ -1,0 +1,101 @@
+"""The Spaces page. Its key ``show`` names the space that it describes, and ``space`` the one on the map."""
+
+from pathlib import PurePath
+
+from dash import Dash, Input, Output
+from dash.development.base_component import Component
+
+from isgen.callbacks.actions import ADDRESS, ask, close_dialog, hand_over, on_press, refresh, tell
+from isgen.callbacks.address import Query, change_view
+from isgen.callbacks.live import follows
+from isgen.callbacks.page import Page
+from isgen.callbacks.uploads import arrivals
+from isgen.errors import IsgenError
+from isgen.layouts.spaces.detail import export_offer, published_detail, removal_question, space_detail
+from isgen.layouts.spaces.page import MOST_UPLOAD_BYTES, published_section, space_list, spaces_page
+from isgen.services import Services
+from isgen.services.datasets.staging import Staging
+from isgen.services.spaces.published import is_published
+from isgen.services.spaces.space_records import SpaceRecord
+from isgen.services.spaces.spaces import PUBLISHED
+from isgen.text import counted, one_of
+
+_FITTING = [(Output("fitting", "hidden"), False, True)]
+
+
+def register(app: Dash, services: Services, staging: Staging) -> None:
+    page = Page("Spaces", "/spaces", spaces_page)
+
+    @app.callback(
+        Output("space-list", "children"),
+        Output("space-detail", "children"),
+        Output("published-offer", "children"),
+        page.reads("space", "show"),
+        follows("catalogue"),
+    )
+    def show_spaces(text: object, _version: object) -> tuple[list[Component], ...]:
+        query, published = Query(text), services.spaces.has_published()
+        spaces = {space.name: space for space in services.spaces.list()}
+        on_map = query.choice("space", spaces)
+        shown = one_of([on_map, *spaces, *[PUBLISHED] * published], query.get("show"))
+        if shown == PUBLISHED:
+            study = services.analysis.study(population="published")
+            detail = published_detail(study, services.spaces.identity(shown))
+        else:
+            removable = spaces[shown].origin != "paper"
+            detail = space_detail(spaces[shown], services.spaces.identity(shown) if removable else None)
+        listed = space_list(list(spaces.values()), published=published, shown=shown, on_map=on_map)
+        return listed, detail, [] if published else published_section()
+
+    @app.callback(Output("metadata-export", "children"), follows("results"))
+    def offer_export(_version: object) -> list[Component]:
+        try:
+            return export_offer(services.spaces.export())
+        except IsgenError as error:
+            return export_offer(str(error))
+
+    on_press(app, "export-metadata")(lambda _on: hand_over(services.spaces.export().content, "metadata.csv"))
+    _register_adding(app, services, staging)
+    _register_removing(app, services)
+
+
+def _register_adding(app: Dash, services: Services, staging: Staging) -> None:
+    def announce(space: SpaceRecord) -> None:
+        tell(f"Fitted {space.name} to {counted(space.instances, 'dataset')}.")
+        change_view(show=space.name)
+
+    def add_published(content: bytes | None = None) -> None:
+        tell(f"Added the paper's {counted(services.spaces.import_published(content), 'dataset')} as a layer.")
+
+    @app.callback(Input("uploaded-metadata", "data"), running=_FITTING, prevent_initial_call=True)
+    def take_file(uploaded: object) -> None:
+        for arrival in arrivals(uploaded):
+            key = arrival.staged_key(MOST_UPLOAD_BYTES)
+            name, content = staging.get(key)
+            staging.discard(key)
+            if is_published(content):
+                add_published(content)
+                change_view(show=PUBLISHED)
+            else:
+                announce(services.spaces.fit_file(content, PurePath(name).stem))
+            refresh()
+
+    on_press(app, "fit-database", running=_FITTING)(lambda _on: announce(services.spaces.fit_database()))
+    on_press(app, "fetch-published")(lambda _on: add_published())
+
+
+def _register_removing(app: Dash, services: Services) -> None:
+    @on_press(app, "ask-remove-space")
+    def ask_to_remove(named: object) -> None:
+        identity, _, name = str(named).partition(" ")
+        ask("Remove this?", removal_question(name, identity))
+
+    @on_press(app, "remove-space", ADDRESS)
+    def remove(named: object, address: object) -> None:
+        identity, _, name = str(named).partition(" ")
+        close_dialog()
+        services.spaces.remove(name, identity)
+        query = Query(address)
+        gone = [key for key in ("show", "space", "population") if query.get(key) == name]
+        change_view(**dict.fromkeys([*gone, "population"] if "space" in gone else gone))
+        tell(f"Removed {name}.")

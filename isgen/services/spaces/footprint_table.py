@@ -1,0 +1,57 @@
+"""The figures of every algorithm's footprints, as one table."""
+
+import math
+from typing import NamedTuple
+
+from isgen.data.csv_writer import write_csv
+from isgen.space.footprints.footprint import Footprint
+from isgen.space.footprints.goodness import GoodRule
+from isgen.space.study import KINDS, Study
+
+
+class FootprintMeasures(NamedTuple):
+    """An empty footprint has an area of 0 and nothing else."""
+
+    area: float
+    density: float | None = None
+    purity: float | None = None
+    validated_purity: float | None = None
+
+
+class FootprintRow(NamedTuple):
+    algorithm: str
+    mean_error: float | None
+    failed_runs: int
+    measures: list[FootprintMeasures]
+    """One for each of ``KINDS``."""
+
+
+def footprint_table(study: Study, rule: GoodRule) -> list[FootprintRow]:
+    found = [(study.footprints(rule, kind), study.validated_purity(rule, kind)) for kind in KINDS]
+    runs = zip(study.algorithms, study.mean_errors.tolist(), study.failed.sum(axis=0).tolist(), strict=True)
+    return [
+        FootprintRow(
+            name,
+            None if math.isnan(mean) else mean,
+            failed,
+            [_measures(shapes[name], purities[name]) for shapes, purities in found],
+        )
+        for name, mean, failed in runs
+    ]
+
+
+def footprint_table_csv(study: Study, rule: GoodRule, metric: str) -> bytes:
+    """``metric`` names the error, in words."""
+    measures = [f"{kind}_{name}" for kind in KINDS for name in FootprintMeasures._fields]
+    head = ["algorithm", f"mean_{metric.replace(' ', '_')}", "failed_runs", *measures]
+    rows = (
+        [*row[:3], *(value for each in row.measures for value in each)]
+        for row in footprint_table(study, rule)
+    )
+    return write_csv([head, *rows])
+
+
+def _measures(footprint: Footprint, validated: float | None) -> FootprintMeasures:
+    if footprint.empty:
+        return FootprintMeasures(0.0)
+    return FootprintMeasures(footprint.area, footprint.density, footprint.purity, validated)

@@ -1,0 +1,1 @@
+"""The Algorithms page: every algorithm's footprint, side by side."""

@@ -1,0 +1,82 @@
+"""A small map for each algorithm."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+
+from dash import html
+from dash.development.base_component import Component
+
+from isgen.layouts.controls import button, view_link
+from isgen.layouts.parts import attributes, empty_state, icon, plain_div, small_print
+from isgen.plots import Theme
+from isgen.plots.footprints import footprint_colour, small_maps
+from isgen.plots.small_maps import Frame, SmallMap, key_svg, small_map_svg
+from isgen.services.spaces.map_content import Outlined
+from isgen.space.footprints.goodness import SHARE_OF_BASELINE, GoodRule
+from isgen.space.study import Kind, Study
+
+_EXPORTS = {"outlines": "Outlines", "svg": "SVG", "png": "PNG"}
+
+
+def nothing_to_draw() -> Component:
+    advice = "Footprints appear as runs finish."
+    return empty_state("target", "No algorithm has been run on these datasets yet", advice)
+
+
+def meaning(study: Study, rule: GoodRule, kind: Kind) -> str:
+    if kind == "best":
+        return "Best: no other algorithm has a lower error. A tie counts for all that tie."
+    if rule.kind == "relative":
+        return f"Good: an error at most {rule.threshold:.0%} above the best algorithm's."
+    low = f"Good: an error of at most {rule.threshold:.3g}"
+    if rule.kind == "threshold":
+        return f"{low}."
+    if study.baselines is None:
+        return f"{low}. This table does not say what answering the majority class would score."
+    return f"{low}, and {1 - SHARE_OF_BASELINE:.0%} below that of always answering the majority class."
+
+
+def footprint_maps(
+    study: Study, rule: GoodRule, kind: Kind, theme: Theme, notes: Sequence[str]
+) -> list[Component]:
+    frame, colour = Frame.around(study.z), footprint_colour(kind, theme)
+    maps = [
+        _small_map(shown, kind, small_map_svg(shown, frame, colour, theme))
+        for shown in small_maps(study, rule, kind)
+    ]
+    heading = html.Div(
+        [html.H2(f"Where each algorithm is {kind}"), html.P(meaning(study, rule, kind), className="muted")]
+    )
+    key = html.Img(
+        src=data_url(key_svg(kind, colour, theme)),
+        alt=f"Dots are datasets where it is {kind}, crosses the others. The footprint is shaded.",
+        className="map-key",
+    )
+    return [
+        html.Div([heading, _exports()], className="sheet-head"),
+        html.Div(maps, className="small-maps"),
+        html.Div([small_print(" ".join(notes)), key], className="sheet-head"),
+    ]
+
+
+def _small_map(shown: SmallMap, kind: Kind, svg: str) -> Component:
+    about = {"title": f"Show the footprint of {shown.title} on the map"}
+    title = view_link(
+        shown.title, "/", about=about, footprint=Outlined(shown.title, kind).spelt, tab="layers"
+    )
+    summary = (
+        f"{shown.title} is {kind} on {len(shown.hits)} of {len(shown.hits) + len(shown.misses)} datasets"
+    )
+    return html.Figure(
+        [html.Figcaption([title, html.Span(shown.caption)]), html.Img(src=data_url(svg), alt=summary)],
+        className="small-map",
+    )
+
+
+def _exports() -> Component:
+    each = [button([icon("download"), label], "export-footprints", key) for key, label in _EXPORTS.items()]
+    return plain_div(each, "buttons", role="group", **attributes(aria_label="Export the footprints"))
+
+
+def data_url(svg: str) -> str:
+    return "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()

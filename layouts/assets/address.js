@@ -1,0 +1,91 @@
+// The address holds the view. Controls and links change it, and callbacks read their parts of it.
+// This file loads first, and makes the object that the others add their functions to.
+window.dash_clientside ??= {};
+window.isgen = dash_clientside.isgen = { set: (id, props) => dash_clientside.set_props(id, props) };
+{
+  const SHARED = ["space", "population", "generated", "metric", "rule", "threshold"];
+  const OF_ONE_SPACE = ["zoom", "lasso", "population"];
+  let mountedPath = null;
+
+  const spelt = (query) => (query.size ? `?${query}` : "").replace(/%2C|%3A/g, decodeURIComponent);
+
+  // A list repeats its key, and an empty value removes it.
+  function changed(search, changes) {
+    const query = new URLSearchParams(search);
+    if ("space" in changes && String(changes.space ?? "") !== (query.get("space") ?? "")) {
+      for (const key of OF_ONE_SPACE) query.delete(key);
+    }
+    for (const [key, wanted] of Object.entries(changes)) {
+      const values = [wanted ?? []].flat().filter((value) => value !== "");
+      if (String(values) === String(query.getAll(key))) continue;
+      query.delete(key);
+      for (const value of values) query.append(key, value);
+    }
+    return spelt(query);
+  }
+
+  isgen.query = () => new URLSearchParams(location.search);
+
+  isgen.change = (changes, how = "pushState") => {
+    const search = changed(location.search, changes);
+    if (search === spelt(isgen.query())) return;
+    history[how](null, "", location.pathname + search);
+    isgen.set("address", { search: location.search });
+  };
+
+  isgen.changeView = (wanted) => isgen.change(wanted.changes);
+
+  function changeByHand(changes) {
+    isgen.set("message", { children: null });
+    isgen.change(changes);
+  }
+
+  isgen.followControls = () => {
+    for (const { id, value } of dash_clientside.callback_context.inputs_list.flat()) {
+      const tie = dash_component_api.getLayout(id)?.props["data-query"];
+      if (!tie || value == null || String(value) === String(tie.drawn)) continue;
+      const isStale = (key) => tie.clears.some((start) => `${key}.`.startsWith(`${start}.`));
+      const stale = [...isgen.query().keys()].filter(isStale).map((key) => [key, null]);
+      isgen.set(id, { "data-query": { ...tie, drawn: value } });
+      changeByHand({ ...Object.fromEntries(stale), [tie.key]: value });
+    }
+  };
+
+  // Each store gets the keys that its id lists, and only when they change. See Page.reads.
+  isgen.splitAddress = (_search, _path, had) => {
+    sessionStorage.setItem(location.pathname, location.search);
+    for (const link of document.querySelectorAll("nav a")) {
+      link.ariaCurrent = link.pathname === location.pathname ? "page" : null;
+    }
+    if (had.some((part) => part == null)) mountedPath = location.pathname;
+    return dash_clientside.callback_context.outputs_list.map(({ id }, index) => {
+      const isRead = ([key]) => !id.reads || id.reads.split(" ").includes(key.replace(/\d+$/, ""));
+      const part = spelt(new URLSearchParams([...isgen.query()].filter(isRead)));
+      return part === had[index] || mountedPath !== location.pathname ? dash_clientside.no_update : part;
+    });
+  };
+
+  // A link leads to its page as the user left it, with the choices that all pages share.
+  function destination(link) {
+    const { pathname, searchParams } = new URL(link.dataset.view, location);
+    const shared = Object.fromEntries(SHARED.map((key) => [key, isgen.query().get(key)]));
+    const left = pathname === location.pathname ? location.search : sessionStorage.getItem(pathname);
+    const changes = Object.fromEntries(searchParams);
+    return { pathname, changes, href: pathname + changed(changed(left ?? "", shared), changes) };
+  }
+
+  for (const type of ["pointerdown", "click"]) {
+    document.addEventListener(type, (event) => {
+      const link = event.target.closest?.("a[data-view]");
+      if (!link) return;
+      const { pathname, changes, href } = destination(link);
+      link.href = href; // For a new tab, or a copy.
+      if (type !== "click" || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+      event.preventDefault();
+      if (pathname === location.pathname) return changeByHand(changes);
+      isgen.set("message", { children: null });
+      history.pushState(null, "", href);
+      dispatchEvent(new PopStateEvent("popstate"));
+    });
+  }
+}

@@ -1,0 +1,1 @@
+"""The Data page: upload tables, and see where they landed."""

@@ -1,0 +1,1 @@
+"""The map, and the panel beside it."""

@@ -1,0 +1,57 @@
+"""The model behind a generated dataset: its recipe, and fresh samples of it."""
+
+import dash_mantine_components as dmc
+from dash import html
+from dash.development.base_component import Component
+
+from isgen.data import FORMATS
+from isgen.generator import SIZE_NOTE
+from isgen.layouts.controls import button, buttons, segments
+from isgen.layouts.downloads import file_link
+from isgen.layouts.map.dataset_ranking import bayes_ranking
+from isgen.layouts.parts import attributes, number, plain_div, section, small_print
+from isgen.services import DatasetRecord, DatasetResults, ModelStudy
+from isgen.text import counted
+
+
+def model_sections(record: DatasetRecord, results: DatasetResults) -> list[Component]:
+    if record.generation is None:
+        return []
+    study = record.generation.study
+    recipe = file_link("Recipe", f"/datasets/{record.id}.json")
+    model = section(
+        "Model", _landing(study), buttons(recipe, button("Draw a fresh sample", "ask-sample", record.id))
+    )
+    return [bayes_ranking(results, study.bayes_error), model] if study else [model]
+
+
+def _landing(study: ModelStudy | None) -> Component:
+    if study is None:
+        return html.P("Its Bayes error and fresh samples come with its evaluation.", className="muted")
+    return html.P(
+        f"The dots on the map are {counted(len(study.fresh), 'fresh sample')} of the same size. "
+        f"Their median drift from this dataset is {number(study.drift, 2)}."
+    )
+
+
+def sample_form(record: DatasetRecord) -> list[Component]:
+    """The content of a dialog, since the panel is redrawn as results arrive and would lose what is typed."""
+    fields = [
+        dmc.TextInput(
+            id="sample-rows", label="Rows", value=str(record.rows), **attributes(data_autofocus=True)
+        ),
+        dmc.TextInput(id="sample-seed", label="Seed", value="", placeholder="Random"),
+    ]
+    formats = {name: each.title for name, each in FORMATS.items()}
+    body = [
+        plain_div(fields, "fields two"),
+        segments("Format", formats, id="sample-format", value="csv"),
+        small_print(SIZE_NOTE),
+        html.P(id="sample-refusal", className="notice bad", role="alert"),
+        buttons(
+            button("Close", "close-dialog"),
+            button("Download", "sample", record.id, "primary", data_on_enter=""),
+            style="end",
+        ),
+    ]
+    return [plain_div(body, "stack form")]

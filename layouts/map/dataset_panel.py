@@ -1,0 +1,178 @@
+"""Everything about the selected dataset."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypedDict
+
+import dash_mantine_components as dmc
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from isgen.arrays import Point
+from isgen.data import Dataset
+from isgen.layouts.controls import button, buttons, confirmation, dataset_link, view_link
+from isgen.layouts.downloads import dataset_download
+from isgen.layouts.map.dataset_origin import origin_section
+from isgen.layouts.map.duel_result import duel_result
+from isgen.layouts.map.job_card import generation_notes, outcome
+from isgen.layouts.parts import (
+    badge,
+    empty_state,
+    explained,
+    figures,
+    icon,
+    notice,
+    number,
+    position,
+    section,
+    table,
+)
+from isgen.layouts.published import published_credit
+from isgen.plots import Figure, MapPoint, Theme, preview_figure
+from isgen.plots.preview import MOST_POINTS
+from isgen.services import DatasetRecord
+from isgen.services.datasets.datasets import Neighbour
+from isgen.space import PAPER_SPACE
+from isgen.text import counted
+
+_ORIGINS = {"corpus": "Known dataset", "generated": "Generated", "added": "Added"}
+_FIRST_ROWS = 5
+_FIRST_COLUMNS = 12
+_PREVIEW_CONFIG: Any = {"displayModeBar": False, "showTips": False}
+
+
+class Preview(TypedDict):
+    """All that the panel needs of the raw table, in a form that can be cached as JSON."""
+
+    figure: Figure
+    head: list[str]
+    rows: list[list[str]]
+
+
+def preview_of(dataset: Dataset, theme: Theme) -> Preview:
+    shown = dataset.attributes[:_FIRST_COLUMNS]
+    gap = ["…"] * (dataset.n_attributes > len(shown))
+    rows = [
+        [
+            *(_cell(value, column.labels) for value, column in zip(row, shown, strict=False)),
+            *gap,
+            dataset.classes[y],
+        ]
+        for row, y in zip(dataset.values[:_FIRST_ROWS], dataset.y, strict=False)
+    ]
+    head = [*(column.name for column in shown), *gap, dataset.class_name]
+    return Preview(figure=preview_figure(dataset, theme), head=head, rows=rows)
+
+
+def _cell(value: float, labels: tuple[str, ...] | None) -> str:
+    if math.isnan(value):
+        return "?"
+    return f"{value:.6g}" if labels is None else labels[int(value)]
+
+
+def nothing_selected(why: str = "No dataset is open.") -> Component:
+    return empty_state("search", why, "Click a point on the map, or find one by name.")
+
+
+def not_on_this_map() -> Component:
+    link = view_link("Open it on the paper's map", "/", space=PAPER_SPACE.name)
+    return empty_state("search", "This space cannot show stored datasets.", link)
+
+
+def neighbours_section(neighbours: Sequence[Neighbour]) -> Component:
+    rows: list[list[str | Component]] = [
+        [dataset_link(each.name, each.id), number(each.distance, 2)] for each in neighbours
+    ]
+    return section("Nearest known datasets", table(["Dataset", "Distance"], rows, "numbers neighbours"))
+
+
+def dataset_panel(
+    record: DatasetRecord, z: Point, preview: Preview | str, findings: Sequence[Component]
+) -> Component:
+    """``preview`` is a message where the raw table is not at hand. ``findings`` are further sections."""
+    sections = [_summary(record, z, downloadable=not isinstance(preview, str))]
+    if record.generation and (duel := record.generation.duel):
+        sections.append(section(f"{duel.favour} over {duel.over}", *duel_result(duel)))
+    sections += findings
+    if isinstance(preview, str):
+        sections.append(section("Preview", notice(preview, "warn")))
+    else:
+        sections += [_scatter(record, preview["figure"]), _first_rows(preview)]
+    sections.append(origin_section(record))
+    return html.Div(sections, id=f"dataset-{record.id}", disable_n_clicks=True)
+
+
+def row_panel(point: MapPoint, findings: Sequence[Component], *, can_imitate: bool) -> Component:
+    """For a row of the published table or of an imported one, which has no raw data."""
+    published = point.origin == "published"
+    summary = [
+        html.Div([html.H2(point.name), badge(point.origin.capitalize(), "quiet")], className="title"),
+        html.P(f"At {position(point.z)}. Only its features and errors are known.", className="muted"),
+        buttons(_make_one_like(point.id, has_rows=False)) if can_imitate else None,
+    ]
+    origin = (
+        published_credit() if published else [html.P("A row of the table that this space was fitted to.")]
+    )
+    return html.Div([html.Section(summary, className="section"), *findings, section("Origin", *origin)])
+
+
+def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Component:
+    badges = [badge(_ORIGINS[record.origin], "quiet")]
+    if made := record.generation:
+        badges.append(badge(*outcome(made.reached, made.duel, made.request)))
+    mix = f"{record.attributes - record.categorical} continuous, {record.categorical} categorical"
+    sizes = [
+        (explained("rows", counted(record.missing_values, "missing value")), f"{record.rows:,}"),
+        (explained("attributes", mix), f"{record.attributes:,}"),
+        (
+            explained("classes", f"The largest holds {record.majority_share:.0%} of the rows"),
+            f"{record.classes:,}",
+        ),
+        (html.Span("z1"), number(z[0], 2)),
+        (html.Span("z2"), number(z[1], 2)),
+    ]
+    move = view_link("Move it to…", "/", "button", move=record.id, aim=None, tab="generate")
+    like = _make_one_like(record.id, has_rows=downloadable)
+    delete = button(icon("bin"), "ask-delete", record.id, "close", aria_label="Delete", title="Delete")
+    return html.Section(
+        [
+            html.Div(
+                [html.H2(record.name), *badges, None if record.origin == "corpus" else delete],
+                className="title",
+            ),
+            html.P(record.title, className="muted") if record.origin == "corpus" else None,
+            figures(sizes),
+            *(generation_notes(record) if record.generation else []),
+            buttons(dataset_download(record.id), like, move) if downloadable else buttons(like),
+        ],
+        className="section",
+    )
+
+
+def _make_one_like(key: int | str, *, has_rows: bool) -> Component:
+    options = {"table": "A look-alike, with the same columns"} if has_rows else {}
+    options |= {"position": "At the same position", "features": "With the same ten features"}
+    items = [
+        dmc.MenuItem(text, id={"press": "like", "on": f"{match} {key}"}) for match, text in options.items()
+    ]
+    opener = html.Button(["Make one like this", icon("down")], className="button")
+    menu: Component = dmc.Menu([dmc.MenuTarget(opener), dmc.MenuDropdown(items)], shadow="md")
+    return menu
+
+
+def _scatter(record: DatasetRecord, figure: Figure) -> Component:
+    sampled = f"A sample of about {MOST_POINTS:,} rows." if record.rows > MOST_POINTS else None
+    graph = dcc.Graph(
+        id="preview", figure=figure, config=_PREVIEW_CONFIG, responsive=True, style={"height": 290}
+    )
+    return section("Preview by class", graph, html.P(sampled, className="muted") if sampled else None)
+
+
+def _first_rows(preview: Preview) -> Component:
+    rows = table(preview["head"], preview["rows"], "raw")
+    return section("First rows", html.Div(rows, className="scroller", tabIndex=0))
+
+
+def deletion_question(record: DatasetRecord) -> list[Component]:
+    confirm = button("Delete for good", "delete", record.id, "danger filled")
+    return confirmation(record.name, "will leave the map and the database. This cannot be undone.", confirm)

@@ -1,0 +1,107 @@
+"""How the algorithms did on one dataset."""
+
+from collections.abc import Collection, Mapping
+
+from dash import html
+from dash.development.base_component import Component
+
+from isgen.experiments.metrics import Metric
+from isgen.layouts.controls import button
+from isgen.layouts.parts import badge, explained, notice, number, page_words, section, small_print
+from isgen.plots import MapPoint
+from isgen.plots.by_performance import METRIC_WORDS
+from isgen.services import AlgorithmResult, DatasetResults
+
+_ENDINGS = {"failed": "Failed", "timeout": "Timed out", "crashed": "Crashed"}
+_MAJORITY = (
+    "The error of always answering the largest class. An algorithm below this line has learnt nothing."
+)
+_BAYES = "The error of a classifier that knows the model. In the long run no algorithm does better."
+_LUCK = "An error below the Bayes error is luck: this table is an easy sample of its model."
+
+
+def results_section(found: DatasetResults, metric: Metric, good: Collection[str]) -> Component:
+    errors = _errors(found, metric)
+    failures = [each for each in found.results if each.status in _ENDINGS]
+    external = [each.algorithm for each in found.results if each.reported is not None]
+    missing = [each.algorithm for each in found.results if each.status == "missing"]
+    return section(
+        f"Algorithms by {METRIC_WORDS[metric]}",
+        _ranking(errors, good, found.baselines[metric]) if errors else None,
+        small_print(f"External, run elsewhere and imported: {', '.join(external)}.") if external else None,
+        *map(_failure, failures),
+        _waiting(found, missing) if missing else None,
+        notice(" ".join(found.notes), "quiet") if found.notes and errors else None,
+    )
+
+
+def bayes_ranking(found: DatasetResults, bayes_error: float) -> Component:
+    """The plain errors, each with its excess over the least that is possible."""
+    errors = _errors(found, "error")
+    longest = max([bayes_error, *errors.values()]) or 1.0
+    rows = [
+        _row(name, error, longest, "", f"{error - bayes_error:+z.3f}".replace("-", "−"))
+        for name, error in sorted(errors.items(), key=lambda entry: entry[1])
+    ]
+    floor = _row(explained("Bayes error", _BAYES), bayes_error, longest, "baseline")
+    lucky = any(bayes_error - error >= 0.0005 for error in errors.values())
+    return section(
+        "Plain error above the best possible",
+        html.Table(html.Tbody([floor, *rows]), className="ranking excess"),
+        small_print(_LUCK) if lucky else None,
+    )
+
+
+def _errors(found: DatasetResults, metric: Metric) -> dict[str, float]:
+    return {each.algorithm: error for each in found.results if (error := each.error(metric)) is not None}
+
+
+def row_results_section(point: MapPoint) -> Component:
+    """An imported row has no class counts, and so no baseline."""
+    known = point.performance
+    if known is None:
+        return section("Algorithms", html.P("Only the weighted error was published.", className="muted"))
+    failures = [AlgorithmResult(algorithm=name, status="failed") for name in sorted(known.failed)]
+    title = "Algorithms by published error" if point.origin == "published" else "Algorithms by error"
+    return section(
+        title, _ranking(known.errors, known.good) if known.errors else None, *map(_failure, failures)
+    )
+
+
+def _ranking(errors: Mapping[str, float], good: Collection[str], baseline: float | None = None) -> Component:
+    """Bars, best first. The baseline takes its place among them, ahead of those that only equal it."""
+    longest = max(*errors.values(), baseline or 0.0) or 1.0
+    ranked = sorted(errors.items(), key=lambda entry: entry[1])
+    rows = [
+        _row(name, error, longest, "is-good", "good") if name in good else _row(name, error, longest, "")
+        for name, error in ranked
+    ]
+    if baseline is not None:
+        ahead = sum(error < baseline for _, error in ranked)
+        rows.insert(ahead, _row(explained("Majority class", _MAJORITY), baseline, longest, "baseline"))
+    return html.Table(html.Tbody(rows), className="ranking")
+
+
+def _row(
+    name: str | Component, error: float, longest: float, style: str, mark: str | None = None
+) -> Component:
+    bar = html.Div(className="bar", style={"width": f"{100 * max(error, 0) / longest:.1f}%"})
+    cells = [html.Th(name, scope="row"), html.Td(bar), html.Td(number(error)), html.Td(mark)]
+    return html.Tr(cells, className=style)
+
+
+def _failure(result: AlgorithmResult) -> Component:
+    head = [html.B(result.algorithm), badge(_ENDINGS[result.status], "bad")]
+    return html.Div(
+        [*head, html.P(page_words(result.reason or ""), className="muted")], className="failed-run"
+    )
+
+
+def _waiting(found: DatasetResults, missing: list[str]) -> Component:
+    which = "No results yet." if len(missing) == len(found.results) else f"Not yet run: {', '.join(missing)}."
+    control = (
+        badge("Evaluating", "busy")
+        if found.pending
+        else button("Evaluate", "evaluate", found.dataset_id, "small")
+    )
+    return html.Div([html.P(which, className="muted"), control], className="heading waiting")

@@ -1,0 +1,86 @@
+"""The generator's aim, settings and challenges."""
+
+import dash_mantine_components as dmc
+from dash import html
+from dash.development.base_component import Component
+
+from isgen.generator.request import DEFAULT_LABELS
+from isgen.layouts.controls import button, segments, text_field
+from isgen.layouts.map.aims import VARIED, aim_fields, aim_picker
+from isgen.layouts.parts import attributes, explained, plain_div, small_print
+
+_MIX = "If you fix only one kind of attribute, the dataset has that kind alone."
+_SIZES = {
+    "rows": "The number of observations.",
+    "classes": "The number of classes.",
+    "seed": "The same seed, target and settings give the same file.",
+    "continuous": f"The number of numeric attributes. {_MIX}",
+    "categorical": f"The number of attributes with labels. {_MIX}",
+}
+CHALLENGES = {
+    "imbalance": "The size of the largest class over that of the smallest, such as 10.",
+    "label_noise": "The share of rows with a wrong class, such as 0.1.",
+    "irrelevant": "How many of the attributes say nothing of the class.",
+    "missing_share": "The share of cells that are empty, such as 0.05.",
+    "skew": "How lopsided the numeric attributes are, such as 1.",
+}
+_SWITCHES = {
+    "balance": ("Class balance", "Equal gives all classes the same share.", {"equal": "Equal"}),
+    "method": (
+        "Method",
+        "Automatic also tunes class shares and size, and reaches more of the map than the paper's method.",
+        {"paper": "Paper"},
+    ),
+}
+TYPED = (*_SIZES, "fewest_labels", "most_labels", *CHALLENGES)
+BLANK_SETTINGS = dict.fromkeys(TYPED, "") | dict.fromkeys(_SWITCHES, "auto")
+"""Each is the field ``setting-NAME``."""
+_SHADE = (
+    "The shade on the map estimates where these settings give a sound table: large enough, learnable and "
+    "without repeated rows. In its fainter rim you get a table with a warning."
+)
+
+
+def generate_form() -> Component:
+    sizes = [_number(name, explained(name.capitalize(), meaning), "Auto") for name, meaning in _SIZES.items()]
+    parts = [
+        html.P(id="view-only", className="notice warn"),
+        aim_picker(),
+        *aim_fields(),
+        plain_div([html.H3("Settings"), button("Reset", "reset", style="link")], "heading"),
+        plain_div([*sizes, _labels()], "fields"),
+        plain_div([_switch(name) for name in _SWITCHES], "fields two"),
+        _challenges(),
+        plain_div([small_print(_SHADE), plain_div(None, id="target-advice")], "aim for-spot"),
+    ]
+    return plain_div(parts, "section", id="generate")
+
+
+def _number(name: str, label: Component | None, placeholder: str, **named: str) -> Component:
+    return text_field(f"setting-{name}", label, placeholder=placeholder, **attributes(**named))
+
+
+def _labels() -> Component:
+    fewest, most = (
+        _number(f"{end}_labels", None, str(usual), aria_label=f"{end.capitalize()} labels per attribute")
+        for end, usual in zip(("fewest", "most"), DEFAULT_LABELS, strict=True)
+    )
+    label = explained("Labels", "The fewest and the most labels of a categorical attribute.")
+    field: Component = dmc.InputWrapper(plain_div([fewest, "–", most], "range"), label=label)
+    return field
+
+
+def _switch(name: str) -> Component:
+    label, meaning, choices = _SWITCHES[name]
+    remembered = {"persistence": True, "persistence_type": "session"}
+    control = segments(label, {"auto": "Auto", **choices}, id=f"setting-{name}", value="auto", **remembered)
+    field: Component = dmc.InputWrapper(control, label=explained(label, meaning))
+    return field
+
+
+def _challenges() -> Component:
+    """Folded away, with a summary that names those which are set."""
+    fields = [_number(name, explained(VARIED[name], meaning), "None") for name, meaning in CHALLENGES.items()]
+    summary = html.Summary(["Challenges", html.Span(id="challenges-set", className="muted")])
+    about = small_print("With a challenge, the target may stay blank.")
+    return html.Details([summary, plain_div(fields, "fields"), about], id="challenges", disable_n_clicks=True)

@@ -1,0 +1,172 @@
+"""The card of one search, and what the cards of batches and series share with it."""
+
+import zlib
+from collections.abc import Sequence
+
+from dash import html
+from dash.development.base_component import Component
+
+from isgen.generator import DuelReport, Progress, Request
+from isgen.layouts.controls import button, buttons, close_button, dataset_link
+from isgen.layouts.downloads import dataset_download
+from isgen.layouts.map.curves import error_curve, gap_curve
+from isgen.layouts.map.duel_result import duel_result
+from isgen.layouts.parts import (
+    Tone,
+    attributes,
+    badge,
+    exact_position,
+    notice,
+    number,
+    page_words,
+    plain_div,
+    position,
+)
+from isgen.plots.instance_map import size_text
+from isgen.services import DatasetRecord, GenerateJob, WorkerStatus
+from isgen.space import PAPER_SPACE
+from isgen.text import counted
+
+_COMPILING = "The kernels are compiling, which takes a while at the first start only. Jobs wait for them."
+
+
+def card_version(job: GenerateJob) -> str:
+    """Changes whenever the job's card would."""
+    shown = (job.state, job.cancel_requested, job.dataset_id, job.best, job.warning)
+    return f"{job.id}:{zlib.crc32(repr(shown).encode())}"
+
+
+def workers_notice(workers: WorkerStatus) -> Component | None:
+    if workers.ready:
+        return None
+    if workers.compiling:
+        return notice(_COMPILING, "info")
+    return notice(
+        ["No worker is running, so jobs wait. Start one with ", html.Code("isgen worker"), "."], "warn"
+    )
+
+
+def unlisted_notice(count: int) -> Component:
+    return notice(f"Not shown: {counted(count, 'older queued job')}." if count else "", "quiet")
+
+
+def outcome(reached: bool, duel: DuelReport | None, request: Request | None = None) -> tuple[str, Tone]:
+    if reached and request and not (request.target or request.features or duel):
+        return "Made", "good"
+    if duel and not duel.is_real:
+        return "No real gap", "warn"
+    if duel and reached:
+        return "Told apart", "good"
+    return ("Reached", "good") if reached else ("Missed", "warn")
+
+
+def status(job: GenerateJob) -> tuple[str, Tone]:
+    match job.state:
+        case "queued":
+            return "Queued", "quiet"
+        case "running":
+            return "Cancelling" if job.cancel_requested else "Running", "busy"
+        case "done":
+            return outcome(job.reached, job.duel, job.request)
+        case "failed":
+            return "Failed", "bad"
+        case "cancelled":
+            return "Cancelled", "quiet"
+
+
+def job_card(job: GenerateJob, result: DatasetRecord | None, model: str | None = None) -> Component:
+    """``result`` is the dataset that it made, and ``model`` names the one that it was aimed at."""
+    title = _aim(job, model) + in_space(job.request.space)
+    return card(job.id, status(job), title, _body(job, result), active=job.active)
+
+
+def _aim(job: GenerateJob, model: str | None) -> str:
+    request = job.request
+    spot = exact_position(request.target).replace(" ", "\N{NO-BREAK SPACE}") if request.target else ""
+    if request.favour:
+        return f"{request.favour} over {request.over}{spot and ' near '}{spot}"
+    if request.original:
+        return f"Look-alike of {request.original}{spot and ' at '}{spot}"
+    if model:
+        return f"The {'features' if request.features else 'position'} of {model}"
+    if request.features:
+        return f"Features near {position(job.target)}" if job.target else "Features"
+    return f"Target {spot}" if spot else "Challenges, without a target"
+
+
+def in_space(space: str) -> str:
+    return "" if space == PAPER_SPACE.name else f" in {space}"
+
+
+def card(
+    job_id: int, state: tuple[str, Tone], title: str, body: Sequence[Component], *, active: bool
+) -> Component:
+    label, tone = state
+    control = (
+        button("Cancel", "cancel", job_id, "small")
+        if active
+        else close_button("Remove from this list", "dismiss", job_id)
+    )
+    head = [badge(label, tone), html.B(title), control]
+    return html.Article(
+        [plain_div(head, "card-head"), *body],
+        id=f"job-{job_id}",
+        className="card",
+        disable_n_clicks=True,
+        **attributes(data_status=label.lower()),
+    )
+
+
+def search_progress(job: GenerateJob) -> list[Component]:
+    """How a search that is running or has failed stands."""
+    if job.state == "failed":
+        return [notice(job.error or "The search ended without a result.", "bad")]
+    if job.state != "running":
+        return []
+    curve = gap_curve if job.request.favour else error_curve
+    return [curve(job.history), _progress_line(job.best), notice(job.warning or "", "warn")]
+
+
+def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:
+    if job.state != "done":
+        return search_progress(job)
+    if result is None or result.generation is None or job.best is None:
+        return [html.P("Its dataset has been deleted.", className="muted")]
+    made = result.generation
+    mse = "" if made.mse is None else f", MSE {mse_text(made.mse)}"
+    facts = f"At {position(job.best.z)}{mse}, seed {made.request.seed}, {made.seconds:.2f} s"
+    lines: list[str | Component] = [
+        size_text(result.rows, result.attributes, result.classes),
+        html.Br(),
+        facts,
+    ]
+    return [
+        *(duel_result(made.duel) if made.duel else [error_curve(job.history)]),
+        html.P(lines, className="muted"),
+        buttons(dataset_download(result.id), dataset_link("Details", result.id, "button")),
+        *generation_notes(result),
+    ]
+
+
+def generation_notes(record: DatasetRecord) -> list[Component]:
+    """Of a miss, the distance and what would help. Then the rules of a sound table that it breaks."""
+    made = record.generation
+    warnings = made.quality.warnings if made and made.quality else ()
+    remarks = " ".join(note for note in record.notes if note not in warnings)
+    notices = [notice(remarks, "warn" if made and not made.reached else "quiet")] if remarks else []
+    if warnings:
+        notices.append(notice([html.B("Not a sound table. "), page_words(" ".join(warnings))], "warn"))
+    return notices
+
+
+def mse_text(mse: float) -> str:
+    return "below 0.00001" if mse < 1e-5 else number(mse, 5 if mse < 0.01 else 3)
+
+
+def _progress_line(best: Progress | None) -> Component:
+    if best is None:
+        return html.P("Starting the search…", className="muted")
+    gap = [] if best.gap is None else [f"gap {number(best.gap)}"]
+    mse = [] if best.mse is None else [f"MSE {mse_text(best.mse)}"]
+    line = f"Best {' and '.join([*gap, *mse])} after {counted(best.evaluations, 'evaluation')}"
+    return html.P(line, className="muted")

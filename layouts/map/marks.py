@@ -1,0 +1,113 @@
+"""What assets/map.js draws: the datasets, and around them traces that several callbacks fill with marks."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from isgen.arrays import Point
+from isgen.generator import Reach
+from isgen.generator.result import has_reached
+from isgen.plots import Figure, Theme
+from isgen.plots.style import Trace, translucent
+from isgen.services import Batch, GenerateJob
+
+Marks = dict[str, Mapping[str, Sequence[object]]]
+"""Points, by space and then by the uid of their trace."""
+
+
+def map_base(figure: Figure, theme: Theme, space: str, highlighted: Sequence[Point]) -> dict[str, Any]:
+    return {
+        "figure": figure,
+        "underlays": _underlay_traces(theme),
+        "overlays": _overlay_traces(theme),
+        "space": space,
+        "marks": {"highlighted": highlighted},
+    }
+
+
+def reach_marks(reach: Reach, space: str) -> Marks:
+    return {space: {"reachUsual": _outline(reach.usual), "reachAny": _outline(reach.any)}}
+
+
+def search_marks(jobs: Sequence[GenerateJob], batches: Sequence[Batch]) -> Marks:
+    """A search is drawn only in the space that it runs in."""
+    searches = [*jobs, *(search for batch in batches for search in batch.searching)]
+    return {
+        space: _progress([each for each in searches if each.request.space == space])
+        | {"planned": [z for batch in batches if batch.space == space for z in batch.waiting]}
+        for space in {each.request.space for each in jobs} | {batch.space for batch in batches}
+    }
+
+
+def _progress(jobs: Sequence[GenerateJob]) -> dict[str, Sequence[object]]:
+    ended = [(job.best, job.target) for job in jobs if job.best and job.target and job.state == "done"]
+    missed = [(best.z, target) for best, target in ended if not has_reached(best.mse, None)]
+    moving = [job for job in jobs if job.active and job.history]
+    return {
+        "shortfalls": _lines(missed),
+        "missedTargets": [target for _, target in missed],
+        "trails": _lines([step.z for step in job.history] for job in moving),
+        "gaps": _lines((job.history[-1].z, job.target) for job in moving if job.target),
+        "targets": [job.target for job in jobs if job.active and job.target],
+        "bests": [job.history[-1].z for job in moving],
+    }
+
+
+def _outline(region: BaseGeometry) -> list[object]:
+    """A hole winds against its island, so the fill leaves it out."""
+    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(region)))
+    return _lines(shapely.get_coordinates(ring).round(3).tolist() for ring in rings)
+
+
+def _lines(lines: Iterable[Iterable[object]]) -> list[object]:
+    return [point for line in lines for point in (*line, (None, None))]
+
+
+def _underlay_traces(theme: Theme) -> list[Trace]:
+    """The reach of sound tables lies within the other, and its stronger wash sets it apart."""
+    shade = {
+        "type": "scatter",
+        "mode": "lines",
+        "line": {"color": translucent(theme.muted, 0.22), "width": 1},
+        "fill": "toself",
+        "fillcolor": translucent(theme.muted, 0.09),
+        "hoverinfo": "skip",
+        "name": "Reach of sound tables",
+        "legendgroup": "reach",
+        "legendrank": 1002,
+    }
+    rim = {"uid": "reachAny", "showlegend": False, "fillcolor": translucent(theme.muted, 0.025)}
+    return [shade | rim, shade | {"uid": "reachUsual"}]
+
+
+def _overlay_traces(theme: Theme) -> list[Trace]:
+    def marker(symbol: str, size: int, colour: str) -> Trace:
+        return {
+            "mode": "markers",
+            "marker": {"symbol": symbol, "size": size, "color": colour, "line": {"width": 2}},
+        }
+
+    def line(dash: str, colour: str) -> Trace:
+        return {"mode": "lines", "line": {"dash": dash, "color": colour, "width": 1.2}}
+
+    traces = {
+        "lasso": line("dash", theme.text),
+        "fresh": {"mode": "markers", "marker": {"size": 5, "color": theme.accent, "opacity": 0.7}}
+        | {"name": "Fresh samples"},
+        "planned": marker("circle-open", 15, translucent(theme.accent, 0.6)),
+        "shortfalls": line("dot", theme.muted),
+        "missedTargets": marker("circle-cross-open", 12, theme.muted),
+        "trails": line("solid", theme.accent),
+        "gaps": line("dot", theme.accent),
+        "targets": marker("circle-cross-open", 18, theme.accent) | {"name": "Target"},
+        "bests": {"mode": "markers", "marker": {"symbol": "diamond", "size": 11, "color": theme.accent}}
+        | {"name": "Best so far"},
+        "highlighted": marker("circle-open", 15, theme.accent) | {"name": "Picked in a chart"},
+        "selection": marker("circle-open", 21, theme.text),
+    }
+    return [
+        trace | {"uid": uid, "hoverinfo": "skip", "showlegend": "name" in trace}
+        for uid, trace in traces.items()
+    ]

@@ -1,0 +1,48 @@
+"""The selector's advice, never without the evidence of how good it is."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from isgen.layouts.parts import explained, figures, notice, number
+from isgen.space.selector import Prediction, Recommendation, SelectorScore
+from isgen.text import counted
+
+_SPREAD = "How far its errors on the nearest datasets lie from the prediction, as a root mean square."
+_RUNNERS_UP = 2
+
+
+def prediction_text(prediction: Prediction) -> str:
+    return f"{number(prediction.error)} ± {number(prediction.spread)}"
+
+
+def advice(found: Recommendation | None, metric: str, basis: str) -> Component:
+    """``metric`` names the error in words, and ``basis`` says what the recommendation was made from."""
+    if found is None:
+        return html.P("Too few datasets have results to recommend an algorithm.", className="muted")
+    first, *others = found.predictions
+    headline: list[str | Component] = [
+        html.B(first.algorithm),
+        f", predicted {metric} ",
+        explained(prediction_text(first), _SPREAD),
+    ]
+    then = ", ".join(f"{other.algorithm} {number(other.error)}" for other in others[:_RUNNERS_UP])
+    score = found.score
+    return html.Div(
+        [
+            html.Div(headline),
+            html.P(f"Then {then}. {basis}" if then else basis, className="small-print"),
+            _against_baselines(score),
+            notice(score.verdict, "quiet" if score.beats_best_single else "warn"),
+        ],
+        className="advice",
+    )
+
+
+def _against_baselines(score: SelectorScore) -> Component:
+    tested = f"on {counted(score.datasets, 'dataset')}, each held out with its relatives"
+    means = [
+        (score.error, "selector, cross-validated", f"The mean error of its recommendations {tested}."),
+        (score.best_single_error, f"always {score.best_single}", "The best single algorithm's mean error."),
+        (score.oracle_error, "oracle", "The mean error of choosing the best algorithm for every dataset."),
+    ]
+    return figures([(explained(label, meaning), number(mean)) for mean, label, meaning in means])

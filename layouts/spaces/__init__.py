@@ -1,0 +1,1 @@
+"""The Spaces page: the list of spaces, and the ways to add one."""

@@ -1,0 +1,136 @@
+"""One space, or the published layer, in full: what it is, how well it fits and what can be done with it."""
+
+from collections.abc import Sequence
+
+from dash import html
+from dash.development.base_component import Component
+
+from isgen.features import FEATURES
+from isgen.layouts.controls import button, buttons, confirmation, view_link
+from isgen.layouts.parts import (
+    bar,
+    explained,
+    figures,
+    icon,
+    notice,
+    number,
+    page_words,
+    small_print,
+    table,
+)
+from isgen.layouts.published import PUBLISHED_TITLE
+from isgen.services.spaces.published import CAVEAT, CREDIT
+from isgen.services.spaces.space_records import SpaceRecord
+from isgen.services.spaces.spaces import PUBLISHED
+from isgen.space import PAPER_SPACE
+from isgen.space.metadata.table import Export
+from isgen.space.projection import Fit
+from isgen.space.study import Study
+from isgen.text import counted
+
+_ORIGINS = {
+    "paper": "The projection that Muñoz and Smith-Miles published. It is built in, and stays the same.",
+    "database": "Fitted to the datasets and results that were in the database at the time.",
+    "file": "Fitted to an imported table.",
+}
+_LABELS = {feature.key: feature.label for feature in FEATURES}
+_LOSS = "The squared error left when every standardised column is predicted from z1 and z2. Lower is better."
+_R2 = "The share of a column's variation that the position on the map explains, from 0 to 1."
+_VIEW_ONLY = (
+    "View only: isgen cannot measure this table's features, so it cannot place or generate datasets here."
+)
+
+
+def space_detail(space: SpaceRecord, identity: str | None) -> list[Component]:
+    """``identity`` is None for a space that cannot be removed."""
+    population = "table" if space.origin == "file" else None
+    links = _links("Use as the map", space.name, population)
+    removal = [_remove(space.name, identity)] if identity else []
+    numbers: list[tuple[str | Component, str]] = [
+        ("Datasets in the fit", f"{space.instances:,}"),
+        ("Features", f"{len(space.feature_names):,}"),
+    ]
+    if space.fit:
+        numbers.append((explained("Loss", _LOSS), f"{space.fit.loss:,.2f}"))
+        numbers.append((explained("Median R²", _R2), number(space.fit.median_r2, 2)))
+    return [
+        _heading(space.title, _ORIGINS[space.origin], *links, *removal),
+        *([] if space.measurable else [notice(_VIEW_ONLY, "warn")]),
+        *(notice(note, "info") for note in space.notes),
+        figures(numbers, "tiles"),
+        *(_fit(space.fit, space.feature_names) if space.fit else _projection(space.feature_names)),
+    ]
+
+
+def published_detail(study: Study, identity: str) -> list[Component]:
+    links = _links("Show on the map", PAPER_SPACE.name, "published")
+    counts = {"Datasets": study.names, "Features": study.feature_names, "Algorithms": study.algorithms}
+    return [
+        _heading(PUBLISHED_TITLE, f"By {CREDIT}.", *links, _remove(PUBLISHED, identity)),
+        notice(CAVEAT, "info"),
+        figures([(label, f"{len(members):,}") for label, members in counts.items()], "tiles"),
+    ]
+
+
+def export_offer(export: Export | str) -> list[Component]:
+    """``export`` is the file, or why there is none."""
+    heading = html.H3("Export")
+    if isinstance(export, str):
+        return [heading, small_print(page_words(export))]
+    about = f"Features and weighted errors of {counted(export.instances, 'dataset')}, for other tools."
+    return [
+        heading,
+        small_print(page_words(" ".join([about, *export.notes]))),
+        button([icon("download"), "metadata.csv"], "export-metadata"),
+    ]
+
+
+def removal_question(name: str, identity: str) -> list[Component]:
+    confirm = button("Remove", "remove-space", f"{identity} {name}", "danger filled")
+    title = PUBLISHED_TITLE if name == PUBLISHED else name
+    return confirmation(title, "will leave the database. Your own datasets and results stay.", confirm)
+
+
+def _heading(title: str, about: str, *choices: Component) -> Component:
+    words = html.Div([html.H2(title), html.P(about, className="muted")])
+    return html.Div([words, buttons(*choices)], className="sheet-head")
+
+
+def _links(to_map: str, space: str, population: str | None) -> list[Component]:
+    return [
+        view_link(to_map, "/", "button primary", space=space, population=population),
+        view_link("See footprints", "/algorithms", "button", space=space, population=population),
+    ]
+
+
+def _remove(name: str, identity: str) -> Component:
+    return button("Remove", "ask-remove-space", f"{identity} {name}", "danger")
+
+
+def _fit(fit: Fit, features: Sequence[str]) -> list[Component]:
+    def listing(title: str, columns: list[str]) -> Component:
+        rows: list[list[str | Component]] = [
+            [_LABELS.get(name, name), html.Span([bar(fit.r2[name]), number(fit.r2[name], 2)])]
+            for name in columns
+        ]
+        return table([title, explained("R²", _R2)], rows, "scores")
+
+    tables = [
+        listing("Feature", [name for name in fit.r2 if name in features]),
+        listing("Algorithm", [name for name in fit.r2 if name not in features]),
+    ]
+    return [html.H2("What the map explains"), html.Div(tables, className="fit")]
+
+
+def _projection(features: Sequence[str]) -> list[Component]:
+    rows = [
+        [_LABELS[name], *map(number, weights)]
+        for name, weights in zip(features, PAPER_SPACE.matrix.tolist(), strict=True)
+    ]
+    return [
+        html.H2("From features to a position"),
+        small_print(
+            "Each feature is transformed and standardised, then adds to z1 and z2 with these weights."
+        ),
+        html.Div(table(["Feature", "z1", "z2"], rows, "scores"), className="fit"),
+    ]
