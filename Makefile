@@ -12,13 +12,17 @@ test: .venv/.installed-dev
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 # mypy and import-linter cannot follow the package-dir mapping, so they check an installed copy.
-lint: .venv/.installed-dev
+lint: .venv/.installed-dev node_modules/.package-lock.json
+	node_modules/.bin/biome ci --error-on-warnings
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	rm -rf build
 	$(BIN)/python -m pip install --quiet --no-deps --no-compile --target $(SITE) .
 	cd $(SITE) && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache --strict -p isgen
 	cd $(SITE) && ../../$(BIN)/lint-imports --no-cache ../../pyproject.toml
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("isgen needs Python 3.11 or newer: make PYTHON=/path/to/python" if sys.version_info < (3, 11) else 0)'

@@ -1,6 +1,6 @@
 """The Experiments page's views on 250,000 experiments: ``python -m benchmarks.questions [--postgresql]``.
 
-Each time is a real server's whole answer, with its SQL, chart and table. Nothing is cached between them.
+Each time is the app's whole answer, with its SQL, chart and table. Nothing is cached between them.
 """
 
 import sys
@@ -9,36 +9,39 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from urllib.parse import urlencode
 
-import requests
+from flask.testing import FlaskClient
 
 from benchmarks.filler import add_sweeps
+from isgen.dashboard import create_app
 from isgen.services import open_services
 from isgen.settings import Settings
 from tests import servers
-from tests.browser.driver import Server
+from tests.callbacks.calling import call
 
 EXPERIMENTS, REPEATS = 250_000, 5
 QUESTIONS = {
     "All algorithms on one dataset": {"view": "dataset"},
     "One against another": {"view": "pair"},
     "Ranking, default settings": {"view": "ranking"},
-    "Ranking, best settings": {"view": "ranking", "best": "best"},
+    "Ranking, best settings": {"view": "ranking", "best": "yes"},
     "A parameter on one dataset, constrained": {
         "view": "parameter",
-        "constraints": [{"name": "binary_splits", "value": "true"}],
+        "where1": "binary_splits",
+        "value1": "true",
     },
-    "A parameter on all datasets": {"view": "parameter", "dataset": ""},
+    "A parameter on all datasets": {"view": "parameter", "scope": "*"},
     "A dataset property": {"view": "property"},
     "Tree of parameters": {"view": "parameter-tree"},
     "Tree of wins": {"view": "pair-tree"},
 }
 
 
-def seconds(server: Server, question: dict[str, object]) -> float:
+def seconds(client: FlaskClient, question: dict[str, str]) -> float:
     started = time.perf_counter()
-    answer = requests.post(f"{server.url}/_page/experiments/ask", json=question).json()
-    assert answer["grid"], answer["finding"]
+    answer = call(client, "finding", {"query": urlencode(question)})
+    assert answer["evidence"]["children"], answer["finding"]
     return time.perf_counter() - started
 
 
@@ -51,9 +54,9 @@ def main() -> None:
             if url:
                 with services.database.write() as connection:
                     connection.exec_driver_sql("ANALYZE")  # As autovacuum does within a minute.
-        server = stack.enter_context(Server(settings, workers=0))
+        client = create_app(settings).server.test_client()
         for name, question in QUESTIONS.items():
-            first, *later = (seconds(server, question) for _ in range(1 + REPEATS))
+            first, *later = (seconds(client, question) for _ in range(1 + REPEATS))
             print(f"{name:<42} median {median(later):.2f} s, first {first:.2f} s", flush=True)
 
 

@@ -24,9 +24,9 @@ _STEP = """async () => {
   });
   const answers = [
     changed("footprint-maps", { characterData: true }),
-    changed("footprint-rows", { attributes: true }),
+    changed("footprint-rows", { characterData: true }),
   ];
-  const slider = document.querySelector(".page[data-open] .threshold [role=slider]");
+  const slider = document.querySelector("[role=slider]");
   slider.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft", bubbles: true }));
   return Promise.all(answers);
 }"""
@@ -34,7 +34,8 @@ _STEP = """async () => {
 
 def step_times(page: Page, url: str) -> list[list[float]]:
     page.goto(f"{url}/algorithms")
-    page.locator("#footprint-scores table").wait_for()
+    page.locator("#selector-summary .tiles").wait_for()
+    page.locator("#footprint-rows tr").first.wait_for()
     return [page.evaluate(_STEP) for _ in range(STEPS)]
 
 

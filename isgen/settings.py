@@ -2,22 +2,16 @@
 
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
-from types import MappingProxyType
-from typing import Self
+from typing import Annotated, Self
 from urllib.parse import unquote
 
 from platformdirs import user_data_path
+from pydantic import AfterValidator
 
 from isgen.errors import InputError
-
-ONE_THREAD = MappingProxyType(
-    dict.fromkeys(
-        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-    )
-)
-"""The variables that keep a child process's libraries to one core."""
+from isgen.validation import validated
 
 
 def _url_prefix(given: str) -> str:
@@ -30,33 +24,31 @@ def _url_prefix(given: str) -> str:
     return "".join(f"/{part}" for part in given.split("/") if part not in ("", "."))
 
 
-@dataclass(frozen=True)
-class Settings:
-    """Where isgen keeps its state, and how its dashboard is reached.
+def _redis_url(given: str | None) -> str | None:
+    if given and not given.startswith(("redis://", "rediss://")):
+        raise InputError("ISGEN_REDIS_URL must start with redis:// or rediss://.")
+    return given
 
-    Not a pydantic class: ``isgen --help`` imports this module, and must not wait for pydantic to load.
-    """
+
+@validated()
+class Settings:
+    """Where isgen keeps its state, and how its dashboard is reached."""
 
     home: Path
     database_url: str | None = None
     """None is a SQLite file in the home."""
-    redis_url: str | None = None
+    redis_url: Annotated[str | None, AfterValidator(_redis_url)] = None
     """None is a queue and a cache in folders of the home."""
     token: str | None = field(default=None, repr=False)
     """None keeps the dashboard to this machine."""
-    url_prefix: str = ""
+    url_prefix: Annotated[str, AfterValidator(_url_prefix)] = ""
     """The path that the dashboard is served under, such as ``/user/ada/isgen``."""
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "url_prefix", _url_prefix(str(self.url_prefix or "")))
 
     @classmethod
     def from_environment(cls) -> Self:
         home = os.environ.get("ISGEN_HOME") or user_data_path("isgen", appauthor=False)
-        redis_url = os.environ.get("ISGEN_REDIS_URL") or None
-        if redis_url and not redis_url.startswith(("redis://", "rediss://")):
-            raise InputError("ISGEN_REDIS_URL must start with redis:// or rediss://.")
-        database_url, token = (os.environ.get(f"ISGEN_{name}") or None for name in ("DATABASE_URL", "TOKEN"))
+        names = ("DATABASE_URL", "REDIS_URL", "TOKEN")
+        database_url, redis_url, token = (os.environ.get(f"ISGEN_{name}") or None for name in names)
         prefix = os.environ.get("ISGEN_URL_PREFIX", "")
         return cls(Path(home).expanduser().absolute(), database_url, redis_url, token, prefix)
 

@@ -26,7 +26,9 @@ def repository(tmp_path_factory):
     shutil.copytree(
         ROOT,
         copy,
-        ignore=shutil.ignore_patterns(".git", ".venv", "build", "__pycache__", ".*_cache", "*.egg-info"),
+        ignore=shutil.ignore_patterns(
+            ".git", ".venv", "node_modules", "build", "__pycache__", ".*_cache", "*.egg-info"
+        ),
     )
     author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
     for arguments in (["init"], ["add", "."], [*author, "commit", "--message", "Test"]):
@@ -69,9 +71,14 @@ def test_an_installed_isgen_is_whole(source, repository, tmp_path):
         [programs / "isgen", "serve", "--port", str(port), "--workers", "0", "--no-browser"], **options
     ):
         wait_until(lambda: fetch("/healthz"))
-        assert b"instance-map" in fetch("/_dash-layout")
+        assert b"instance-map" in fetch("/_dash-dependencies")
         assert fetch("/assets/map.js") == (ROOT / "layouts/assets/map.js").read_bytes()
 
     for folder, installed in [("isgen", ""), *((name, name) for name in ("callbacks", "layouts", "workers"))]:
         for file in (repository / folder).rglob("*.*"):
             assert (packages / "isgen" / installed / file.relative_to(repository / folder)).exists(), file
+
+
+def test_the_page_has_little_javascript():
+    scripts = list((ROOT / "layouts").rglob("*.js"))
+    assert 0 < sum(len(script.read_text().splitlines()) for script in scripts) <= 400

@@ -10,8 +10,9 @@ import time
 from typing import IO, Self
 from uuid import uuid4
 
+from isgen.experiments.sandbox import ONE_THREAD
 from isgen.services.jobs.runner import retire_worker
-from isgen.settings import ONE_THREAD, Settings
+from isgen.settings import Settings
 from isgen.store import Database
 from isgen.workers.worker import outlasting_storage_errors
 

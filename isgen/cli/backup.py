@@ -11,7 +11,6 @@ from isgen.cli.files import check_writable, replacing
 from isgen.cli.output import JsonFlag, print_json
 from isgen.console import say
 from isgen.errors import InputError
-from isgen.settings import Settings
 from isgen.text import counted
 
 BackupFile = Annotated[
@@ -38,6 +37,7 @@ def restore(
     as_json: JsonFlag = False,
 ) -> None:
     """Load a backup into the database that the environment names, SQLite or PostgreSQL."""
+    from isgen.settings import Settings
     from isgen.store import Database, backup
 
     with closing(Database(Settings.from_environment())) as database:

@@ -11,15 +11,17 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlencode
 
 import typer
 
 from isgen.console import say
 from isgen.errors import InputError
-from isgen.settings import Settings
 from isgen.text import counted
+
+if TYPE_CHECKING:
+    from isgen.settings import Settings
 
 MAX_WORKERS = 256
 _SERVER_OPTIONS = {
@@ -48,6 +50,8 @@ def serve(
     ] = None,
 ) -> None:
     """Start the dashboard and its workers."""
+    from isgen.settings import Settings
+
     settings = Settings.from_environment()
     settings = settings if url_prefix is None else replace(settings, url_prefix=url_prefix)
     count = max(2, min(4, (os.cpu_count() or 1) // 2)) if workers is None else workers
@@ -71,6 +75,8 @@ def worker(
     workers: Annotated[int, typer.Option(metavar="N", min=1, max=MAX_WORKERS, help="Worker processes.")] = 1,
 ) -> None:
     """Run jobs, without a dashboard."""
+    from isgen.settings import Settings
+
     with _workers_until_stopped(Settings.from_environment(), workers):
         say(f"Running {counted(workers, 'worker')}. Press Ctrl-C to stop.")
         while True:
@@ -78,7 +84,7 @@ def worker(
 
 
 @contextmanager
-def _workers_until_stopped(settings: Settings, count: int) -> Iterator[None]:
+def _workers_until_stopped(settings: "Settings", count: int) -> Iterator[None]:
     """Ctrl-C and SIGTERM both end the block in good order."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
@@ -89,7 +95,7 @@ def _workers_until_stopped(settings: Settings, count: int) -> Iterator[None]:
             yield
 
 
-def _listen(host: str, port: int, settings: Settings) -> socket.socket:
+def _listen(host: str, port: int, settings: "Settings") -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         address = str(socket.getaddrinfo(host or None, port, family, flags=socket.AI_PASSIVE)[0][4][0])

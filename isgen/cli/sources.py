@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from isgen.errors import InputError
-from isgen.settings import Settings
 
 if TYPE_CHECKING:
     from isgen.data import Dataset, ReadOptions
@@ -62,6 +61,7 @@ class ReadFlags:
 
 def services(*, waking_workers: bool = False) -> Services:
     from isgen.services import open_services
+    from isgen.settings import Settings
 
     settings = Settings.from_environment()
     if not waking_workers:

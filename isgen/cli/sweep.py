@@ -14,7 +14,6 @@ from isgen.cli.output import JsonFlag, print_json
 from isgen.cli.runs import DatasetNames, Processes, TimeLimit
 from isgen.console import say, share_bar
 from isgen.errors import IsgenError
-from isgen.settings import Settings
 from isgen.text import counted
 
 if TYPE_CHECKING:
@@ -66,6 +65,7 @@ def sweep(
 
 
 def _follow(services: Services, sweep_id: int, processes: int | None) -> None:
+    from isgen.settings import Settings
     from isgen.workers.launcher import Launcher
 
     count = processes or os.cpu_count() or 1

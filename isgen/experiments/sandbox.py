@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from types import MappingProxyType
 from typing import Protocol, Self, TypeVar, cast
 
 import cloudpickle
@@ -20,8 +21,13 @@ from isgen.experiments.folds import split
 from isgen.experiments.outcome import Failure, Outcome, UnavailableError
 from isgen.experiments.setups import Build, Setup
 from isgen.experiments.validation import Trial
-from isgen.settings import ONE_THREAD
 
+ONE_THREAD = MappingProxyType(
+    dict.fromkeys(
+        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+    )
+)
+"""The variables that keep a child process's libraries to one core."""
 TIME_LIMIT = 300.0
 """Seconds for all the folds of one run."""
 MAX_TIME_LIMIT = 10_000_000

@@ -72,7 +72,10 @@
     if (!x) return;
     drawn = {}; // Drawing again takes Plotly's selection away.
     Plotly.relayout(plot(), { dragmode: "pan" }).then(draw);
-    const lasso = rounded(x.flatMap((z1, index) => [z1, y[index]]), 2);
+    const lasso = rounded(
+      x.flatMap((z1, index) => [z1, y[index]]),
+      2,
+    );
     isgen.change({ lasso: lasso.join(), aim: "gaps", tab: "generate", move: null });
   };
 

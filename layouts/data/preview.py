@@ -30,7 +30,7 @@ def summary(reading: Reading) -> str:
 def upload_preview(
     key: str, reading: Reading, options: ReadOptions, twin: DatasetRecord | None
 ) -> list[Component]:
-    """``twin`` is the stored dataset with this very content. An option's key in the address is ``key.NAME``."""
+    """``twin`` is a stored dataset with this content. Options are in the address as ``key.NAME``."""
     about = " · ".join(filter(None, (reading.format, summary(reading))))
     add = button("Add to the map", "add-tables", key, "primary") if reading.dataset and not twin else None
     head = [

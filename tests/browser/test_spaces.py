@@ -113,7 +113,7 @@ def overflowing(page, selector):
         selector,
         """all => all.filter((each, index) => {
             const [box, next] = [each, all[index + 1]].map(one => one?.getBoundingClientRect());
-            const overlaps = next && next.left < box.right - 1 && next.right > box.left && next.top < box.bottom - 1;
+            const overlaps = next?.left < box.right - 1 && next.top < box.bottom - 1;
             return each.scrollWidth > each.clientWidth + 1 || box.right > innerWidth || overlaps;
         }).map(each => each.outerHTML.slice(0, 200))""",
     )

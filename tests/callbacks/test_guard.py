@@ -4,9 +4,9 @@ from flask import Flask
 from isgen.callbacks.guard import protect
 
 
-def client(token=None):
+def client(token=None, prefix=""):
     server = Flask(__name__)
-    protect(server, token)
+    protect(server, token, prefix)
     for path in ("/", "/healthz", "/data"):
         server.add_url_rule(path, path, lambda: "ok", methods=["GET", "POST"])
     return server.test_client()
@@ -55,3 +55,19 @@ def test_the_token_opens_it_by_header_form_or_link():
     assert browser.get("/data").text == "ok"
     assert browser.post("/data", headers={"Origin": "http://other.invalid"}).status_code == 403
     assert client(token).get("/data", query_string={"token": token, "a": 1}).location == "/data?a=1"
+
+
+@pytest.mark.parametrize(
+    ("headers", "is_secure"),
+    [
+        ({}, False),
+        ({"X-Forwarded-Proto": "http"}, False),
+        ({"X-Forwarded-Proto": "https"}, True),
+        ({"Forwarded": "for=192.0.2.1;proto=https"}, True),
+        ({"Origin": "https://localhost"}, True),
+    ],
+)
+def test_signing_in_keeps_the_view_and_is_secure_behind_tls(headers, is_secure):
+    answer = client("key", "/lab").post("/data?a=1&a=2", data={"token": "key"}, headers=headers)
+    assert answer.location == "/lab/data?a=1&a=2"
+    assert ("Secure" in answer.headers["Set-Cookie"]) == is_secure

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from isgen.layouts.dataset_ranking import results_section, row_results_section
-from isgen.layouts.recommendation import advice
+from isgen.layouts.map.dataset_ranking import results_section, row_results_section
+from isgen.layouts.map.recommendation import advice
 from isgen.plots import MapPoint, Performance
 from isgen.services import AlgorithmResult, DatasetResults
 from isgen.space.selector import Prediction, Recommendation, SelectorScore
@@ -36,5 +36,5 @@ def test_a_selector_that_loses_says_so():
         datasets=20,
         failures=0,
     )
-    text = sent(advice(Recommendation((Prediction("KNN", 0.1, 0.02),), score), ""))
+    text = sent(advice(Recommendation((Prediction("KNN", 0.1, 0.02),), score), "error", ""))
     assert all(part in text for part in ("0.100 ± 0.020", "does not beat always choosing NB", "0.050"))

@@ -1,22 +1,26 @@
 """The states that a browser test cannot bring about at will."""
 
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
 from plotly.io.json import to_json_plotly
 
 from isgen.generator import DuelReport, Progress, Request
-from isgen.layouts.curves import error_curve
-from isgen.layouts.dataset_panel import dataset_panel
-from isgen.layouts.job_list import job_card, outcome, workers_notice
+from isgen.layouts.map.curves import error_curve
+from isgen.layouts.map.dataset_panel import dataset_panel
+from isgen.layouts.map.job_card import job_card, outcome, workers_notice
+from isgen.layouts.parts import page_words
 from isgen.services import WorkerStatus, open_services
 from isgen.settings import Settings
 
 
 @pytest.fixture(scope="module")
-def services(tmp_path_factory):
-    opened = open_services(Settings(home=tmp_path_factory.mktemp("layouts")))
+def services(sqlite_template, tmp_path_factory):
+    opened = open_services(
+        Settings(shutil.copytree(sqlite_template, tmp_path_factory.mktemp("layouts") / "home"))
+    )
     opened.generator.submit(Request(target=(1, -1)))
     yield opened
     opened.close()
@@ -68,3 +72,8 @@ def test_a_table_that_is_not_installed_can_be_imitated_but_not_downloaded(servic
 def test_only_web_addresses_become_links(services):
     record = replace(services.datasets.named("iris"), url="javascript:void(0)")
     assert "javascript:" not in sent(dataset_panel(record, record.z, "No preview.", []))
+
+
+def test_a_message_loses_its_advice_for_the_shell_and_keeps_the_users_words():
+    kept = "It cannot be read. Column '`a` --b' has a gap."
+    assert page_words(f"{kept} Name it with --class-column. See `isgen datasets list`.") == kept

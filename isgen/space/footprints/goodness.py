@@ -1,13 +1,12 @@
 """When an algorithm counts as good, or as best, on a dataset."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
+from pydantic import Field
 
 from isgen.arrays import Bools, Floats
-from isgen.checks import is_number
-from isgen.errors import InputError
+from isgen.validation import Finite, validated
 
 RuleKind = Literal["baseline", "threshold", "relative"]
 RULES: dict[RuleKind, str] = {
@@ -20,16 +19,10 @@ ROUNDING = 1e-12
 """Equal errors that were summed in different orders must still tie."""
 
 
-@dataclass(frozen=True)
+@validated()
 class GoodRule:
-    kind: RuleKind = "baseline"
-    threshold: float = 0.2
-
-    def __post_init__(self) -> None:
-        if self.kind not in RULES:
-            raise InputError(f"The rule must be one of {', '.join(RULES)}.")
-        if not (is_number(self.threshold) and self.threshold >= 0):
-            raise InputError("The threshold must be a number of at least 0.")
+    kind: Annotated[RuleKind, Field(title="The rule")] = "baseline"
+    threshold: Annotated[Finite, Field(ge=0, title="The threshold")] = 0.2
 
     def good(self, errors: Floats, baselines: Floats | None) -> Bools:
         """Mark good errors, datasets by algorithms. NaN never is. Baselines are optional."""
