@@ -15,6 +15,10 @@ from dash.development.base_component import Component
 from isgen.layouts.parts import attributes, icon
 
 Label = str | Component | Sequence[str | Component | None]
+REMEMBERED: Mapping[str, Any] = {"persistence": True, "persistence_type": "session"}
+"""The props of a form's field that the browser tab keeps."""
+TYPED: Mapping[str, Any] = {"data-typed": ""}
+"""The props of a text field that a button reads. See assets/page.js."""
 _SEARCHABLE_FROM = 30
 _MOST_LISTED = 300
 
@@ -96,9 +100,7 @@ def text_field(field_id: str, label: str | Component | None, value: str = "", **
         label=label,
         value=value,
         autoComplete="off",
-        persistence=True,
-        persistence_type="session",
-        **props,
+        **{**REMEMBERED, **TYPED, **props},
     )
     return field
 

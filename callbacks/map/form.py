@@ -26,7 +26,7 @@ AIM_FIELDS = ("favoured", "rival", "gap-count", "varied", "series-values")
 FIELDS = (*SETTING_FIELDS, *AIM_FIELDS, *(field for pair in TARGET_FIELDS.values() for field in pair))
 
 
-def view_only_reason(space: SpaceRecord) -> str | None:
+def _view_only_reason(space: SpaceRecord) -> str | None:
     if space.measurable:
         return None
     return (
@@ -91,7 +91,7 @@ def _register_view(app: Dash, services: Services, page: Page) -> None:
             moved and moving_notice(moved.name),
             region_choice(has_lasso=bool(lasso)),
             {content.space.name: {"lasso": lasso + lasso[:1] if aim == "gaps" else []}},
-            view_only_reason(content.space),
+            _view_only_reason(content.space),
             bool(hint_seen or moved) or not content.space.measurable,
         )
 

@@ -12,13 +12,13 @@ from isgen.callbacks.actions import ADDRESS, on_press
 from isgen.callbacks.address import Query, change_view, in_browser, stored_id
 from isgen.callbacks.choices import content_in
 from isgen.callbacks.live import watch_closely
-from isgen.callbacks.map.form import FIELDS, view_only_reason
+from isgen.callbacks.map.form import FIELDS
 from isgen.callbacks.map.orders import FRACTIONAL, TARGET_FIELDS, Form, lasso_in, request_settings, target_of
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.generator import Request, Series
 from isgen.layouts.map.aims import AIMS
-from isgen.layouts.map.form import CHALLENGES, TYPED
+from isgen.layouts.map.form import CHALLENGES, TYPED_SETTINGS
 from isgen.layouts.parts import page_words
 from isgen.services import Services
 from isgen.services.spaces.map_content import MapContent
@@ -27,7 +27,7 @@ from isgen.typed import typed_number, typed_numbers
 _TYPED_FIELDS = (
     "gap-count",
     "series-values",
-    *(f"setting-{name}" for name in TYPED),
+    *(f"setting-{name}" for name in TYPED_SETTINGS),
     *(field for pair in TARGET_FIELDS.values() for field in pair),
 )
 _FORM = [State(field, "value") for field in FIELDS]
@@ -90,12 +90,10 @@ def _ordering(services: Services, query: Query) -> Iterator[MapContent]:
         change_view(tab="generate")
     content = content_in(services, query)
     try:
-        if reason := view_only_reason(content.space):
-            raise InputError(reason)
         yield content
     except InputError as error:
-        refusal = page_words(str(error)) if content.space.measurable else None  # The form says so already.
-        set_props("refusal", {"children": refusal})
+        # In a space for viewing only, the form says so already.
+        set_props("refusal", {"children": page_words(str(error)) if content.space.measurable else None})
     else:
         set_props("refusal", {"children": None})
         if query.get("move"):

@@ -10,7 +10,7 @@ from isgen.callbacks.choices import map_content
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.generator.request import DEFAULT_LABELS, Request
-from isgen.layouts.map.form import BLANK_SETTINGS, TYPED
+from isgen.layouts.map.form import BLANK_SETTINGS, TYPED_SETTINGS
 from isgen.plots import MapPoint
 from isgen.services import Services
 from isgen.services.spaces.analysis import Population
@@ -27,7 +27,10 @@ TARGET_FIELDS = {aim: (f"{aim}-z1", f"{aim}-z2") for aim in ("spot", "duel", "se
 
 def request_settings(form: Form) -> dict[str, Any]:
     """Only those that the user has given."""
-    typed = {name: typed_number(form.get(f"setting-{name}"), whole=name not in FRACTIONAL) for name in TYPED}
+    typed = {
+        name: typed_number(form.get(f"setting-{name}"), whole=name not in FRACTIONAL)
+        for name in TYPED_SETTINGS
+    }
     labels = _label_range(typed.pop("fewest_labels"), typed.pop("most_labels"))
     return {name: value for name, value in typed.items() if value is not None} | {
         "labels": labels,

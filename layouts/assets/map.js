@@ -18,13 +18,15 @@
   }
 
   function draw() {
-    if (!shown.base || held) return;
+    const page = document.querySelector(".map-page");
+    if (!shown.base || !page || held) return;
+    if (drawn.page !== page) drawn = {};
     const { figure, underlays, overlays, space, marks } = shown.base;
     const points = Object.assign({}, marks, ...shown.marks.map((each) => each?.[space]));
     points.targets = [...new Map([...(points.targets ?? []), ...shown.clicked].map((z) => [`${z}`, z])).values()];
     const signature = JSON.stringify(Object.entries(points).filter(([, each]) => each.length));
     if (drawn.base === shown.base && drawn.signature === signature && ownZoom === zoomKey()) return;
-    [drawn, ownZoom] = [{ base: shown.base, signature }, zoomKey()];
+    [drawn, ownZoom] = [{ page, base: shown.base, signature }, zoomKey()];
 
     const filled = (trace) => ({
       type: figure.data.find(({ customdata }) => customdata)?.type ?? "scatter",

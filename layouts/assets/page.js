@@ -7,22 +7,34 @@ for (const type of ["mousedown", "click", "keydown"]) {
     const isSecond = event.detail > 1 && event.target.closest?.(".button, [role=menuitem], .mantine-Modal-overlay");
     if (!isSecond && !(event.repeat && event.key === "Enter" && !event.target.matches("textarea"))) return;
     event.preventDefault();
-    event.stopPropagation();
+    event.stopImmediatePropagation();
   };
   addEventListener(type, swallow, { capture: true });
 }
 
-// Enter presses a small form's button, and opens a run from the grid. In a text area it takes Ctrl as well.
-addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
-  if (key !== "Enter") return;
-  if (target.matches(".ag-cell.run")) target.click();
-  if (target.matches("input") || ctrlKey || metaKey) {
-    setTimeout(() => target.closest(".form")?.querySelector("[data-on-enter]").click(), 50);
+// Mantine reports a field's text a moment after it is typed, so a quick Enter or click would send the old text.
+function reportTyping() {
+  for (const { id, value } of document.querySelectorAll("[data-typed]")) {
+    if (value !== dash_component_api.getLayout(id)?.props.value) isgen.set(id, { value });
   }
-});
+}
+addEventListener("pointerdown", reportTyping, { capture: true });
+
+// Enter presses a small form's button, and opens a run from the grid. In a text area it takes Ctrl as well.
+function pressEnter({ key, target, ctrlKey, metaKey }) {
+  if (key !== "Enter") return;
+  reportTyping();
+  if (target.matches(".ag-cell.run")) target.click();
+  if (target.matches("input") || ctrlKey || metaKey) target.closest(".form")?.querySelector("[data-on-enter]").click();
+}
+addEventListener("keydown", pressEnter, { capture: true });
 
 // Dash calls this after every callback. The pulse's failure is a lost connection, or a changed token.
-isgen.checkConnection = async ({ output }, { error }) => {
+isgen.checkConnection = async ({ output, running }, { error }) => {
+  // When a request gets no answer, Dash leaves the callback's `running` props as they were.
+  for (const [name, value] of Object.entries((error && running?.runningOff) || {})) {
+    isgen.set(name.split(".")[0], { [name.split(".")[1]]: value });
+  }
   if (output !== "seen.data") return;
   const root = document.documentElement;
   if (!error && root.hasAttribute("data-offline")) setTimeout(() => isgen.set("seen", { data: {} }));

@@ -6,7 +6,7 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.layouts.controls import button, buttons, in_address, same, select, view_link
+from isgen.layouts.controls import REMEMBERED, TYPED, button, buttons, in_address, same, select, view_link
 from isgen.layouts.experiments.page import VIEWS
 from isgen.layouts.parts import attributes, icon, plain_div, section
 from isgen.services.experiments.questions import Offer
@@ -107,8 +107,8 @@ def console_form(sql: str) -> list[Component]:
         minRows=6,
         maxRows=18,
         spellCheck=False,
-        persistence=True,
-        persistence_type="session",
+        **REMEMBERED,
+        **TYPED,
         **attributes(aria_label="SQL"),
     )
     hint = html.Span("Ctrl+Enter. Read-only, for 10 seconds at most.", className="small-print")

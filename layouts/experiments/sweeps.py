@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 
 from isgen.experiments.designs import DESIGNS
 from isgen.experiments.extra_metrics import EXTRA_METRICS
-from isgen.layouts.controls import button, buttons, close_button, select, text_field
+from isgen.layouts.controls import REMEMBERED, button, buttons, close_button, select, text_field
 from isgen.layouts.parts import Tone, badge, bar, notice, page_words, plain_div, small_print
 from isgen.services import JobRecord
 from isgen.services.experiments.sweeps import Sweep, SweepPlan
@@ -23,9 +23,8 @@ _TONES: dict[str, Tone] = {"running": "busy", "queued": "busy", "done": "good", 
 
 
 def sweep_sheet(algorithms: Sequence[str], datasets: Sequence[str]) -> Component:
-    remembered = {"persistence": True, "persistence_type": "session"}
-    many = {"searchable": True, "clearable": True, "limit": 100, "value": [], **remembered}
-    design = select("Design", dict(DESIGNS.items()), id="sweep-design", value="one-at-a-time", **remembered)
+    many = {"searchable": True, "clearable": True, "limit": 100, "value": [], **REMEMBERED}
+    design = select("Design", dict(DESIGNS.items()), id="sweep-design", value="one-at-a-time", **REMEMBERED)
     numbers = [
         text_field(f"sweep-{key}", label, f"{getattr(SweepPlan(), key):g}")
         for key, label in PLAN_FIELDS.items()

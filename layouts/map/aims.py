@@ -6,7 +6,16 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.layouts.controls import button, in_address, same, segments, select, text_field, view_link
+from isgen.layouts.controls import (
+    REMEMBERED,
+    button,
+    in_address,
+    same,
+    segments,
+    select,
+    text_field,
+    view_link,
+)
 from isgen.layouts.parts import explained, icon, notice, plain_div, small_print
 from isgen.learners import ALGORITHMS
 
@@ -87,4 +96,4 @@ def _submit(aim: str, verb: str) -> Component:
 
 
 def _choice(field_id: str, label: str, choices: Mapping[str, str], first: str) -> Component:
-    return select(label, choices, id=field_id, value=first, persistence=True, persistence_type="session")
+    return select(label, choices, id=field_id, value=first, **REMEMBERED)

@@ -1,12 +1,11 @@
 """The model behind a generated dataset: its recipe, and fresh samples of it."""
 
-import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
 from isgen.data import FORMATS
 from isgen.generator import SIZE_NOTE
-from isgen.layouts.controls import button, buttons, segments
+from isgen.layouts.controls import button, buttons, segments, text_field
 from isgen.layouts.downloads import file_link
 from isgen.layouts.map.dataset_ranking import bayes_ranking
 from isgen.layouts.parts import attributes, number, plain_div, section, small_print
@@ -37,10 +36,10 @@ def _landing(study: ModelStudy | None) -> Component:
 def sample_form(record: DatasetRecord) -> list[Component]:
     """The content of a dialog, since the panel is redrawn as results arrive and would lose what is typed."""
     fields = [
-        dmc.TextInput(
-            id="sample-rows", label="Rows", value=str(record.rows), **attributes(data_autofocus=True)
+        text_field(
+            "sample-rows", "Rows", str(record.rows), persistence=False, **attributes(data_autofocus=True)
         ),
-        dmc.TextInput(id="sample-seed", label="Seed", value="", placeholder="Random"),
+        text_field("sample-seed", "Seed", persistence=False, placeholder="Random"),
     ]
     formats = {name: each.title for name, each in FORMATS.items()}
     body = [

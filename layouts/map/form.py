@@ -5,7 +5,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from isgen.generator.request import DEFAULT_LABELS
-from isgen.layouts.controls import button, segments, text_field
+from isgen.layouts.controls import REMEMBERED, button, segments, text_field
 from isgen.layouts.map.aims import VARIED, aim_fields, aim_picker
 from isgen.layouts.parts import attributes, explained, plain_div, small_print
 
@@ -32,8 +32,8 @@ _SWITCHES = {
         {"paper": "Paper"},
     ),
 }
-TYPED = (*_SIZES, "fewest_labels", "most_labels", *CHALLENGES)
-BLANK_SETTINGS = dict.fromkeys(TYPED, "") | dict.fromkeys(_SWITCHES, "auto")
+TYPED_SETTINGS = (*_SIZES, "fewest_labels", "most_labels", *CHALLENGES)
+BLANK_SETTINGS = dict.fromkeys(TYPED_SETTINGS, "") | dict.fromkeys(_SWITCHES, "auto")
 """Each is the field ``setting-NAME``."""
 _SHADE = (
     "The shade on the map estimates where these settings give a sound table: large enough, learnable and "
@@ -72,8 +72,7 @@ def _labels() -> Component:
 
 def _switch(name: str) -> Component:
     label, meaning, choices = _SWITCHES[name]
-    remembered = {"persistence": True, "persistence_type": "session"}
-    control = segments(label, {"auto": "Auto", **choices}, id=f"setting-{name}", value="auto", **remembered)
+    control = segments(label, {"auto": "Auto", **choices}, id=f"setting-{name}", value="auto", **REMEMBERED)
     field: Component = dmc.InputWrapper(control, label=explained(label, meaning))
     return field
 

@@ -76,7 +76,7 @@ def complaints():
     """Console errors and outside requests. A test fails if any are left at its end."""
     found = []
     yield found
-    assert found == []
+    assert not found, "\n".join(found)
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def visit(context, server, services, complaints):
         page.add_init_script("sessionStorage.begun ??= String(localStorage.clear())")
         page.on("request", watch)
         page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(str(error)))
+        page.on("pageerror", lambda error: complaints.append(f"{error}\n{error.stack}"))
         return User(page, at.url + address)
 
     yield open_tab

@@ -89,7 +89,7 @@ def test_the_map_names_its_axes_and_shows_arrows_on_request(user):
     arrows = user.page.locator("#instance-map .annotation-arrow-g")
     expect(arrows).to_have_count(0)
     user.open_tab("Layers")
-    user.page.get_by_text("Show the features' directions").click()
+    user.page.get_by_role("switch", name="Show the features' directions").check()
     expect(arrows).to_have_count(10)
     assert user.page.evaluate(f"{PLOT}.layout.annotations.find(a => a.text === 'boundary length').x") > 1
 

@@ -34,13 +34,14 @@ def metadata(algorithms=("<b>x</b>", "y"), features="abc"):
     return frame.rename_axis("Instances")
 
 
-def test_every_upload_gets_an_answer(user):
+def test_every_upload_gets_an_answer(user, tmp_path):
     page, broken = user.page, metadata()
     broken.loc["set3", "feature_b"] = "many"
     good, oversized = metadata().to_csv().encode(), bytes(MOST_UPLOAD_BYTES + 1)
     answers = [(broken.to_csv().encode(), "feature_b"), (good, "Fitted mine"), (oversized, "is larger than")]
     for content, answer in [*answers, (good, "Fitted mine")]:
-        user.upload(("mine.csv", content))
+        (tmp_path / "mine.csv").write_bytes(content)
+        user.upload(tmp_path / "mine.csv")
         expect(user.message).to_contain_text(answer)
     expect(page.locator("#space-list a")).to_have_count(2)
 

@@ -7,7 +7,7 @@ import pytest
 
 from isgen.callbacks.experiments.answering import QUESTION_KEYS
 from isgen.generator import Request
-from isgen.layouts.map.form import TYPED
+from isgen.layouts.map.form import TYPED_SETTINGS
 from tests.callbacks.calling import call
 
 ODD_VALUES = ["-1", "1e300", "nan", "'; --", "<b>", "\0", "J48:", ":", "9" * 30, "²"]
@@ -87,7 +87,7 @@ AT_ZERO = {"spot__z1": "0", "spot__z2": "0"}
         ("aim=series", {}, "different values"),
         ("aim=series", {"series__values": "0, 7"}, "Label noise must be"),
         ("aim=series", {"series__values": "0, 0.1", "setting__label_noise": "0.2"}, "Label noise is fixed"),
-        *(("", {**AT_ZERO, f"setting__{name}": "x"}, "not 'x'") for name in TYPED),
+        *(("", {**AT_ZERO, f"setting__{name}": "x"}, "not 'x'") for name in TYPED_SETTINGS),
     ],
 )
 def test_a_bad_order_is_refused_in_the_pages_words(client, services, query, typed, cause):
