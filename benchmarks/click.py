@@ -4,6 +4,7 @@ Run from the checkout as ``python -m benchmarks.click``. Needs ``chromium`` on t
 """
 
 import argparse
+import re
 import shutil
 import time
 from pathlib import Path
@@ -25,8 +26,8 @@ def spots(known: Floats, count: int, seed: int) -> Floats:
     return np.einsum("ij,ijk->ik", random.dirichlet([0.5] * 3, count), corners)
 
 
-def time_click(user: User, spot: Floats) -> tuple[float, float, bool]:
-    """The seconds until the link shows and until its file has arrived, and whether it reached its target."""
+def time_click(user: User, spot: Floats) -> tuple[float, float, float, bool]:
+    """The seconds until the link shows, until its file has arrived and beside the search, and if it hit."""
     pixel = user.empty_pixel(spot)
     started = time.perf_counter()
     user.page.mouse.click(*pixel)
@@ -38,9 +39,10 @@ def time_click(user: User, spot: Floats) -> tuple[float, float, bool]:
     download.value.path()
     seconds = time.perf_counter() - started
     reached = user.cards.get_attribute("data-status") == "reached"
+    searched = float(re.findall(r"(\d+\.\d+) s\b", user.cards.inner_text())[0])
     user.cards.get_by_role("button", name="Remove from this list").click()
     user.cards.wait_for(state="detached")
-    return offered, seconds, reached
+    return offered, seconds, offered - searched, reached
 
 
 def main() -> None:
@@ -60,7 +62,7 @@ def main() -> None:
         targets = spots(np.array(user.points()), WARM_UP + options.clicks, options.seed)
         *times, reached = zip(*[time_click(user, spot) for spot in targets][WARM_UP:], strict=True)
     print(f"{len(reached)} clicks, {sum(reached)} reached their target")
-    for name, seconds in zip(("link", "file"), times, strict=True):
+    for name, seconds in zip(("link", "file", "link, less the search"), times, strict=True):
         median, ninetieth, most = np.percentile(seconds, [50, 90, 100])
         print(f"click to {name}: median {median:.2f} s, 90th percentile {ninetieth:.2f} s, most {most:.2f} s")
 

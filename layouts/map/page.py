@@ -55,6 +55,7 @@ def _stage() -> Component:
     )
     find = dmc.Select(
         id="find",
+        value=None,
         placeholder="Find a dataset",
         searchable=True,
         limit=50,
