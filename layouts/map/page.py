@@ -21,7 +21,7 @@ _MAP_CONFIG: Any = {
     "scrollZoom": True,
     "plotGlPixelRatio": 1,  # At the usual 2, a large map takes three times as long without a GPU.
     "showAxisRangeEntryBoxes": False,
-    # Plotly takes any two quick clicks for a double-click, however far apart. assets/gestures.js does better.
+    # Plotly takes any two quick clicks for a double-click, however far apart. assets/pointer.js does better.
     "doubleClick": False,
     "modeBarButtons": [["pan2d", "zoom2d", "lasso2d"], ["zoomIn2d", "zoomOut2d", "autoScale2d"], ["toImage"]],
     "toImageButtonOptions": {"filename": "instance-space", "scale": 2},
