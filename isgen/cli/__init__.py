@@ -1,5 +1,6 @@
 """The ``isgen`` command. Each command imports what it needs when it runs, which keeps start-up quick."""
 
+import re
 import sys
 from collections.abc import Sequence
 from typing import Annotated, NoReturn
@@ -38,9 +39,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = _create_app()(args=arguments, prog_name="isgen", standalone_mode=False)
     except typer.TyperException as error:
         _fail(_usage_message(error), 2)
-    except IsgenError as error:
-        _fail(str(error), 2 if isinstance(error, InputError) else 1)
-    except OSError as error:
+    except InputError as error:
+        _fail(_with_settings_as_typed(str(error)), 2)
+    except (IsgenError, OSError) as error:
         _fail(str(error), 1)
     except MemoryError:
         _fail("Out of memory. Try a smaller table.", 1)
@@ -96,6 +97,11 @@ def _usage_message(error: typer.TyperException) -> str:
     command = context.command_path if context else "isgen"
     complaint = error.format_message().rstrip(".")
     return f"{complaint}{'' if complaint.endswith(('?', '?)')) else '.'} See `{command} --help`."
+
+
+def _with_settings_as_typed(message: str) -> str:
+    """A setting of two words has a hyphen in the shell, and none on the page."""
+    return re.sub(r"(?i)label noise|missing share", lambda words: words[0].lower().replace(" ", "-"), message)
 
 
 def _fail(message: str, status: int) -> NoReturn:
