@@ -7,17 +7,21 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from isgen.arrays import Floats
 from isgen.learners.columns import Table, learn_columns, read_values
+from isgen.learners.label_limit import most_columns
+from isgen.learners.spacing import Spacing
 
 
 class Encoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc,call-arg]
     """A transformer that gives the numeric attributes, then a 0/1 column for each training label.
 
     A missing value becomes the median or the most frequent label, and so does a label that training did
-    not see. ``scale`` standardises the numeric attributes.
+    not see. In a table of very many labels, the rarest of an attribute share a column. ``scale``
+    standardises the numeric attributes, and ``space`` puts them on whole steps for a tree instead.
     """
 
-    def __init__(self, *, scale: bool = True) -> None:
+    def __init__(self, *, scale: bool = True, space: bool = False) -> None:
         self.scale = scale
+        self.space = space
 
     def fit(self, X: Table, y: object = None) -> Self:
         self._learn(X)
@@ -34,18 +38,24 @@ class Encoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # t
         numbers = values[:, self.columns_.label_counts == 0]
         self.medians_ = _medians(numbers)
         self.centres_, self.spreads_ = np.zeros(numbers.shape[1]), np.ones(numbers.shape[1])
-        if self.scale:
-            filled = np.where(np.isnan(numbers), self.medians_, numbers)
+        filled = np.where(np.isnan(numbers), self.medians_, numbers)
+        self.spacing_ = Spacing.of(filled) if self.space else None
+        if self.scale and not self.space:
             self.centres_ = filled.mean(axis=0)
             self.spreads_ = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), 1.0)
         self.codes_ = {j: _commonest_first(values[:, j]) for j in self.columns_.labels}
+        counts = np.array([len(codes) for codes in self.codes_.values()], dtype=np.int64)
+        self.most_columns_ = most_columns(len(values), counts)
         return values
 
     def _encode(self, values: Floats) -> Floats:
         numbers = values[:, self.columns_.label_counts == 0]
-        blocks = [(np.where(np.isnan(numbers), self.medians_, numbers) - self.centres_) / self.spreads_]
+        filled = np.where(np.isnan(numbers), self.medians_, numbers)
+        blocks = [self.spacing_.spaced(filled) if self.spacing_ else (filled - self.centres_) / self.spreads_]
         for j, codes in self.codes_.items():
-            flags = values[:, j, None] == codes
+            flags = values[:, j, None] == codes[: self.most_columns_]
+            if len(codes) > self.most_columns_:
+                flags[:, -1] = ~np.isnan(values[:, j]) & ~flags[:, :-1].any(axis=1)
             flags[:, 0] |= ~flags.any(axis=1)
             blocks.append(flags)
         return np.ascontiguousarray(np.hstack(blocks))

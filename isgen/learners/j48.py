@@ -13,8 +13,9 @@ from isgen.errors import InputError
 from isgen.learners.base import TableClassifier
 from isgen.learners.c45.growing import grow
 from isgen.learners.c45.pruning import collapse, prune_on_held_out, prune_pessimistically
-from isgen.learners.c45.tree import Sample, compacted, mix_leaves, node_probabilities
+from isgen.learners.c45.tree import AT_MOST, Sample, Tree, compacted, mix_leaves, node_probabilities
 from isgen.learners.outline import Node, as_text, outline
+from isgen.learners.spacing import Spacing
 
 
 class J48(TableClassifier):
@@ -92,11 +93,14 @@ class J48(TableClassifier):
         check_is_fitted(self)
         names = getattr(self, "feature_names_in_", [f"x{j}" for j in range(self.n_features_in_)])
         predictions = [str(label) for label in self._most_probable(self.node_probabilities_)]
-        return outline(self.tree_, self.columns_, names, predictions)
+        return outline(self._readable_tree(), self.columns_, names, predictions)
 
     def to_text(self) -> str:
         """The fitted tree as indented text."""
         return as_text(self.nodes())
+
+    def _readable_tree(self) -> Tree:
+        return self.tree_
 
     def _fit(self, values: Floats, y: Ints) -> None:
         if self.unpruned and self.reduced_error_pruning:
@@ -135,6 +139,26 @@ class J48(TableClassifier):
     def _probabilities(self, values: Floats) -> Floats:
         totals = self.tree_.counts.sum(axis=1)
         return mix_leaves(self.tree_, totals, self.node_probabilities_, np.array(values, order="C"))
+
+
+class SpacedJ48(J48):
+    """J48 as the map runs it: no shift or change of unit alters its tree."""
+
+    def _fit(self, values: Floats, y: Ints) -> None:
+        self.spacing_ = Spacing.of(np.where(self.columns_.label_counts > 0, np.nan, values))
+        super()._fit(self._spaced(values), y)
+
+    def _probabilities(self, values: Floats) -> Floats:
+        return super()._probabilities(self._spaced(values))
+
+    def _spaced(self, values: Floats) -> Floats:
+        return np.where(self.columns_.label_counts > 0, values, self.spacing_.spaced(values))
+
+    def _readable_tree(self) -> Tree:
+        tree, thresholds = self.tree_, self.tree_.threshold.copy()
+        for node in np.flatnonzero((tree.kind == AT_MOST) & (tree.n_children > 0)):
+            thresholds[node] = self.spacing_.value_at(tree.attribute[node], thresholds[node])
+        return tree._replace(threshold=thresholds)
 
 
 def warm_up() -> None:

@@ -26,6 +26,7 @@ class Parameter(NamedTuple):
 
 OURS = "isgen 1"  # Raise it whenever a change alters what one of our estimators predicts.
 SKLEARN = f"scikit-learn {version('scikit-learn')}"
+SKLEARN_SPACED = f"{SKLEARN}, spaced"
 GUIDE = "https://scikit-learn.org/stable/modules"
 COST = Parameter("C", 1.0, (0.01, 0.1, 1.0, 10.0, 100.0))
 
@@ -52,8 +53,8 @@ class Learner:
     estimator: str
     """The class, as ``module:Class``."""
     parameters: tuple[Parameter, ...]
-    takes: Literal["table", "numbers", "standardised"]
-    """What the estimator is given: the table as it is, or a filled and one-hot matrix, scaled or not."""
+    takes: Literal["table", "numbers", "standardised", "spaced"]
+    """What the estimator is given: the table as it is, or a filled and one-hot matrix. See ``Encoder``."""
     fixed: Mapping[str, Value] = field(default_factory=dict, hash=False)
     """Settings that make the estimator this learner, such as an SVM's kernel."""
     randomised: bool = False
@@ -85,5 +86,5 @@ class Learner:
             raise InputError(f"{self.name} has no parameter {unknown[0]!r}. It has {', '.join(known)}.")
         seeded = {"random_state": seed} if "random_state" in known else {}
         estimator.set_params(**{**seeded, **self.fixed, **self.defaults, **(params or {})})
-        encode = [] if self.takes == "table" else [("encode", Encoder(scale=self.takes == "standardised"))]
-        return Pipeline([*encode, ("classify", estimator)])
+        encoder = Encoder(scale=self.takes == "standardised", space=self.takes == "spaced")
+        return Pipeline([*([] if self.takes == "table" else [("encode", encoder)]), ("classify", estimator)])

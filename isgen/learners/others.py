@@ -1,6 +1,6 @@
 """The rest of the catalogue: scikit-learn's classifiers beyond those that the map shows."""
 
-from isgen.learners.learner import COST, GUIDE, SKLEARN, Learner, Parameter
+from isgen.learners.learner import COST, GUIDE, SKLEARN, SKLEARN_SPACED, Learner, Parameter
 
 _LEAF = Parameter("min_samples_leaf", 1, (1, 2, 5, 10))
 
@@ -70,11 +70,11 @@ OTHERS = (
     Learner(
         name="GaussNB",
         title="Gaussian naive Bayes",
-        version=SKLEARN,
+        version=f"{SKLEARN}, standardised",
         family="bayes",
         url=f"{GUIDE}/naive_bayes.html",
         estimator="sklearn.naive_bayes:GaussianNB",
-        takes="numbers",
+        takes="standardised",
         parameters=(Parameter("var_smoothing", 1e-09, (1e-09, 1e-06, 0.001, 0.1)),),
     ),
     Learner(
@@ -111,33 +111,33 @@ OTHERS = (
     Learner(
         name="Stump",
         title="Decision stump",
-        version=SKLEARN,
+        version=SKLEARN_SPACED,
         family="tree",
         url=f"{GUIDE}/tree.html",
         estimator="sklearn.tree:DecisionTreeClassifier",
-        takes="numbers",
+        takes="spaced",
         parameters=(Parameter("criterion", "gini", ("gini", "entropy")),),
         fixed={"max_depth": 1},
     ),
     Learner(
         name="RandTree",
         title="Extremely randomised tree",
-        version=SKLEARN,
+        version=SKLEARN_SPACED,
         family="tree",
         url=f"{GUIDE}/tree.html",
         estimator="sklearn.tree:ExtraTreeClassifier",
-        takes="numbers",
+        takes="spaced",
         parameters=(_LEAF,),
         randomised=True,
     ),
     Learner(
         name="ExtraTrees",
         title="Extremely randomised trees",
-        version=SKLEARN,
+        version=SKLEARN_SPACED,
         family="ensemble",
         url=f"{GUIDE}/ensemble.html",
         estimator="sklearn.ensemble:ExtraTreesClassifier",
-        takes="numbers",
+        takes="spaced",
         parameters=(
             Parameter("n_estimators", 100, (10, 30, 100, 300)),
             _LEAF,
@@ -147,11 +147,11 @@ OTHERS = (
     Learner(
         name="Bagging",
         title="Bagged trees",
-        version=SKLEARN,
+        version=SKLEARN_SPACED,
         family="ensemble",
         url=f"{GUIDE}/ensemble.html",
         estimator="sklearn.ensemble:BaggingClassifier",
-        takes="numbers",
+        takes="spaced",
         parameters=(
             Parameter("n_estimators", 10, (5, 10, 30, 100)),
             Parameter("max_samples", 1.0, (0.25, 0.5, 1.0)),
@@ -161,11 +161,11 @@ OTHERS = (
     Learner(
         name="AdaBoost",
         title="Boosted stumps (AdaBoost)",
-        version=SKLEARN,
+        version=SKLEARN_SPACED,
         family="ensemble",
         url=f"{GUIDE}/ensemble.html",
         estimator="sklearn.ensemble:AdaBoostClassifier",
-        takes="numbers",
+        takes="spaced",
         parameters=(
             Parameter("n_estimators", 50, (10, 50, 200)),
             Parameter("learning_rate", 1.0, (0.1, 0.3, 1.0)),
@@ -174,11 +174,11 @@ OTHERS = (
     Learner(
         name="GradBoost",
         title="Gradient boosting",
-        version=SKLEARN,
+        version=SKLEARN_SPACED,
         family="ensemble",
         url=f"{GUIDE}/ensemble.html",
         estimator="sklearn.ensemble:GradientBoostingClassifier",
-        takes="numbers",
+        takes="spaced",
         parameters=(
             Parameter("n_estimators", 100, (30, 100, 300)),
             Parameter("learning_rate", 0.1, (0.03, 0.1, 0.3, 1.0)),

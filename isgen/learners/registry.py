@@ -1,7 +1,7 @@
 """The classifiers that isgen knows by name."""
 
 from isgen.errors import InputError
-from isgen.learners.learner import COST, GUIDE, OURS, SKLEARN, Learner, Parameter
+from isgen.learners.learner import COST, GUIDE, OURS, SKLEARN, SKLEARN_SPACED, Learner, Parameter
 from isgen.learners.others import OTHERS
 
 ALGORITHMS = ("NB", "LDA", "QDA", "CART", "J48", "KNN", "L_SVM", "poly_SVM", "RBF_SVM", "RandF")
@@ -47,11 +47,11 @@ LEARNERS = (
     Learner(
         name="CART",
         title="Classification tree (CART)",
-        version=SKLEARN,
+        version=SKLEARN_SPACED,
         family="tree",
         url=f"{GUIDE}/tree.html",
         estimator="sklearn.tree:DecisionTreeClassifier",
-        takes="numbers",
+        takes="spaced",
         parameters=(
             Parameter("min_samples_split", 20, (2, 5, 10, 20, 50)),
             Parameter("min_samples_leaf", 7, (1, 2, 4, 7, 15, 30)),
@@ -61,10 +61,10 @@ LEARNERS = (
     Learner(
         name="J48",
         title="C4.5 decision tree (J48)",
-        version=OURS,
+        version=f"{OURS}, spaced",
         family="tree",
         url="https://en.wikipedia.org/wiki/C4.5_algorithm",
-        estimator="isgen.learners.j48:J48",
+        estimator="isgen.learners.j48:SpacedJ48",
         takes="table",
         parameters=(
             Parameter("confidence", 0.25, (0.01, 0.05, 0.1, 0.25, 0.5)),
@@ -130,11 +130,11 @@ LEARNERS = (
     Learner(
         name="RandF",
         title="Random forest",
-        version=SKLEARN,
+        version=SKLEARN_SPACED,
         family="ensemble",
         url=f"{GUIDE}/ensemble.html",
         estimator="sklearn.ensemble:RandomForestClassifier",
-        takes="numbers",
+        takes="spaced",
         parameters=(
             Parameter("n_estimators", 100, (10, 30, 100, 300)),
             Parameter("max_features", "sqrt", ("sqrt", "log2", 0.5, 1.0)),
