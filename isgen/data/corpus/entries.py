@@ -45,6 +45,12 @@ class Entry:
     """Columns in which the package stores the label "None" as a missing value."""
     credit: str
     url: str
+    flaw: str | None = None
+    """Why results on it may mislead. A released table keeps its rows, on which users have stored runs."""
+
+    @property
+    def warning(self) -> str | None:
+        return self.flaw and f"This table is flawed. {self.flaw}"
 
     @property
     def files(self) -> list[Path]:
@@ -110,4 +116,5 @@ def _entry(row: dict[str, str]) -> Entry:
         blank_is_none=tuple(row["blank_is_none"].split()),
         credit=row["credit"],
         url=row["url"],
+        flaw=row["flaw"] or None,
     )

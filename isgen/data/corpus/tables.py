@@ -30,7 +30,7 @@ def load_table(name: str) -> Dataset:
     frame = table.frame.set_axis(list(entry.columns), axis="columns") if entry.columns else table.frame
     frame = frame.drop(columns=list(entry.dropped)).astype(dict.fromkeys(entry.nominal, "category"))
     frame = frame.fillna(dict.fromkeys(entry.blank_is_none, "None"))
-    notes = table.notes
+    notes = (entry.warning, *table.notes) if entry.warning else table.notes
     if entry.dropped:
         count = counted(len(entry.dropped), "column")
         notes += (
