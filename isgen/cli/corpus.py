@@ -25,11 +25,14 @@ app = typer.Typer(help="List the built-in datasets, and measure and evaluate the
 
 @app.command("list")
 def list_corpus(as_json: JsonFlag = False) -> None:
-    """List the built-in datasets. The JSON also gives each one's package, credit and address."""
+    """List the built-in datasets. The JSON also gives each one's package, credit, address and flaw."""
     from isgen.data.corpus import availability, catalogue
 
-    fields = (*FIELDS, "package", "credit", "url") if as_json else FIELDS
-    rows = [{field: getattr(entry, field) for field in fields} for entry in catalogue()]
+    fields = (*FIELDS, "package", "credit", "url", "flaw") if as_json else FIELDS
+    rows = [
+        {field: getattr(entry, field) for field in fields} | {"flawed": bool(entry.flaw)}
+        for entry in catalogue()
+    ]
     print_rows(rows, as_json=as_json, empty="The corpus is empty.")
     say(availability())
 

@@ -64,13 +64,17 @@ def evaluate(
             runnables = [services.algorithms.runnable_or_class(name) for name in algorithm or ALGORITHMS]
             setups = setups_of(runnables, parameters(param), seed)
         record = _stored(services, dataset, flags)
+        class_column = services.datasets.class_column(record)
+        say(f"The class is the column {class_column!r}.")
         with progress_bar(len(setups)) as advance:
             results = services.evaluator.evaluate(
                 record.id, setups, seed=seed, time_limit=time_limit, retry=retry, on_run=advance
             )
         bayes_error = services.recipes.bayes_error(record.id) if record.generation else None
     if as_json:
-        print_json({each.algorithm: _fields(each) for each in results.results})
+        print_json(
+            {each.algorithm: _fields(each) | {"class_column": class_column} for each in results.results}
+        )
     else:
         _print_ranking(results, bayes_error)
     if bayes_error is not None:
@@ -80,12 +84,13 @@ def evaluate(
 
 
 def _stored(services: "Services", dataset: str, flags: sources.ReadFlags) -> "DatasetRecord":
-    if not sources.is_file(dataset):
-        return sources.stored(services, dataset, flags)
-    (record,) = services.datasets.add([(Path(dataset).stem, sources.table(dataset, flags))])
+    if sources.is_file(dataset):
+        (record,) = services.datasets.add([(Path(dataset).stem, sources.table(dataset, flags))])
+        say(f"{dataset} is stored as {record.name}.")
+    else:
+        record = sources.stored(services, dataset, flags)
     for note in record.notes:
         say(f"Note: {note}")
-    say(f"{dataset} is stored as {record.name}.")
     return record
 
 

@@ -12,7 +12,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
+from isgen.experiments.folds import STANDARD_SEED
+from isgen.experiments.memory_limit import limit_memory, out_of_memory
 from isgen.experiments.outcome import Failure, UnavailableError, described
+from isgen.experiments.seeding import seed_globals
 
 OUT_OF_TIME = 124
 """The exit status after a run has used up its time."""
@@ -60,6 +63,7 @@ def serve(parent: int, niceness: int) -> None:
         os.nice(niceness)
     if sys.platform == "linux":  # Compiled code that holds the GIL would keep the watchdog from acting.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    limit_memory()
     watchdog = Watchdog(parent)
     threading.Thread(target=watchdog.watch, daemon=True).start()
     requests, replies = _private_streams()
@@ -80,10 +84,13 @@ def _outcome(pickled: bytes, rehearse: bool, watchdog: Watchdog) -> object:
         if rehearse:
             with suppress(Exception):
                 task.warm_up()
+        seed_globals(STANDARD_SEED)
         with watchdog.limit(task.time_limit):
             return task.run()
     except UnavailableError as error:
         return error
+    except MemoryError:
+        return Failure("failed", out_of_memory())
     except (Exception, SystemExit) as error:
         return Failure("failed", described(error))
 

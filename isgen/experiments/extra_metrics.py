@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from isgen.errors import InputError
-from isgen.experiments.foreign import imported
+from isgen.experiments.metrics import log_loss
+from isgen.experiments.versions import imported
 from isgen.text import chosen
 
 Scorer = Callable[[pd.DataFrame], float]
 """Takes one run's rows of the ``prediction`` table."""
-_LEAST_PROBABILITY = 1e-15
 
 
 class ExtraMetric(NamedTuple):
@@ -23,7 +23,7 @@ class ExtraMetric(NamedTuple):
 
 
 def _log_loss(rows: pd.DataFrame) -> float:
-    return float(-np.log(rows.prob_actual.clip(lower=_LEAST_PROBABILITY)).mean())
+    return log_loss(rows.prob_actual.to_numpy())
 
 
 def _brier(rows: pd.DataFrame) -> float:

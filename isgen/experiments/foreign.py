@@ -2,18 +2,19 @@
 
 import ast
 import inspect
-import sys
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
 from isgen.errors import InputError
+from isgen.experiments.blueprint import blueprint, built
+from isgen.experiments.fingerprint import fingerprint
 from isgen.experiments.folds import STANDARD_SEED
-from isgen.experiments.outcome import UnavailableError, described
+from isgen.experiments.seeding import OTHER_SEEDS, SEED, seeded
 from isgen.experiments.setups import (
     LearnerInfo,
     Params,
@@ -24,59 +25,50 @@ from isgen.experiments.setups import (
     settings_with,
     setups_of,
 )
-from isgen.experiments.versions import version_of
+from isgen.experiments.versions import Reference, imported, version_of
 
-SEED = "random_state"
+_REQUIRED = inspect.Parameter.empty
 
 
 @dataclass(frozen=True, kw_only=True)
-class Code:
-    """Where another process finds a classifier. It is all text, so nothing stored is ever unpickled."""
+class Code(Reference):
+    """How another process builds a classifier. It is all text, so nothing stored is ever unpickled."""
 
-    source: str
-    """``module:Class``."""
-    folder: str
-    """Searched for the module first."""
-    version: str
     params: str = "{}"
-    """A Python literal."""
+    """Their blueprint."""
     takes_frame: bool = False
 
+    def estimator(self, params: Params, seed: int) -> Any:
+        return _created(self.load(), {**built(ast.literal_eval(self.params)), **params}, seed)
+
     def build(self, params: Params, seed: int) -> Any:
-        try:
-            kind = class_named(self.source, Path(self.folder))
-        except InputError as error:
-            raise UnavailableError(str(error)) from None
-        if version_of(kind) != self.version:
-            raise UnavailableError(f"{self.source} has changed since it was added. Add it again.")
-        return _fed(_creator(kind, {**ast.literal_eval(self.params), **params}, seed), self.takes_frame)
+        return _fed(partial(self.estimator, params, seed), self.takes_frame)
 
 
 def runnable_class(source: str, name: str | None = None, *, takes_frame: bool = False) -> RunnableLearner:
-    kind = class_named(source, Path.cwd())
-    signature = _signature(kind)
+    kind = imported(source, Path.cwd())
+    _check_classifier(kind, source)
+    defaults = _parameters(kind)
     info = LearnerInfo(
         name=name or source,
         version=version_of(kind),
         title=kind.__name__,
         origin="user",
-        randomised=SEED in signature,
+        randomised=SEED in defaults,
         defaults={
-            key: plain(each.default)
-            for key, each in signature.items()
-            if each.default is not each.empty and key != SEED
+            key: plain(each) for key, each in defaults.items() if each is not _REQUIRED and key != SEED
         },
         suggested={},
     )
 
     def make(params: Params, seed: int) -> Setup:
         seed = seed if info.randomised else STANDARD_SEED
-        create = _creator(kind, params, seed)
+        create = partial(_created, kind, params, seed)
         check_settings(info.name, create)
         build = partial(_fed, create, takes_frame)
         return Setup(learner=info, settings=settings_with(info, params), seed=seed, build=build)
 
-    return RunnableLearner(info, frozenset(signature), make)
+    return RunnableLearner(info, frozenset(defaults), make)
 
 
 def runnable_stored(info: LearnerInfo, code: Code) -> RunnableLearner:
@@ -110,7 +102,9 @@ def estimator_setup(estimator: Any, name: str | None, *, takes_frame: bool) -> t
     if estimator is kind:
         check_settings(kind.__name__, kind)
         estimator = kind()
-    estimator, params = _seeded(estimator)
+    code = _code_of(estimator, takes_frame)
+    estimator = _seeded_copy(estimator)
+    params = _params_of(estimator, deep=True)
     parts = [kind, *(type(value) for value in params.values() if hasattr(value, "fit"))]
     info = LearnerInfo(
         name=name or kind.__name__,
@@ -127,23 +121,7 @@ def estimator_setup(estimator: Any, name: str | None, *, takes_frame: bool) -> t
     setup = Setup(
         learner=_given(info, settings, takes_frame), settings=settings, seed=STANDARD_SEED, build=build
     )
-    return setup, _code_of(kind, params, takes_frame)
-
-
-def class_named(source: str, folder: Path) -> type[Any]:
-    kind: type[Any] = imported(source, folder)
-    _check_classifier(kind, source)
-    return kind
-
-
-def imported(source: str, folder: Path) -> Any:
-    module, _, attribute = source.partition(":")
-    if str(folder) not in sys.path:
-        sys.path.insert(0, str(folder))  # As with `python -m`, the user's own modules come first.
-    try:
-        return getattr(import_module(module), attribute)
-    except (Exception, SystemExit) as error:
-        raise InputError(f"Cannot import {source!r}: {described(error)}") from None
+    return setup, code
 
 
 def _check_classifier(kind: object, name: str) -> None:
@@ -155,47 +133,56 @@ def _given(info: LearnerInfo, settings: Params, takes_frame: bool) -> LearnerInf
     return replace(info, defaults=settings, version=info.version + ", on frames" * takes_frame)
 
 
-def _signature(kind: type[Any]) -> dict[str, inspect.Parameter]:
-    parameters = inspect.signature(kind).parameters.values()
-    return {
-        each.name: each for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
+def _parameters(kind: type[Any]) -> dict[str, object]:
+    """A class's parameters with their defaults. Some signatures hide them behind ``**kwargs``."""
+    declared = inspect.signature(kind).parameters.values()
+    named = {
+        each.name: each.default
+        for each in declared
+        if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
     }
+    if len(named) < len(declared):
+        with suppress(Exception):  # It has no get_params, or cannot be made without arguments.
+            return {**kind().get_params(deep=False), **named}
+    return named
 
 
-def _creator(kind: Any, params: Params, seed: int) -> Callable[[], Any]:
-    return partial(kind, **{**({SEED: seed} if SEED in _signature(kind) else {}), **params})
+def _created(kind: type[Any], params: Params, seed: int) -> Any:
+    nested = {key: value for key, value in params.items() if "__" in key}
+    own = {key: value for key, value in params.items() if key not in nested}
+    if SEED in _parameters(kind) and all(own.get(name) is None for name in OTHER_SEEDS):
+        own.setdefault(SEED, seed)
+    estimator = kind(**own)
+    if nested:
+        estimator.set_params(**nested)
+    return seeded(estimator, seed)
 
 
-def _seeded(estimator: Any) -> tuple[Any, Params]:
-    """An unfitted copy in which every seed is set, and its parameters."""
+def _seeded_copy(estimator: Any) -> Any:
     from sklearn.base import clone
 
+    return seeded(clone(estimator, safe=False), STANDARD_SEED)
+
+
+def _params_of(estimator: Any, *, deep: bool) -> Params:
     if not hasattr(estimator, "get_params"):
-        return deepcopy(estimator), dict(getattr(estimator, "__dict__", {}))
-    copy = clone(estimator)
-    unset = [key for key, value in copy.get_params().items() if key.endswith(SEED) and value is None]
-    if unset:
-        copy.set_params(**dict.fromkeys(unset, STANDARD_SEED))
-    return copy, copy.get_params()
+        return dict(getattr(estimator, "__dict__", {}))
+    return dict(estimator.get_params(deep=deep))
 
 
-def _code_of(kind: type[Any], params: Params, takes_frame: bool) -> Code | None:
-    try:
-        literal = ast.literal_eval(repr(dict(params)))
-        file = Path(inspect.getfile(kind))
-    except (ValueError, SyntaxError, TypeError, OSError):
-        return None
-    if kind.__module__ == "__main__" or "." in kind.__qualname__ or not set(literal) <= set(_signature(kind)):
-        return None
-    folder = file.parents[kind.__module__.count(".") + (file.stem == "__init__")]
-    source = f"{kind.__module__}:{kind.__name__}"
-    return Code(
-        source=source,
-        folder=str(folder),
-        version=version_of(kind),
-        params=repr(literal),
-        takes_frame=takes_frame,
-    )
+def _code_of(estimator: Any, takes_frame: bool) -> Code | None:
+    """None unless the text is seen to build the same estimator."""
+    from sklearn.base import clone
+
+    code = Code.to(type(estimator))
+    with suppress(Exception):  # Somebody's constructor may raise anything.
+        if code:
+            unset = {SEED: None} if SEED in _parameters(type(estimator)) else {}
+            params = {**unset, **_params_of(clone(estimator, safe=False), deep=False)}
+            code = replace(code, params=repr(blueprint(params)), takes_frame=takes_frame)
+            if fingerprint(code.estimator({}, STANDARD_SEED)) == fingerprint(_seeded_copy(estimator)):
+                return code
+    return None
 
 
 def _fed(create: Callable[[], Any], takes_frame: bool) -> Any:

@@ -12,6 +12,8 @@ Metric = Literal["weighted_error", "error", "balanced_error"]
 """The errors by which algorithms are compared."""
 METRICS: tuple[Metric, ...] = get_args(Metric)
 
+_LEAST_PROBABILITY = 1e-15
+
 Cell = tuple[int, int, int]
 """A true class, a predicted class and how many rows have that pair."""
 
@@ -67,6 +69,11 @@ def scores_of(confusion: Sequence[Sequence[int]], mean_absolute_error: float, au
         auc=auc,
         confusion=tuple((row, column, count) for row, column, count in confusion),
     )
+
+
+def log_loss(of_actual: Floats) -> float:
+    """From the probability that each row's true class was given."""
+    return float(-np.log(np.maximum(of_actual, _LEAST_PROBABILITY)).mean())
 
 
 def majority_errors(class_counts: Sequence[int]) -> dict[Metric, float]:

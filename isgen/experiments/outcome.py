@@ -34,6 +34,8 @@ class Success:
     train_seconds: float
     """Processor time, summed over the folds."""
     test_seconds: float
+    log_loss: float | None = None
+    """None for a classifier without probabilities."""
     predictions: Predictions | None = None
 
 

@@ -18,6 +18,7 @@ from isgen.data import Dataset
 from isgen.errors import InputError
 from isgen.experiments.child import OUT_OF_TIME
 from isgen.experiments.folds import split
+from isgen.experiments.memory_limit import memory_limit
 from isgen.experiments.outcome import Failure, Outcome, UnavailableError
 from isgen.experiments.setups import Build, Setup
 from isgen.experiments.validation import Trial
@@ -126,6 +127,7 @@ class Sandbox:
         if self._process is None or self._process.poll() is not None:
             self.close()
             self._warm.clear()
+            memory_limit()  # A mistake in it is bad input, not a crash of the classifier.
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", _START, str(os.getpid()), str(self._niceness)],
                 env=os.environ | dict(ONE_THREAD),
@@ -164,5 +166,5 @@ def _cause_of_death(status: int, time_limit: float) -> Failure:
         return _out_of_time(time_limit)
     if status >= 0:
         return Failure("crashed", f"The classifier's process ended with status {status}.")
-    hint = " It may have run out of memory." if -status == signal.SIGKILL else ""
+    hint = " It may have run out of memory." if -status in (signal.SIGKILL, signal.SIGABRT) else ""
     return Failure("crashed", f"The classifier's process died: {signal.strsignal(-status)}.{hint}")

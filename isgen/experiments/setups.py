@@ -4,9 +4,11 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Number
 from typing import Any, Literal, NamedTuple
 
 from isgen.errors import InputError
+from isgen.experiments.fingerprint import fingerprint
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.text import without_backticks
 
@@ -99,11 +101,12 @@ def settings_with(info: LearnerInfo, params: Params) -> Params:
 
 
 def plain(value: object) -> object:
-    """A value as JSON holds it. An object's address is left out, since it differs from run to run."""
+    """A value as JSON holds it, or else as text that no value with another effect shares."""
     try:
         return json.loads(json.dumps(value, allow_nan=False))
     except (TypeError, ValueError):
-        return getattr(value, "__qualname__", None) or re.sub(r" at 0x\w+", "", repr(value))
+        text = getattr(value, "__qualname__", None) or re.sub(r" at 0x\w+", "", repr(value))
+        return text if isinstance(value, Number) else f"{text} #{fingerprint(value)}"
 
 
 def _canonical(settings: Mapping[str, object]) -> str:

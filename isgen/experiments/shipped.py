@@ -74,6 +74,7 @@ def _fields(run: CorpusRun) -> dict[str, object]:
         "confusion": scores.confusion,
         "mean_absolute_error": round(scores.mean_absolute_error, 8),
         "auc": None if scores.auc is None else round(scores.auc, 8),
+        "log_loss": run.outcome.log_loss and round(run.outcome.log_loss, 8),
         "seconds": (round(run.outcome.train_seconds, 4), round(run.outcome.test_seconds, 4)),
     }
 
@@ -84,8 +85,9 @@ def _run(fields: dict[str, Any]) -> CorpusRun:
         outcome = Failure(**fields["failure"])
     else:
         scores = scores_of(fields["confusion"], fields["mean_absolute_error"], fields["auc"])
+        train, test = fields["seconds"]
         outcome = Success(
-            scores=scores, train_seconds=fields["seconds"][0], test_seconds=fields["seconds"][1]
+            scores=scores, train_seconds=train, test_seconds=test, log_loss=fields.get("log_loss")
         )
     return CorpusRun(
         content_hash=fields["content_hash"],

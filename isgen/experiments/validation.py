@@ -10,7 +10,8 @@ import pandas as pd
 from isgen.arrays import Floats, Ints
 from isgen.data import Dataset
 from isgen.experiments.folds import Split
-from isgen.experiments.metrics import score
+from isgen.experiments.margins import class_margins
+from isgen.experiments.metrics import log_loss, score
 from isgen.experiments.outcome import Failure, Outcome, Predictions, Success
 from isgen.experiments.setups import Build
 
@@ -56,6 +57,8 @@ class _Fold(NamedTuple):
     ranking: Floats | None
     train_seconds: float = 0.0
     test_seconds: float = 0.0
+    is_vote: bool = False
+    """Whether the probabilities only name the predicted class."""
 
 
 def cross_validate(trial: Trial) -> Outcome:
@@ -93,7 +96,8 @@ def _run_fold(build: Build, X: pd.DataFrame, y: Ints, X_test: pd.DataFrame, clas
         raise ValueError("predict must return one of the training classes for each row")
     named = named.astype(np.int64)
     probabilities, ranking = _confidence(estimator, X_test, named, seen, classes)
-    return _Fold(seen[named], probabilities, ranking, trained - started, tested - trained)
+    is_vote = not hasattr(estimator, "predict_proba")
+    return _Fold(seen[named], probabilities, ranking, trained - started, tested - trained, is_vote)
 
 
 def _confidence(
@@ -109,11 +113,8 @@ def _confidence(
     certain = _widened(np.eye(len(seen))[named], seen, classes, 0.0)
     if not hasattr(estimator, "decision_function"):
         return certain, None
-    margins = np.asarray(estimator.decision_function(X), dtype=np.float64)
-    if margins.ndim == 1:
-        margins = np.column_stack([-margins, margins])
-    usable = margins.shape == shape and not np.isnan(margins).any()
-    return certain, _widened(margins, seen, classes, -np.inf) if usable else None
+    margins = class_margins(np.asarray(estimator.decision_function(X), dtype=np.float64), named, len(seen))
+    return certain, None if margins is None else _widened(margins, seen, classes, -np.inf)
 
 
 def _widened(columns: Floats, seen: Ints, classes: int, fill: float) -> Floats:
@@ -132,6 +133,9 @@ def _pooled(trial: Trial, y: Ints, folds: list[_Fold]) -> Success:
         scores=score(y, predicted, probabilities, ranking),
         train_seconds=sum(fold.train_seconds for fold in folds),
         test_seconds=sum(fold.test_seconds for fold in folds),
+        log_loss=None
+        if any(fold.is_vote for fold in folds)
+        else log_loss(probabilities[np.arange(len(y)), y]),
         predictions=Predictions(
             split=trial.split,
             classes=trial.dataset.classes,

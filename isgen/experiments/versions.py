@@ -1,53 +1,78 @@
-"""A version for somebody's class. It changes with the code, so that edited code is run again."""
+"""Importing somebody's class, and its version. That changes with the code, so edited code is run again."""
 
-import hashlib
-import inspect
 import sys
-from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
-from types import CodeType, FunctionType
-from typing import Any
+from types import ModuleType
+from typing import Any, Self
+
+from isgen.errors import InputError
+from isgen.experiments.fingerprint import digest, file_of, fingerprint, is_library, release_of
+from isgen.experiments.outcome import UnavailableError, described
+
+_WITH_HELPERS = " with "
 
 
-def version_of(kind: type[Any]) -> str:
-    package = kind.__module__.partition(".")[0]
-    release = str(getattr(sys.modules.get(package), "__version__", ""))
-    return " ".join(filter(None, [package, release, hashlib.sha256(_code(kind)).hexdigest()[:12]]))
+@dataclass(frozen=True, kw_only=True)
+class Reference:
+    """Where another process finds a class or a function."""
 
+    source: str
+    """``module:name``."""
+    folder: str
+    """Searched for the module first."""
+    version: str
 
-def _code(kind: type[Any]) -> bytes:
-    """A module's file. A script's or a notebook's class has only its compiled code, and what that names."""
-    if kind.__module__ != "__main__":
+    @classmethod
+    def to(cls, thing: Any) -> Self | None:
+        """None for what cannot be imported, such as a lambda or a notebook's class."""
+        module, name = getattr(thing, "__module__", None) or "", getattr(thing, "__qualname__", "")
+        file = file_of(module)
+        if getattr(sys.modules.get(module), name, None) is not thing or not (file or is_library(module)):
+            return None
+        folder = file.parents[module.count(".") + (file.stem == "__init__")] if file else Path(sys.prefix)
+        return cls(source=f"{module}:{name}", folder=str(folder), version=version_of(thing))
+
+    def load(self) -> Any:
         try:
-            return Path(inspect.getfile(kind)).read_bytes()
-        except (OSError, TypeError):
-            pass
-    return repr(list(_parts(kind, set()))).encode()
+            thing = imported(self.source, Path(self.folder))
+        except InputError as error:
+            raise UnavailableError(str(error)) from None
+        version = version_of(thing)
+        # The first release's versions say nothing of helpers.
+        if self.version not in (version, version.partition(_WITH_HELPERS)[0]):
+            raise UnavailableError(f"{self.source} has changed since it was added. Add it again.")
+        return thing
 
 
-def _parts(thing: object, seen: set[int]) -> Iterator[object]:
-    if isinstance(thing, bool | int | float | str | bytes | None):
-        yield thing
-    elif isinstance(thing, frozenset):
-        yield sorted(map(repr, thing))
-    elif id(thing) not in seen:
-        seen.add(id(thing))
-        for inner in _inside(thing):
-            yield from _parts(inner, seen)
+def imported(source: str, folder: Path) -> Any:
+    module, _, attribute = source.partition(":")
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))  # As with `python -m`, the user's own modules come first.
+    try:
+        return attrgetter(attribute)(import_module(module))
+    except (Exception, SystemExit) as error:
+        raise InputError(f"Cannot import {source!r}: {described(error)}") from None
 
 
-def _inside(thing: object) -> list[object]:
-    if isinstance(thing, tuple):
-        return list(thing)
-    if isinstance(thing, CodeType):
-        return [thing.co_code, *thing.co_names, *thing.co_consts]
-    if isinstance(thing, staticmethod | classmethod):
-        return [thing.__func__]
-    if getattr(thing, "__module__", None) != "__main__":
-        return []
-    if isinstance(thing, FunctionType):
-        return [thing.__code__, *map(thing.__globals__.get, thing.__code__.co_names)]
-    if isinstance(thing, type):
-        own = (value for name, value in vars(thing).items() if callable(value) or not name.startswith("_"))
-        return [*thing.__bases__, *own]
-    return []
+def version_of(thing: Any) -> str:
+    """The package's release, with hashes of the module's file and of the user's files that it imports."""
+    module = thing.__module__
+    file = file_of(module)
+    code = digest(file.read_bytes()) if file else fingerprint(thing)
+    version = " ".join(filter(None, [module.partition(".")[0], release_of(module), code]))
+    helpers = sorted(_own_modules(module, set()) - {module})
+    contents = b"".join(file.read_bytes() for name in helpers if (file := file_of(name)))
+    return f"{version}{_WITH_HELPERS}{digest(contents)}" if helpers else version
+
+
+def _own_modules(module: object, found: set[str]) -> set[str]:
+    """The user's modules that this one reaches through its names."""
+    if isinstance(module, str) and module not in found and file_of(module) and not is_library(module):
+        found.add(module)
+        for value in list(vars(sys.modules[module]).values()):
+            home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+            _own_modules(home, found)
+    return found

@@ -18,9 +18,12 @@ def test_a_corpus_table_is_answered_for_all_ten(isgen):
     results = isgen("evaluate iris --json").json
     assert tuple(results) == ALGORITHMS
     for result in results.values():
-        assert result["status"] == "ok"
+        assert (result["status"], result["class_column"]) == ("ok", "species")
         assert result["weighted_error"] == pytest.approx(result["error"] * 2 / 3)
-    assert "(majority)" in isgen("evaluate iris --algorithm NB").out
+    flawed = isgen("evaluate bupa --algorithm NB")
+    assert "(majority)" in flawed.out
+    assert "This table is flawed" in flawed.err
+    assert "The class is the column 'Selector'" in flawed.err
 
 
 def test_a_file_is_stored_with_the_results_of_built_in_and_own_classifiers(isgen):

@@ -26,6 +26,8 @@ class Awkward:
                 os._exit(3)
             case "segfault":
                 os.kill(os.getpid(), signal.SIGSEGV)
+            case "greed":
+                np.ones(5 * 2**30, np.uint8)
             case "sleep":
                 time.sleep(3600)
             case "spin":

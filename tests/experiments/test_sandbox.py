@@ -61,6 +61,7 @@ def test_one_process_serves_many_runs_and_outlasts_an_exception(sandbox, tmp_pat
     ("fault", "status", "reason"),
     [
         ("nonsense", "failed", "one of the training classes"),
+        ("greed", "failed", "ran out of memory, of which it may take 4 GB"),
         ("exit", "crashed", "status 3"),
         ("segfault", "crashed", "Segmentation fault"),
         ("sleep", "timeout", "limit of 1 s"),

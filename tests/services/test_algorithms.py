@@ -40,6 +40,9 @@ def findings(services, name):
 
 
 def test_an_estimator_gets_the_folds_of_the_built_in_ones(home):
+    class Local(KNeighborsClassifier):
+        pass
+
     errors = isgen.evaluate(
         make_pipeline(StandardScaler(), KNeighborsClassifier(3)), "Mine", datasets=["wine"]
     )
@@ -48,6 +51,10 @@ def test_an_estimator_gets_the_folds_of_the_built_in_ones(home):
     }
     assert results["Mine"].scores.confusion == results["KNN"].scores.confusion
     assert errors.weighted_error.to_dict() == {"wine": results["KNN"].error()}
+    assert home.runs.rerun(results["Mine"].experiment_id).reproduced
+    home.algorithms.add(
+        *estimator_setup(BaggingClassifier(max_samples=0.5, estimator=Local()), "Mine", takes_frame=False)
+    )
     with pytest.raises(InputError, match="Pass the estimator itself"):
         home.algorithms.runnable("mine")
 

@@ -177,6 +177,22 @@ def test_results_go_when_a_corpus_tables_rows_change(services):
         assert {each.status for each in results} == {status}
 
 
+def test_new_shipped_runs_keep_the_ids_and_whatever_the_user_computed(services):
+    def on_iris():
+        results = services.results.of_dataset(services.datasets.named("iris").id).results
+        return {each.algorithm: each.experiment_id for each in results}
+
+    before, shipped = on_iris(), read_results(SHIPPED)
+    services.runs.predictions(before["NB"])
+    for name in ("NB", "LDA"):
+        shipped.learners[name] = replace(shipped.learners[name], version="corrected")
+    with services.database.write() as connection:
+        run_changes.put_shipped(connection, shipped)
+    assert [name for name, eid in on_iris().items() if eid != before[name]] == ["NB", "LDA"]
+    assert services.runs.get(before["NB"]).has_predictions
+    assert sql(services, f"SELECT eid FROM experiment WHERE eid = {before['LDA']}") == []
+
+
 def test_a_stored_run_is_not_made_again_unless_it_failed_and_that_is_asked(services, mine, tmp_path):
     diary = tmp_path / "diary"
     setups = [

@@ -69,9 +69,9 @@ class Algorithms:
             raise InputError(f"{name} is external: isgen has its results, but cannot run it.")
         if code is None:
             raise InputError(
-                f"{name} cannot be run from here, because its class cannot be imported. "
-                "Pass the estimator itself to `isgen.evaluate`, or put its class in a module and add it "
-                "with `isgen algorithms add`."
+                f"{name} cannot be run from here, because a part of it cannot be imported, such as a "
+                "lambda or a notebook's class. Pass the estimator itself to `isgen.evaluate`, or move that "
+                "part into a module and add it again."
             )
         return runnable_stored(info, code)
 

@@ -9,9 +9,11 @@ from isgen.experiments.folds import split_notes
 from isgen.experiments.metrics import METRICS, Metric, majority_errors
 from isgen.experiments.shipped import SHIPPED, read_results
 from isgen.services.datasets.datasets import Datasets
-from isgen.services.jobs.kinds import JobKind
+from isgen.services.jobs.kinds import JobKind, Priority
+from isgen.services.jobs.queue import queue_evaluation
 from isgen.services.memory import Memory
 from isgen.store import Database, stamps
+from isgen.store.datasets import dataset_queries
 from isgen.store.experiments import run_changes, run_queries
 from isgen.store.experiments.records import AlgorithmResult, DatasetResults, ErrorTable
 from isgen.store.jobs import jobs
@@ -72,6 +74,12 @@ class Results:
             if stamps.read(connection, "shipped_results") != digest:  # Another process may have been quicker.
                 run_changes.put_shipped(connection, shipped)
                 stamps.write(connection, "shipped_results", digest)
+                # A release with other runs may have corrected a learner. The job makes only what is missing.
+                for record in dataset_queries.every(connection, self.datasets.space):
+                    if record.origin == "added" and not jobs.active_on(
+                        connection, JobKind.EVALUATE, record.id
+                    ):
+                        queue_evaluation(connection, record.id, priority=Priority.LOWER)
 
 
 def dataset_results(

@@ -1,6 +1,6 @@
 """Finding or adding what an experiment refers to: learners, settings, parts of datasets and methods.
 
-Call these after ``experiment_changes.begin_change``, which makes writers take turns.
+Call these after ``run_changes.begin_change``, which makes writers take turns.
 """
 
 import json

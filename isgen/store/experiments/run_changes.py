@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Connection, Row, exists, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, exists, select
 
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.machine import this_machine
@@ -78,7 +78,6 @@ def add_predictions(connection: Connection, experiment_id: int, predictions: Pre
 def put_shipped(connection: Connection, shipped: CorpusResults) -> None:
     """Replace the shipped runs. Those made here stay, and no run joins a table with other rows."""
     begin_change(connection)
-    connection.execute(experiment.delete().where(experiment.c.origin == "shipped"))
     corpus = {
         (row.name, row.content_hash): row for row in _datasets(connection, dataset.c.origin == "corpus")
     }
@@ -88,13 +87,14 @@ def put_shipped(connection: Connection, shipped: CorpusResults) -> None:
     liids = _shipped_settings(connection, shipped)
     used_machines = dict.fromkeys(run.machine for run in shipped.runs.values())
     machines = {machine: instantiations.machine_id(connection, machine) for machine in used_machines}
-    stored = _experiment_ids(connection, list(liids.values()))
-    runs = {
-        key: run
+    wanted = {
+        (diids[row.did], liids[algorithm, params], emiid, seed): run
         for (name, algorithm, params, seed), run in shipped.runs.items()
         if (row := corpus.get((name, run.content_hash)))
-        and (key := (diids[row.did], liids[algorithm, params], emiid, seed)) not in stored
     }
+    _remove_shipped(connection, {key for key, run in wanted.items() if isinstance(run.outcome, Success)})
+    stored = _experiment_ids(connection, list(liids.values()))
+    runs = {key: run for key, run in wanted.items() if key not in stored}
     rows = [
         dict(zip(_KEY, key, strict=True)) | _ending(run.outcome, machines[run.machine], run.time_limit)
         for key, run in runs.items()
@@ -123,6 +123,16 @@ def prediction_rows(predictions: Predictions) -> list[Json]:
         }
         for row, fold, actual, predicted, shares in zip(*(column.tolist() for column in columns), strict=True)
     ]
+
+
+def _remove_shipped(connection: Connection, unless: set[_Key]) -> None:
+    """A run keeps its id if it is shipped again, or if the user has had its predictions computed."""
+    query = select(experiment.c.eid, experiment.c.status, *experiment.c[_KEY]).where(
+        experiment.c.origin == "shipped", ~exists().where(prediction.c.eid == experiment.c.eid)
+    )
+    runs = connection.execute(query)
+    if gone := [{"gone": eid} for eid, status, *key in runs if status != "ok" or tuple(key) not in unless]:
+        connection.execute(experiment.delete().where(experiment.c.eid == bindparam("gone")), gone)
 
 
 def _shipped_settings(connection: Connection, shipped: CorpusResults) -> dict[tuple[str, str], int]:
