@@ -5,8 +5,9 @@ import re
 from dataclasses import field
 from pathlib import Path
 from typing import Annotated, Self
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote, urlencode
 
+import certifi
 from platformdirs import user_data_path
 from pydantic import AfterValidator
 
@@ -27,7 +28,19 @@ def _url_prefix(given: str) -> str:
 def _redis_url(given: str | None) -> str | None:
     if given and not given.startswith(("redis://", "rediss://")):
         raise InputError("ISGEN_REDIS_URL must start with redis:// or rediss://.")
-    return given
+    return _verifying(given) if given and given.startswith("rediss://") else given
+
+
+def _verifying(url: str) -> str:
+    """The URL with its TLS options spelt out. Celery would otherwise accept any certificate."""
+    address, _, query = url.partition("?")
+    options = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"} | dict(parse_qsl(query))
+    options.setdefault("ssl_ca_certs", certifi.where())  # On top of the system's authorities.
+    # Celery's manual spells it CERT_REQUIRED, which the cache's client does not take.
+    options["ssl_cert_reqs"] = options["ssl_cert_reqs"].lower().removeprefix("cert_")
+    if options["ssl_cert_reqs"] not in ("required", "optional", "none"):
+        raise InputError("In ISGEN_REDIS_URL, ssl_cert_reqs must be required, optional or none.")
+    return f"{address}?{urlencode(options)}"
 
 
 @validated()
@@ -38,7 +51,7 @@ class Settings:
     database_url: str | None = None
     """None is a SQLite file in the home."""
     redis_url: Annotated[str | None, AfterValidator(_redis_url)] = None
-    """None is a queue and a cache in folders of the home."""
+    """None is a queue and a cache in folders of the home. A rediss:// URL gains its TLS options."""
     token: str | None = field(default=None, repr=False)
     """None keeps the dashboard to this machine."""
     url_prefix: Annotated[str, AfterValidator(_url_prefix)] = ""

@@ -1,6 +1,5 @@
 """``isgen backup`` and ``isgen restore``."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -33,15 +32,18 @@ def backup(file: BackupFile, as_json: JsonFlag = False) -> None:
 
 def restore(
     file: BackupFile,
-    replace: Annotated[bool, typer.Option("--replace", help="Discard what the database holds.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Discard what the database holds. A damaged one is set aside.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Load a backup into the database that the environment names, SQLite or PostgreSQL."""
     from isgen.settings import Settings
-    from isgen.store import Database, backup
+    from isgen.store.backup import restore_home
 
-    with closing(Database(Settings.from_environment())) as database:
-        counts = backup.restore(file, database, replace=replace)
+    counts, aside = restore_home(file, Settings.from_environment(), replace=replace)
+    if aside:
+        say(f"The database was damaged, and is kept as {aside}.")
     _report(counts, "Restored {}.", as_json)
 
 

@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 RecipeSource = Annotated[
     str, typer.Argument(metavar="RECIPE", help="A recipe's JSON file, or a generated dataset's name.")
 ]
+RecipeSpace = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The space that positions are in. The recipe's own by default."),
+]
 
 app = typer.Typer(help="Export, rebuild, sample and describe the model of a generated dataset.")
 
@@ -67,14 +71,15 @@ def sample(
     out: TableOut,
     rows: Annotated[int | None, typer.Option(metavar="N", help="The recipe's own by default.")] = None,
     seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same table.")] = None,
-    space: sources.SpaceName = "paper",
+    space: RecipeSpace = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Draw a fresh table from the recipe's model, and say where it lands. It is not kept on the map."""
     from isgen.generator import SIZE_NOTE
 
     check_writable(out)
-    recipe, chosen = _recipe(source), sources.space(space)
+    recipe = _recipe(source)
+    chosen = _space(recipe, space)
     seed = secrets.randbelow(10**6) if seed is None else seed
     table = recipe.sample(rows, seed)
     write_table(out, table)
@@ -82,20 +87,23 @@ def sample(
     measurement, original = measured(table, chosen), measured(recipe.rebuild(), chosen).z
     notes = (*measurement.notes, SIZE_NOTE)
     if as_json:
-        print_json(measurement.to_json() | {"notes": notes, "seed": seed, "original_z": original})
+        more = {"notes": notes, "seed": seed, "original_z": original, "space": chosen.name}
+        print_json(measurement.to_json() | more)
         say(f"Note: {SIZE_NOTE}")
     else:
         print_measurement(measurement, notes)
         print(f"The recipe's own table has {counted(recipe.rows, 'row')}, and lies at {position(original)}.")
+        print(f"Positions are in the space {chosen.name!r}.")
 
 
 @app.command()
-def show(source: RecipeSource, space: sources.SpaceName = "paper", as_json: JsonFlag = False) -> None:
+def show(source: RecipeSource, space: RecipeSpace = None, as_json: JsonFlag = False) -> None:
     """Print the model's sizes, its Bayes error, and where fresh samples of it land."""
     from isgen.generator.model.challenges import CHALLENGE_NAMES
 
     recipe = _recipe(source)
-    z, study = _study(source, recipe, sources.space(space))
+    chosen = _space(recipe, space)
+    z, study = _study(source, recipe, chosen)
     table = recipe.rebuild()
     categorical = sum(attribute.labels is not None for attribute in table.attributes)
     sizes = {
@@ -108,10 +116,11 @@ def show(source: RecipeSource, space: sources.SpaceName = "paper", as_json: Json
     challenges = {name: value for name in CHALLENGE_NAMES if (value := getattr(recipe.challenges, name))}
     if as_json:
         more = {"z": z, "challenges": challenges, "irrelevant_attributes": recipe.irrelevant_attributes}
-        print_json(sizes | more | asdict(study))
+        print_json(sizes | more | asdict(study) | {"space": chosen.name})
         return
     z1, z2 = zip(*study.fresh, strict=True)
-    print(", ".join(f"{count:,} {key}" for key, count in sizes.items()) + f", at {position(z)}")
+    place = f"at {position(z)} in the space {chosen.name!r}"
+    print(", ".join([*(f"{count:,} {key}" for key, count in sizes.items()), place]))
     if challenges:
         print(
             "Challenges:",
@@ -135,6 +144,10 @@ def _recipe(source: str) -> "Recipe":
             raise InputError(f"{source}: {error}") from None
     with sources.services() as services:
         return services.recipes.get(sources.stored(services, source, sources.ReadFlags()).id)
+
+
+def _space(recipe: "Recipe", name: str | None) -> "Space":
+    return recipe.space if name is None else sources.space(name)
 
 
 def _study(source: str, recipe: "Recipe", space: "Space") -> tuple["Point", "ModelStudy"]:

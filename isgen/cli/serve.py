@@ -16,6 +16,7 @@ from urllib.parse import urlencode
 
 import typer
 
+from isgen.cli import sources
 from isgen.console import say
 from isgen.errors import InputError
 from isgen.text import counted
@@ -78,6 +79,7 @@ def worker(
     from isgen.settings import Settings
 
     with _workers_until_stopped(Settings.from_environment(), workers):
+        sources.services().close()  # This queues the work that an upgrade calls for.
         say(f"Running {counted(workers, 'worker')}. Press Ctrl-C to stop.")
         while True:
             time.sleep(3600)

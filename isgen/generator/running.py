@@ -142,7 +142,7 @@ class Search:
             evaluations=outcome.evaluations,
             seconds=seconds,
             notes=(*outcome.notes, *quality.warnings),
-            recipe=outcome.recipe,
+            recipe=replace(outcome.recipe, space=self._space),
             duel=outcome.report,
         )
         vars(generated)["quality"] = quality  # Fills the cached property, which would judge the table again.

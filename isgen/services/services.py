@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from isgen.services.datasets.datasets import Datasets
+from isgen.services.datasets.remeasuring import Remeasuring
 from isgen.services.datasets.uploads import Uploads
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.experiments.evaluator import Evaluator
@@ -49,6 +50,7 @@ class Services:
     spaces: Spaces
     analysis: Analysis
     series: SeriesJobs
+    remeasuring: Remeasuring
 
     def close(self) -> None:
         self.database.close()
@@ -69,6 +71,8 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
     datasets = Datasets(database, PAPER_SPACE)
     datasets.seed_corpus()
     jobs = Jobs(database, wake)
+    remeasuring = Remeasuring(database, jobs)
+    remeasuring.start()
     results = Results(database, datasets)
     results.seed_corpus()
     spaces = Spaces(database, datasets, results)
@@ -98,4 +102,5 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
         spaces=spaces,
         analysis=Analysis(spaces),
         series=SeriesJobs(database, jobs, suites),
+        remeasuring=remeasuring,
     )

@@ -1,5 +1,6 @@
 """The database. Queries are functions of a connection, so that several can share a transaction."""
 
-from isgen.store.database import Database, StorageError
+from isgen.store.database import Database
+from isgen.store.errors import StorageError
 
 __all__ = ["Database", "StorageError"]

@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+from collections import deque
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,21 +10,25 @@ from urllib.parse import quote
 
 from sqlalchemy import Connection, Table, exists, func, select
 
+from isgen.atomic import draft_beside
 from isgen.errors import InputError
 from isgen.settings import Settings
-from isgen.store.database import Database
+from isgen.store.database import Database, sqlite_file
+from isgen.store.errors import DamagedDatabaseError
 from isgen.store.jobs import claims, workers
 from isgen.store.schema import metadata
 from isgen.store.schema.datasets import dataset
 from isgen.store.schema.experiments import experiment
 from isgen.store.schema.jobs import job, worker
 from isgen.store.schema.spaces import layer, space
+from isgen.store.sqlite_file import SqliteFile
 
 _ROWS_AT_ONCE, _BLOBS_AT_ONCE = 5000, 10
 
 
 def back_up(database: Database, path: Path) -> dict[str, int]:
     """Write one moment's state to a new file, even while isgen runs. Gives the rows of each table."""
+    database.check()  # A damaged copy must not take the place of a good backup.
     with closing(_opened(path)) as copy, copy.write() as target, database.snapshot() as source:
         counts = _copy(source, target)
     with closing(sqlite3.connect(path)) as file:
@@ -46,21 +51,45 @@ def restore(path: Path, database: Database, *, replace: bool) -> dict[str, int]:
         return _copy(source, target)
 
 
+def restore_home(path: Path, settings: Settings, *, replace: bool) -> tuple[dict[str, int], Path | None]:
+    """As ``restore``, but ``replace`` also gets past a damaged file. Gives where that was set aside."""
+    file = sqlite_file(settings)
+    try:
+        if file and file.path.exists():
+            file.check(every_page=True)
+        with closing(Database(settings)) as database:
+            return restore(path, database, replace=replace), None
+    except DamagedDatabaseError:
+        if not (file and replace):
+            raise
+    with draft_beside(file.path) as draft:
+        with closing(_opened(draft)) as database:
+            counts = restore(path, database, replace=True)
+        if file.is_open_elsewhere():
+            raise InputError(
+                "The damaged database is in use. Stop the server and the workers, and try again."
+            )
+        return counts, file.replace_with(draft)
+
+
 def _opened(path: Path) -> Database:
     return Database(Settings(path.parent, f"sqlite:///{quote(str(path))}"))
 
 
 def _checked_copy(path: Path, folder: Path) -> Path:
+    """Migrated, and with every row read once, so that a later error is the target's."""
     copy = folder / "backup.sqlite"
     try:
         shutil.copyfile(path, copy)
+        SqliteFile(copy).check(every_page=True)
         with closing(sqlite3.connect(copy)) as file:
             file.execute("SELECT version_num FROM alembic_version")
-            if file.execute("PRAGMA quick_check").fetchone() != ("ok",):
-                raise sqlite3.DatabaseError
+        with closing(_opened(copy)) as backup, backup.read() as source:
+            for table in metadata.sorted_tables:
+                deque(source.execute(select(table)), maxlen=0)
     except OSError as error:
         raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from None
-    except sqlite3.DatabaseError:
+    except (sqlite3.DatabaseError, DamagedDatabaseError):
         raise InputError(f"{path} is damaged, or is not a backup that isgen wrote.") from None
     return copy
 

@@ -1,5 +1,6 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
+import json
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -12,14 +13,11 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from isgen.errors import InputError, IsgenError
 from isgen.settings import Settings
 from isgen.store import migrations
+from isgen.store.errors import DamagedDatabaseError, StorageError
+from isgen.store.sqlite_file import BUSY_SECONDS, SqliteFile
 
-BUSY_SECONDS = 30
 STALLED_SECONDS = 20
 _PATIENCE = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 20_000}
-
-
-class StorageError(IsgenError):
-    """The database cannot be reached, read or written."""
 
 
 class Database:
@@ -27,8 +25,9 @@ class Database:
 
     def __init__(self, settings: Settings) -> None:
         self._url = _url(settings)
-        self.is_sqlite = self._url.get_backend_name() == "sqlite"
-        self._engine = _sqlite_engine(self._url) if self.is_sqlite else _postgresql_engine(self._url)
+        self._file = file = sqlite_file(settings)
+        self.is_sqlite = file is not None
+        self._engine = _sqlite_engine(self._url, file) if file else _postgresql_engine(self._url)
         try:
             self._migrate()
         except IsgenError:
@@ -57,6 +56,11 @@ class Database:
                 connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield connection
 
+    def check(self) -> None:
+        """Raise ``DamagedDatabaseError`` if any page of a SQLite file is damaged."""
+        if self._file:
+            self._file.check(every_page=True)
+
     def close(self) -> None:
         self._engine.dispose()
 
@@ -70,7 +74,7 @@ class Database:
                 migrations.upgrade(connection)
 
     def _switch_to_wal(self) -> None:
-        """SQLite's busy timeout does not cover this switch, which several processes may try on a new file."""
+        """SQLite's busy timeout does not cover this switch, which several processes may try at once."""
         deadline = time.monotonic() + BUSY_SECONDS
         while True:
             try:
@@ -83,6 +87,8 @@ class Database:
 
     @contextmanager
     def _transaction(self, sqlite_begin: str) -> Iterator[Connection]:
+        if self._file:
+            self._file.check_size()
         try:
             with self._engine.begin() as connection:
                 if self.is_sqlite:
@@ -91,10 +97,17 @@ class Database:
         except IntegrityError:
             raise  # A mistake in isgen, which nothing that the user does can mend.
         except DBAPIError as error:
-            place = self._url.database if self.is_sqlite else self._url.set(query={}).render_as_string()
+            if self._file:
+                raise self._file.failure(error.orig) from error
+            place = self._url.set(query={}).render_as_string()
             cause = str(error.orig).partition("\n")[0]
-            hint = " The disk may be full." if cause == "disk I/O error" else ""
-            raise StorageError(f"Cannot use the database at {place}: {cause.rstrip('.')}.{hint}") from error
+            raise StorageError(f"Cannot use the database at {place}: {cause.rstrip('.')}.") from error
+
+
+def sqlite_file(settings: Settings) -> SqliteFile | None:
+    """The file that the settings name, or None for PostgreSQL."""
+    url = _url(settings)
+    return SqliteFile(str(url.database)) if url.get_backend_name() == "sqlite" else None
 
 
 def _url(settings: Settings) -> URL:
@@ -128,8 +141,18 @@ def _prepare_postgresql(connection: Any, _record: object) -> None:
     connection.commit()
 
 
-def _sqlite_engine(url: URL) -> Engine:
-    engine = create_engine(url, max_overflow=-1, connect_args={"timeout": BUSY_SECONDS})
+def _sqlite_engine(url: URL, file: SqliteFile) -> Engine:
+    def from_json(text: str) -> Any:
+        try:
+            return json.loads(text)
+        except ValueError:
+            raise DamagedDatabaseError(file.path, "a stored value is garbled") from None
+
+    file.create()
+    file.check()
+    engine = create_engine(
+        url, max_overflow=-1, connect_args={"timeout": BUSY_SECONDS}, json_deserializer=from_json
+    )
     event.listen(engine, "connect", _prepare_sqlite)
     return engine
 

@@ -22,6 +22,7 @@ def written(components, **changes):
 
 
 PAIR = [component(0, [0.0], [[0.8, 0.2]]), component(1, [2.0], [[0.8, 0.2]])]
+SCALE = {"mean": 0, "deviation": 1, "weights": [1, 0]}
 
 
 @pytest.mark.parametrize("mix", MIXES)
@@ -70,7 +71,11 @@ def test_the_bayes_error_follows_the_covariance():
     [
         ("x1,class", "not JSON"),
         ("[]", "not an isgen recipe"),
-        (written(PAIR, version=3), "version 3"),
+        (written(PAIR, version=4), "version 4"),
+        (written(PAIR, space="ours"), "'ours' needs a projection"),
+        (written(PAIR, space="ours", projection={"n1": SCALE | {"deviation": 0}}), "number above 0"),
+        (written(PAIR, space="ours", projection={"n1": SCALE | {"weights": [1]}}), "two weights"),
+        (written(PAIR, projection={"n1": SCALE}), "cannot be named 'paper'"),
         (written(PAIR, rows="many"), "Rows must be a whole number"),
         (written(PAIR, rows=10**9), "Rows must be"),
         (written(PAIR, seed=-1), "Seed must be"),

@@ -49,6 +49,8 @@ class Recipe:
         A look-alike's columns.
     redrawn : mapping of int to int
         The rows of a look-alike that first came out as copies, and the attempt that each ended on.
+    space : Space
+        The space that the table was made in. A fitted one travels with the recipe.
 
     Examples
     --------
@@ -67,6 +69,7 @@ class Recipe:
     challenges: Challenges = NO_CHALLENGES
     schema: Schema | None = None
     redrawn: Mapping[int, int] = field(default_factory=dict)
+    space: Space = PAPER_SPACE
 
     @classmethod
     def of(cls, model: Mixture, size: Size, seed: int) -> Self:
@@ -93,7 +96,9 @@ class Recipe:
 
     def to_text(self) -> str:
         """The recipe as JSON, which ``from_text`` reads."""
-        parts = Parts(self.model, self.rows, self.seed, self.challenges, self.schema, self.redrawn)
+        parts = Parts(
+            self.model, self.rows, self.seed, self.challenges, self.schema, self.redrawn, self.space
+        )
         return recipe_format.write(parts, self.irrelevant_attributes)
 
     @property
@@ -169,15 +174,15 @@ class Recipe:
             features.append(features_of(self._fresh(self.rows, seed), lambda _share: poll()))
         return np.array(features)
 
-    def fresh_positions(self, space: Space = PAPER_SPACE) -> list[Point]:
+    def fresh_positions(self, space: Space | None = None) -> list[Point]:
         """The positions at which fresh samples of the same size land.
 
         Parameters
         ----------
-        space : Space, default the paper's
+        space : Space, default the recipe's own
             The space of the positions.
         """
-        return [space.position(features) for features in self.fresh_features()]
+        return [(space or self.space).position(features) for features in self.fresh_features()]
 
     def check(self) -> None:
         """Raise ``InputError`` if the table is beyond the generator's limits."""

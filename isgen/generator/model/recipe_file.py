@@ -8,11 +8,13 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 
 from isgen.arrays import Floats
 from isgen.errors import InputError
+from isgen.features import FEATURE_KEYS
 from isgen.generator import limits
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.draws import MOST_ATTEMPTS
 from isgen.generator.model.mixture import Mixture
 from isgen.generator.model.schema import MOST_DECIMALS, Column, Margin, Schema
+from isgen.space import PAPER_SPACE, Space
 from isgen.validation import Whole
 
 Item = TypeVar("Item")
@@ -32,6 +34,7 @@ class Parts(NamedTuple):
     challenges: Challenges
     schema: Schema | None
     redrawn: Mapping[int, int]
+    space: Space
 
 
 class _Entry(BaseModel):
@@ -94,8 +97,14 @@ class ColumnEntry(_Entry):
         return Margin(np.array(self.knots), np.array(self.values), self.decimals)
 
 
+class ProjectionEntry(_Entry):
+    mean: Modest = Field(title="A feature's mean")
+    deviation: FiniteFloat = Field(title="A feature's deviation", gt=0, description="a number above 0")
+    weights: tuple[Modest, Modest] = Field(title="A feature's two weights")
+
+
 class RecipeFile(_Entry):
-    """A recipe of any version: version 2 only adds keys that have defaults."""
+    """A recipe of any version: the later ones only add keys that have defaults."""
 
     rows: limits.Rows
     seed: limits.Seed
@@ -106,6 +115,8 @@ class RecipeFile(_Entry):
     classes: Many[Text] = Field(default=[], title="The classes")
     class_name: Text | None = Field(default=None, title="The class's name")
     redrawn: Many[tuple[Whole, Whole]] = Field(default=[], title="The redrawn rows")
+    space: Text = Field(default=PAPER_SPACE.name, title="The space's name")
+    projection: dict[str, ProjectionEntry] = Field(default={}, title="The projection")
 
     def parts(self) -> Parts:
         """The arguments of a ``Recipe``, if the entries fit each other."""
@@ -113,7 +124,22 @@ class RecipeFile(_Entry):
         if not all(0 <= row < self.rows and 0 < turn < MOST_ATTEMPTS for row, turn in self.redrawn):
             raise InputError("The redrawn rows name a row or an attempt that does not exist.")
         challenges, schema = self.challenges.challenges(model), self._schema(model)
-        return Parts(model, self.rows, self.seed, challenges, schema, dict(self.redrawn))
+        return Parts(model, self.rows, self.seed, challenges, schema, dict(self.redrawn), self._space())
+
+    def _space(self) -> Space:
+        if self.space == PAPER_SPACE.name and not self.projection:
+            return PAPER_SPACE
+        if self.space == PAPER_SPACE.name or not self.space.isprintable():
+            raise InputError(f"A fitted space cannot be named {self.space!r}.")
+        if set(self.projection) != set(FEATURE_KEYS):
+            raise InputError(f"The space {self.space!r} needs a projection of {', '.join(FEATURE_KEYS)}.")
+        entries = [self.projection[key] for key in FEATURE_KEYS]
+        return Space(
+            self.space,
+            mean=np.array([entry.mean for entry in entries]),
+            deviation=np.array([entry.deviation for entry in entries]),
+            matrix=np.array([entry.weights for entry in entries]),
+        )
 
     def _mixture(self) -> Mixture:
         shares = _distribution(self.class_shares, "The class shares")

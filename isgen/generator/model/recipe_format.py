@@ -5,20 +5,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from isgen.errors import InputError
+from isgen.features import FEATURE_KEYS
 from isgen.generator.model.challenges import NO_CHALLENGES
 from isgen.generator.model.mixture import Mixture
 from isgen.generator.model.recipe_file import Parts, RecipeFile
 from isgen.generator.model.schema import Column
+from isgen.space import PAPER_SPACE, Space
 from isgen.validation import parsed, shown
 
-FORMAT, VERSIONS = "isgen-recipe", (1, 2)
+FORMAT, VERSIONS = "isgen-recipe", (1, 2, 3)
 Json = dict[str, Any]
 
 
 def write(parts: Parts, irrelevant: Sequence[str]) -> str:
-    """A recipe's JSON, in version 1 where that can hold it, so that an older isgen opens it too."""
-    model, rows, seed, challenges, schema, redrawn = parts
-    head: Json = {"format": FORMAT, "version": 1, "rows": rows, "seed": seed}
+    """A recipe's JSON, in the first version that can hold it, so that an older isgen opens it too."""
+    model, rows, seed, challenges, schema, redrawn, space = parts
+    head: Json = {"format": FORMAT, "version": 1, "rows": rows, "seed": seed, "space": space.name}
     head |= {"class_shares": model.class_shares.tolist()}
     lists = {"components": [_component_json(model, index) for index in range(len(model.owners))]}
     if challenges != NO_CHALLENGES:
@@ -27,8 +29,20 @@ def write(parts: Parts, irrelevant: Sequence[str]) -> str:
         head |= {"version": 2, "class_name": schema.class_name, "classes": schema.classes}
         head |= {"redrawn": sorted(redrawn.items())}
         lists |= {"columns": list(map(_column_json, schema.columns))}
+    if space.name != PAPER_SPACE.name:
+        head |= {"version": 3, "projection": _projection_json(space)}
     blocks = (f'"{key}": [\n' + ",\n".join(map(json.dumps, items)) + "\n]" for key, items in lists.items())
     return f"{json.dumps(head)[:-1]}, {', '.join(blocks)}}}\n"
+
+
+def _projection_json(space: Space) -> Json:
+    rows = zip(
+        FEATURE_KEYS, space.mean.tolist(), space.deviation.tolist(), space.matrix.tolist(), strict=True
+    )
+    return {
+        key: {"mean": mean, "deviation": deviation, "weights": weights}
+        for key, mean, deviation, weights in rows
+    }
 
 
 def _component_json(model: Mixture, index: int) -> Json:

@@ -10,7 +10,14 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from isgen.data import Dataset, content_hash, pack, unpack
-from isgen.data.corpus import Entry, ShippedMeasurement, catalogue, load_table, shipped_measurements
+from isgen.data.corpus import (
+    Entry,
+    ShippedMeasurement,
+    catalogue,
+    entry_named,
+    load_table,
+    shipped_measurements,
+)
 from isgen.data.figures import Figures
 from isgen.errors import InputError
 from isgen.services.datasets.figures import figures_of
@@ -94,6 +101,11 @@ class Datasets:
         if packed is None:
             raise _gone(dataset_id)
         return unpack(packed)
+
+    def class_column(self, record: DatasetRecord) -> str:
+        if record.origin == "corpus":  # Its rows need not be installed.
+            return entry_named(record.name).class_column
+        return self.table(record.id).class_name
 
     def neighbours(self, dataset_id: int, space: Space | None = None) -> list[Neighbour]:
         """The corpus's datasets that lie nearest on the map, nearest first."""

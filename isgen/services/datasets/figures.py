@@ -4,11 +4,14 @@ import numpy as np
 
 from isgen.data import Dataset, content_hash
 from isgen.data.figures import Figures
+from isgen.experiments.folds import used_counts
 from isgen.features import FEATURES_VERSION
+from isgen.learners.label_limit import coding_notes
 from isgen.space import Measurement
 
 
 def figures_of(dataset: Dataset, measurement: Measurement) -> Figures:
+    counts = tuple(dataset.class_counts.tolist())
     return Figures(
         rows=dataset.n_rows,
         attributes=dataset.n_attributes,
@@ -16,9 +19,9 @@ def figures_of(dataset: Dataset, measurement: Measurement) -> Figures:
         classes=dataset.n_classes,
         missing_values=int(np.isnan(dataset.values).sum()),
         majority_share=float(dataset.class_counts.max() / dataset.n_rows),
-        class_counts=tuple(dataset.class_counts.tolist()),
+        class_counts=counts,
         content_hash=content_hash(dataset),
         features=measurement.features,
         features_version=FEATURES_VERSION,
-        notes=measurement.notes,
+        notes=(*measurement.notes, *coding_notes(sum(used_counts(counts)), dataset.label_counts)),
     )

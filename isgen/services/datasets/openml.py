@@ -8,59 +8,165 @@ import hashlib
 import json
 import os
 import re
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from http.client import HTTPException
+from functools import partial
 from pathlib import Path
-from typing import Any
-from urllib.error import HTTPError
-from urllib.request import urlopen
+from typing import Any, TypeVar
 
-from isgen.data import Dataset, ReadOptions, read_file
-from isgen.data.reader.content import read_within
+from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, wait_exponential
+
+from isgen.atomic import replacement_for
+from isgen.data import Reading, ReadOptions, inspect
 from isgen.data.reader.limits import ON_DISK
 from isgen.errors import InputError, IsgenError
 from isgen.services.datasets.datasets import described
+from isgen.services.downloading import DownloadError, pieces_of
+from isgen.settings import Settings
 from isgen.store.records import Description
 
 URL = "https://www.openml.org"
 URL_VARIABLE = "ISGEN_OPENML_URL"
+DATASET_PREFIX, SUITE_PREFIX = "openml:", "openml-suite:"
 TIMEOUT_SECONDS = 60
-PREFIXES = ("openml:", "openml-suite:")
+ATTEMPTS, FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 6, 1, 60
+
+_REFUSED = 412
+"""OpenML's status for every error. A code in the answer, which may be JSON or XML, tells them apart."""
+_BUSY_CODE = re.compile(r"code\W+107\b")
+_MESSAGE = re.compile(r'message(?:"\s*:\s*"|>)([^"<]{1,200})')
+_STATUS_NOTES = {
+    "deactivated": "OpenML has deactivated this dataset, which usually means that it has faults.",
+    "in_preparation": "OpenML lists this dataset as in preparation, so it has not been checked.",
+}
+
+Fetched = TypeVar("Fetched")
 
 
-def dataset_ids(source: str) -> list[str]:
-    """Those that ``openml:ID`` or ``openml-suite:ID`` stands for. A suite may go by its alias."""
-    kind, _, key = source.partition(":")
-    if not re.fullmatch("[0-9]{1,9}" if kind == "openml" else r"\w[\w-]{0,63}", key, re.ASCII):
-        raise InputError(f"{source!r} needs OpenML's id after the colon, as in openml:61 or openml-suite:99.")
-    if kind == "openml":
-        return [key]
-    data = _answer(f"study/{key}", "study").get("data")
-    ids = [str(each) for each in _several(data.get("data_id"))] if isinstance(data, dict) else []
-    if not ids or not all(map(str.isdecimal, ids)):
-        raise InputError(f"OpenML lists no datasets for the suite {key}.")
-    return ids
+class OpenML:
+    """Downloads wait in the home until ``discard_downloads``, so that a second try need not repeat them."""
+
+    def __init__(self, settings: Settings, say: Callable[[str], None]) -> None:
+        self._settings, self._say = settings, say
+        self._downloads: set[Path] = set()
+
+    def dataset_ids(self, source: str) -> list[str]:
+        """Those that ``openml:ID`` or ``openml-suite:ID`` stands for. A suite may go by its alias."""
+        kind, _, key = source.partition(":")
+        if not re.fullmatch("[0-9]{1,9}" if kind == "openml" else r"\w[\w-]{0,63}", key, re.ASCII):
+            raise InputError(
+                f"{source!r} needs OpenML's id after the colon, as in openml:61 or openml-suite:99."
+            )
+        if kind == "openml":
+            return [key]
+        data = self._answer(f"study/{key}", "study").get("data")
+        ids = [str(each) for each in _several(data.get("data_id"))] if isinstance(data, dict) else []
+        if not ids or not all(map(str.isdecimal, ids)):
+            raise InputError(f"OpenML lists no datasets for the suite {key}.")
+        return ids
+
+    def read(self, dataset_id: str, options: ReadOptions) -> tuple[Description, Reading]:
+        """With OpenML's default class, and without the columns that it marks as ids or to be ignored."""
+        about = self._answer(f"data/{dataset_id}", "data_set_description")
+        file = self._file(dataset_id, str(about.get("url")), about.get("md5_checksum"))
+        description = described(
+            str(about.get("name") or f"openml-{dataset_id}"), _credit(about), f"{URL}/d/{dataset_id}"
+        )
+        targets = list(_names(about.get("default_target_attribute")))
+        class_column = options.class_column or (targets[0] if len(targets) == 1 else None)
+        marked = [*_names(about.get("row_id_attribute")), *_names(about.get("ignore_attribute"))]
+        dropped = [name for name in marked if name not in (class_column, *options.named_columns)]
+        options = replace(options, class_column=class_column, dropped=(*options.dropped, *dropped))
+        reading = inspect(file, description.name, options)
+        if class_column is None:
+            problem = "OpenML names no single class for it. Name one with --class-column."
+            reading = replace(reading, dataset=None, problem=problem)
+        elif class_column in targets and _is_regression(reading):
+            problem = (
+                f"Its target {class_column!r} is numeric, so it is a dataset for regression. To take each "
+                "value as a class all the same, name it with --categorical-column."
+            )
+            reading = replace(reading, dataset=None, problem=problem)
+        return description, _noting(reading, _STATUS_NOTES.get(str(about.get("status"))))
+
+    def discard_downloads(self) -> None:
+        for file in self._downloads:
+            file.unlink(missing_ok=True)
+
+    def _file(self, dataset_id: str, address: str, md5: object) -> Path:
+        def save() -> None:
+            with replacement_for(file) as draft, draft.open("wb") as content:
+                content.writelines(pieces_of(address, TIMEOUT_SECONDS, ON_DISK.check_file))
+
+        file = self._settings.folder("openml") / dataset_id
+        self._downloads.add(file)
+        if not (file.exists() and _md5(file) == md5):
+            self._say(f"Downloading {DATASET_PREFIX}{dataset_id}.")
+            self._patiently(address, save)
+            if md5 and _md5(file) != md5:
+                raise IsgenError(f"The download of OpenML's dataset {dataset_id} is damaged. Try again.")
+        return file
+
+    def _answer(self, path: str, key: str) -> dict[str, Any]:
+        address = f"{(os.environ.get(URL_VARIABLE) or URL).rstrip('/')}/api/v1/json/{path}"
+        pieces = partial(pieces_of, address, TIMEOUT_SECONDS, ON_DISK.check_file)
+        content = self._patiently(address, lambda: b"".join(pieces()))
+        try:
+            return dict(json.loads(content)[key])
+        except (ValueError, LookupError, TypeError):
+            raise IsgenError(f"OpenML's answer for {path} is not what its API describes.") from None
+
+    def _patiently(self, address: str, fetch: Callable[[], Fetched]) -> Fetched:
+        retrying = Retrying(
+            retry=retry_if_exception(_is_passing),
+            stop=stop_after_attempt(ATTEMPTS),
+            wait=_seconds_to_wait,
+            before_sleep=lambda state: self._say(
+                f"OpenML is busy. Trying again in {state.upcoming_sleep:g} s."
+            ),
+            reraise=True,
+        )
+        try:
+            return retrying(fetch)
+        except DownloadError as error:
+            reason = found[1].strip(". ") if (found := _MESSAGE.search(error.answer)) else error.cause
+            if _is_passing(error):
+                raise IsgenError(
+                    f"OpenML is still busy after {ATTEMPTS} tries of {address} ({reason}). Try again later."
+                ) from None
+            if error.status == _REFUSED:
+                raise InputError(f"OpenML refuses {address}: {reason}.") from None
+            raise
 
 
-def fetch(dataset_id: str, options: ReadOptions) -> tuple[Description, Dataset]:
-    """With OpenML's default class, and without the columns that it marks as ids or to be ignored."""
-    about = _answer(f"data/{dataset_id}", "data_set_description")
-    content = _download(str(about.get("url")))
-    if about.get("md5_checksum") not in (None, hashlib.md5(content, usedforsecurity=False).hexdigest()):
-        raise IsgenError(f"The download of OpenML's dataset {dataset_id} is damaged. Try again.")
-    class_column = options.class_column or about.get("default_target_attribute")
-    if not class_column or ("," in class_column and not options.class_column):
-        raise InputError("OpenML names no single class for it. Name one with --class-column.")
-    marked = [*_names(about.get("row_id_attribute")), *_names(about.get("ignore_attribute"))]
-    dropped = [name for name in marked if name not in (class_column, *options.named_columns)]
-    options = replace(options, class_column=class_column, dropped=(*options.dropped, *dropped))
-    with tempfile.TemporaryDirectory() as folder:
-        (file := Path(folder, "table")).write_bytes(content)
-        table = read_file(file, options)
-    name = str(about.get("name") or f"openml-{dataset_id}")
-    return described(name, _credit(about), f"{URL}/d/{dataset_id}"), table
+def _is_passing(error: BaseException) -> bool:
+    if not isinstance(error, DownloadError):
+        return False
+    is_busy = error.status == _REFUSED and bool(_BUSY_CODE.search(error.answer))
+    return is_busy or error.status == 429 or error.status >= 500 or error.broke_off
+
+
+def _seconds_to_wait(state: RetryCallState) -> float:
+    asked: int = getattr(state.outcome and state.outcome.exception(), "retry_after", 0)
+    return min(max(asked, wait_exponential(FIRST_WAIT_SECONDS)(state)), LONGEST_WAIT_SECONDS)
+
+
+def _md5(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, partial(hashlib.md5, usedforsecurity=False)).hexdigest()
+
+
+def _is_regression(reading: Reading) -> bool:
+    """OpenML declares a class as nominal. A numeric target of two values can only be a class, though."""
+    is_numeric = any(column.role == "class" and column.kind == "numeric" for column in reading.columns)
+    return is_numeric and (reading.dataset is None or reading.dataset.n_classes > 2)
+
+
+def _noting(reading: Reading, note: str | None) -> Reading:
+    if note is None:
+        return reading
+    table = reading.dataset and replace(reading.dataset, notes=(note, *reading.dataset.notes))
+    return replace(reading, notes=(note, *reading.notes), dataset=table)
 
 
 def _credit(about: dict[str, Any]) -> str:
@@ -83,29 +189,3 @@ def _several(value: object) -> list[object]:
 def _names(value: object) -> Iterator[str]:
     for text in _several(value):
         yield from filter(None, (name.strip(' "') for name in str(text).split(",")))
-
-
-def _answer(path: str, key: str) -> dict[str, Any]:
-    content = _download(f"{(os.environ.get(URL_VARIABLE) or URL).rstrip('/')}/api/v1/json/{path}")
-    try:
-        return dict(json.loads(content)[key])
-    except (ValueError, LookupError, TypeError):
-        raise IsgenError(f"OpenML's answer for {path} is not what its API describes.") from None
-
-
-def _download(address: str) -> bytes:
-    if not address.startswith(("http://", "https://")):
-        raise IsgenError(f"{address[:80]!r} is not a web address.")
-    try:
-        with urlopen(address, timeout=TIMEOUT_SECONDS) as response:
-            ON_DISK.check_file(response.length or 0)
-            return read_within(response, ON_DISK)
-    except (OSError, HTTPException, ValueError) as error:
-        if isinstance(error, InputError):
-            raise
-        if isinstance(error, HTTPError) and error.code == 412:  # OpenML's status for every refusal.
-            reason = re.search(r'"message"\s*:\s*"([^"]{1,200})"', error.read(2000).decode(errors="replace"))
-            raise InputError(
-                f"OpenML refuses {address}: {reason[1] if reason else 'no reason given'}."
-            ) from None
-        raise IsgenError(f"Cannot download {address} ({getattr(error, 'reason', error)}).") from None

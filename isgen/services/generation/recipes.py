@@ -1,13 +1,16 @@
 """The models of the stored generated datasets."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from isgen.data import Dataset
 from isgen.errors import InputError
 from isgen.generator import Recipe
 from isgen.services.datasets.datasets import Datasets
-from isgen.space import Space
+from isgen.services.errors import NotFoundError
+from isgen.services.spaces.space_records import measurable_space
+from isgen.space import PAPER_SPACE, Space
 from isgen.store import Database
 from isgen.store.datasets import recipes
 from isgen.store.records import ModelStudy
@@ -23,10 +26,13 @@ class Recipes:
     def text(self, dataset_id: int) -> str:
         with self.database.read() as connection:
             text = recipes.text(connection, dataset_id)
-        if text is None:
-            raise InputError(
-                f"{self.datasets.get(dataset_id).name!r} was not generated, so it has no recipe."
-            )
+        record = self.datasets.get(dataset_id)
+        if text is None or record.generation is None:
+            raise InputError(f"{record.name!r} was not generated, so it has no recipe.")
+        # Earlier releases kept the space with the request alone.
+        if (name := record.generation.request.space) != PAPER_SPACE.name:
+            with suppress(NotFoundError):
+                return replace(Recipe.from_text(text), space=measurable_space(self.database, name)).to_text()
         return text
 
     def get(self, dataset_id: int) -> Recipe:

@@ -23,6 +23,8 @@ class JobKind(StrEnum):
     """A new metric, from the stored predictions."""
     ADD = "add"
     """Measuring and storing an upload."""
+    REMEASURE = "remeasure"
+    """Measuring stored datasets again, after a feature's definition has changed."""
 
 
 class Priority(IntEnum):

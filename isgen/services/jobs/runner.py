@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from isgen.errors import IsgenError
 from isgen.experiments.sandbox import BACKGROUND, Sandbox
-from isgen.services.datasets import uploads
+from isgen.services.datasets import remeasuring, uploads
 from isgen.services.experiments import evaluator, stored_runs, sweeps
 from isgen.services.generation import generator, series
 from isgen.services.jobs.attempt import Attempt, GaveWayError, Handler, StoppedError
@@ -28,6 +28,7 @@ HANDLERS: Mapping[str, Handler] = MappingProxyType(
         JobKind.VERIFY: stored_runs.run_verification,
         JobKind.SCORE: stored_runs.run_scoring,
         JobKind.ADD: uploads.run_job,
+        JobKind.REMEASURE: remeasuring.run_job,
     }
 )
 UNEXPECTED = "The job failed unexpectedly. The worker's log has the details."

@@ -3,10 +3,9 @@
 import codecs
 import hashlib
 import os
-from http.client import HTTPException
-from urllib.request import urlopen
 
 from isgen.errors import InputError, IsgenError
+from isgen.services.downloading import DownloadError, pieces_of
 
 _FILE = "87fe24e3b116e46fad7ac98f9bca01a54237d238/trial/metadata_test.csv"
 URL = f"https://raw.githubusercontent.com/andremun/InstanceSpace/{_FILE}"
@@ -32,11 +31,9 @@ def download() -> bytes:
     if not address.startswith(("http://", "https://")):
         raise InputError(f"{URL_VARIABLE} must start with http:// or https://.")
     try:
-        with urlopen(address, timeout=TIMEOUT_SECONDS) as response:
-            content: bytes = response.read(MOST_BYTES)
-    except (OSError, HTTPException, ValueError) as error:
-        cause = getattr(error, "reason", error)
-        raise IsgenError(f"Cannot download the published table ({cause}). {BY_HAND}") from None
+        content = b"".join(pieces_of(address, TIMEOUT_SECONDS, _check_size))
+    except DownloadError as error:
+        raise IsgenError(f"Cannot download the published table ({error.cause}). {BY_HAND}") from None
     if not is_published(content):
         raise IsgenError(f"The download is not the published table: its SHA-256 differs. {BY_HAND}")
     return content
@@ -55,6 +52,11 @@ def verified(content: bytes) -> bytes:
             "spreadsheet. For a table of your own, use `isgen space fit`."
         )
     return _as_published(content)
+
+
+def _check_size(n_bytes: int) -> None:
+    if n_bytes > MOST_BYTES:
+        raise IsgenError(f"The download is not the published table: it is too large. {BY_HAND}")
 
 
 def _as_published(content: bytes) -> bytes:

@@ -4,7 +4,7 @@ import numpy as np
 from sqlalchemy import ColumnElement, Connection, RowMapping, func, select, true
 
 from isgen.arrays import Point
-from isgen.features import FEATURE_KEYS
+from isgen.features import FEATURE_KEYS, FEATURES_VERSION
 from isgen.generator import DuelReport, Quality, Request
 from isgen.generator.request import REACHED_MSE
 from isgen.space import Space
@@ -26,6 +26,7 @@ COLUMN_OF_FIELD = {
     )
 }
 """The fields of a record that are stored as they are."""
+OUTDATED_NOTE = "Its features follow other definitions than this isgen's, until a worker measures it again."
 
 
 def points(connection: Connection, space: Space) -> MapPoints:
@@ -97,7 +98,7 @@ def _record(row: RowMapping, space: Space) -> DatasetRecord:
     return DatasetRecord(
         id=row["did"],
         class_counts=tuple(row["class_counts"]),
-        notes=tuple(row["notes"]),
+        notes=(*row["notes"], *([] if row["features_version"] == FEATURES_VERSION else [OUTDATED_NOTE])),
         features=features,
         z=z,
         generation=None if row["request"] is None else _generation(row, z, space),

@@ -6,6 +6,7 @@ from uuid import uuid4
 from sqlalchemy import Connection, select
 
 from isgen.arrays import Floats
+from isgen.errors import IsgenError
 from isgen.store import stamps
 from isgen.store.schema.base import has_id
 from isgen.store.schema.datasets import generation, recipe
@@ -21,7 +22,10 @@ def add(connection: Connection, dataset_id: int, packed: bytes) -> None:
 
 def text(connection: Connection, dataset_id: int) -> str | None:
     packed = connection.scalar(select(recipe.c.packed).where(has_id(recipe.c.did, dataset_id)))
-    return None if packed is None else zlib.decompress(packed).decode()
+    try:
+        return None if packed is None else zlib.decompress(packed).decode()
+    except zlib.error as error:
+        raise IsgenError(f"The stored recipe is damaged ({error}).") from None
 
 
 def put_study(connection: Connection, dataset_id: int, bayes_error: float, fresh_features: Floats) -> None:

@@ -1,0 +1,111 @@
+"""Measuring stored datasets again, after a feature's definition has changed."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from isgen.arrays import Floats
+from isgen.data.corpus import catalogue
+from isgen.errors import InputError, IsgenError
+from isgen.features import FEATURES_VERSION
+from isgen.generator.search.objective import Objective
+from isgen.services.datasets.datasets import Datasets
+from isgen.services.errors import NotFoundError
+from isgen.services.generation.recipes import Recipes
+from isgen.services.jobs.attempt import Attempt
+from isgen.services.jobs.kinds import JobKind, Priority
+from isgen.services.jobs.payload import Payload
+from isgen.services.jobs.queue import Jobs
+from isgen.space import PAPER_SPACE, Space, measure_dataset
+from isgen.store import Database, StorageError
+from isgen.store.datasets import outdated, recipes
+from isgen.store.jobs.claims import Keep
+from isgen.store.records import Generation
+from isgen.text import counted, listed
+
+logger = logging.getLogger(__name__)
+
+
+class RemeasurePayload(Payload):
+    features_version: int
+
+
+@dataclass(frozen=True)
+class Remeasuring:
+    database: Database
+    queue: Jobs
+
+    def start(self) -> None:
+        """If any dataset is outdated, say so, and queue the job unless it is there already."""
+        if warning := outdated_warning(self.database):
+            logger.warning("%s Workers run in `isgen serve` and `isgen worker`.", warning)
+            payload = RemeasurePayload(features_version=FEATURES_VERSION).to_json()
+            with suppress(InputError):  # A full queue must not keep the database from opening.
+                self.queue.submit(JobKind.REMEASURE, payload, priority=Priority.LOW, unless_active=payload)
+
+
+def outdated_warning(database: Database) -> str | None:
+    if not (count := len(_outdated(database))):
+        return None
+    return (
+        f"The features' definitions have changed, and a worker has yet to measure "
+        f"{counted(count, 'dataset')} again. Until then, positions, footprints and recommendations mix old "
+        "values with new ones."
+    )
+
+
+def run_job(attempt: Attempt) -> Keep:
+    """Each dataset is stored as it is done, so another attempt goes on with the rest."""
+    if RemeasurePayload.from_json(attempt.claim.payload).features_version != FEATURES_VERSION:
+        raise IsgenError(
+            "This worker's isgen defines the features otherwise than the one that queued the job."
+        )
+    waiting, failures = _outdated(attempt.database), {}
+    datasets = Datasets(attempt.database, PAPER_SPACE)
+    for done, dataset in enumerate(waiting):
+        report = partial(attempt.report, {"done": done, "total": len(waiting)})
+        report()
+        try:
+            with suppress(NotFoundError):
+                _measure_again(datasets, dataset.id, report)
+        except StorageError:
+            raise
+        except IsgenError as error:
+            failures[dataset.name] = str(error)
+    if failures:
+        raise IsgenError(f"Cannot measure {listed(list(failures))} again. {next(iter(failures.values()))}")
+    attempt.progress = {"done": len(waiting), "total": len(waiting)}
+    return lambda connection: None
+
+
+def _outdated(database: Database) -> list[outdated.OutdatedDataset]:
+    """Without the corpus's tables that are not installed. A release ships their figures."""
+    with database.read() as connection:
+        found = outdated.find(connection, FEATURES_VERSION)
+    installed = {entry.name for entry in catalogue() if entry.available} if found else set()
+    return [each for each in found if each.origin != "corpus" or each.name in installed]
+
+
+def _measure_again(datasets: Datasets, dataset_id: int, poll: Callable[[], None]) -> None:
+    """All that derives from a dataset's features changes with them, in one transaction."""
+    measurement = measure_dataset(datasets.table(dataset_id), on_progress=lambda _share: poll())
+    mse = study = None
+    if made := datasets.get(dataset_id).generation:
+        recipe = Recipes(datasets.database, datasets).get(dataset_id)
+        mse = _mse(made, recipe.space, measurement.vector)
+        study = made.study and (made.study.bayes_error, recipe.fresh_features(poll))
+    with datasets.database.write() as connection:
+        outdated.put_features(connection, dataset_id, measurement.features, FEATURES_VERSION)
+        outdated.put_mse(connection, dataset_id, mse)
+        if study:
+            recipes.put_study(connection, dataset_id, *study)
+
+
+def _mse(made: Generation, space: Space, features: Floats) -> float | None:
+    if made.mse is None or space.name != made.request.space:  # An old recipe's space may be gone.
+        return made.mse
+    if made.target and not made.request.features:
+        return Objective.at(made.target, space).mse(features)
+    return Objective.of(made.request, space).mse(features)

@@ -1,0 +1,35 @@
+"""Datasets that were measured by other definitions of the features."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from isgen.store.datasets import dataset_changes
+from isgen.store.records import Origin
+from isgen.store.schema.datasets import dataset, generation
+
+
+class OutdatedDataset(NamedTuple):
+    id: int
+    name: str
+    origin: Origin
+
+
+def find(connection: Connection, features_version: int) -> list[OutdatedDataset]:
+    """The user's own first, and of those the smallest."""
+    query = select(*dataset.c["did", "name", "origin"]).where(dataset.c.features_version != features_version)
+    order = (dataset.c.origin == "corpus", dataset.c.nr_examples, dataset.c.did)
+    return [OutdatedDataset(*row) for row in connection.execute(query.order_by(*order))]
+
+
+def put_features(
+    connection: Connection, dataset_id: int, features: Mapping[str, float], features_version: int
+) -> None:
+    dataset_changes.begin_change(connection)
+    update = dataset.update().where(dataset.c.did == dataset_id)
+    connection.execute(update.values(features_version=features_version, **features))
+
+
+def put_mse(connection: Connection, dataset_id: int, mse: float | None) -> None:
+    connection.execute(generation.update().where(generation.c.did == dataset_id).values(mse=mse))
