@@ -57,7 +57,7 @@ def register(app: Dash, services: Services) -> None:
     @app.callback(Output("selector-summary", "children"), page.reads(*EVIDENCE_KEYS), follows("results"))
     def show_selector(text: object, _version: object) -> list[Component]:
         content = content_in(services, Query(text))
-        return selector_summary(content.study.selector, content.metric_words)
+        return selector_summary(content.study, content.metric_words)
 
     @on_press(app, "export-footprints", ADDRESS)
     def export(what: object, address: object) -> None:
@@ -91,7 +91,7 @@ def _provenance(services: Services, content: MapContent) -> list[str]:
     if population == "published":
         return [f"{where} of the published table.", f"By {CREDIT}.", CAVEAT]
     if population == "table":
-        return [f"{where} of the imported table, with its own errors."]
+        return [f"{where} of the imported table, with its own {content.metric_words}s."]
     generated = "with" if population == "all" else "without"
     notes = [f"{where}, {generated} generated ones. Metric: {content.metric_words}."]
     added = services.algorithms.added()

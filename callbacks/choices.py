@@ -24,7 +24,8 @@ def choices_in(services: Services, query: Query) -> Choices:
         if each != "real"
     }
     population = offered[query.choice("population", offered)]
-    kind = query.choice("rule", RULES)
+    usual = services.analysis.usual_rule(space, population)
+    kind = query.choice("rule", list(dict.fromkeys([usual, *RULES])))
     rule = query.read("threshold", lambda text: GoodRule(kind, float(text)), GoodRule(kind))
     metric: Metric = query.read(
         "metric", lambda text: chosen(text.replace("-", "_"), METRICS, "metric"), METRICS[0]

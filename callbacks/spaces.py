@@ -1,8 +1,9 @@
 """The Spaces page. Its key ``show`` names the space that it describes, and ``space`` the one on the map."""
 
 from pathlib import PurePath
+from typing import get_args
 
-from dash import Dash, Input, Output
+from dash import Dash, Input, Output, State
 from dash.development.base_component import Component
 
 from isgen.callbacks.actions import ADDRESS, ask, close_dialog, hand_over, on_press, refresh, tell
@@ -10,6 +11,8 @@ from isgen.callbacks.address import Query, change_view
 from isgen.callbacks.live import follows
 from isgen.callbacks.page import Page
 from isgen.callbacks.uploads import arrivals
+from isgen.data.reader.content import unpacked
+from isgen.data.reader.limits import UPLOADED
 from isgen.errors import IsgenError
 from isgen.layouts.spaces.detail import export_offer, published_detail, removal_question, space_detail
 from isgen.layouts.spaces.page import MOST_UPLOAD_BYTES, published_section, space_list, spaces_page
@@ -18,9 +21,13 @@ from isgen.services.datasets.staging import Staging
 from isgen.services.spaces.published import is_published
 from isgen.services.spaces.space_records import SpaceRecord
 from isgen.services.spaces.spaces import PUBLISHED
+from isgen.space.metadata.scale import Better, StatedScale, Unit
 from isgen.text import counted, one_of
 
 _FITTING = [(Output("fitting", "hidden"), False, True)]
+_LIMITS = UPLOADED._replace(
+    unpacked_bytes=MOST_UPLOAD_BYTES, advice="The shell takes larger files. Use `isgen space fit`."
+)
 
 
 def register(app: Dash, services: Services, staging: Staging) -> None:
@@ -67,17 +74,25 @@ def _register_adding(app: Dash, services: Services, staging: Staging) -> None:
     def add_published(content: bytes | None = None) -> None:
         tell(f"Added the paper's {counted(services.spaces.import_published(content), 'dataset')} as a layer.")
 
-    @app.callback(Input("uploaded-metadata", "data"), running=_FITTING, prevent_initial_call=True)
-    def take_file(uploaded: object) -> None:
+    @app.callback(
+        Input("uploaded-metadata", "data"),
+        State("metadata-unit", "value"),
+        State("metadata-better", "value"),
+        running=_FITTING,
+        prevent_initial_call=True,
+    )
+    def take_file(uploaded: object, unit: object, better: object) -> None:
+        stated = StatedScale(one_of([None, *get_args(Unit)], unit), one_of([None, *get_args(Better)], better))
         for arrival in arrivals(uploaded):
             key = arrival.staged_key(MOST_UPLOAD_BYTES)
-            name, content = staging.get(key)
+            name, packed = staging.get(key)
             staging.discard(key)
+            content = unpacked(packed, _LIMITS)
             if is_published(content):
                 add_published(content)
                 change_view(show=PUBLISHED)
             else:
-                announce(services.spaces.fit_file(content, PurePath(name).stem))
+                announce(services.spaces.fit_file(content, PurePath(name).stem, stated))
             refresh()
 
     on_press(app, "fit-database", running=_FITTING)(lambda _on: announce(services.spaces.fit_database()))

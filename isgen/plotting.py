@@ -54,7 +54,7 @@ def plot(
     metric
         "weighted_error", "error" or "balanced_error".
     threshold
-        The highest error that is good.
+        The highest error that is good. For a table of costs, the share by which one may exceed the best.
     generated
         Whether to include the stored generated datasets.
     dark
@@ -68,11 +68,12 @@ def plot(
     >>> figure.data[0].name
     'RandF is good'
     """
-    theme, rule = DARK if dark else LIGHT, GoodRule(threshold=threshold)
+    theme = DARK if dark else LIGHT
     with open_services(Settings.from_environment()) as services:
         space = chosen(space, [record.name for record in services.spaces.list()], "space")
         ours: Population = "all" if generated else "real"
         population = ours if services.spaces.get(space).measurable else "table"
+        rule = GoodRule(services.analysis.usual_rule(space, population), threshold)
         question = MapQuestion(space, population, metric, rule)
         content = MapContent(
             question, services.analysis, services.spaces, services.datasets, services.results

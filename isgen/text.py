@@ -10,6 +10,19 @@ Name = TypeVar("Name", bound=str)
 Option = TypeVar("Option")
 
 
+def unscored(timed_out: int, failed: int) -> str:
+    """Such as "2 runs timed out and 1 run failed", or nothing."""
+    endings = {"timed out": timed_out, "failed": failed}
+    return " and ".join(f"{counted(count, 'run')} {ending}" for ending, count in endings.items() if count)
+
+
+def result_text(result: float) -> str:
+    """An error to three decimals, or a cost of any size."""
+    size = abs(result)
+    form = ",.0f" if 1e3 <= size < 1e9 else ".2g" if size >= 1e9 or 1e-9 < size < 5e-4 else "z.3f"
+    return format(result, form).replace("-", "−")
+
+
 def counted(number: int, singular: str, plural: str | None = None) -> str:
     """Word a count with its noun: ``counted(1200, "row")`` is ``"1,200 rows"``."""
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

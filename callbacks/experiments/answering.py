@@ -4,7 +4,14 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from isgen.callbacks.address import Query
-from isgen.layouts.experiments.answers import Finding, console_axes, finding, headings
+from isgen.layouts.experiments.answers import (
+    Finding,
+    console_axes,
+    finding,
+    headings,
+    parameter_finding,
+    unfinished_notice,
+)
 from isgen.layouts.experiments.controls import ALL_DATASETS, CONSTRAINT_KEYS, axis_fields
 from isgen.layouts.experiments.page import TOOLS, VIEWS
 from isgen.layouts.experiments.tree import tree_view
@@ -65,7 +72,9 @@ def answer(questions: Questions, query: Query, theme: Theme) -> Answer:
         return Answer(_charted(rows, query, theme), rows, None, {})
     question = question_in(questions, query, questions.offer())
     sql, rows = questions.answer(question)
-    return Answer(_found(questions, question, rows, theme), rows, sql, headings(question))
+    summary, figure = _found(questions, question, rows, theme)
+    found = Finding([*summary, *unfinished_notice(questions.unfinished(question))], figure)
+    return Answer(found, rows, sql, headings(question))
 
 
 def _usual_operator(query: Query) -> str:
@@ -79,7 +88,10 @@ def _found(questions: Questions, question: Question, rows: Rows, theme: Theme) -
         )
     if question.view in _TREE_WORDS:
         return Finding(tree_view(questions.tree(question, rows), *_TREE_WORDS[question.view]))
-    return finding(question, rows.frame, questions.baseline(question), theme)
+    baseline = questions.baseline(question)
+    if question.view == "parameter":
+        return parameter_finding(question, rows.frame, questions.parameter_means(question), baseline, theme)
+    return finding(question, rows.frame, baseline, theme)
 
 
 def _charted(rows: Rows, query: Query, theme: Theme) -> Finding:

@@ -58,6 +58,11 @@ def register(app: Dash, services: Services, page: Page) -> None:
     def resume(sweep_id: object) -> None:
         services.sweeps.resume(stored_id(sweep_id))
 
+    @on_press(app, "allow-longer")
+    def allow_longer(sweep_id: object) -> None:
+        sweep = services.sweeps.get(stored_id(sweep_id))
+        services.sweeps.resume(sweep.job.id, sweep.longer_limit)
+
     @on_press(app, "score")
     def score(metric: object) -> None:
         services.run_jobs.score(metric)

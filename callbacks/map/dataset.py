@@ -83,7 +83,8 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
         if (point := content.point(key)) is None:
             return nothing_selected(_GONE) if content.space.measurable else not_on_this_map(), {}
         if isinstance(point.id, str):
-            findings = [row_results_section(point), _recommended(content, point), own_features(point)]
+            ranking = row_results_section(point, content.study_of(point).scale.noun)
+            findings = [ranking, _recommended(content, point), own_features(point)]
             panel = row_panel(point, findings, can_imitate=content.space.measurable)
             return panel, {content.space.name: {"selection": [point.z]}}
         try:

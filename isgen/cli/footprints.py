@@ -10,12 +10,13 @@ import typer
 from isgen.cli import sources
 from isgen.cli.files import check_writable, write_whole
 from isgen.cli.output import JsonFlag, print_json, print_rows
-from isgen.cli.space import GeneratedFlag, MetricOption
+from isgen.cli.space import BetterOption, GeneratedFlag, MetricOption, UnitOption, stated_scale
 from isgen.console import say
 from isgen.errors import InputError
 
 if TYPE_CHECKING:
     from isgen.space.footprints.goodness import GoodRule
+    from isgen.space.metadata.scale import StatedScale
     from isgen.space.study import Study
 
 Summary = dict[str, dict[str, dict[str, float | None]]]
@@ -28,12 +29,13 @@ def footprints(
     published: Annotated[bool, typer.Option("--published", help="The published layer instead.")] = False,
     threshold: Annotated[float, typer.Option(metavar="T", help="The highest error that is good.")] = 0.2,
     rule: Annotated[
-        Literal["baseline", "threshold", "relative"],
+        Literal["baseline", "threshold", "relative"] | None,
         typer.Option(
             help="'baseline' also asks for a quarter less error than the majority class has, where that is "
-            "known. 'relative' takes T as a share above the best error."
+            "known. 'relative' takes T as a share above the best error. By default 'relative' for costs, and "
+            "else 'baseline'."
         ),
-    ] = "baseline",
+    ] = None,
     space: Annotated[str | None, typer.Option(metavar="NAME", help="A fitted space to draw them in.")] = None,
     generated: GeneratedFlag = True,
     metric: MetricOption = "weighted_error",
@@ -41,17 +43,20 @@ def footprints(
         Path | None, typer.Option(metavar="FILE.csv", help="Also write the outlines.", readable=False)
     ] = None,
     as_json: JsonFlag = False,
+    unit: UnitOption = None,
+    better: BetterOption = None,
 ) -> None:
     """Measure where on the map each algorithm is good, and where it is best."""
     from isgen.space.footprints.goodness import GoodRule
 
-    chosen = GoodRule(rule, threshold)
+    GoodRule(threshold=threshold)  # Refuses a bad threshold before any work.
+    stated = stated_scale(unit, better, has_file=metadata is not None)
     if metadata and published:
         raise InputError("Give either --metadata or --published.")
     if out is not None:
         check_writable(out)
     if metadata is not None:
-        study = _file_study(metadata, space)
+        study = _file_study(metadata, space, stated)
     else:
         with sources.services() as services:
             name = space or "paper"
@@ -64,19 +69,22 @@ def footprints(
         raise InputError("No dataset has results yet. See `isgen evaluate`.")
     for note in study.notes:
         say(f"Note: {note}")
+    chosen = GoodRule(rule or study.usual_rule, threshold)
+    if rule is None and chosen.kind == "relative":
+        say(f"Note: Good means within {threshold:.0%} of the best algorithm's result. See --rule.")
     if out is not None:
         write_whole(out, study.footprints_csv(chosen))
     (print_json if as_json else _print_table)(_summary(study, chosen))
 
 
-def _file_study(path: Path, space: str | None) -> Study:
+def _file_study(path: Path, space: str | None, stated: StatedScale) -> Study:
     """The paper's features lie on the paper's map. Any others get a space of their own, which is not kept."""
     from isgen.data.reader.content import file_content
     from isgen.space import PAPER_SPACE
     from isgen.space.metadata.reading import read_metadata
     from isgen.space.study import Study
 
-    table = read_metadata(file_content(path))
+    table = read_metadata(file_content(path), stated)
     if space is not None:
         if not table.measurable:
             raise InputError("--space needs a file with the paper's ten features. Leave it out to fit one.")

@@ -1,8 +1,10 @@
 """``isgen space``."""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -13,6 +15,9 @@ from isgen.console import say
 from isgen.errors import InputError
 from isgen.text import counted
 
+if TYPE_CHECKING:
+    from isgen.space.metadata.scale import Better, StatedScale, Unit
+
 app = typer.Typer(help="Fit, import, export, list and remove instance spaces.")
 
 GeneratedFlag = Annotated[bool, typer.Option("--generated/--no-generated", help="Count generated datasets.")]
@@ -20,6 +25,25 @@ MetricOption = Annotated[
     Literal["weighted_error", "error", "balanced_error"],
     typer.Option(help="Which error of the database's datasets to use."),
 ]
+UnitOption = Annotated[
+    Literal["error", "percent", "cost"] | None,
+    typer.Option(
+        help="What a file's results are: rates from 0 to 1, rates in percent, or any other number.",
+        case_sensitive=False,
+    ),
+]
+BetterOption = Annotated[
+    Literal["lower", "higher"] | None,
+    typer.Option(help="Which of a file's results are better. Lower by default.", case_sensitive=False),
+]
+
+
+def stated_scale(unit: Unit | None, better: Better | None, *, has_file: bool) -> StatedScale:
+    from isgen.space.metadata.scale import StatedScale
+
+    if (unit or better) and not has_file:
+        raise InputError("--unit and --better describe a metadata.csv of your own. Give one.")
+    return StatedScale(unit, better)
 
 
 @app.command()
@@ -31,15 +55,18 @@ def fit(
     generated: GeneratedFlag = True,
     metric: MetricOption = "weighted_error",
     as_json: JsonFlag = False,
+    unit: UnitOption = None,
+    better: BetterOption = None,
 ) -> None:
     """Fit a space to features and errors, report how well it fits, and keep it as a map."""
     from isgen.data.reader.content import file_content
 
+    stated = stated_scale(unit, better, has_file=file is not None)
     with sources.services() as services:
         if file is None:
             record = services.spaces.fit_database(name or "database", generated=generated, metric=metric)
         else:
-            record = services.spaces.fit_file(file_content(file), name or file.stem)
+            record = services.spaces.fit_file(file_content(file), name or file.stem, stated)
     for note in record.notes:
         say(f"Note: {note}")
     found = record.fit
@@ -62,6 +89,8 @@ def import_table(
         bool, typer.Option("--published", help="The paper's table, downloaded unless FILE is given.")
     ] = False,
     as_json: JsonFlag = False,
+    unit: UnitOption = None,
+    better: BetterOption = None,
 ) -> None:
     """Add the paper's 235 datasets to the map as a layer. Any other FILE is fitted, as by `space fit`."""
     from isgen.data.reader.content import file_content
@@ -72,8 +101,9 @@ def import_table(
         if content is None:
             raise InputError("Give --published for the paper's table, or a metadata.csv of your own.")
         if not is_published(content):
-            fit(file, as_json=as_json)
+            fit(file, as_json=as_json, unit=unit, better=better)
             return
+    stated_scale(unit, better, has_file=False)
     with sources.services() as services:
         count = services.spaces.import_published(content)
     if as_json:

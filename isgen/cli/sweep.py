@@ -11,7 +11,7 @@ import typer
 
 from isgen.cli import sources
 from isgen.cli.output import JsonFlag, print_json
-from isgen.cli.runs import DatasetNames, Processes, TimeLimit
+from isgen.cli.runs import DatasetNames, Processes
 from isgen.console import say, share_bar
 from isgen.errors import IsgenError
 from isgen.text import counted
@@ -31,7 +31,13 @@ def sweep(
     settings: Annotated[int, typer.Option(metavar="N", help="Random settings for each algorithm.")] = 20,
     repeats: Annotated[int, typer.Option(metavar="N", help="Seeds for a randomised algorithm.")] = 1,
     seed: Annotated[int, typer.Option(metavar="S", help="Decides the random settings.")] = 0,
-    time_limit: TimeLimit = 60.0,
+    time_limit: Annotated[
+        float | None,
+        typer.Option(
+            metavar="SECONDS",
+            help="The processor time allowed for one run's ten folds: 60, or that of the resumed sweep.",
+        ),
+    ] = None,
     resume: Annotated[int | None, typer.Option(metavar="ID", help="Carry on with an earlier sweep.")] = None,
     no_wait: Annotated[bool, typer.Option("--no-wait", help="Only queue it.")] = False,
     processes: Processes = None,
@@ -39,16 +45,21 @@ def sweep(
 ) -> None:
     """Run algorithms at many settings, through the workers. Ctrl-C cancels it.
 
-    If no worker is running, this starts its own. Runs that are stored are not made again.
+    If no worker is running, this starts its own. Runs that are stored are not made again, unless they
+    timed out under a shorter limit.
     """
     from isgen.services.experiments.sweeps import SweepPlan
 
+    limit = {} if time_limit is None else {"time_limit": time_limit}
     plan = SweepPlan.from_json(
-        {"design": design, "count": settings, "repeats": repeats, "seed": seed, "time_limit": time_limit}
+        {"design": design, "count": settings, "repeats": repeats, "seed": seed} | limit
     )
     with sources.services(waking_workers=True) as services:
         sweeps = services.sweeps
-        sweep_id = sweeps.submit(algorithm or (), dataset, plan) if resume is None else sweeps.resume(resume)
+        if resume is None:
+            sweep_id = sweeps.submit(algorithm or (), dataset, plan)
+        else:
+            sweep_id = sweeps.resume(resume, time_limit)
         say(f"Sweep {sweep_id} has {counted(sweeps.get(sweep_id).total, 'run')}.")
         if not no_wait:
             _follow(services, sweep_id, processes)
@@ -56,7 +67,12 @@ def sweep(
     if as_json:
         print_json(ended.to_json())
     if ended.state == "done":
-        say("All are stored. Ask about them on the Experiments page, or with `isgen sql`.")
+        say(
+            f"{ended.shortfall or 'All are stored.'} Ask on the Experiments page, or with `isgen sql`."
+        )
+    elif ended.done == ended.total and ended.timed_out:
+        again = f"isgen sweep --resume {sweep_id} --time-limit {ended.longer_limit:g}"
+        say(f"{ended.shortfall} `{again}` gives those that timed out longer.")
     elif not no_wait:
         cause = f" {ended.error}" if ended.error else ""
         raise IsgenError(

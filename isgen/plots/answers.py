@@ -1,6 +1,6 @@
 """The charts of the Experiments page. A point's customdata is its experiment's id and its dataset's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -83,7 +83,7 @@ def ranking_figure(frame: pd.DataFrame, measure: str, theme: Theme) -> Figure:
         size=10,
     )
     trace["error_x"] = {"array": deviation.tolist(), "color": theme.muted, "thickness": 1, "width": 3}
-    title = f"{measure}: mean and standard deviation over the datasets" if deviation.any() else measure
+    title = f"{measure}: mean and standard deviation over the sources" if deviation.any() else measure
     figure = _figure([trace], title, "", theme)
     figure["layout"]["yaxis"] |= _named_ticks(list(frame.algorithm))
     figure["layout"]["height"] = _height(len(frame))
@@ -91,7 +91,12 @@ def ranking_figure(frame: pd.DataFrame, measure: str, theme: Theme) -> Figure:
 
 
 def effect_figure(
-    frame: pd.DataFrame, parameter: str, measure: str, baseline: float | None, theme: Theme
+    frame: pd.DataFrame,
+    means: Mapping[object, float],
+    parameter: str,
+    measure: str,
+    baseline: float | None,
+    theme: Theme,
 ) -> Figure:
     """The values stand at equal steps, since they mostly grow by factors."""
     values = sorted(set(frame.value))
@@ -99,10 +104,10 @@ def effect_figure(
     frame = frame.assign(
         x=place + 0.6 * _jitter(len(frame)), label=frame.get("settings", frame.get("dataset"))
     )
-    means = frame.score.groupby(place).mean()
+    line = {"x": list(range(len(values))), "y": list(map(means.get, values))}
     traces = [
         _points(frame, "x", "score", _blue(theme), "Runs" if "eid" in frame else "Datasets", shown=["score"]),
-        {"type": "scatter", "x": means.index.tolist(), "y": means.tolist(), "name": "Mean", "hoverinfo": "y"}
+        {"type": "scatter", **line, "name": "Mean", "hoverinfo": "y"}
         | {"mode": "lines+markers", "line": {"color": theme.accent, "width": 2}},
     ]
     figure = _figure(traces, parameter, measure, theme, _rule("y", baseline, "Majority class", theme))

@@ -11,6 +11,7 @@ from isgen.experiments.metrics import Metric
 from isgen.plots.colourings import Absence, ColourAxis, Colouring, PointColour, bands, colour_axis, gradient
 from isgen.plots.points import MapPoint, Performance
 from isgen.plots.style import LIGHT, Theme, plain, shortened
+from isgen.text import result_text
 
 METRIC_WORDS: dict[Metric, str] = {
     "weighted_error": "weighted error",
@@ -47,6 +48,7 @@ class ByError(NamedTuple):
     """In words, such as "weighted error"."""
     worst: float
     """The end of the scale. Give every algorithm the same, so that their maps compare."""
+    best: float = 0.0
 
     @property
     def label(self) -> str:
@@ -56,11 +58,11 @@ class ByError(NamedTuple):
         if isinstance(known := _needing(point, self.algorithm), Absence):
             return known
         error = known.errors[self.algorithm]
-        return PointColour(error, f"{self.label}: {error:.3f}")
+        return PointColour(error, f"{self.label}: {result_text(error)}")
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
         title = self.label + (f", capped at {self.worst:g}" if max(shades, default=0) > self.worst else "")
-        return colour_axis(title, gradient(theme.scale), theme, limits=(0, self.worst))
+        return colour_axis(title, gradient(theme.scale), theme, limits=(self.best, self.worst))
 
 
 class ByDifference(NamedTuple):
@@ -76,7 +78,9 @@ class ByDifference(NamedTuple):
         if isinstance(known := _needing(point, self.first, self.second), Absence):
             return known
         one, other = known.errors[self.first], known.errors[self.second]
-        return PointColour(one - other, f"{self.first} {one:.3f}, {self.second} {other:.3f}")
+        return PointColour(
+            one - other, f"{self.first} {result_text(one)}, {self.second} {result_text(other)}"
+        )
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
         reach = scale_end(np.abs(shades).tolist(), percentile=90)
@@ -132,7 +136,7 @@ class ByBest(NamedTuple):
             return known
         first, *tied = known.best
         band = 0 if tied or first not in self.named else len(self.named) - self.named.index(first)
-        return PointColour(band, f"Best at {known.errors[first]:.3f}: {', '.join(known.best)}")
+        return PointColour(band, f"Best at {result_text(known.errors[first])}: {', '.join(known.best)}")
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
         names = ["Tie" if self.complete else "Tie, other", *reversed(shortened(self.named, 10))]
@@ -156,6 +160,8 @@ def by_performance(
     # Generated datasets have no say in the scale, so that the others keep their colours when one arrives.
     known = (point.performance for point in points if point.origin != "generated")
     errors = [error for performance in known if performance for error in performance.errors.values()]
+    if min(errors, default=0) < 0:
+        return ByError(pair[0], metric, max(errors), min(errors))
     return ByError(pair[0], metric, scale_end(errors, percentile=97))
 
 

@@ -26,7 +26,7 @@ def fit_space(table: Metadata, name: str) -> tuple[Projection, Fit]:
     live_features, live_errors = np.split(varies, [len(table.feature_names)])
     if not live_errors.any():
         raise InputError("No algorithm's errors differ between the datasets, so there is nothing to fit.")
-    errors = _standardised_errors(table.errors[:, live_errors], table.measurable)
+    errors = _standardised_errors(table.errors[:, live_errors], table.measurable and table.scale.is_error)
     projection: Projection
     if table.measurable:
         transformed = paper_transform(table.features)
@@ -47,8 +47,8 @@ def _varies(columns: Floats) -> Bools:
     return np.asarray(np.fmax.reduce(columns) > np.fmin.reduce(columns))
 
 
-def _standardised_errors(errors: Floats, measurable: bool) -> Floats:
-    if not measurable:
+def _standardised_errors(errors: Floats, as_the_paper: bool) -> Floats:
+    if not as_the_paper:
         return PowerScaling.of(errors)(errors)
     roots = np.sqrt(errors)
     return np.asarray((roots - np.nanmean(roots, axis=0)) / np.nanstd(roots, axis=0, ddof=1))

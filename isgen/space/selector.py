@@ -72,6 +72,10 @@ class Evidence(NamedTuple):
     weights: Floats
     families: Ints
 
+    @property
+    def means(self) -> Floats:
+        return np.asarray(self.weights @ self.errors / self.weights.sum())
+
     def rows(self, chosen: Bools) -> "Evidence":
         return Evidence(self.errors[chosen], self.failed[chosen], self.weights[chosen], self.families[chosen])
 
@@ -157,7 +161,7 @@ class _Model:
         errors, failed, weights, families = self.evidence
         shares = weights / weights.sum()
         chosen = np.arange(len(errors)), cross_validated_choices(self.inputs, self.evidence)
-        single = int((shares @ errors).argmin())
+        single = int(self.evidence.means.argmin())
         gaps = errors[chosen] - errors[:, single]
         return SelectorScore(
             error=float(shares @ errors[chosen]),

@@ -9,27 +9,17 @@ import numpy as np
 
 from isgen.arrays import Bools, Floats, Ints
 from isgen.data.csv_writer import write_csv
-from isgen.space.families import shared_weights
 from isgen.space.footprints import goodness
 from isgen.space.footprints.footprint import Footprint, footprint, validated_purity
-from isgen.space.footprints.goodness import GoodRule
+from isgen.space.footprints.goodness import GoodRule, RuleKind
+from isgen.space.means import CommonResults
 from isgen.space.metadata.table import Metadata
 from isgen.space.projection import Projection
-from isgen.space.selector import FEWEST_FAMILIES, Evidence, Selector
+from isgen.space.selector import FEWEST_FAMILIES, Selector
 
 Kind = Literal["good", "best"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 REMEMBERED_FOOTPRINTS = 512
-MOST_EVIDENCE = 3000
-
-
-def _thinned(rows: Ints) -> Ints:
-    """Keep few enough datasets to cross-validate the selector while the user waits, the corpus first."""
-    if len(rows) <= MOST_EVIDENCE:
-        return rows
-    first = MOST_EVIDENCE // 3
-    spread = np.linspace(first, len(rows) - 1, MOST_EVIDENCE - first, dtype=np.int64)
-    return np.concatenate([rows[:first], rows[spread]])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -52,11 +42,19 @@ class Study(Metadata):
     def best(self) -> Bools:
         return goodness.best(self.errors)
 
+    @cached_property
+    def common(self) -> CommonResults:
+        return CommonResults.of(self)
+
     @property
     def mean_errors(self) -> Floats:
-        """Average each algorithm's errors, leaving out failed runs."""
-        counts = np.isfinite(self.errors).sum(axis=0)
-        return np.asarray(np.nansum(self.errors, axis=0) / np.where(counts, counts, np.nan))
+        """Each algorithm's mean, as the selector's is taken."""
+        return self.common.means
+
+    @property
+    def usual_rule(self) -> RuleKind:
+        """No fixed threshold suits costs, which may be of any size."""
+        return "baseline" if self.scale.is_error else "relative"
 
     def footprints(self, rule: GoodRule, kind: Kind) -> dict[str, Footprint]:
         return {name: self._footprint(column, labels) for name, column, labels in self._labels(rule, kind)}
@@ -83,20 +81,12 @@ class Study(Metadata):
     @cached_property
     def selector(self) -> Selector | None:
         """Fit a selector among the algorithms run on most datasets. None if too few have them all."""
-        usual = self.without_rare_algorithms()
-        complete = usual.tried.all(axis=1) & np.isfinite(usual.errors).any(axis=1)
-        rows = _thinned(np.flatnonzero(complete))
+        rows = self.common.rows
         if len(np.unique(self.relatives[rows])) < FEWEST_FAMILIES:
             return None
-        errors = usual.errors[rows]
-        failed = np.isnan(errors)
-        worst = np.nanmax(errors, axis=1)
-        if self.baselines is not None:
-            worst = np.fmax(worst, self.baselines[rows])
-        charged = np.where(failed, worst[:, None], errors)
         return Selector(
-            usual.algorithms,
-            Evidence(charged, failed, shared_weights(self.families[rows]), self.relatives[rows]),
+            self.common.algorithms,
+            self.common.evidence,
             z=self.z[rows],
             features=self.features[rows],
             standardise=self.projection.standardise,
@@ -108,10 +98,8 @@ class Study(Metadata):
         for column, name in enumerate(self.algorithms):
             yield name, column, labels[:, column].tobytes()
 
-    def _judged(self, column: int, labels: bytes) -> tuple[Floats, Bools, Ints]:
-        """A run that has not happened yet counts neither for nor against: its dataset has no position."""
-        z = np.where(self.tried[:, [column]], self.z, np.nan)
-        return z, np.frombuffer(labels, dtype=bool), self.families
+    def _judged(self, column: int, labels: bytes) -> tuple[Floats, Bools, Ints, Bools]:
+        return self.z, np.frombuffer(labels, dtype=bool), self.families, self.tried[:, column]
 
     @cached_property
     def _footprint(self) -> Callable[[int, bytes], Footprint]:
@@ -120,5 +108,5 @@ class Study(Metadata):
     @cached_property
     def _purity(self) -> Callable[[int, bytes], float | None]:
         return lru_cache(REMEMBERED_FOOTPRINTS)(
-            lambda *key: validated_purity(*self._judged(*key), self.relatives)
+            lambda *key: validated_purity(*self._judged(*key), kept_together=self.relatives)
         )

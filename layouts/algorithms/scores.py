@@ -8,14 +8,14 @@ from isgen.layouts.parts import bar, explained, figures, icon, notice, number, p
 from isgen.services.spaces.footprint_table import FootprintMeasures, footprint_table
 from isgen.space.footprints.footprint import LEAST_PURITY
 from isgen.space.footprints.goodness import GoodRule
-from isgen.space.selector import FEWEST_FAMILIES, Selector, SelectorScore
+from isgen.space.selector import FEWEST_FAMILIES, SelectorScore
 from isgen.space.study import KINDS, Study
-from isgen.text import counted
+from isgen.text import counted, result_text
 
 _NONE = "–"
 _RUNS = {
-    "Mean error": "Over the datasets on which it finished.",
-    "Failed": "Runs that failed or timed out. They count as neither good nor best, and have no error.",
+    "Mean": "Of the metric, on the same datasets for every algorithm. The note below says which.",
+    "Failed": "Runs that failed or timed out. They count as neither good nor best.",
 }
 _MEASURES = {
     "Area": "The share of the space that the footprint covers. The space is the outline of all datasets.",
@@ -49,7 +49,7 @@ def footprint_rows(study: Study, rule: GoodRule) -> list[Component]:
         html.Tr(
             [
                 html.Th(name, scope="row"),
-                html.Td(_NONE if mean is None else number(mean)),
+                html.Td(_NONE if mean is None else result_text(mean)),
                 html.Td(f"{failed:,}", className="" if failed else "muted"),
                 *(cell for each in measures for cell in _cells(each)),
             ]
@@ -88,22 +88,22 @@ def _cells(measures: FootprintMeasures) -> list[Component]:
     ]
 
 
-def selector_summary(selector: Selector | None, metric: str) -> list[Component]:
-    heading = html.H2("Choosing an algorithm for each dataset")
-    if selector is None:
+def selector_summary(study: Study, metric: str) -> list[Component]:
+    heading = [small_print(study.common.basis), html.H2("Choosing an algorithm for each dataset")]
+    if (selector := study.selector) is None:
         return [
-            heading,
+            *heading,
             notice(f"The selector needs results on {FEWEST_FAMILIES} unrelated datasets.", "quiet"),
         ]
     score, by_point = selector.feature_score, selector.point_score
     method = (
         f"Mean {metric}s on {counted(score.datasets, 'dataset')}. From the position on the map alone, "
-        f"as for an empty spot, the selector's is {number(by_point.error)}. {by_point.verdict}"
+        f"as for an empty spot, the selector's is {result_text(by_point.error)}. {by_point.verdict}"
     )
     if score.failures:
         method += f" {counted(score.failures, 'recommended run')} failed, at the cost of the worst error."
     verdict = notice(score.verdict, "info" if score.beats_best_single else "warn")
-    return [heading, _errors(score), verdict, small_print(method)]
+    return [*heading, _errors(score), verdict, small_print(method)]
 
 
 def _errors(score: SelectorScore) -> Component:
@@ -118,4 +118,4 @@ def _errors(score: SelectorScore) -> Component:
         "Oracle", "Always using the best algorithm for the dataset. No selector can do better."
     )
     errors = [(selector, score.error), (single, score.best_single_error), (oracle, score.oracle_error)]
-    return figures([(label, number(error)) for label, error in errors], "tiles")
+    return figures([(label, result_text(error)) for label, error in errors], "tiles")

@@ -24,11 +24,13 @@ def nothing_to_draw() -> Component:
 
 
 def meaning(study: Study, rule: GoodRule, kind: Kind) -> str:
+    noun = study.scale.noun
+    one = f"{'an' if study.scale.is_error else 'a'} {noun}"
     if kind == "best":
-        return "Best: no other algorithm has a lower error. A tie counts for all that tie."
+        return f"Best: no other algorithm has a lower {noun}. A tie counts for all that tie."
     if rule.kind == "relative":
-        return f"Good: an error at most {rule.threshold:.0%} above the best algorithm's."
-    low = f"Good: an error of at most {rule.threshold:.3g}"
+        return f"Good: {one} at most {rule.threshold:.0%} above the best algorithm's."
+    low = f"Good: {one} of at most {rule.threshold:.3g}"
     if rule.kind == "threshold":
         return f"{low}."
     if study.baselines is None:

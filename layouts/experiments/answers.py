@@ -13,10 +13,12 @@ from isgen.layouts.controls import button, view_link
 from isgen.layouts.parts import figures, icon, notice, number, plain_div, small_print
 from isgen.plots import Figure, Theme
 from isgen.plots.answers import any_figure, effect_figure, pair_figure, ranking_figure, spread_figure
+from isgen.services.experiments.parameter_means import ParameterMeans
+from isgen.services.experiments.questions import Unfinished
 from isgen.store.console import Rows
 from isgen.store.questions.sql import COVERAGE
 from isgen.store.questions.terms import PROPERTIES, Question
-from isgen.text import counted, one_of
+from isgen.text import counted, one_of, unscored
 
 TIE = 1e-12
 _NAMED_WINNERS = 4
@@ -60,20 +62,27 @@ def finding(q: Question, frame: pd.DataFrame, baseline: float | None, theme: The
         return Finding(summary, pair_figure(frame, (q.algorithm, q.rival), measure, signs, theme))
     if q.view == "ranking":
         return Finding([small_print(_ranking_basis(q, frame))], ranking_figure(frame, measure, theme))
-    if q.view == "parameter":
-        spread = (
-            "The spread comes from the other parameters."
-            if q.dataset
-            else "A value may not have run on all of them."
-        )
-        count = counted(len(frame), "run") if q.dataset else counted(frame.did.nunique(), "dataset")
-        return Finding(
-            [small_print(f"{count}. {spread}")], effect_figure(frame, q.parameter, measure, baseline, theme)
-        )
     varies = (frame[[q.property, "score"]].nunique() > 1).all()
     rho = number(frame[q.property].rank().corr(frame.score.rank()), 2) if varies else "–"
     figure = any_figure(frame, q.property, "score", theme, (PROPERTIES[q.property], measure))
     return Finding([figures([("Spearman's ρ", rho)], "tiles"), _at_defaults(frame)], figure)
+
+
+def parameter_finding(
+    q: Question, frame: pd.DataFrame, means: ParameterMeans, baseline: float | None, theme: Theme
+) -> Finding:
+    datasets = 1 if q.dataset else frame.did.nunique()
+    count = f"{counted(len(frame), 'run')}. The spread comes from the other parameters."
+    about = count if q.dataset else f"{counted(datasets, 'dataset')}."
+    figure = effect_figure(frame, means.means, q.parameter, q.measure.title, baseline, theme)
+    return Finding([small_print(f"{about} {means.basis(frame.value.nunique(), datasets)}")], figure)
+
+
+def unfinished_notice(runs: Unfinished) -> list[Component]:
+    if not (said := unscored(runs.timed_out, runs.failed)):
+        return []
+    link = view_link("List them", "/experiments", view="console", sql=runs.sql, x=None, y=None)
+    return [notice([f"{said}, and cannot be shown. ", link], "warn")]
 
 
 def _at_defaults(frame: pd.DataFrame) -> Component:
@@ -98,6 +107,7 @@ def _spread(q: Question, frame: pd.DataFrame, baseline: float | None) -> Compone
 def _ranking_basis(q: Question, frame: pd.DataFrame) -> str:
     basis = f"On the {counted(int(frame.datasets.iloc[0]), 'dataset')} where all of these have a result."
     if not q.dataset:
+        basis += " Each source counts once, however many variants it has."
         basis += f" An algorithm that has run on under {COVERAGE:.0%} of the datasets is left out."
     return (
         basis

@@ -58,7 +58,7 @@ def sweep_sheet(algorithms: Sequence[str], datasets: Sequence[str]) -> Component
 
 
 def sweep_row(sweep: Sweep) -> Component:
-    job, asked = sweep.job, sweep.job.payload
+    asked = sweep.job.payload
     where = (
         ", ".join(asked["datasets"])
         if 0 < len(asked["datasets"]) < 4
@@ -69,21 +69,25 @@ def sweep_row(sweep: Sweep) -> Component:
         [
             html.B(title),
             html.Div(page_words(sweep.error or DESIGNS[asked["design"]]), className="small-print"),
+            html.Div(sweep.shortfall, className="small-print") if sweep.shortfall else None,
         ],
         className="about",
     )
-    choices = [button("Cancel", "cancel", job.id, "small")]
-    if not job.active:
-        resume, dismiss = (
-            button("Resume", "resume", job.id, "small"),
-            close_button("Dismiss", "dismiss", job.id),
-        )
-        choices = [dismiss] if sweep.state == "done" else [resume, dismiss]
     progress = html.Span(
         [bar(sweep.done / sweep.total), f"{sweep.done:,} of {sweep.total:,}"], className="count"
     )
     state = badge(sweep.state.capitalize(), _TONES.get(sweep.state, "warn"))
-    return plain_div([about, progress, state, buttons(*choices)], "waiting-row")
+    return plain_div([about, progress, state, buttons(*_choices(sweep))], "waiting-row")
+
+
+def _choices(sweep: Sweep) -> list[Component]:
+    job = sweep.job
+    if job.active:
+        return [button("Cancel", "cancel", job.id, "small")]
+    dismiss = close_button("Dismiss", "dismiss", job.id)
+    if sweep.done == sweep.total and sweep.timed_out:
+        return [button(f"Allow {sweep.longer_limit:g} s", "allow-longer", job.id, "small"), dismiss]
+    return [dismiss] if sweep.state == "done" else [button("Resume", "resume", job.id, "small"), dismiss]
 
 
 def metric_status(jobs: Sequence[JobRecord]) -> Component | None:

@@ -7,10 +7,11 @@ from dash.development.base_component import Component
 
 from isgen.experiments.metrics import Metric
 from isgen.layouts.controls import button
-from isgen.layouts.parts import badge, explained, notice, number, page_words, section, small_print
+from isgen.layouts.parts import badge, explained, notice, page_words, section, small_print
 from isgen.plots import MapPoint
 from isgen.plots.by_performance import METRIC_WORDS
 from isgen.services import AlgorithmResult, DatasetResults
+from isgen.text import result_text
 
 _ENDINGS = {"failed": "Failed", "timeout": "Timed out", "crashed": "Crashed"}
 _MAJORITY = (
@@ -56,13 +57,13 @@ def _errors(found: DatasetResults, metric: Metric) -> dict[str, float]:
     return {each.algorithm: error for each in found.results if (error := each.error(metric)) is not None}
 
 
-def row_results_section(point: MapPoint) -> Component:
-    """An imported row has no class counts, and so no baseline."""
+def row_results_section(point: MapPoint, result: str) -> Component:
+    """An imported row has no class counts, and so no baseline. ``result`` names what its table holds."""
     known = point.performance
     if known is None:
         return section("Algorithms", html.P("Only the weighted error was published.", className="muted"))
     failures = [AlgorithmResult(algorithm=name, status="failed") for name in sorted(known.failed)]
-    title = "Algorithms by published error" if point.origin == "published" else "Algorithms by error"
+    title = "Algorithms by published error" if point.origin == "published" else f"Algorithms by {result}"
     return section(
         title, _ranking(known.errors, known.good) if known.errors else None, *map(_failure, failures)
     )
@@ -86,7 +87,7 @@ def _row(
     name: str | Component, error: float, longest: float, style: str, mark: str | None = None
 ) -> Component:
     bar = html.Div(className="bar", style={"width": f"{100 * max(error, 0) / longest:.1f}%"})
-    cells = [html.Th(name, scope="row"), html.Td(bar), html.Td(number(error)), html.Td(mark)]
+    cells = [html.Th(name, scope="row"), html.Td(bar), html.Td(result_text(error)), html.Td(mark)]
     return html.Tr(cells, className=style)
 
 

@@ -3,16 +3,16 @@
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.layouts.parts import explained, figures, notice, number
+from isgen.layouts.parts import explained, figures, notice
 from isgen.space.selector import Prediction, Recommendation, SelectorScore
-from isgen.text import counted
+from isgen.text import counted, result_text
 
 _SPREAD = "How far its errors on the nearest datasets lie from the prediction, as a root mean square."
 _RUNNERS_UP = 2
 
 
 def prediction_text(prediction: Prediction) -> str:
-    return f"{number(prediction.error)} ± {number(prediction.spread)}"
+    return f"{result_text(prediction.error)} ± {result_text(prediction.spread)}"
 
 
 def advice(found: Recommendation | None, metric: str, basis: str) -> Component:
@@ -25,7 +25,7 @@ def advice(found: Recommendation | None, metric: str, basis: str) -> Component:
         f", predicted {metric} ",
         explained(prediction_text(first), _SPREAD),
     ]
-    then = ", ".join(f"{other.algorithm} {number(other.error)}" for other in others[:_RUNNERS_UP])
+    then = ", ".join(f"{other.algorithm} {result_text(other.error)}" for other in others[:_RUNNERS_UP])
     score = found.score
     return html.Div(
         [
@@ -45,4 +45,4 @@ def _against_baselines(score: SelectorScore) -> Component:
         (score.best_single_error, f"always {score.best_single}", "The best single algorithm's mean error."),
         (score.oracle_error, "oracle", "The mean error of choosing the best algorithm for every dataset."),
     ]
-    return figures([(explained(label, meaning), number(mean)) for mean, label, meaning in means])
+    return figures([(explained(label, meaning), result_text(mean)) for mean, label, meaning in means])

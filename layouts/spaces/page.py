@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from isgen.layouts.controls import button, drop_zone, view_link
+from isgen.layouts.controls import REMEMBERED, button, drop_zone, select, view_link
 from isgen.layouts.parts import badge, plain_div, section, small_print, with_code
 from isgen.layouts.published import PUBLISHED_TITLE, published_offer
 from isgen.services.spaces.space_records import SpaceRecord
@@ -16,11 +16,21 @@ MOST_UPLOAD_BYTES = 20 * 2**20
 _COLUMNS = (
     "It has a row for each dataset. Its columns are `Instances`, three or more `feature_*`, and `algo_*`."
 )
+_UNSTATED = "unstated"
+_UNITS = {
+    _UNSTATED: "As the numbers suggest",
+    "error": "Rates from 0 to 1",
+    "percent": "Rates in percent",
+    "cost": "Other numbers, such as seconds",
+}
+_BETTER = {_UNSTATED: "Lower, as for errors and costs", "higher": "Higher, as for accuracies"}
 
 
 def spaces_page() -> Component:
     fit = section(
         "Fit a new space",
+        select("Its results are", _UNITS, id="metadata-unit", value=_UNSTATED, **REMEMBERED),
+        select("The better ones are", _BETTER, id="metadata-better", value=_UNSTATED, **REMEMBERED),
         drop_zone("Choose or drop a metadata.csv", "uploaded-metadata", MOST_UPLOAD_BYTES, several=False),
         small_print(with_code(_COLUMNS)),
         button("Fit to the datasets in the database", "fit-database"),

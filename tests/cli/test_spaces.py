@@ -81,3 +81,14 @@ def test_a_space_of_other_features_can_only_be_viewed(isgen):
     isgen("space remove other")
     assert "no space named" in isgen("space remove other", 2).err
     assert "built in" in isgen("space remove paper", 2).err
+
+
+def test_a_space_keeps_what_was_said_of_its_results(isgen):
+    inputs = Path(__file__).parents[1] / "data/inputs"
+    isgen(f"space fit {inputs}/accuracies-metadata.csv --name mine --better higher")
+    found = isgen("footprints --space mine --json").json
+    assert (found["strong"]["best"]["area"] > 0.5, found["weak"]["best"]["area"]) == (True, 0)
+    timed = isgen(f"footprints --metadata {inputs}/run-times-metadata.csv --json")
+    assert (timed.json["quick"]["good"]["area"] > 0.5, timed.json["slow"]["good"]["area"]) == (True, 0)
+    assert "costs" in timed.err
+    assert "metadata.csv of your own" in isgen("space fit --unit cost", status=2).err

@@ -1,6 +1,7 @@
 """Each view's answer, against the same figures worked out from the shipped file with pandas."""
 
 import json
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from isgen.experiments.outcome import Success
 from isgen.experiments.shipped import SHIPPED, read_results
 from isgen.learners import LEARNERS, learner_named
 from isgen.store.console.examples import EXAMPLES
+from isgen.store.questions.terms import View
 
 
 @pytest.fixture(scope="module")
@@ -48,13 +50,15 @@ def test_the_views_and_the_papers_queries(services, runs):
         table[["J48", "OneR"]].dropna().to_numpy()
     )
 
+    sources = dict(services.questions.query("SELECT name, source FROM dataset").rows)
     for best, chosen in [("", defaults), ("best", runs)]:
         means = chosen.groupby(["dataset", "learner", "params"]).score.mean()
         common = means.groupby(["dataset", "learner"]).max().unstack().dropna(axis=1, thresh=230).dropna()
         ranking = ask(services, view="ranking", best=best).set_index("algorithm")
-        assert ranking["mean"].to_dict() == pytest.approx(common.mean().to_dict())
-        assert ranking.variance.to_dict() == pytest.approx(common.var().to_dict())
-        ranks = common.round(12).rank(axis=1, ascending=False).mean()
+        by_source = common.groupby(sources).mean()
+        assert ranking["mean"].to_dict() == pytest.approx(by_source.mean().to_dict())
+        assert ranking.variance.to_dict() == pytest.approx(by_source.var().to_dict())
+        ranks = common.round(12).rank(axis=1, ascending=False).groupby(sources).mean().mean()
         assert ranking.mean_rank.to_dict() == pytest.approx(ranks.to_dict())
 
     limits = [
@@ -64,6 +68,12 @@ def test_the_views_and_the_papers_queries(services, runs):
     effect = ask(services, view="parameter", constraints=limits)
     kept = j48[j48.binary_splits.astype(bool) & (j48.confidence > 0.05)]
     assert same(effect.score * effect.value, kept.score * kept.min_leaf)
+    for dataset in ("monk-2", ""):
+        question = services.questions.understand({"view": "parameter", "dataset": dataset})
+        assert len(services.questions.parameter_means(question).means) == j48.min_leaf.nunique()
+    for view in get_args(View):
+        lacking = services.questions.unfinished(services.questions.understand({"view": view}))
+        assert len(services.questions.query(lacking.sql).rows) == lacking.timed_out + lacking.failed
     limit = [{"name": "nr_attributes", "operator": ">", "value": "5"}]
     assert same(ask(services, view="property", constraints=limit).score, wide)
 

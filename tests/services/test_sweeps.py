@@ -67,6 +67,26 @@ def test_asking_again_for_a_resumed_sweep_carries_on_with_the_last_one(services)
     assert [(sweep.job.id, sweep.state) for sweep in sweeps.recent()] == [(third, "done")]
 
 
+def test_timed_out_runs_are_counted_and_a_longer_limit_makes_them(services):
+    def finished(sweep_id):
+        runner = Runner(services.database, "worker")
+        runner.run_queued()
+        runner.close()
+        return services.sweeps.get(sweep_id)
+
+    short = finished(services.sweeps.submit(["RandF"], ["iris"], SweepPlan(repeats=2, time_limit=0.001)))
+    assert (short.state, short.done, short.shortfall) == ("incomplete", 2, "1 run timed out.")
+    question = services.questions.understand({"view": "dataset", "dataset": "iris"})
+    assert services.questions.unfinished(question)[:2] == (1, 0)
+    before = local_runs(services)
+    assert finished(services.sweeps.resume(short.job.id)).timed_out == 1
+    assert local_runs(services) == before
+
+    longer = finished(services.sweeps.resume(short.job.id, time_limit=600))
+    assert (longer.state, longer.shortfall) == ("done", "")
+    assert services.questions.unfinished(question)[:2] == (0, 0)
+
+
 def test_what_cannot_be_run_queues_nothing(services, monkeypatch):
     for algorithms, plan, message in [
         ([], {}, "at least one"),

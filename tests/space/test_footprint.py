@@ -73,8 +73,8 @@ def test_validation_exposes_a_footprint_drawn_around_luck():
     z, alone = random.uniform(size=(400, 2)), np.arange(400)
     lucky = random.random(400) < 0.4
     assert footprint(z, lucky).purity >= 0.6
-    assert validated_purity(z, lucky, alone, alone) < 0.5
-    assert validated_purity(z, z[:, 0] < 0.4, alone, alone) > 0.95
+    assert validated_purity(z, lucky, alone, kept_together=alone) < 0.5
+    assert validated_purity(z, z[:, 0] < 0.4, alone, kept_together=alone) > 0.95
 
 
 def test_a_run_that_is_still_to_come_does_not_count_against_an_algorithm():
@@ -110,7 +110,7 @@ def test_no_points_crash_it_and_the_outline_matches_the_figures():
         z = awkward_points(random)
         good, alone = random.random(len(z)) < random.choice([0.5, 0.8, 1]), np.arange(len(z))
         found = footprint(z, good)
-        assert 0 <= (validated_purity(z, good, alone, alone) or 0) <= 1
+        assert 0 <= (validated_purity(z, good, alone, kept_together=alone) or 0) <= 1
         if not found.empty:
             drawn += 1
             inside = shapely.intersects_xy(region(found), z)

@@ -26,7 +26,6 @@ def with_cell(column, value, table=None):
         (content(frame().rename(columns=str.upper)), ""),
         (content(frame().iloc[:, [0, *range(10, 0, -1), 11, 12, 13]]), ""),
         (content(frame().assign(**(frame()[ERRORS] * 100))), "in percent"),
-        (content(frame().assign(algo_B=frame().algo_B * 100)), "'algo_B' as errors in percent"),
         (content(frame().assign(algo_B=(frame().algo_B * 100).astype(str) + "%")), "percent sign"),
         (content(frame().assign(remark="x")), "Ignored 'remark'"),
         (content(frame().assign(algo_D="")), "'algo_D' as empty"),

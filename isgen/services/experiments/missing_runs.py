@@ -16,7 +16,10 @@ from isgen.store.experiments.records import AlgorithmResult
 
 @dataclass(frozen=True)
 class MissingRuns:
-    """Runs on one dataset. Each is stored as it ends, so stopping loses only the one under way."""
+    """Runs on one dataset. Each is stored as it ends, so stopping loses only the one under way.
+
+    A run that timed out is made again if the limit is now longer.
+    """
 
     database: Database
     datasets: Datasets
@@ -31,7 +34,7 @@ class MissingRuns:
         table = cache(partial(self.datasets.table, self.dataset_id))
         for setup in setups:
             result = self._stored(setup)
-            if result is None or (retry and result.status != "ok"):
+            if result is None or (retry and result.status != "ok") or result.could_finish_in(self.time_limit):
                 outcome = self.sandbox.run(
                     setup, table(), seed=self.seed, time_limit=self.time_limit, poll=poll
                 )

@@ -1,5 +1,6 @@
 """Asking the experiment database: in the page's words, or in SQL."""
 
+import json
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,17 +13,19 @@ from isgen.errors import InputError
 from isgen.experiments.meta_tree import MetaTree, grow_meta_tree, intervals, margins
 from isgen.experiments.metrics import majority_scores
 from isgen.services.datasets.datasets import Datasets
+from isgen.services.experiments.parameter_means import ParameterMeans, parameter_means
 from isgen.space.families import numbered
 from isgen.store import Database
 from isgen.store.console import QueryLimits, Rows, run_query
 from isgen.store.questions import offer
-from isgen.store.questions.sql import sql_for
+from isgen.store.questions.sql import parameter_cells_sql, sql_for, unfinished_sql
 from isgen.store.questions.terms import OPERATORS, PROPERTIES, Constraint, Measure, Question, View
 from isgen.store.schema.experiments import COLUMN_OF_SCORE
 from isgen.text import one_of
 from isgen.typed import typed_numbers
 
 IN_THE_PAGE = QueryLimits(rows=20_000)
+_ALL_CELLS = QueryLimits(rows=2_000_000, size=2**29)
 MOST_CONSTRAINTS = 6
 GAIN_CUTS = (0.04, 0.2)
 """The paper's bounds of a draw and of a large win."""
@@ -35,6 +38,14 @@ class Offer(NamedTuple):
     measures: Sequence[Measure]
     algorithms: Sequence[str]
     datasets: Sequence[str]
+
+
+class Unfinished(NamedTuple):
+    """The runs that an answer lacks."""
+
+    timed_out: int
+    failed: int
+    sql: str
 
 
 @dataclass(frozen=True)
@@ -83,6 +94,18 @@ class Questions:
             raise InputError(f"{question.algorithm} has no parameters.")
         sql = sql_for(question)
         return sql, self.query(sql, IN_THE_PAGE)
+
+    def unfinished(self, question: Question) -> Unfinished:
+        sql = unfinished_sql(question)
+        counts = dict(self.query(f"SELECT status, count(*) FROM ({sql}) runs GROUP BY status").rows)
+        return Unfinished(counts.pop("timeout", 0), sum(counts.values()), sql)
+
+    def parameter_means(self, question: Question) -> ParameterMeans:
+        cells = self.query(parameter_cells_sql(question), _ALL_CELLS).frame
+        others = {
+            text: json.dumps(json.loads(text) | {question.parameter: None}) for text in set(cells.settings)
+        }
+        return parameter_means(cells.assign(others=cells.settings.map(others)))
 
     def baseline(self, question: Question) -> float | None:
         """What always naming the largest class scores on the question's dataset."""

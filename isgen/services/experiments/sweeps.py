@@ -26,8 +26,9 @@ from isgen.space import PAPER_SPACE
 from isgen.store import Database
 from isgen.store.jobs import jobs
 from isgen.store.jobs.claims import Keep
+from isgen.store.jobs.sweep_tally import sweep_tally
 from isgen.store.records import JobRecord, Json
-from isgen.text import chosen
+from isgen.text import chosen, unscored
 from isgen.validation import Finite, Whole
 
 MAX_RUNS = 500_000
@@ -78,6 +79,9 @@ class Sweep:
     done: int
     """Runs that are stored, whether made now or found."""
     error: str | None
+    timed_out: int = 0
+    failed: int = 0
+    """These two are among the stored runs, and have no scores."""
 
     @property
     def total(self) -> int:
@@ -87,7 +91,23 @@ class Sweep:
     def state(self) -> str:
         if self.job.active:
             return "running" if self.done else "queued"
-        return "incomplete" if self.job.state == "done" and self.done < self.total else self.job.state
+        has_gaps = self.done < self.total or self.timed_out
+        return "incomplete" if self.job.state == "done" and has_gaps else self.job.state
+
+    @property
+    def time_limit(self) -> float:
+        return SweepPayload.from_json(self.job.payload).time_limit
+
+    @property
+    def longer_limit(self) -> float:
+        """What to offer when runs have timed out."""
+        return min(4 * self.time_limit, MAX_TIME_LIMIT)
+
+    @property
+    def shortfall(self) -> str:
+        """Says how many runs have no scores, if any."""
+        said = unscored(self.timed_out, self.failed)
+        return said and f"{said}."
 
     def to_json(self) -> Json:
         return {
@@ -96,6 +116,8 @@ class Sweep:
             "done": self.done,
             "total": self.total,
             "error": self.error,
+            "timed_out": self.timed_out,
+            "failed": self.failed,
         }
 
 
@@ -115,16 +137,19 @@ class Sweeps:
         self.queue.wake()
         return sweep_id
 
-    def resume(self, sweep_id: int) -> int:
+    def resume(self, sweep_id: int, time_limit: float | None = None) -> int:
         """As a new sweep in the old one's place. It passes over the runs that are stored.
 
-        Asking again gives that same sweep, while it is active or once it has made all the runs.
+        A longer ``time_limit`` makes the runs that timed out again. Asking again gives that same sweep, while
+        it is active or once it has made all the runs.
         """
         old = self.get(sweep_id).job
         if old.active:
             return sweep_id
         asked = SweepPayload.from_json(old.payload)
-        payload, parts = self._planned(asked.algorithms, asked.datasets, SweepPlan.from_json(old.payload))
+        changes = {} if time_limit is None else {"time_limit": time_limit}
+        plan = SweepPlan.from_json(old.payload | changes)
+        payload, parts = self._planned(asked.algorithms, asked.datasets, plan)
         with self.database.write() as connection:
             jobs.lock(connection)
             last = _described(connection, jobs.last_successor(connection, sweep_id))
@@ -179,7 +204,7 @@ def _queue_once(connection: Connection, payload: SweepPayload, parts: Parts) -> 
 
 
 def _described(connection: Connection, job: JobRecord) -> Sweep:
-    return Sweep(job, *jobs.tally(connection, job.id))
+    return Sweep(job, *sweep_tally(connection, job.id))
 
 
 def run_part(attempt: Attempt) -> Keep:
@@ -192,7 +217,7 @@ def run_part(attempt: Attempt) -> Keep:
         (runnable, variation) for runnable in runnables for variation in part.variations(runnable.learner)
     ]
     setups = [runnable.make(*variation) for runnable, variation in planned[part.start :][: part.runs]]
-    progress = {"done": 0}
+    progress = {"done": 0, "timed_out": 0, "failed": 0}
     report = partial(attempt.report, progress)
     # A process that has imported a user's module would not see that it was edited.
     with Sandbox(BACKGROUND) as fresh:
@@ -200,7 +225,9 @@ def run_part(attempt: Attempt) -> Keep:
         runs = MissingRuns(
             database, Datasets(database, PAPER_SPACE), claim.dataset_id, sandbox, time_limit=part.time_limit
         )
-        for _ in runs.make(setups, poll=report):
+        for result in runs.make(setups, poll=report):
             progress["done"] += 1
+            progress["timed_out"] += result.status == "timeout"
+            progress["failed"] += result.status in ("failed", "crashed")
             report()
     return lambda connection: claim.dataset_id

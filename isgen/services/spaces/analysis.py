@@ -16,6 +16,7 @@ from isgen.services.memory import Memory
 from isgen.services.spaces.spaces import Spaces
 
 if TYPE_CHECKING:
+    from isgen.space.footprints.goodness import RuleKind
     from isgen.space.study import Study
 
 Population = Literal["all", "real", "published", "table"]
@@ -53,6 +54,9 @@ class Analysis:
         key = (space, population, "weighted_error" if is_file else metric)
         version = self._spaces.version if is_file else self.version
         return self._studies.get(key, version, partial(self._new_study, *key))
+
+    def usual_rule(self, space: str, population: Population) -> RuleKind:
+        return self.study(space, population).usual_rule if population == "table" else "baseline"
 
     def recommended(self, features: Mapping[str, float]) -> str | None:
         """The selector's choice, from all our datasets."""

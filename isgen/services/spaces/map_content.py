@@ -73,7 +73,7 @@ class MapContent:
 
     @property
     def metric_words(self) -> str:
-        return "error" if self.question.population == "table" else METRIC_WORDS[self.metric]
+        return self.study.scale.noun if self.question.population == "table" else METRIC_WORDS[self.metric]
 
     @cached_property
     def study(self) -> Study:
@@ -102,6 +102,13 @@ class MapContent:
             points += table_points(self.study, "imported", f"table:{self.space.name}", rule)
         if not self.space.measurable:
             return points
+        others = self._measured_points()
+        if points and not self.study.scale.is_error:  # Errors cannot share a scale with costs.
+            others = [point._replace(performance=None) for point in others]
+        return points + others
+
+    def _measured_points(self) -> list[MapPoint]:
+        rule, points = self.question.rule, []
         if self.spaces.has_published():
             published = table_points(self._study("published"), "published", "published", rule)
             comparable = self.metric == "weighted_error"

@@ -9,6 +9,7 @@ from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.services.errors import NotFoundError
 from isgen.space import PAPER_SPACE, Space
+from isgen.space.metadata.scale import UNSTATED, StatedScale
 from isgen.space.projection import Fit, ForeignSpace, PowerScaling, Projection
 from isgen.store import Database, space_rows
 from isgen.store.records import Json
@@ -23,6 +24,7 @@ class SpaceRecord:
     """How many datasets it was fitted to."""
     fit: Fit | None = None
     notes: tuple[str, ...] = ()
+    stated: StatedScale = UNSTATED
 
     @property
     def name(self) -> str:
@@ -47,6 +49,7 @@ class SpaceRecord:
             "instances": self.instances,
             "fit": asdict(self.fit) if self.fit else None,
             "notes": self.notes,
+            "stated": self.stated._asdict(),
             "matrix": projection.matrix.tolist(),
             "scaling": {
                 key: value.tolist() for key, value in arrays.items() if key not in ("name", "matrix")
@@ -66,6 +69,7 @@ class SpaceRecord:
             instances=stored["instances"],
             fit=Fit(stored["fit"]["loss"], stored["fit"]["r2"], tuple(stored["fit"]["constant"])),
             notes=tuple(stored["notes"]),
+            stated=StatedScale(**stored.get("stated", {})),
         )
 
 

@@ -24,6 +24,7 @@ from isgen.services.spaces.space_records import (
 )
 from isgen.space import Space
 from isgen.space.metadata.reading import read_metadata
+from isgen.space.metadata.scale import UNSTATED, StatedScale
 from isgen.space.metadata.table import Export, Metadata
 from isgen.store import Database, space_rows
 from isgen.text import listed
@@ -54,9 +55,9 @@ class Spaces:
     def measurable(self, name: str) -> Space:
         return measurable_space(self.database, name)
 
-    def fit_file(self, content: bytes, name: str) -> SpaceRecord:
+    def fit_file(self, content: bytes, name: str, stated: StatedScale = UNSTATED) -> SpaceRecord:
         """Fit a space to a metadata.csv, and keep both. A name that is taken gets a number."""
-        return self._fit(read_metadata(content), name, content)
+        return self._fit(read_metadata(content, stated), name, content, stated)
 
     def fit_database(
         self, name: str = "database", *, generated: bool = True, metric: Metric = "weighted_error"
@@ -128,7 +129,7 @@ class Spaces:
             content = space_rows.content(connection, name)
         if content is None:
             raise InputError(f"The space {name!r} was not fitted to a file.")
-        return read_metadata(content)
+        return read_metadata(content, self.get(name).stated)
 
     def has_published(self) -> bool:
         return self._published_content() is not None
@@ -153,7 +154,9 @@ class Spaces:
         with self.database.read() as connection:
             return space_rows.layer_content(connection, PUBLISHED)
 
-    def _fit(self, table: Metadata, name: str, content: bytes | None) -> SpaceRecord:
+    def _fit(
+        self, table: Metadata, name: str, content: bytes | None, stated: StatedScale = UNSTATED
+    ) -> SpaceRecord:
         from isgen.space.fit import fit_space  # It loads much of scipy, which most commands do without.
 
         name = re.sub(r"[^\w.-]+", "-", name)[:MAX_NAME_LENGTH].strip("-.") or "space"
@@ -166,6 +169,7 @@ class Spaces:
             instances=len(table.names),
             fit=fit,
             notes=(*table.notes, *constant),
+            stated=stated,
         )
         with self.database.write() as connection:
             name = space_rows.add(connection, name, record.to_json(), content, {PAPER_RECORD.name, PUBLISHED})

@@ -41,12 +41,14 @@ class _MeshPart(NamedTuple):
     inside: Bools
 
 
-def footprint(z: Floats, good: Bools, families: Ints | None = None) -> Footprint:
-    """Draw a footprint. A family shares a weight of one, and datasets with no position are left out."""
-    placed = np.isfinite(z).all(axis=1)
+def footprint(z: Floats, good: Bools, families: Ints | None = None, tried: Bools | None = None) -> Footprint:
+    """Draw a footprint. A family shares a weight of one, and datasets with no position are left out.
+
+    A dataset that the algorithm has not ``tried`` counts neither for nor against it, but is part of the map.
+    """
+    hull, placed = _hull_area(z), _counting(z, tried)
     z, good = z[placed], good[placed]
     weights = np.ones(len(z)) if families is None else shared_weights(families[placed])
-    hull = _hull_area(z)
     shape = _pure_shape(z, good, weights, hull)
     if shape is None:
         return Footprint()
@@ -61,12 +63,13 @@ def footprint(z: Floats, good: Bools, families: Ints | None = None) -> Footprint
     )
 
 
-def validated_purity(z: Floats, good: Bools, families: Ints, kept_together: Ints) -> float | None:
+def validated_purity(
+    z: Floats, good: Bools, families: Ints, tried: Bools | None = None, *, kept_together: Ints
+) -> float | None:
     """The purity among datasets that had no part in drawing the footprint. None if none fell inside."""
-    placed = np.isfinite(z).all(axis=1)
+    hull, placed = _hull_area(z), _counting(z, tried)
     z, good, weights = z[placed], good[placed], shared_weights(families[placed])
     fold = folds(kept_together[placed], FOLDS)
-    hull = _hull_area(z)
     inside = np.zeros(len(z), dtype=bool)
     for held in (fold == number for number in np.unique(fold)):
         if shape := _pure_shape(z[~held], good[~held], weights[~held], hull):
@@ -74,7 +77,12 @@ def validated_purity(z: Floats, good: Bools, families: Ints, kept_together: Ints
     return float(np.average(good[inside], weights=weights[inside])) if inside.any() else None
 
 
+def _counting(z: Floats, tried: Bools | None) -> Bools:
+    return np.asarray(np.isfinite(z).all(axis=1) & (True if tried is None else tried))
+
+
 def _hull_area(z: Floats) -> float:
+    z = z[_counting(z, None)]
     return float(shapely.linestrings(z).convex_hull.area) if len(z) > 2 else 0.0
 
 

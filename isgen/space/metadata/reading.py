@@ -6,6 +6,8 @@ from isgen.arrays import Bools, Floats
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.space.families import are_families, numbered
+from isgen.space.metadata.results import read_results
+from isgen.space.metadata.scale import UNSTATED, StatedScale
 from isgen.space.metadata.sheet import Sheet
 from isgen.space.metadata.table import Metadata, feature_key
 from isgen.text import counted, listed
@@ -20,7 +22,7 @@ ROUNDING = 1e-6
 """The published table itself has shares of 1.000000119."""
 
 
-def read_metadata(content: bytes) -> Metadata:
+def read_metadata(content: bytes, stated: StatedScale = UNSTATED) -> Metadata:
     sheet = Sheet.read(content, "Instances", EXPECTED)
     features, algorithms = sheet.starting(FEATURE), sheet.starting(ALGORITHM)
     if not algorithms:
@@ -32,7 +34,8 @@ def read_metadata(content: bytes) -> Metadata:
     if measurable:
         features = [column_of[key] for key in FEATURE_KEYS]
     features, values = _features(sheet, features, measurable)
-    algorithms, errors = _errors(sheet, algorithms, measurable)
+    algorithms, results = _results(sheet, algorithms)
+    errors, scale = read_results(sheet, algorithms, results, stated, of_classifiers=measurable)
     sources = _sources(sheet)
     return Metadata(
         names=sheet.names,
@@ -42,6 +45,7 @@ def read_metadata(content: bytes) -> Metadata:
         algorithms=tuple(column[len(ALGORITHM) :] for column in algorithms),
         errors=errors,
         failed=np.isnan(errors),
+        scale=scale,
         notes=tuple(sheet.notes),
     )
 
@@ -70,7 +74,7 @@ def _features(sheet: Sheet, columns: list[str], measurable: bool) -> tuple[list[
     if measurable and not np.isnan(values).all(axis=0).any():
         highest = np.where(np.isin(FEATURE_KEYS, UNBOUNDED_FEATURES), np.inf, 1)
         outside = (values < -ROUNDING) | (values > highest + ROUNDING)
-        _refuse_first(sheet, columns, outside, "is outside the range of that feature")
+        sheet.refuse_first(columns, outside, "is outside the range of that feature")
         # The paper scales F4 into its range rather than clipping it, and atanh feels the difference.
         values = values.clip(min=0) / np.maximum(1, np.nanmax(values, axis=0) / highest)
     else:
@@ -81,31 +85,13 @@ def _features(sheet: Sheet, columns: list[str], measurable: bool) -> tuple[list[
     return columns, np.where(gaps, np.nanmedian(values, axis=0), values)
 
 
-def _errors(sheet: Sheet, columns: list[str], measurable: bool) -> tuple[list[str], Floats]:
+def _results(sheet: Sheet, columns: list[str]) -> tuple[list[str], Floats]:
     errors = sheet.numbers(columns)
     columns, errors = _without(sheet, columns, errors, np.isnan(np.fmax.reduce(errors)), "empty")
     if not columns:
         raise InputError("Every algo_ column is empty.")
     _note_cells(sheet, columns, np.isnan(errors), "Counted {} as failed", "missing result")
-    if measurable:
-        _refuse_first(sheet, columns, (errors < 0) | (errors > 100), "is not an error rate")
-    if np.nanmin(errors) >= 0 and np.nanmax(errors) <= 100 and (percent := _in_percent(errors)).any():
-        errors = np.where(percent, errors / 100, errors)
-        sheet.notes.append(
-            f"Read {listed(_chosen(columns, percent))} as errors in percent, and divided by 100."
-        )
-    outside = (errors < 0) | (errors > 1)
-    if measurable:
-        _refuse_first(sheet, columns, outside, "is above 1, though the other errors are not in percent")
-    _note_cells(sheet, columns, outside, "Took the results as costs, since {} cannot be error rates", "value")
     return columns, errors
-
-
-def _in_percent(errors: Floats) -> Bools:
-    """The columns that are well above 1. A stray value must not shrink all the others."""
-    above, positive = (errors > 1).sum(axis=0), (errors > 0).sum(axis=0)
-    percent = (4 * above > positive) & (above > 0)
-    return np.asarray(percent | (above > 0) if 2 * percent.sum() > len(percent) else percent)
 
 
 def _sources(sheet: Sheet) -> tuple[str, ...] | None:
@@ -129,12 +115,6 @@ def _without(
     if useless.any():
         sheet.notes.append(f"Left out {listed(_chosen(columns, useless))} as {reason}.")
     return _chosen(columns, ~useless), values[:, ~useless]
-
-
-def _refuse_first(sheet: Sheet, columns: list[str], cells: Bools, complaint: str) -> None:
-    if cells.any():
-        row, column = np.argwhere(cells)[0]
-        sheet.refuse(row, columns[column], complaint)
 
 
 def _note_cells(sheet: Sheet, columns: list[str], cells: Bools, action: str, noun: str) -> None:

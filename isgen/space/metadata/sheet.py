@@ -6,7 +6,7 @@ from typing import NoReturn, Self
 
 import numpy as np
 
-from isgen.arrays import Floats
+from isgen.arrays import Bools, Floats
 from isgen.data.reader.content import unpacked
 from isgen.data.reader.limits import ON_DISK
 from isgen.data.reader.numbers import evident_decimal, is_gap, number
@@ -59,11 +59,20 @@ class Sheet:
     def has(self, sign: str, columns: list[str]) -> bool:
         return any(sign in cell for column in columns for cell in self.columns[column])
 
+    def ending_with(self, sign: str, columns: list[str]) -> Bools:
+        """Rows by these columns."""
+        return np.array([[cell.endswith(sign) for cell in self.columns[column]] for column in columns]).T
+
     def place(self, row: int, column: str) -> str:
         return f"row {self.names[row]!r} (line {self.lines[row]}), column {column!r}"
 
     def refuse(self, row: int, column: str, complaint: str) -> NoReturn:
         raise InputError(f"In {self.place(row, column)}, {self.columns[column][row][:40]!r} {complaint}.")
+
+    def refuse_first(self, columns: list[str], cells: Bools, complaint: str) -> None:
+        if cells.any():
+            row, column = np.argwhere(cells)[0]
+            self.refuse(row, columns[column], complaint)
 
     def _number(self, row: int, column: str) -> float:
         cell = self.columns[column][row]

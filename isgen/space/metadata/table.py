@@ -11,6 +11,7 @@ from isgen.data.csv_writer import write_csv
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.space.families import guessed_from, numbered
+from isgen.space.metadata.scale import ERROR_RATES, ResultScale
 from isgen.text import counted, listed
 
 PUBLISHED_NAMES = (
@@ -49,6 +50,7 @@ class Metadata:
     errors: Floats
     """Datasets by algorithms. NaN where a run failed or has not happened."""
     failed: Bools
+    scale: ResultScale = ERROR_RATES
     sources: tuple[str, ...] | None = None
     ids: Ints | None = None
     """Only the database's own datasets have ids and baselines."""

@@ -40,6 +40,11 @@ class AlgorithmResult:
     seconds: float | None = None
     """Processor time to train and test on all folds."""
     experiment_id: int | None = None
+    time_limit: float | None = None
+
+    def could_finish_in(self, time_limit: float) -> bool:
+        """Whether this timed out under a shorter limit."""
+        return self.status == "timeout" and time_limit > (self.time_limit or 0)
 
     def error(self, metric: Metric = "weighted_error") -> float | None:
         return (

@@ -32,7 +32,7 @@ _RUNS = experiment.join(learner_inst).join(learner).join(data_inst).join(eval_me
 _RESULT = (
     learner.c.name,
     learner.c.origin,
-    *experiment.c["eid", "status", "reason"],
+    *experiment.c["eid", "status", "reason", "time_limit"],
     *list(evaluation.c)[1:],
 )
 _ON_THE_MAP = (
@@ -175,4 +175,5 @@ def _result(run: RowMapping) -> AlgorithmResult:
         reported={name: run[name] for name in METRICS if run[name] is not None} if is_external else None,
         seconds=run["cputime"],
         experiment_id=run["eid"],
+        time_limit=run["time_limit"],
     )

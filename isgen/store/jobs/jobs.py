@@ -83,14 +83,6 @@ def _new(kind: str, priority: int, parent_id: int | None) -> Insert:
     return job.insert().values(kind=kind, priority=priority, parent=parent_id, **fresh)
 
 
-def tally(connection: Connection, parent_id: int) -> tuple[int, str | None]:
-    """The sum of what the children report as done, and an error of one of them."""
-    done = func.coalesce(func.sum(job.c.progress["done"].as_integer()), 0)
-    return tuple(
-        connection.execute(select(done, func.max(job.c.error)).where(job.c.parent == parent_id)).one()
-    )
-
-
 def by_id(connection: Connection, job_id: int) -> JobRecord | None:
     return next(iter(_records(connection, has_id(job.c.jid, job_id))), None)
 

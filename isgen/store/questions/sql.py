@@ -11,10 +11,45 @@ from isgen.typed import typed_number
 COVERAGE = 0.9
 """A ranking leaves out an algorithm that has results on fewer of the datasets than this."""
 _DEFAULT = 'li."default" = true'
+_SOURCE = "coalesce(d.source, d.name)"
+_LEARNER_AND_DATASET = """JOIN learner_inst li ON li.liid = e.learner_inst JOIN learner l ON l.lid = li.lid
+JOIN data_inst di ON di.diid = e.data_inst JOIN dataset d ON d.did = di.did"""
 
 
 def sql_for(question: Question) -> str:
     return _WRITERS[question.view](question)
+
+
+def unfinished_sql(q: Question) -> str:
+    """The runs that belong to a question, but failed or timed out."""
+    conditions = ["e.status <> 'ok'"]
+    if q.view.startswith("pair"):
+        conditions.append(f"l.name IN ({_text(q.algorithm)}, {_text(q.rival)})")
+    elif q.view not in ("dataset", "ranking"):
+        conditions.append(_is(q.algorithm))
+    if q.view in ("pair", "pair-tree", "property") or (q.view == "ranking" and not q.best):
+        conditions.append(_DEFAULT)
+    elif q.view == "parameter":
+        conditions += _on_parameters(q)
+    if q.view == "property":
+        conditions += _on_properties(q)
+    elif q.dataset and not q.view.startswith("pair"):
+        conditions.append(_on_dataset(q))
+    return f"""SELECT e.eid, l.name AS algorithm, d.name AS dataset, li.settings,
+  e.status, e.time_limit, e.reason
+FROM experiment e
+{_LEARNER_AND_DATASET}{_where(conditions)}"""
+
+
+def parameter_cells_sql(q: Question) -> str:
+    """Each setting's score on each dataset, which is NULL if one of its runs did not finish."""
+    conditions = [f"(e.status <> 'ok' OR {_score(q)} IS NOT NULL)", *[_on_dataset(q)] * bool(q.dataset)]
+    return f"""{_settings_with_values(q)}
+SELECT {_SOURCE} AS source, d.did, s.settings, s.value,
+  CASE WHEN count({_score(q)}) = count(*) THEN avg({_score(q)}) END AS score
+FROM settings s JOIN experiment e ON e.learner_inst = s.liid LEFT JOIN {_scores(q)}
+JOIN data_inst di ON di.diid = e.data_inst JOIN dataset d ON d.did = di.did{_where(conditions)}
+GROUP BY d.did, s.settings, s.value"""
 
 
 def _on_one_dataset(q: Question) -> str:
@@ -69,22 +104,29 @@ def _ranking(q: Question) -> str:
     rank() OVER (PARTITION BY did ORDER BY score {order})
       + (count(*) OVER (PARTITION BY did, score) - 1) / 2.0 AS place
   FROM scores WHERE name IN (SELECT name FROM usual)
+), sources AS (
+  SELECT r.name, avg(score) AS score, avg(place) AS place, count(*) AS datasets, max(tried) AS tried
+  FROM ranked r JOIN dataset d ON d.did = r.did WHERE present = (SELECT count(*) FROM usual)
+  GROUP BY r.name, {_SOURCE}
 )
 SELECT name AS algorithm, avg(score) AS mean,
   abs(avg(score * score) - avg(score) * avg(score)) * count(*) / nullif(count(*) - 1, 0) AS variance,
-  avg(place) AS mean_rank, count(*) AS datasets, max(tried) AS most_settings
-FROM ranked WHERE present = (SELECT count(*) FROM usual)
-GROUP BY name ORDER BY mean {order}"""
+  avg(place) AS mean_rank, sum(datasets) AS datasets, max(tried) AS most_settings
+FROM sources GROUP BY name ORDER BY mean {order}"""
 
 
-def _parameter_effect(q: Question) -> str:
+def _settings_with_values(q: Question) -> str:
     conditions = [_is(q.algorithm), f"lp.name = {_text(q.parameter)}", *_on_parameters(q)]
     where = _inner(_where(conditions))
-    settings = f"""WITH settings AS MATERIALIZED (
+    return f"""WITH settings AS MATERIALIZED (
   SELECT li.liid, li.settings, {_value(q, q.parameter)} AS value
   FROM learner l JOIN learner_inst li ON li.lid = l.lid
   JOIN learner_parval lv ON lv.liid = li.liid JOIN learner_parameter lp ON lp.pid = lv.pid{where}
 )"""
+
+
+def _parameter_effect(q: Question) -> str:
+    settings = _settings_with_values(q)
     runs = f"FROM settings s JOIN experiment e ON e.learner_inst = s.liid JOIN {_scores(q)}"
     if q.dataset:
         return f"""{settings}
@@ -103,12 +145,11 @@ WHERE runs > 0 GROUP BY d.did, d.name, value"""
 
 
 def _property_effect(q: Question) -> str:
-    conditions = [f"d.{each.name} {each.operator} {_number(each)}" for each in q.constraints if each.value]
     return f"""WITH a AS (
 {_inner(_by_dataset(q, q.algorithm))}
 )
 SELECT d.did, d.name AS dataset, d.{q.property}, a.score, a.eid
-FROM a JOIN dataset d ON d.did = a.did{_where(conditions)}
+FROM a JOIN dataset d ON d.did = a.did{_where(_on_properties(q))}
 ORDER BY d.{q.property}"""
 
 
@@ -139,16 +180,17 @@ def _by_dataset(q: Question, algorithm: str) -> str:
 def _runs(q: Question, columns: str, conditions: list[str]) -> str:
     return f"""SELECT {columns}
 FROM experiment e JOIN {_scores(q)}
-JOIN learner_inst li ON li.liid = e.learner_inst JOIN learner l ON l.lid = li.lid
-JOIN data_inst di ON di.diid = e.data_inst JOIN dataset d ON d.did = di.did""" + _where(
-        [*conditions, f"{_score(q)} IS NOT NULL"]
-    )
+{_LEARNER_AND_DATASET}{_where([*conditions, f"{_score(q)} IS NOT NULL"])}"""
 
 
 def _scores(q: Question) -> str:
     if q.measure.is_extra:
         return f"metric_value v ON v.eid = e.eid AND v.metric = {_text(q.measure.key)}"
     return "evaluation v ON v.eid = e.eid"
+
+
+def _on_properties(q: Question) -> list[str]:
+    return [f"d.{each.name} {each.operator} {_number(each)}" for each in q.constraints if each.value]
 
 
 def _on_parameters(q: Question) -> Iterable[str]:

@@ -1,0 +1,38 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from isgen.space import PAPER_SPACE
+from isgen.space.footprints.goodness import GoodRule
+from isgen.space.study import Study
+from tests.space.tables import frame, read
+
+
+def study_with(errors, failed):
+    return Study.of(replace(read(frame(200)), errors=errors, failed=failed), PAPER_SPACE)
+
+
+def test_means_are_on_common_datasets_and_agree_with_the_selectors():
+    errors, failed = read(frame(200)).errors.copy(), np.zeros((200, 3), bool)
+    errors[150:, 0] = errors[0, 1] = np.nan
+    failed[0, 1] = True
+    study = study_with(errors, failed)
+    charged = errors[:150].copy()
+    charged[0, 1] = np.nanmax(errors[0])
+    assert study.mean_errors == pytest.approx(charged.mean(axis=0))
+    score = study.selector.feature_score
+    assert score.oracle_error <= study.mean_errors.min() == pytest.approx(score.best_single_error)
+    assert "the same 150 datasets" in study.common.basis
+    assert "Left out: 50 datasets" in study.common.basis
+
+
+def test_an_area_is_a_share_of_the_whole_map():
+    whole = study_with(np.zeros((200, 3)), np.zeros((200, 3), bool))
+    errors = np.zeros((200, 3))
+    errors[np.argsort(np.linalg.norm(whole.z - whole.z.mean(axis=0), axis=1))[40:], 0] = np.nan
+    study = study_with(errors, whole.failed)
+    found = study.footprints(GoodRule(), "good")
+    assert 0 < found["A"].area < 0.2 < found["B"].area
+    assert np.isnan(study.mean_errors[0])
+    assert "No mean for 'A'" in study.common.basis
