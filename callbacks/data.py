@@ -35,7 +35,8 @@ def register(app: Dash, services: Services, staging: Staging, cache: FigureCache
 
 def read_options(query: Query, key: str) -> ReadOptions:
     given: dict[str, object] = {name: query.get(f"{key}.{name}") for name in _OPTIONS}
-    given["header"] = {"True": True, "False": False}.get(query.get(f"{key}.header") or "")
+    for flag in ("header", "na_class"):
+        given[flag] = {"True": True, "False": False}.get(query.get(f"{key}.{flag}") or "")
     prefix = f"{key}.column."
     kinds = {name.removeprefix(prefix): query.get(name) for name in query if name.startswith(prefix)}
     kinds.pop(str(given["class_column"]), None)

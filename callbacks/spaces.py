@@ -11,7 +11,6 @@ from isgen.callbacks.address import Query, change_view
 from isgen.callbacks.live import follows
 from isgen.callbacks.page import Page
 from isgen.callbacks.uploads import arrivals
-from isgen.data.reader.content import unpacked
 from isgen.data.reader.limits import UPLOADED
 from isgen.errors import IsgenError
 from isgen.layouts.spaces.detail import export_offer, published_detail, removal_question, space_detail
@@ -25,9 +24,7 @@ from isgen.space.metadata.scale import Better, StatedScale, Unit
 from isgen.text import counted, one_of
 
 _FITTING = [(Output("fitting", "hidden"), False, True)]
-_LIMITS = UPLOADED._replace(
-    unpacked_bytes=MOST_UPLOAD_BYTES, advice="The shell takes larger files. Use `isgen space fit`."
-)
+_LIMITS = UPLOADED._replace(cells=5_000_000, advice="The shell takes larger files. Use `isgen space fit`.")
 
 
 def register(app: Dash, services: Services, staging: Staging) -> None:
@@ -85,14 +82,13 @@ def _register_adding(app: Dash, services: Services, staging: Staging) -> None:
         stated = StatedScale(one_of([None, *get_args(Unit)], unit), one_of([None, *get_args(Better)], better))
         for arrival in arrivals(uploaded):
             key = arrival.staged_key(MOST_UPLOAD_BYTES)
-            name, packed = staging.get(key)
+            name, content = staging.get(key)
             staging.discard(key)
-            content = unpacked(packed, _LIMITS)
             if is_published(content):
                 add_published(content)
                 change_view(show=PUBLISHED)
             else:
-                announce(services.spaces.fit_file(content, PurePath(name).stem, stated))
+                announce(services.spaces.fit_file(content, PurePath(name).stem, stated, _LIMITS))
             refresh()
 
     on_press(app, "fit-database", running=_FITTING)(lambda _on: announce(services.spaces.fit_database()))

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from isgen.arrays import Point
 from isgen.data import Dataset, MissingPolicy, from_arrays, from_frame, read_dataset
+from isgen.data.frames import as_frame, is_frame
 from isgen.errors import InputError
 from isgen.settings import Settings
 from isgen.space import Measurement, measure_dataset
@@ -310,8 +311,8 @@ def fill_gaps(
 
 
 def as_dataset(source: object, class_column: str | None = None) -> Dataset:
-    if isinstance(source, pd.DataFrame):
-        return from_frame(source, class_column)
+    if is_frame(source):
+        return from_frame(as_frame(source), class_column)
     if isinstance(source, os.PathLike) or (isinstance(source, str) and Path(source).is_file()):
         return read_dataset(Path(source), class_column=class_column)
     if class_column is not None:

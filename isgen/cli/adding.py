@@ -28,7 +28,19 @@ if TYPE_CHECKING:
     NamedTable = tuple[str | Description, Dataset]
 
 FIELDS = ("name", "origin", "rows", "attributes", "classes", "z")
-TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".data", ".dat", ".arff", ".xlsx", ".xls", ".parquet"}
+TABLE_SUFFIXES = {
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".data",
+    ".dat",
+    ".arff",
+    ".xlsx",
+    ".xls",
+    ".parquet",
+    ".jsonl",
+    ".libsvm",
+}
 """What is taken from a folder, compressed or not. A file that is named itself may end in anything."""
 MOST_OUTAGES_IN_A_ROW = 2
 """One member's file may be broken on OpenML. After two, its server is taken to be down."""

@@ -8,7 +8,7 @@ import typer
 
 from isgen.cli import sources
 from isgen.cli.adding import FIELDS, add
-from isgen.cli.files import check_writable, write_table
+from isgen.cli.files import check_writable, say_csv_caveat, write_table
 from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.console import say
 from isgen.errors import InputError
@@ -48,6 +48,7 @@ def export(
         table = services.datasets.table(services.datasets.named(name).id)
     if out is None:
         sys.stdout.buffer.write(to_csv(table))
+        say_csv_caveat(table)
         return
     write_table(out, table)
     if as_json:

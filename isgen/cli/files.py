@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from isgen.atomic import draft_beside, replacement_for
+from isgen.console import say
 from isgen.errors import InputError
 
 if TYPE_CHECKING:
@@ -50,9 +51,18 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_table(path: Path, table: "Dataset") -> None:
-    from isgen.data import format_of
+    from isgen.data import FORMATS, format_of
 
     write_whole(path, format_of(path).write(table))
+    if format_of(path) is FORMATS["csv"]:
+        say_csv_caveat(table)
+
+
+def say_csv_caveat(table: "Dataset") -> None:
+    from isgen.data.write import csv_caveat
+
+    if caveat := csv_caveat(table):
+        say(f"Note: {caveat}")
 
 
 def _is_stream(path: Path) -> bool:

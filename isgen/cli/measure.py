@@ -37,6 +37,7 @@ def measure(
         print_json(measurement.to_json())
     else:
         print_measurement(measurement, measurement.notes)
+        print(f"The class is the column {measurement.class_column!r}.")
 
 
 def measured(table: Dataset, space: Space, missing: MissingPolicy = "impute") -> Measurement:

@@ -10,6 +10,7 @@ import typer
 
 from isgen.cli import sources
 from isgen.cli.measure import measured
+from isgen.console import say
 from isgen.errors import InputError
 
 if TYPE_CHECKING:
@@ -106,7 +107,7 @@ class RequestOptions(SearchOptions, _AimOptions):
         flags = sources.ReadFlags(class_column=self.class_column)
         if self.match == "table":
             name = Path(self.like).name if sources.is_file(self.like) else self.like
-            return settings | {"original": name}, sources.table(self.like, flags)
+            return settings | {"original": name}, _original(self.like, flags)
         return settings | self._aim_at(self.like, flags), None
 
     def _check_together(self) -> None:
@@ -127,7 +128,7 @@ class RequestOptions(SearchOptions, _AimOptions):
 
         match, space = self.match or "position", sources.space(self.space)
         if sources.is_file(dataset):
-            return aim_at(measured(sources.table(dataset, flags), space), match)
+            return aim_at(measured(_original(dataset, flags), space), match)
         with sources.services() as services:
             record = sources.stored(services, dataset, flags)
             return aim_at(services.datasets.get(record.id, space), match)
@@ -161,3 +162,11 @@ def _coordinate(text: str) -> float:
     if isinstance(number := typed_number(text), str):
         raise InputError(f"The target must be two numbers, and {text!r} is not a number.")
     return number
+
+
+def _original(dataset: str, flags: sources.ReadFlags) -> Dataset:
+    table = sources.table(dataset, flags)
+    if sources.is_file(dataset):
+        for note in (f"The class of {dataset} is the column {table.class_name!r}.", *table.notes):
+            say(f"Note: {note}")
+    return table

@@ -36,6 +36,9 @@ class ReadFlags:
     """How to read a file, where isgen would otherwise work it out."""
 
     class_column: ClassColumn = None
+    na_class: Annotated[
+        bool | None, _flag("--na-class/--no-na-class", None, "Whether NA in the class column is a class.")
+    ] = None
     separator: Annotated[
         str | None, _flag("--separator", "MARK", "One character, or a name such as tab.")
     ] = None

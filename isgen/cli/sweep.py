@@ -67,9 +67,7 @@ def sweep(
     if as_json:
         print_json(ended.to_json())
     if ended.state == "done":
-        say(
-            f"{ended.shortfall or 'All are stored.'} Ask on the Experiments page, or with `isgen sql`."
-        )
+        say(f"{ended.shortfall or 'All are stored.'} Ask on the Experiments page, or with `isgen sql`.")
     elif ended.done == ended.total and ended.timed_out:
         again = f"isgen sweep --resume {sweep_id} --time-limit {ended.longer_limit:g}"
         say(f"{ended.shortfall} `{again}` gives those that timed out longer.")

@@ -10,7 +10,9 @@ from isgen.arrays import Floats
 from isgen.data.csv_writer import join_cells, text_cell
 from isgen.data.dataset import Dataset
 from isgen.data.reader.numbers import MISSING_MARKS, is_text
+from isgen.text import listed
 
+R_CAVEAT = "R's read.csv takes labels that are digits as numbers. ARFF and Parquet keep them categorical."
 ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
@@ -41,6 +43,12 @@ def to_csv(dataset: Dataset) -> bytes:
     classes = [text_cell(label, quote=label in MISSING_MARKS) for label in dataset.classes]
     rows = zip(*columns, [classes[code] for code in dataset.y.tolist()], strict=True)
     return join_cells(chain([header], rows))
+
+
+def csv_caveat(dataset: Dataset) -> str | None:
+    """What R will make of the dataset's CSV, if that is wrong."""
+    coded = [name for name, labels in dataset.attributes if labels and not any(map(is_text, labels))]
+    return f"{R_CAVEAT} Here that affects {listed(coded)}." if coded else None
 
 
 def to_arff(dataset: Dataset) -> bytes:

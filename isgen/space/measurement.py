@@ -30,6 +30,7 @@ class Measurement:
     features: dict[str, float]
     z: Point
     notes: tuple[str, ...]
+    class_column: str = "class"
 
     @property
     def vector(self) -> Floats:
@@ -78,4 +79,5 @@ def measure_dataset(
         features,
         space.position(vector),
         dataset.notes,
+        dataset.class_name,
     )

@@ -10,7 +10,7 @@ from isgen.data.reader.limits import UPLOADED
 from isgen.layouts.controls import button, drop_zone, view_link
 from isgen.layouts.parts import plain_div, section, small_print, with_code
 
-_FORMATS = "CSV, TSV, UCI .data, ARFF, KEEL, Excel or Parquet, compressed or not, of up to 50 MB each."
+_FORMATS = "CSV, TSV, ARFF, KEEL, LIBSVM, JSON Lines, Excel or Parquet, compressed or not, up to 50 MB each."
 _CLASSIFIER = (
     "A classifier is code, so it cannot be uploaded. Add it from the shell with "
     "`isgen algorithms add NAME module:Class`, or from Python with `isgen.evaluate(estimator)`."

@@ -6,6 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from isgen.data import SEPARATORS, ColumnReading, Reading, ReadOptions
+from isgen.data.class_checks import WARNING
 from isgen.data.reader.options import DECIMAL_MARKS, OVERRIDES
 from isgen.layouts.controls import button, buttons, dataset_link, in_address, same, select
 from isgen.layouts.parts import notice, plain_div, small_print
@@ -43,7 +44,7 @@ def upload_preview(
         parts.append(notice(["This very table is on the map already, as ", link, "."], "info"))
     if reading.problem:
         parts.append(notice(reading.problem, "bad"))
-    parts += [notice(note, "quiet") for note in reading.notes]
+    parts += [notice(note, "warn" if note.startswith(WARNING) else "quiet") for note in reading.notes]
     if reading.columns:
         parts.append(_first_rows(key, reading, options))
     if len(reading.columns) > SHOWN_COLUMNS:
@@ -68,6 +69,9 @@ def _settings(key: str, reading: Reading, options: ReadOptions) -> list[Componen
     if reading.columns:
         names = same(column.name for column in reading.columns)
         settings.append(setting("Class column", "class_column", names, reading.class_column))
+    if reading.na_class is not None:
+        meanings = {"True": "A class", "False": "Missing"}
+        settings.append(setting("NA as the class is", "na_class", meanings, reading.na_class))
     if len(reading.sheets) > 1:
         settings.append(setting("Sheet", "sheet", same(reading.sheets), reading.sheet))
     if is_text:

@@ -10,6 +10,8 @@ from dash.development.base_component import Component
 
 from isgen.arrays import Point
 from isgen.data import Dataset
+from isgen.data.class_checks import WARNING
+from isgen.data.write import R_CAVEAT
 from isgen.layouts.controls import button, buttons, confirmation, dataset_link, view_link
 from isgen.layouts.downloads import dataset_download
 from isgen.layouts.map.dataset_origin import origin_section
@@ -25,6 +27,7 @@ from isgen.layouts.parts import (
     number,
     position,
     section,
+    small_print,
     table,
 )
 from isgen.layouts.published import published_credit
@@ -143,7 +146,9 @@ def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Componen
             html.P(record.title, className="muted") if record.origin == "corpus" else None,
             figures(sizes),
             *(generation_notes(record) if record.generation else []),
+            *(notice(note, "warn") for note in record.notes if note.startswith(WARNING)),
             buttons(dataset_download(record.id), like, move) if downloadable else buttons(like),
+            small_print(R_CAVEAT) if downloadable and record.categorical and not record.generation else None,
         ],
         className="section",
     )

@@ -22,7 +22,7 @@ def test_a_corpus_table_is_answered_for_all_ten(isgen):
         assert result["weighted_error"] == pytest.approx(result["error"] * 2 / 3)
     flawed = isgen("evaluate bupa --algorithm NB")
     assert "(majority)" in flawed.out
-    assert "This table is flawed" in flawed.err
+    assert "this table is flawed" in flawed.err
     assert "The class is the column 'Selector'" in flawed.err
 
 

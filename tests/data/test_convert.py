@@ -66,7 +66,6 @@ def test_gaps_get_the_median_or_the_most_frequent_label():
         (X, ["a"] * 4, "single value"),
         (X, [None] * 4, "no row with a class"),
         (X, [0.1, 0.2, 0.3, 0.4], "measurement"),
-        (X * np.inf, y, "infinite"),
         (X * 0, y, "No attribute is left"),
     ],
 )

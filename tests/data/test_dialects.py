@@ -69,8 +69,13 @@ def saved(frame, chance):
     quoting = chance.choice([csv.QUOTE_MINIMAL, csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
     ending = chance.choice(["\n", "\r\n", "\r"])
     csv.writer(text, delimiter=separator, quoting=quoting, lineterminator=ending).writerows(rows)
-    content = text.getvalue().encode(chance.choice(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]))
-    return chance.choice([bytes, bytes, gzip.compress, bz2.compress, lzma.compress])(content), header
+    encoding = chance.choice(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+    content = text.getvalue().encode(encoding)
+    return (
+        chance.choice([bytes, bytes, gzip.compress, bz2.compress, lzma.compress])(content),
+        header,
+        encoding,
+    )
 
 
 def assert_same(found, expected, names=True):
@@ -85,8 +90,12 @@ def assert_same(found, expected, names=True):
 def test_a_random_table_in_a_random_dialect_reads_back(seed):
     chance = random.Random(seed)
     frame = random_frame(chance)
-    content, header = saved(frame, chance)
-    assert_same(read_file(content, PLAIN), from_frame(frame), names=header)
+    content, header, encoding = saved(frame, chance)
+    found, expected = read_file(content, PLAIN), from_frame(frame)
+    if encoding == "cp1252":  # A few words cannot tell one code page from another.
+        np.testing.assert_array_equal(np.c_[found.values, found.y], np.c_[expected.values, expected.y])
+        found = read_file(content, ReadOptions(encoding=encoding))
+    assert_same(found, expected, names=header)
 
 
 def workbook(**sheets):
@@ -136,7 +145,9 @@ def test_a_sheet_can_be_chosen_and_a_slip_has_its_row():
     [
         ("cp1252", ["größer", "été"]),
         ("cp1251", ["красный цвет", "зелёный цвет"]),
-        ("cp932", ["これは赤いりんごです", "みどりの野菜"]),
+        ("cp932", ["赤い色", "緑の色"]),
+        ("cp1250", ["příliš žluťoučký", "úpěl ďábelské"]),
+        ("utf-8", ["😀", "€"]),
     ],
 )
 def test_windows_encodings(encoding, labels):
@@ -217,7 +228,8 @@ def test_what_is_past_a_limit_is_refused(tmp_path):
         (tmp_path / "large.csv", "larger than 1 GB"),
         (bytes(50 * 2**20 + 1), "larger than 50 MB.*isgen datasets add"),
         (sparse.encode(), "cells"),
-        (b"1," * 20_001 + b"x\n", "20,000 attributes"),
+        (b"1," * 100_001 + b"x\n", "100,000 attributes"),
+        (b"a,class" + b"\n" * 5_000_000 + b"1,x\n2,y\n", "4,200,000 lines"),
         (many_classes.encode(), "2,000 classes"),
     ]:
         with pytest.raises(InputError, match=message):

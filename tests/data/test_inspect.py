@@ -80,11 +80,11 @@ def columns(reading):
 
 
 def test_a_short_row_keeps_the_layout_and_the_columns():
-    content = "Survey\nsize;site;größe;kind\n1,5;n;2;a\n2,5;s;3;b\n3,5;s\n".encode("cp1252")
+    content = "Survey\nsize;site;größe;kind\n1,5;n;2;a\n2,5;s;3;b\n3,5;s\n".encode("cp1250")
     reading = inspect(content, "", ReadOptions(decimal="comma", dropped=("site",), categorical=("größe",)))
     assert "line 5 has 2 values" in reading.problem
     layout = reading.format, reading.encoding, reading.separator, reading.decimal, reading.header
-    assert layout == ("CSV", "cp1252", ";", ",", True)
+    assert layout == ("CSV", "cp1250", ";", ",", True)
     assert columns(reading) == [
         ("size", "numeric", "attribute"),
         ("site", "categorical", "dropped"),

@@ -6,6 +6,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from isgen.data.class_checks import WARNING
 from isgen.errors import InputError
 
 DATA_FOLDERS = {
@@ -50,7 +51,7 @@ class Entry:
 
     @property
     def warning(self) -> str | None:
-        return self.flaw and f"This table is flawed. {self.flaw}"
+        return self.flaw and f"{WARNING} this table is flawed. {self.flaw}"
 
     @property
     def files(self) -> list[Path]:

@@ -1,6 +1,6 @@
 """Load a table of the corpus from the package that holds it."""
 
-from isgen.data.convert import from_frame
+from isgen.data.convert import from_typed_frame
 from isgen.data.corpus.entries import availability, entry_named
 from isgen.data.corpus.layouts import LAYOUTS
 from isgen.data.dataset import Dataset
@@ -36,4 +36,4 @@ def load_table(name: str) -> Dataset:
         notes += (
             f"Left out {count} that would name the rows or give the class away: {listed(entry.dropped)}.",
         )
-    return from_frame(frame, entry.class_column, notes=notes)
+    return from_typed_frame(frame, entry.class_column, notes)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from isgen.data.names import distinct_names
+from isgen.data.reader.dates import days_note, written_days
 from isgen.data.reader.grid import Cells, FileRow, Grid
 from isgen.data.reader.limits import FileLimits
 from isgen.data.reader.numbers import MISSING_MARKS, number
@@ -14,13 +16,18 @@ from isgen.data.reader.raw import Column, RawTable, frame_of
 from isgen.data.reader.reading import ReadingSoFar
 from isgen.data.reader.text import Text
 from isgen.errors import InputError
-from isgen.text import listed
+from isgen.text import counted, listed
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 CELL = re.compile(rf"(?:^|,)\s*({QUOTED}|[^,]*?)\s*(?=,|$)")
 ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^%]|(?<=\S)%)*")
 SPARSE_CELL = re.compile(rf"\s*(\d{{1,9}})\s+({QUOTED}|[^,]*?)\s*(?:,|$)")
+WORD = re.compile(rf"{QUOTED}|[^\s,]+")
+LABELS = re.compile(r"\{(.*)\}[^}]*")
+WEIGHT = re.compile(r"[,\s]\{\s*[-+.\deE]+\s*\}$")
+FIRST_LABEL = "\0"
+"""Stands for the label that a sparse row leaves out, which may be long."""
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -28,10 +35,11 @@ class Declaration(NamedTuple):
     name: str
     numeric: bool
     labels: tuple[str, ...] | None = None
+    is_date: bool = False
 
 
 def looks_like_arff(text: Text) -> bool:
-    first = next(_lines(text.lines()), (0, ""))[1]
+    first = next(_lines(filter(str.strip, text.lines())), (0, ""))[1]
     return first.lower().startswith(("@relation", "@attribute"))
 
 
@@ -45,19 +53,31 @@ def read_arff(text: Text, limits: FileLimits, found: ReadingSoFar) -> RawTable:
     if len(outputs) > 1:
         raise InputError(f"The file declares several outputs, {listed(outputs)}, but a table has one class.")
     limits.check_table(text.content.count(b"\n{"), len(declared))  # A short sparse row stands for many cells.
-    defaults = [_sparse_default(declaration) for declaration in declared]
-    records = (
-        FileRow(at, _sparse(at, line, defaults) if line[0] == "{" else _cells(line)) for at, line in lines
-    )
-    grid = Grid.of(records, len(declared), limits)
-    names = [declaration.name for declaration in declared]
-    frame = frame_of(names, [_typed(each, grid.column(index)) for index, each in enumerate(declared)])
-    table = RawTable(frame, outputs[0] if outputs else None)
+    names, notes = distinct_names(declaration.name for declaration in declared)
+    grid = Grid.of(_records(lines, declared, notes), len(declared), limits)
+    frame = frame_of(names, [_typed(each, grid.column(index), notes) for index, each in enumerate(declared)])
+    table = RawTable(frame, outputs[0] if outputs else None, tuple(notes), lines=grid.lines)
     used = {*inputs, *outputs}
     if (unused := [name for name in names if name not in used]) and inputs and outputs and used <= set(names):
         note = f"Left out what the file lists as neither input nor output: {listed(unused)}."
-        return table._replace(left_out=dict.fromkeys(unused, "not an input"), notes=(note,))
+        return table._replace(left_out=dict.fromkeys(unused, "not an input"), notes=(*notes, note))
     return table
+
+
+def _records(
+    lines: Iterable[tuple[int, str]], declared: list[Declaration], notes: list[str]
+) -> Iterator[FileRow]:
+    defaults = [_sparse_default(declaration) for declaration in declared]
+    weighted = 0
+    for at, line in lines:
+        if line.endswith("}") and (weight := WEIGHT.search(line)):
+            line, weighted = line[: weight.start()].rstrip().removesuffix(",").rstrip(), weighted + 1
+        cells = _sparse(at, line, defaults) if line.startswith("{") else _cells(line)
+        if len(cells) < len(declared) and len(words := WORD.findall(line)) == len(declared):
+            cells = words  # Weka parts values at spaces and tabs too.
+        yield FileRow(at, cells)
+    if weighted:
+        notes.append(f"Ignored the weights of {counted(weighted, 'row')}: every row counts once.")
 
 
 def _lines(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -90,12 +110,15 @@ def _header(lines: Iterator[tuple[int, str]]) -> tuple[list[Declaration], list[s
 
 
 def _declaration(name: str, kind: str) -> Declaration:
-    if kind.startswith("{") and kind.endswith("}"):
-        return Declaration(name, False, tuple(dict.fromkeys(_labels(kind[1:-1]))))
+    if nominal := LABELS.fullmatch(kind):
+        # Weka parts labels at spaces too, where other programs leave a label with a space unquoted.
+        by_comma, by_space = _labels(nominal[1]), list(map(_unquoted, WORD.findall(nominal[1])))
+        labels = by_space + by_comma if len(by_comma) == 1 else by_comma + by_space
+        return Declaration(name, False, tuple(dict.fromkeys(labels)))
     if kind.lower().startswith(("numeric", "real", "integer")):
         return Declaration(name, True)
     if kind.lower().startswith(("string", "date")):
-        return Declaration(name, False)
+        return Declaration(name, False, is_date=kind.lower().startswith("date"))
     raise InputError(f"Attribute {name!r} has the type {kind[:40]!r}. Use numeric, nominal or string.")
 
 
@@ -118,29 +141,32 @@ def _unquoted(cell: str) -> str:
 
 def _sparse_default(declared: Declaration) -> str:
     """Give the value that a sparse row means by leaving one out: zero, or the first label."""
-    if not declared.labels:
-        return "0" if declared.numeric else "?"
-    return "'" + re.sub(r"['\\]", r"\\\g<0>", declared.labels[0]) + "'"
+    return FIRST_LABEL if declared.labels else "0" if declared.numeric else "?"
 
 
 def _sparse(at: int, line: str, defaults: list[str]) -> list[str]:
     cells, pairs, start = defaults.copy(), line[1:-1].rstrip(), 0
     while start < len(pairs) and (pair := SPARSE_CELL.match(pairs, start)) and int(pair[1]) < len(cells):
         cells[int(pair[1])], start = pair[2], pair.end()
-    if start < len(pairs) or not line.endswith("}") or "}," in line[-12:]:
+    if start < len(pairs) or not line.endswith("}"):
         raise InputError(
             f"The sparse row on line {at} must pair indexes below {len(cells)} with values, in braces."
         )
     return cells
 
 
-def _typed(declared: Declaration, cells: Cells) -> Column:
+def _typed(declared: Declaration, cells: Cells, notes: list[str]) -> Column:
     if declared.numeric and (numbers := cells.plain_numbers()) is not None:
         return numbers
     written, rows = cells.distinct()
-    texts = [_unquoted(cell) for cell in written]
+    texts = [
+        declared.labels[0] if declared.labels and cell == FIRST_LABEL else _unquoted(cell) for cell in written
+    ]
     column: Column
-    if declared.numeric:
+    if declared.is_date and (days := written_days(declared.name, texts)) is not None:
+        column, unread, expected = days[rows], np.isnan(days), "a date"
+        notes.append(days_note(declared.name))
+    elif declared.numeric:
         values = np.array([number(text) for text in texts], dtype=np.float64)
         column, unread, expected = values[rows], np.isnan(values), "a number"
     else:

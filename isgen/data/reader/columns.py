@@ -5,20 +5,23 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 
 from isgen.arrays import Floats, Ints
+from isgen.data.reader.dates import days_note, written_days
 from isgen.data.reader.delimited import LABEL_MARK
 from isgen.data.reader.grid import Cells
-from isgen.data.reader.numbers import MISSING_MARKS, is_gap, is_number, number
+from isgen.data.reader.numbers import MISSING_MARKS, is_gap, is_number, number, refuse_mixed_units
 from isgen.data.reader.options import ReadOptions
-from isgen.data.reader.raw import Column
+from isgen.data.reader.raw import Column, categories
+from isgen.errors import InputError
 from isgen.text import listed
 
 _MANY = 20
 """More different numbers than this are measurements, not codes."""
 _RARE = 0.02
 """A spelling in no greater share of the rows, or in one row, is taken for a slip."""
+_WORDS_FOR_MISSING = frozenset({"NA", "N/A", "n/a", "NULL", "null", "NaN", "nan"})
+"""Each could as well name a class, as NA does North America."""
 
 
 @dataclass
@@ -32,8 +35,16 @@ class ColumnParser:
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
-    def typed(self, name: str, cells: Cells) -> Column:
-        as_labels = name in self.options.categorical or name in self.options.dropped
+    na_class: bool | None = None
+
+    def typed(self, name: str, cells: Cells, *, declared_labels: bool = False) -> Column:
+        declared_labels &= name not in self.options.numeric
+        as_labels = declared_labels or name in self.options.categorical or name in self.options.dropped
+        if (
+            name == self.class_column
+            and (classes := self._with_a_class_named_missing(name, cells)) is not None
+        ):
+            return classes
         if not as_labels and (numbers := cells.plain_numbers(self.decimal or ".")) is not None:
             return numbers
         marked, codes = cells.distinct()
@@ -42,12 +53,40 @@ class ColumnParser:
         if as_labels:
             return categories(labels, codes)
         counts = np.bincount(codes)
+        try:
+            if (days := self._days(name, cells, texts, marked)) is not None:
+                return days[codes]
+        except InputError as error:
+            self.problems.append(str(error))
         if name not in self.options.numeric and _are_quoted_labels(marked):
             if any(map(is_number, texts)):
                 self.notes.append(f"Read the quoted numbers in {name!r} as labels.")
         elif (values := self._numbers(name, cells, texts, marked, counts)) is not None:
             return values[codes]
         return categories(self._respelt(name, labels, counts), codes)
+
+    def _with_a_class_named_missing(self, name: str, cells: Cells) -> "Column | None":
+        """Unless the user has chosen, such a word is a class only where just one other would be left."""
+        marked, codes = cells.distinct()
+        if not (words := [text for text in marked if text in _WORDS_FOR_MISSING]):
+            return None
+        is_needed = sum(text not in MISSING_MARKS for text in marked) == 1
+        self.na_class = is_needed if self.options.na_class is None else self.options.na_class
+        if self.options.na_class is None:
+            taken, other = ("a class", "--no-na-class") if self.na_class else ("missing", "--na-class")
+            self.notes.append(f"Took {listed(words)} in {name!r} as {taken}. If it is not, give {other}.")
+        gaps = MISSING_MARKS - _WORDS_FOR_MISSING
+        labels = [None if text in gaps else text.removeprefix(LABEL_MARK).strip() for text in marked]
+        return categories(labels, codes) if self.na_class else None
+
+    def _days(self, name: str, cells: Cells, texts: list[str], marked: list[str]) -> Floats | None:
+        if name == self.class_column or (days := written_days(name, texts)) is None:
+            return None
+        slips = [index for index in np.flatnonzero(np.isnan(days)) if not is_gap(texts[index])]
+        if slips and name not in self.options.numeric:
+            raise InputError(_slip_message(name, "dates", texts[slips[0]], cells.line_of(marked[slips[0]])))
+        self.notes.append(days_note(name))
+        return days
 
     def _numbers(
         self, name: str, cells: Cells, texts: list[str], marked: list[str], counts: Ints
@@ -57,6 +96,10 @@ class ColumnParser:
         words = [index for index in unread if not is_gap(texts[index])]
         n_numbers = np.count_nonzero(~np.isnan(values))
         if name in self.options.numeric or (not words and n_numbers > bool(unread)):
+            try:
+                refuse_mixed_units(name, () if name in self.options.numeric else texts)
+            except InputError as error:
+                self.problems.append(str(error))
             if unread:
                 self.notes.append(
                     f"Read {listed([texts[index] for index in unread])} in {name!r} as missing."
@@ -68,11 +111,8 @@ class ColumnParser:
         measured = n_numbers > _MANY or bool(np.any(values[np.isfinite(values)] % 1))
         slip = rows >= 10 and word_rows <= max(1, _RARE * rows)
         if slip or (measured and len(words) <= _MANY and word_rows < rows / 2):
-            self.problems.append(
-                f"Column {name!r} holds numbers, but line {cells.line_of(marked[words[0]])} has "
-                f"{texts[words[0]][:40]!r}. Correct it, or make the column numeric, which takes it as "
-                "missing, or categorical. Choose between --numeric-column and --categorical-column."
-            )
+            line = cells.line_of(marked[words[0]])
+            self.problems.append(_slip_message(name, "numbers", texts[words[0]], line))
         else:
             self.notes.append(f"Read {name!r} as labels, since it has both numbers and words.")
         return None
@@ -91,14 +131,14 @@ class ColumnParser:
         return readings[int(np.argmax(read))]
 
     def _respelt(self, name: str, labels: list[str | None], counts: Ints) -> list[str | None]:
-        """Join a rare spelling to the usual one. Frequent ones, such as genotypes Aa and AA, stay apart."""
+        """Join a rare spelling to the usual one. Classes, and frequent ones such as Aa and AA, stay apart."""
         rows: Counter[str] = Counter()
         labels = [label and unicodedata.normalize("NFC", label) for label in labels]
         for label, count in zip(labels, counts.tolist(), strict=True):
             rows[label or ""] += count
         usual: dict[str, str] = {}
         joined: dict[str | None, str] = {}
-        apart, rare = [], max(1, _RARE * rows.total())
+        apart, rare = [], 0 if name == self.class_column else max(1, _RARE * rows.total())
         for label, count in rows.most_common():
             first = usual.setdefault(_folded_spelling(label), label)
             if first != label and count <= min(rare, rows[first] / 4):
@@ -109,21 +149,17 @@ class ColumnParser:
             slips, meant = listed([str(label) for label in joined]), listed(list(joined.values()))
             self.notes.append(f"Read {slips} in {name!r} as {meant}.")
         if apart:
-            self.notes.append(
-                f"Kept labels in {name!r} apart that are spelt nearly alike: {listed(apart, 4)}."
-            )
+            alike = listed(list(dict.fromkeys(apart)), 4)
+            self.notes.append(f"Kept labels in {name!r} apart that are spelt nearly alike: {alike}.")
         return [joined.get(label, label) for label in labels]
 
 
-def categories(labels: list[str | None], codes: Ints) -> "pd.Categorical[str]":
-    """Build a categorical column. ``codes`` index the labels, which may repeat, or be None for a gap."""
-    code_of = {label: code for code, label in enumerate(dict.fromkeys(filter(_is_present, labels)))}
-    merged = np.array([code_of.get(label, -1) for label in labels])
-    return pd.Categorical.from_codes(merged[codes], pd.Index(list(code_of), dtype=str))
-
-
-def _is_present(label: str | None) -> bool:
-    return label is not None
+def _slip_message(name: str, kind: str, text: str, line: int) -> str:
+    return (
+        f"Column {name!r} holds {kind}, but line {line} has {text[:40]!r}. Correct it, or make the column "
+        "numeric, which takes it as missing, or categorical. "
+        "Choose between --numeric-column and --categorical-column."
+    )
 
 
 def _are_quoted_labels(marked: list[str]) -> bool:

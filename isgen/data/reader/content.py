@@ -1,22 +1,19 @@
 """A file's bytes, unpacked if they are compressed, and never more of them than the limits allow."""
 
-import bz2
-import gzip
 import io
-import lzma
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
+
+from xopen import xopen
 
 from isgen.data.reader.limits import MEGABYTE, ON_DISK, FileLimits
 from isgen.errors import InputError
 
 ZIP_MARK = b"PK\3\4"
 WORKBOOK_MEMBER = "xl/workbook.xml"
-_OPENERS = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"\xfd7zXZ\0": lzma.open}
 
 
 def file_content(path: str | Path) -> bytes:
@@ -29,14 +26,11 @@ def file_content(path: str | Path) -> bytes:
 
 
 def unpacked(content: bytes, limits: FileLimits) -> bytes:
-    """The file inside gzip, bzip2, xz or a ZIP of one file. A workbook, which is also a ZIP, stays whole."""
+    """The file inside gzip, bzip2, xz, zstd or a ZIP of one file. A workbook, also a ZIP, stays whole."""
     limits.check_file(len(content))
     with refusing_damage():
-        for mark, opener in _OPENERS.items():
-            if content.startswith(mark):
-                return read_within(opener(io.BytesIO(content)), limits)  # type: ignore[operator]
         if not content.startswith(ZIP_MARK):
-            return content
+            return read_within(xopen(io.BytesIO(content), "rb", threads=0), limits)
         archive = zipfile.ZipFile(io.BytesIO(content))
         if WORKBOOK_MEMBER in archive.namelist():
             return content
@@ -53,9 +47,9 @@ def unpacked(content: bytes, limits: FileLimits) -> bytes:
 def refusing_damage() -> Iterator[None]:
     try:
         yield
-    except InputError:
+    except (InputError, MemoryError):
         raise
-    except (OSError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
+    except Exception:  # Each library of compression has errors of its own.
         raise InputError("The compressed file is damaged, incomplete or encrypted.") from None
 
 

@@ -65,6 +65,8 @@ def _fitness(lines: list[str], separator: str) -> tuple[bool, bool, int]:
 def _split(lines: Iterable[str], separator: str) -> Iterator[FileRow]:
     if separator == " ":
         for number, line in enumerate(lines, 1):
+            if line.isspace():
+                continue
             quoted = '"' in line or "'" in line
             words = ("".join(word).replace('""', '"') for word in _WORD.findall(line)) if quoted else None
             yield FileRow(number, line.split() if words is None else list(words))
@@ -75,7 +77,8 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[FileRow]:
     reader, line_number = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1
     try:
         for cells in reader:
-            yield FileRow(line_number, cells)
+            if any(cells):
+                yield FileRow(line_number, cells)
             line_number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"Check the quotes on line {line_number}: it is not valid CSV ({error}).") from None

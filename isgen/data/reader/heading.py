@@ -5,17 +5,20 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from isgen.data.convert import USUAL_CLASS_NAMES
+from isgen.data.names import USUAL_CLASS_NAMES
 from isgen.data.reader.delimited import LABEL_MARK
 from isgen.data.reader.grid import FileRow, Grid, ragged
 from isgen.data.reader.limits import FileLimits
 from isgen.data.reader.numbers import MISSING_MARKS, is_gap, is_number, number
+from isgen.data.reader.orange import Declared, orange_header
 from isgen.data.reader.reading import SHOWN_ROWS, ReadingSoFar
 from isgen.data.tidy import looks_like_ids
 from isgen.errors import InputError
 from isgen.text import counted
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 20_000
+_END_COLUMNS = 200
+_MOST_HEADER_ROWS = 3
 _MOST_TITLE_ROWS = 10
 """Of those that are as wide as the table. Any number of shorter ones may stand above it."""
 
@@ -28,6 +31,7 @@ class Headed(NamedTuple):
     grid: Grid
     sample: list[str]
     """Cells from the first rows."""
+    declared: Declared
 
 
 def find_table(
@@ -40,6 +44,10 @@ def find_table(
     limits.check_table(0, width)
     start = _first_row(rows, width)
     top, body = rows[start], rows[start + 1 :]
+    declared = (header is not False and orange_header(body)) or Declared()
+    if declared.rows:
+        found.note("Read the columns' types and roles from Orange's header.")
+        header, body = True, body[declared.rows :]
     fitting = [row.cells for row in body if len(row.cells) >= width]
     has_header = _is_header(top.cells, fitting) if header is None else header
     found.add(header=has_header)
@@ -55,8 +63,15 @@ def find_table(
         names, data = [f"x{index + 1}" for index in range(width)], chain([top], body, records)
     else:
         names = _names(top, width)
-        if len(fitting) > 5 and _holds_units(body[0].cells, fitting[1:]):
-            found.note(f"Skipped line {body.pop(0).line}, which has units or other text above the numbers.")
+        for _ in range(_MOST_HEADER_ROWS - 1):
+            if len(fitting) <= 5 or not _holds_units(body[0].cells, fitting[1:]):
+                break
+            lower, fitting = body.pop(0), fitting[1:]
+            if len(lower.cells) >= width and _names_better(_names(lower, width), names):
+                top, lower, names = lower, top, _names(lower, width)
+                found.note(f"Took the names from line {top.line}, and skipped line {lower.line} above it.")
+            else:
+                found.note(f"Skipped line {lower.line}, which has units or other text above the numbers.")
         data = chain(body, records)
         if _text_above_numbers(top.cells, fitting):
             data = _without_repeats(top, data, found)
@@ -66,7 +81,7 @@ def find_table(
         rows = body if has_header else [top, *body]
         _add_sample(found, names, [row.cells for row in rows if len(row.cells) >= width])
         raise
-    return Headed(names, grid, [cell for cells in fitting for cell in cells])
+    return Headed(names, grid, list(chain.from_iterable(fitting)), declared)
 
 
 def shown_names(names: list[str]) -> list[str]:
@@ -143,6 +158,16 @@ def _names(top: FileRow, width: int) -> list[str]:
     return [""] * (width - len(cells)) + [cells[0].removeprefix("# "), *cells[1:width]]
 
 
+def _names_better(lower: list[str], upper: list[str]) -> bool:
+    """Whether the lower of two header rows names the columns, and the upper one only groups them."""
+
+    def merit(names: list[str]) -> tuple[bool, bool]:
+        is_distinct = len(set(filter(None, names[1:]))) == len(names[1:]) and names[0] not in names[1:]
+        return is_distinct, any(name.casefold() in USUAL_CLASS_NAMES for name in names)
+
+    return merit(lower)[0] and merit(lower) > merit(upper)
+
+
 def _is_numeric(cells: Sequence[str]) -> bool:
     present = [cell for cell in cells[:50] if not is_gap(cell)]
     return sum(map(is_number, present)) > 0.8 * len(present)
@@ -150,7 +175,10 @@ def _is_numeric(cells: Sequence[str]) -> bool:
 
 def _columns(top: list[str], below: list[list[str]]) -> Iterator[tuple[str, list[str]]]:
     shift = 1 if below and len(top) < min(map(len, below)) and all(cells[-1] for cells in below) else 0
-    return zip(top, map(list, islice(zip(*below, strict=False), shift, None)), strict=False)
+    width = min(len(top), min(map(len, below), default=0) - shift)
+    # Of thousands of columns, those at both ends tell as much.
+    ends = chain(range(min(width, _END_COLUMNS)), range(max(_END_COLUMNS, width - _END_COLUMNS), width))
+    return ((top[index], [cells[index + shift] for cells in below]) for index in ends)
 
 
 def _text_above_numbers(top: list[str], below: list[list[str]]) -> bool:

@@ -11,10 +11,11 @@ _INDEX_NAME = re.compile(r"column 1|unnamed: ?0|#|no\.?|nr\.?|index|idx|row ?(na
 _ID_NAME = re.compile(r"(.*[\W_])?(?i:id)|(?i:id)[\W_].*|.*[a-z]I[dD]")
 
 
-def id_reason(name: str, column: pd.Series, *, is_first: bool) -> str | None:
-    """Why the column is not an attribute. Text that names the rows is left to ``tidy``."""
+def id_reason(frame: pd.DataFrame, index: int, *, if_named: bool = False) -> str | None:
+    """Why that column is not an attribute. Text that names the rows is left to ``tidy``."""
+    name, is_first = frame.columns[index], index == 0
     named = _ID_NAME.fullmatch(name) or (is_first and _INDEX_NAME.fullmatch(name))
-    if column.dtype.kind not in "fiu" or not (named or is_first):
+    if not (named or (is_first and not if_named)) or (column := frame.iloc[:, index]).dtype.kind not in "fiu":
         return None
     values = column.to_numpy(dtype=np.float64, na_value=np.nan)
     if not np.array_equal(values, np.round(values)) or not len(values):

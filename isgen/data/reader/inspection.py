@@ -31,7 +31,7 @@ def table_name(file_name: str) -> str:
     >>> table_name("survey.2024.csv.gz")
     'survey.2024'
     """
-    return re.sub(r"(?<=.)\.[a-z]{1,7}(\.(gz|bz2|xz|zip))?$", "", file_name, flags=re.IGNORECASE)
+    return re.sub(r"(?<=.)\.[a-z]{1,7}(\.(gz|bz2|xz|zst|zip))?$", "", file_name, flags=re.IGNORECASE)
 
 
 def inspect(source: Path | bytes, name: str = "", options: ReadOptions | None = None) -> Reading:

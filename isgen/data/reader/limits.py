@@ -6,7 +6,9 @@ from isgen.errors import InputError
 
 MEGABYTE = 2**20
 MAX_ROWS = 2_000_000
-MAX_ATTRIBUTES = 20_000
+MAX_LINES = 2 * MAX_ROWS + 200_000
+"""Room for a blank line after each row, and for a long header."""
+MAX_ATTRIBUTES = 100_000
 MAX_CLASSES = 2_000
 
 
@@ -22,12 +24,16 @@ class FileLimits(NamedTuple):
 
     def check_unpacked(self, n_bytes: int) -> None:
         if n_bytes > self.unpacked_bytes:
-            raise InputError(f"The file unpacks to more than {_size(self.unpacked_bytes)}. {self.advice}")
+            raise InputError(self.unpacks_too_far)
 
     def check_table(self, rows: int, columns: int) -> None:
         refuse_above(MAX_ROWS, rows, "rows")
         refuse_above(MAX_ATTRIBUTES, columns - 1, "attributes")
         refuse_above(self.cells, rows * columns, "cells", self.advice)
+
+    @property
+    def unpacks_too_far(self) -> str:
+        return f"The file unpacks to more than {_size(self.unpacked_bytes)}. {self.advice}"
 
     @property
     def too_large(self) -> str:

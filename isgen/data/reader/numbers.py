@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from isgen.errors import InputError
+
 MISSING_MARKS = frozenset(
     {"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<null>", "<NA>"}
 )
@@ -19,14 +21,15 @@ _PATTERNS = {
     ",": re.compile(_DIGITS.format(mark=",", group="."), re.ASCII),
 }
 _INFINITY = re.compile(r"[+-]?inf(inity)?", re.IGNORECASE)
-_UNITS = "$€£¥% "
+_UNITS = "$€£¥₹%" + "ŁЈ」ЂĄҐ・"
+"""The last are £, € and ¥ where a file's few words have led to the wrong code page."""
 
 
 def number(cell: str, decimal: str = ".") -> float | None:
     """Parse a number, which may have grouped digits, a currency or a percent sign. None for text."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
-    digits = cell.strip(_UNITS)
+    digits = cell.strip(_UNITS + " ")
     if not _PATTERNS[decimal].fullmatch(digits):
         return float(cell) if _INFINITY.fullmatch(cell) else None
     value = float(re.sub(f"[^-+eE0-9{decimal}]", "", digits).replace(",", "."))
@@ -44,6 +47,14 @@ def is_gap(cell: str) -> bool:
 
 def is_text(cell: str) -> bool:
     return cell not in MISSING_MARKS and not is_number(cell)
+
+
+def refuse_mixed_units(name: str, cells: Iterable[str]) -> None:
+    text = "".join(cell for cell in cells if not is_gap(cell))
+    if len(units := sorted((unit for unit in _UNITS if unit in text), key=text.index)) > 1:
+        raise InputError(
+            f"Column {name!r} has numbers in {' and in '.join(units)}. Convert them to one unit."
+        )
 
 
 def evident_decimal(cells: Iterable[str]) -> str | None:

@@ -66,6 +66,8 @@ class ReadOptions:
         The name of a workbook's sheet.
     class_column : str, optional
         The name of the column that holds the class.
+    na_class : bool, optional
+        Whether a word such as NA in that column is a class, or a missing one.
     numeric : str or list of str
         Columns of numbers, in which any other text is a missing value.
     categorical : str or list of str
@@ -91,6 +93,7 @@ class ReadOptions:
     header: Annotated[StrictBool, Field(title="The header option")] | None = None
     sheet: Annotated[StrictStr, Field(title="The sheet's name")] | None = None
     class_column: Annotated[StrictStr, Field(title="The class column's name")] | None = None
+    na_class: Annotated[StrictBool, Field(title="The option for a class named NA")] | None = None
     numeric: Annotated[ColumnNames, Field(title="The numeric columns")] = ()
     categorical: Annotated[ColumnNames, Field(title="The categorical columns")] = ()
     dropped: Annotated[ColumnNames, Field(title="The dropped columns")] = ()

@@ -4,8 +4,10 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
+from isgen.data.frames import cleaned_column
+from isgen.data.names import distinct_names
 from isgen.data.reader.limits import FileLimits
-from isgen.data.reader.raw import RawTable
+from isgen.data.reader.raw import RawTable, frame_of
 from isgen.data.reader.reading import ReadingSoFar
 from isgen.errors import InputError
 
@@ -31,7 +33,17 @@ def read_parquet(content: bytes, limits: FileLimits, found: ReadingSoFar) -> Raw
         frame: pd.DataFrame = table.cast(pa.schema(decimals, table.schema.metadata)).to_pandas()
     except (pa.ArrowException, OSError):
         raise InputError("The Parquet file is damaged or incomplete.") from None
-    return RawTable(frame.rename(columns=str))
+    names, notes = distinct_names(frame.columns)
+    kinds = {column.name: column.type for column in schema}
+    columns = [
+        column.array if _is_settled(kinds.get(str(given))) else cleaned_column(name, column, notes)
+        for name, (given, column) in zip(names, frame.items(), strict=True)
+    ]
+    return RawTable(frame_of(names, columns), notes=tuple(notes))
+
+
+def _is_settled(kind: pa.DataType | None) -> bool:
+    return kind is None or _is_numeric(kind) or pa.types.is_dictionary(kind) or pa.types.is_boolean(kind)
 
 
 def _is_numeric(kind: pa.DataType) -> bool:

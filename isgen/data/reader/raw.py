@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
 import pandas as pd
 
-from isgen.arrays import Floats
+from isgen.arrays import Floats, Ints
 
 Column: TypeAlias = "Floats | pd.Categorical[str]"
+_MANY_COLUMNS = 1000
+"""Beyond this, pandas is quick only if it may copy the columns into one block."""
 
 
 class RawTable(NamedTuple):
@@ -21,8 +24,21 @@ class RawTable(NamedTuple):
     """The frame's columns that are not data, each with the reason."""
     problem: str | None = None
     """Why the table can be shown but not used."""
+    lines: Ints | None = None
+    """Each row's in the file, if that has lines."""
 
 
 def frame_of(names: Sequence[str], columns: Sequence[Column]) -> pd.DataFrame:
-    """Build a frame that keeps repeated names, so that they can be refused."""
-    return pd.DataFrame(dict(enumerate(columns)), copy=False).set_axis(list(names), axis="columns")
+    """Build a frame, in which names may repeat."""
+    return pd.DataFrame(dict(enumerate(columns)), copy=len(columns) > _MANY_COLUMNS).set_axis(list(names), axis="columns")
+
+
+def categories(labels: list[str | None], codes: Ints) -> "pd.Categorical[str]":
+    """Build a categorical column. ``codes`` index the labels, which may repeat, or be None for a gap."""
+    code_of = {label: code for code, label in enumerate(dict.fromkeys(filter(_is_present, labels)))}
+    merged = np.array([code_of.get(label, -1) for label in labels])
+    return pd.Categorical.from_codes(merged[codes], pd.Index(list(code_of), dtype=str))
+
+
+def _is_present(label: str | None) -> bool:
+    return label is not None

@@ -5,14 +5,16 @@ from typing import Any
 
 import pandas as pd
 
-from isgen.data.convert import class_position, from_frame
+from isgen.data.convert import from_typed_frame
 from isgen.data.dataset import Dataset
-from isgen.data.reader import delimited
+from isgen.data.names import class_position, distinct_names
+from isgen.data.reader import delimited, json_lines
 from isgen.data.reader.arff import looks_like_arff, read_arff
 from isgen.data.reader.columns import ColumnParser
 from isgen.data.reader.content import ZIP_MARK, file_content, unpacked
 from isgen.data.reader.heading import Headed, find_table, shown_names
 from isgen.data.reader.ids import id_reason
+from isgen.data.reader.libsvm import looks_like_libsvm, read_libsvm
 from isgen.data.reader.limits import MAX_CLASSES, ON_DISK, UPLOADED, FileLimits, refuse_above
 from isgen.data.reader.numbers import evident_decimal
 from isgen.data.reader.options import ReadOptions
@@ -27,7 +29,7 @@ _WORKBOOK_MARKS = (ZIP_MARK, b"\xd0\xcf\x11\xe0")
 
 
 def read_dataset(path: str | Path, class_column: str | None = None, **options: Any) -> Dataset:
-    r"""Read a dataset from a file of delimited text, ARFF, KEEL, Excel or Parquet, compressed or not.
+    r"""Read a dataset from a file of text, ARFF, KEEL, LIBSVM, Excel or Parquet, compressed or not.
 
     Parameters
     ----------
@@ -77,7 +79,7 @@ def dataset_of(table: RawTable, options: ReadOptions) -> Dataset:
     if table.problem:
         raise InputError(table.problem)
     frame = table.frame.drop(columns=list(table.left_out))
-    dataset = from_frame(frame, options.class_column or table.class_column, notes=table.notes)
+    dataset = from_typed_frame(frame, options.class_column or table.class_column, table.notes, table.lines)
     refuse_above(MAX_CLASSES, dataset.n_classes, "classes")
     return dataset
 
@@ -85,15 +87,26 @@ def dataset_of(table: RawTable, options: ReadOptions) -> Dataset:
 def parse(source: Path | bytes, options: ReadOptions, found: ReadingSoFar) -> RawTable:
     limits = UPLOADED if isinstance(source, bytes) else ON_DISK
     content = unpacked(source if isinstance(source, bytes) else file_content(source), limits)
+    if table := _self_describing(content, options, limits, found):
+        table = _retyped(table, options)
+    else:
+        table = _typed(read_cells(content, options, found, limits, mark_labels=True), options, found)
+    return _with_columns_left_out(table, options)
+
+
+def _self_describing(
+    content: bytes, options: ReadOptions, limits: FileLimits, found: ReadingSoFar
+) -> RawTable | None:
+    """Read a file whose format gives each column's type. None for any other."""
     if content.startswith(_PARQUET_MARK):
         from isgen.data.reader.parquet import read_parquet
 
-        table = _retyped(read_parquet(content, limits, found), options)
-    elif content.startswith(_WORKBOOK_MARKS) or not looks_like_arff(text := _text(content, options, found)):
-        table = _typed(read_cells(content, options, found, limits, mark_labels=True), options, found)
-    else:
-        table = _retyped(read_arff(text, limits, found), options)
-    return _with_columns_left_out(table, options)
+        return read_parquet(content, limits, found)
+    if content.startswith(_WORKBOOK_MARKS):
+        return None
+    if looks_like_arff(text := _text(content, options, found)):
+        return read_arff(text, limits, found)
+    return read_libsvm(text, limits, found) if not options.separator and looks_like_libsvm(text) else None
 
 
 def read_cells(
@@ -104,21 +117,23 @@ def read_cells(
     *,
     mark_labels: bool = False,
 ) -> Headed:
-    """Read delimited text or a workbook's sheet, without giving any column a type."""
+    """Read delimited text, JSON Lines or a workbook's sheet, without giving any column a type."""
     found.add(header=options.header, decimal=options.decimal)
     if content.startswith(_WORKBOOK_MARKS):
         from isgen.data.reader.workbook import read_sheet
 
         records = read_sheet(content, options.sheet, limits, found)
+    elif json_lines.looks_like_json(text := _text(content, options, found)):
+        found.add(format="JSON Lines", header=True)
+        records = json_lines.records(text, limits)
     else:
-        text = _text(content, options, found)
         found.add(format="CSV")
         separator = options.separator or delimited.separator_of(text)
         found.add(separator=separator)
         records = delimited.records(text, separator, mark_labels=mark_labels)
         if options.encoding is None and not text.encoding.startswith("utf"):
             found.note(f"Read the text as {text.encoding}. If words look wrong, name its --encoding.")
-    return find_table(records, options.header, limits, found)
+    return find_table(records, found.reading.header, limits, found)
 
 
 def _text(content: bytes, options: ReadOptions, found: ReadingSoFar) -> Text:
@@ -135,16 +150,24 @@ def _typed(headed: Headed, options: ReadOptions, found: ReadingSoFar) -> RawTabl
         decimal = ","  # Which is why spreadsheets turn to semicolons.
     found.add(decimal=decimal or ".")
     columns = ((index, name, headed.grid.column(index)) for index, name in enumerate(headed.names))
-    names = shown_names(headed.names)
-    parser = ColumnParser(options, decimal, class_name(names, options.class_column))
+    (names, renaming), declared = distinct_names(shown_names(headed.names)), headed.declared
+    declared_class = None if declared.class_column is None else names[declared.class_column]
+    parser = ColumnParser(options, decimal, class_name(names, options.class_column or declared_class))
+    labelled = declared.categorical | declared.left_out
     typed = {
-        index: parser.typed(names[index], cells)
+        index: parser.typed(names[index], cells, declared_labels=index in labelled)
         for index, name, cells in columns
         if name or cells.distinct()[0] != [""]
     }
+    found.add(na_class=parser.na_class)
+    left_out = [name for index, name in enumerate(names) if index in declared.left_out and index in typed]
+    leaving = [f"Left out what the file marks as no attribute: {listed(left_out)}."] if left_out else []
     return RawTable(
         frame_of([names[index] for index in typed], list(typed.values())),
-        notes=(*found.reading.notes, *parser.notes),
+        declared_class,
+        notes=(*found.reading.notes, *renaming, *leaving, *parser.notes),
+        left_out=dict.fromkeys(left_out, "not an attribute"),
+        lines=headed.grid.lines,
         problem=next(iter(parser.problems), None),
     )
 
@@ -175,11 +198,11 @@ def _with_columns_left_out(table: RawTable, options: ReadOptions) -> RawTable:
     kept = {*options.numeric, *options.categorical, class_name(names, options.class_column or "")}
     left_out = {name: reason for name, reason in table.left_out.items() if name not in kept}
     notes = list(table.notes)
-    for index, (name, (_, column)) in enumerate(zip(names, table.frame.items(), strict=True)):
+    for index, name in enumerate(names):
         is_free = len(names) > 2 and name not in kept and name != table.class_column
         if name in options.dropped:
             left_out[name] = "as asked"
-        elif is_free and (reason := id_reason(name, column, is_first=index == 0)):
+        elif is_free and (reason := id_reason(table.frame, index)):
             left_out[name] = reason
             notes.append(f"Left out {name!r} as {reason}. Keep it with --numeric-column.")
     return table._replace(left_out=left_out, notes=tuple(notes))

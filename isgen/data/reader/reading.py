@@ -39,6 +39,8 @@ class Reading:
     sheets: tuple[str, ...] = ()
     columns: tuple[ColumnReading, ...] = ()
     class_column: str | None = None
+    na_class: bool | None = None
+    """Whether a word such as NA in the class column was taken as a class. None if there is none."""
     first_rows: tuple[tuple[str, ...], ...] = ()
     """A cell for each of ``columns``."""
     notes: tuple[str, ...] = ()

@@ -1,21 +1,24 @@
 """Bytes as lines of text."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain
 from typing import NamedTuple, Self
 
-from isgen.data.reader.limits import MEGABYTE
+from charset_normalizer import from_bytes
+
+from isgen.data.reader.limits import MAX_LINES, MEGABYTE
 from isgen.errors import InputError
 
-UTF_8 = "utf-8"
-WESTERN = "cp1252"
-_USUAL = [WESTERN, "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "gb18030", "cp949", "cp950"]
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_BEYOND_ASCII = re.compile(rb"[^,;\t\r\n]{0,40}[\x80-\xff][^,;\t\r\n]{0,80}")
+_ENCODINGS = [
+    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "cp950", "gb18030"),
+]
+"""Those in which spreadsheets save."""
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
-_SAMPLE_BYTES = 2**16
+_BLOCK = 2**16
 _LONGEST_LINE = 16 * MEGABYTE
 _NOT_TEXT = "The file is not a table that isgen reads. Save it as CSV, ARFF, xlsx or Parquet."
 
@@ -26,52 +29,33 @@ class Text(NamedTuple):
 
     @classmethod
     def of(cls, content: bytes, encoding: str | None = None) -> Self:
-        text = cls(content, encoding or _encoding(content))
-        if _CONTROL.search(content[:_SAMPLE_BYTES].decode(text.encoding, "replace")):
+        if max(content.count(b"\n"), content.count(b"\r") // 2) > MAX_LINES:
+            raise InputError(f"The file has more than {MAX_LINES:,} lines, which is the limit.")
+        text = cls(content, encoding or _likeliest_encoding(content))
+        if _CONTROL.search(content[:_BLOCK].decode(text.encoding, "replace")):
             raise InputError(_NOT_TEXT)
         return text
 
     def lines(self) -> Iterator[str]:
         """Decode the lines, with their ends and without the marks that some programs leave in a text."""
+        return chain.from_iterable(io.StringIO(block, newline="") for block in self._blocks())
+
+    def _blocks(self) -> Iterator[str]:
         stream = io.TextIOWrapper(io.BytesIO(self.content), self.encoding, newline="")
         try:
-            while line := stream.readline(_LONGEST_LINE):
-                if len(line) == _LONGEST_LINE:
+            while block := stream.read(_BLOCK) + stream.readline(_LONGEST_LINE):
+                if len(block) == _BLOCK + _LONGEST_LINE:
                     raise InputError(f"The file has a line of over {_LONGEST_LINE:,} characters.")
-                yield line.replace("\0", "").removeprefix("\ufeff").removesuffix("\x1a")
+                yield block.replace("\0", "").replace("\ufeff", "").removesuffix("\x1a")
         except UnicodeError:
             raise InputError(
                 f"The text is not in {self.encoding}. Name its encoding with --encoding."
             ) from None
 
 
-def _encoding(content: bytes) -> str:
-    start = content[:_SAMPLE_BYTES]
-    wide = start.count(0) > len(start) / 8
-    if not wide and (content.isascii() or _is_utf_8(content)):
-        return UTF_8
-    from charset_normalizer import from_bytes
-
-    # The numbers that fill a table would drown the few words that tell its encoding.
-    telling = start if wide else b" ".join(dict.fromkeys(islice(_words(content), 5000)))
-    fits = from_bytes(telling, cp_isolation=_WIDE if wide else _USUAL)
-    if (best := fits.best()) is None:
-        if wide:
-            raise InputError(_NOT_TEXT)
-        return WESTERN
-    as_good = {name for fit in fits if fit.chaos <= best.chaos for name in fit.could_be_from_charset}
-    return next((name for name in _USUAL if name in as_good), best.encoding.replace("_", "-"))
-
-
-def _words(content: bytes) -> Iterator[bytes]:
-    for line in io.BytesIO(content):
-        if not line.isascii():
-            yield from _BEYOND_ASCII.findall(line)
-
-
-def _is_utf_8(content: bytes) -> bool:
-    try:
-        content.decode(UTF_8)
-    except UnicodeDecodeError:
-        return False
-    return True
+def _likeliest_encoding(content: bytes) -> str:
+    # A table is far messier than the prose that the default threshold is made for.
+    fits = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    if not fits:
+        raise InputError(_NOT_TEXT)
+    return codecs.lookup(min(fits, key=lambda fit: fit.encoding != "utf_8").encoding).name

@@ -11,8 +11,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from isgen.data.reader.content import ZIP_MARK, refusing_damage
 from isgen.data.reader.grid import FileRow
-from isgen.data.reader.limits import FileLimits
+from isgen.data.reader.limits import MEGABYTE, FileLimits
 from isgen.data.reader.reading import ReadingSoFar
+from isgen.data.reader.trial_load import loads_within
 from isgen.errors import InputError
 from isgen.text import chosen
 
@@ -24,6 +25,7 @@ _SHEET_OF_ONE_CELL = (
     "</worksheet>"
 )
 _SAMPLE_ROWS = 100
+_MOST_MEMORY = 2048 * MEGABYTE
 
 
 def read_sheet(
@@ -34,11 +36,19 @@ def read_sheet(
     workbook = _Workbook(content, limits)
     found.add(sheets=workbook.worksheets, sheet=wanted)
     if wanted is None:
-        return _records(_largest(workbook, found))
+        return _within(limits, _records(_largest(workbook, found)))
     is_chart = wanted.casefold() in map(str.casefold, workbook.other_sheets)
     name = chosen(wanted, workbook.other_sheets if is_chart else workbook.worksheets, "sheet")
     found.add(sheet=name)
-    return _records(workbook.sheet(name))
+    return _within(limits, _records(workbook.sheet(name)))
+
+
+def _within(limits: FileLimits, records: Iterator[FileRow]) -> Iterator[FileRow]:
+    """A text that the file holds once counts for each cell that shows it."""
+    size = 0
+    for record in records:
+        limits.check_unpacked(size := size + sum(map(len, record.cells)))
+        yield record
 
 
 class _Workbook:
@@ -46,6 +56,8 @@ class _Workbook:
         self._refusals: dict[str, str] = {}
         if content.startswith(ZIP_MARK):
             content, self._refusals = _screened(content, limits)
+        if not loads_within(content, min(5 * limits.unpacked_bytes, _MOST_MEMORY)):
+            raise InputError(limits.unpacks_too_far)
         try:
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         except CalamineError:

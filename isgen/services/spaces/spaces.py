@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from isgen.data.reader.limits import ON_DISK, FileLimits
 from isgen.errors import InputError
 from isgen.experiments.metrics import Metric
 from isgen.features import FEATURE_KEYS
@@ -55,9 +56,11 @@ class Spaces:
     def measurable(self, name: str) -> Space:
         return measurable_space(self.database, name)
 
-    def fit_file(self, content: bytes, name: str, stated: StatedScale = UNSTATED) -> SpaceRecord:
+    def fit_file(
+        self, content: bytes, name: str, stated: StatedScale = UNSTATED, limits: FileLimits = ON_DISK
+    ) -> SpaceRecord:
         """Fit a space to a metadata.csv, and keep both. A name that is taken gets a number."""
-        return self._fit(read_metadata(content, stated), name, content, stated)
+        return self._fit(read_metadata(content, stated, limits), name, content, stated)
 
     def fit_database(
         self, name: str = "database", *, generated: bool = True, metric: Metric = "weighted_error"

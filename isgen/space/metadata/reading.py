@@ -3,6 +3,7 @@
 import numpy as np
 
 from isgen.arrays import Bools, Floats
+from isgen.data.reader.limits import ON_DISK, FileLimits
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.space.families import are_families, numbered
@@ -22,8 +23,8 @@ ROUNDING = 1e-6
 """The published table itself has shares of 1.000000119."""
 
 
-def read_metadata(content: bytes, stated: StatedScale = UNSTATED) -> Metadata:
-    sheet = Sheet.read(content, "Instances", EXPECTED)
+def read_metadata(content: bytes, stated: StatedScale = UNSTATED, limits: FileLimits = ON_DISK) -> Metadata:
+    sheet = Sheet.read(content, "Instances", EXPECTED, limits)
     features, algorithms = sheet.starting(FEATURE), sheet.starting(ALGORITHM)
     if not algorithms:
         raise InputError("The file has no column algo_<name> with an algorithm's errors.")

@@ -8,7 +8,7 @@ import numpy as np
 
 from isgen.arrays import Bools, Floats
 from isgen.data.reader.content import unpacked
-from isgen.data.reader.limits import ON_DISK
+from isgen.data.reader.limits import ON_DISK, FileLimits
 from isgen.data.reader.numbers import evident_decimal, is_gap, number
 from isgen.data.reader.options import SEPARATORS, ReadOptions
 from isgen.data.reader.read import read_cells
@@ -27,10 +27,10 @@ class Sheet:
     decimal: str
 
     @classmethod
-    def read(cls, content: bytes, name_column: str, expected: str) -> Self:
+    def read(cls, content: bytes, name_column: str, expected: str, limits: FileLimits = ON_DISK) -> Self:
         """Read a sheet. ``expected`` tells the user which columns such a file has."""
         found = ReadingSoFar()
-        table = read_cells(unpacked(content, ON_DISK), ReadOptions(header=True), found)
+        table = read_cells(unpacked(content, limits), ReadOptions(header=True), found, limits)
         folded = [name.casefold() for name in table.names]
         for index, name in enumerate(folded):
             if name and name in folded[:index]:

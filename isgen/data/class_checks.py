@@ -1,0 +1,91 @@
+"""What can be wrong with a table's class."""
+
+from typing import Any
+
+import numpy as np
+
+from isgen.arrays import Floats, Ints
+from isgen.data.dataset import Dataset
+from isgen.data.tidy import looks_like_ids
+from isgen.errors import InputError
+from isgen.text import listed
+
+WARNING = "Warning:"
+"""Starts a note that puts a table's results in doubt."""
+_FEWEST_ROWS = 10
+"""In a smaller table a class of one row, or an attribute that decides the class, is no surprise."""
+_ROWS_TO_A_GROUP = 5
+_SAMPLE_ROWS = 40
+_MOST_NAMED = 5
+
+
+def refuse_unless_classes(distinct: list[Any], n_rows: int, name: str) -> None:
+    advice = "Choose another column as the class. Name it with --class-column."
+    fractional = any(isinstance(value, float) and not value.is_integer() for value in distinct)
+    many = len(distinct) > 10 and len(distinct) > n_rows / 2
+    numbers = all(isinstance(value, int | float) for value in distinct)
+    if numbers and (many or (fractional and len(distinct) > min(20, n_rows / 2))):
+        raise InputError(
+            f"Column {name!r} looks like a measurement, not a class: it has {len(distinct):,} different "
+            f"numbers in {n_rows:,} rows. {advice}"
+        )
+    if looks_like_ids(len(distinct), n_rows):
+        raise InputError(f"Column {name!r} looks like names or ids, not a class: nearly all differ. {advice}")
+
+
+def lone_class_notes(y: Ints, classes: tuple[str, ...], lines: Ints | None) -> list[str]:
+    """A class of one row is often a slip. ``y`` is -1 for no class, and ``lines`` are the rows' in a file."""
+    counts = np.bincount(y + 1)[1:].tolist()
+    lone = [code for code, count in enumerate(counts) if count == 1]
+    if not lone or len(y) < _FEWEST_ROWS:
+        return []
+    rows = {classes[code][:40]: int(np.argmax(y == code)) for code in lone[:_MOST_NAMED]}
+    places = [
+        f"{label!r} {f'in row {row + 1}' if lines is None else f'on line {lines[row]}'}"
+        for label, row in rows.items()
+    ]
+    more = f" and {len(lone) - _MOST_NAMED:,} more" * (len(lone) > _MOST_NAMED)
+    subject = "A class has" if len(lone) == 1 else "Some classes have"
+    return [f"{subject} a single row, which may be a slip: {', '.join(places)}{more}."]
+
+
+def give_away_notes(dataset: Dataset) -> list[str]:
+    values, y = dataset.values, dataset.y
+    if len(y) < _FEWEST_ROWS:
+        return []
+    names = [
+        dataset.attributes[index].name
+        for index in _suspects(dataset).tolist()
+        if _decides(values[:, index], y)
+    ]
+    if not names:
+        return []
+    gives, it = ("gives", "it") if len(names) == 1 else ("each give", "them")
+    return [
+        f"{WARNING} {listed(names)} {gives} the class {dataset.class_name!r} away, with no other attribute's "
+        f"help. Unless that is meant, drop {it}, or choose another class column."
+    ]
+
+
+def _suspects(dataset: Dataset) -> Ints:
+    """The attributes that a few rows do not clear, which spares sorting all of the others."""
+    step = max(1, dataset.n_rows // _SAMPLE_ROWS)
+    values = dataset.values[::step]
+    ranked, classes = np.sort(values, axis=0), dataset.y[::step][values.argsort(axis=0)]
+    changes, rises = classes[1:] != classes[:-1], ranked[1:] - ranked[:-1]
+    ties = rises == 0
+    in_stretches = (changes & (rises > 0)).sum(axis=0) < dataset.n_classes
+    in_groups = ties.any(axis=0) | (dataset.label_counts > 0)
+    return np.flatnonzero(~(changes & ties).any(axis=0) & (in_stretches | in_groups))
+
+
+def _decides(column: Floats, y: Ints) -> bool:
+    """Whether each class has its own stretch of the values, or each of few values has a single class."""
+    known = np.count_nonzero(~np.isnan(column))
+    order = column.argsort()[:known]
+    counts = np.bincount(y[order])
+    if 2 * known < len(y) or known - counts.max() < _ROWS_TO_A_GROUP:
+        return False
+    changes, ties = np.diff(y[order]) != 0, np.diff(column[order]) == 0
+    has_few_values = known - np.count_nonzero(ties) <= known / _ROWS_TO_A_GROUP
+    return not (changes & ties).any() and bool(has_few_values or changes.sum() < np.count_nonzero(counts))

@@ -1,0 +1,67 @@
+"""Dates as people write them, which become numbers of days."""
+
+import re
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from isgen.arrays import Floats
+from isgen.data.reader.numbers import is_gap
+from isgen.errors import InputError
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_DATE = re.compile(
+    r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
+    r"(?:[12]\d{3}[-/.]\d\d?[-/.]\d\d?"
+    r"|(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?:[12]\d{3}|(?<=/)\d\d|(?<=\d\d\.\d\d\.)\d\d)"
+    rf"|(?:{_DAY}[- /]?{_MONTH}|{_MONTH}[- ]{_DAY}(?=[-, ])),?[- /]?(?:[12]\d{{3}}|\d\d))"
+    r"(?:,?[T ]\d\d?:\d\d.{0,30})?",
+    re.IGNORECASE,
+)
+_SAMPLE = 50
+_EPOCH, _ONE_DAY = pd.Timestamp(0, unit="s", tz="UTC"), pd.Timedelta(days=1)
+
+
+def days_note(name: str) -> str:
+    return f"Read the dates in {name!r} as numbers of days since 1970."
+
+
+def days_of(moments: pd.Series) -> Floats:
+    """Of dates and times, or of durations."""
+    spans = moments if moments.dtype.kind == "m" else pd.to_datetime(moments, utc=True) - _EPOCH
+    return (spans / _ONE_DAY).to_numpy(np.float64, na_value=np.nan)
+
+
+def written_days(name: str, texts: Sequence[str]) -> Floats | None:
+    """The days of a column's different texts, with NaN for a gap or a slip. None unless most are dates."""
+    sample = [text for text in texts[:_SAMPLE] if not is_gap(text)]
+    if sum(bool(_DATE.fullmatch(text)) for text in sample) <= 0.8 * len(sample):
+        return None
+    dates = list(map(_DATE.fullmatch, texts))
+    day_first = _is_day_first(name, [date for date in dates if date and date["first"]])
+    written = pd.Series([date and _month_first(date, day_first) for date in dates], dtype=object)
+    with warnings.catch_warnings(action="ignore"):  # Of time zones that pandas does not know.
+        return days_of(pd.to_datetime(written, format="mixed", errors="coerce", utc=True))
+
+
+def _is_day_first(name: str, dates: list[re.Match[str]]) -> bool:
+    day_first, month_first = (any(int(date[part]) > 12 for date in dates) for part in ("first", "second"))
+    if day_first != month_first:
+        return day_first
+    doubtful = [date for date in dates if int(date["first"]) != int(date["second"])]
+    if month_first or any(date["mark"] != "." for date in doubtful):
+        raise InputError(
+            f"In column {name!r}, {doubtful[0][0]!r} may have the day or the month first. "
+            "Write the dates as 2024-12-31, or make the column categorical, or drop it."
+        )
+    return True  # Nobody who writes dates with points puts the month first.
+
+
+def _month_first(date: re.Match[str], day_first: bool) -> str:
+    if not date["first"]:
+        return date[0]
+    month, day = date.group("second", "first") if day_first else date.group("first", "second")
+    return f"{month}/{day}/{date.string[date.end('second') + 1 :]}" if int(month) <= 12 else ""

@@ -1,0 +1,39 @@
+"""Read LIBSVM's sparse format: a class, and then pairs such as 3:0.5."""
+
+import io
+import re
+from itertools import islice
+
+import pandas as pd
+
+from isgen.data.reader.limits import FileLimits
+from isgen.data.reader.raw import RawTable
+from isgen.data.reader.reading import ReadingSoFar
+from isgen.data.reader.text import Text
+from isgen.errors import InputError
+
+_ROW = re.compile(r"[^\s,;|]++(?:,\d++)*+(\s++(?:qid|\d++):[^\s:,;|]++)*+")
+_SAMPLE_LINES = 20
+
+
+def looks_like_libsvm(text: Text) -> bool:
+    lines = filter(None, (line.partition("#")[0].strip() for line in filter(str.strip, text.lines())))
+    rows = list(map(_ROW.fullmatch, islice(lines, _SAMPLE_LINES)))
+    return bool(rows and rows[0]) and 2 * sum(bool(row and row[1]) for row in rows) > len(rows)
+
+
+def read_libsvm(text: Text, limits: FileLimits, found: ReadingSoFar) -> RawTable:
+    from sklearn.datasets import load_svmlight_file
+
+    found.add(format="LIBSVM")
+    try:
+        values, classes = load_svmlight_file(io.BytesIO("".join(text.lines()).encode()))
+    except (ValueError, OverflowError):
+        raise InputError(
+            "The file looks like LIBSVM's format, but a line is not one number and then index:value "
+            "pairs in rising order."
+        ) from None
+    rows, width = values.shape
+    limits.check_table(rows, width + 1)
+    frame = pd.DataFrame(values.toarray(), columns=[f"x{index + 1}" for index in range(width)], copy=False)
+    return RawTable(frame.assign(**{"class": classes}))
