@@ -60,6 +60,10 @@ def test_a_fitted_space_can_be_measured_and_generated_in(isgen):
     assert made["reached"]
     assert isgen("measure new.csv --space ours --json").json["z"] == pytest.approx(made["z"])
     assert isgen("measure new.csv --json").json["z"] != pytest.approx(made["z"])
+    isgen(f"recipe export {made['dataset']} --out new.json")
+    isgen("space remove ours")
+    shown = isgen("recipe show new.json --json").json
+    assert (shown["space"], shown["z"]) == ("ours", pytest.approx(made["z"]))
 
 
 def test_the_export_has_only_numbers(isgen):

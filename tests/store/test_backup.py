@@ -14,6 +14,7 @@ from isgen.errors import InputError, IsgenError
 from isgen.generator import Recipe, Request
 from isgen.services import open_services
 from isgen.settings import Settings
+from isgen.space import measure_dataset
 from isgen.store import Database
 from isgen.store.backup import back_up, restore
 from isgen.store.jobs import claims
@@ -65,6 +66,14 @@ def test_a_home_and_a_recipe_of_the_second_format_open_whole(tmp_path):
     recipe = Recipe.from_text((FORMATS / "recipe-2.json").read_text())
     assert recipe.redrawn
     assert content_hash(recipe.rebuild()) == lookalike.content_hash
+
+
+def test_a_recipe_of_the_third_format_brings_its_space():
+    recipe = Recipe.from_text((FORMATS / "recipe-3.json").read_text())
+    table = recipe.rebuild()
+    assert content_hash(table) == "d6796970e40d3245af6930eefabf994d8408e48028c52b80e6ef0f8fd7634bed"
+    assert recipe.space.name == "ours"
+    assert measure_dataset(table, space=recipe.space).z == pytest.approx((0.5024, 0.4656), abs=1e-4)
 
 
 def everything(database):

@@ -38,14 +38,14 @@ class ColumnParser:
     na_class: bool | None = None
 
     def typed(self, name: str, cells: Cells, *, declared_labels: bool = False) -> Column:
-        declared_labels &= name not in self.options.numeric
-        as_labels = declared_labels or name in self.options.categorical or name in self.options.dropped
+        as_labels = name in self.options.categorical or name in self.options.dropped
         if (
             name == self.class_column
             and (classes := self._with_a_class_named_missing(name, cells)) is not None
         ):
             return classes
-        if not as_labels and (numbers := cells.plain_numbers(self.decimal or ".")) is not None:
+        declared_labels &= name not in self.options.numeric
+        if not (as_labels or declared_labels) and (numbers := cells.plain_numbers(self.decimal or ".")) is not None:
             return numbers
         marked, codes = cells.distinct()
         texts = [text.removeprefix(LABEL_MARK).strip() for text in marked]
@@ -53,6 +53,8 @@ class ColumnParser:
         if as_labels:
             return categories(labels, codes)
         counts = np.bincount(codes)
+        if declared_labels:
+            return categories(self._respelt(name, labels, counts), codes)
         try:
             if (days := self._days(name, cells, texts, marked)) is not None:
                 return days[codes]

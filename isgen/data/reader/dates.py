@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -31,8 +32,8 @@ def days_note(name: str) -> str:
 
 def days_of(moments: pd.Series) -> Floats:
     """Of dates and times, or of durations."""
-    spans = moments if moments.dtype.kind == "m" else pd.to_datetime(moments, utc=True) - _EPOCH
-    return (spans / _ONE_DAY).to_numpy(np.float64, na_value=np.nan)
+    spans: Any = moments if moments.dtype.kind == "m" else pd.to_datetime(moments, utc=True) - _EPOCH
+    return np.asarray((spans / _ONE_DAY).to_numpy(np.float64, na_value=np.nan))
 
 
 def written_days(name: str, texts: Sequence[str]) -> Floats | None:

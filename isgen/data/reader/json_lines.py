@@ -27,7 +27,9 @@ def records(text: Text, limits: FileLimits) -> Iterator[FileRow]:
         limits.check_table(count, len(names))
     yield FileRow(0, list(map(_text, names)))
     for line, row in _objects(text):
-        yield FileRow(line, [_cell(name, row.get(name)) for name in names])
+        # Beside real numbers, digits in quotes are labels.
+        mark = LABEL_MARK * any(type(value) in (int, float) for value in row.values())
+        yield FileRow(line, [_cell(name, row.get(name), mark) for name in names])
 
 
 def _objects(text: Text) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -46,11 +48,11 @@ def _objects(text: Text) -> Iterator[tuple[int, dict[str, Any]]]:
         yield at, row
 
 
-def _cell(name: str, value: object) -> str:
+def _cell(name: str, value: object, mark: str) -> str:
     if isinstance(value, list | dict):
         raise InputError(f"Column {name!r} holds lists or records, not numbers or labels.")
     if isinstance(value, str):
-        return LABEL_MARK * is_number(value) + _text(value)
+        return mark * is_number(value) + _text(value)
     return "" if value is None else str(value)
 
 
