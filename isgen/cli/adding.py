@@ -46,7 +46,7 @@ MOST_OUTAGES_IN_A_ROW = 2
 """One member's file may be broken on OpenML. After two, its server is taken to be down."""
 
 
-class AddedDataset(NamedTuple):
+class Addition(NamedTuple):
     record: DatasetRecord
     class_column: str
 
@@ -95,7 +95,7 @@ def add(
     openml.discard_downloads()
 
 
-def _added(services: Services, tables: Iterable[NamedTable]) -> list[AddedDataset]:
+def _added(services: Services, tables: Iterable[NamedTable]) -> list[Addition]:
     """All or none. The tables pass through one at a time, since each may be large."""
     from isgen.space import PAPER_SPACE
 
@@ -108,14 +108,14 @@ def _added(services: Services, tables: Iterable[NamedTable]) -> list[AddedDatase
     records = services.datasets.add(tables, measure)
     if records:
         services.jobs.wake()
-    return list(map(AddedDataset, records, class_columns))
+    return list(map(Addition, records, class_columns))
 
 
 def _added_members(
     services: Services, members: list[str], fetch: Callable[[str], NamedTable]
-) -> tuple[list[AddedDataset], IsgenError | None]:
+) -> tuple[list[Addition], IsgenError | None]:
     """Each is stored as it arrives. Also gives the error to end with, if any is left out."""
-    added: list[AddedDataset] = []
+    added: list[Addition] = []
     outages = 0
     error_type: type[IsgenError] = InputError
     for member in members:
@@ -129,7 +129,7 @@ def _added_members(
                 break
             continue
         outages, known = 0, services.datasets.added_as(table)
-        added += [AddedDataset(known, table.class_name)] if known else _added(services, [(name, table)])
+        added += [Addition(known, table.class_name)] if known else _added(services, [(name, table)])
     if len(added) == len(members):
         return added, None
     return added, error_type(
@@ -138,7 +138,7 @@ def _added_members(
     )
 
 
-def _row(services: Services, added: AddedDataset) -> dict[str, Any]:
+def _row(services: Services, added: Addition) -> dict[str, Any]:
     record = added.record
     return {field: getattr(record, field) for field in FIELDS} | {
         "class_column": added.class_column,

@@ -91,7 +91,7 @@ def visit(context, server, services, complaints):
         page = context.new_page()
         page.set_viewport_size({"width": size[0], "height": size[1]})
         page.emulate_media(color_scheme=scheme)
-        page.add_init_script("sessionStorage.begun ??= String(localStorage.clear())")
+        page.add_init_script("if (location.host) sessionStorage.begun ??= String(localStorage.clear())")
         page.on("request", watch)
         page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(f"{error}\n{error.stack}"))

@@ -168,7 +168,7 @@ def test_jobs_wait_for_workers_and_datasets_outlive_a_restart(visit, tmp_path, c
         server.start()
         user.wait_for_workers()
         expect(user.cards).to_have_attribute("data-status", "reached")
-        link = user.cards.get_by_role("link")
+        link = user.cards.get_by_role("link", name="Download CSV")
         content = user.page.request.get(server.url + link.get_attribute("href")).body()
 
         user.page.goto("about:blank")

@@ -22,7 +22,9 @@ def test_runs_without_a_number_say_why():
 
 def test_failures_come_after_the_ranking():
     known = Performance({"slow": 0.3, "quick": 0.0}, frozenset(["broken"]))
-    text = sent(row_results_section(MapPoint("published:0", "a", "published", (0, 0), {}, performance=known)))
+    text = sent(
+        row_results_section(MapPoint("published:0", "a", "published", (0, 0), {}, performance=known), "error")
+    )
     assert text.index("quick") < text.index("slow") < text.index("broken")
 
 

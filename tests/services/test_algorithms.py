@@ -62,12 +62,14 @@ def test_an_estimator_gets_the_folds_of_the_built_in_ones(home):
 def test_faults_on_some_datasets_are_stored_and_nothing_runs_twice(home, tmp_path):
     faults = {"4": "raise", "13": "segfault", "9": "sleep"}
     estimator = Moody(faults, diary=str(tmp_path / "diary"))
-    isgen.evaluate(estimator, datasets=["glass"], time_limit=1)
-    first = isgen.evaluate(estimator, datasets=FEW[:4])
+    quick = [name for name in FEW if name != "glass"]
+    sleeping = isgen.evaluate(estimator, datasets=["glass"], time_limit=1)
+    first = pd.concat([sleeping, isgen.evaluate(estimator, datasets=quick[:3])])
     assert first.status.to_dict() == {"glass": "timeout", "iris": "failed", "wine": "crashed", "zoo": "ok"}
     assert first.weighted_error.isna().tolist() == [True, True, True, False]
     fits = len((tmp_path / "diary").read_text().split())
-    assert len(isgen.evaluate(estimator, datasets=FEW)) == 5
+    assert len(isgen.evaluate(estimator, datasets=quick)) == 4
+    isgen.evaluate(estimator, datasets=["glass"], time_limit=1)
     assert len((tmp_path / "diary").read_text().split()) == fits + 10
 
 

@@ -45,7 +45,10 @@ class ColumnParser:
         ):
             return classes
         declared_labels &= name not in self.options.numeric
-        if not (as_labels or declared_labels) and (numbers := cells.plain_numbers(self.decimal or ".")) is not None:
+        if (
+            not (as_labels or declared_labels)
+            and (numbers := cells.plain_numbers(self.decimal or ".")) is not None
+        ):
             return numbers
         marked, codes = cells.distinct()
         texts = [text.removeprefix(LABEL_MARK).strip() for text in marked]

@@ -30,7 +30,9 @@ class RawTable(NamedTuple):
 
 def frame_of(names: Sequence[str], columns: Sequence[Column]) -> pd.DataFrame:
     """Build a frame, in which names may repeat."""
-    return pd.DataFrame(dict(enumerate(columns)), copy=len(columns) > _MANY_COLUMNS).set_axis(list(names), axis="columns")
+    return pd.DataFrame(dict(enumerate(columns)), copy=len(columns) > _MANY_COLUMNS).set_axis(
+        list(names), axis="columns"
+    )
 
 
 def categories(labels: list[str | None], codes: Ints) -> "pd.Categorical[str]":

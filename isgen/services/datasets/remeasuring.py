@@ -40,7 +40,7 @@ class Remeasuring:
     def start(self) -> None:
         """If any dataset is outdated, say so, and queue the job unless it is there already."""
         if warning := outdated_warning(self.database):
-            logger.warning("%s Workers run in `isgen serve` and `isgen worker`.", warning)
+            logger.warning("%s No result is lost. Workers run in `isgen serve` and `isgen worker`.", warning)
             payload = RemeasurePayload(features_version=FEATURES_VERSION).to_json()
             with suppress(InputError):  # A full queue must not keep the database from opening.
                 self.queue.submit(JobKind.REMEASURE, payload, priority=Priority.LOW, unless_active=payload)

@@ -6,8 +6,6 @@ from isgen.arrays import Bools, Floats
 from isgen.space.metadata.scale import ResultScale, StatedScale, Unit
 from isgen.space.metadata.sheet import Sheet
 
-_OTHERWISE = "If they are something else, say so with `--unit` and `--better`."
-
 
 def read_results(
     sheet: Sheet, columns: list[str], values: Floats, stated: StatedScale, *, of_classifiers: bool
@@ -30,7 +28,9 @@ def read_results(
         sheet.refuse_first(columns, _outside(values), complaint)
     is_usual = of_classifiers and scale == ResultScale() and np.nanmedian(values) <= 0.5
     if None in stated and not is_usual:
-        sheet.notes.append(f"Took the results as {scale.description}. {_OTHERWISE}")
+        sheet.notes.append(
+            f"Took the results as {scale.description}. If they are not, give --unit and --better."
+        )
     if scale.better == "higher":
         values = 1 - values if scale.is_error else -values
     return values, scale
