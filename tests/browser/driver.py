@@ -7,6 +7,7 @@ from urllib.request import urlopen
 
 from playwright.sync_api import expect
 
+from isgen.layouts.map.aims import AIMS
 from isgen.settings import Settings
 from tests.processes import PATIENCE, free_port, running, wait_until
 
@@ -153,6 +154,11 @@ class User:
         self.page.wait_for_function("location.search.includes('zoom=')")
         self.page.wait_for_timeout(400)
         assert self.view()[1] - self.view()[0] < before[1] - before[0]
+
+    def aim(self, aim):
+        """Each aim has a button of the same name, so wait until its own fields show."""
+        self.page.get_by_text(AIMS[aim]).click()
+        expect(self.page.locator(f"#{aim}-submit")).to_be_visible()
 
     def type_target(self, z1, z2, **settings):
         for name, value in settings.items():

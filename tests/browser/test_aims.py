@@ -41,7 +41,7 @@ def test_the_shade_follows_the_settings(user, services):
 
 
 def test_two_algorithms_are_told_apart(user, services):
-    user.page.get_by_text("Tell two apart").click()
+    user.aim("duel")
     user.choose("Favour", "LDA")
     user.page.get_by_role("button", name="Generate").click()
     expect(user.page.locator("#refusal")).to_contain_text("cannot be told apart from itself")
@@ -74,7 +74,7 @@ def test_two_algorithms_are_told_apart(user, services):
 
 def test_a_lasso_is_filled_as_one_batch(visit, services):
     user = visit(scheme="dark")
-    user.page.get_by_text("Fill the gaps").click()
+    user.aim("gaps")
     user.page.get_by_role("button", name="Draw a lasso").click()
     corners = [(-1.5, -1), (0.5, -1), (0.5, 1), (-1.5, 1), (-1.5, -1)]
     user.page.mouse.move(*user.pixel(corners[0]))

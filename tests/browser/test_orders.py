@@ -29,7 +29,7 @@ def test_a_clicked_target_can_be_typed_again_and_its_card_is_in_sight(visit, ser
 
     user.cards.first.get_by_role("button", name="Remove from this list").dblclick(delay=600)
     expect(user.cards).to_have_count(1)
-    user.page.get_by_text("Tell two apart").click()
+    user.aim("duel")
     user.press("Generate")
     expect(user.cards).to_have_count(2)
     assert [job.target is None for job in services.generator.jobs()] == [True, False]
