@@ -3,12 +3,12 @@
 from dash import Dash, Input, Output, set_props
 from dash.development.base_component import Component
 
-from isgen.callbacks.actions import ADDRESS, hand_over, on_press, tell_ignored
+from isgen.callbacks.actions import ADDRESS, hand_over, on_press, tell, tell_ignored
 from isgen.callbacks.address import Query, in_browser
 from isgen.callbacks.choices import CHOICE_KEYS, EVIDENCE_KEYS, choices_in, content_in, theme_named
 from isgen.callbacks.live import follows
 from isgen.callbacks.page import THEME, Page
-from isgen.layouts.algorithms.page import algorithms_page, footprint_controls
+from isgen.layouts.algorithms.page import algorithm_choices, algorithms_page, footprint_controls
 from isgen.layouts.algorithms.scores import footprint_rows, selector_summary
 from isgen.layouts.algorithms.small_maps import data_url, footprint_maps, meaning, nothing_to_draw
 from isgen.plots import LIGHT
@@ -31,7 +31,9 @@ def register(app: Dash, services: Services) -> None:
         query = Query(text)
         controls = footprint_controls(choices_in(services, query), query.choice("kind", KINDS))
         tell_ignored(query)
-        return controls
+        shown = services.results.algorithms()
+        troubles = services.results.troubles(shown).values()
+        return [*controls, algorithm_choices(services.algorithms.names(), shown, troubles)]
 
     @app.callback(
         Output("footprint-maps", "children"),
@@ -76,6 +78,19 @@ def register(app: Dash, services: Services) -> None:
                 set_props("picture", {"data": picture})
 
     in_browser(app, "savePng", Input("picture", "data"), prevent_initial_call=True)
+    _register_choosing(app, services)
+
+
+def _register_choosing(app: Dash, services: Services) -> None:
+    @on_press(app, "show-algorithm")
+    def show(named: object) -> None:
+        name, sweep_id = services.map_choices.show(named)
+        if sweep_id is not None:
+            tell(f"{name} is on the map, and its footprint appears as its runs finish.")
+
+    @on_press(app, "hide-algorithm")
+    def hide(named: object) -> None:
+        services.map_choices.hide(named)
 
 
 def _sheet(services: Services, content: MapContent, kind: Kind) -> str:
@@ -93,7 +108,7 @@ def _provenance(services: Services, content: MapContent) -> list[str]:
     if population == "table":
         return [f"{where} of the imported table, with its own {content.metric_words}s."]
     generated = "with" if population == "all" else "without"
-    notes = [f"{where}, {generated} generated ones. Metric: {content.metric_words}."]
+    notes = [f"{where}, {generated} generated ones. Metric: {content.metric_words}.", *content.study.notes]
     added = services.algorithms.added()
     if external := [name for name, each in added.items() if each.learner.origin == "external"]:
         notes.append(f"External, run elsewhere and imported: {', '.join(external)}.")

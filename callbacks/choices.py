@@ -1,9 +1,10 @@
 """The keys of the address that the map and the Algorithms page share."""
 
 from isgen.callbacks.address import Query
+from isgen.experiments.metrics import ALL_METRICS
 from isgen.layouts.choices import Choices
 from isgen.plots import DARK, LIGHT, Theme
-from isgen.services import METRICS, Metric, Services
+from isgen.services import Metric, Services
 from isgen.services.spaces.analysis import Population
 from isgen.services.spaces.map_content import MapContent, MapQuestion
 from isgen.space.footprints.goodness import RULES, GoodRule
@@ -28,7 +29,7 @@ def choices_in(services: Services, query: Query) -> Choices:
     kind = query.choice("rule", list(dict.fromkeys([usual, *RULES])))
     rule = query.read("threshold", lambda text: GoodRule(kind, float(text)), GoodRule(kind))
     metric: Metric = query.read(
-        "metric", lambda text: chosen(text.replace("-", "_"), METRICS, "metric"), METRICS[0]
+        "metric", lambda text: chosen(text.replace("-", "_"), ALL_METRICS, "metric"), ALL_METRICS[0]
     )
     return Choices(MapQuestion(space, population, metric, rule), spaces, list(offered))
 

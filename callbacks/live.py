@@ -121,7 +121,7 @@ def _take_pulse(services: Services, seen: Seen, *, on_map: bool, nudged: bool) -
 
 
 def _data_versions(services: Services, *, is_working: bool) -> dict[str, str]:
-    catalogue = _digest(services.spaces.version(), services.algorithms.added())
+    catalogue = _digest(services.spaces.version(), services.algorithms.added(), services.results.algorithms())
     return {
         "catalogue": catalogue,
         "names": _digest(catalogue, services.datasets.version()),

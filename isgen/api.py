@@ -266,7 +266,7 @@ def evaluate(
 def _duel_side(given: str | Estimator | None) -> tuple[str | None, FitPredict | None]:
     from isgen.experiments.foreign import estimator_setup
     from isgen.generator.duel import SandboxedFitPredict, fit_predict_named
-    from isgen.learners import LEARNERS
+    from isgen.learners.registry import LEARNERS, RECENT_NAMES
 
     if given is None:
         return None, None
@@ -274,7 +274,9 @@ def _duel_side(given: str | Estimator | None) -> tuple[str | None, FitPredict | 
         setup, _ = estimator_setup(given, None, takes_frame=False)
         name = " ".join(repr(given).split()) if hasattr(given, "get_params") else setup.learner.name
         return name, SandboxedFitPredict(setup)
-    if given.casefold() in (learner.name.casefold() for learner in LEARNERS):
+    if given.casefold() in (
+        learner.name.casefold() for learner in LEARNERS if learner.name not in RECENT_NAMES
+    ):
         return given, fit_predict_named(given)
     with _services() as services:
         return services.algorithms.fit_predict(given)

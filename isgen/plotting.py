@@ -52,7 +52,7 @@ def plot(
         Tables, or results of ``measure`` and ``generate``, alone, in a list, or in a dict by name. They are
         drawn as stars and not stored.
     metric
-        "weighted_error", "error" or "balanced_error".
+        "weighted_error", "error", "balanced_error", "log_loss", or "auc", which is shown as 1 − AUC.
     threshold
         The highest error that is good. For a table of costs, the share by which one may exceed the best.
     generated

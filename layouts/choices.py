@@ -46,7 +46,7 @@ def evidence_controls(choices: Choices) -> list[Component]:
             datasets,
             small_print("This table comes with one kind of error, so there is no metric to choose."),
         ]
-    metrics: dict[str, str] = {metric: words.capitalize() for metric, words in METRIC_WORDS.items()}
+    metrics: dict[str, str] = {metric: words[0].upper() + words[1:] for metric, words in METRIC_WORDS.items()}
     return [
         datasets,
         select("Metric", metrics, **in_address("metric", question.metric)),

@@ -5,7 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from isgen.learners.packages import is_missing
+from isgen.learners.registry import ON_THE_MAP, learner_named
+
 ROOT = Path(__file__).resolve().parent.parent
+RUNNABLE = tuple(name for name in ON_THE_MAP if not is_missing(learner_named(name).package))
+"""The map's algorithms, less CatBoost unless its extra is installed."""
 REFERENCE = ROOT.parent / "shared" / "reference"
 
 

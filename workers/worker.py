@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 
 from isgen.experiments.naming import setups_named
 from isgen.generator import warm_up
+from isgen.learners.registry import ON_THE_MAP, learner_named
 from isgen.services.jobs.runner import Runner, retire_worker
 from isgen.settings import Settings
 from isgen.store import Database, StorageError
@@ -48,7 +49,8 @@ def work(settings: Settings, name: str) -> None:
     threading.Thread(target=_exit_with_launcher, args=(database, name), daemon=True).start()
     threading.Thread(target=heartbeat.run, daemon=True).start()
     warm_up()
-    setups_named()  # This imports the classifiers, during which a job could not give way.
+    # This imports the classifiers, during which a job could not give way.
+    setups_named([name for name in ON_THE_MAP if not learner_named(name).trouble])
 
     def run_queued() -> None:
         with outlasting_storage_errors():

@@ -12,7 +12,6 @@ from isgen.errors import InputError
 from isgen.layouts.experiments.sweeps import PLAN_FIELDS, metric_status, sweep_row, sweep_sheet
 from isgen.layouts.parts import page_words
 from isgen.services import Services
-from isgen.services.experiments.algorithms import BUILT_IN
 from isgen.services.experiments.sweeps import SweepPlan
 from isgen.services.jobs.kinds import JobKind
 from isgen.typed import typed_number
@@ -26,8 +25,9 @@ def register(app: Dash, services: Services, page: Page) -> None:
     def show_form(text: object, _version: object) -> Component | None:
         if view_in(Query(text)) != "sweeps":
             return None
-        added = [name for name, each in services.algorithms.added().items() if each.code]
-        return sweep_sheet([*BUILT_IN, *added], sorted(services.datasets.points().names, key=str.casefold))
+        added = services.algorithms.added()
+        names = [name for name in services.algorithms.names() if name not in added or added[name].code]
+        return sweep_sheet(names, sorted(services.datasets.points().names, key=str.casefold))
 
     @app.callback(
         Output("sweep-list", "children"),

@@ -19,6 +19,7 @@ from isgen.layouts.map.page import TABS
 from isgen.layouts.map.recommendation import advice
 from isgen.layouts.parts import position
 from isgen.learners import ALGORITHMS
+from isgen.learners.packages import is_missing
 from isgen.services import Services
 from isgen.services.spaces.space_records import SpaceRecord
 
@@ -41,7 +42,9 @@ def register(app: Dash, services: Services, page: Page) -> None:
 
     @app.callback(Output("favoured", "data"), Output("rival", "data"), follows("catalogue"))
     def offer_algorithms(_version: object) -> tuple[list[str], list[str]]:
-        names = [*ALGORITHMS, *(name for name, added in services.algorithms.added().items() if added.code)]
+        shown = [each.name for each in services.algorithms.shown_built_in() if not is_missing(each.package)]
+        added = [name for name, each in services.algorithms.added().items() if each.code]
+        names = list(dict.fromkeys([*ALGORITHMS, *shown, *added]))
         return names, names
 
     @on_press(app, "swap", State("favoured", "value"), State("rival", "value"))

@@ -15,8 +15,9 @@ from isgen.errors import InputError
 from isgen.text import counted
 
 SHOWN_FAILURES = 5
+AnyAlgorithm = Annotated[str, typer.Argument(metavar="NAME", help="One that `algorithms list` names.")]
 
-app = typer.Typer(help="List the classifiers, and add or remove your own.")
+app = typer.Typer(help="List the classifiers, put them on the map or take them off, and add your own.")
 
 
 @app.command("list")
@@ -36,13 +37,42 @@ def list_algorithms(as_json: JsonFlag = False) -> None:
         for each in LEARNERS
     ]
     with sources.services() as services:
-        for info, _ in services.algorithms.added().values():
+        shown, names = services.results.algorithms(), services.algorithms.names()
+        added = services.algorithms.added()
+        rows = [row for row in rows if row["name"] in names and row["name"] not in added]
+        for info, _ in added.values():
             settings = [
                 {"name": key, "default": value, "suggested": []} for key, value in info.defaults.items()
             ]
             about = {name: getattr(info, name) for name in ("name", "origin", "family", "version", "title")}
             rows.append(about | ({"parameters": settings} if as_json else {}))
-    print_rows(rows, as_json=as_json, empty="")
+        troubles = services.results.troubles(names)
+    print_rows([row | {"on_map": row["name"] in shown} for row in rows], as_json=as_json, empty="")
+    for trouble in troubles.values():
+        say(f"Note: {trouble}")
+
+
+@app.command()
+def show(name: AnyAlgorithm, as_json: JsonFlag = False) -> None:
+    """Put an algorithm on the map, and queue the runs that it lacks."""
+    with sources.services(waking_workers=True) as services:
+        name, sweep_id = services.map_choices.show(name)
+        troubles = services.results.troubles([name], quick=False)
+    if as_json:
+        print_json({"shown": name, "sweep": sweep_id})
+    say(" ".join([f"{name} is on the map.", *troubles.values()]))
+    if sweep_id is not None:
+        say(f"Workers will make its missing runs. To wait for them, run `isgen sweep --resume {sweep_id}`.")
+
+
+@app.command()
+def hide(name: AnyAlgorithm, as_json: JsonFlag = False) -> None:
+    """Take an algorithm off the map. Its runs stay in the database."""
+    with sources.services() as services:
+        name = services.map_choices.hide(name)
+    if as_json:
+        print_json({"hidden": name})
+    say(f"{name} is off the map.")
 
 
 @app.command()

@@ -26,7 +26,7 @@ SCORES = (
     "f1",
     "auc",
 )
-PRINTED = ("weighted_error", "error", "balanced_error", "kappa", "auc", "seconds")
+PRINTED = ("weighted_error", "error", "balanced_error", "kappa", "auc", "log_loss", "seconds")
 
 
 @with_option_group
@@ -38,7 +38,10 @@ def evaluate(
     ],
     algorithm: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME|module:Class", help="May be repeated. The map's ten by default."),
+        typer.Option(
+            metavar="NAME|module:Class",
+            help="May be repeated. By default the map's built-in ones, or with --param the paper's ten.",
+        ),
     ] = None,
     param: Annotated[
         list[str] | None, typer.Option(metavar="K=V", help="Set a parameter of each algorithm that has it.")
@@ -55,13 +58,13 @@ def evaluate(
     from isgen.experiments.folds import check_seed
     from isgen.experiments.sandbox import check_time_limit
     from isgen.experiments.setups import setups_of
-    from isgen.learners import ALGORITHMS
 
     check_seed(seed)
     check_time_limit(time_limit)
     with sources.services() as services:
         with redirect_stdout(sys.stderr):  # The user's module may print when it is imported.
-            runnables = [services.algorithms.runnable_or_class(name) for name in algorithm or ALGORITHMS]
+            names = algorithm or _usual_algorithms(services, with_parameters=bool(param))
+            runnables = list(map(services.algorithms.runnable_or_class, names))
             setups = setups_of(runnables, parameters(param), seed)
         record = _stored(services, dataset, flags)
         class_column = services.datasets.class_column(record)
@@ -83,6 +86,17 @@ def evaluate(
         say(f"Note: {note}")
 
 
+def _usual_algorithms(services: "Services", *, with_parameters: bool) -> list[str]:
+    from isgen.learners import ALGORITHMS
+
+    if with_parameters:  # A name such as gamma means something else to a booster.
+        return list(ALGORITHMS)
+    learners = services.algorithms.shown_built_in()
+    for trouble in filter(None, (each.trouble for each in learners)):
+        say(f"Note: {trouble}")
+    return [each.name for each in learners if not each.trouble] or list(ALGORITHMS)
+
+
 def _stored(services: "Services", dataset: str, flags: sources.ReadFlags) -> "DatasetRecord":
     if sources.is_file(dataset):
         (record,) = services.datasets.add([(Path(dataset).stem, sources.table(dataset, flags))])
@@ -97,6 +111,7 @@ def _stored(services: "Services", dataset: str, flags: sources.ReadFlags) -> "Da
 def _fields(result: "AlgorithmResult") -> dict[str, object]:
     scores = {name: result.scores and getattr(result.scores, name) for name in SCORES}
     return scores | {
+        "log_loss": result.log_loss,
         "seconds": result.seconds,
         "status": result.status,
         "reason": result.reason,

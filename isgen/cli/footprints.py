@@ -10,7 +10,8 @@ import typer
 from isgen.cli import sources
 from isgen.cli.files import check_writable, write_whole
 from isgen.cli.output import JsonFlag, print_json, print_rows
-from isgen.cli.space import BetterOption, GeneratedFlag, MetricOption, UnitOption, stated_scale
+from isgen.cli.runs import MetricName
+from isgen.cli.space import BetterOption, GeneratedFlag, UnitOption, stated_scale
 from isgen.console import say
 from isgen.errors import InputError
 
@@ -38,7 +39,7 @@ def footprints(
     ] = None,
     space: Annotated[str | None, typer.Option(metavar="NAME", help="A fitted space to draw them in.")] = None,
     generated: GeneratedFlag = True,
-    metric: MetricOption = "weighted_error",
+    metric: MetricName = "weighted_error",
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Also write the outlines.", readable=False)
     ] = None,

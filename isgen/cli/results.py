@@ -8,7 +8,7 @@ import typer
 from isgen.cli import sources
 from isgen.cli.files import write_whole
 from isgen.cli.output import JsonFlag, print_json
-from isgen.cli.runs import DatasetNames, MetricName
+from isgen.cli.runs import DatasetNames, ErrorName
 from isgen.console import progress_bar, say
 from isgen.errors import InputError
 from isgen.text import counted
@@ -46,7 +46,7 @@ def import_results(
     file: Annotated[
         Path, typer.Argument(metavar="FILE.csv", help="The columns dataset, algorithm and error.")
     ],
-    metric: MetricName = "weighted_error",
+    metric: ErrorName = "weighted_error",
     as_json: JsonFlag = False,
 ) -> None:
     """Put errors that were measured elsewhere on the map, marked as external."""

@@ -11,6 +11,7 @@ import typer
 from isgen.cli import sources
 from isgen.cli.files import check_writable, write_whole
 from isgen.cli.output import JsonFlag, print_json, print_rows
+from isgen.cli.runs import MetricName
 from isgen.console import say
 from isgen.errors import InputError
 from isgen.text import counted
@@ -21,10 +22,6 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Fit, import, export, list and remove instance spaces.")
 
 GeneratedFlag = Annotated[bool, typer.Option("--generated/--no-generated", help="Count generated datasets.")]
-MetricOption = Annotated[
-    Literal["weighted_error", "error", "balanced_error"],
-    typer.Option(help="Which error of the database's datasets to use."),
-]
 UnitOption = Annotated[
     Literal["error", "percent", "cost"] | None,
     typer.Option(
@@ -53,7 +50,7 @@ def fit(
     ] = None,
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="The file's by default.")] = None,
     generated: GeneratedFlag = True,
-    metric: MetricOption = "weighted_error",
+    metric: MetricName = "weighted_error",
     as_json: JsonFlag = False,
     unit: UnitOption = None,
     better: BetterOption = None,
@@ -118,7 +115,7 @@ def export(
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="The same.", readable=False)] = None,
     generated: GeneratedFlag = True,
-    metric: MetricOption = "weighted_error",
+    metric: MetricName = "weighted_error",
     keep_failed: Annotated[
         bool, typer.Option("--keep-failed", help="Write NaN for a failed run, and keep its dataset.")
     ] = False,

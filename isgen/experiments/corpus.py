@@ -13,13 +13,14 @@ from isgen.data.corpus import ShippedMeasurement, load_table, shipped_measuremen
 from isgen.experiments.designs import Design, variations
 from isgen.experiments.folds import STANDARD_SEED, cost
 from isgen.experiments.machine import this_machine
-from isgen.experiments.naming import built_in
+from isgen.experiments.naming import built_in, learner_info
 from isgen.experiments.outcome import Failure, Success
 from isgen.experiments.parallel import Poll, in_sandboxes
 from isgen.experiments.sandbox import Sandbox
 from isgen.experiments.setups import LearnerInfo
 from isgen.experiments.shipped import CorpusResults, CorpusRun, RunKey, read_results, write_results
-from isgen.learners import ALGORITHMS, LEARNERS
+from isgen.learners import LEARNERS
+from isgen.learners.registry import ON_THE_MAP
 
 SAVE_SECONDS = 10.0
 SWEPT_TABLE = "monk-2"
@@ -29,10 +30,10 @@ RANDOM_SETTINGS = {"J48": 500, "OneR": 0, "L_SVM": 0, "poly_SVM": 100, "RBF_SVM"
 
 
 def planned(table: str) -> Iterator[RunKey]:
-    """List the runs to ship: the map's ten and OneR, and on the swept table all learners and sweeps."""
-    yield from (RunKey(table, name) for name in (*ALGORITHMS, "OneR"))
+    """List the runs to ship: the map's and OneR, and on the swept table all learners and sweeps."""
+    yield from (RunKey(table, name) for name in (*ON_THE_MAP, "OneR"))
     for learner in LEARNERS if table == SWEPT_TABLE else ():
-        info, count = built_in(learner.name).learner, RANDOM_SETTINGS.get(learner.name)
+        info, count = learner_info(learner), RANDOM_SETTINGS.get(learner.name)
         designs: tuple[Design, ...] = ("defaults",) if count is None else ("one-at-a-time", "random")
         for design in designs:
             for params, seed in variations(info, design, count=count or 0, repeats=SEEDS, seed=0):
@@ -47,7 +48,7 @@ class CorpusEvaluation:
     ) -> None:
         self._path = path
         self._time_limit = time_limit
-        self._makers = {learner.name: built_in(learner.name) for learner in LEARNERS}
+        self._makers = {each.name: built_in(each.name) for each in LEARNERS if not each.trouble}
         self.results = self._still_valid(read_results(path) if path.exists() else CorpusResults())
         chosen = sorted((each for each in shipped_measurements() if each.name in tables), key=cost)
         self._queue = [
@@ -57,7 +58,7 @@ class CorpusEvaluation:
                 due := [
                     key
                     for key in dict.fromkeys(planned(table.name))
-                    if key.learner in algorithms and self._is_due(table, key)
+                    if key.learner in algorithms and key.learner in self._makers and self._is_due(table, key)
                 ]
             )
         ]
@@ -74,7 +75,9 @@ class CorpusEvaluation:
 
     def _still_valid(self, saved: CorpusResults) -> CorpusResults:
         """Drop the runs of any learner whose version or defaults have changed since."""
+        not_here = {each.name for each in LEARNERS if each.trouble}
         learners = {name: runnable.learner for name, runnable in self._makers.items()}
+        learners |= {name: info for name, info in saved.learners.items() if name in not_here}
         same = {
             name for name, old in saved.learners.items() if _identity(old) == _identity(learners.get(name))
         }

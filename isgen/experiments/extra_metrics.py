@@ -22,11 +22,17 @@ class ExtraMetric(NamedTuple):
     score: Scorer
 
 
+def _are_votes(rows: pd.DataFrame) -> bool:
+    return bool(rows.prob_predicted.min() == 1)
+
+
 def _log_loss(rows: pd.DataFrame) -> float:
-    return log_loss(rows.prob_actual.to_numpy())
+    return np.nan if _are_votes(rows) else log_loss(rows.prob_actual.to_numpy())
 
 
 def _brier(rows: pd.DataFrame) -> float:
+    if _are_votes(rows):
+        return np.nan
     squares = np.array([sum(share**2 for share in shares.values()) for shares in rows.probabilities])
     return float((squares - 2 * rows.prob_actual + 1).mean())
 

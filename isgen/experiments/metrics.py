@@ -1,5 +1,6 @@
 """Scores of one run, from its predictions pooled over the folds."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -8,9 +9,12 @@ import numpy as np
 
 from isgen.arrays import Floats, Ints
 
-Metric = Literal["weighted_error", "error", "balanced_error"]
-"""The errors by which algorithms are compared."""
-METRICS: tuple[Metric, ...] = get_args(Metric)
+Metric = Literal["weighted_error", "error", "balanced_error", "auc", "log_loss"]
+"""By which algorithms are compared. AUC counts as 1 − AUC, so that lower is better in all."""
+ALL_METRICS: tuple[Metric, ...] = get_args(Metric)
+METRICS = ALL_METRICS[:3]
+"""The errors, which every run has. The others need more of a classifier than the class that it names."""
+LACKED_BY = {"auc": "gives only hard votes", "log_loss": "gives no probabilities"}
 
 _LEAST_PROBABILITY = 1e-15
 
@@ -77,13 +81,15 @@ def log_loss(of_actual: Floats) -> float:
 
 
 def majority_errors(class_counts: Sequence[int]) -> dict[Metric, float]:
-    """The errors of always naming the largest class."""
+    """The errors of always naming the largest class, with the classes' shares as probabilities."""
     total, largest = sum(class_counts), max(class_counts)
     others = sum(count**2 for count in class_counts) - largest**2
     return {
         "weighted_error": (largest * (total - largest) + others) / total**2,
         "error": (total - largest) / total,
         "balanced_error": 1 - 1 / sum(count > 0 for count in class_counts),
+        "auc": 0.5,
+        "log_loss": -sum(count / total * math.log(count / total) for count in class_counts if count),
     }
 
 

@@ -14,7 +14,8 @@ from isgen.experiments.setups import (
     settings_with,
     setups_of,
 )
-from isgen.learners import ALGORITHMS, learner_named
+from isgen.learners import ALGORITHMS, Learner, learner_named
+from isgen.learners.registry import ON_THE_MAP
 
 
 def setups_named(
@@ -28,9 +29,8 @@ def runnable_named(name: str) -> RunnableLearner:
     return runnable_class(name) if ":" in name else built_in(name)
 
 
-def built_in(name: str) -> RunnableLearner:
-    learner = learner_named(name)
-    info = LearnerInfo(
+def learner_info(learner: Learner) -> LearnerInfo:
+    return LearnerInfo(
         name=learner.name,
         version=learner.version,
         title=learner.title,
@@ -40,8 +40,13 @@ def built_in(name: str) -> RunnableLearner:
         randomised=learner.randomised,
         defaults=learner.defaults,
         suggested={parameter.name: parameter.suggested for parameter in learner.parameters},
-        map_position=ALGORITHMS.index(learner.name) if learner.name in ALGORITHMS else None,
+        map_position=ON_THE_MAP.index(learner.name) if learner.name in ON_THE_MAP else None,
     )
+
+
+def built_in(name: str) -> RunnableLearner:
+    learner = learner_named(name)
+    info = learner_info(learner)
 
     def make(params: Params, seed: int) -> Setup:
         seed = seed if learner.randomised else STANDARD_SEED

@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from isgen.errors import InputError
+from isgen.learners.packages import trouble_with
 
 if TYPE_CHECKING:
     from sklearn.pipeline import Pipeline
@@ -61,10 +62,18 @@ class Learner:
     """Whether the seed matters at the default settings, beyond breaking ties."""
     exclusive: tuple[str, ...] = ()
     """Switches of which at most one may be on."""
+    package: str | None = None
+    """One that it needs, and that may be missing."""
 
     @property
     def defaults(self) -> dict[str, Value]:
         return {parameter.name: parameter.default for parameter in self.parameters}
+
+    @property
+    def trouble(self) -> str | None:
+        """Why it cannot run here, and how to put that right."""
+        cause = self.package and trouble_with(self.package)
+        return cause and f"{self.name} cannot run here: {cause}"
 
     def build(self, params: Mapping[str, object] | None = None, seed: int = 0) -> "Pipeline":
         """Build an unfitted pipeline.
@@ -80,6 +89,8 @@ class Learner:
 
         from isgen.learners.encoder import Encoder
 
+        if self.trouble:
+            raise InputError(self.trouble)
         estimator = resolve_name(self.estimator)()
         known = estimator.get_params(deep=False)
         if unknown := sorted(set(params or ()) - set(known)):

@@ -1,11 +1,16 @@
 """The classifiers that isgen knows by name."""
 
 from isgen.errors import InputError
+from isgen.learners.boosters import BOOSTERS
 from isgen.learners.learner import COST, GUIDE, OURS, SKLEARN, SKLEARN_SPACED, Learner, Parameter
 from isgen.learners.others import OTHERS
 
 ALGORITHMS = ("NB", "LDA", "QDA", "CART", "J48", "KNN", "L_SVM", "poly_SVM", "RBF_SVM", "RandF")
 """The ten of Muñoz et al. (2018), in the paper's order."""
+ON_THE_MAP = (*ALGORITHMS, "LogReg", "MLP", "HistGB", "LightGBM", "XGBoost", "CatBoost")
+"""Those that the map shows, until a user chooses others."""
+RECENT_NAMES = tuple(learner.name for learner in BOOSTERS)
+"""Users could give these names before they were built in, and still may."""
 
 _GAMMA = Parameter("gamma", "auto", ("auto", 0.001, 0.01, 0.1, 1.0, 10.0))
 _CACHE_MEGABYTES = 500
@@ -153,6 +158,7 @@ LEARNERS = (
         parameters=(Parameter("min_bucket", 6, (1, 3, 6, 12, 24)),),
     ),
     *OTHERS,
+    *BOOSTERS,
 )
 
 

@@ -17,6 +17,8 @@ METRIC_WORDS: dict[Metric, str] = {
     "weighted_error": "weighted error",
     "error": "plain error",
     "balanced_error": "balanced error",
+    "auc": "1 − AUC",
+    "log_loss": "log loss",
 }
 _NEUTRAL = "#9aa0ab"
 

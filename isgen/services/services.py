@@ -10,6 +10,7 @@ from isgen.services.datasets.uploads import Uploads
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.experiments.evaluator import Evaluator
 from isgen.services.experiments.external import External
+from isgen.services.experiments.map_choices import MapChoices
 from isgen.services.experiments.questions import Questions
 from isgen.services.experiments.results import Results
 from isgen.services.experiments.stored_runs import RunJobs, StoredRuns
@@ -51,6 +52,7 @@ class Services:
     analysis: Analysis
     series: SeriesJobs
     remeasuring: Remeasuring
+    map_choices: MapChoices
 
     def close(self) -> None:
         self.database.close()
@@ -82,6 +84,7 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
     suites = Suites(database, datasets, recipes, results, evaluator)
     algorithms = Algorithms(database)
     runs = StoredRuns(database, datasets, algorithms)
+    sweeps = Sweeps(database, datasets, algorithms, jobs)
     return Services(
         database=database,
         datasets=datasets,
@@ -96,11 +99,12 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
         algorithms=algorithms,
         external=External(datasets, algorithms),
         questions=Questions(database, datasets),
-        sweeps=Sweeps(database, datasets, algorithms, jobs),
+        sweeps=sweeps,
         runs=runs,
         run_jobs=RunJobs(database, runs, algorithms, jobs),
         spaces=spaces,
         analysis=Analysis(spaces),
         series=SeriesJobs(database, jobs, suites),
         remeasuring=remeasuring,
+        map_choices=MapChoices(database, algorithms, results, sweeps),
     )

@@ -1,11 +1,13 @@
 """The Algorithms page's frame and controls."""
 
+from collections.abc import Collection, Iterable
+
 from dash import dcc, html
 from dash.development.base_component import Component
 
 from isgen.layouts.algorithms.scores import scores
 from isgen.layouts.choices import Choices, evidence_controls, rule_controls, space_select
-from isgen.layouts.controls import in_address, segments, view_link
+from isgen.layouts.controls import button, buttons, in_address, segments, view_link
 from isgen.layouts.parts import plain_div, section, small_print
 from isgen.space.study import KINDS, Kind
 
@@ -15,6 +17,21 @@ def algorithms_page() -> Component:
     stores = [dcc.Store(id="footprints-drawn"), dcc.Store(id="picture")]
     aside = html.Aside(id="footprint-controls", disable_n_clicks=True)
     return html.Main([aside, sheet, *stores], className="workbench", disable_n_clicks=True)
+
+
+def algorithm_choices(names: Iterable[str], shown: Collection[str], troubles: Iterable[str]) -> Component:
+    chips = [
+        button(
+            name,
+            "hide-algorithm" if name in shown else "show-algorithm",
+            name,
+            "small chip",
+            aria_pressed=str(name in shown).lower(),
+        )
+        for name in names
+    ]
+    about = small_print("Workers make the runs that a newly chosen one lacks.")
+    return section("On the map", buttons(*chips), about, *map(small_print, troubles))
 
 
 def footprint_controls(choices: Choices, kind: Kind) -> list[Component]:

@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 
 from isgen.experiments.designs import DESIGNS
 from isgen.experiments.extra_metrics import EXTRA_METRICS
+from isgen.experiments.metrics import ALL_METRICS
 from isgen.layouts.controls import REMEMBERED, button, buttons, close_button, select, text_field
 from isgen.layouts.parts import Tone, badge, bar, notice, page_words, plain_div, small_print
 from isgen.services import JobRecord
@@ -29,7 +30,8 @@ def sweep_sheet(algorithms: Sequence[str], datasets: Sequence[str]) -> Component
         text_field(f"sweep-{key}", label, f"{getattr(SweepPlan(), key):g}")
         for key, label in PLAN_FIELDS.items()
     ]
-    metrics = [button(name.replace("_", " ").capitalize(), "score", name) for name in EXTRA_METRICS]
+    lacking = (name for name in EXTRA_METRICS if name not in ALL_METRICS)
+    metrics = [button(name.replace("_", " ").capitalize(), "score", name) for name in lacking]
     parts = [
         html.H2("Run a sweep"),
         small_print(

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from isgen.learners import ALGORITHMS
+from isgen.learners.registry import ON_THE_MAP
 from isgen.space.footprints.goodness import GoodRule
 
 
@@ -24,7 +24,7 @@ def test_footprints_follow_the_controls_and_export(visit, services):
     def saved(label):
         return user.saved(page.get_by_role("button", name=label))
 
-    expect(page.locator(".small-map a")).to_have_text(list(ALGORITHMS))
+    expect(page.locator(".small-map a")).to_have_text(list(ON_THE_MAP))
     expect_areas(page, study, GoodRule())
     page.get_by_role("slider").press("Home")
     expect_areas(page, study, GoodRule(threshold=0))
@@ -38,12 +38,12 @@ def test_footprints_follow_the_controls_and_export(visit, services):
     expect(page.locator("#footprint-scores .notice")).to_have_text(study.selector.feature_score.verdict)
 
     table = pd.read_csv(io.BytesIO(saved("Save this table as CSV")), index_col="algorithm")
-    assert list(table.index) == list(ALGORITHMS)
+    assert list(table.index) == list(ON_THE_MAP)
     assert table.loc["J48", ["good_area", "good_purity"]].tolist() == pytest.approx([j48.area, j48.purity])
     assert table.mean_weighted_error.tolist() == pytest.approx(study.mean_errors.tolist())
     assert saved("Outlines") == study.footprints_csv(rule)
     for _ in range(2):
-        assert set(ALGORITHMS) <= set(ElementTree.fromstring(saved("SVG")).itertext())
+        assert set(ON_THE_MAP) <= set(ElementTree.fromstring(saved("SVG")).itertext())
     assert saved("PNG").startswith(b"\x89PNG")
 
     page.locator("aside").get_by_text("Where best").click()
@@ -53,3 +53,15 @@ def test_footprints_follow_the_controls_and_export(visit, services):
     page.locator(".small-map").get_by_role("link", name="J48").click()
     expect(page.locator("#instance-map .tracebeneath-0 .js-fill")).to_be_visible()
     expect(user.legend).to_contain_text("J48")
+
+
+def test_algorithms_go_on_and_off_the_map_and_votes_have_no_log_loss(visit):
+    user = visit("/algorithms")
+    titles = user.page.locator(".small-map a")
+    for expected in ([*ON_THE_MAP, "OneR"], list(ON_THE_MAP)):
+        user.page.locator("aside").get_by_role("button", name="OneR").dblclick(delay=100)
+        expect(titles).to_have_text(expected)
+        user.page.wait_for_timeout(1000)  # So that the next press is no part of this one.
+    user.choose("Metric", "Log loss")
+    expect(titles).to_have_text([name for name in ON_THE_MAP if "SVM" not in name])
+    expect(user.page.locator("#footprint-maps")).to_contain_text("L_SVM, which gives no probabilities")

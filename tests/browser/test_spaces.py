@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from isgen.features import FEATURE_KEYS
 from isgen.layouts.spaces.page import MOST_UPLOAD_BYTES
+from isgen.learners.registry import ON_THE_MAP
 from tests.browser.driver import PLOT
 from tests.needs import reference
 
@@ -52,7 +53,7 @@ def test_every_upload_gets_an_answer(user, tmp_path):
     user.go("Spaces")
     remove(user)
     user.go("Algorithms")
-    expect(page.locator(".small-map")).to_have_count(10)
+    expect(page.locator(".small-map")).to_have_count(len(ON_THE_MAP))
     expect(user.message).to_be_empty()
 
 

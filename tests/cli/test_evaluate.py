@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from isgen.experiments.shipped import SHIPPED, read_results
-from isgen.learners import ALGORITHMS
+from isgen.learners.registry import ON_THE_MAP
+from tests.needs import RUNNABLE
 
 OWN_CLASSIFIER = """
 from sklearn.dummy import DummyClassifier
@@ -14,9 +15,9 @@ class Mine(DummyClassifier):
 """
 
 
-def test_a_corpus_table_is_answered_for_all_ten(isgen):
+def test_a_corpus_table_is_answered_for_all_on_the_map(isgen):
     results = isgen("evaluate iris --json").json
-    assert tuple(results) == ALGORITHMS
+    assert tuple(results) == RUNNABLE
     for result in results.values():
         assert (result["status"], result["class_column"]) == ("ok", "species")
         assert result["weighted_error"] == pytest.approx(result["error"] * 2 / 3)
@@ -65,3 +66,12 @@ def test_another_file_is_not_overwritten_with_results(isgen):
     before = Path("mine.csv").read_bytes()
     assert "not a file of corpus results" in isgen("corpus evaluate iris --out mine.csv", 2).err
     assert Path("mine.csv").read_bytes() == before
+
+
+def test_show_and_hide_choose_what_is_evaluated(isgen):
+    assert isgen("algorithms hide qda --json").json == {"hidden": "QDA"}
+    assert isgen("algorithms show OneR --json").json == {"shown": "OneR", "sweep": None}
+    on_map = {row["name"] for row in isgen("algorithms list --json").json if row["on_map"]}
+    assert on_map == set(ON_THE_MAP) ^ {"QDA", "OneR"}
+    assert set(isgen("evaluate iris --json").json) == set(RUNNABLE) ^ {"QDA", "OneR"}
+    assert "L_SVM" not in isgen("footprints --metric log_loss --json").json

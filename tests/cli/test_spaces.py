@@ -8,6 +8,7 @@ from threading import Thread
 import pandas as pd
 import pytest
 
+from isgen.learners.registry import ON_THE_MAP
 from isgen.services.spaces.published import URL_VARIABLE
 from tests.needs import reference
 from tests.space.tables import frame
@@ -69,7 +70,7 @@ def test_a_fitted_space_can_be_measured_and_generated_in(isgen):
 def test_the_export_has_only_numbers(isgen):
     table = pd.read_csv(io.StringIO(isgen("space export").out))
     assert list(table.columns[:2]) == ["Instances", "Source"]
-    assert table.iloc[:, 2:].select_dtypes(float).dropna().shape == (len(table), 20)
+    assert table.iloc[:, 2:].select_dtypes(float).dropna().shape == (len(table), 10 + len(ON_THE_MAP))
 
 
 def test_a_space_of_other_features_can_only_be_viewed(isgen):

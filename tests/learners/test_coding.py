@@ -19,7 +19,7 @@ from isgen.services.datasets.figures import figures_of
 from isgen.space import measure_dataset
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
-TREES = [learner.name for learner in LEARNERS if learner.family in ("tree", "ensemble")]
+TREES = [each.name for each in LEARNERS if each.family in ("tree", "ensemble") and not each.trouble]
 CHANGES = {
     "tiny": lambda X: X * 1e-9,
     "huge": lambda X: X * 1e40,
@@ -32,7 +32,7 @@ def few_trees(name):
     return {"n_estimators": 5} if "n_estimators" in learner_named(name).defaults else {}
 
 
-@pytest.mark.parametrize("name", [*dict.fromkeys([*TREES, "GaussNB", *ALGORITHMS])])
+@pytest.mark.parametrize("name", [*dict.fromkeys([*TREES, "GaussNB", "LogReg", "MLP", *ALGORITHMS])])
 def test_a_shift_or_another_unit_changes_no_prediction(name):
     table = load_table("pima")
     X, y = table.values.copy(), table.y

@@ -7,10 +7,14 @@ import pytest
 
 from benchmarks.published_errors import gaps
 from isgen.errors import InputError
+from isgen.experiments.setups import check_settings
 from isgen.learners import ALGORITHMS, LEARNERS, learner_named
+from isgen.learners.packages import is_missing
 from tests.needs import reference
 
-every_learner = pytest.mark.parametrize("learner", LEARNERS, ids=lambda learner: learner.name)
+every_learner = pytest.mark.parametrize(
+    "learner", [each for each in LEARNERS if not is_missing(each.package)], ids=lambda learner: learner.name
+)
 
 
 @every_learner
@@ -34,7 +38,10 @@ def test_an_awkward_mixed_table(learner):
 def test_more_attributes_than_rows(learner):
     y = np.arange(40) % 2
     X = np.random.default_rng(0).normal(size=(40, 300)) + 4 * y[:, None]
-    assert learner.build().fit(X[:30], y[:30]).score(X[30:], y[30:]) >= 0.8
+    small_leaves = {
+        name: 2 for name in ("min_samples_leaf", "min_child_samples") if learner.defaults.get(name) == 20
+    }
+    assert learner.build(small_leaves).fit(X[:30], y[:30]).score(X[30:], y[30:]) >= 0.8
 
 
 @every_learner
@@ -43,7 +50,7 @@ def test_suggested_values_are_accepted(learner):
         assert default in suggested
         for value in suggested:
             estimator = learner.build({name: value})[-1]
-            estimator._validate_params()
+            check_settings(learner.name, lambda built=estimator: built)
             assert estimator.get_params()[name] == value
 
 

@@ -15,7 +15,7 @@ from isgen.experiments.naming import setups_named
 from isgen.experiments.outcome import Failure
 from isgen.experiments.shipped import SHIPPED, RunKey, read_results
 from isgen.experiments.validation import Trial, cross_validate
-from isgen.learners import ALGORITHMS
+from isgen.learners.registry import ON_THE_MAP
 from isgen.services import open_services
 from isgen.store.experiments import run_changes
 from tests.experiments.classifiers import AWKWARD
@@ -68,7 +68,7 @@ def store(services, dataset_id, name, outcome=None, seed=0, **params):
 def test_the_shipped_runs_cover_the_corpus():
     shipped = read_results(SHIPPED)
     hashes = {table.name: table.content_hash for table in shipped_measurements()}
-    assert set(shipped.runs) >= {RunKey(table, name) for table in hashes for name in (*ALGORITHMS, "OneR")}
+    assert set(shipped.runs) >= {RunKey(table, name) for table in hashes for name in (*ON_THE_MAP, "OneR")}
     assert set(shipped.runs) == {key for table in hashes for key in planned(table)}
     assert all(run.content_hash == hashes[key.dataset] for key, run in shipped.runs.items())
     assert np.mean([isinstance(run.outcome, Failure) for run in shipped.runs.values()]) <= 0.03
@@ -81,8 +81,8 @@ def test_a_new_home_has_the_shipped_runs_and_the_papers_queries_find_them(servic
     runs = read_results(SHIPPED).runs
     scores = {key: run.outcome.scores for key, run in runs.items() if not isinstance(run.outcome, Failure)}
     table, points = services.results.table("error"), services.datasets.points()
-    assert (table.algorithms, table.dataset_ids.tolist()) == (ALGORITHMS, points.ids.tolist())
-    cells = [[RunKey(name, algorithm) for algorithm in ALGORITHMS] for name in points.names]
+    assert (table.algorithms, table.dataset_ids.tolist()) == (ON_THE_MAP, points.ids.tolist())
+    cells = [[RunKey(name, algorithm) for algorithm in ON_THE_MAP] for name in points.names]
     errors = [[scores[key].error if key in scores else np.nan for key in row] for row in cells]
     np.testing.assert_allclose(table.errors, errors)
     assert table.failed.tolist() == [[key in runs and key not in scores for key in row] for row in cells]
@@ -127,7 +127,9 @@ def test_the_map_shows_default_runs_on_the_standard_folds_and_a_failure_is_no_nu
     assert services.results.version() != version
 
     table, results = services.results.table(), services.results.of_dataset(mine)
-    np.testing.assert_array_equal(table.errors[-1], [bayes.scores.weighted_error, *[np.nan] * 9])
+    np.testing.assert_array_equal(
+        table.errors[-1], [bayes.scores.weighted_error, *[np.nan] * (len(ON_THE_MAP) - 1)]
+    )
     assert np.flatnonzero(table.failed[-1]).tolist() == [1]
     assert table.baselines[-1] == results.baselines["weighted_error"] == pytest.approx(31 / 63)
     assert [each.status for each in results.results] == ["ok", "timeout", *["missing"] * 8]

@@ -6,12 +6,14 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 from sqlalchemy import select
 
 from isgen.data import content_hash
 from isgen.errors import InputError, IsgenError
 from isgen.generator import Recipe, Request
+from isgen.learners.registry import ON_THE_MAP
 from isgen.services import open_services
 from isgen.settings import Settings
 from isgen.space import measure_dataset
@@ -40,6 +42,11 @@ def check_the_first_formats_content(services):
     results = {each.algorithm: each for each in services.results.of_dataset(added.id).results}
     assert (results["Elsewhere"].error(), results["Ridged"].status) == (0.25, "ok")
     assert len(services.runs.predictions(results["LDA"].experiment_id).frame) == 30
+    chances = services.runs.predictions(results["LDA"].experiment_id).frame.prob_actual
+    assert results["LDA"].log_loss == pytest.approx(-np.log(chances).mean())
+    assert results["RBF_SVM"].log_loss is None
+    assert services.results.table("log_loss").errors[0].min() > 0
+    assert services.results.algorithms()[: len(ON_THE_MAP)] == ON_THE_MAP
     assert "brier" in services.runs.extra_scores(results["LDA"].experiment_id)
     assert [space.name for space in services.spaces.list()] == ["paper", "database"]
     assert [sweep.state for sweep in services.sweeps.recent()] == ["done"]

@@ -18,6 +18,7 @@ from isgen.store import StorageError
 from isgen.workers.app import waker
 from isgen.workers.worker import BEAT_SECONDS
 from tests import servers
+from tests.needs import RUNNABLE
 from tests.processes import children, free_port, running, wait_until
 
 QUICK = Request(target=(0, 0), rows=60, continuous=3, classes=2, max_evals=40)
@@ -56,7 +57,7 @@ def test_a_generated_dataset_is_evaluated_by_a_job_that_follows(lab):
     assert follow_up.priority < made.priority
     wait_until(lambda: not lab.services.jobs.get(follow_up.id).active)
     results = lab.services.results.of_dataset(made.dataset_id)
-    assert [each.status for each in results.results] == ["ok"] * 10
+    assert [each.status for each in results.results] == ["ok"] * len(RUNNABLE)
     assert not results.pending
 
 

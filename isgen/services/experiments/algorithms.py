@@ -8,9 +8,10 @@ from isgen.experiments.foreign import Code, runnable_stored
 from isgen.experiments.naming import built_in, runnable_named
 from isgen.experiments.setups import Instantiation, RunnableLearner, Setup
 from isgen.generator.duel import FitPredict, SandboxedFitPredict, fit_predict_named
-from isgen.learners import LEARNERS
+from isgen.learners import LEARNERS, Learner, learner_named
+from isgen.learners.registry import RECENT_NAMES
 from isgen.store import Database
-from isgen.store.experiments import algorithms
+from isgen.store.experiments import algorithms, on_the_map
 from isgen.store.experiments.algorithms import AddedAlgorithm
 from isgen.text import chosen
 
@@ -37,7 +38,7 @@ class Algorithms:
 
     def rival_of(self, name: str, origin: str) -> str | None:
         """The algorithm that keeps one of this origin from taking the name."""
-        origins = dict.fromkeys(BUILT_IN, "built-in") | {
+        origins = {each: "built-in" for each in BUILT_IN if each not in RECENT_NAMES} | {
             key: each.learner.origin for key, each in self.added().items()
         }
         alike = (
@@ -49,20 +50,39 @@ class Algorithms:
 
     def remove(self, name: str) -> str:
         name = self.known(name)
-        if name in BUILT_IN:
-            raise InputError(f"{name} is built in, and cannot be removed.")
+        if name not in self.added():
+            raise InputError(
+                f"{name} is built in, and cannot be removed. `isgen algorithms hide` takes it off the map."
+            )
         with self.database.write() as connection:
             algorithms.remove(connection, name)
         return name
 
+    def names(self) -> list[str]:
+        """The catalogue's, less any that an added algorithm has taken, and then the added ones."""
+        added = self.added()
+        taken = set(map(str.casefold, added))
+        return [*(name for name in BUILT_IN if name.casefold() not in taken), *added]
+
     def known(self, name: object) -> str:
         """The name as it is stored."""
-        return chosen(name, [*BUILT_IN, *self.added()], "algorithm named")
+        return chosen(name, self.names(), "algorithm named")
+
+    def can_run(self, name: str) -> bool:
+        added = self.added()
+        return added[name].code is not None if name in added else not learner_named(name).trouble
+
+    def shown_built_in(self) -> list[Learner]:
+        """The catalogue's learners that are on the map."""
+        with self.database.read() as connection:
+            shown = on_the_map.map_algorithms(connection)
+        added = self.added()
+        return [learner_named(name) for name in shown if name in BUILT_IN and name not in added]
 
     def runnable(self, name: object) -> RunnableLearner:
         """Safe for a name from a browser: only code that was added from the shell or Python can be run."""
         name = self.known(name)
-        if name in BUILT_IN:
+        if name not in self.added():
             return built_in(name)
         info, code = self.added()[name]
         if info.origin == "external":
@@ -80,16 +100,19 @@ class Algorithms:
         return runnable_named(name) if ":" in name else self.runnable(name)
 
     def added_setups(self) -> list[Setup]:
-        """The added ones that any process can build."""
+        """The added ones on the map that any process can build."""
+        with self.database.read() as connection:
+            shown = on_the_map.map_algorithms(connection)
         return [
             runnable_stored(info, code).make({}, STANDARD_SEED)
             for info, code in self.added().values()
-            if code
+            if code and info.name in shown
         ]
 
     def fit_predict(self, name: str) -> tuple[str, FitPredict]:
         name = self.known(name)
-        if name in BUILT_IN:
+        if name not in self.added():
+            built_in(name)  # Refuses one whose package is missing, before any search.
             return name, fit_predict_named(name)
         return name, SandboxedFitPredict(self.runnable(name).make({}, STANDARD_SEED))
 

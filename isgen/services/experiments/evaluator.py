@@ -135,7 +135,9 @@ def run_job(attempt: Attempt) -> Keep:
     dataset_id = attempt.claim.dataset_id
     if dataset_id is None:
         raise StoppedError
-    setups, added = setups_named(), Algorithms(attempt.database).added_setups()
+    algorithms = Algorithms(attempt.database)
+    setups = setups_named([each.name for each in algorithms.shown_built_in() if not each.trouble])
+    added = algorithms.added_setups()
     progress = {"done": 0, "total": len(setups) + len(added)}
     report = partial(attempt.report, progress)
     datasets = Datasets(attempt.database, PAPER_SPACE)

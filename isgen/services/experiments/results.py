@@ -2,19 +2,21 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from isgen.errors import InputError
 from isgen.experiments.folds import split_notes
-from isgen.experiments.metrics import METRICS, Metric, majority_errors
+from isgen.experiments.metrics import ALL_METRICS, Metric, majority_errors
 from isgen.experiments.shipped import SHIPPED, read_results
+from isgen.learners import LEARNERS
+from isgen.learners.packages import is_missing
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.services.jobs.queue import queue_evaluation
 from isgen.services.memory import Memory
 from isgen.store import Database, stamps
 from isgen.store.datasets import dataset_queries
-from isgen.store.experiments import run_changes, run_queries
+from isgen.store.experiments import algorithms, on_the_map, run_changes, run_queries
 from isgen.store.experiments.records import AlgorithmResult, DatasetResults, ErrorTable
 from isgen.store.jobs import jobs
 from isgen.store.records import DatasetRecord
@@ -42,11 +44,11 @@ class Results:
     def algorithms(self) -> tuple[str, ...]:
         """The names of those that the map shows."""
         with self.database.read() as connection:
-            return run_queries.map_algorithms(connection)
+            return on_the_map.map_algorithms(connection)
 
     def table(self, metric: Metric = "weighted_error") -> ErrorTable:
-        if metric not in METRICS:
-            raise InputError(f"There is no metric {shown(metric)}. Choose from `{'`, `'.join(METRICS)}`.")
+        if metric not in ALL_METRICS:
+            raise InputError(f"There is no metric {shown(metric)}. Choose from `{'`, `'.join(ALL_METRICS)}`.")
 
         def read() -> ErrorTable:
             with self.database.read() as connection:
@@ -59,8 +61,22 @@ class Results:
         with self.database.read() as connection:
             has_job = jobs.active_on(connection, JobKind.EVALUATE, dataset_id) is not None
             results = run_queries.map_results(connection, dataset_id)
+        troubles = self.troubles(
+            [each.algorithm for each in results if each.status == "missing"], quick=has_job
+        )
+        results = tuple(each for each in results if each.algorithm not in troubles)
         pending = has_job and any(each.status == "missing" for each in results)
-        return dataset_results(record, results, pending=pending)
+        found = dataset_results(record, results, pending=pending)
+        return replace(found, notes=(*found.notes, *troubles.values()))
+
+    def troubles(self, names: Iterable[str], *, quick: bool = True) -> dict[str, str]:
+        """Why some of these cannot run here. ``quick`` finds missing packages, but tries to load none."""
+        with self.database.read() as connection:
+            built_in = set(names) - {each.learner.name for each in algorithms.added(connection)}
+        doubtful = (
+            each for each in LEARNERS if each.name in built_in and (not quick or is_missing(each.package))
+        )
+        return {each.name: each.trouble for each in doubtful if each.trouble}
 
     def seed_corpus(self) -> None:
         """Store the shipped runs, unless this database has seen these very ones on this corpus."""
@@ -74,9 +90,9 @@ class Results:
             if stamps.read(connection, "shipped_results") != digest:  # Another process may have been quicker.
                 run_changes.put_shipped(connection, shipped)
                 stamps.write(connection, "shipped_results", digest)
-                # A release with other runs may have corrected a learner. The job makes only what is missing.
+                # A release with other runs may have other learners. The job makes only what is missing.
                 for record in dataset_queries.every(connection, self.datasets.space):
-                    if record.origin == "added" and not jobs.active_on(
+                    if record.origin != "corpus" and not jobs.active_on(
                         connection, JobKind.EVALUATE, record.id
                     ):
                         queue_evaluation(connection, record.id, priority=Priority.LOWER)

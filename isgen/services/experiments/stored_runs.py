@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from isgen.errors import InputError, IsgenError
-from isgen.experiments.extra_metrics import ExtraMetric, extra_metric
+from isgen.experiments.extra_metrics import EXTRA_METRICS, ExtraMetric, extra_metric
 from isgen.experiments.outcome import Failure, Outcome, Success, described
 from isgen.experiments.sandbox import TIME_LIMIT, Sandbox
 from isgen.services.datasets.datasets import Datasets
@@ -106,7 +106,7 @@ class StoredRuns:
         on_share: Callable[[float], None] = lambda share: None,
     ) -> str:
         """Give a value to every experiment that has predictions and none yet, and say how it went."""
-        if any(metric.name == measure.key for measure in MEASURES):
+        if metric.name not in EXTRA_METRICS and any(metric.name == measure.key for measure in MEASURES):
             raise InputError(f"Every experiment has {metric.name} already. Give the function another name.")
         with self.database.write() as connection:
             if again:

@@ -51,11 +51,13 @@ class Findings:
         generated: bool = False,
     ) -> None:
         self.study = study = analysis.study(population="all" if generated else "real", metric=metric)
+        results.table(metric).refuse_if_unscored(name)
         self.name = chosen(name, study.algorithms, "algorithm on the map named")
         self.metric, self.generated, self.rule = metric, generated, GoodRule(threshold=threshold)
         self.added = algorithms.added()
         tried = study.tried[:, study.algorithms.index(self.name)]
         usual = study.tried[tried].sum(axis=0) >= RIVAL_COVERAGE * tried.sum()
+        usual &= ~study.stalled | (np.array(study.algorithms) == self.name)
         self.rows = np.flatnonzero(tried & study.tried[:, usual].all(axis=1))
         self.algorithms = [each for each, kept in zip(study.algorithms, usual, strict=True) if kept]
         self.left_out = [each for each in study.algorithms if each not in self.algorithms]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from isgen.errors import InputError
-from isgen.experiments.metrics import METRICS, Metric
+from isgen.experiments.metrics import ALL_METRICS, Metric
 from isgen.features import FEATURE_KEYS
 from isgen.plots import MapPoint
 from isgen.services.memory import Memory
@@ -48,8 +48,8 @@ class Analysis:
         self, space: str = "paper", population: Population = "all", metric: Metric = "weighted_error"
     ) -> Study:
         """A file has one kind of error, whatever the metric."""
-        if metric not in METRICS:
-            raise InputError(f"The metric must be one of {', '.join(METRICS)}, not {metric!r}.")
+        if metric not in ALL_METRICS:
+            raise InputError(f"The metric must be one of {', '.join(ALL_METRICS)}, not {metric!r}.")
         is_file = population in ("published", "table")
         key = (space, population, "weighted_error" if is_file else metric)
         version = self._spaces.version if is_file else self.version

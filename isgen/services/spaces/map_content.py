@@ -120,7 +120,7 @@ class MapContent:
 
     @cached_property
     def algorithms(self) -> list[str]:
-        ours = self.results.algorithms() if self.space.measurable else ()
+        ours = self._errors.algorithms if self.space.measurable else ()
         theirs = () if self.question.population in OURS else self.study.algorithms
         return list(dict.fromkeys((*ours, *theirs)))
 
@@ -143,6 +143,7 @@ class MapContent:
             if second == "":
                 return usual._replace(key="error", first=self._algorithm(first))
             return Colour("difference", self._algorithm(first), self._algorithm(second))
+        self._errors.refuse_if_unscored(wanted)
         name = chosen(wanted, [*self._colour_keys, *self.algorithms], "colour")
         if name in self._colour_keys:
             return usual._replace(key=self._colour_keys[name])
@@ -211,6 +212,7 @@ class MapContent:
         )
 
     def _algorithm(self, name: object) -> str:
+        self._errors.refuse_if_unscored(name)
         return chosen(name, self.algorithms, "algorithm")
 
     @cached_property

@@ -10,7 +10,7 @@ import numpy as np
 
 from isgen.data.reader.limits import ON_DISK, FileLimits
 from isgen.errors import InputError
-from isgen.experiments.metrics import Metric
+from isgen.experiments.metrics import LACKED_BY, Metric
 from isgen.features import FEATURE_KEYS
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
@@ -102,7 +102,7 @@ class Spaces:
         self, *, generated: bool = True, metric: Metric = "weighted_error", keep_failed: bool = False
     ) -> Export:
         table = self.own_table(generated=generated, metric=metric)
-        return table.without_rare_algorithms().export(keep_failed=keep_failed)
+        return table.without_rare_algorithms().without_stalled_algorithms().export(keep_failed=keep_failed)
 
     def own_table(self, *, generated: bool, metric: Metric) -> Metadata:
         """The database's datasets that have at least one finished run."""
@@ -124,6 +124,8 @@ class Spaces:
             errors=results.errors[rows],
             failed=results.failed[rows],
             baselines=results.baselines[rows],
+            notes=tuple(f"Left out {name}, which {LACKED_BY[metric]}." for name in results.unscored),
+            unavailable=tuple(self.results.troubles(results.algorithms)),
         )
 
     def file_table(self, name: str) -> Metadata:

@@ -56,6 +56,8 @@ class Metadata:
     """Only the database's own datasets have ids and baselines."""
     baselines: Floats | None = None
     notes: tuple[str, ...] = ()
+    unavailable: tuple[str, ...] = ()
+    """Algorithms that cannot run here, so that the runs which they lack will not come."""
 
     @property
     def measurable(self) -> bool:
@@ -79,15 +81,27 @@ class Metadata:
     def without_rare_algorithms(self) -> Self:
         """Leave out algorithms that were tried on few datasets, which would cost the others their rows."""
         usual = 2 * self.tried.sum(axis=0) >= len(self.names)
-        if usual.all():
+        return self._with_only(usual, "as run on under half of the datasets")
+
+    @property
+    def stalled(self) -> Bools:
+        """Marks the algorithms that lack runs which cannot be made here."""
+        return np.isin(self.algorithms, self.unavailable) & ~self.tried.all(axis=0)
+
+    def without_stalled_algorithms(self) -> Self:
+        """For a result that must have every dataset."""
+        return self._with_only(~self.stalled, "as not installed, and not run on every dataset")
+
+    def _with_only(self, kept: Bools, reason: str) -> Self:
+        if kept.all():
             return self
-        rare = [self.algorithms[column] for column in np.flatnonzero(~usual)]
+        others = [self.algorithms[column] for column in np.flatnonzero(~kept)]
         return replace(
             self,
-            algorithms=tuple(name for name in self.algorithms if name not in rare),
-            errors=self.errors[:, usual],
-            failed=self.failed[:, usual],
-            notes=(*self.notes, f"Left out {listed(rare)}, as run on under half of the datasets."),
+            algorithms=tuple(name for name in self.algorithms if name not in others),
+            errors=self.errors[:, kept],
+            failed=self.failed[:, kept],
+            notes=(*self.notes, f"Left out {listed(others)}, {reason}."),
         )
 
     def export(self, *, keep_failed: bool = False) -> Export:

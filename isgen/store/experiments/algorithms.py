@@ -11,14 +11,17 @@ from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.foreign import Code
 from isgen.experiments.metrics import Metric
 from isgen.experiments.setups import Instantiation, LearnerInfo
+from isgen.learners.registry import ON_THE_MAP, RECENT_NAMES
+from isgen.store import stamps
 from isgen.store.clock import Now
-from isgen.store.experiments import instantiations, run_changes
+from isgen.store.experiments import instantiations, on_the_map, run_changes
 from isgen.store.schema.datasets import dataset
 from isgen.store.schema.experiments import evaluation, experiment, learner, learner_inst
 
 FIRST_POSITION = 100
 """On the map, they follow the built-in ones."""
 _ADDED = learner.c.origin != "built-in"
+_SET_ASIDE = " (built-in)"
 
 
 class AddedAlgorithm(NamedTuple):
@@ -46,6 +49,8 @@ def put(connection: Connection, defaults: Instantiation, code: Code | None) -> i
     """Put it on the map in place of any other version, whose runs stay in the database. Gives its liid."""
     run_changes.begin_change(connection)
     info, last = defaults.learner, select(func.max(learner.c.map_position))
+    _set_aside_built_in(connection, info.name)
+    on_the_map.choose(connection, info.name, shown=None)
     same_name = learner.c.name == info.name
     position = connection.scalar(last.where(same_name)) or max(
         FIRST_POSITION, (connection.scalar(last) or 0) + 1
@@ -63,6 +68,17 @@ def remove(connection: Connection, name: str) -> None:
     """Every version, with its experiments."""
     run_changes.begin_change(connection)
     connection.execute(learner.delete().where(_ADDED, learner.c.name == name))
+    on_the_map.choose(connection, name, shown=None)
+    for usual in (each for each in RECENT_NAMES if each.casefold() == name.casefold()):
+        set_aside = learner.update().where(~_ADDED, learner.c.name == usual + _SET_ASIDE)
+        connection.execute(set_aside.values(name=usual, map_position=ON_THE_MAP.index(usual)))
+        stamps.write(connection, "shipped_results", "")  # Its shipped runs are stored at the next opening.
+
+
+def _set_aside_built_in(connection: Connection, name: str) -> None:
+    """So that its runs do not count as those of the user's algorithm of that name."""
+    namesake = learner.update().where(~_ADDED, func.lower(learner.c.name) == name.lower())
+    connection.execute(namesake.values(name=learner.c.name + _SET_ASIDE, map_position=None))
 
 
 def put_external(

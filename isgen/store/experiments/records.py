@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from isgen.arrays import Bools, Floats, Ints
-from isgen.experiments.metrics import Metric, Scores
+from isgen.errors import InputError
+from isgen.experiments.metrics import LACKED_BY, Metric, Scores
 
 Status = Literal["ok", "failed", "timeout", "crashed", "missing"]
 """How a run ended. ``missing`` is one that has not been made, and is never stored."""
@@ -24,6 +27,18 @@ class ErrorTable:
     """Datasets by algorithms. True where the run raised, crashed or ran out of time."""
     baselines: Floats
     """For each dataset, the error of always naming its largest class."""
+    unscored: tuple[str, ...] = ()
+    """Algorithms on the map that are left out, since their runs have no such metric."""
+
+    def refuse_if_unscored(self, algorithm: object) -> None:
+        for name in self.unscored:
+            if name.casefold() == str(algorithm).casefold():
+                raise InputError(f"{name} {LACKED_BY[self.metric]}. Choose another metric or algorithm.")
+
+    def has_all_of(self, algorithm: str) -> bool:
+        """Whether it has run on every dataset."""
+        tried = self.failed | np.isfinite(self.errors)
+        return algorithm in self.algorithms and bool(tried[:, self.algorithms.index(algorithm)].all())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,15 +56,19 @@ class AlgorithmResult:
     """Processor time to train and test on all folds."""
     experiment_id: int | None = None
     time_limit: float | None = None
+    log_loss: float | None = None
 
     def could_finish_in(self, time_limit: float) -> bool:
         """Whether this timed out under a shorter limit."""
         return self.status == "timeout" and time_limit > (self.time_limit or 0)
 
     def error(self, metric: Metric = "weighted_error") -> float | None:
-        return (
-            (self.reported or {}).get(metric) if self.scores is None else float(getattr(self.scores, metric))
-        )
+        """Lower is better, so for AUC this is 1 − AUC."""
+        if self.scores is None:
+            return (self.reported or {}).get(metric)
+        if metric == "auc":
+            return None if self.scores.auc is None else 1 - self.scores.auc
+        return self.log_loss if metric == "log_loss" else float(getattr(self.scores, metric))
 
 
 @dataclass(frozen=True, kw_only=True)

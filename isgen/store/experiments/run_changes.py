@@ -1,7 +1,7 @@
 """Storing experiments. Each is stored once, however many processes make it at the same time."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import uuid4
 
@@ -11,13 +11,13 @@ from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.machine import this_machine
 from isgen.experiments.outcome import Failure, Outcome, Predictions, Success
 from isgen.experiments.setups import Instantiation, settings_with
-from isgen.experiments.shipped import CorpusResults
+from isgen.experiments.shipped import CorpusResults, CorpusRun
 from isgen.store import stamps
 from isgen.store.clock import Now
 from isgen.store.experiments import instantiations
 from isgen.store.records import Json
 from isgen.store.schema.datasets import dataset
-from isgen.store.schema.experiments import COLUMN_OF_SCORE, evaluation, experiment, prediction
+from isgen.store.schema.experiments import COLUMN_OF_SCORE, evaluation, experiment, learner, prediction
 
 _KEY = ("data_inst", "learner_inst", "eval_meth", "seed")
 _Key = tuple[int, ...]
@@ -78,6 +78,7 @@ def add_predictions(connection: Connection, experiment_id: int, predictions: Pre
 def put_shipped(connection: Connection, shipped: CorpusResults) -> None:
     """Replace the shipped runs. Those made here stay, and no run joins a table with other rows."""
     begin_change(connection)
+    shipped = _without_taken_names(connection, shipped)
     corpus = {
         (row.name, row.content_hash): row for row in _datasets(connection, dataset.c.origin == "corpus")
     }
@@ -94,6 +95,7 @@ def put_shipped(connection: Connection, shipped: CorpusResults) -> None:
     }
     _remove_shipped(connection, {key for key, run in wanted.items() if isinstance(run.outcome, Success)})
     stored = _experiment_ids(connection, list(liids.values()))
+    _complete_log_losses(connection, {stored[key]: run for key, run in wanted.items() if key in stored})
     runs = {key: run for key, run in wanted.items() if key not in stored}
     rows = [
         dict(zip(_KEY, key, strict=True)) | _ending(run.outcome, machines[run.machine], run.time_limit)
@@ -123,6 +125,28 @@ def prediction_rows(predictions: Predictions) -> list[Json]:
         }
         for row, fold, actual, predicted, shares in zip(*(column.tolist() for column in columns), strict=True)
     ]
+
+
+def _without_taken_names(connection: Connection, shipped: CorpusResults) -> CorpusResults:
+    """A user's algorithm keeps its name when a built-in one of that name arrives."""
+    added = connection.scalars(select(learner.c.name).where(learner.c.origin != "built-in"))
+    taken = set(map(str.casefold, added))
+    learners = {name: info for name, info in shipped.learners.items() if name.casefold() not in taken}
+    return CorpusResults(learners, {key: run for key, run in shipped.runs.items() if key.learner in learners})
+
+
+def _complete_log_losses(connection: Connection, runs: Mapping[int, CorpusRun]) -> None:
+    """Earlier releases shipped these runs without one."""
+    losses = [
+        {"run": eid, "loss": run.outcome.log_loss}
+        for eid, run in runs.items()
+        if isinstance(run.outcome, Success)
+    ]
+    if losses:
+        lacking = evaluation.update().where(
+            evaluation.c.eid == bindparam("run"), evaluation.c.log_loss.is_(None)
+        )
+        connection.execute(lacking.values(log_loss=bindparam("loss")), losses)
 
 
 def _remove_shipped(connection: Connection, unless: set[_Key]) -> None:
@@ -171,6 +195,7 @@ def _evaluation(eid: int, success: Success) -> Json:
         "cputime": success.train_seconds + success.test_seconds,
         "train_time": success.train_seconds,
         "test_time": success.test_seconds,
+        "log_loss": success.log_loss,
         "conf_mat": success.scores.confusion,
     }
 

@@ -3,14 +3,16 @@
 import json
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress
 
 import numpy as np
-from sqlalchemy import Connection, RowMapping, Text, case, cast, exists, func, select
+from sqlalchemy import ColumnElement, Connection, RowMapping, Text, case, cast, exists, select
 
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.metrics import METRICS, Metric, Scores, majority_errors
 from isgen.experiments.setups import Instantiation
 from isgen.store.experiments.instantiations import method_description
+from isgen.store.experiments.on_the_map import IS_SHOWN, map_algorithms
 from isgen.store.experiments.records import AlgorithmResult, ErrorTable, RunRecord
 from isgen.store.records import Json
 from isgen.store.schema.base import has_id
@@ -38,19 +40,15 @@ _RESULT = (
 _ON_THE_MAP = (
     # As a subquery, this makes SQLite start from the few default settings, not from every experiment.
     experiment.c.learner_inst.in_(
-        select(learner_inst.c.liid)
-        .join(learner)
-        .where(learner_inst.c.default, learner.c.map_position.is_not(None))
-        .correlate(None)
+        select(learner_inst.c.liid).join(learner).where(learner_inst.c.default, IS_SHOWN).correlate(None)
     ),
     eval_meth_inst.c.description == method_description(STANDARD_SEED),
     experiment.c.seed == STANDARD_SEED,
 )
 
 
-def map_algorithms(connection: Connection) -> tuple[str, ...]:
-    query = select(learner.c.name).where(learner.c.map_position.is_not(None)).group_by(learner.c.name)
-    return tuple(connection.scalars(query.order_by(func.min(learner.c.map_position))))
+def _loss(metric: Metric) -> ColumnElement[float]:
+    return 1 - evaluation.c.auc if metric == "auc" else evaluation.c[metric]
 
 
 def error_table(connection: Connection, metric: Metric) -> ErrorTable:
@@ -67,9 +65,7 @@ def error_table(connection: Connection, metric: Metric) -> ErrorTable:
     column = case(
         {name: index for index, name in enumerate(algorithms)} or {"": -1}, value=learner.c.name, else_=-1
     )
-    query = select(
-        data_inst.c.did, column, experiment.c.status != "ok", evaluation.c[metric], experiment.c.eid
-    )
+    query = select(data_inst.c.did, column, experiment.c.status != "ok", _loss(metric), experiment.c.eid)
     runs = connection.execute(query.select_from(_RUNS).where(*_ON_THE_MAP)).all()
     found = np.array(list(map(tuple, runs)), dtype=np.float64).reshape(-1, 5)
     # PostgreSQL may have gained a dataset or an algorithm since it was asked for them.
@@ -77,12 +73,15 @@ def error_table(connection: Connection, metric: Metric) -> ErrorTable:
     dids, columns, has_failed, values, _ = found[np.argsort(found[:, 4])].T
     cells = np.searchsorted(dataset_ids, dids), columns.astype(np.int64)
     failed[cells], errors[cells] = has_failed, values
+    has_finished = np.isin(range(len(algorithms)), columns[has_failed == 0])
+    scored = np.isfinite(errors).any(axis=0) | ~has_finished | (metric in METRICS)
     return ErrorTable(
         metric=metric,
-        algorithms=algorithms,
+        algorithms=tuple(compress(algorithms, scored)),
+        unscored=tuple(compress(algorithms, ~scored)),
         dataset_ids=dataset_ids,
-        errors=errors,
-        failed=failed,
+        errors=errors[:, scored],
+        failed=failed[:, scored],
         baselines=np.array([baseline(counts) for _, counts in sizes]),
     )
 
@@ -91,7 +90,7 @@ def map_errors(
     connection: Connection, dataset_ids: Sequence[int], metric: Metric
 ) -> dict[str, dict[int, float | None]]:
     """By algorithm and dataset, for the runs that were made. A failed one has None, and the latest counts."""
-    query = select(learner.c.name, data_inst.c.did, evaluation.c[metric]).select_from(_RUNS)
+    query = select(learner.c.name, data_inst.c.did, _loss(metric)).select_from(_RUNS)
     query = query.where(*_ON_THE_MAP, data_inst.c.did.in_(dataset_ids)).order_by(experiment.c.eid)
     errors: dict[str, dict[int, float | None]] = {name: {} for name in map_algorithms(connection)}
     for name, dataset_id, error in connection.execute(query):
@@ -104,7 +103,7 @@ def map_results(connection: Connection, dataset_id: int) -> tuple[AlgorithmResul
     runs = connection.execute(query.order_by(experiment.c.eid)).mappings()
     latest = {run["name"]: _result(run) for run in runs}
     runnable = select(learner.c.name).where((learner.c.origin == "built-in") | learner.c.code.is_not(None))
-    awaited = set(connection.scalars(runnable.where(learner.c.map_position.is_not(None))))
+    awaited = set(connection.scalars(runnable.where(IS_SHOWN)))
     return tuple(
         latest.get(name, AlgorithmResult(algorithm=name, status="missing"))
         for name in map_algorithms(connection)
@@ -176,4 +175,5 @@ def _result(run: RowMapping) -> AlgorithmResult:
         seconds=run["cputime"],
         experiment_id=run["eid"],
         time_limit=run["time_limit"],
+        log_loss=run["log_loss"],
     )

@@ -18,7 +18,7 @@ from isgen.store.schema.experiments import (
 
 
 def measures(connection: Connection) -> list[Measure]:
-    extra = connection.execute(select(metric).order_by(metric.c.name))
+    extra = connection.execute(select(metric).where(metric.c.name != "log_loss").order_by(metric.c.name))
     return [*MEASURES, *(Measure(name, name, higher, is_extra=True) for name, higher in extra)]
 
 

@@ -27,6 +27,7 @@ MEASURES = (
     Measure("kappa", "Kappa", True),
     Measure("f1", "F1", True),
     Measure("auc", "AUC", True),
+    Measure("log_loss", "Log loss", False),
     Measure("cputime", "Processor seconds", False),
 )
 SIZES = {"nr_examples": "Rows", "nr_attributes": "Attributes", "nr_classes": "Classes"}

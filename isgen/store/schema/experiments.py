@@ -31,6 +31,13 @@ learner = Table(
     UniqueConstraint("name", "version"),
 )
 
+map_choice = Table(
+    "map_choice",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("shown", Boolean, nullable=False),
+)
+
 learner_parameter = Table(
     "learner_parameter",
     metadata,
@@ -144,6 +151,7 @@ evaluation = Table(
     Column("eid", ForeignKey("experiment.eid", ondelete="CASCADE"), primary_key=True),
     *(Column(name, Double) for name in (*COLUMN_OF_SCORE.values(), "cputime", "train_time", "test_time")),
     Column("conf_mat", JSON(none_as_null=True)),
+    Column("log_loss", Double),
 )
 
 prediction = Table(

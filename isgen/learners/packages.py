@@ -1,0 +1,34 @@
+"""The packages that only some learners need."""
+
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from importlib.metadata import PackageNotFoundError, version
+from importlib.util import find_spec
+
+
+def release(package: str) -> str:
+    """The package with its version, found without importing it."""
+    for distribution in (package, f"{package}-cpu"):
+        with suppress(PackageNotFoundError):
+            return f"{package} {version(distribution)}"
+    return f"{package}, not installed"
+
+
+@cache
+def is_missing(package: str | None) -> bool:
+    """Quick, since it imports nothing."""
+    return package is not None and find_spec(package) is None
+
+
+@cache
+def trouble_with(package: str) -> str | None:
+    """Why the package cannot be used, and what to do."""
+    if is_missing(package):
+        return f"install its package with pip install {package}."
+    try:
+        import_module(package)
+    except Exception as error:
+        cause = " ".join(str(error).split())[:120]
+        return f"its package does not load ({cause}), and on macOS may need brew install libomp."
+    return None

@@ -1,0 +1,117 @@
+"""Which algorithms the map shows, and by which metrics."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import log_loss, roc_auc_score
+from sklearn.naive_bayes import GaussianNB
+
+import isgen
+from isgen.data import from_arrays
+from isgen.errors import InputError
+from isgen.experiments.extra_metrics import extra_metric
+from isgen.experiments.foreign import estimator_setup
+from isgen.experiments.naming import setups_named
+from isgen.learners import packages
+from isgen.learners.registry import ON_THE_MAP
+from isgen.services import open_services
+from isgen.services.jobs.runner import Runner
+from isgen.services.report import Findings, report_html
+from isgen.space.footprints.goodness import GoodRule
+
+
+@pytest.fixture
+def home(seeded_sqlite):
+    with open_services(seeded_sqlite) as services:
+        yield services
+
+
+def new_dataset(services):
+    X = np.random.default_rng(0).normal(size=(60, 2))
+    return services.datasets.add([("new", from_arrays(X, X[:, 0] + X[:, 1] ** 3 > 0))])[0]
+
+
+def test_an_algorithm_is_taken_off_the_map_and_another_put_on(services):
+    choices = services.map_choices
+    assert (choices.hide("knn"), choices.show("oner")) == ("KNN", ("OneR", None))
+    expected = (*(name for name in ON_THE_MAP if name != "KNN"), "OneR")
+    assert services.analysis.study().algorithms == expected
+    assert np.isfinite(services.results.table().errors[:, -1]).all()
+
+    _, sweep_id = choices.show("Ridge")
+    assert services.sweeps.get(sweep_id).total == len(services.datasets.with_rows())
+    assert choices.show("KNN") == ("KNN", None)
+    assert services.results.algorithms() == (*ON_THE_MAP, "OneR", "Ridge")
+
+    *others, last = services.results.algorithms()
+    for name in others:
+        choices.hide(name)
+    with pytest.raises(InputError, match="last algorithm"):
+        choices.hide(last)
+    assert services.results.algorithms() == (last,)
+
+
+def test_a_users_algorithm_may_keep_a_boosters_name(services, either_seeded):
+    services.algorithms.add(*estimator_setup(GaussianNB(), "xgboost", takes_frame=False))
+    table = services.results.table()
+    assert (table.algorithms[-1], "XGBoost" in table.algorithms) == ("xgboost", False)
+    assert np.isnan(table.errors[:, -1]).all()
+    assert services.algorithms.runnable("XGBoost").learner.origin == "user"
+
+    services.algorithms.remove("XGBoost")
+    with open_services(either_seeded) as reopened:
+        assert reopened.results.algorithms() == ON_THE_MAP
+        assert reopened.results.table().has_all_of("XGBoost")
+
+
+def test_without_its_package_a_learner_keeps_its_shipped_runs_and_says_how_to_get_it(home, monkeypatch):
+    monkeypatch.setattr(packages, "find_spec", lambda name: None)
+    for cached in (packages.is_missing, packages.trouble_with):
+        monkeypatch.setattr(packages, cached.__name__, cached.__wrapped__)
+    monkeypatch.setattr("isgen.learners.learner.trouble_with", packages.trouble_with)
+    monkeypatch.setattr("isgen.services.experiments.results.is_missing", packages.is_missing)
+    for name in set(ON_THE_MAP) - {"NB", "LightGBM"}:
+        home.map_choices.hide(name)
+    record, runner = new_dataset(home), Runner(home.database, "worker")
+    runner.run_queued()
+    runner.close()
+
+    found = home.results.of_dataset(record.id)
+    assert [(each.algorithm, each.status) for each in found.results] == [("NB", "ok")]
+    assert "pip install lightgbm" in found.notes[-1]
+    assert not home.analysis.study().footprints(GoodRule(), "good")["LightGBM"].empty
+    assert b"\nnew," in home.spaces.export().content
+    with pytest.raises(InputError, match="LightGBM cannot run here"):
+        home.algorithms.runnable("LightGBM")
+
+
+def test_auc_and_log_loss_are_scikit_learns_and_votes_have_none(home):
+    record = new_dataset(home)
+    soft, hard = home.evaluator.evaluate(record.id, setups_named(["LogReg", "RBF_SVM"])).results
+    rows = home.runs.predictions(soft.experiment_id).frame
+    truth = (rows.actual == "True").to_numpy()
+    chance = np.where(truth, rows.prob_actual, 1 - rows.prob_actual)
+    assert soft.error("log_loss") == pytest.approx(log_loss(truth, chance))
+    assert soft.error("auc") == pytest.approx(1 - roc_auc_score(truth, chance))
+    assert (hard.error("log_loss"), hard.error("auc") < 0.1) == (None, True)
+    home.runs.score_all(extra_metric("brier"))
+    assert home.runs.extra_scores(hard.experiment_id) == {"brier": None}
+
+    for metric in ("auc", "log_loss"):
+        table = home.results.table(metric)
+        assert table.errors[-1, table.algorithms.index("LogReg")] == pytest.approx(soft.error(metric))
+        assert (table.failed | np.isfinite(table.errors))[:-1].all()
+    assert table.unscored == ("L_SVM", "poly_SVM", "RBF_SVM")
+
+
+@pytest.mark.parametrize(("metric", "words"), [("auc", "1 − AUC"), ("log_loss", "log loss")])
+def test_maps_and_reports_take_any_metric(home, metric, words):
+    figure = isgen.plot("LightGBM", footprint="RandF", metric=metric)
+    assert (figure.data[0].name, words in figure.layout.coloraxis.colorbar.title.text) == (
+        "RandF is good",
+        True,
+    )
+    found = Findings(home.analysis, home.algorithms, home.datasets, home.results, "XGBoost", metric)
+    assert words in report_html(found)
+    assert ("RBF_SVM" in found.mean_ranks) == (metric == "auc")
+    with pytest.raises(InputError, match="RBF_SVM gives no probabilities"):
+        isgen.plot("rbf_svm", metric="log_loss")
