@@ -156,7 +156,9 @@ def _study(source: str, recipe: "Recipe", space: "Space") -> tuple["Point", "Mod
 
     if sources.is_file(source):
         z = measured(recipe.rebuild(), space).z
-        return z, ModelStudy.around(z, space.project(recipe.fresh_features()), recipe.bayes_error())
+        return z, ModelStudy.around(
+            z, space.project(recipe.fresh_features(features=space.features)), recipe.bayes_error()
+        )
     with sources.services() as services:
         record = services.datasets.named(source, space)
         return record.z, services.recipes.study(record.id, space)

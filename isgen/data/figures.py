@@ -1,6 +1,6 @@
 """The record of a measured table, as the database and the shipped corpus both keep it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,3 +17,11 @@ class Figures:
     features: dict[str, float]
     features_version: int
     notes: tuple[str, ...]
+    landmarkers: dict[str, float] = field(default_factory=dict)
+    """Empty for a dataset from an earlier release, until a worker has measured them."""
+
+    @property
+    def values(self) -> dict[str, float]:
+        """Its features, landmarkers and sizes, by key."""
+        sizes = {"rows": self.rows, "attributes": self.attributes, "classes": self.classes}
+        return self.features | self.landmarkers | sizes

@@ -1,4 +1,4 @@
-"""The names and plain-word meanings of the ten features, in the order of every feature vector."""
+"""The names and plain-word meanings of the features, in the order of every feature vector."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ class Feature(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.title} ({self.symbol})"
+        return f"{self.title} ({self.symbol})" if self.symbol else self.title
 
 
 FEATURES = (
@@ -45,3 +45,25 @@ FEATURES = (
     ),
 )
 FEATURE_KEYS = tuple(feature.key for feature in FEATURES)
+
+LANDMARKERS = tuple(
+    Feature(f"lm_{key}", f"{title} landmarker", "", f"The weighted error of {learner}.")
+    for key, title, learner in (
+        ("linear", "Linear", "ridge regression on the class"),
+        ("kernel", "Kernel", "ridge regression with a radial kernel"),
+        ("neighbours", "Neighbours", "a vote of the five nearest rows"),
+        ("forest", "Forest", "a forest of 32 trees"),
+        ("tree", "Tree", "one tree of depth 8"),
+        ("lda", "LDA", "a linear discriminant"),
+        ("qda", "QDA", "a quadratic discriminant"),
+        ("bayes", "Naive Bayes", "naive Bayes"),
+        ("median", "Median", "the middling landmarker: how hard the table is"),
+    )
+)
+LANDMARKER_KEYS = tuple(feature.key for feature in LANDMARKERS)
+
+SIZES = (
+    Feature("rows", "Observations", "", "The number of rows, on a log scale."),
+    Feature("attributes", "Attributes", "", "Columns besides the class, on a log scale."),
+    Feature("classes", "Classes", "", "The number of classes, on a log scale."),
+)

@@ -7,9 +7,10 @@ from scipy.spatial.distance import pdist
 
 from isgen.arrays import Bools, Floats
 from isgen.errors import InputError
+from isgen.features.registry import paper_transform
 from isgen.space.metadata.table import Metadata
 from isgen.space.projection import Fit, ForeignSpace, PowerScaling, Projection
-from isgen.space.space import PAPER_SPACE, Space, paper_transform
+from isgen.space.space import PAPER_SPACE, Space
 
 FEWEST_ROWS = 5
 MOST_ROWS_FOR_DISTANCES = 600

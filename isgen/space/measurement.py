@@ -1,6 +1,6 @@
 """A dataset's size, features and position."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -8,12 +8,16 @@ import numpy as np
 from isgen.arrays import Floats, Point
 from isgen.data import Dataset, MissingPolicy, complete
 from isgen.features import FEATURE_KEYS, OnProgress, measure_features
+from isgen.features.catalogue import LANDMARKER_KEYS
+from isgen.features.registry import LANDMARKER_GROUP
 from isgen.space.space import PAPER_SPACE, Space
 
 
 @dataclass(frozen=True)
 class Measurement:
     """A dataset's size, its ten features by key, its position ``z``, and notes on how it was tidied.
+
+    It has ``landmarkers`` by key too, if they were asked for or the space needs them.
 
     Examples
     --------
@@ -31,13 +35,20 @@ class Measurement:
     z: Point
     notes: tuple[str, ...]
     class_column: str = "class"
+    landmarkers: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def values(self) -> dict[str, float]:
+        """Its features, landmarkers and sizes, by key."""
+        sizes = {"rows": self.rows, "attributes": self.attributes, "classes": self.classes}
+        return self.features | self.landmarkers | sizes
 
     @property
     def vector(self) -> Floats:
         return np.array([self.features[key] for key in FEATURE_KEYS])
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {key: value for key, value in asdict(self).items() if key != "landmarkers" or value}
 
 
 def measure_dataset(
@@ -46,6 +57,7 @@ def measure_dataset(
     missing: MissingPolicy = "impute",
     space: Space = PAPER_SPACE,
     on_progress: OnProgress | None = None,
+    landmarkers: bool = False,
 ) -> Measurement:
     """Measure a dataset's ten features, and place it in a space.
 
@@ -60,6 +72,8 @@ def measure_dataset(
         The space that gives the position.
     on_progress : callable, optional
         Called with the share of the work that is done. Only a large table reports.
+    landmarkers : bool, default=False
+        Measure the landmarkers even if the space does not need them.
 
     Examples
     --------
@@ -70,14 +84,19 @@ def measure_dataset(
     True
     """
     dataset = complete(dataset, missing)
-    vector = measure_features(dataset, on_progress)
-    features = dict(zip(FEATURE_KEYS, vector.tolist(), strict=True))
-    return Measurement(
+    found = Measurement(
         dataset.n_rows,
         dataset.n_attributes,
         dataset.n_classes,
-        features,
-        space.position(vector),
+        dict(zip(FEATURE_KEYS, measure_features(dataset, on_progress).tolist(), strict=True)),
+        (np.nan, np.nan),
         dataset.notes,
         dataset.class_name,
+        landmarkers_of(dataset) if landmarkers or space.features.has_landmarkers else {},
     )
+    return replace(found, z=space.locate(found.values))
+
+
+def landmarkers_of(dataset: Dataset) -> dict[str, float]:
+    errors = LANDMARKER_GROUP.measure(complete(dataset), None)
+    return dict(zip(LANDMARKER_KEYS, errors.tolist(), strict=True))

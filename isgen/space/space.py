@@ -1,26 +1,17 @@
-"""A map from the ten features to a point."""
+"""A map from features to a point."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from isgen.arrays import Floats, Point
-from isgen.features import FEATURE_KEYS
-
-_ROOTED = np.isin(FEATURE_KEYS, ["h_c", "mi", "dn_er", "sd_v", "f3", "l2", "n1"])
-_F4 = FEATURE_KEYS.index("f4")
-
-
-def paper_transform(features: Floats) -> Floats:
-    """The transforms that precede the paper's Eq. 2, for one feature vector or a matrix of them."""
-    transformed = np.where(_ROOTED, np.sqrt(features), features)
-    transformed.T[_F4] = np.arctanh(0.99999 * (2 * features.T[_F4] - 1))
-    return transformed
+from isgen.features.registry import PAPER_FEATURES, FeatureSet
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """A projection from the ten features to a point of the plane.
+    """A projection from features, by default the paper's ten, to a point of the plane.
 
     It transforms and standardises the features, and multiplies them by ``matrix``. Nothing is clipped, so an
     unusual dataset lies outside the rest.
@@ -39,21 +30,26 @@ class Space:
     deviation: Floats
     matrix: Floats
     """Features by two."""
+    features: FeatureSet = PAPER_FEATURES
 
     def standardise(self, features: Floats) -> Floats:
-        return (paper_transform(features) - self.mean) / self.deviation
+        return (self.features.transform(features) - self.mean) / self.deviation
 
     def project(self, features: Floats) -> Floats:
         """The position of one feature vector, or of each row of a matrix."""
         return self.standardise(features) @ self.matrix
 
     def project_transformed(self, transformed: Floats) -> Floats:
-        """As ``project``, for features that have been through ``paper_transform``."""
+        """As ``project``, for features that are already transformed."""
         return (transformed - self.mean) / self.deviation @ self.matrix
 
     def position(self, features: Floats) -> Point:
         z1, z2 = self.project(features).tolist()
         return z1, z2
+
+    def locate(self, values: Mapping[str, float]) -> Point:
+        """The position of features by key. It is NaN if one that this space needs is not among them."""
+        return self.position(self.features.vector(values))
 
 
 # Muñoz and Smith-Miles (2017), Eq. 2, with the means and sample deviations of their 235 datasets.

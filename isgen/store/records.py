@@ -38,13 +38,13 @@ class ModelStudy:
 
     bayes_error: float
     fresh: tuple[Point, ...]
-    """Where fresh samples of the same size land."""
+    """Where fresh samples of the same size land. Empty in a space whose features they were not given."""
     drift: float
     """Their median distance from the dataset."""
 
     @classmethod
     def around(cls, z: Point, fresh: Floats, bayes_error: float) -> Self:
-        drift = float(np.median(np.linalg.norm(fresh - z, axis=1)))
+        drift = float(np.median(np.linalg.norm(fresh - z, axis=1))) if len(fresh) else np.nan
         return cls(bayes_error=bayes_error, fresh=tuple((z1, z2) for z1, z2 in fresh.tolist()), drift=drift)
 
 
@@ -80,7 +80,7 @@ class DatasetRecord(Description, Figures):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MapPoints:
-    """Every stored dataset, column by column, in the order of their ids."""
+    """Every stored dataset that a space can place, column by column, in the order of their ids."""
 
     ids: Ints
     names: tuple[str, ...]
@@ -90,6 +90,8 @@ class MapPoints:
     classes: Ints
     features: Floats
     """Datasets by ten, in the order of ``FEATURE_KEYS``."""
+    profiles: Floats
+    """The same for all features, of which the landmarkers may be NaN."""
     z: Floats
     """Datasets by two."""
     missed: dict[int, Point]

@@ -7,8 +7,9 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.data import Dataset, complete
+from isgen.features.landmarkers.inputs import stratified_rows
 from isgen.generator.quality import SoundnessRule, judge
-from isgen.generator.quality.learners import stratified_rows, try_learners
+from isgen.generator.quality.learners import try_learners
 from isgen.generator.quality.leeway import AIMED, SAFE
 
 ERROR_WEIGHT = 12.0

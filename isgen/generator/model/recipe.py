@@ -9,9 +9,10 @@ from typing import Self
 import numpy as np
 
 from isgen.arrays import Floats, Point
-from isgen.data import Dataset
+from isgen.data import Dataset, complete
 from isgen.data.tidy import tidy
 from isgen.errors import InputError
+from isgen.features.registry import PAPER_FEATURES, FeatureSet
 from isgen.generator import limits
 from isgen.generator.model import recipe_format
 from isgen.generator.model.bayes import bayes_error
@@ -22,7 +23,7 @@ from isgen.generator.model.recipe_file import Parts
 from isgen.generator.model.schema import Schema
 from isgen.generator.model.size import Size
 from isgen.generator.model.stages import Warp
-from isgen.generator.model.table import Heading, draw_table, features_of, warps_of
+from isgen.generator.model.table import Heading, draw_table, warps_of
 from isgen.space import PAPER_SPACE, Space
 
 SIZE_NOTE = "A dataset's position depends on its size, so a sample with other rows lands somewhere else."
@@ -48,7 +49,7 @@ class Recipe:
     schema : Schema or None
         A look-alike's columns.
     redrawn : mapping of int to int
-        The rows of a look-alike that first came out as copies, and the attempt that each ended on.
+        The rows that were drawn again, as copies of an original's or to land, and the attempt that each ended on.
     space : Space
         The space that the table was made in. A fitted one travels with the recipe.
 
@@ -159,20 +160,24 @@ class Recipe:
         """The share of rows that even a classifier that knows the model gets wrong."""
         return bayes_error(self.model, self.size, self.challenges)
 
-    def fresh_features(self, poll: Callable[[], None] = lambda: None) -> Floats:
+    def fresh_features(
+        self, poll: Callable[[], None] = lambda: None, features: FeatureSet = PAPER_FEATURES
+    ) -> Floats:
         """The features of fresh samples of the same size, one per row. A large table gets fewer samples.
 
         Parameters
         ----------
         poll : callable, optional
             Is called often, and may raise to stop the work.
+        features : FeatureSet, default the paper's ten
+            Which features to measure, such as a space's ``features``.
         """
         count = np.clip(int(_SAMPLING_COST / self.cost), _FEWEST_SAMPLES, _MOST_SAMPLES)
-        features = []
+        samples = []
         for seed in np.random.default_rng(self.seed).integers(2**32, size=count).tolist():
             poll()
-            features.append(features_of(self._fresh(self.rows, seed), lambda _share: poll()))
-        return np.array(features)
+            samples.append(features.measure(complete(self._fresh(self.rows, seed)), lambda _share: poll()))
+        return np.array(samples)
 
     def fresh_positions(self, space: Space | None = None) -> list[Point]:
         """The positions at which fresh samples of the same size land.
@@ -182,7 +187,8 @@ class Recipe:
         space : Space, default the recipe's own
             The space of the positions.
         """
-        return [(space or self.space).position(features) for features in self.fresh_features()]
+        space = space or self.space
+        return [space.position(values) for values in self.fresh_features(features=space.features)]
 
     def check(self) -> None:
         """Raise ``InputError`` if the table is beyond the generator's limits."""

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 from isgen.arrays import Floats
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
+from isgen.features.registry import set_of
 from isgen.generator import limits
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.draws import MOST_ATTEMPTS
@@ -131,14 +132,15 @@ class RecipeFile(_Entry):
             return PAPER_SPACE
         if self.space == PAPER_SPACE.name or not self.space.isprintable():
             raise InputError(f"A fitted space cannot be named {self.space!r}.")
-        if set(self.projection) != set(FEATURE_KEYS):
+        if (features := set_of(self.projection)) is None:
             raise InputError(f"The space {self.space!r} needs a projection of {', '.join(FEATURE_KEYS)}.")
-        entries = [self.projection[key] for key in FEATURE_KEYS]
+        entries = [self.projection[key] for key in features.keys]
         return Space(
             self.space,
             mean=np.array([entry.mean for entry in entries]),
             deviation=np.array([entry.deviation for entry in entries]),
             matrix=np.array([entry.weights for entry in entries]),
+            features=features,
         )
 
     def _mixture(self) -> Mixture:

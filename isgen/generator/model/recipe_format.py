@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from isgen.errors import InputError
-from isgen.features import FEATURE_KEYS
 from isgen.generator.model.challenges import NO_CHALLENGES
 from isgen.generator.model.mixture import Mixture
 from isgen.generator.model.recipe_file import Parts, RecipeFile
@@ -13,7 +12,7 @@ from isgen.generator.model.schema import Column
 from isgen.space import PAPER_SPACE, Space
 from isgen.validation import parsed, shown
 
-FORMAT, VERSIONS = "isgen-recipe", (1, 2, 3)
+FORMAT, VERSIONS = "isgen-recipe", (1, 2, 3, 4)
 Json = dict[str, Any]
 
 
@@ -31,13 +30,15 @@ def write(parts: Parts, irrelevant: Sequence[str]) -> str:
         lists |= {"columns": list(map(_column_json, schema.columns))}
     if space.name != PAPER_SPACE.name:
         head |= {"version": 3, "projection": _projection_json(space)}
+    if space.features.has_landmarkers or (redrawn and not schema):
+        head |= {"version": 4, "redrawn": sorted(redrawn.items())}
     blocks = (f'"{key}": [\n' + ",\n".join(map(json.dumps, items)) + "\n]" for key, items in lists.items())
     return f"{json.dumps(head)[:-1]}, {', '.join(blocks)}}}\n"
 
 
 def _projection_json(space: Space) -> Json:
     rows = zip(
-        FEATURE_KEYS, space.mean.tolist(), space.deviation.tolist(), space.matrix.tolist(), strict=True
+        space.features.keys, space.mean.tolist(), space.deviation.tolist(), space.matrix.tolist(), strict=True
     )
     return {
         key: {"mean": mean, "deviation": deviation, "weights": weights}

@@ -16,6 +16,7 @@ from sklearn.neural_network import MLPRegressor
 from threadpoolctl import threadpool_limits
 
 from isgen.arrays import Floats, Singles
+from isgen.features.registry import paper_transform
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.draws import Draws
 from isgen.generator.model.table import draw_table, features_of
@@ -28,7 +29,6 @@ from isgen.generator.search.planning import plan
 from isgen.generator.search.scopes import N_CHOICES, Scope, other_scopes, sound_scopes
 from isgen.generator.search.surrogate import WEIGHTS_FILE, Candidates, Surrogate
 from isgen.space import PAPER_SPACE
-from isgen.space.space import paper_transform
 
 RANDOM_SETTINGS, AIMED_ROUNDS, TARGETS_PER_ROUND, SETTINGS_PER_TARGET = 80_000, 2, 6_000, 8
 CHEAP_SECONDS = 0.001

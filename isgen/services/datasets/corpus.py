@@ -51,7 +51,8 @@ def differences_from_shipped(measured: Sequence[ShippedMeasurement]) -> list[Dif
 
 
 def _describes(figures: ShippedMeasurement, dataset: Dataset) -> bool:
-    return figures.features_version == FEATURES_VERSION and figures.content_hash == content_hash(dataset)
+    is_current = figures.features_version == FEATURES_VERSION and bool(figures.landmarkers)
+    return is_current and figures.content_hash == content_hash(dataset)
 
 
 def _measure(name: str, dataset: Dataset) -> ShippedMeasurement:
@@ -66,8 +67,8 @@ def _difference(measured: ShippedMeasurement, shipped: ShippedMeasurement | None
     if shipped.features_version != measured.features_version:
         return "the features' definitions have changed"
     moved = [
-        f"{key} is {value:.4f}, not {shipped.features[key]:.4f}"
-        for key, value in measured.features.items()
-        if not isclose(value, shipped.features[key], abs_tol=TOLERANCE)
+        f"{key} is {value:.4f}, not {shipped.values[key]:.4f}"
+        for key, value in measured.values.items()
+        if not isclose(value, shipped.values[key], abs_tol=TOLERANCE)
     ]
     return "; ".join(moved) or None

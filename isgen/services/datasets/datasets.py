@@ -68,14 +68,14 @@ class Datasets:
             record = dataset_queries.by_id(connection, dataset_id, space or self.space)
         if record is None:
             raise _gone(dataset_id)
-        return record
+        return _placed(record)
 
     def named(self, name: str, space: Space | None = None) -> DatasetRecord:
         with self.database.read() as connection:
             record = dataset_queries.by_name(connection, name, space or self.space)
         if record is None:
             raise NotFoundError(f"No dataset is named {name!r}. See `isgen datasets list`.")
-        return record
+        return _placed(record)
 
     def added_as(self, table: Dataset) -> DatasetRecord | None:
         """The added dataset that has this very content, if there is one."""
@@ -165,6 +165,14 @@ class Datasets:
             raise NotFoundError(f"The built-in corpus has no table named {name!r}.")
         with self.database.write() as connection:
             dataset_changes.put_corpus(connection, [_corpus_table(entry, figures)])
+
+
+def _placed(record: DatasetRecord) -> DatasetRecord:
+    if math.isnan(record.z[0]):
+        raise InputError(
+            f"{record.name!r} has no place in this space until a worker has measured its landmarkers."
+        )
+    return record
 
 
 def _gone(dataset_id: int) -> NotFoundError:

@@ -8,6 +8,7 @@ from isgen.experiments.folds import used_counts
 from isgen.features import FEATURES_VERSION
 from isgen.learners.label_limit import coding_notes
 from isgen.space import Measurement
+from isgen.space.measurement import landmarkers_of
 
 
 def figures_of(dataset: Dataset, measurement: Measurement) -> Figures:
@@ -22,6 +23,7 @@ def figures_of(dataset: Dataset, measurement: Measurement) -> Figures:
         class_counts=counts,
         content_hash=content_hash(dataset),
         features=measurement.features,
+        landmarkers=measurement.landmarkers or landmarkers_of(dataset),
         features_version=FEATURES_VERSION,
         notes=(*measurement.notes, *coding_notes(sum(used_counts(counts)), dataset.label_counts)),
     )

@@ -1,4 +1,4 @@
-"""Measuring stored datasets again, after a feature's definition has changed."""
+"""Measuring stored datasets again, after a feature's definition has changed or new ones have come."""
 
 import logging
 from collections.abc import Callable
@@ -13,12 +13,13 @@ from isgen.features import FEATURES_VERSION
 from isgen.generator.search.objective import Objective
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
-from isgen.services.generation.recipes import Recipes
+from isgen.services.generation.recipes import Recipes, fresh_to_store
 from isgen.services.jobs.attempt import Attempt
 from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.services.jobs.payload import Payload
 from isgen.services.jobs.queue import Jobs
 from isgen.space import PAPER_SPACE, Space, measure_dataset
+from isgen.space.measurement import landmarkers_of
 from isgen.store import Database, StorageError
 from isgen.store.datasets import outdated, recipes
 from isgen.store.jobs.claims import Keep
@@ -47,8 +48,13 @@ class Remeasuring:
 
 
 def outdated_warning(database: Database) -> str | None:
-    if not (count := len(_outdated(database))):
+    if not (count := len(waiting := _outdated(database))):
         return None
+    if all(each.lacks_only_landmarkers for each in waiting):
+        return (
+            f"A worker has yet to measure the landmarkers of {counted(count, 'dataset')}. Until then, the map "
+            "of winners leaves those out."
+        )
     return (
         f"The features' definitions have changed, and a worker has yet to measure "
         f"{counted(count, 'dataset')} again. Until then, positions, footprints and recommendations mix old "
@@ -69,7 +75,10 @@ def run_job(attempt: Attempt) -> Keep:
         report()
         try:
             with suppress(NotFoundError):
-                _measure_again(datasets, dataset.id, report)
+                if dataset.lacks_only_landmarkers:
+                    _add_landmarkers(datasets, dataset.id)
+                else:
+                    _measure_again(datasets, dataset.id, report)
         except StorageError:
             raise
         except IsgenError as error:
@@ -88,16 +97,26 @@ def _outdated(database: Database) -> list[outdated.OutdatedDataset]:
     return [each for each in found if each.origin != "corpus" or each.name in installed]
 
 
+def _add_landmarkers(datasets: Datasets, dataset_id: int) -> None:
+    landmarkers = landmarkers_of(datasets.table(dataset_id))
+    with datasets.database.write() as connection:
+        outdated.put_features(connection, dataset_id, landmarkers, FEATURES_VERSION)
+
+
 def _measure_again(datasets: Datasets, dataset_id: int, poll: Callable[[], None]) -> None:
     """All that derives from a dataset's features changes with them, in one transaction."""
-    measurement = measure_dataset(datasets.table(dataset_id), on_progress=lambda _share: poll())
+    measurement = measure_dataset(
+        datasets.table(dataset_id), on_progress=lambda _share: poll(), landmarkers=True
+    )
     mse = study = None
     if made := datasets.get(dataset_id).generation:
         recipe = Recipes(datasets.database, datasets).get(dataset_id)
-        mse = _mse(made, recipe.space, measurement.vector)
-        study = made.study and (made.study.bayes_error, recipe.fresh_features(poll))
+        mse = _mse(made, recipe.space, recipe.space.features.vector(measurement.values))
+        study = made.study and (made.study.bayes_error, fresh_to_store(recipe, poll))
     with datasets.database.write() as connection:
-        outdated.put_features(connection, dataset_id, measurement.features, FEATURES_VERSION)
+        outdated.put_features(
+            connection, dataset_id, measurement.features | measurement.landmarkers, FEATURES_VERSION
+        )
         outdated.put_mse(connection, dataset_id, mse)
         if study:
             recipes.put_study(connection, dataset_id, *study)

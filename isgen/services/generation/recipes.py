@@ -4,8 +4,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from isgen.arrays import Floats
 from isgen.data import Dataset
 from isgen.errors import InputError
+from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
 from isgen.generator import Recipe
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
@@ -14,6 +16,12 @@ from isgen.space import PAPER_SPACE, Space
 from isgen.store import Database
 from isgen.store.datasets import recipes
 from isgen.store.records import ModelStudy
+
+
+def fresh_to_store(recipe: Recipe, poll: Callable[[], None], space: Space = PAPER_SPACE) -> Floats:
+    """The features of fresh samples, with the landmarkers only if a space needs them: they take longer."""
+    needs_all = recipe.space.features.has_landmarkers or space.features.has_landmarkers
+    return recipe.fresh_features(poll, ALL_FEATURES if needs_all else PAPER_FEATURES)
 
 
 @dataclass(frozen=True)
@@ -46,14 +54,14 @@ class Recipes:
     ) -> ModelStudy:
         """The stored study, which is made first if need be. ``poll`` may raise to stop that."""
         generation = self.datasets.get(dataset_id, space).generation
-        if generation and generation.study:
+        if generation and generation.study and generation.study.fresh:
             return generation.study
-        recipe = self.get(dataset_id)
-        bayes_error, fresh_features = recipe.bayes_error(), recipe.fresh_features(poll)
+        recipe, space = self.get(dataset_id), space or self.datasets.space
+        bayes_error, fresh = recipe.bayes_error(), fresh_to_store(recipe, poll, space)
         with self.database.write() as connection:
-            recipes.put_study(connection, dataset_id, bayes_error, fresh_features)
+            recipes.put_study(connection, dataset_id, bayes_error, fresh)
         z = self.datasets.get(dataset_id, space).z
-        return ModelStudy.around(z, (space or self.datasets.space).project(fresh_features), bayes_error)
+        return ModelStudy.around(z, space.project(space.features.pick(fresh)), bayes_error)
 
     def bayes_error(self, dataset_id: int) -> float:
         """Without waiting for the fresh samples of a study."""

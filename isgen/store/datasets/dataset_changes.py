@@ -113,4 +113,5 @@ def _columns(description: Description, figures: Figures) -> Json:
         "class_counts": figures.class_counts,
         "notes": figures.notes,
         **figures.features,
+        **figures.landmarkers,
     }

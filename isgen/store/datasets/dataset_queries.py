@@ -5,6 +5,8 @@ from sqlalchemy import ColumnElement, Connection, RowMapping, func, select, true
 
 from isgen.arrays import Point
 from isgen.features import FEATURE_KEYS, FEATURES_VERSION
+from isgen.features.catalogue import LANDMARKER_KEYS
+from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
 from isgen.generator import DuelReport, Quality, Request
 from isgen.generator.request import REACHED_MSE
 from isgen.space import Space
@@ -30,12 +32,11 @@ OUTDATED_NOTE = "Its features follow other definitions than this isgen's, until 
 
 
 def points(connection: Connection, space: Space) -> MapPoints:
-    columns = ("did", "name", "origin", "nr_examples", "nr_attributes", "nr_classes", *FEATURE_KEYS)
-    found = connection.execute(select(*dataset.c[columns]).order_by(dataset.c.did)).all()
-    ids, names, origins, rows, attributes, classes, *values = (
-        zip(*found, strict=True) if found else [()] * len(columns)
-    )
-    features = np.column_stack(values).astype(np.float64)
+    columns = ("did", "name", "origin", *(COLUMN_OF_FIELD.get(key, key) for key in ALL_FEATURES.keys))
+    placed = dataset.c.lm_median.is_not(None) if space.features.has_landmarkers else true()
+    found = connection.execute(select(*dataset.c[columns]).where(placed).order_by(dataset.c.did)).all()
+    ids, names, origins, *values = zip(*found, strict=True) if found else [()] * len(columns)
+    profiles, (*_, rows, attributes, classes) = np.array(values, dtype=np.float64).T, values
     misses = select(*generation.c["did", "target_z1", "target_z2"]).where(
         generation.c.mse >= REACHED_MSE,
         generation.c.target_z1.is_not(None),
@@ -48,8 +49,9 @@ def points(connection: Connection, space: Space) -> MapPoints:
         rows=np.array(rows, dtype=np.int64),
         attributes=np.array(attributes, dtype=np.int64),
         classes=np.array(classes, dtype=np.int64),
-        features=features,
-        z=space.project(features),
+        features=PAPER_FEATURES.pick(profiles),
+        profiles=profiles,
+        z=space.project(space.features.pick(profiles)),
         missed={row.did: (row.target_z1, row.target_z2) for row in connection.execute(misses)},
     )
 
@@ -93,13 +95,13 @@ def _records(connection: Connection, condition: ColumnElement[bool], space: Spac
 
 
 def _record(row: RowMapping, space: Space) -> DatasetRecord:
-    features = {key: row[key] for key in FEATURE_KEYS}
-    z = space.position(np.array(list(features.values())))
+    z = space.position(np.array([row[COLUMN_OF_FIELD.get(key, key)] for key in space.features.keys], float))
     return DatasetRecord(
         id=row["did"],
         class_counts=tuple(row["class_counts"]),
         notes=(*row["notes"], *([] if row["features_version"] == FEATURES_VERSION else [OUTDATED_NOTE])),
-        features=features,
+        features={key: row[key] for key in FEATURE_KEYS},
+        landmarkers={key: row[key] for key in LANDMARKER_KEYS if row[key] is not None},
         z=z,
         generation=None if row["request"] is None else _generation(row, z, space),
         **{field: row[column] for field, column in COLUMN_OF_FIELD.items()},
@@ -109,7 +111,10 @@ def _record(row: RowMapping, space: Space) -> DatasetRecord:
 def _generation(row: RowMapping, z: Point, space: Space) -> Generation:
     study = None
     if row["fresh_features"]:
-        study = ModelStudy.around(z, space.project(np.array(row["fresh_features"])), row["bayes_error"])
+        fresh = np.array(row["fresh_features"])  # The paper's ten, or whole profiles, which begin with those.
+        if space.features.has_landmarkers and fresh.shape[1] < len(ALL_FEATURES.keys):
+            fresh = np.empty((0, len(ALL_FEATURES.keys)))
+        study = ModelStudy.around(z, space.project(space.features.pick(fresh)), row["bayes_error"])
     return Generation(
         request=Request.from_json(row["request"]),
         target=None if row["target_z1"] is None else (row["target_z1"], row["target_z2"]),

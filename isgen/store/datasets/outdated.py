@@ -1,4 +1,4 @@
-"""Datasets that were measured by other definitions of the features."""
+"""Datasets that were measured by other definitions of the features, or before there were landmarkers."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -14,11 +14,14 @@ class OutdatedDataset(NamedTuple):
     id: int
     name: str
     origin: Origin
+    lacks_only_landmarkers: bool
 
 
 def find(connection: Connection, features_version: int) -> list[OutdatedDataset]:
     """The user's own first, and of those the smallest."""
-    query = select(*dataset.c["did", "name", "origin"]).where(dataset.c.features_version != features_version)
+    is_current = dataset.c.features_version == features_version
+    query = select(*dataset.c["did", "name", "origin"], is_current)
+    query = query.where(~is_current | dataset.c.lm_median.is_(None))
     order = (dataset.c.origin == "corpus", dataset.c.nr_examples, dataset.c.did)
     return [OutdatedDataset(*row) for row in connection.execute(query.order_by(*order))]
 

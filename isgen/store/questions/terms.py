@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from isgen.features import FEATURES
+from isgen.features.catalogue import FEATURES, LANDMARKERS
 
 View = Literal["dataset", "pair", "ranking", "parameter", "property", "parameter-tree", "pair-tree"]
 Operator = Literal["=", "<>", "<", "<=", ">", ">="]
@@ -36,7 +36,7 @@ PROPERTIES: Mapping[str, str] = {
     "nr_categorical": "Categorical attributes",
     "nr_missing_values": "Missing values",
     "majority_share": "Share of the largest class",
-    **{feature.key: feature.title for feature in FEATURES},
+    **{feature.key: feature.title for feature in (*FEATURES, *LANDMARKERS)},
 }
 
 

@@ -12,7 +12,7 @@ from sqlalchemy import (
     Text,
 )
 
-from isgen.features import FEATURE_KEYS
+from isgen.features.catalogue import FEATURE_KEYS, LANDMARKER_KEYS
 from isgen.store.schema.base import metadata
 
 content = Table(
@@ -49,6 +49,7 @@ dataset = Table(
     Column("features_version", Integer, nullable=False),
     *(Column(key, Double, nullable=False) for key in FEATURE_KEYS),
     Column("created_at", Double, nullable=False),
+    *(Column(key, Double) for key in LANDMARKER_KEYS),
     sqlite_autoincrement=True,
 )
 

@@ -1,42 +1,11 @@
-"""The two quick learners that loop over rows. Each names every row's class without having seen that row."""
+"""A quick classification tree, which names every row's class without having seen that row."""
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Ints, Singles
-from isgen.features.distances import as_points, squared_distances
+from isgen.arrays import Bools, Floats, Ints
 from isgen.jit import kernel
 
-NEIGHBOURS = 5
 DEPTH, LEAST_IN_LEAF = 8, 4
-
-
-@kernel
-def neighbours_votes(table: Singles, y: Ints, n_classes: int) -> Ints:
-    """The commonest class among each row's nearest others. A tie goes to the class that got there first."""
-    n_rows = len(table)
-    points = as_points(table, 0, n_rows)
-    squares = np.empty(points.shape[1], dtype=np.float32)
-    n_nearest = min(NEIGHBOURS, n_rows - 1)
-    nearest, distances = np.zeros(n_nearest, dtype=np.int64), np.empty(n_nearest, dtype=np.float32)
-    votes, predicted = np.empty(n_classes, dtype=np.int64), np.empty(n_rows, dtype=np.int64)
-    for row in range(n_rows):
-        squared_distances(table, row, points, len(squares), squares)
-        squares[row] = distances[:] = np.inf
-        for other in range(n_rows):
-            slot = n_nearest - 1
-            if squares[other] < distances[slot]:
-                while slot > 0 and squares[other] < distances[slot - 1]:
-                    nearest[slot], distances[slot] = nearest[slot - 1], distances[slot - 1]
-                    slot -= 1
-                nearest[slot], distances[slot] = other, squares[other]
-        votes[:] = 0
-        winner = y[nearest[0]]
-        for neighbour in nearest:
-            votes[y[neighbour]] += 1
-            if votes[y[neighbour]] > votes[winner]:
-                winner = y[neighbour]
-        predicted[row] = winner
-    return predicted
 
 
 @kernel

@@ -1,0 +1,105 @@
+"""All features in their groups, and the sets of groups that a space can be made of."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from isgen.arrays import Floats
+from isgen.data import Dataset
+from isgen.features.catalogue import FEATURE_KEYS, FEATURES, LANDMARKERS, SIZES, Feature
+from isgen.features.measure import measure_features
+from isgen.features.scheduling import OnProgress
+
+_ROOTED = np.isin(FEATURE_KEYS, ["h_c", "mi", "dn_er", "sd_v", "f3", "l2", "n1"])
+_F4 = FEATURE_KEYS.index("f4")
+_LARGEST_LEAD = 0.15
+"""A landmarker's distance from the median is squashed to this, lest one bad miss outweigh all the others."""
+
+
+class FeatureGroup(NamedTuple):
+    """Features that are measured together. Both functions keep their order, along the last axis."""
+
+    title: str
+    features: tuple[Feature, ...]
+    measure: Callable[[Dataset, OnProgress | None], Floats]
+    transform: Callable[[Floats], Floats]
+    """What a space does to the values before it standardises them."""
+
+
+def paper_transform(features: Floats) -> Floats:
+    """The transforms that precede the paper's Eq. 2, for one feature vector or a matrix of them."""
+    transformed = np.where(_ROOTED, np.sqrt(features), features)
+    transformed.T[_F4] = np.arctanh(0.99999 * (2 * features.T[_F4] - 1))
+    return transformed
+
+
+def _landmarkers(table: Dataset, _on_progress: OnProgress | None) -> Floats:
+    from isgen.features.landmarkers.measure import measure_landmarkers  # The paper's map does without scipy.
+
+    return measure_landmarkers(table)
+
+
+def _against_the_median(errors: Floats) -> Floats:
+    each, median = np.split(np.sqrt(errors), [-1], axis=-1)
+    return np.concatenate([_LARGEST_LEAD * np.tanh((each - median) / _LARGEST_LEAD), median], axis=-1)
+
+
+def _sizes(table: Dataset, _on_progress: OnProgress | None) -> Floats:
+    return np.array([table.n_rows, table.n_attributes, table.n_classes], dtype=np.float64)
+
+
+PAPER_GROUP = FeatureGroup("Features", FEATURES, measure_features, paper_transform)
+LANDMARKER_GROUP = FeatureGroup("Landmarkers", LANDMARKERS, _landmarkers, _against_the_median)
+SIZE_GROUP = FeatureGroup("Size", SIZES, _sizes, np.log)
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    name: str
+    groups: tuple[FeatureGroup, ...]
+
+    @cached_property
+    def features(self) -> tuple[Feature, ...]:
+        return tuple(feature for group in self.groups for feature in group.features)
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(feature.key for feature in self.features)
+
+    @property
+    def has_landmarkers(self) -> bool:
+        return LANDMARKER_GROUP in self.groups
+
+    def measure(self, table: Dataset, on_progress: OnProgress | None = None) -> Floats:
+        """The values of a table that has no gaps."""
+        return np.concatenate([group.measure(table, on_progress) for group in self.groups])
+
+    def transform(self, values: Floats) -> Floats:
+        if len(self.groups) == 1:  # A search comes here for every candidate.
+            return self.groups[0].transform(values)
+        parts = np.split(values, np.cumsum([len(group.features) for group in self.groups[:-1]]), axis=-1)
+        transformed = [group.transform(part) for group, part in zip(self.groups, parts, strict=True)]
+        return np.concatenate(transformed, axis=-1)
+
+    def vector(self, values: Mapping[str, float]) -> Floats:
+        """NaN stands for a value that is not given."""
+        return np.array([values.get(key, np.nan) for key in self.keys], dtype=np.float64)
+
+    def pick(self, profiles: Floats) -> Floats:
+        """Its own columns of profiles, which hold the values of ``ALL_FEATURES``."""
+        return profiles[..., [ALL_FEATURES.keys.index(key) for key in self.keys]]
+
+
+PAPER_FEATURES = FeatureSet("paper", (PAPER_GROUP,))
+LANDMARKER_FEATURES = FeatureSet("landmarkers", (LANDMARKER_GROUP, SIZE_GROUP))
+ALL_FEATURES = FeatureSet("all", (PAPER_GROUP, LANDMARKER_GROUP, SIZE_GROUP))
+FEATURE_SETS = {each.name: each for each in (PAPER_FEATURES, LANDMARKER_FEATURES, ALL_FEATURES)}
+
+
+def set_of(keys: Iterable[str]) -> FeatureSet | None:
+    """The set that has just these keys, in any order."""
+    given = sorted(keys)
+    return next((each for each in FEATURE_SETS.values() if sorted(each.keys) == given), None)
