@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from isgen.services import open_services
 from isgen.settings import Settings
 from isgen.space import PAPER_SPACE
-from isgen.space.fit import fit_space
+from isgen.space.fitting.fit import fit_space
 from isgen.space.footprints.goodness import GoodRule
 from isgen.space.metadata.reading import read_metadata
 from isgen.space.metadata.table import Metadata

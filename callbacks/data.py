@@ -121,7 +121,7 @@ def _register_added(app: Dash, services: Services) -> None:
     def placed(dataset_id: int) -> AddedDataset:
         record = services.datasets.get(dataset_id)
         neighbours, results = services.datasets.neighbours(record.id), services.results.of_dataset(record.id)
-        return AddedDataset(record, neighbours, services.analysis.recommended(record.features), results)
+        return AddedDataset(record, neighbours, services.analysis.recommended(record.values), results)
 
     @app.callback(Output("upload-jobs", "children"), follows("jobs"), follows("progress"))
     def show_uploads(*_versions: object) -> list[Component]:

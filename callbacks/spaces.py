@@ -8,22 +8,32 @@ from dash.development.base_component import Component
 
 from isgen.callbacks.actions import ADDRESS, ask, close_dialog, hand_over, on_press, refresh, tell
 from isgen.callbacks.address import Query, change_view
+from isgen.callbacks.choices import map_content, theme_named
 from isgen.callbacks.live import follows
-from isgen.callbacks.page import Page
+from isgen.callbacks.page import THEME, Page
 from isgen.callbacks.uploads import arrivals
 from isgen.data.reader.limits import UPLOADED
 from isgen.errors import IsgenError
+from isgen.features.registry import FEATURE_SETS
 from isgen.layouts.spaces.detail import export_offer, published_detail, removal_question, space_detail
 from isgen.layouts.spaces.page import MOST_UPLOAD_BYTES, published_section, space_list, spaces_page
+from isgen.plots import Figure, Theme
 from isgen.services import Services
 from isgen.services.datasets.staging import Staging
+from isgen.services.spaces.analysis import Population
+from isgen.services.spaces.map_content import Colour, MapQuestion
 from isgen.services.spaces.published import is_published
 from isgen.services.spaces.space_records import SpaceRecord
 from isgen.services.spaces.spaces import PUBLISHED
+from isgen.space.fitting.options import FitOptions
+from isgen.space.footprints.goodness import GoodRule
 from isgen.space.metadata.scale import Better, StatedScale, Unit
 from isgen.text import counted, one_of
+from isgen.typed import typed_number
+from isgen.validation import parsed
 
 _FITTING = [(Output("fitting", "hidden"), False, True)]
+_OPTIONS = [State(f"fit-{name}", "value") for name in ("targets", "dimensions", "select")]
 _LIMITS = UPLOADED._replace(cells=5_000_000, advice="The shell takes larger files. Use `isgen space fit`.")
 
 
@@ -35,9 +45,10 @@ def register(app: Dash, services: Services, staging: Staging) -> None:
         Output("space-detail", "children"),
         Output("published-offer", "children"),
         page.reads("space", "show"),
+        THEME,
         follows("catalogue"),
     )
-    def show_spaces(text: object, _version: object) -> tuple[list[Component], ...]:
+    def show_spaces(text: object, scheme: object, _version: object) -> tuple[list[Component], ...]:
         query, published = Query(text), services.spaces.has_published()
         spaces = {space.name: space for space in services.spaces.list()}
         on_map = query.choice("space", spaces)
@@ -46,8 +57,9 @@ def register(app: Dash, services: Services, staging: Staging) -> None:
             study = services.analysis.study(population="published")
             detail = published_detail(study, services.spaces.identity(shown))
         else:
-            removable = spaces[shown].origin != "paper"
-            detail = space_detail(spaces[shown], services.spaces.identity(shown) if removable else None)
+            space = spaces[shown]
+            identity = None if space.is_built_in else services.spaces.identity(shown)
+            detail = space_detail(space, identity, _solid_view(services, space, theme_named(scheme)))
         listed = space_list(list(spaces.values()), published=published, shown=shown, on_map=on_map)
         return listed, detail, [] if published else published_section()
 
@@ -63,6 +75,19 @@ def register(app: Dash, services: Services, staging: Staging) -> None:
     _register_removing(app, services)
 
 
+def _solid_view(services: Services, space: SpaceRecord, theme: Theme) -> Figure | None:
+    if not (space.fit and space.fit.depth):
+        return None
+    population: Population = "table" if space.origin == "file" else "all"
+    content = map_content(services, MapQuestion(space.name, population, "weighted_error", GoodRule()))
+    return content.solid_figure(content.points, Colour("best"), theme)
+
+
+def _options(targets: object, dimensions: object, select: object) -> FitOptions:
+    given = {"select": typed_number(select, whole=True), "dimensions": typed_number(dimensions, whole=True)}
+    return parsed(FitOptions, given | {"differences": targets == "differences"})
+
+
 def _register_adding(app: Dash, services: Services, staging: Staging) -> None:
     def announce(space: SpaceRecord) -> None:
         tell(f"Fitted {space.name} to {counted(space.instances, 'dataset')}.")
@@ -75,10 +100,11 @@ def _register_adding(app: Dash, services: Services, staging: Staging) -> None:
         Input("uploaded-metadata", "data"),
         State("metadata-unit", "value"),
         State("metadata-better", "value"),
+        *_OPTIONS,
         running=_FITTING,
         prevent_initial_call=True,
     )
-    def take_file(uploaded: object, unit: object, better: object) -> None:
+    def take_file(uploaded: object, unit: object, better: object, *options: object) -> None:
         stated = StatedScale(one_of([None, *get_args(Unit)], unit), one_of([None, *get_args(Better)], better))
         for arrival in arrivals(uploaded):
             key = arrival.staged_key(MOST_UPLOAD_BYTES)
@@ -88,10 +114,18 @@ def _register_adding(app: Dash, services: Services, staging: Staging) -> None:
                 add_published(content)
                 change_view(show=PUBLISHED)
             else:
-                announce(services.spaces.fit_file(content, PurePath(name).stem, stated, _LIMITS))
+                announce(
+                    services.spaces.fit_file(
+                        content, PurePath(name).stem, stated, _LIMITS, _options(*options)
+                    )
+                )
             refresh()
 
-    on_press(app, "fit-database", running=_FITTING)(lambda _on: announce(services.spaces.fit_database()))
+    @on_press(app, "fit-database", State("fit-features", "value"), *_OPTIONS, running=_FITTING)
+    def fit_database(_on: object, features: object, *options: object) -> None:
+        chosen = FEATURE_SETS[one_of(list(FEATURE_SETS), features)]
+        announce(services.spaces.fit_database(features=chosen, options=_options(*options)))
+
     on_press(app, "fetch-published")(lambda _on: add_published())
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from isgen.errors import InputError, IsgenError
 
 if TYPE_CHECKING:
-    from isgen.api import evaluate, fill_gaps, generate, measure, series
+    from isgen.api import evaluate, fill_gaps, generate, measure, recommend, series
     from isgen.data import Dataset, read_dataset
     from isgen.generator import Generated, Recipe
     from isgen.plotting import plot
@@ -27,6 +27,7 @@ __all__ = [
     "measure",
     "plot",
     "read_dataset",
+    "recommend",
     "series",
 ]
 
@@ -42,6 +43,7 @@ _HOMES = {
     "generate": "isgen.api",
     "Measurement": "isgen.space",
     "measure": "isgen.api",
+    "recommend": "isgen.api",
     "series": "isgen.api",
     "load_suite": "isgen.suites",
 }

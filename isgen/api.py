@@ -15,13 +15,16 @@ from isgen.data import Dataset, MissingPolicy, from_arrays, from_frame, read_dat
 from isgen.data.frames import as_frame, is_frame
 from isgen.errors import InputError
 from isgen.settings import Settings
-from isgen.space import Measurement, measure_dataset
+from isgen.space import PAPER_SPACE, Measurement, Space, measure_dataset
+from isgen.text import chosen
 
 if TYPE_CHECKING:
+    from isgen.experiments.metrics import Metric
     from isgen.generator import Generated
     from isgen.generator.duel import FitPredict
     from isgen.generator.request import Match, Method
     from isgen.services import FilledGaps, Services
+    from isgen.space.selector import Recommendation
 
 Source = Dataset | pd.DataFrame | str | os.PathLike[str] | tuple[ArrayLike | pd.DataFrame, ArrayLike]
 """A table: a Dataset, a frame that holds its class, a file's path, a stored name, or the pair (X, y)."""
@@ -40,6 +43,7 @@ def measure(
     class_column: str | None = None,
     missing: MissingPolicy = "impute",
     on_progress: Callable[[float], None] | None = None,
+    space: str = "paper",
 ) -> Measurement:
     """Measure a table's ten features and its position on the map. A large table is measured on all cores.
 
@@ -58,6 +62,8 @@ def measure(
         drop its row.
     on_progress : callable, optional
         Called with the share of the work that is done. Only a large table reports.
+    space : str, default="paper"
+        The space of the position, such as "winners".
 
     Examples
     --------
@@ -68,7 +74,37 @@ def measure(
     (150, 0.1)
     """
     dataset = as_dataset(X if y is None else (X, y), class_column)
-    return measure_dataset(dataset, missing=missing, on_progress=on_progress)
+    return measure_dataset(dataset, missing=missing, space=_space(space), on_progress=on_progress)
+
+
+def recommend(
+    X: Source | ArrayLike,
+    y: ArrayLike | None = None,
+    *,
+    class_column: str | None = None,
+    metric: Metric = "weighted_error",
+) -> Recommendation:
+    """Predict each algorithm's error on a table from its features, without running any of them.
+
+    Parameters
+    ----------
+    X, y, class_column
+        The table, as ``measure`` takes it.
+    metric : str, default="weighted_error"
+        Or "error", "balanced_error", "log_loss", or "auc", which is predicted as 1 − AUC.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> import isgen
+    >>> found = isgen.recommend(*load_wine(return_X_y=True))
+    >>> low, high = found.intervals[found.algorithm]
+    >>> low <= found.predicted[found.algorithm] <= high < 0.2
+    True
+    """
+    measured = measure_dataset(as_dataset(X if y is None else (X, y), class_column), landmarkers=True)
+    with _services() as services:
+        return services.analysis.recommend(measured.values, metric)
 
 
 def generate(
@@ -96,6 +132,7 @@ def generate(
     method: Method = "auto",
     seed: int | None = None,
     max_evals: int | None = None,
+    space: str = "paper",
 ) -> Generated:
     """Generate a dataset at a spot on the map, or with given features, challenges or a given winner.
 
@@ -144,6 +181,8 @@ def generate(
         The same seed and keywords give the same table. Without one, the result's ``request`` has it.
     max_evals : int, optional
         The most candidate tables to measure.
+    space : str, default="paper"
+        The space that ``target`` is in, such as "winners".
 
     Examples
     --------
@@ -156,7 +195,7 @@ def generate(
     from isgen.generator import Request, Search
 
     settings, contestants, original = _search_inputs(**keywords)
-    return Search(Request.from_json(settings), contestants=contestants, original=original).run()
+    return Search(Request.from_json(settings), _space(space), contestants, original).run()
 
 
 def series(vary: Mapping[str, Sequence[float]], **keywords: Any) -> tuple[Generated, ...]:
@@ -182,7 +221,7 @@ def series(vary: Mapping[str, Sequence[float]], **keywords: Any) -> tuple[Genera
         raise InputError('A series varies one setting, as in vary={"label_noise": [0, 0.1, 0.2]}.')
     settings, contestants, original = _search_inputs(**keywords)
     wanted = Series.of(*next(iter(vary.items())), settings)
-    search = Search(wanted.request, contestants=contestants, original=original)
+    search = Search(wanted.request, _space(wanted.request.space), contestants, original)
     return search.series(wanted, search.run())
 
 
@@ -209,7 +248,9 @@ def _search_inputs(
             raise InputError(
                 f'Give one of {aims[0]} and like, or add match="table" to move that table there.'
             )
-        settings |= aim_at(measure_dataset(as_dataset(like, class_column)), match)
+        settings |= aim_at(
+            measure(like, class_column=class_column, space=settings.get("space", "paper")), match
+        )
     (settings["favour"], first), (settings["over"], second) = _duel_side(favour), _duel_side(over)
     return settings, (first, second) if first and second else None, original
 
@@ -327,6 +368,16 @@ def as_dataset(source: object, class_column: str | None = None) -> Dataset:
         raise InputError("Give the classes too, as in measure(X, y), or a frame, a path or a stored name.")
     with _services() as services:
         return services.datasets.table(services.datasets.named(source).id)
+
+
+def _space(name: str) -> Space:
+    """The paper's needs no database."""
+    if name == PAPER_SPACE.name:
+        return PAPER_SPACE
+    with _services() as services:
+        return services.spaces.measurable(
+            chosen(name, [each.name for each in services.spaces.list()], "space")
+        )
 
 
 def _services() -> Services:

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Literal
 
 import plotly.graph_objects as go
 
-from isgen.api import Source, measure
+from isgen.api import Source, as_dataset
 from isgen.errors import InputError
 from isgen.experiments.metrics import Metric
 from isgen.generator import Generated
@@ -15,7 +16,7 @@ from isgen.services import open_services
 from isgen.services.spaces.analysis import Population
 from isgen.services.spaces.map_content import MapContent, MapQuestion
 from isgen.settings import Settings
-from isgen.space import Measurement
+from isgen.space import Measurement, measure_dataset
 from isgen.space.footprints.goodness import GoodRule
 from isgen.space.study import Kind
 from isgen.text import chosen
@@ -36,6 +37,7 @@ def plot(
     generated: bool = True,
     dark: bool = False,
     arrows: bool = False,
+    dimensions: Literal[2, 3] = 2,
 ) -> go.Figure:
     """The map of your database, as the page draws it.
 
@@ -43,11 +45,11 @@ def plot(
     ----------
     colour
         A size ("rows", "attributes", "classes"), a feature such as "n1", an algorithm's name for its error,
-        "best", "good", or a pair of names for the first one's error minus the second's.
+        "best", "family", "good", or a pair of names for the first one's error minus the second's.
     footprint
         A name, for where that algorithm is good, or ``(name, "best")``, or a list of those.
     space
-        The name of the space.
+        The name of the space, such as "winners".
     datasets
         Tables, or results of ``measure`` and ``generate``, alone, in a list, or in a dict by name. They are
         drawn as stars and not stored.
@@ -61,6 +63,8 @@ def plot(
         Whether to draw it for a dark page.
     arrows
         Whether to show the direction in which each feature grows.
+    dimensions
+        With 3, a space that was fitted in three dimensions is drawn as a view that can be turned.
 
     Examples
     --------
@@ -82,7 +86,10 @@ def plot(
         colouring, outlined = content.colour_named(colour), list(map(content.footprint_named, footprints))
         points = [point for point in content.points if generated or point.origin != "generated"]
         points += [_point(content, name, extra) for name, extra in _named(datasets)]
-        figure = content.figure(points, colouring, outlined, theme, arrows=arrows)
+        if chosen(str(dimensions), ("2", "3"), "number of dimensions") == "3":
+            figure = content.solid_figure(points, colouring, theme)
+        else:
+            figure = content.figure(points, colouring, outlined, theme, arrows=arrows)
     return go.Figure(figure).update_layout(height=_HEIGHT)
 
 
@@ -99,11 +106,13 @@ def _named(datasets: Extra | list[Extra] | Mapping[str, Extra] | None) -> list[t
 
 def _point(content: MapContent, name: str, extra: Extra) -> MapPoint:
     space = content.spaces.measurable(content.space.name)
-    if isinstance(extra, Generated):
-        extra = extra.measurement
+    table = extra.dataset if isinstance(extra, Generated) else extra
     try:
-        found = extra if isinstance(extra, Measurement) else measure(extra)
+        found = table if isinstance(table, Measurement) else measure_dataset(as_dataset(table), space=space)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    sizes = {"rows": found.rows, "attributes": found.attributes, "classes": found.classes}
-    return MapPoint(f"given:{name}", name, "given", space.position(found.vector), {**sizes, **found.features})
+    if space.features.has_landmarkers and not found.landmarkers:
+        raise InputError(
+            f"{name} was measured without landmarkers. Give its table, or measure it in this space."
+        )
+    return MapPoint(f"given:{name}", name, "given", space.locate(found.values), found.values)

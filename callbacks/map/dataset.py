@@ -3,7 +3,6 @@
 import secrets
 from typing import Any
 
-import numpy as np
 from dash import Dash, Input, Output, State, ctx, set_props
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
@@ -17,8 +16,7 @@ from isgen.callbacks.map.orders import model_of
 from isgen.callbacks.page import THEME, Page
 from isgen.data import format_named
 from isgen.errors import InputError, IsgenError
-from isgen.features import FEATURE_KEYS
-from isgen.layouts.map.dataset_features import compared_features, own_features
+from isgen.layouts.map.dataset_features import compared_features, landmarkers_section, own_features
 from isgen.layouts.map.dataset_model import model_sections, sample_form
 from isgen.layouts.map.dataset_panel import (
     Preview,
@@ -61,6 +59,7 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
             _recommended(content, point),
             neighbours_section(services.datasets.neighbours(record.id, space)),
             compared_features(record, point, space.name, model_of(services, made.request) if made else None),
+            *filter(None, [landmarkers_section(point)]),
         ]
         marks = {"selection": [point.z], "fresh": made.study.fresh if made and made.study else ()}
         return dataset_panel(record, point.z, preview(record, theme), findings), {space.name: marks}
@@ -97,12 +96,10 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
 
 def _recommended(content: MapContent, point: MapPoint) -> Component:
     study = content.study_of(point)
-    values = [point.values[key] for key in FEATURE_KEYS] if study.measurable else list(point.values.values())
-    found = study.selector.for_features(np.array(values)) if study.selector else None
     learnt_from = study.ids is None or point.id in study.ids
-    basis = f"From the datasets with the nearest features{', this one included' * learnt_from}."
+    basis = f"Learnt from the features of the known datasets{', this one included' * learnt_from}."
     metric = content.metric_words if study is content.study else "weighted error"
-    return section("Recommendation", advice(found, metric, basis))
+    return section("Recommendation", advice(study.recommend(point.values), metric, basis))
 
 
 def _register_buttons(app: Dash, services: Services) -> None:

@@ -128,7 +128,7 @@ def _register_typing(app: Dash, services: Services, page: Page) -> None:
             return None
         content = content_in(services, Query(text))
         found = content.study.selector.for_point(z) if content.study.selector else None
-        basis = "From the nearest datasets on the map."
+        basis = "Learnt from the positions of the known datasets."
         return [html.H3(f"Recommended at {position(z)}"), advice(found, content.metric_words, basis)]
 
     clear_on_change(

@@ -128,10 +128,11 @@ def _imitate(
 ) -> list[Point]:
     if (model := content.point(key)) is None:
         raise InputError("The dataset to imitate is no longer on this map.")
+    features = {feature: value for feature, value in model.values.items() if feature in FEATURE_KEYS}
     aims: dict[str, dict[str, object]] = {
         "table": {"original": model.name},
         "position": {"target": model.z},
-        "features": {"features": {feature: model.values[feature] for feature in FEATURE_KEYS}},
+        "features": {"features": features},
     }
     request = Request.from_json(settings | aims.get(match, {}) | {"space": content.space.name})
     original = services.datasets.table(stored_id(model.id)) if match == "table" else None

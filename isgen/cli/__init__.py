@@ -20,6 +20,7 @@ from isgen.cli import (
     jobs,
     measure,
     recipe,
+    recommend,
     report,
     reproduce,
     results,
@@ -27,6 +28,7 @@ from isgen.cli import (
     serve,
     space,
     sql,
+    suite,
     sweep,
 )
 from isgen.console import say
@@ -56,6 +58,7 @@ def _create_app() -> typer.Typer:
         generate.generate,
         series.series,
         evaluate.evaluate,
+        recommend.recommend,
         footprints.footprints,
         report.report,
         sweep.sweep,
@@ -68,6 +71,7 @@ def _create_app() -> typer.Typer:
         app.command()(command)
     app.command(context_settings=gaps.CONTEXT)(gaps.gaps)
     app.add_typer(recipe.app, name="recipe")
+    app.add_typer(suite.app, name="suite")
     app.add_typer(datasets.app, name="datasets")
     app.add_typer(algorithms.app, name="algorithms")
     app.add_typer(results.app, name="results")

@@ -143,7 +143,7 @@ def _row(services: Services, added: Addition) -> dict[str, Any]:
     return {field: getattr(record, field) for field in FIELDS} | {
         "class_column": added.class_column,
         "nearest": [neighbour.name for neighbour in services.datasets.neighbours(record.id)],
-        "recommended": services.analysis.recommended(record.features),
+        "recommended": services.analysis.recommended(record.values),
     }
 
 

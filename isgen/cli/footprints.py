@@ -37,7 +37,7 @@ def footprints(
             "else 'baseline'."
         ),
     ] = None,
-    space: Annotated[str | None, typer.Option(metavar="NAME", help="A fitted space to draw them in.")] = None,
+    space: Annotated[str | None, typer.Option(metavar="NAME", help="The space to draw them in.")] = None,
     generated: GeneratedFlag = True,
     metric: MetricName = "weighted_error",
     out: Annotated[
@@ -87,13 +87,14 @@ def _file_study(path: Path, space: str | None, stated: StatedScale) -> Study:
 
     table = read_metadata(file_content(path), stated)
     if space is not None:
-        if not table.measurable:
-            raise InputError("--space needs a file with the paper's ten features. Leave it out to fit one.")
-        with sources.services() as services:
-            return Study.of(table, services.spaces.measurable(space))
-    if table.measurable:
+        chosen = sources.space(space)
+        if table.feature_set != chosen.features:
+            needed = "the paper's ten features" if chosen.features == PAPER_SPACE.features else "its features"
+            raise InputError(f"--space needs a file with {needed}. Leave it out to fit one.")
+        return Study.of(table, chosen)
+    if table.feature_set == PAPER_SPACE.features:
         return Study.of(table, PAPER_SPACE)
-    from isgen.space.fit import fit_space
+    from isgen.space.fitting.fit import fit_space
 
     return Study.of(table, fit_space(table, path.stem)[0])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -35,6 +36,12 @@ BetterOption = Annotated[
 ]
 
 
+FeaturesOption = Annotated[
+    Literal["paper", "landmarkers", "all"],
+    typer.Option(help="Which features of the database's datasets to use.", case_sensitive=False),
+]
+
+
 def stated_scale(unit: Unit | None, better: Better | None, *, has_file: bool) -> StatedScale:
     from isgen.space.metadata.scale import StatedScale
 
@@ -54,27 +61,52 @@ def fit(
     as_json: JsonFlag = False,
     unit: UnitOption = None,
     better: BetterOption = None,
+    features: FeaturesOption = "paper",
+    select: Annotated[
+        int | None, typer.Option(metavar="N", help="Keep only the N features that fit best, held out.")
+    ] = None,
+    differences: Annotated[
+        bool, typer.Option("--differences", help="Fit to who leads, not to how high the errors are.")
+    ] = False,
+    dimensions: Annotated[
+        int, typer.Option(metavar="2|3", help="With 3, the Spaces page has a view to turn.")
+    ] = 2,
 ) -> None:
     """Fit a space to features and errors, report how well it fits, and keep it as a map."""
     from isgen.data.reader.content import file_content
+    from isgen.features.registry import FEATURE_SETS
+    from isgen.space.fitting.options import FitOptions
+    from isgen.validation import parsed
 
     stated = stated_scale(unit, better, has_file=file is not None)
+    options = parsed(FitOptions, {"select": select, "differences": differences, "dimensions": dimensions})
+    if file and features != "paper":
+        raise InputError("--features chooses among isgen's own features. A file brings its own.")
     with sources.services() as services:
         if file is None:
-            record = services.spaces.fit_database(name or "database", generated=generated, metric=metric)
+            record = services.spaces.fit_database(
+                name or "database",
+                generated=generated,
+                metric=metric,
+                features=FEATURE_SETS[features],
+                options=options,
+            )
         else:
-            record = services.spaces.fit_file(file_content(file), name or file.stem, stated)
+            record = services.spaces.fit_file(file_content(file), name or file.stem, stated, options=options)
     for note in record.notes:
         say(f"Note: {note}")
     found = record.fit
     assert found is not None
     if as_json:
         figures = {"loss": found.loss, "r2": found.r2, "median_r2": found.median_r2}
-        print_json({**figures, "name": record.name, "notes": record.notes})
+        shape = {"kept": list(map(asdict, found.kept)), "dimensions": dimensions, "boundary": found.boundary}
+        print_json({**figures, **shape, "name": record.name, "notes": record.notes})
     else:
         print(f"Loss {found.loss:.3f} on {record.instances:,} datasets, median R² {found.median_r2:.3f}")
         rows = [{"column": column, "R²": f"{r2:.3f}"} for column, r2 in found.r2.items()]
         print_rows(rows, as_json=False, empty="")
+        for each in found.kept:
+            print(f"Kept {each.name}. {each.reason}")
     use = "" if record.measurable else " It can only be viewed, since isgen cannot measure its features."
     say(f"Kept as the space {record.name!r}.{use}")
 
@@ -120,8 +152,11 @@ def export(
         bool, typer.Option("--keep-failed", help="Write NaN for a failed run, and keep its dataset.")
     ] = False,
     as_json: JsonFlag = False,
+    features: FeaturesOption = "paper",
 ) -> None:
     """Write the database's datasets, with their features and errors, as a metadata.csv."""
+    from isgen.features.registry import FEATURE_SETS
+
     if file and out:
         raise InputError("Give the file once, with or without --out.")
     if out := out or file:
@@ -130,7 +165,7 @@ def export(
         raise InputError("--json needs a file, since the CSV would share standard output with it.")
     with sources.services() as services:
         content, instances, notes = services.spaces.export(
-            generated=generated, metric=metric, keep_failed=keep_failed
+            generated=generated, metric=metric, keep_failed=keep_failed, features=FEATURE_SETS[features]
         )
     for note in notes:
         say(f"Note: {note}")

@@ -2,14 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from isgen.experiments.metrics import Metric
+from isgen.learners.families import FAMILY_OF, FAMILY_TITLES
 from isgen.plots.colourings import Absence, ColourAxis, Colouring, PointColour, bands, colour_axis, gradient
 from isgen.plots.points import MapPoint, Performance
+from isgen.plots.regions import FAMILY_COLOURS
 from isgen.plots.style import LIGHT, Theme, plain, shortened
 from isgen.text import result_text
 
@@ -138,15 +140,43 @@ class ByBest(NamedTuple):
             return known
         first, *tied = known.best
         band = 0 if tied or first not in self.named else len(self.named) - self.named.index(first)
-        return PointColour(band, f"Best at {result_text(known.errors[first])}: {', '.join(known.best)}")
+        return PointColour(band, _winners_text(known))
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
-        names = ["Tie" if self.complete else "Tie, other", *reversed(shortened(self.named, 10))]
-        colours = [_NEUTRAL, *reversed(theme.categories[: len(self.named)])]
-        ticks = {float(band): plain(name) for band, name in enumerate(names)}
-        axis = colour_axis(self.label, bands(colours), theme, limits=(-0.5, len(names) - 0.5), ticks=ticks)
-        axis["colorbar"]["title"]["side"] = "top"  # At the side it would cross the longer names.
-        return axis
+        named = dict(zip(shortened(self.named, 10), theme.categories, strict=False))
+        return _key(self.label, named, "Tie" if self.complete else "Tie, other", theme)
+
+
+class ByFamily(NamedTuple):
+    """By the family of the best algorithm. A user's own has none."""
+
+    @property
+    def label(self) -> str:
+        return "Winning family"
+
+    def read(self, point: MapPoint) -> PointColour | Absence:
+        if isinstance(known := _needing_any(point), Absence):
+            return known
+        family, *tied = {FAMILY_OF.get(name) for name in known.best}
+        band = 0 if tied or family is None else len(FAMILY_TITLES) - list(FAMILY_TITLES).index(family)
+        return PointColour(band, _winners_text(known))
+
+    def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
+        named = {title: FAMILY_COLOURS[family] for family, title in FAMILY_TITLES.items()}
+        return _key(self.label, named, "Tie, other", theme)
+
+
+def _winners_text(known: Performance) -> str:
+    return f"Best at {result_text(known.errors[known.best[0]])}: {', '.join(known.best)}"
+
+
+def _key(title: str, colours: Mapping[str, str], rest: str, theme: Theme) -> ColourAxis:
+    """A band for each name from the top down, and at 0 a grey one for the rest."""
+    names, scale = [rest, *reversed(list(colours))], bands([_NEUTRAL, *reversed(list(colours.values()))])
+    ticks = {float(band): plain(name) for band, name in enumerate(names)}
+    axis = colour_axis(title, scale, theme, limits=(-0.5, len(names) - 0.5), ticks=ticks)
+    axis["colorbar"]["title"]["side"] = "top"  # At the side it would cross the longer names.
+    return axis
 
 
 def by_performance(
@@ -155,6 +185,8 @@ def by_performance(
     match key:
         case "best":
             return ByBest.among(algorithms, points)
+        case "family":
+            return ByFamily()
         case "good":
             return ByGoodCount(len(algorithms))
         case "difference":

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from isgen.features.catalogue import FEATURES
+from isgen.features.catalogue import FEATURES, LANDMARKERS
 from isgen.plots.points import MapPoint
 from isgen.plots.style import Theme, plain
 
@@ -82,6 +82,7 @@ COLOURINGS = {
         ByValue("attributes", "Attributes", "Size", "Columns besides the class, on a log scale.", log=True),
         ByValue("classes", "Classes", "Size", "The number of classes, on a log scale.", log=True),
         *(ByValue(feature.key, feature.label, "Features", feature.meaning) for feature in FEATURES),
+        *(ByValue(feature.key, feature.label, "Landmarkers", feature.meaning) for feature in LANDMARKERS),
     )
 }
 DEFAULT_COLOURING = COLOURINGS["rows"]

@@ -66,6 +66,7 @@ def map_figure(
     *,
     features: Mapping[str, str] = FEATURE_TITLES,
     arrows: bool = False,
+    axes: tuple[str, str] | None = None,
 ) -> Figure:
     """The map of some datasets, as a dict that ``go.Figure`` accepts.
 
@@ -83,6 +84,8 @@ def map_figure(
         The titles of the features, by their keys in each point's values. The axes are named after them.
     arrows
         Whether to show the direction in which each feature grows.
+    axes
+        The titles of the axes, in place of those that the features give.
 
     Examples
     --------
@@ -105,20 +108,26 @@ def map_figure(
         if any(reading is absence for _, reading in readings)
     ]
     shades = [reading.shade for _, reading in readings if isinstance(reading, PointColour)]
-    layout = _layout(points, theme, features, arrows) | {"coloraxis": colouring.axis(shades, theme)}
+    layout = _layout(points, theme, features, arrows, axes) | {"coloraxis": colouring.axis(shades, theme)}
     # A trace without a uid would take over that of the trace that last had its place.
     under = [trace | {"uid": f"beneath-{index}", "legendrank": 1001} for index, trace in enumerate(beneath)]
     return {"data": [*under, *traces], "layout": layout}
 
 
 def _layout(
-    points: Sequence[MapPoint], theme: Theme, features: Mapping[str, str], arrows: bool
+    points: Sequence[MapPoint],
+    theme: Theme,
+    features: Mapping[str, str],
+    arrows: bool,
+    axes: tuple[str, str] | None,
 ) -> dict[str, Any]:
     # Generated datasets have no say in the view, so that it holds still when one arrives.
     known = [point for point in points if point.origin != "generated"]
     growing = directions(known, features)
     across, up = (
-        axis(axis_title(each, growing), theme) | _view([point.z[each] for point in known]) for each in (0, 1)
+        axis(axes[each] if axes else axis_title(each, growing), theme)
+        | _view([point.z[each] for point in known])
+        for each in (0, 1)
     )
     return base_layout(theme) | {
         "xaxis": across,
@@ -188,7 +197,7 @@ def _points(uid: str, group: str, members: Sequence[_Read], marker: dict[str, An
         "x": [point.z[0] for point, _ in members],
         "y": [point.z[1] for point, _ in members],
         "customdata": [point.id for point, _ in members],
-        "text": [_hover_text(*member) for member in members],
+        "text": [hover_text(*member) for member in members],
         "hovertemplate": "%{text}<br>z1 %{x:.2f}, z2 %{y:.2f}<extra></extra>",
         "marker": marker,
     }
@@ -213,7 +222,7 @@ def size_text(rows: int, attributes: int, classes: int) -> str:
     return " · ".join(sizes)
 
 
-def _hover_text(point: MapPoint, reading: PointColour | Absence) -> str:
+def hover_text(point: MapPoint, reading: PointColour | Absence) -> str:
     lines = [f"<b>{plain(point.name)}</b>"]
     if all(key in point.values for key in _SIZES):
         lines.append(size_text(*(int(point.values[key]) for key in _SIZES)))

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from isgen.arrays import Floats
+from isgen.arrays import Floats, Point
 from isgen.space.space import Space
 
 POWER_LIMIT = 5.0
@@ -60,12 +60,27 @@ Projection = Space | ForeignSpace
 
 
 @dataclass(frozen=True)
+class KeptFeature:
+    name: str
+    held_out_r2: float
+    """The mean over the algorithms, with this feature and those kept before it."""
+    reason: str
+
+
+@dataclass(frozen=True)
 class Fit:
     loss: float
     """The sum of squared residuals over all standardised features and errors."""
     r2: dict[str, float]
     constant: tuple[str, ...]
     """The columns that were left out."""
+    differences: bool = False
+    """Whether it was fitted to the differences between the algorithms, and not to their errors."""
+    kept: tuple[KeptFeature, ...] = ()
+    """In the order of their choice. Empty if all features were used."""
+    depth: tuple[float, ...] = ()
+    """Each standardised feature's weight in z3. Empty for a plane."""
+    boundary: tuple[Point, ...] = ()
 
     @property
     def median_r2(self) -> float:

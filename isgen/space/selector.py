@@ -1,28 +1,28 @@
-"""Recommending an algorithm from its errors on the nearest known datasets."""
+"""Recommending an algorithm, by predicting each one's error from the known datasets."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from isgen.arrays import Bools, Floats, Ints, Point
+from isgen.space.differences import Differences, rooted, unrooted
 from isgen.space.families import folds
+from isgen.space.predictor import Basis, Predictor
 
 FOLDS = 10
 FEWEST_FAMILIES = 10
-NEIGHBOURHOODS = (10, 20, 40, 80, 160)
-MOST_PROBES = 250
-"""The size of the neighbourhood is chosen on at most this many of the training datasets."""
+COVERAGE = 0.9
+"""Of a predicted error's interval."""
+RESAMPLES = 1000
 
 
 class Prediction(NamedTuple):
     algorithm: str
     error: float
-    spread: float
-    """How far, as a root mean square, its errors on the nearest datasets lie from the prediction."""
+    low: float
+    high: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,9 +35,17 @@ class SelectorScore:
     oracle_error: float
     margin: float
     """The standard error of the difference between the selector and the best single algorithm."""
+    closed_interval: tuple[float, float] | None
+    """For ``closed``: the middle 95% of resamples of the sources."""
     datasets: int
     failures: int
     """Recommendations whose run had failed. Each is charged the worst error on its dataset."""
+
+    @property
+    def closed(self) -> float | None:
+        """The share of the way from the best single algorithm to the oracle. None if there is no way."""
+        way = self.best_single_error - self.oracle_error
+        return (self.best_single_error - self.error) / way if self.closed_interval else None
 
     @property
     def beats_best_single(self) -> bool:
@@ -52,16 +60,58 @@ class SelectorScore:
             return f"The selector is ahead of {rival}, but by no more than chance could explain."
         return f"The selector beats {rival}."
 
+    @property
+    def progress(self) -> str:
+        if self.closed is None or self.closed_interval is None:
+            return f"{self.best_single} is the best on every dataset."
+        low, high = self.closed_interval
+        return (
+            f"It closes {self.closed:.0%} of the way from {self.best_single} to the oracle "
+            f"(95% interval: {low:.0%} to {high:.0%})."
+        ).replace(" -", " −")
+
 
 @dataclass(frozen=True)
 class Recommendation:
+    """Which algorithm to try on a dataset, and how far that advice can be trusted.
+
+    Attributes
+    ----------
+    predictions : tuple
+        Each algorithm's ``error`` with a 90% interval from ``low`` to ``high``, the lowest error first.
+    score : SelectorScore
+        How such advice has fared on datasets that the selector had not seen.
+
+    Examples
+    --------
+    >>> import isgen
+    >>> found = isgen.recommend("iris")
+    >>> found.predicted[found.algorithm] == min(found.predicted.values())
+    True
+    """
+
     predictions: tuple[Prediction, ...]
-    """The lowest error first."""
     score: SelectorScore
 
     @property
     def algorithm(self) -> str:
+        """The one with the lowest predicted error."""
         return self.predictions[0].algorithm
+
+    @property
+    def predicted(self) -> dict[str, float]:
+        """The predicted errors, by algorithm."""
+        return {each.algorithm: each.error for each in self.predictions}
+
+    @property
+    def intervals(self) -> dict[str, tuple[float, float]]:
+        """The ranges that hold nine in ten real errors, by algorithm."""
+        return {each.algorithm: (each.low, each.high) for each in self.predictions}
+
+    @property
+    def verdict(self) -> str:
+        """Whether the selector beats always choosing one algorithm, in a sentence."""
+        return self.score.verdict
 
 
 class Evidence(NamedTuple):
@@ -76,125 +126,83 @@ class Evidence(NamedTuple):
     def means(self) -> Floats:
         return np.asarray(self.weights @ self.errors / self.weights.sum())
 
-    def rows(self, chosen: Bools) -> "Evidence":
-        return Evidence(self.errors[chosen], self.failed[chosen], self.weights[chosen], self.families[chosen])
 
-
-class _Neighbours:
-    """How hard a dataset is changes quickly across the map, so that comes from the nearest few. The
-    algorithms' advantages over each other are noisier, and are averaged over a wider neighbourhood."""
-
-    def __init__(self, inputs: Floats, evidence: Evidence) -> None:
-        self._tree = KDTree(inputs)
-        self._evidence = evidence
-        self._advantages = evidence.errors - evidence.errors.mean(axis=1, keepdims=True)
-        self._size = self._best_size(inputs)
-
-    def advantages(self, queries: Floats) -> Floats:
-        return _averaged(self._advantages, *self._nearest(queries, self._size))
-
-    def predict(self, query: Floats) -> tuple[Floats, Floats]:
-        """Each algorithm's error and spread."""
-        nearest, weights = self._nearest(query[None], NEIGHBOURHOODS[0])
-        errors = self._evidence.errors
-        predicted = _averaged(errors, nearest, weights).mean() + self.advantages(query[None])[0]
-        predicted -= min(0, predicted.min() - errors.min())  # Shifting, unlike clipping, keeps the order.
-        return predicted, np.sqrt(_averaged((errors - predicted) ** 2, nearest, weights)[0])
-
-    def _nearest(self, queries: Floats, size: int) -> tuple[Ints, Floats]:
-        count = min(size, self._tree.n)
-        nearest = self._tree.query(queries, count)[1].reshape(len(queries), count)
-        nearest = np.minimum(nearest, self._tree.n - 1)  # A distance that overflows finds no neighbour.
-        return nearest, self._evidence.weights[nearest] * _taper(count)
-
-    def _best_size(self, inputs: Floats) -> int:
-        """The one that best predicts training datasets from the other families."""
-        probes = np.arange(0, len(inputs), -(-len(inputs) // MOST_PROBES))
-        families, weights = self._evidence.families, self._evidence.weights
-        nearest, _ = self._nearest(inputs[probes], NEIGHBOURHOODS[-1])
-        strangers = weights[nearest] * (families[nearest] != families[probes, None])
-
-        def loss(size: int) -> float:
-            near = nearest[:, :size]
-            predicted = _averaged(self._advantages, near, strangers[:, :size] * _taper(near.shape[1]))
-            return float(weights[probes] @ ((predicted - self._advantages[probes]) ** 2).sum(axis=1))
-
-        return min(NEIGHBOURHOODS, key=loss)
-
-
-def _taper(count: int) -> Floats:
-    return 1 - np.arange(count) / count
-
-
-def _averaged(values: Floats, nearest: Ints, weights: Floats) -> Floats:
-    totals = np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
-    return np.asarray((weights[:, None] @ values[nearest])[:, 0] / totals)
-
-
-def cross_validated_choices(inputs: Floats, evidence: Evidence) -> Ints:
-    """Each dataset's algorithm, from a model that was fitted and tuned without that dataset's family."""
-    fold = folds(evidence.families, FOLDS)
-    choices = np.zeros(len(inputs), dtype=np.int64)
-    for held in (fold == number for number in np.unique(fold)):
-        model = _Neighbours(inputs[~held], evidence.rows(~held))
-        choices[held] = model.advantages(inputs[held]).argmin(axis=1)
-    return choices
-
-
-@dataclass(frozen=True, eq=False)
 class _Model:
-    algorithms: tuple[str, ...]
-    inputs: Floats
-    evidence: Evidence
+    """How hard a dataset is and which algorithms lead on it are predicted apart: the latter is far noisier."""
+
+    def __init__(self, algorithms: tuple[str, ...], inputs: Floats, evidence: Evidence) -> None:
+        self._algorithms, self._evidence = algorithms, evidence
+        self._known = Differences.of(evidence.errors)
+        basis, fold = Basis(inputs), folds(evidence.families, FOLDS)
+        self._level, self._leads = (
+            Predictor(basis, inputs, targets, evidence.weights, fold)
+            for targets in (self._known.level[:, None], self._known.leads)
+        )
 
     def recommend(self, query: Floats) -> Recommendation:
-        errors, spreads = self._neighbours.predict(query)
-        predictions = map(Prediction, self.algorithms, errors.tolist(), spreads.tolist())
+        [roots] = self._roots(self._level.predict(query[None]), self._leads.predict(query[None]))
+        ends = unrooted(roots + self._misses).clip(min(self._evidence.errors.min(), 0))
+        predictions = map(Prediction, self._algorithms, unrooted(roots).tolist(), *ends.tolist())
         return Recommendation(tuple(sorted(predictions, key=lambda each: each.error)), self.score)
 
+    def _roots(self, level: Floats, leads: Floats) -> Floats:
+        roots = self._known.roots(level[:, 0], leads)
+        below = rooted(self._evidence.errors).min() - roots.min(axis=1, keepdims=True)
+        return np.asarray(roots + below.clip(0))  # Shifting, unlike clipping, keeps the order.
+
     @cached_property
-    def _neighbours(self) -> _Neighbours:
-        return _Neighbours(self.inputs, self.evidence)
+    def _misses(self) -> Floats:
+        """How far below and above its held-out predictions each algorithm's rooted errors have lain."""
+        errors, _, weights, _ = self._evidence
+        misses = rooted(errors) - self._roots(self._level.held_out, self._leads.held_out)
+        tails = (1 - COVERAGE) / 2, (1 + COVERAGE) / 2
+        low, high = np.quantile(misses, tails, axis=0, weights=weights, method="inverted_cdf")
+        return np.array([low.clip(max=0), high.clip(min=0)])
 
     @cached_property
     def score(self) -> SelectorScore:
-        errors, failed, weights, families = self.evidence
+        errors, failed, weights, families = self._evidence
         shares = weights / weights.sum()
-        chosen = np.arange(len(errors)), cross_validated_choices(self.inputs, self.evidence)
-        single = int(self.evidence.means.argmin())
-        gaps = errors[chosen] - errors[:, single]
+        chosen = np.arange(len(errors)), self._leads.held_out.argmin(axis=1)
+        single = int(self._evidence.means.argmin())
+        gains, ways = (errors[:, single] - other for other in (errors[chosen], errors.min(axis=1)))
         return SelectorScore(
             error=float(shares @ errors[chosen]),
-            best_single=self.algorithms[single],
+            best_single=self._algorithms[single],
             best_single_error=float(shares @ errors[:, single]),
             oracle_error=float(shares @ errors.min(axis=1)),
-            margin=float(np.linalg.norm(np.bincount(families, shares * (gaps - shares @ gaps)))),
+            margin=float(np.linalg.norm(np.bincount(families, shares * (gains - shares @ gains)))),
+            closed_interval=_ratio_interval(shares * gains, shares * ways, families),
             datasets=len(errors),
             failures=int(failed[chosen].sum()),
         )
 
 
+def _ratio_interval(parts: Floats, wholes: Floats, families: Ints) -> tuple[float, float] | None:
+    if wholes.sum() < 1e-12:
+        return None
+    family = np.unique(families, return_inverse=True).inverse_indices
+    drawn = np.random.default_rng(0).integers(family.max() + 1, size=(RESAMPLES, family.max() + 1))
+    part, whole = (np.bincount(family, each)[drawn].sum(axis=1) for each in (parts, wholes))
+    low, high = np.percentile(part[whole > 0] / whole[whole > 0], [2.5, 97.5]).tolist()
+    return low, high
+
+
+@dataclass(frozen=True, eq=False)
 class Selector:
     """One model for datasets, which have all their features, and one for bare points of the map."""
 
-    def __init__(
-        self,
-        algorithms: tuple[str, ...],
-        evidence: Evidence,
-        *,
-        z: Floats,
-        features: Floats,
-        standardise: Callable[[Floats], Floats],
-    ) -> None:
-        self._standardise = standardise
-        self._by_point = _Model(algorithms, z, evidence)
-        self._by_features = _Model(algorithms, standardise(features), evidence)
+    algorithms: tuple[str, ...]
+    evidence: Evidence
+    z: Floats
+    features: Floats
+    """Transformed. NaN where one has yet to be measured, which then counts as usual."""
 
     def for_point(self, z: Point) -> Recommendation:
         return self._by_point.recommend(np.array(z, dtype=np.float64))
 
     def for_features(self, features: Floats) -> Recommendation:
-        return self._by_features.recommend(self._standardise(features))
+        return self._by_features.recommend(self._standardised(features))
 
     @property
     def point_score(self) -> SelectorScore:
@@ -203,3 +211,17 @@ class Selector:
     @property
     def feature_score(self) -> SelectorScore:
         return self._by_features.score
+
+    @cached_property
+    def _by_point(self) -> _Model:
+        return _Model(self.algorithms, self.z, self.evidence)
+
+    @cached_property
+    def _by_features(self) -> _Model:
+        return _Model(self.algorithms, self._standardised(self.features), self.evidence)
+
+    def _standardised(self, features: Floats) -> Floats:
+        known = np.ma.masked_invalid(self.features)
+        deviation = known.std(axis=0).filled(0)
+        spread = np.where(deviation > 1e-12, deviation, np.inf)
+        return np.nan_to_num((features - known.mean(axis=0).filled(0)) / spread)

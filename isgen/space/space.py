@@ -7,6 +7,7 @@ import numpy as np
 
 from isgen.arrays import Floats, Point
 from isgen.features.registry import PAPER_FEATURES, FeatureSet
+from isgen.space.regions import Regions
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,7 @@ class Space:
     matrix: Floats
     """Features by two."""
     features: FeatureSet = PAPER_FEATURES
+    regions: Regions | None = None
 
     def standardise(self, features: Floats) -> Floats:
         return (self.features.transform(features) - self.mean) / self.deviation

@@ -1,6 +1,6 @@
 """One population of datasets in one space, with what its results say about the algorithms."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from typing import Literal, get_args
@@ -9,13 +9,14 @@ import numpy as np
 
 from isgen.arrays import Bools, Floats, Ints
 from isgen.data.csv_writer import write_csv
+from isgen.features.registry import ALL_FEATURES
 from isgen.space.footprints import goodness
 from isgen.space.footprints.footprint import Footprint, footprint, validated_purity
 from isgen.space.footprints.goodness import GoodRule, RuleKind
 from isgen.space.means import CommonResults
 from isgen.space.metadata.table import Metadata
 from isgen.space.projection import Projection
-from isgen.space.selector import FEWEST_FAMILIES, Selector
+from isgen.space.selector import FEWEST_FAMILIES, Recommendation, Selector
 
 Kind = Literal["good", "best"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -84,12 +85,21 @@ class Study(Metadata):
         rows = self.common.rows
         if len(np.unique(self.relatives[rows])) < FEWEST_FAMILIES:
             return None
-        return Selector(
-            self.common.algorithms,
-            self.common.evidence,
-            z=self.z[rows],
-            features=self.features[rows],
-            standardise=self.projection.standardise,
+        known = self._telling(self.features if self.profiles is None else self.profiles)
+        return Selector(self.common.algorithms, self.common.evidence, self.z[rows], known[rows])
+
+    def recommend(self, values: Mapping[str, float]) -> Recommendation | None:
+        """From a dataset's features by key, or from a foreign table's row in the order of its columns."""
+        measured = self.feature_set if self.profiles is None else ALL_FEATURES
+        features = measured.vector(values) if measured else np.array(list(values.values()))
+        return self.selector and self.selector.for_features(self._telling(features))
+
+    def _telling(self, features: Floats) -> Floats:
+        """Our own datasets are told apart by all their features, whichever the space is made of."""
+        return (
+            self.projection.standardise(features)
+            if self.profiles is None
+            else ALL_FEATURES.transform(features)
         )
 
     def _labels(self, rule: GoodRule, kind: Kind) -> Iterator[tuple[str, int, bytes]]:

@@ -97,7 +97,7 @@ def selector_summary(study: Study, metric: str) -> list[Component]:
         ]
     score, by_point = selector.feature_score, selector.point_score
     method = (
-        f"The mean {metric} on {counted(score.datasets, 'dataset')}. From the position on the map alone, "
+        f"{score.progress} These are means of the {metric} on {counted(score.datasets, 'dataset')}. From the position on the map alone, "
         f"as for an empty spot, the selector's is {result_text(by_point.error)}. {by_point.verdict}"
     )
     if score.failures:

@@ -1,12 +1,12 @@
 """A dataset's features, beside those that it was made to have."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.features.catalogue import FEATURES
+from isgen.features.catalogue import FEATURES, LANDMARKERS, Feature
 from isgen.layouts.parts import explained, number, section, table
 from isgen.plots import MapPoint
 from isgen.services import DatasetRecord
@@ -21,6 +21,14 @@ def own_features(point: MapPoint) -> Component:
     else:
         rows = [[key.removeprefix(column_key("")), _value(value)] for key, value in point.values.items()]
     return section("Features", table(["Feature", "Value"], rows, "numbers"))
+
+
+def landmarkers_section(point: MapPoint) -> Component | None:
+    if math.isnan(point.values.get(LANDMARKERS[0].key, math.nan)):
+        return None
+    return section(
+        "Landmarkers", table(["Quick learner", "Error"], _named(point.values, LANDMARKERS), "numbers")
+    )
 
 
 def compared_features(
@@ -53,8 +61,8 @@ def compared_features(
     return section("Features", compared, html.P(note, className="small-print"))
 
 
-def _named(values: Mapping[str, float]) -> _Rows:
-    return [[explained(feature.label, feature.meaning), number(values[feature.key])] for feature in FEATURES]
+def _named(values: Mapping[str, float], features: Sequence[Feature] = FEATURES) -> _Rows:
+    return [[explained(feature.label, feature.meaning), number(values[feature.key])] for feature in features]
 
 
 def _value(value: float) -> str:

@@ -27,6 +27,8 @@ def model_sections(record: DatasetRecord, results: DatasetResults) -> list[Compo
 def _landing(study: ModelStudy | None) -> Component:
     if study is None:
         return html.P("Its Bayes error and fresh samples come with its evaluation.", className="muted")
+    if not study.fresh:
+        return html.P("Its fresh samples are drawn on the paper's map.", className="muted")
     return html.P(
         f"The dots on the map are {counted(len(study.fresh), 'fresh sample')} of the same size. "
         f"Their median drift from this dataset is {number(study.drift, 2)}."

@@ -3,16 +3,18 @@
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.layouts.parts import explained, figures, notice
+from isgen.layouts.parts import explained, figures, notice, table
 from isgen.space.selector import Prediction, Recommendation, SelectorScore
 from isgen.text import counted, result_text
 
-_SPREAD = "How far its errors on the nearest datasets lie from the prediction, as a root mean square."
+_INTERVAL = "On datasets that the selector had not seen, nine in ten errors lay in such an interval."
 _RUNNERS_UP = 2
 
 
 def prediction_text(prediction: Prediction) -> str:
-    return f"{result_text(prediction.error)} ± {result_text(prediction.spread)}"
+    return (
+        f"{result_text(prediction.error)} ({result_text(prediction.low)} to {result_text(prediction.high)})"
+    )
 
 
 def advice(found: Recommendation | None, metric: str, basis: str) -> Component:
@@ -23,7 +25,7 @@ def advice(found: Recommendation | None, metric: str, basis: str) -> Component:
     headline: list[str | Component] = [
         html.B(first.algorithm),
         f", predicted {metric} ",
-        explained(prediction_text(first), _SPREAD),
+        explained(prediction_text(first), _INTERVAL),
     ]
     then = ", ".join(f"{other.algorithm} {result_text(other.error)}" for other in others[:_RUNNERS_UP])
     score = found.score
@@ -31,11 +33,20 @@ def advice(found: Recommendation | None, metric: str, basis: str) -> Component:
         [
             html.Div(headline),
             html.P(f"Then {then}. {basis}" if then else basis, className="small-print"),
+            _all_predictions(found),
             _against_baselines(score),
-            notice(score.verdict, "quiet" if score.beats_best_single else "warn"),
+            notice(f"{score.verdict} {score.progress}", "quiet" if score.beats_best_single else "warn"),
         ],
         className="advice",
     )
+
+
+def _all_predictions(found: Recommendation) -> Component:
+    rows: list[list[str | Component]] = [
+        [each.algorithm, prediction_text(each)] for each in found.predictions
+    ]
+    listing = table(["Algorithm", explained("Predicted", _INTERVAL)], rows, "numbers")
+    return html.Details([html.Summary("All predictions"), listing])
 
 
 def _against_baselines(score: SelectorScore) -> Component:

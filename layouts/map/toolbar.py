@@ -14,6 +14,7 @@ from isgen.services.spaces.map_content import Colour, MapContent
 _BY_PERFORMANCE = {
     "error": ("An algorithm's error", "All algorithms share one scale."),
     "best": ("Best algorithm", "The one with the lowest error."),
+    "family": ("Winning family", "The family of the algorithm with the lowest error."),
     "good": ("Good algorithms", "How many are good. The Layers tab has the rule."),
     "difference": ("Difference of two", ""),
 }
@@ -27,9 +28,7 @@ def toolbar(content: MapContent, colour: Colour, choices: Choices, *, highlighte
     parts.append(html.Span(html.Span(meaning), className="meaning"))
     if highlighted:
         parts.append(view_link("Clear the highlight", "/", "button small", highlight=None))
-    if len(choices.spaces) > 1:
-        parts.append(plain_div(space_select(choices), "inline-field", id="space-picker"))
-    return parts
+    return [*parts, plain_div(space_select(choices), "inline-field", id="space-picker")]
 
 
 def _colour_select(content: MapContent, colour: Colour) -> Component:

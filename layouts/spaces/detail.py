@@ -1,11 +1,12 @@
 """One space, or the published layer, in full: what it is, how well it fits and what can be done with it."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from dash import html
+from dash import dcc, html
 from dash.development.base_component import Component
 
-from isgen.features import FEATURES
+from isgen.features.registry import ALL_FEATURES
 from isgen.layouts.controls import button, buttons, confirmation, view_link
 from isgen.layouts.parts import (
     bar,
@@ -19,30 +20,35 @@ from isgen.layouts.parts import (
     table,
 )
 from isgen.layouts.published import PUBLISHED_TITLE
+from isgen.plots import Figure
 from isgen.services.spaces.published import CAVEAT, CREDIT
 from isgen.services.spaces.space_records import SpaceRecord
 from isgen.services.spaces.spaces import PUBLISHED
 from isgen.space import PAPER_SPACE
 from isgen.space.metadata.table import Export
-from isgen.space.projection import Fit
+from isgen.space.projection import Fit, KeptFeature
 from isgen.space.study import Study
 from isgen.text import counted
 
 _ORIGINS = {
     "paper": "The projection that Muñoz and Smith-Miles published. It is built in, and stays the same.",
+    "winners": "Fitted to the differences between the algorithms on the corpus. It is built in.",
     "database": "Fitted to the datasets and results that were in the database at the time.",
     "file": "Fitted to an imported table.",
 }
-_LABELS = {feature.key: feature.label for feature in FEATURES}
-_LOSS = "The squared error left when every standardised column is predicted from z1 and z2. Lower is better."
+_LABELS = {feature.key: feature.label for feature in ALL_FEATURES.features}
+_LOSS = (
+    "The squared error left when every standardised column is predicted from the position. Lower is better."
+)
 _R2 = "The share of a column's variation that the position on the map explains, from 0 to 1."
+_HELD_OUT = "The mean over the algorithms, on sources that the fit had not seen, with the features so far."
 _VIEW_ONLY = (
     "View only: isgen cannot measure this table's features, so it cannot place or generate datasets here."
 )
 
 
-def space_detail(space: SpaceRecord, identity: str | None) -> list[Component]:
-    """``identity`` is None for a space that cannot be removed."""
+def space_detail(space: SpaceRecord, identity: str | None, solid: Figure | None = None) -> list[Component]:
+    """``identity`` is None for a space that cannot be removed, and ``solid`` for a plane."""
     population = "table" if space.origin == "file" else None
     links = _links("Use as the map", space.name, population)
     removal = [_remove(space.name, identity)] if identity else []
@@ -58,6 +64,8 @@ def space_detail(space: SpaceRecord, identity: str | None) -> list[Component]:
         *([] if space.measurable else [notice(_VIEW_ONLY, "warn")]),
         *(notice(note, "info") for note in space.notes),
         figures(numbers, "tiles"),
+        *(_solid(solid) if solid else ()),
+        *(_kept(space.fit.kept) if space.fit and space.fit.kept else ()),
         *(_fit(space.fit, space.feature_names) if space.fit else _projection(space.feature_names)),
     ]
 
@@ -107,6 +115,25 @@ def _remove(name: str, identity: str) -> Component:
     return button("Remove", "ask-remove-space", f"{identity} {name}", "danger")
 
 
+def _solid(figure: Figure) -> list[Component]:
+    config: Any = {"displayModeBar": False}
+    return [
+        html.H2("In three dimensions"),
+        small_print("Drag to turn it. The map shows it from above, by z1 and z2."),
+        dcc.Graph(id="solid-map", figure=figure, config=config, style={"height": 520}),
+    ]
+
+
+def _kept(kept: Sequence[KeptFeature]) -> list[Component]:
+    rows: list[list[str | Component]] = [
+        [_LABELS.get(each.name, each.name), number(each.held_out_r2, 2), each.reason] for each in kept
+    ]
+    return [
+        html.H2("The features that were kept"),
+        table(["Feature", explained("Held-out R²", _HELD_OUT), "Why"], rows, "scores kept"),
+    ]
+
+
 def _fit(fit: Fit, features: Sequence[str]) -> list[Component]:
     def listing(title: str, columns: list[str]) -> Component:
         rows: list[list[str | Component]] = [
@@ -117,7 +144,9 @@ def _fit(fit: Fit, features: Sequence[str]) -> list[Component]:
 
     tables = [
         listing("Feature", [name for name in fit.r2 if name in features]),
-        listing("Algorithm", [name for name in fit.r2 if name not in features]),
+        listing(
+            "Lead of" if fit.differences else "Algorithm", [name for name in fit.r2 if name not in features]
+        ),
     ]
     return [html.H2("What the map explains"), html.Div(tables, className="fit")]
 

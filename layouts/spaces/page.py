@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from isgen.layouts.controls import REMEMBERED, button, drop_zone, select, view_link
+from isgen.layouts.controls import REMEMBERED, button, drop_zone, same, select, text_field, view_link
 from isgen.layouts.parts import badge, plain_div, section, small_print, with_code
 from isgen.layouts.published import PUBLISHED_TITLE, published_offer
 from isgen.services.spaces.space_records import SpaceRecord
@@ -23,16 +23,31 @@ _UNITS = {
     "percent": "Rates in percent",
     "cost": "Other numbers, such as seconds",
 }
+_TARGETS = {"errors": "Errors: how hard a dataset is", "differences": "Differences: who wins on it"}
+_FEATURE_SETS = {
+    "paper": "Ten features",
+    "landmarkers": "Landmarkers and sizes",
+    "all": "Features of all kinds",
+}
 _BETTER = {_UNSTATED: "Lower, as for errors and costs", "higher": "Higher, as for accuracies"}
 
 
 def spaces_page() -> Component:
     fit = section(
         "Fit a new space",
-        select("Its results are", _UNITS, id="metadata-unit", value=_UNSTATED, **REMEMBERED),
+        select("Fit it to", _TARGETS, id="fit-targets", value="errors", **REMEMBERED),
+        plain_div(
+            [
+                select("Dimensions", same("23"), id="fit-dimensions", value="2", **REMEMBERED),
+                text_field("fit-select", "Features to keep", placeholder="All"),
+            ],
+            "fields two",
+        ),
+        select("A file's results are", _UNITS, id="metadata-unit", value=_UNSTATED, **REMEMBERED),
         select("The better ones are", _BETTER, id="metadata-better", value=_UNSTATED, **REMEMBERED),
         drop_zone("Choose or drop a metadata.csv", "uploaded-metadata", MOST_UPLOAD_BYTES, several=False),
         small_print(with_code(_COLUMNS)),
+        select("Or use the database's", _FEATURE_SETS, id="fit-features", value="paper", **REMEMBERED),
         button("Fit to the datasets in the database", "fit-database"),
     )
     aside = [

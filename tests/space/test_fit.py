@@ -5,7 +5,7 @@ from scipy.stats import yeojohnson, zscore
 
 from isgen.errors import InputError
 from isgen.space import PAPER_SPACE, Space
-from isgen.space.fit import fit_space
+from isgen.space.fitting.fit import fit_space
 from isgen.space.metadata.reading import read_metadata
 from isgen.space.projection import PowerScaling
 from tests.needs import reference

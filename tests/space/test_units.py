@@ -7,7 +7,7 @@ import pytest
 
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
-from isgen.space.fit import fit_space
+from isgen.space.fitting.fit import fit_space
 from isgen.space.footprints.goodness import GoodRule
 from isgen.space.metadata.reading import read_metadata
 from isgen.space.metadata.scale import StatedScale

@@ -6,17 +6,16 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
-import numpy as np
-
 from isgen.errors import InputError
 from isgen.experiments.metrics import ALL_METRICS, Metric
-from isgen.features import FEATURE_KEYS
+from isgen.features.registry import PAPER_FEATURES
 from isgen.plots import MapPoint
 from isgen.services.memory import Memory
 from isgen.services.spaces.spaces import Spaces
 
 if TYPE_CHECKING:
     from isgen.space.footprints.goodness import RuleKind
+    from isgen.space.selector import Recommendation
     from isgen.space.study import Study
 
 Population = Literal["all", "real", "published", "table"]
@@ -39,7 +38,7 @@ class Analysis:
         present: dict[Population, bool] = {
             "all": record.measurable,
             "real": record.measurable,
-            "published": record.measurable and self._spaces.has_published(),
+            "published": record.features == PAPER_FEATURES and self._spaces.has_published(),
             "table": record.origin == "file",
         }
         return tuple(population for population, there in present.items() if there)
@@ -60,9 +59,14 @@ class Analysis:
 
     def recommended(self, features: Mapping[str, float]) -> str | None:
         """The selector's choice, from all our datasets."""
-        selector = self.study().selector
-        vector = np.array([features[key] for key in FEATURE_KEYS])
-        return selector.for_features(vector).algorithm if selector else None
+        found = self.study().recommend(features)
+        return found.algorithm if found else None
+
+    def recommend(self, values: Mapping[str, float], metric: Metric = "weighted_error") -> Recommendation:
+        """For a dataset with these features by key, from all our datasets."""
+        if (found := self.study(metric=metric).recommend(values)) is None:
+            raise InputError("Too few datasets have results to recommend an algorithm. See `isgen evaluate`.")
+        return found
 
     def _new_study(self, space: str, population: Population, metric: Metric) -> Study:
         from isgen.space.study import Study  # It loads shapely and much of scipy.
@@ -71,8 +75,14 @@ class Analysis:
         projection = spaces.get(space).projection if population == "table" else spaces.measurable(space)
         match population:
             case "all" | "real":
-                return Study.of(spaces.own_table(generated=population == "all", metric=metric), projection)
+                features = spaces.measurable(space).features
+                table = spaces.own_table(generated=population == "all", metric=metric, features=features)
+                return Study.of(table, projection)
             case "published":
+                if spaces.get(space).features != PAPER_FEATURES:
+                    raise InputError(
+                        f"The published table has no landmarkers, so it has no place in {space!r}."
+                    )
                 return Study.of(spaces.published_table(), projection)
             case "table":
                 return Study.of(spaces.file_table(space), projection)

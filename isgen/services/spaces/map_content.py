@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from isgen.errors import InputError
 from isgen.experiments.metrics import Metric
 from isgen.plots import COLOURINGS, Colouring, Figure, MapPoint, Theme, map_figure
 from isgen.plots.by_performance import METRIC_WORDS, by_performance
 from isgen.plots.colourings import ByValue
 from isgen.plots.footprints import footprint_colour, outline
 from isgen.plots.instance_map import FEATURE_TITLES
+from isgen.plots.regions import boundary_trace, region_traces
+from isgen.plots.solid_map import solid_map
 from isgen.plots.style import Trace, shortened
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.experiments.results import Results
@@ -21,11 +26,12 @@ from isgen.services.spaces.spaces import Spaces
 from isgen.space.footprints.footprint import Footprint
 from isgen.space.footprints.goodness import GoodRule
 from isgen.space.study import KINDS, Kind, Study
+from isgen.space.winners import AXIS_WORDS
 from isgen.store.experiments.records import ErrorTable
 from isgen.text import chosen
 
 OURS = ("all", "real")
-_SUMMARIES = ("best", "good")
+_SUMMARIES = ("best", "good", "family")
 
 
 class MapQuestion(NamedTuple):
@@ -37,7 +43,7 @@ class MapQuestion(NamedTuple):
 
 class Colour(NamedTuple):
     key: str
-    """That of a size or a feature, or error, difference, best or good."""
+    """That of a size or a feature, or error, difference, best, family or good."""
     first: str = ""
     second: str = ""
     """The algorithms of an error or a difference."""
@@ -109,14 +115,12 @@ class MapContent:
 
     def _measured_points(self) -> list[MapPoint]:
         rule, points = self.question.rule, []
-        if self.spaces.has_published():
+        if "published" in self.analysis.populations(self.space.name):
             published = table_points(self._study("published"), "published", "published", rule)
             comparable = self.metric == "weighted_error"
             points += published if comparable else [point._replace(performance=None) for point in published]
-        stored = self.datasets.points()
-        return points + stored_points(
-            stored, self.space.projection.project(stored.features), self._errors, rule
-        )
+        stored = self.datasets.points(self.spaces.measurable(self.space.name))
+        return points + stored_points(stored, self._errors, rule)
 
     @cached_property
     def algorithms(self) -> list[str]:
@@ -134,10 +138,10 @@ class MapContent:
         return {column.key: column for column in columns}
 
     def colour_named(self, wanted: object) -> Colour:
-        """None, a size, a feature, "best", "good", an algorithm, or two as a pair or as in "J48:KNN"."""
+        """None, a size, a feature, "best", "family", "good", an algorithm, or two as a pair or as "J48:KNN"."""
         usual = Colour(next(iter(self.values)), *(self.algorithms[-1:] + self.algorithms[:1]))
         if wanted is None:
-            return usual
+            return usual._replace(key="family") if self.space.regions else usual
         if pair := self._pair(wanted):
             first, second = pair
             if second == "":
@@ -171,12 +175,32 @@ class MapContent:
         *,
         arrows: bool,
     ) -> Figure:
+        space, edge = self.space, self.space.fit.boundary if self.space.fit else ()
         beneath = [
-            trace for place, each in enumerate(outlined) for trace in self._outline(each, place, theme)
+            *(
+                region_traces(space.regions, edge, [each.z for each in points if each.origin == "corpus"])
+                if space.regions
+                else ()
+            ),
+            *(trace for place, each in enumerate(outlined) for trace in self._outline(each, place, theme)),
+            *([boundary_trace(edge, theme)] if edge else ()),
         ]
         own = {key: each.label for key, each in self.values.items()}
         features: Mapping[str, str] = FEATURE_TITLES if self.space.measurable else own
-        return map_figure(points, self._colouring(colour), theme, beneath, features=features, arrows=arrows)
+        axes = AXIS_WORDS if space.origin == "winners" else None
+        return map_figure(
+            points, self._colouring(colour), theme, beneath, features=features, arrows=arrows, axes=axes
+        )
+
+    def solid_figure(self, points: Sequence[MapPoint], colour: Colour, theme: Theme) -> Figure:
+        """The view of a space in three dimensions."""
+        space = self.space
+        if not (space.fit and space.fit.depth):
+            raise InputError(f"The space {space.name!r} is a plane. Fit one in three dimensions first.")
+        keys = space.features.keys if space.features else tuple(map(column_key, space.feature_names))
+        values = np.array([[point.values[key] for key in keys] for point in points]).reshape(-1, len(keys))
+        depths = space.projection.standardise(values) @ space.fit.depth
+        return solid_map(points, depths.tolist(), self._colouring(colour), theme)
 
     def footprint(self, algorithm: str, kind: Kind) -> Footprint | None:
         """None where the datasets that count have no results of this algorithm."""

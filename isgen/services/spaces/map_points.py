@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from isgen.arrays import Bools, Floats
-from isgen.features import FEATURE_KEYS
+from isgen.features.registry import ALL_FEATURES
 from isgen.plots import MapPoint, Performance
 from isgen.space.footprints import goodness
 from isgen.space.footprints.goodness import GoodRule
@@ -15,14 +15,13 @@ from isgen.store.experiments.records import ErrorTable
 from isgen.store.records import MapPoints
 
 
-def stored_points(stored: MapPoints, z: Floats, results: ErrorTable, rule: GoodRule) -> list[MapPoint]:
+def stored_points(stored: MapPoints, results: ErrorTable, rule: GoodRule) -> list[MapPoint]:
     good = rule.good(results.errors, results.baselines)
     performances = _performances(results.algorithms, results.errors, results.failed, good, final=False)
     # By id, as a dataset may have come or gone between the two reads.
     by_id = dict(zip(results.dataset_ids.tolist(), performances, strict=True))
-    keys = ("rows", "attributes", "classes", *FEATURE_KEYS)
-    values = np.column_stack([stored.rows, stored.attributes, stored.classes, stored.features]).tolist()
-    columns = zip(stored.ids.tolist(), stored.names, stored.origins, z.tolist(), values, strict=True)
+    keys, values = ALL_FEATURES.keys, stored.profiles.tolist()
+    columns = zip(stored.ids.tolist(), stored.names, stored.origins, stored.z.tolist(), values, strict=True)
     return [
         MapPoint(
             id_,
@@ -40,7 +39,7 @@ def stored_points(stored: MapPoints, z: Floats, results: ErrorTable, rule: GoodR
 def table_points(study: Study, origin: str, prefix: str, rule: GoodRule) -> list[MapPoint]:
     """Each row's id is the prefix and its number."""
     performances = _performances(study.algorithms, study.errors, study.failed, study.good(rule), final=True)
-    keys = FEATURE_KEYS if study.measurable else tuple(map(column_key, study.feature_names))
+    keys = study.feature_set.keys if study.feature_set else tuple(map(column_key, study.feature_names))
     columns = zip(study.names, study.z.tolist(), study.features.tolist(), performances, strict=True)
     return [
         MapPoint(f"{prefix}:{index}", name, origin, (z1, z2), dict(zip(keys, row, strict=True)), False, known)

@@ -11,7 +11,7 @@ import numpy as np
 from isgen.data.reader.limits import ON_DISK, FileLimits
 from isgen.errors import InputError
 from isgen.experiments.metrics import LACKED_BY, Metric
-from isgen.features import FEATURE_KEYS
+from isgen.features.registry import PAPER_FEATURES, FeatureSet
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.experiments.results import Results
@@ -22,11 +22,14 @@ from isgen.services.spaces.space_records import (
     measurable_space,
     no_such_space,
     space_record,
+    winners_record,
 )
 from isgen.space import Space
+from isgen.space.fitting.options import USUAL_FIT, FitOptions
 from isgen.space.metadata.reading import read_metadata
 from isgen.space.metadata.scale import UNSTATED, StatedScale
 from isgen.space.metadata.table import Export, Metadata
+from isgen.space.winners import WINNERS
 from isgen.store import Database, space_rows
 from isgen.text import listed
 
@@ -48,7 +51,8 @@ class Spaces:
     def list(self) -> builtins.list[SpaceRecord]:
         with self.database.read() as connection:
             stored = space_rows.definitions(connection)
-        return [PAPER_RECORD, *(SpaceRecord.from_json(name, stored[name]) for name in sorted(stored))]
+        built_in = [each for each in (PAPER_RECORD, winners_record()) if each.name not in stored]
+        return [*built_in, *(SpaceRecord.from_json(name, stored[name]) for name in sorted(stored))]
 
     def get(self, name: str) -> SpaceRecord:
         return space_record(self.database, name)
@@ -57,16 +61,27 @@ class Spaces:
         return measurable_space(self.database, name)
 
     def fit_file(
-        self, content: bytes, name: str, stated: StatedScale = UNSTATED, limits: FileLimits = ON_DISK
+        self,
+        content: bytes,
+        name: str,
+        stated: StatedScale = UNSTATED,
+        limits: FileLimits = ON_DISK,
+        options: FitOptions = USUAL_FIT,
     ) -> SpaceRecord:
         """Fit a space to a metadata.csv, and keep both. A name that is taken gets a number."""
-        return self._fit(read_metadata(content, stated, limits), name, content, stated)
+        return self._fit(read_metadata(content, stated, limits), name, options, content, stated)
 
     def fit_database(
-        self, name: str = "database", *, generated: bool = True, metric: Metric = "weighted_error"
+        self,
+        name: str = "database",
+        *,
+        generated: bool = True,
+        metric: Metric = "weighted_error",
+        features: FeatureSet = PAPER_FEATURES,
+        options: FitOptions = USUAL_FIT,
     ) -> SpaceRecord:
-        table = self.own_table(generated=generated, metric=metric)
-        return self._fit(table.without_rare_algorithms(), name, None)
+        table = self.own_table(generated=generated, metric=metric, features=features)
+        return self._fit(table.without_rare_algorithms(), name, options)
 
     def identity(self, name: str) -> str:
         """Tells this space, or the published layer, from an earlier or a later one of the same name."""
@@ -74,9 +89,9 @@ class Spaces:
             return name
         with self.database.read() as connection:
             identity = space_rows.identity(connection, name)
-        if identity is None:
+        if identity is None and name != WINNERS:
             raise no_such_space(name)
-        return identity
+        return identity or name
 
     def remove(self, name: str, identity: str | None = None) -> None:
         """Remove a fitted space, or the published layer. Datasets that were generated in a space stay.
@@ -88,6 +103,8 @@ class Spaces:
         with self.database.write() as connection:
             space_rows.lock(connection)
             present = space_rows.identity(connection, name)
+            if present is None and name == WINNERS:
+                raise InputError("The map of winners is built in, and cannot be removed.")
             if present is None and identity is None:
                 raise no_such_space(name)
             if present is None:
@@ -99,27 +116,36 @@ class Spaces:
             space_rows.remove(connection, name)
 
     def export(
-        self, *, generated: bool = True, metric: Metric = "weighted_error", keep_failed: bool = False
+        self,
+        *,
+        generated: bool = True,
+        metric: Metric = "weighted_error",
+        keep_failed: bool = False,
+        features: FeatureSet = PAPER_FEATURES,
     ) -> Export:
-        table = self.own_table(generated=generated, metric=metric)
+        table = self.own_table(generated=generated, metric=metric, features=features)
         return table.without_rare_algorithms().without_stalled_algorithms().export(keep_failed=keep_failed)
 
-    def own_table(self, *, generated: bool, metric: Metric) -> Metadata:
-        """The database's datasets that have at least one finished run."""
+    def own_table(
+        self, *, generated: bool, metric: Metric, features: FeatureSet = PAPER_FEATURES
+    ) -> Metadata:
+        """The database's datasets that have these features, and at least one finished run."""
         points, results = self.datasets.points(), self.results.table(metric)
         with self.database.read() as connection:
             sources = space_rows.sources(connection)
         evaluated = results.dataset_ids[(results.failed | np.isfinite(results.errors)).any(axis=1)]
         wanted = np.array([generated or origin != "generated" for origin in points.origins], dtype=bool)
-        chosen = np.flatnonzero(wanted & np.isin(points.ids, evaluated))
+        values = features.pick(points.profiles)
+        chosen = np.flatnonzero(wanted & np.isin(points.ids, evaluated) & np.isfinite(values).all(axis=1))
         ids, names = points.ids[chosen], tuple(points.names[index] for index in chosen)
         rows = np.searchsorted(results.dataset_ids, ids)
         return Metadata(
             names=names,
             ids=ids,
             sources=tuple(map(sources.get, ids.tolist(), names)),
-            feature_names=FEATURE_KEYS,
-            features=points.features[chosen],
+            feature_names=features.keys,
+            features=values[chosen],
+            profiles=points.profiles[chosen],
             algorithms=results.algorithms,
             errors=results.errors[rows],
             failed=results.failed[rows],
@@ -160,12 +186,19 @@ class Spaces:
             return space_rows.layer_content(connection, PUBLISHED)
 
     def _fit(
-        self, table: Metadata, name: str, content: bytes | None, stated: StatedScale = UNSTATED
+        self,
+        table: Metadata,
+        name: str,
+        options: FitOptions,
+        content: bytes | None = None,
+        stated: StatedScale = UNSTATED,
     ) -> SpaceRecord:
-        from isgen.space.fit import fit_space  # It loads much of scipy, which most commands do without.
+        from isgen.space.fitting.fit import (
+            fit_space,  # It loads much of scipy, which most commands do without.
+        )
 
         name = re.sub(r"[^\w.-]+", "-", name)[:MAX_NAME_LENGTH].strip("-.") or "space"
-        projection, fit = fit_space(table, name)
+        projection, fit = fit_space(table, name, options)
         constant = [f"Left {listed(fit.constant)} out of the fit as constant."] if fit.constant else []
         record = SpaceRecord(
             projection=projection,

@@ -5,7 +5,8 @@ import numpy as np
 from isgen.arrays import Bools, Floats
 from isgen.data.reader.limits import ON_DISK, FileLimits
 from isgen.errors import InputError
-from isgen.features import FEATURE_KEYS
+from isgen.features.catalogue import SIZES
+from isgen.features.registry import FeatureSet, set_of
 from isgen.space.families import are_families, numbered
 from isgen.space.metadata.results import read_results
 from isgen.space.metadata.scale import UNSTATED, StatedScale
@@ -31,12 +32,11 @@ def read_metadata(content: bytes, stated: StatedScale = UNSTATED, limits: FileLi
     _require_enough(features)
     _note_layout(sheet, features + algorithms)
     column_of = {feature_key(column[len(FEATURE) :]): column for column in features}
-    measurable = len(features) == len(FEATURE_KEYS) and column_of.keys() == set(FEATURE_KEYS)
-    if measurable:
-        features = [column_of[key] for key in FEATURE_KEYS]
-    features, values = _features(sheet, features, measurable)
+    if measured := set_of(feature_key(column[len(FEATURE) :]) for column in features):
+        features = [column_of[key] for key in measured.keys]
+    features, values = _features(sheet, features, measured)
     algorithms, results = _results(sheet, algorithms)
-    errors, scale = read_results(sheet, algorithms, results, stated, of_classifiers=measurable)
+    errors, scale = read_results(sheet, algorithms, results, stated, of_classifiers=measured is not None)
     sources = _sources(sheet)
     return Metadata(
         names=sheet.names,
@@ -69,12 +69,13 @@ def _note_layout(sheet: Sheet, used: list[str]) -> None:
         sheet.notes.append(f"Ignored {listed(ignored)}: only feature_ and algo_ columns are used.")
 
 
-def _features(sheet: Sheet, columns: list[str], measurable: bool) -> tuple[list[str], Floats]:
+def _features(sheet: Sheet, columns: list[str], measured: FeatureSet | None) -> tuple[list[str], Floats]:
     values = sheet.numbers(columns)
     constant = ~(np.fmax.reduce(values) > np.fmin.reduce(values))
-    if measurable and not np.isnan(values).all(axis=0).any():
-        highest = np.where(np.isin(FEATURE_KEYS, UNBOUNDED_FEATURES), np.inf, 1)
-        outside = (values < -ROUNDING) | (values > highest + ROUNDING)
+    if measured and not np.isnan(values).all(axis=0).any():
+        is_size = np.isin(measured.keys, [each.key for each in SIZES])
+        highest = np.where(is_size | np.isin(measured.keys, UNBOUNDED_FEATURES), np.inf, 1)
+        outside = (values < is_size - ROUNDING) | (values > highest + ROUNDING)
         sheet.refuse_first(columns, outside, "is outside the range of that feature")
         # The paper scales F4 into its range rather than clipping it, and atanh feels the difference.
         values = values.clip(min=0) / np.maximum(1, np.nanmax(values, axis=0) / highest)

@@ -10,6 +10,7 @@ from isgen.arrays import Bools, Floats, Ints
 from isgen.data.csv_writer import write_csv
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
+from isgen.features.registry import FeatureSet, set_of
 from isgen.space.families import guessed_from, numbered
 from isgen.space.metadata.scale import ERROR_RATES, ResultScale
 from isgen.text import counted, listed
@@ -55,14 +56,20 @@ class Metadata:
     ids: Ints | None = None
     """Only the database's own datasets have ids and baselines."""
     baselines: Floats | None = None
+    profiles: Floats | None = None
+    """All the features that isgen measures, of which ``features`` are some. Only its own datasets have them."""
     notes: tuple[str, ...] = ()
     unavailable: tuple[str, ...] = ()
     """Algorithms that cannot run here, so that the runs which they lack will not come."""
 
     @property
+    def feature_set(self) -> FeatureSet | None:
+        """None if isgen cannot measure its features."""
+        return set_of(map(feature_key, self.feature_names))
+
+    @property
     def measurable(self) -> bool:
-        """Whether the features are the paper's ten, in order."""
-        return tuple(map(feature_key, self.feature_names)) == FEATURE_KEYS
+        return self.feature_set is not None
 
     @property
     def tried(self) -> Bools:

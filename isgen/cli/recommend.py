@@ -1,0 +1,55 @@
+"""``isgen recommend``."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from isgen.cli import sources
+from isgen.cli.groups import with_option_group
+from isgen.cli.output import JsonFlag, print_json, print_rows
+from isgen.cli.runs import MetricName
+from isgen.console import share_bar
+
+
+@with_option_group
+def recommend(
+    flags: sources.ReadFlags,
+    *,
+    dataset: Annotated[
+        str, typer.Argument(metavar="DATASET", help="A file's path or a stored dataset's name.")
+    ],
+    metric: MetricName = "weighted_error",
+    as_json: JsonFlag = False,
+) -> None:
+    """Predict each algorithm's error on a dataset from its features, without running any of them."""
+    from isgen.plots.by_performance import METRIC_WORDS
+    from isgen.space import measure_dataset
+
+    table = sources.table(dataset, flags)
+    with share_bar("Measuring") as show:
+        measured = measure_dataset(table, on_progress=show, landmarkers=True)
+    with sources.services() as services:
+        found = services.analysis.recommend(measured.values, metric)
+    if as_json:
+        advice = {key: getattr(found, key) for key in ("algorithm", "predicted", "intervals", "verdict")}
+        score = asdict(found.score) | {"closed": found.score.closed}
+        print_json(
+            advice
+            | {
+                "score": score,
+                "metric": metric,
+                "class_column": measured.class_column,
+                "notes": measured.notes,
+            }
+        )
+        return
+    rows = [
+        {"algorithm": name, METRIC_WORDS[metric]: f"{error:.3f}", "90% interval": f"{low:.3f} to {high:.3f}"}
+        for name, error, low, high in found.predictions
+    ]
+    print(f"Try {found.algorithm}, to predict the column {measured.class_column!r}.")
+    print_rows(rows, as_json=False, empty="")
+    print(found.verdict, found.score.progress)
+    for note in measured.notes:
+        print(f"Note: {note}")

@@ -1,0 +1,1 @@
+"""Fitting a space to a table of features and results."""

@@ -1,0 +1,36 @@
+"""The second built-in space, which is fitted to the differences between algorithms. See docs/winners.md."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from isgen.features.registry import LANDMARKER_FEATURES
+from isgen.space.projection import Fit
+from isgen.space.regions import Regions
+from isgen.space.space import Space
+from isgen.validation import parsed
+
+WINNERS = "winners"
+WINNERS_FILE = Path(__file__).with_name("winners.json")
+AXIS_WORDS = (
+    "← a straight boundary will do · z1 · the boundary bends →",
+    "← smooth models lead · z2 · trees lead →",
+)
+
+
+class ShippedSpace(NamedTuple):
+    space: Space
+    fit: Fit
+    instances: int
+
+
+@cache
+def winners() -> ShippedSpace:
+    shipped = json.loads(WINNERS_FILE.read_bytes())
+    regions = Regions(tuple(shipped["regions"]), np.array(list(shipped["regions"].values())))
+    mean, deviation, matrix = (np.array(shipped[key]) for key in ("mean", "deviation", "matrix"))
+    space = Space(WINNERS, mean, deviation, matrix, LANDMARKER_FEATURES, regions)
+    return ShippedSpace(space, parsed(Fit, shipped["fit"]), shipped["instances"])
