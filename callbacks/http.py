@@ -11,6 +11,7 @@ from isgen.errors import IsgenError
 from isgen.services import Services
 from isgen.services.datasets.staging import Staging
 from isgen.store import StorageError
+from isgen.suites.contrasts.packing import CONTRASTS, pack_contrasts
 from isgen.text import file_stem
 
 
@@ -40,6 +41,11 @@ def routes(services: Services, staging: Staging) -> Blueprint:
     def download_series(job_id: str) -> Response:
         archive = services.series.archive(stored_id(job_id), request.args.get("format", "csv"))
         return _attachment(archive, "application/zip", f"series-{stored_id(job_id)}.zip")
+
+    @blueprint.get(f"/suites/{CONTRASTS}.zip")
+    def download_contrasts() -> Response:
+        archive = pack_contrasts(format_named(request.args.get("format", "csv"))).archive
+        return _attachment(archive, "application/zip", f"{CONTRASTS}.zip")
 
     @blueprint.post("/_page/upload")
     def upload() -> Response:

@@ -194,8 +194,8 @@ def generate(
     keywords = dict(locals())
     from isgen.generator import Request, Search
 
-    settings, contestants, original = _search_inputs(**keywords)
-    return Search(Request.from_json(settings), _space(space), contestants, original).run()
+    settings, placed, contestants, original = _search_inputs(**keywords)
+    return Search(Request.from_json(settings), placed, contestants, original).run()
 
 
 def series(vary: Mapping[str, Sequence[float]], **keywords: Any) -> tuple[Generated, ...]:
@@ -219,9 +219,9 @@ def series(vary: Mapping[str, Sequence[float]], **keywords: Any) -> tuple[Genera
 
     if not isinstance(vary, Mapping) or len(vary) != 1:
         raise InputError('A series varies one setting, as in vary={"label_noise": [0, 0.1, 0.2]}.')
-    settings, contestants, original = _search_inputs(**keywords)
+    settings, space, contestants, original = _search_inputs(**keywords)
     wanted = Series.of(*next(iter(vary.items())), settings)
-    search = Search(wanted.request, _space(wanted.request.space), contestants, original)
+    search = Search(wanted.request, space, contestants, original)
     return search.series(wanted, search.run())
 
 
@@ -231,12 +231,14 @@ def _search_inputs(
     favour: str | Estimator | None = None,
     over: str | Estimator | None = None,
     class_column: str | None = None,
+    space: str = "paper",
     **keywords: Any,
-) -> tuple[dict[str, Any], tuple[FitPredict, FitPredict] | None, Dataset | None]:
-    """Turn the keywords of ``generate`` into a request's, a duel's two sides and a look-alike's original."""
+) -> tuple[dict[str, Any], Space, tuple[FitPredict, FitPredict] | None, Dataset | None]:
+    """Turn the keywords of ``generate`` into a request's, its space, a duel's sides and an original."""
     from isgen.generator.request import aim_at
 
-    settings = {name: value for name, value in keywords.items() if value is not None}
+    placed = _space(space)
+    settings = {name: value for name, value in keywords.items() if value is not None} | {"space": placed.name}
     original = None
     if match == "table":
         if like is None:
@@ -248,11 +250,9 @@ def _search_inputs(
             raise InputError(
                 f'Give one of {aims[0]} and like, or add match="table" to move that table there.'
             )
-        settings |= aim_at(
-            measure(like, class_column=class_column, space=settings.get("space", "paper")), match
-        )
+        settings |= aim_at(measure_dataset(as_dataset(like, class_column), space=placed), match)
     (settings["favour"], first), (settings["over"], second) = _duel_side(favour), _duel_side(over)
-    return settings, (first, second) if first and second else None, original
+    return settings, placed, (first, second) if first and second else None, original
 
 
 def evaluate(

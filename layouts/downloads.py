@@ -23,9 +23,9 @@ def dataset_download(dataset_id: int) -> Component:
     return _in_any_format("Download CSV", "{name}", f"/datasets/{dataset_id}.{{format}}")
 
 
-def suite_download(folder: str, job_id: int) -> Component:
-    """``folder`` is ``batches`` or ``series``."""
-    return _in_any_format("Download ZIP", "ZIP of {name} files", f"/{folder}/{job_id}.zip?format={{format}}")
+def suite_download(folder: str, key: int | str) -> Component:
+    """``folder`` is ``batches`` or ``series`` with a job's id, or ``suites`` with a name."""
+    return _in_any_format("Download ZIP", "ZIP of {name} files", f"/{folder}/{key}.zip?format={{format}}")
 
 
 def _in_any_format(label: str, item: str, address: str) -> Component:

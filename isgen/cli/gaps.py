@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from isgen.cli import sources, suites
+from isgen.cli import sources, suite_writing
 from isgen.cli.files import check_writable
 from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, position, print_json, print_rows
@@ -30,9 +30,9 @@ def gaps(
         bool, typer.Option("--within", help="Keep inside the polygon whose corners follow, each as Z1,Z2.")
     ] = False,
     corners: Annotated[list[str] | None, typer.Argument(metavar="[Z1,Z2]...", hidden=True)] = None,
-    file_format: suites.SuiteFormat = "csv",
-    baselines: suites.BaselinesFlag = True,
-    out: suites.SuiteOut,
+    file_format: suite_writing.SuiteFormat = "csv",
+    baselines: suite_writing.BaselinesFlag = True,
+    out: suite_writing.SuiteOut,
     as_json: JsonFlag = False,
 ) -> None:
     """Generate datasets at the emptiest spots that sound tables reach.
@@ -52,16 +52,18 @@ def gaps(
             filled = services.gaps.run(plan, on_dataset=lambda made: advance(position(made.z)))
         command = gaps_command(replace(request, seed=plan.requests[0].seed), count, outline, file_format)
         names = services.gaps.names(filled.dataset_ids)
-        manifest = suites.write_suite(services, names, Provenance(command), out, file_format, baselines)
+        manifest = suite_writing.write_suite(
+            services, names, Provenance(command), out, file_format, baselines
+        )
     before, after = filled.coverage_before, filled.coverage_after
     if as_json:
-        datasets = suites.with_quality(manifest, filled.generated)
+        datasets = suite_writing.with_quality(manifest, filled.generated)
         print_json({"coverage_before": before, "coverage_after": after, "datasets": datasets})
     else:
         print_rows([_row(entry) for entry in manifest], as_json=False, empty="")
         reached = sum(entry["reached"] for entry in manifest)
         print(f"Reached {reached} of {count}. Coverage went from {before:.1%} to {after:.1%}.")
-    suites.warn_of_unsound(manifest)
+    suite_writing.warn_of_unsound(manifest)
     say(f"Wrote {out}, and kept its datasets on the map.")
 
 
@@ -86,5 +88,5 @@ def _row(entry: "Json") -> dict[str, object]:
         "target": (entry["target_z1"], entry["target_z2"]),
         "z": (entry["z1"], entry["z2"]),
         "reached": "yes" if entry["reached"] else "no",
-        **suites.sizes_and_soundness(entry),
+        **suite_writing.sizes_and_soundness(entry),
     }

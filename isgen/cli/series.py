@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from isgen.cli import sources, suites
+from isgen.cli import sources, suite_writing
 from isgen.cli.files import check_writable
 from isgen.cli.generate import run_showing_progress
 from isgen.cli.groups import with_option_group
@@ -25,9 +25,9 @@ def series(
         list[str],
         typer.Option(metavar="SETTING=V1,V2,...", help="One of the challenges, or rows, and its values."),
     ],
-    file_format: suites.SuiteFormat = "csv",
-    baselines: suites.BaselinesFlag = True,
-    out: suites.SuiteOut,
+    file_format: suite_writing.SuiteFormat = "csv",
+    baselines: suite_writing.BaselinesFlag = True,
+    out: suite_writing.SuiteOut,
     as_json: JsonFlag = False,
 ) -> None:
     """Draw datasets from one model, with one setting varied.
@@ -50,17 +50,17 @@ def series(
         members = search.series(wanted, run_showing_progress(search))
         names = services.series.keep(wanted, members)
         origin = provenance(wanted, options.class_column, file_format)
-        manifest = suites.write_suite(services, names, origin, out, file_format, baselines)
+        manifest = suite_writing.write_suite(services, names, origin, out, file_format, baselines)
     if as_json:
-        print_json({"setting": wanted.setting, "datasets": suites.with_quality(manifest, members)})
+        print_json({"setting": wanted.setting, "datasets": suite_writing.with_quality(manifest, members)})
     else:
         print_rows([_row(entry) for entry in manifest], as_json=False, empty="")
     for note in members[0].remarks:
         say(f"Note on {manifest[0]['name']}: {note}")
-    suites.warn_of_unsound(manifest)
+    suite_writing.warn_of_unsound(manifest)
     say(f"Wrote {out}, and kept its datasets on the map.")
 
 
 def _row(entry: "Json") -> dict[str, object]:
     place = {"name": entry["name"], "z": (entry["z1"], entry["z2"])}
-    return place | suites.sizes_and_soundness(entry) | {"bayes_error": f"{entry['bayes_error']:.4f}"}
+    return place | suite_writing.sizes_and_soundness(entry) | {"bayes_error": f"{entry['bayes_error']:.4f}"}

@@ -27,7 +27,8 @@ class Progress:
     mse : float or None
         The best table's mean squared error from the aim. None without a target or features.
     z : (float, float)
-        The best table's position.
+        The best table's position. In a space of landmarkers it is the centre of the best model's samples, or
+        without a target, a position on the paper's map.
     gap : float or None
         In a duel, the rival's error less the favoured algorithm's.
     """

@@ -18,6 +18,7 @@ from isgen.generator.search.aiming import Aiming
 from isgen.generator.search.objective import Objective
 from isgen.generator.search.reachable import is_hopeless
 from isgen.generator.series import Series
+from isgen.generator.steering import Steering
 from isgen.space import PAPER_SPACE, Space, measure_dataset
 
 
@@ -61,12 +62,15 @@ class Search:
         if request.seed is None:
             request = replace(request, seed=secrets.randbelow(10**6))
         self.request, self._space, self._original, self._seconds = request, space, original, 0.0
+        check_aim_suits(request, space)
         objective = Objective.of(request, space)
         self.target = objective.target
         self._is_hopeless = request.target is not None and is_hopeless(request.target, space)
 
-        self._method: Aiming | Duel | Lookalike
-        if request.favour and request.over:
+        self._method: Aiming | Duel | Lookalike | Steering
+        if objective.space.features.has_landmarkers:
+            self._method = Steering(request, objective)
+        elif request.favour and request.over:
             pair = contestants or (fit_predict_named(request.favour), fit_predict_named(request.over))
             self._method = Duel(request, objective, pair)
         elif request.original is None:
@@ -138,7 +142,9 @@ class Search:
             dataset=dataset,
             measurement=measurement,
             target=objective.target,
-            mse=objective.mse(measurement.vector) if len(objective.goal) else None,
+            mse=objective.mse(objective.space.features.vector(measurement.values))
+            if len(objective.goal)
+            else None,
             evaluations=outcome.evaluations,
             seconds=seconds,
             notes=(*outcome.notes, *quality.warnings),
@@ -147,6 +153,19 @@ class Search:
         )
         vars(generated)["quality"] = quality  # Fills the cached property, which would judge the table again.
         return generated
+
+
+def check_aim_suits(request: Request, space: Space) -> None:
+    """Refuse what only a space of the ten features can do at a spot."""
+    if request.target is None or not space.features.has_landmarkers:
+        return
+    where = f"a spot in the space {space.name!r}, which is made of landmarkers"
+    if request.favour:
+        raise InputError(f"Two algorithms cannot be told apart near {where}. Leave the spot out.")
+    if request.original:
+        raise InputError(f"A look-alike cannot be moved to {where}. Move it on the paper's map.")
+    if request.method == "paper":
+        raise InputError(f"The paper's method cannot reach {where}. Use the default method.")
 
 
 def warm_up() -> None:
@@ -161,4 +180,4 @@ def warm_up() -> None:
             target=(0, 0), rows=30, continuous=continuous, categorical=categorical, seed=0, max_evals=15
         )
         made = Search(request).run()
-    replace(made.recipe, redrawn={0: 1}).rebuild()
+    measure_dataset(replace(made.recipe, redrawn={0: 1}).rebuild(), landmarkers=True)

@@ -127,7 +127,9 @@ class Series:
             This member's value of the setting.
         """
         if self.setting == "rows":
-            recipe = replace(first, rows=value)
+            recipe = replace(
+                first, rows=value, redrawn={row: turn for row, turn in first.redrawn.items() if row < value}
+            )
         elif self.setting == "irrelevant":
             recipe = replace(
                 first, challenges=replace(first.challenges, irrelevant=value, irrelevant_categorical=None)

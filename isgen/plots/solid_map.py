@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from isgen.plots.colourings import Colouring, PointColour
 from isgen.plots.instance_map import hover_text
 from isgen.plots.points import MapPoint
-from isgen.plots.style import Figure, Theme, base_layout
+from isgen.plots.style import Figure, Theme, Trace, base_layout
 
 
 def solid_map(
@@ -14,7 +14,7 @@ def solid_map(
     """A dataset without a colour is a hollow ring."""
     readings = [(point, depth, colouring.read(point)) for point, depth in zip(points, depths, strict=True)]
     shades = [reading.shade for *_, reading in readings if isinstance(reading, PointColour)]
-    markers = {
+    markers: dict[bool, Trace] = {
         True: {"color": shades, "coloraxis": "coloraxis"},
         False: {"color": theme.muted, "symbol": "circle-open"},
     }

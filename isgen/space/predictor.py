@@ -1,4 +1,4 @@
-"""Predicting columns from standardised inputs: ridge regression on the inputs and on bumps around datasets."""
+"""Predicting columns by ridge regression on standardised inputs, and on bumps around some datasets."""
 
 from functools import cached_property
 from itertools import product
@@ -29,7 +29,7 @@ class Basis:
         """Beyond the known datasets, a prediction stays as it is at their edge."""
         inputs = inputs.clip(*self._range)
         bumps = np.exp(-cdist(inputs, self._centres, "sqeuclidean") / self._width)
-        return np.c_[np.ones(len(inputs)), inputs, bumps]
+        return np.column_stack([np.ones(len(inputs)), inputs, bumps])
 
 
 class Predictor:

@@ -18,6 +18,15 @@ class Regions:
     def at(self, z: Point) -> str:
         return self.families[int((self.planes @ (*z, 1)).argmax())]
 
+    def inside(self, z: Point, clearance: float) -> Point:
+        """The spot itself, or one near it in the same region that is so far from its borders."""
+        spot, own = np.array(z), self.planes[self.families.index(self.at(z))]
+        for margin in own - self.planes:
+            if steepness := np.linalg.norm(margin[:2]):
+                lacking = clearance - margin @ (*spot, 1) / steepness
+                spot = spot + max(lacking, 0) * margin[:2] / steepness
+        return float(spot[0]), float(spot[1])
+
     def within(self, corners: Floats, family: str) -> Floats:
         """The corners of that part of a convex outline which the family owns."""
         own = self.planes[self.families.index(family)]

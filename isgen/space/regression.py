@@ -29,7 +29,8 @@ class Moments(NamedTuple):
         return np.asarray((slopes * (2 * self.crossed - self.inputs @ slopes)).sum(axis=-2))
 
     def slopes(self, penalty: float | Floats) -> Floats:
-        return np.linalg.solve(self.inputs + penalty * np.eye(self.inputs.shape[-1]), self.crossed)
+        penalised = self.inputs + penalty * np.eye(self.inputs.shape[-1])
+        return np.asarray(np.linalg.solve(penalised, self.crossed), dtype=np.float64)
 
     def axes(self, penalty: float, count: int) -> tuple[Floats, Floats]:
         """The best slopes that pass through so many axes: from inputs to axes, and from axes to targets."""

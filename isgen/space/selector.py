@@ -128,7 +128,7 @@ class Evidence(NamedTuple):
 
 
 class _Model:
-    """How hard a dataset is and which algorithms lead on it are predicted apart: the latter is far noisier."""
+    """How hard a dataset is and who leads on it are predicted apart, since the leads are far noisier."""
 
     def __init__(self, algorithms: tuple[str, ...], inputs: Floats, evidence: Evidence) -> None:
         self._algorithms, self._evidence = algorithms, evidence
@@ -181,7 +181,7 @@ class _Model:
 def _ratio_interval(parts: Floats, wholes: Floats, families: Ints) -> tuple[float, float] | None:
     if wholes.sum() < 1e-12:
         return None
-    family = np.unique(families, return_inverse=True).inverse_indices
+    family = np.unique_inverse(families).inverse_indices
     drawn = np.random.default_rng(0).integers(family.max() + 1, size=(RESAMPLES, family.max() + 1))
     part, whole = (np.bincount(family, each)[drawn].sum(axis=1) for each in (parts, wholes))
     low, high = np.percentile(part[whole > 0] / whole[whole > 0], [2.5, 97.5]).tolist()
@@ -224,4 +224,4 @@ class Selector:
         known = np.ma.masked_invalid(self.features)
         deviation = known.std(axis=0).filled(0)
         spread = np.where(deviation > 1e-12, deviation, np.inf)
-        return np.nan_to_num((features - known.mean(axis=0).filled(0)) / spread)
+        return np.asarray(np.nan_to_num((features - known.mean(axis=0).filled(0)) / spread))

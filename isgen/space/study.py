@@ -92,7 +92,7 @@ class Study(Metadata):
         """From a dataset's features by key, or from a foreign table's row in the order of its columns."""
         measured = self.feature_set if self.profiles is None else ALL_FEATURES
         features = measured.vector(values) if measured else np.array(list(values.values()))
-        return self.selector and self.selector.for_features(self._telling(features))
+        return self.selector.for_features(self._telling(features)) if self.selector else None
 
     def _telling(self, features: Floats) -> Floats:
         """Our own datasets are told apart by all their features, whichever the space is made of."""

@@ -16,8 +16,8 @@ from isgen.validation import parsed
 WINNERS = "winners"
 WINNERS_FILE = Path(__file__).with_name("winners.json")
 AXIS_WORDS = (
-    "← a straight boundary will do · z1 · the boundary bends →",
-    "← smooth models lead · z2 · trees lead →",
+    "← linear models lead · z1 · trees lead →",
+    "← each class is one cloud · z2 · near neighbours tell more →",
 )
 
 

@@ -24,6 +24,13 @@ class Provenance(NamedTuple):
     """The setting of a series."""
     original: str | None = None
     """The table that its datasets are look-alikes of."""
+    built_in: str | None = None
+    """The name of a suite that isgen ships."""
+
+
+class PackedSuite(NamedTuple):
+    manifest: list[dict[str, Any]]
+    archive: bytes
 
 
 def pack_suite(

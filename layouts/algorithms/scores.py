@@ -97,8 +97,9 @@ def selector_summary(study: Study, metric: str) -> list[Component]:
         ]
     score, by_point = selector.feature_score, selector.point_score
     method = (
-        f"{score.progress} These are means of the {metric} on {counted(score.datasets, 'dataset')}. From the position on the map alone, "
-        f"as for an empty spot, the selector's is {result_text(by_point.error)}. {by_point.verdict}"
+        f"{score.progress} These are means of the {metric} on {counted(score.datasets, 'dataset')}. "
+        "From the position on the map alone, as for an empty spot, the selector's is "
+        f"{result_text(by_point.error)}. {by_point.verdict}"
     )
     if score.failures:
         method += f" {counted(score.failures, 'recommended run')} failed, at the cost of the worst error."

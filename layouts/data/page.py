@@ -8,9 +8,11 @@ from dash.development.base_component import Component
 
 from isgen.data.reader.limits import UPLOADED
 from isgen.layouts.controls import button, drop_zone, view_link
+from isgen.layouts.downloads import suite_download
 from isgen.layouts.parts import plain_div, section, small_print, with_code
 
 _FORMATS = "CSV, TSV, ARFF, KEEL, LIBSVM, JSON Lines, Excel or Parquet, compressed or not, up to 50 MB each."
+_CONTRASTS = "Datasets on which each family of algorithms has its day, with folds, recipes and baselines."
 _CLASSIFIER = (
     "A classifier is code, so it cannot be uploaded. Add it from the shell with "
     "`isgen algorithms add NAME module:Class`, or from Python with `isgen.evaluate(estimator)`."
@@ -28,6 +30,7 @@ def data_page() -> Component:
     aside = [
         section("Your data", drop, small_print(_FORMATS), plain_div(None, "listing", id="upload-list")),
         section("Your classifier", small_print(with_code(_CLASSIFIER))),
+        section("The suite contrasts", small_print(_CONTRASTS), suite_download("suites", "contrasts")),
     ]
     sheet = [
         plain_div(None, "stack", id=part) for part in ("upload-preview", "upload-jobs", "added-datasets")

@@ -61,7 +61,7 @@ def services(server):
     for job in opened.jobs.every():
         if job.active:
             opened.jobs.cancel(job.id)
-    for space in opened.spaces.list()[1:]:
+    for space in opened.spaces.list()[2:]:
         opened.spaces.remove(space.name)
     if opened.spaces.has_published():
         opened.spaces.remove("published")

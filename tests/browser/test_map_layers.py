@@ -86,7 +86,9 @@ def test_a_bare_point_has_a_recommendation_without_a_job(user, services):
     user.page.get_by_label("Target z1").fill("1")
     user.page.get_by_label("Target z2").fill("−1")
     first = services.analysis.study(population="real").selector.for_point((1, -1)).predictions[0]
-    expected = f"{first.algorithm}, predicted weighted error {first.error:.3f} ± {first.spread:.3f}"
+    expected = (
+        f"{first.algorithm}, predicted weighted error {first.error:.3f} ({first.low:.3f} to {first.high:.3f})"
+    )
     expect(user.page.locator("#target-advice")).to_contain_text(expected)
     user.page.mouse.move(*user.pixel((0, 0)))
     expect(user.page.locator("#pointer-advice")).to_contain_text("±")

@@ -35,8 +35,11 @@ def test_a_selector_that_loses_says_so():
         best_single_error=0.1,
         oracle_error=0.05,
         margin=0,
+        closed_interval=(-3, -1),
         datasets=20,
         failures=0,
     )
-    text = sent(advice(Recommendation((Prediction("KNN", 0.1, 0.02),), score), "error", ""))
-    assert all(part in text for part in ("0.100 ± 0.020", "does not beat always choosing NB", "0.050"))
+    text = sent(advice(Recommendation((Prediction("KNN", 0.1, 0.08, 0.15),), score), "error", ""))
+    assert all(
+        part in text for part in ("0.100 (0.080 to 0.150)", "does not beat always choosing NB", "0.050")
+    )

@@ -7,13 +7,15 @@ import pytest
 from sqlalchemy import text
 
 from isgen.data import from_arrays
+from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS, FEATURES_VERSION, measure_features
-from isgen.generator import Request, Search
-from isgen.generator.model import recipe
+from isgen.features.catalogue import LANDMARKER_KEYS
+from isgen.generator import Recipe, Request, Search
 from isgen.services import JobKind, open_services
 from isgen.services.datasets import remeasuring
 from isgen.services.jobs.runner import Runner
 from isgen.space import measurement
+from isgen.space.winners import winners
 from isgen.store.datasets import dataset_queries
 from isgen.store.datasets.dataset_queries import OUTDATED_NOTE
 
@@ -30,7 +32,7 @@ def upgrade(services, monkeypatch):
     """Makes the change, for which all of the corpus but iris has new figures. Gives the rows measured."""
 
     def change():
-        measured, features_of = [], recipe.features_of
+        measured, fresh_features = [], Recipe.fresh_features
 
         def measure(table, on_progress):
             measured.append(table.n_rows)
@@ -39,7 +41,9 @@ def upgrade(services, monkeypatch):
         for module in (remeasuring, dataset_queries):
             monkeypatch.setattr(module, "FEATURES_VERSION", FEATURES_VERSION + 1)
         monkeypatch.setattr(measurement, "measure_features", measure)
-        monkeypatch.setattr(recipe, "features_of", lambda *given: features_of(*given) * CHANGE)
+        monkeypatch.setattr(
+            Recipe, "fresh_features", lambda *given, **named: fresh_features(*given, **named) * CHANGE
+        )
         with services.database.write() as connection:
             connection.execute(text("DELETE FROM job"))
             shipped = "origin = 'corpus' AND name <> 'iris'"
@@ -111,3 +115,21 @@ def test_a_worker_of_the_earlier_release_leaves_the_new_values_alone(services, u
     monkeypatch.setattr(remeasuring, "FEATURES_VERSION", FEATURES_VERSION)
     Runner(services.database, "w").run_queued()
     assert (measured, services.jobs.every()[0].state) == ([], "failed")
+
+
+def test_datasets_from_before_the_landmarkers_get_them_by_a_job(services, either_seeded, caplog):
+    mine, space = add(services, "mine", 40), winners().space
+    with services.database.write() as connection:
+        connection.execute(text("DELETE FROM job"))
+        blanks = ", ".join(f"{key} = NULL" for key in LANDMARKER_KEYS)
+        connection.execute(text(f"UPDATE dataset SET {blanks} WHERE name = 'mine'"))
+    with open_services(either_seeded) as opened:
+        assert "landmarkers of 1 dataset" in caplog.text
+        assert "mine" in opened.datasets.points().names
+        assert "mine" not in opened.datasets.points(space).names
+        with pytest.raises(InputError, match="until a worker has measured its landmarkers"):
+            opened.datasets.named("mine", space)
+        assert opened.analysis.recommended(opened.datasets.named("mine").values)
+        Runner(opened.database, "w").run_queued()
+        assert opened.datasets.named("mine", space).z == space.locate(mine.values)
+        assert "mine" in opened.datasets.points(space).names

@@ -16,13 +16,27 @@ def selector_of(table):
 
 def test_it_learns_which_algorithm_suits_a_dataset():
     selector = selector_of(read(frame(300)))
-    low, high = (selector.for_features(np.r_[np.full(9, 0.5), last]) for last in (0.1, 0.9))
+    low, high = (
+        selector.for_features(PAPER_SPACE.standardise(np.r_[np.full(9, 0.5), last])) for last in (0.1, 0.9)
+    )
     assert (low.algorithm, high.algorithm) == ("A", "B")
     assert low.predictions[0].error == pytest.approx(0.04, abs=0.08)
-    assert 0 < low.predictions[0].spread < 0.1
+    assert 0 < low.predictions[0].low < low.predictions[0].high < 0.1
+    assert low.score.closed_interval[0] < low.score.closed <= low.score.closed_interval[1] <= 1
     assert low.score.oracle_error <= low.score.error < low.score.best_single_error
     assert "beats" in low.score.verdict
     assert selector.for_point((1e200, 0)).predictions[-1].algorithm == "C"
+
+
+def test_its_intervals_hold_nine_in_ten_errors_of_new_datasets():
+    table = frame(500)
+    table[["algo_A", "algo_B", "algo_C"]] *= np.random.default_rng(1).uniform(0.7, 1.3, (500, 3))
+    study, new = Study.of(read(table[:300]), PAPER_SPACE), read(table[300:])
+    found = [
+        study.recommend(dict(zip(new.feature_names, row, strict=True))).intervals for row in new.features
+    ]
+    low, high = np.array([[each[name] for name in new.algorithms] for each in found]).transpose(2, 0, 1)
+    assert np.mean((low <= new.errors) & (new.errors <= high)) == pytest.approx(0.9, abs=0.05)
 
 
 def test_copies_of_a_dataset_cannot_give_its_answer_away():

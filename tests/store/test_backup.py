@@ -48,7 +48,7 @@ def check_the_first_formats_content(services):
     assert services.results.table("log_loss").errors[0].min() > 0
     assert services.results.algorithms()[: len(ON_THE_MAP)] == ON_THE_MAP
     assert "brier" in services.runs.extra_scores(results["LDA"].experiment_id)
-    assert [space.name for space in services.spaces.list()] == ["paper", "database"]
+    assert [space.name for space in services.spaces.list()] == ["paper", "winners", "database"]
     assert [sweep.state for sweep in services.sweeps.recent()] == ["done"]
 
 

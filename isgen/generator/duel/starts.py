@@ -36,7 +36,7 @@ def free_starts(request: Request, rng: np.random.Generator) -> Iterator[Entrant]
         size = scope.settings(rng.random((1, N_CHOICES))).size(0)
         return Entrant(DuelFamily(size, request, rng), theta)
 
-    for count, theta in enumerate(_designs(rng), 1):
+    for count, theta in enumerate(varied_knobs(rng), 1):
         yield entrant(ordinary, theta)
         if count % FAINT_EVERY == 0:
             yield entrant(scarce, _theta({"separation": rng.uniform(0.07, 0.2)}))
@@ -61,7 +61,7 @@ def _free_scope(request: Request, rows: int, attributes: Span) -> Scope:
 
 def aimed_starts(request: Request, objective: Objective, rng: np.random.Generator) -> Iterator[Entrant]:
     """Starts for a target: sizes and class shares that suit it, and other knobs partly from that plan."""
-    for theta, (size, knobs, *_) in zip(_designs(rng), cycle(_plans(request, objective, rng))):
+    for theta, (size, knobs, *_) in zip(varied_knobs(rng), cycle(_plans(request, objective, rng))):
         kept = rng.random(len(knobs)) < rng.choice([0, 0.5, 1])
         kept[SHARE_KNOBS] = True
         theta[N_SHAPES:][kept] = knobs[kept]
@@ -82,7 +82,7 @@ def _fewest_classes(scope: Scope) -> Scope:
     return replace(scope, classes=(scope.classes[0], scope.classes[0]))
 
 
-def _designs(rng: np.random.Generator) -> Iterator[Floats]:
+def varied_knobs(rng: np.random.Generator) -> Iterator[Floats]:
     """Knob settings that pair every signal with every obstacle, and now and then turn another knob."""
     pairs = list(product(SIGNALS, OBSTACLES))
     while True:

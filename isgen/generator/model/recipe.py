@@ -49,7 +49,7 @@ class Recipe:
     schema : Schema or None
         A look-alike's columns.
     redrawn : mapping of int to int
-        The rows that were drawn again, as copies of an original's or to land, and the attempt that each ended on.
+        The rows that were drawn again, as an original's copies or to land, each with its last attempt.
     space : Space
         The space that the table was made in. A fitted one travels with the recipe.
 

@@ -9,7 +9,7 @@ import numpy as np
 from isgen.arrays import Floats, Point
 from isgen.features import FEATURE_KEYS
 from isgen.generator.request import Request
-from isgen.space import Space
+from isgen.space import PAPER_SPACE, Space
 
 _STIFFNESS = {"h_x": 10.0, "h_c": 5.0}
 
@@ -30,10 +30,11 @@ class Objective:
         """The objective of a request. Without a target or features, every table meets it."""
         if request.target is not None:
             return cls.at(request.target, space)
-        features = request.features or {}
+        features, has_position = request.features or {}, not space.features.has_landmarkers
+        space = space if has_position else PAPER_SPACE  # The ten features say nothing of the landmarkers.
         wanted = np.array([features.get(key, 0.0) for key in FEATURE_KEYS])
         is_given = np.array([key in features for key in FEATURE_KEYS])
-        target = space.position(wanted) if is_given.all() else None
+        target = space.position(wanted) if has_position and is_given.all() else None
         return cls(space, np.eye(len(wanted))[:, is_given], space.standardise(wanted)[is_given], target)
 
     @classmethod

@@ -15,6 +15,7 @@ from isgen.generator.search.paper import paper_size
 from isgen.generator.search.planning import plan
 from isgen.generator.search.scopes import N_CHOICES, Scope, other_scopes, sound_scopes
 from isgen.generator.search.surrogate import shipped_surrogate
+from isgen.generator.steering.atlas import shipped_atlas
 from isgen.space import PAPER_SPACE, Space
 
 _ROUNDS, _CANDIDATES, _DIRECTIONS, _MUTATION = 14, 400, 48, 0.15
@@ -46,7 +47,7 @@ def reach(request: Request, space: Space = PAPER_SPACE) -> Reach:
     Parameters
     ----------
     request : Request
-        Its sizes and challenges count. Its target plays no part.
+        Its sizes and challenges count, except in a space of landmarkers. Its target plays no part.
     space : Space, default the paper's
         The space of the map.
 
@@ -62,6 +63,9 @@ def reach(request: Request, space: Space = PAPER_SPACE) -> Reach:
     >>> region.contains(Point(0, 0)), region.contains(Point(20, 20))
     (True, False)
     """
+    if space.features.has_landmarkers:
+        surveyed = _smooth(_region(shipped_atlas().positions(space)))
+        return Reach(surveyed, surveyed)
     if request.method == "paper":
         size = paper_size(request)
         sizes = {name: getattr(size, name) for name in ("rows", "continuous", "categorical", "classes")}
@@ -74,6 +78,8 @@ def reach(request: Request, space: Space = PAPER_SPACE) -> Reach:
 
 def is_hopeless(target: Point, space: Space) -> bool:
     """Whether the target is far beyond every table, of any size."""
+    if space.features.has_landmarkers:
+        return bool(((shipped_atlas().positions(space) - target) ** 2).mean(axis=1).min() > _HOPELESS_MSE)
     free, objective = Request(target=target), Objective.at(target, space)
     starts = (
         plan(scope, objective, shipped_surrogate(), np.random.default_rng(0)) for scope in other_scopes(free)

@@ -1,12 +1,11 @@
 """Measuring stored datasets again, after a feature's definition has changed or new ones have come."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from isgen.arrays import Floats
 from isgen.data.corpus import catalogue
 from isgen.errors import InputError, IsgenError
 from isgen.features import FEATURES_VERSION
@@ -52,8 +51,8 @@ def outdated_warning(database: Database) -> str | None:
         return None
     if all(each.lacks_only_landmarkers for each in waiting):
         return (
-            f"A worker has yet to measure the landmarkers of {counted(count, 'dataset')}. Until then, the map "
-            "of winners leaves those out."
+            f"A worker has yet to measure the landmarkers of {counted(count, 'dataset')}. Until then, "
+            "the map of winners leaves those out."
         )
     return (
         f"The features' definitions have changed, and a worker has yet to measure "
@@ -111,7 +110,7 @@ def _measure_again(datasets: Datasets, dataset_id: int, poll: Callable[[], None]
     mse = study = None
     if made := datasets.get(dataset_id).generation:
         recipe = Recipes(datasets.database, datasets).get(dataset_id)
-        mse = _mse(made, recipe.space, recipe.space.features.vector(measurement.values))
+        mse = _mse(made, recipe.space, measurement.values)
         study = made.study and (made.study.bayes_error, fresh_to_store(recipe, poll))
     with datasets.database.write() as connection:
         outdated.put_features(
@@ -122,9 +121,9 @@ def _measure_again(datasets: Datasets, dataset_id: int, poll: Callable[[], None]
             recipes.put_study(connection, dataset_id, *study)
 
 
-def _mse(made: Generation, space: Space, features: Floats) -> float | None:
+def _mse(made: Generation, space: Space, values: Mapping[str, float]) -> float | None:
     if made.mse is None or space.name != made.request.space:  # An old recipe's space may be gone.
         return made.mse
-    if made.target and not made.request.features:
-        return Objective.at(made.target, space).mse(features)
-    return Objective.of(made.request, space).mse(features)
+    at_spot = made.target if not made.request.features else None
+    objective = Objective.at(at_spot, space) if at_spot else Objective.of(made.request, space)
+    return objective.mse(objective.space.features.vector(values))

@@ -9,6 +9,7 @@ from isgen.data import Dataset
 from isgen.errors import InputError
 from isgen.generator import DuelReport, Generated, Progress, Request, Search
 from isgen.generator.lookalike.checks import check_request
+from isgen.generator.running import check_aim_suits
 from isgen.generator.search.objective import Objective
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.jobs.attempt import Attempt
@@ -54,7 +55,10 @@ def generate_job(database: Database, job: JobRecord, request: Request) -> Genera
 
 def ready_to_queue(database: Database, request: Request, original: Dataset | None) -> Request:
     """Refuse what ``new_search`` would, without its planning, and fix the seed for every attempt."""
-    measurable_space(database, request.space)
+    space = measurable_space(database, request.space)
+    check_aim_suits(request, space)
+    if request.target is None and space.features.has_landmarkers:
+        request = replace(request, space=PAPER_SPACE.name)  # That is where its progress can be drawn.
     if request.favour and request.over:
         (favour, _), (over, _) = map(Algorithms(database).fit_predict, (request.favour, request.over))
         request = replace(request, favour=favour, over=over)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import NamedTuple
 
 from isgen.data import Format
 from isgen.errors import InputError
@@ -20,15 +19,10 @@ from isgen.services.generation.recipes import Recipes
 from isgen.services.spaces.space_records import measurable_space
 from isgen.store import Database
 from isgen.store.records import Json
-from isgen.suites.writing import Provenance, pack_suite
+from isgen.suites.writing import PackedSuite, Provenance, pack_suite
 
 Names = Mapping[int, str]
 """Each member's name in the suite, by its dataset's id. The stored name may differ, if that one was taken."""
-
-
-class PackedSuite(NamedTuple):
-    manifest: list[Json]
-    archive: bytes
 
 
 @dataclass(frozen=True)

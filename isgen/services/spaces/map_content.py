@@ -138,7 +138,7 @@ class MapContent:
         return {column.key: column for column in columns}
 
     def colour_named(self, wanted: object) -> Colour:
-        """None, a size, a feature, "best", "family", "good", an algorithm, or two as a pair or as "J48:KNN"."""
+        """None, a size, a feature, "best", "family", "good", an algorithm, or a pair as in "J48:KNN"."""
         usual = Colour(next(iter(self.values)), *(self.algorithms[-1:] + self.algorithms[:1]))
         if wanted is None:
             return usual._replace(key="family") if self.space.regions else usual

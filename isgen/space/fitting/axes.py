@@ -1,5 +1,7 @@
 """The axes of a fitted space. For errors they solve Eq. 1 of Muñoz and Smith-Miles (2017)."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 from scipy.optimize import minimize
@@ -13,6 +15,8 @@ from isgen.space.metadata.table import Metadata
 from isgen.space.regression import Moments, centred, usual_penalty
 from isgen.space.space import PAPER_SPACE
 
+Axes = Callable[[Metadata, Floats, Floats, int], Floats]
+"""Gives positions in so many dimensions, from a table and its standardised features and targets."""
 MOST_ROWS_FOR_DISTANCES = 600
 MOST_STRETCH = 2.0
 """Bounds the logarithm of the 2×2 map's stretch, so that the plane cannot collapse into a line."""
@@ -38,7 +42,7 @@ def axes_of_errors(table: Metadata, features: Floats, errors: Floats, dimensions
         plane = plane @ orthogonal_procrustes(plane, facing - facing.mean(axis=0))[0]
     else:
         plane = _harder_to_the_right(plane, explained.mean(axis=1))
-    return np.c_[plane, _longer_tail_up(depth)]
+    return np.column_stack([plane, _longer_tail_up(depth)])
 
 
 def axes_of_differences(table: Metadata, features: Floats, leads: Floats, dimensions: int) -> Floats:
@@ -81,7 +85,7 @@ def _harder_to_the_right(z: Floats, difficulty: Floats) -> Floats:
     across, up = np.linalg.lstsq(z, difficulty)[0]
     angle = np.arctan2(up, across)
     turned = z @ np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-    return np.c_[turned[:, 0], _longer_tail_up(turned[:, 1])]
+    return np.column_stack([turned[:, 0], _longer_tail_up(turned[:, 1])])
 
 
 def _longer_tail_up(z: Floats) -> Floats:

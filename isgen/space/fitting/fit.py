@@ -10,7 +10,7 @@ from isgen.errors import InputError
 from isgen.features.registry import PAPER_FEATURES
 from isgen.space.differences import Differences
 from isgen.space.families import shared_weights
-from isgen.space.fitting.axes import axes_of_differences, axes_of_errors, regressed
+from isgen.space.fitting.axes import Axes, axes_of_differences, axes_of_errors, regressed
 from isgen.space.fitting.boundary import boundary
 from isgen.space.fitting.options import USUAL_FIT, FitOptions
 from isgen.space.fitting.selection import FOLDS, HeldOut
@@ -28,7 +28,10 @@ class _Columns(NamedTuple):
     live: Bools
 
 
-def fit_space(table: Metadata, name: str, options: FitOptions = USUAL_FIT) -> tuple[Projection, Fit]:
+def fit_space(
+    table: Metadata, name: str, options: FitOptions = USUAL_FIT, axes: Axes | None = None
+) -> tuple[Projection, Fit]:
+    """``axes`` finds the positions, in place of the way that the options name."""
     if len(table.names) < FEWEST_ROWS:
         raise InputError(
             f"A space needs at least {FEWEST_ROWS} datasets with results, and there are {len(table.names)}."
@@ -41,7 +44,7 @@ def fit_space(table: Metadata, name: str, options: FitOptions = USUAL_FIT) -> tu
     if kept:
         live = np.isin(table.feature_names, [each.name for each in kept])
         features = _Columns(features.values * live, live)
-    axes = axes_of_differences if options.differences else axes_of_errors
+    axes = axes or (axes_of_differences if options.differences else axes_of_errors)
     z = axes(table, features.values, targets.values[:, targets.live], options.dimensions)
     # The paper's scale, which the generator's tolerance and the map's grid assume.
     z /= np.sqrt(z[:, :2].var(axis=0, ddof=1).mean())
@@ -131,7 +134,8 @@ def _reason(gains: Floats, algorithms: list[str]) -> str:
     if gains.mean() < 0.0005:
         return "It adds nothing to the held-out fit, and only makes up the number."
     most = int(gains.argmax())
-    return f"It raises the held-out R² by {gains.mean():.3f}, and that of {algorithms[most]} by {gains[most]:.3f}."
+    helped = f"that of {algorithms[most]} by {gains[most]:.3f}"
+    return f"It raises the held-out R² by {gains.mean():.3f}, and {helped}."
 
 
 def _column_names(table: Metadata) -> list[str]:

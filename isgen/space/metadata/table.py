@@ -57,7 +57,7 @@ class Metadata:
     """Only the database's own datasets have ids and baselines."""
     baselines: Floats | None = None
     profiles: Floats | None = None
-    """All the features that isgen measures, of which ``features`` are some. Only its own datasets have them."""
+    """The values of ``ALL_FEATURES``, which only the database's own datasets have."""
     notes: tuple[str, ...] = ()
     unavailable: tuple[str, ...] = ()
     """Algorithms that cannot run here, so that the runs which they lack will not come."""

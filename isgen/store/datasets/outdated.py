@@ -23,7 +23,7 @@ def find(connection: Connection, features_version: int) -> list[OutdatedDataset]
     query = select(*dataset.c["did", "name", "origin"], is_current)
     query = query.where(~is_current | dataset.c.lm_median.is_(None))
     order = (dataset.c.origin == "corpus", dataset.c.nr_examples, dataset.c.did)
-    return [OutdatedDataset(*row) for row in connection.execute(query.order_by(*order))]
+    return [OutdatedDataset._make(row) for row in connection.execute(query.order_by(*order))]
 
 
 def put_features(

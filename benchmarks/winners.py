@@ -1,0 +1,199 @@
+"""How well the map of winners and the selector predict: ``python -m benchmarks.winners [--halves]``."""
+
+import argparse
+import time
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+from scipy.stats import spearmanr
+
+from isgen.arrays import Bools, Floats
+from isgen.data import Dataset
+from isgen.data.corpus import load_table
+from isgen.data.tidy import tidy
+from isgen.experiments.folds import split
+from isgen.experiments.naming import built_in
+from isgen.experiments.outcome import Success
+from isgen.experiments.shipped import SHIPPED, RunKey, read_results
+from isgen.experiments.validation import Trial
+from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
+from isgen.learners.families import FAMILY_OF
+from isgen.services.spaces.winners_building import axes_of_families, corpus_table
+from isgen.space import PAPER_SPACE, measure_dataset
+from isgen.space.differences import Differences
+from isgen.space.families import shared_weights
+from isgen.space.fitting.fit import fit_space
+from isgen.space.fitting.options import FitOptions
+from isgen.space.metadata.table import Metadata
+from isgen.space.regression import Moments
+from isgen.space.selector import Evidence, Selector
+from isgen.space.study import Study
+from isgen.space.winners import winners
+
+SHUFFLES, FOLDS, CLEAR = 5, 10, 0.02
+BOOSTERS = ("HistGB", "LightGBM", "XGBoost", "CatBoost")
+HALF_ROWS, HALVED_LEARNERS = 400, ("LogReg", "LDA", "NB", "KNN", "CART", "RBF_SVM", "MLP", "LightGBM")
+Pairs = Sequence[tuple[int, int]]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--halves", action="store_true", help="Also check on disjoint halves of large tables."
+    )
+    halves, table = parser.parse_args().halves, corpus_table()
+    print_maps(table)
+    print_selector(table)
+    if halves:
+        print_halves(table)
+
+
+def print_maps(table: Metadata) -> None:
+    assert table.profiles is not None
+    paper = PAPER_SPACE.project(PAPER_FEATURES.pick(table.profiles))
+    maps: dict[str, Callable[[Bools], Floats]] = {
+        "paper": lambda _trains: paper,
+        "winners": lambda trains: _refitted(table, trains, 2),
+        "three dimensions": lambda trains: _refitted(table, trains, 3),
+        "all landmarkers": lambda _trains: winners().space.standardise(table.features),
+    }
+    named = table.algorithms.index
+    groups = {
+        "unlike families": _unlike(table.algorithms),
+        "boosting, MLP": [(named(each), named("MLP")) for each in BOOSTERS],
+        "boosting, LogReg": [(named(each), named("LogReg")) for each in BOOSTERS],
+    }
+    weights = shared_weights(table.families)
+    for name, positions in maps.items():
+        shuffles = [_held_out(table, positions, seed) for seed in range(SHUFFLES)]
+        for group, pairs in groups.items():
+            rho, side = np.mean([_agreement(each, table.errors, weights, pairs) for each in shuffles], axis=0)
+            print(f"{name:17} {group:17} {len(pairs):3} pairs: ρ {rho:.3f}, right side {side:.1%}")
+
+
+def _unlike(algorithms: Sequence[str]) -> Pairs:
+    pairs = combinations(range(len(algorithms)), 2)
+    return [(i, j) for i, j in pairs if FAMILY_OF[algorithms[i]] != FAMILY_OF[algorithms[j]]]
+
+
+def _refitted(table: Metadata, trains: Bools, dimensions: int) -> Floats:
+    """Every dataset's position in a space that was fitted to some of them."""
+    names, sources = (tuple(np.array(each)[trains]) for each in (table.names, table.sources))
+    part = replace(
+        table, names=names, sources=sources, features=table.features[trains], errors=table.errors[trains]
+    )
+    space, fit = fit_space(
+        part, "part", FitOptions(differences=True, dimensions=dimensions), axes_of_families
+    )
+    return space.standardise(table.features) @ np.column_stack([space.matrix, *filter(None, [fit.depth])])
+
+
+def _held_out(table: Metadata, positions: Callable[[Bools], Floats], seed: int) -> Floats:
+    fold = np.random.default_rng(seed).permutation(table.families.max() + 1)[table.families] % FOLDS
+    predicted = np.empty(table.errors.shape)
+    for held in (fold == number for number in range(FOLDS)):
+        z = positions(~held)
+        predicted[held] = _leads_at(
+            z[held], z[~held], table.errors[~held], shared_weights(table.families)[~held]
+        )
+    return predicted
+
+
+def _leads_at(queries: Floats, z: Floats, errors: Floats, weights: Floats) -> Floats:
+    leads = np.nan_to_num(Differences.of(errors).leads)
+    slopes = Moments.of(np.c_[z, np.ones(len(z))], leads, weights).slopes(1.0)
+    return np.c_[queries, np.ones(len(queries))] @ slopes
+
+
+def _agreement(predicted: Floats, errors: Floats, weights: Floats, pairs: Pairs) -> tuple[float, float]:
+    """The pairs' median ρ, and how often the winner is right where two differ clearly, as the pairs' mean."""
+    rhos, sides = [], []
+    for i, j in pairs:
+        guessed, real = predicted[:, i] - predicted[:, j], errors[:, i] - errors[:, j]
+        rhos.append(spearmanr(guessed, real, nan_policy="omit").statistic)
+        clear = np.abs(real) > CLEAR
+        sides.append(np.average(guessed[clear] * real[clear] > 0, weights=weights[clear]))
+    return float(np.median(rhos)), float(np.mean(sides))
+
+
+def print_selector(table: Metadata) -> None:
+    selector = Study.of(table, winners().space).selector
+    assert selector is not None
+    for name, score in (("features", selector.feature_score), ("position", selector.point_score)):
+        print(f"Selector by {name}: {score.error:.4f}. {score.progress} {score.verdict}")
+        print(f"{score.best_single}: {score.best_single_error:.4f}. Oracle: {score.oracle_error:.4f}.")
+    evidence, closed = selector.evidence, []
+    for seed in range(SHUFFLES):
+        renamed = np.random.default_rng(seed).permutation(evidence.families.max() + 1)[evidence.families]
+        closed.append(replace(selector, evidence=evidence._replace(families=renamed)).feature_score.closed)
+    print("With other folds it closes", ", ".join(f"{each:.0%}" for each in closed))
+    print(f"Its 90% intervals hold {_coverage(selector):.1%} of the errors of sources that it has not seen.")
+    shares = [_cost_share(name, table.algorithms) for name in table.names[::4]]
+    print(f"Measuring costs a median of {np.median(shares):.2%} of the runs, and at most {max(shares):.1%}.")
+
+
+def _coverage(selector: Selector) -> float:
+    inside = np.empty(len(selector.z))
+    for held in (selector.evidence.families % FOLDS == number for number in range(FOLDS)):
+        evidence = Evidence(*(each[~held] for each in selector.evidence))
+        trained = Selector(selector.algorithms, evidence, selector.z[~held], selector.features[~held])
+        for row in np.flatnonzero(held):
+            intervals = trained.for_features(selector.features[row]).intervals
+            low, high = np.array([intervals[name] for name in selector.algorithms]).T
+            errors = selector.evidence.errors[row]
+            inside[row] = np.mean((low <= errors) & (errors <= high))
+    return float(np.average(inside, weights=selector.evidence.weights))
+
+
+def _cost_share(name: str, algorithms: Sequence[str]) -> float:
+    """Processor time for all features, over that of the shipped runs."""
+    table = load_table(name)
+    measure_dataset(load_table("iris"), landmarkers=True)
+    start = time.process_time()
+    measure_dataset(table, landmarkers=True)
+    seconds = time.process_time() - start
+    runs = (read_results(SHIPPED).runs[RunKey(name, each)].outcome for each in algorithms)
+    return seconds / sum(each.train_seconds + each.test_seconds for each in runs if isinstance(each, Success))
+
+
+def print_halves(table: Metadata) -> None:
+    """Landmarkers share a sample's luck with the errors. On other rows of the same table they cannot."""
+    assert table.profiles is not None
+    space, rows = winners().space, table.profiles[:, ALL_FEATURES.keys.index("rows")]
+    large = {table.families[row]: row for row in np.flatnonzero(rows >= 2 * HALF_ROWS)}
+    columns = [table.algorithms.index(name) for name in HALVED_LEARNERS]
+    errors, predicted = [], []
+    for source, row in large.items():
+        halves = _halves(load_table(table.names[row]))
+        errors.append([run_error(name, halves[0]) for name in HALVED_LEARNERS])
+        others = table.families != source
+        known = (
+            space.project(table.features[others]),
+            table.errors[others],
+            shared_weights(table.families[others]),
+        )
+        z = np.array([measure_dataset(half, space=space).z for half in halves])
+        predicted.append(_leads_at(z, *known)[:, columns])
+    for name, guesses in zip(("the same", "other"), np.swapaxes(predicted, 0, 1), strict=True):
+        rho, side = _agreement(guesses, np.array(errors), np.ones(len(large)), _unlike(HALVED_LEARNERS))
+        print(
+            f"{len(large)} tables, landmarkers on {name} {HALF_ROWS} rows: ρ {rho:.3f}, right side {side:.1%}"
+        )
+
+
+def _halves(table: Dataset) -> list[Dataset]:
+    rows = np.random.default_rng(0).permutation(table.n_rows)[: 2 * HALF_ROWS].reshape(2, -1)
+    return [tidy(replace(table, values=table.values[each], y=table.y[each])) for each in rows]
+
+
+def run_error(algorithm: str, table: Dataset) -> float:
+    with warnings.catch_warnings(action="ignore"):
+        outcome = Trial(built_in(algorithm).make({}, 0).build, table, split(table.y, 0), time_limit=180).run()
+    return outcome.scores.weighted_error if isinstance(outcome, Success) else np.nan
+
+
+if __name__ == "__main__":
+    main()
