@@ -16,7 +16,7 @@ from isgen.data.corpus import load_table
 from isgen.data.tidy import tidy
 from isgen.experiments.folds import split
 from isgen.experiments.naming import built_in
-from isgen.experiments.outcome import Success
+from isgen.experiments.outcome import Outcome, Success
 from isgen.experiments.shipped import SHIPPED, RunKey, read_results
 from isgen.experiments.validation import Trial
 from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
@@ -131,7 +131,11 @@ def print_selector(table: Metadata) -> None:
         closed.append(replace(selector, evidence=evidence._replace(families=renamed)).feature_score.closed)
     print("With other folds it closes", ", ".join(f"{each:.0%}" for each in closed))
     print(f"Its 90% intervals hold {_coverage(selector):.1%} of the errors of sources that it has not seen.")
-    shares = [_cost_share(name, table.algorithms) for name in table.names[::4]]
+    shipped = read_results(SHIPPED).runs
+    shares = [
+        _cost_share(name, [shipped[RunKey(name, each)].outcome for each in table.algorithms])
+        for name in table.names[::4]
+    ]
     print(f"Measuring costs a median of {np.median(shares):.2%} of the runs, and at most {max(shares):.1%}.")
 
 
@@ -139,7 +143,7 @@ def _coverage(selector: Selector) -> float:
     inside = np.empty(len(selector.z))
     for held in (selector.evidence.families % FOLDS == number for number in range(FOLDS)):
         evidence = Evidence(*(each[~held] for each in selector.evidence))
-        trained = Selector(selector.algorithms, evidence, selector.z[~held], selector.features[~held])
+        trained = replace(selector, evidence=evidence, z=selector.z[~held], features=selector.features[~held])
         for row in np.flatnonzero(held):
             intervals = trained.for_features(selector.features[row]).intervals
             low, high = np.array([intervals[name] for name in selector.algorithms]).T
@@ -148,14 +152,13 @@ def _coverage(selector: Selector) -> float:
     return float(np.average(inside, weights=selector.evidence.weights))
 
 
-def _cost_share(name: str, algorithms: Sequence[str]) -> float:
+def _cost_share(name: str, runs: Sequence[Outcome]) -> float:
     """Processor time for all features, over that of the shipped runs."""
     table = load_table(name)
     measure_dataset(load_table("iris"), landmarkers=True)
     start = time.process_time()
     measure_dataset(table, landmarkers=True)
     seconds = time.process_time() - start
-    runs = (read_results(SHIPPED).runs[RunKey(name, each)].outcome for each in algorithms)
     return seconds / sum(each.train_seconds + each.test_seconds for each in runs if isinstance(each, Success))
 
 

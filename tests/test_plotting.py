@@ -56,11 +56,14 @@ def test_a_space_of_foreign_features_is_coloured_by_its_columns():
 
 def test_a_wrong_name_lists_the_choices():
     for arguments, message in (
-        ({"colour": "size"}, "no colour 'size'. Choose from rows, .*n4, best, good, NB, "),
+        (
+            {"colour": "size"},
+            "no colour 'size'. Choose from rows, .*n4, lm_linear, .*best, good, family, NB, ",
+        ),
         ({"colour": ("J48", "C5")}, "no algorithm 'C5'. Choose from NB, "),
         ({"footprint": ("J48", "bad")}, "Choose from good, best"),
         ({"space": "moon"}, "Choose from paper"),
-        ({"metric": "auc"}, "balanced_error"),
+        ({"metric": "kappa"}, "balanced_error"),
     ):
         with pytest.raises(isgen.InputError, match=message):
             plot(**arguments)

@@ -15,7 +15,7 @@ _LABEL_PLACES = 400
 
 def boundary_trace(corners: Sequence[Point], theme: Theme) -> Trace:
     line = {"color": theme.muted, "width": 1, "dash": "dot"}
-    return _ring(np.array(corners)) | {"name": "Boundary of possible datasets", "line": line}
+    return _ring(np.array(corners)) | {"name": "Boundary of the known ranges", "line": line}
 
 
 def region_traces(regions: Regions, boundary: Sequence[Point], known: Sequence[Point]) -> list[Trace]:
@@ -23,12 +23,16 @@ def region_traces(regions: Regions, boundary: Sequence[Point], known: Sequence[P
     traces = []
     for family in regions.families:
         corners, colour = regions.within(np.array(boundary), family), FAMILY_COLOURS[family]
-        wash = {"fill": "toself", "fillcolor": translucent(colour, 0.1), "line": {"width": 0}}
+        wash = {
+            "fill": "toself",
+            "fillcolor": translucent(colour, 0.12),
+            "line": {"width": 1, "color": translucent(colour, 0.4)},
+        }
         traces.append(_ring(corners) | wash | {"name": FAMILY_TITLES[family], "showlegend": False})
         if own := [z for z in known if regions.at(z) == family]:
             z1, z2 = _clearing(np.array(own), np.array(known))
             words = {
-                "text": [f"<b>{FAMILY_TITLES[family]} win</b>"],
+                "text": [f"<b>{FAMILY_TITLES[family]} win</b><br>most often"],
                 "textfont": {"size": 15, "color": colour},
             }
             traces.append(

@@ -37,7 +37,7 @@ def solid_map(
         for number, name in enumerate("xyz", 1)
     }
     layout = {
-        "scene": axes | {"aspectmode": "data"},
+        "scene": axes | {"aspectmode": "data", "camera": {"eye": {"x": 1.5, "y": -1.5, "z": 1.2}}},
         "coloraxis": colouring.axis(shades, theme),
         "margin": {"l": 0, "r": 128, "t": 0, "b": 0},
         "showlegend": False,

@@ -18,17 +18,17 @@ def unrooted(roots: Floats) -> Floats:
 
 class Differences(NamedTuple):
     level: Floats
-    """Each dataset's median rooted error."""
+    """Each dataset's median rooted error, or its lowest."""
     leads: Floats
     """Each algorithm's distance from that. A large one is damped, lest a breakdown outweigh all else."""
     unit: float
     """The distance at which the damping sets in."""
 
     @classmethod
-    def of(cls, errors: Floats) -> Self:
+    def of(cls, errors: Floats, *, from_best: bool = False) -> Self:
         """Each row needs a result. A NaN stays one."""
         roots = rooted(errors)
-        level = np.nanmedian(roots, axis=1)
+        level = np.nanmin(roots, axis=1) if from_best else np.nanmedian(roots, axis=1)
         distances = roots - level[:, None]
         apart = np.abs(distances[np.abs(distances) > 0])
         unit = float(np.median(apart)) if len(apart) else 1.0

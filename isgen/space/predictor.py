@@ -10,25 +10,30 @@ from isgen.arrays import Floats, Ints
 from isgen.space.regression import Moments
 
 BUMPS = 40
-PENALTIES = tuple(product((1.0, 10.0, 100.0, 1e4), (0.3, 3.0, 1e4)))
-"""For the inputs themselves and for the bumps. The largest switches them off."""
+OFF = 1e4
+"""A penalty that switches its columns off."""
+INPUT_PENALTIES, BUMP_PENALTIES = (1.0, 10.0, 100.0, OFF), (0.3, 3.0, OFF)
 
 
 class Basis:
     """What is regressed on. It knows nothing of any result, so folds can share it."""
 
-    def __init__(self, inputs: Floats) -> None:
-        self._range = inputs.min(axis=0), inputs.max(axis=0)
-        self._centres = inputs[np.random.default_rng(0).permutation(len(inputs))[:BUMPS]]
-        self._width = inputs.var(axis=0).sum() or 1.0
-        self.penalties = np.array(
-            [np.repeat([1e-9, *each], [1, inputs.shape[1], len(self._centres)]) for each in PENALTIES]
-        )
+    def __init__(self, inputs: Floats, spare: int = 0) -> None:
+        """The first ``spare`` inputs get no bumps, and a model may do without them."""
+        self._range, self._spare = (inputs.min(axis=0), inputs.max(axis=0)), spare
+        self._centres = inputs[np.random.default_rng(0).permutation(len(inputs))[:BUMPS], spare:]
+        self._width = inputs[:, spare:].var(axis=0).sum() or 1.0
+        counts = [1, spare, inputs.shape[1] - spare, len(self._centres)]
+        self.penalties = [
+            np.repeat([1e-9, of_spare, of_inputs, of_bumps], counts)
+            for of_inputs, of_bumps in product(INPUT_PENALTIES, BUMP_PENALTIES)
+            for of_spare in ((of_inputs, OFF) if spare else (OFF,))
+        ]
 
     def __call__(self, inputs: Floats) -> Floats:
         """Beyond the known datasets, a prediction stays as it is at their edge."""
         inputs = inputs.clip(*self._range)
-        bumps = np.exp(-cdist(inputs, self._centres, "sqeuclidean") / self._width)
+        bumps = np.exp(-cdist(inputs[:, self._spare :], self._centres, "sqeuclidean") / self._width)
         return np.column_stack([np.ones(len(inputs)), inputs, bumps])
 
 

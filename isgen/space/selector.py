@@ -130,10 +130,12 @@ class Evidence(NamedTuple):
 class _Model:
     """How hard a dataset is and who leads on it are predicted apart, since the leads are far noisier."""
 
-    def __init__(self, algorithms: tuple[str, ...], inputs: Floats, evidence: Evidence) -> None:
+    def __init__(
+        self, algorithms: tuple[str, ...], inputs: Floats, evidence: Evidence, spare: int = 0
+    ) -> None:
         self._algorithms, self._evidence = algorithms, evidence
-        self._known = Differences.of(evidence.errors)
-        basis, fold = Basis(inputs), folds(evidence.families, FOLDS)
+        self._known = Differences.of(evidence.errors, from_best=True)
+        basis, fold = Basis(inputs, spare), folds(evidence.families, FOLDS)
         self._level, self._leads = (
             Predictor(basis, inputs, targets, evidence.weights, fold)
             for targets in (self._known.level[:, None], self._known.leads)
@@ -197,6 +199,8 @@ class Selector:
     z: Floats
     features: Floats
     """Transformed. NaN where one has yet to be measured, which then counts as usual."""
+    spare: int = 0
+    """So many of the first features are used only where cross-validation finds that they help."""
 
     def for_point(self, z: Point) -> Recommendation:
         return self._by_point.recommend(np.array(z, dtype=np.float64))
@@ -218,7 +222,7 @@ class Selector:
 
     @cached_property
     def _by_features(self) -> _Model:
-        return _Model(self.algorithms, self._standardised(self.features), self.evidence)
+        return _Model(self.algorithms, self._standardised(self.features), self.evidence, self.spare)
 
     def _standardised(self, features: Floats) -> Floats:
         known = np.ma.masked_invalid(self.features)

@@ -9,7 +9,7 @@ import numpy as np
 
 from isgen.arrays import Bools, Floats, Ints
 from isgen.data.csv_writer import write_csv
-from isgen.features.registry import ALL_FEATURES
+from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
 from isgen.space.footprints import goodness
 from isgen.space.footprints.footprint import Footprint, footprint, validated_purity
 from isgen.space.footprints.goodness import GoodRule, RuleKind
@@ -86,7 +86,8 @@ class Study(Metadata):
         if len(np.unique(self.relatives[rows])) < FEWEST_FAMILIES:
             return None
         known = self._telling(self.features if self.profiles is None else self.profiles)
-        return Selector(self.common.algorithms, self.common.evidence, self.z[rows], known[rows])
+        spare = 0 if self.profiles is None else len(PAPER_FEATURES.keys)
+        return Selector(self.common.algorithms, self.common.evidence, self.z[rows], known[rows], spare)
 
     def recommend(self, values: Mapping[str, float]) -> Recommendation | None:
         """From a dataset's features by key, or from a foreign table's row in the order of its columns."""

@@ -20,10 +20,14 @@ def series_command(series: Series, class_column: str | None, file_format: str) -
     return _line("series", [*varied, *_flags(series.request, series.setting), *column], file_format)
 
 
-def _line(command: str, words: list[str], file_format: str) -> str:
+def export_command(name: str, file_format: str) -> str:
+    return _line("suite", ["export", name], file_format, out=name)
+
+
+def _line(command: str, words: list[str], file_format: str, out: str | None = None) -> str:
     words += ["--format", file_format] if file_format != "csv" else []
     printable = ["".join(filter(str.isprintable, word)) for word in words]
-    return shlex.join(["isgen", command, *printable, "--out", f"{command}.zip"])
+    return shlex.join(["isgen", command, *printable, "--out", f"{out or command}.zip"])
 
 
 def _flags(request: Request, omitted: str) -> list[str]:

@@ -43,9 +43,9 @@ def advice(found: Recommendation | None, metric: str, basis: str) -> Component:
 
 def _all_predictions(found: Recommendation) -> Component:
     rows: list[list[str | Component]] = [
-        [each.algorithm, prediction_text(each)] for each in found.predictions
+        [each.algorithm, *map(result_text, each[1:])] for each in found.predictions
     ]
-    listing = table(["Algorithm", explained("Predicted", _INTERVAL)], rows, "numbers")
+    listing = table(["Algorithm", "Error", explained("From", _INTERVAL), "To"], rows, "numbers")
     return html.Details([html.Summary("All predictions"), listing])
 
 

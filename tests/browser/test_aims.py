@@ -14,6 +14,7 @@ from isgen.data import to_csv
 from isgen.generator import Recipe, Request
 from isgen.services import open_services
 from tests.browser.driver import PLOT, Server
+from tests.needs import RUNNABLE
 
 
 def shade(user):
@@ -114,7 +115,7 @@ def test_a_lasso_is_filled_as_one_batch(visit, services):
 def test_a_generated_dataset_comes_with_its_model(user, services):
     user.type_target(0.4, 0.2, rows=120, seed=1)
     user.cards.get_by_role("link", name="Details").click()
-    expect(user.panel.locator(".excess tr")).to_have_count(11)
+    expect(user.panel.locator(".excess tr")).to_have_count(len(RUNNABLE) + 1)
     record = services.datasets.get(services.generator.jobs()[0].dataset_id)
     study, table = record.generation.study, services.datasets.table(record.id)
     expect(user.panel.get_by_role("row", name="Bayes error")).to_contain_text(f"{study.bayes_error:.3f}")

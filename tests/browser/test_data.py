@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from isgen.services.jobs.kinds import Priority
 from isgen.store.jobs import jobs
+from tests.needs import RUNNABLE
 from tests.processes import wait_until
 
 INPUTS = Path(__file__).parent.parent / "data" / "inputs"
@@ -52,7 +53,7 @@ def test_a_file_is_previewed_corrected_and_placed(user, preview, services):
     assert user.query == {}
     user.press("semicolons-cp1252")
     expect(user.panel).to_contain_text("Nearest known datasets")
-    expect(user.panel.locator(".ranking tr")).to_have_count(11)
+    expect(user.panel.locator(".ranking tr")).to_have_count(len(RUNNABLE) + 1)
     record = services.datasets.named("semicolons-cp1252")
     assert (record.attributes, record.classes) == (2, 3)
 

@@ -8,6 +8,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from isgen.data import read_dataset
+from isgen.learners import LEARNERS
 from isgen.services.experiments.sweeps import SweepPlan
 
 
@@ -34,13 +35,13 @@ def test_a_question_is_narrowed_exported_and_edited_as_sql(visit):
     page.keyboard.press("Control+Enter")
     expect(page.locator("#finding")).to_contain_text("read-only")
     user.choose("The paper's queries", "Ranking at default settings")
-    expect(page.locator("#answer-chart .bars .point")).to_have_count(26)
+    expect(page.locator("#answer-chart .bars .point")).to_have_count(len(LEARNERS))
     expect(page.locator("#sql")).to_have_value(re.compile("avg_err"))
 
     page.fill("#sql", "SELECT 'a draft")
     user.go("Spaces")
     user.go("Experiments")
-    expect(page.locator("#answer-chart .bars .point")).to_have_count(26)
+    expect(page.locator("#answer-chart .bars .point")).to_have_count(len(LEARNERS))
     expect(page.locator("#sql")).to_have_value("SELECT 'a draft")
 
 

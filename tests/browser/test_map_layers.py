@@ -122,7 +122,7 @@ def test_the_published_layer_is_fetched_opened_and_imitated(user, services, publ
 
 
 def test_clicks_follow_the_chosen_space(user, services):
-    expect(user.page.locator("#space-picker")).to_be_hidden()
+    expect(user.field("Space")).to_have_value("The paper's map")
     rows = np.random.default_rng(0).random((40, 4))
     lines = [f"<i>row {index},{','.join(map(str, row))}" for index, row in enumerate(rows)]
     table = "\n".join(["Instances,feature_rows,feature_b,feature_c,algo_mine", *lines])

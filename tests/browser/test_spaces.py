@@ -44,7 +44,7 @@ def test_every_upload_gets_an_answer(user, tmp_path):
         (tmp_path / "mine.csv").write_bytes(content)
         user.upload(tmp_path / "mine.csv")
         expect(user.message).to_contain_text(answer)
-    expect(page.locator("#space-list a")).to_have_count(2)
+    expect(page.locator("#space-list a")).to_have_count(3)
 
     page.reload()
     expect(page.locator("#space-detail")).to_contain_text("View only")
@@ -68,7 +68,7 @@ def test_a_space_fitted_to_the_database_becomes_the_map(user, services):
     user.page.go_forward()
     expect(user.page.locator("#space-detail tbody tr")).to_have_count(20)
     user.press("Use as the map")
-    _, fitted = services.spaces.list()  # Its name has a number if an earlier job still refers to "database".
+    *_, fitted = services.spaces.list()  # Its name has a number if an earlier job refers to "database".
     expect(user.field("Space")).to_have_value(fitted.title)
 
 
@@ -100,13 +100,13 @@ def test_remove_hits_only_the_space_that_it_named(visit, services):
     services.spaces.fit_file(metadata(["another"]).to_csv().encode(), "first")
     user.press("Remove", within=dialog)
     expect(user.message.locator(".bad")).to_contain_text("first")
-    assert [space.name for space in services.spaces.list()] == ["paper", "first", "second"]
+    assert [space.name for space in services.spaces.list()] == ["paper", "winners", "first", "second"]
 
     expect(user.page.locator("#space-detail")).to_contain_text("another")
     user.press("Remove", within=user.page.locator("#space-detail"))
     dialog.get_by_role("button", name="Remove").dblclick(delay=100)
     expect(user.message).to_contain_text("Removed first")
-    assert [space.name for space in services.spaces.list()] == ["paper", "second"]
+    assert [space.name for space in services.spaces.list()] == ["paper", "winners", "second"]
 
 
 def overflowing(page, selector):

@@ -40,7 +40,7 @@ def test_a_fit_can_choose_its_features_and_have_three_dimensions(visit):
         "document.querySelector('#solid-map .js-plotly-plot')?.data?.[0].z.length > 200"
     )
     user.press("Use as the map")
-    expect(user.legend).to_contain_text("Boundary of possible datasets")
+    expect(user.legend).to_contain_text("Boundary of the known ranges")
 
 
 def test_the_suite_contrasts_is_one_button(visit):

@@ -76,7 +76,7 @@ def test_the_export_has_only_numbers(isgen):
 def test_a_space_of_other_features_can_only_be_viewed(isgen):
     frame(features="abc").to_csv("other.csv", index=False, sep=";")
     assert "semicolons" in isgen("space fit other.csv").err
-    assert [row["can_generate"] for row in isgen("space list --json").json] == [True, False]
+    assert [row["can_generate"] for row in isgen("space list --json").json] == [True, True, False]
     assert (
         isgen("footprints --space other --out outlines.csv").out
         == isgen("footprints --metadata other.csv").out

@@ -72,7 +72,7 @@ def test_a_fit_keeps_its_options_and_its_export_gives_the_same_space(isgen):
     assert isgen("measure iris --space all --json").json["landmarkers"]
     [solid] = package.plot("best", space="database", dimensions=3).data
     assert (solid.type, np.std(solid.z)) == ("scatter3d", pytest.approx(1, abs=0.01))
-    assert "Boundary of possible datasets" in [trace.name for trace in package.plot(space="database").data]
+    assert "Boundary of the known ranges" in [trace.name for trace in package.plot(space="database").data]
     with pytest.raises(package.InputError, match="is a plane"):
         package.plot(dimensions=3)
     assert "brings its own" in isgen("space fit all.csv --features all", 2).err

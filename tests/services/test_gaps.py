@@ -9,6 +9,7 @@ import pytest
 
 from isgen.cli.jobs import list_jobs
 from isgen.data import to_csv
+from isgen.features.catalogue import LANDMARKER_KEYS
 from isgen.generator import Recipe, Request, Series
 from isgen.services import JobKind, open_services
 from isgen.services.generation import generator
@@ -79,6 +80,8 @@ def test_a_batch_that_an_older_release_queued_still_runs_as_a_batch(services, ei
         for undoing in (
             "UPDATE job SET kind = 'generate' WHERE kind = 'gap'",
             "DROP INDEX ix_job_dismissed",
+            "DROP TABLE map_choice",
+            *(f"ALTER TABLE dataset DROP COLUMN {key}" for key in LANDMARKER_KEYS),
             "ALTER TABLE space DROP COLUMN identity",
             "ALTER TABLE layer DROP COLUMN identity",
             "UPDATE alembic_version SET version_num = '0004'",

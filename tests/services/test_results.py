@@ -19,6 +19,7 @@ from isgen.learners.registry import ON_THE_MAP
 from isgen.services import open_services
 from isgen.store.experiments import run_changes
 from tests.experiments.classifiers import AWKWARD
+from tests.needs import RUNNABLE
 
 # The paper's queries, with nothing changed but the quoting of `default`.
 ON_ONE_DATASET = """SELECT l.name, v.pred_acc
@@ -132,7 +133,7 @@ def test_the_map_shows_default_runs_on_the_standard_folds_and_a_failure_is_no_nu
     )
     assert np.flatnonzero(table.failed[-1]).tolist() == [1]
     assert table.baselines[-1] == results.baselines["weighted_error"] == pytest.approx(31 / 63)
-    assert [each.status for each in results.results] == ["ok", "timeout", *["missing"] * 8]
+    assert [each.status for each in results.results] == ["ok", "timeout", *["missing"] * (len(RUNNABLE) - 2)]
     assert (results.results[0].scores, results.results[1].reason) == (bayes.scores, "Too slow.")
     with pytest.raises(InputError, match="no predictions"):
         services.runs.predictions(results.results[1].experiment_id)

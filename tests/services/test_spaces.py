@@ -23,7 +23,12 @@ def test_spaces_come_back_as_they_were_fitted(services):
     assert services.spaces.fit_file(content(frame()), "my table").name == "my-table"
     with pytest.raises(InputError):
         services.spaces.fit_file(content(frame(3)), "tiny")
-    assert [record.name for record in services.spaces.list()] == ["paper", "my-table", "my-table-2"]
+    assert [record.name for record in services.spaces.list()] == [
+        "paper",
+        "winners",
+        "my-table",
+        "my-table-2",
+    ]
 
 
 def test_a_target_is_shown_only_in_its_own_space(services):

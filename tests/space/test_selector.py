@@ -22,7 +22,7 @@ def test_it_learns_which_algorithm_suits_a_dataset():
     assert (low.algorithm, high.algorithm) == ("A", "B")
     assert low.predictions[0].error == pytest.approx(0.04, abs=0.08)
     assert 0 < low.predictions[0].low < low.predictions[0].high < 0.1
-    assert low.score.closed_interval[0] < low.score.closed <= low.score.closed_interval[1] <= 1
+    assert low.score.closed_interval[0] <= low.score.closed <= low.score.closed_interval[1] <= 1
     assert low.score.oracle_error <= low.score.error < low.score.best_single_error
     assert "beats" in low.score.verdict
     assert selector.for_point((1e200, 0)).predictions[-1].algorithm == "C"

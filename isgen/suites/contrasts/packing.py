@@ -10,6 +10,7 @@ from isgen.features import FEATURE_KEYS
 from isgen.generator import Recipe
 from isgen.generator.model.challenges import CHALLENGE_NAMES
 from isgen.space.winners import WINNERS, winners
+from isgen.suites.command import export_command
 from isgen.suites.writing import PackedSuite, Provenance, Row, pack_suite
 
 CONTRASTS = "contrasts"
@@ -30,8 +31,7 @@ def pack_contrasts(file_format: Format) -> PackedSuite:
         for each in members
         for algorithm, errors in each["baselines"].items()
     ]
-    flag = "" if file_format.suffix == ".csv" else f" --format {file_format.suffix[1:]}"
-    provenance = Provenance(f"isgen suite export {CONTRASTS}{flag} --out {CONTRASTS}.zip", built_in=CONTRASTS)
+    provenance = Provenance(export_command(CONTRASTS, file_format.suffix[1:]), built_in=CONTRASTS)
     return PackedSuite(manifest, pack_suite(manifest, contents, baselines, provenance, file_format))
 
 
