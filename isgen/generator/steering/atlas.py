@@ -27,6 +27,8 @@ class Atlas(NamedTuple):
     """The seed of its family."""
     profiles: Floats
     """The mean of all the features over its samples."""
+    surprises: Floats
+    """For each family, its lead in real runs less its landmarker's lead. 0 where no runs were made."""
 
     def positions(self, space: Space) -> Floats:
         return space.project(space.features.pick(self.profiles))
@@ -35,9 +37,10 @@ class Atlas(NamedTuple):
 @cache
 def shipped_atlas() -> Atlas:
     with np.load(ATLAS_FILE) as arrays:
-        return Atlas(
-            arrays["choices"].astype(np.float64), arrays["patterns"], arrays["profiles"].astype(np.float64)
+        choices, profiles, surprises = (
+            arrays[name].astype(np.float64) for name in ("choices", "profiles", "surprises")
         )
+        return Atlas(choices, arrays["patterns"], profiles, surprises)
 
 
 def scope_of(request: Request) -> Scope:

@@ -20,7 +20,7 @@ STAND_INS = {
 """The landmarkers that speak for each family."""
 NEAR_ENOUGH, CLEAR_OF_BORDER = 0.3, 0.35
 CLEAR_LEAD = 0.05
-LEAD_PRICE = 15.0
+LEAD_PRICE = 20.0
 """The distance on the map that a unit of lead is worth."""
 LEAST_ERROR, MOST_OF_GUESSING = 0.02, 0.7
 
@@ -86,8 +86,14 @@ class Course:
     def positions(self, profiles: Floats) -> Floats:
         return self.space.project(self.space.features.pick(profiles))
 
-    def bearing(self, samples: Floats) -> Bearing:
+    def lead(self, profiles: Floats, surprises: Floats) -> Floats:
+        """The family's lead to expect in real runs. ``surprises`` are as the atlas has them."""
+        if self.family is None:
+            return np.array(CLEAR_LEAD)
+        return lead_of(self.family, profiles) + surprises[..., list(STAND_INS).index(self.family)]
+
+    def bearing(self, samples: Floats, surprises: Floats) -> Bearing:
         """``samples`` has a profile for each along its first axis."""
         z, usual = self.positions(samples).mean(axis=0), samples.mean(axis=0)
-        lacking = 0 if self.family is None else np.maximum(CLEAR_LEAD - lead_of(self.family, usual), 0)
+        lacking = np.maximum(CLEAR_LEAD - self.lead(usual, surprises), 0)
         return Bearing(z, np.linalg.norm(z - self.aim, axis=-1), LEAD_PRICE * lacking + unsoundness(usual))

@@ -7,12 +7,14 @@ import numpy as np
 from isgen.arrays import Floats
 from isgen.generator.request import Request
 from isgen.generator.search.advice import fixed_settings
-from isgen.generator.steering.course import Course, lead_of
+from isgen.generator.steering.course import Course
 from isgen.learners.families import FAMILY_TITLES
 from isgen.text import counted
 
 
-def steering_notes(request: Request, course: Course, profiles: Floats, *, reached: bool) -> tuple[str, ...]:
+def steering_notes(
+    request: Request, course: Course, profiles: Floats, surprises: Floats, *, reached: bool
+) -> tuple[str, ...]:
     assert request.target is not None
     positions = course.positions(profiles)
     distance = math.dist(positions.mean(axis=0), request.target)
@@ -23,8 +25,8 @@ def steering_notes(request: Request, course: Course, profiles: Floats, *, reache
         title = FAMILY_TITLES[course.family]
         inside = np.count_nonzero([regions.at(z) == course.family for z in positions])
         notes.append(f"Of those, the region of {title} holds {inside}.")
-        if lead_of(course.family, profiles.mean(axis=0)) <= 0:
-            notes.append(f"{title} may not win on it: another family's landmarker errs less.")
+        if course.lead(profiles.mean(axis=0), surprises) <= 0:
+            notes.append(f"{title} may not win on it: another family is expected to err as little.")
     return tuple(notes)
 
 

@@ -34,6 +34,8 @@ FRESH_WITHIN = 2 * NEAR_ENOUGH
 @dataclass
 class _Runner:
     entrant: Entrant
+    surprises: Floats
+    """Those of the atlas's model that it comes from."""
     samples: dict[int, Floats] = field(default_factory=dict)
     """Profiles, by their seeds."""
 
@@ -68,8 +70,9 @@ class Steering:
         if not self._leader.samples:
             next(self.steps())
         recipe = self._landed or self._sample_nearest(self._centre)
+        leader, reached = self._leader, self._landed_mse < REACHED_MSE
         notes = steering_notes(
-            self._request, self._course, self._leader.profiles, reached=self._landed_mse < REACHED_MSE
+            self._request, self._course, leader.profiles, leader.surprises, reached=reached
         )
         return Outcome(recipe, None, self._evaluations, notes)
 
@@ -82,7 +85,7 @@ class Steering:
         steering = int((1 - LANDING_SHARE) * self._budget)
         yield from islice(self._steer(), max(steering - JUDGED, 1))
         # The samples on which a model won flatter it, so it is judged on others.
-        judged = _Runner(self._leader.entrant)
+        judged = _Runner(self._leader.entrant, self._leader.surprises)
         for _ in range(JUDGED):
             self._draw(judged)
             self._leader = (
@@ -97,16 +100,17 @@ class Steering:
         for _ in range(MOST_TUNINGS):
             if self._bearing(self._leader).has_arrived:
                 return
-            tuned = yield from self._tune(self._leader.entrant)
+            tuned = yield from self._tune(self._leader.entrant, self._leader.surprises)
             yield from self._race([self._leader, *tuned])
 
     def _nearest_starts(self) -> list[_Runner]:
         atlas = shipped_atlas()
-        losses = self._course.bearing(atlas.profiles[None]).loss + self._rng.gumbel(
-            0, 0.05, len(atlas.profiles)
-        )
+        losses = self._course.bearing(atlas.profiles[None], atlas.surprises).loss
+        losses = losses + self._rng.gumbel(0, 0.05, len(losses))
         return [
-            _Runner(entrant_of(atlas.choices[row], int(atlas.patterns[row]), self._request))
+            _Runner(
+                entrant_of(atlas.choices[row], int(atlas.patterns[row]), self._request), atlas.surprises[row]
+            )
             for row in losses.argsort()[:STARTS]
         ]
 
@@ -119,14 +123,14 @@ class Steering:
             runners = sorted(runners, key=lambda each: float(self._bearing(each).loss))
             self._leader, runners = runners[0], runners[: max(2 * len(runners) // 3, 2)]
 
-    def _tune(self, start: Entrant) -> Generator[None, None, list[_Runner]]:
+    def _tune(self, start: Entrant, surprises: Floats) -> Generator[None, None, list[_Runner]]:
         """CMA-ES with a new sample for each generation. Returns the last two's means of their best."""
         scored: list[tuple[float, Floats]] = []
         seeds = self._rng.integers(2**31, size=GENERATIONS).tolist()
 
         def loss(theta: Floats) -> float:
             profile = self._measure(start._replace(theta=theta).recipe(seeds[len(scored) // POPULATION]))
-            return float(self._course.bearing(profile[None]).loss)
+            return float(self._course.bearing(profile[None], surprises).loss)
 
         search = evolve(loss, start.theta, np.full(len(start.theta), KNOB_STEP), self._rng, POPULATION)
         for each in islice(search, GENERATIONS * POPULATION):
@@ -137,7 +141,7 @@ class Steering:
             for first in range(0, len(scored), POPULATION)
         )
         means = [np.mean([theta for _, theta in each[: POPULATION // 3]], axis=0) for each in ranked]
-        return [_Runner(start._replace(theta=theta)) for theta in means[-2:]]
+        return [_Runner(start._replace(theta=theta), surprises) for theta in means[-2:]]
 
     def _land(self) -> Iterator[None]:
         """Draw a few rows again, and keep them if the table comes nearer. The model stays as it is."""
@@ -159,7 +163,7 @@ class Steering:
         return self._leader.entrant.recipe(list(self._leader.samples)[distances.argmin()])
 
     def _bearing(self, runner: _Runner) -> Bearing:
-        return self._course.bearing(runner.profiles)
+        return self._course.bearing(runner.profiles, runner.surprises)
 
     def _mse(self, profile: Floats) -> float:
         return self.objective.mse(self.objective.space.features.pick(profile))
