@@ -67,6 +67,7 @@ def _crowd(table: Metadata) -> Metadata:
         table,
         names=names,
         sources=names,
+        profiles=None,
         features=features,
         errors=errors,
         failed=np.isnan(errors),

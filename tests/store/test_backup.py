@@ -83,6 +83,14 @@ def test_a_recipe_of_the_third_format_brings_its_space():
     assert measure_dataset(table, space=recipe.space).z == pytest.approx((0.5024, 0.4656), abs=1e-4)
 
 
+def test_a_recipe_of_the_fourth_format_lands_on_the_map_of_winners():
+    recipe = Recipe.from_text((FORMATS / "recipe-4.json").read_text())
+    table = recipe.rebuild()
+    assert content_hash(table) == "a3aed72552c19160fb817bc024d86944606378f85e529b026c9559f714b5de96"
+    assert (recipe.space.name, len(recipe.redrawn)) == ("winners", 13)
+    assert measure_dataset(table, space=recipe.space).z == pytest.approx((1.0306, -0.9685), abs=1e-4)
+
+
 def everything(database):
     with database.read() as connection:
         return {name: connection.execute(select(table)).all() for name, table in metadata.tables.items()}
