@@ -3,41 +3,27 @@
 import json
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from isgen.data import content_hash
 from isgen.data.corpus import ShippedMeasurement, load_table, shipped_measurements
-from isgen.experiments.designs import Design, variations
 from isgen.experiments.folds import STANDARD_SEED, cost
 from isgen.experiments.machine import this_machine
-from isgen.experiments.naming import built_in, learner_info
+from isgen.experiments.naming import built_in
 from isgen.experiments.outcome import Failure, Success
 from isgen.experiments.parallel import Poll, in_sandboxes
+from isgen.experiments.plan import planned
 from isgen.experiments.sandbox import Sandbox
 from isgen.experiments.setups import LearnerInfo
 from isgen.experiments.shipped import CorpusResults, CorpusRun, RunKey, read_results, write_results
 from isgen.learners import LEARNERS
-from isgen.learners.registry import ON_THE_MAP
 
 SAVE_SECONDS = 10.0
-SWEPT_TABLE = "monk-2"
-SEEDS = 3
-RANDOM_SETTINGS = {"J48": 500, "OneR": 0, "L_SVM": 0, "poly_SVM": 100, "RBF_SVM": 30, "MLP": 15, "RandF": 0}
-"""These are also varied one parameter at a time."""
-
-
-def planned(table: str) -> Iterator[RunKey]:
-    """List the runs to ship: the map's and OneR, and on the swept table all learners and sweeps."""
-    yield from (RunKey(table, name) for name in (*ON_THE_MAP, "OneR"))
-    for learner in LEARNERS if table == SWEPT_TABLE else ():
-        info, count = learner_info(learner), RANDOM_SETTINGS.get(learner.name)
-        designs: tuple[Design, ...] = ("defaults",) if count is None else ("one-at-a-time", "random")
-        for design in designs:
-            for params, seed in variations(info, design, count=count or 0, repeats=SEEDS, seed=0):
-                yield RunKey(table, learner.name, json.dumps(params, sort_keys=True), seed)
+SAVING_SHARE = 0.02
+"""A large file is saved less often, so that saving takes at most this share of the time."""
 
 
 class CorpusEvaluation:
@@ -64,7 +50,7 @@ class CorpusEvaluation:
         ]
         self.due = sum(len(due) for _, due in self._queue)
         self._lock = threading.Lock()
-        self._saved_at = time.monotonic()
+        self._save_at = time.monotonic() + SAVE_SECONDS
 
     def run(self, processes: int, on_run: Callable[[str], None]) -> None:
         """Make the runs, cheapest tables first, and give ``on_run`` the table's name after each."""
@@ -113,9 +99,9 @@ class CorpusEvaluation:
     def _keep(self, key: RunKey, run: CorpusRun) -> None:
         with self._lock:
             self.results.runs[key] = run
-            if time.monotonic() > self._saved_at + SAVE_SECONDS:
+            if (started := time.monotonic()) > self._save_at:
                 write_results(self.results, self._path)
-                self._saved_at = time.monotonic()
+                self._save_at = started + max(SAVE_SECONDS, (time.monotonic() - started) / SAVING_SHARE)
 
 
 def _identity(learner: LearnerInfo | None) -> object:

@@ -1,11 +1,11 @@
 """From a name such as ``J48`` or ``module:Class`` to something that can be run."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.foreign import runnable_class
 from isgen.experiments.setups import (
+    CatalogueBuild,
     LearnerInfo,
     Params,
     RunnableLearner,
@@ -50,7 +50,7 @@ def built_in(name: str) -> RunnableLearner:
 
     def make(params: Params, seed: int) -> Setup:
         seed = seed if learner.randomised else STANDARD_SEED
-        build = partial(learner.build, params, seed)
+        build = CatalogueBuild(learner, params, seed)
         check_settings(learner.name, lambda: build()[-1])
         return Setup(learner=info, settings=settings_with(info, params), seed=seed, build=build)
 

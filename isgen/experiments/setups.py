@@ -10,11 +10,29 @@ from typing import Any, Literal, NamedTuple
 from isgen.errors import InputError
 from isgen.experiments.fingerprint import fingerprint
 from isgen.experiments.folds import STANDARD_SEED
+from isgen.learners import Learner
 from isgen.text import without_backticks
 
 Params = Mapping[str, object]
 Build = Callable[[], Any]
 """Makes a new estimator that has not been fitted."""
+
+
+class CatalogueBuild(NamedTuple):
+    """The ``Build`` of a built-in learner, whose coding of a table can be done apart."""
+
+    learner: Learner
+    params: Params
+    seed: int
+
+    def __call__(self) -> Any:
+        return self.learner.build(self.params, self.seed)
+
+    def stages(self) -> tuple[Any, Any]:
+        """The coder and the classifier."""
+        pipeline = self()
+        coder, classifier = pipeline[0].stages() if len(pipeline) == 1 else (pipeline[0], pipeline[1])
+        return coder, classifier
 
 
 @dataclass(frozen=True, kw_only=True)

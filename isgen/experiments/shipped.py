@@ -1,9 +1,15 @@
-"""The file of results on the corpus: gzipped JSON, without predictions or any score that can be derived."""
+"""Files of results on the corpus, without predictions or any score that can be derived.
+
+A file is Parquet, with a row for each run, or gzipped JSON if its name ends in ``.gz``.
+"""
 
 import gzip
+import io
 import json
 import zlib
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +21,10 @@ from isgen.experiments.metrics import scores_of
 from isgen.experiments.outcome import Failure, Outcome, Success
 from isgen.experiments.setups import LearnerInfo
 
-SHIPPED = Path(__file__).with_name("results.json.gz")
+SHIPPED = Path(__file__).with_name("results.parquet")
+SHOWCASE = "monk-2"
+"""The table that the Experiments page opens on. A new home has its sweeps from the start."""
+Fields = dict[str, Any]
 
 
 class RunKey(NamedTuple):
@@ -24,6 +33,11 @@ class RunKey(NamedTuple):
     params: str = "{}"
     """As JSON, those that differ from the defaults."""
     seed: int = STANDARD_SEED
+
+    @property
+    def sweep(self) -> str:
+        """The table among whose sweeps the run is loaded later, or "" if a new home has it at once."""
+        return "" if self.params == "{}" or self.dataset == SHOWCASE else self.dataset
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,29 +57,70 @@ class CorpusResults:
 
 
 def read_results(path: Path) -> CorpusResults:
+    import pyarrow.parquet as pq
+
     try:
-        content = json.loads(gzip.decompress(path.read_bytes()))
-        learners = {each["name"]: LearnerInfo(**each) for each in content["learners"]}
-        return CorpusResults(
-            learners,
-            {
-                RunKey(**{name: run[name] for name in RunKey._fields if name in run}): _run(run)
-                for run in content["runs"]
-            },
-        )
+        if path.suffix == ".gz":
+            content = json.loads(gzip.decompress(path.read_bytes()))
+            return _results(content["learners"], content["runs"])
+        table = pq.read_table(path)
+        return _results(json.loads(table.schema.metadata[b"learners"]), table.to_pylist())
     except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError) as error:
         raise InputError(f"{path} is not a file of corpus results ({error}).") from None
 
 
+def shipped_parts() -> Iterator[CorpusResults]:
+    """First the runs that a new home has at once, and then each table's sweeps."""
+    import pyarrow.parquet as pq
+
+    with pq.ParquetFile(SHIPPED) as file:
+        learners = json.loads(file.schema_arrow.metadata[b"learners"])
+        for part in range(file.num_row_groups):
+            yield _results(learners, file.read_row_group(part, use_threads=False).to_pylist())
+
+
 def write_results(results: CorpusResults, path: Path) -> None:
-    content = {
-        "learners": [asdict(learner) for learner in results.learners.values()],
-        "runs": [key._asdict() | _fields(results.runs[key]) for key in sorted(results.runs)],
+    learners = [asdict(learner) for learner in results.learners.values()]
+    parts: dict[str, list[Fields]] = {"": []}
+    for key in sorted(results.runs):
+        parts.setdefault(key.sweep, []).append(key._asdict() | _fields(results.runs[key]))
+    if path.suffix == ".gz":
+        content = {"learners": learners, "runs": [run for part in parts.values() for run in part]}
+        write_atomically(path, gzip.compress(json.dumps(content).encode(), compresslevel=6, mtime=0))
+    else:
+        write_atomically(path, _parquet(learners, parts.values()))
+
+
+def _parquet(learners: list[Fields], parts: Iterable[list[Fields]]) -> bytes:
+    """Each part is a row group."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    text, number = pa.string(), pa.float64()
+    columns = {
+        **dict.fromkeys(("dataset", "learner", "params", "content_hash"), text),
+        "seed": pa.int64(),
+        "machine": pa.struct({"description": text, "speed_factor": number}),
+        "failure": pa.struct({"status": text, "reason": text}),
+        "confusion": pa.list_(pa.list_(pa.int32())),
+        **dict.fromkeys(("time_limit", "mean_absolute_error", "auc", "log_loss"), number),
+        "seconds": pa.list_(number),
     }
-    write_atomically(path, gzip.compress(json.dumps(content).encode(), compresslevel=6, mtime=0))
+    schema, content = pa.schema(columns, {"learners": json.dumps(learners)}), io.BytesIO()
+    with pq.ParquetWriter(content, schema, compression="zstd", write_statistics=False) as writer:
+        for part in parts:
+            writer.write_table(pa.Table.from_pylist(part, schema))
+    return content.getvalue()
 
 
-def _fields(run: CorpusRun) -> dict[str, object]:
+def _results(learners: list[Fields], runs: list[Fields]) -> CorpusResults:
+    return CorpusResults(
+        {each["name"]: LearnerInfo(**each) for each in learners},
+        {RunKey(**{name: run[name] for name in RunKey._fields if name in run}): _run(run) for run in runs},
+    )
+
+
+def _fields(run: CorpusRun) -> Fields:
     fields = {"content_hash": run.content_hash, "machine": vars(run.machine), "time_limit": run.time_limit}
     if isinstance(run.outcome, Failure):
         return fields | {"failure": vars(run.outcome)}
@@ -79,12 +134,15 @@ def _fields(run: CorpusRun) -> dict[str, object]:
     }
 
 
-def _run(fields: dict[str, Any]) -> CorpusRun:
+_scores = lru_cache(maxsize=4096)(scores_of)  # Many of a sweep's settings grow the same trees.
+
+
+def _run(fields: Fields) -> CorpusRun:
     outcome: Outcome
-    if "failure" in fields:
+    if fields.get("failure"):
         outcome = Failure(**fields["failure"])
     else:
-        scores = scores_of(fields["confusion"], fields["mean_absolute_error"], fields["auc"])
+        scores = _scores(tuple(map(tuple, fields["confusion"])), fields["mean_absolute_error"], fields["auc"])
         train, test = fields["seconds"]
         outcome = Success(
             scores=scores, train_seconds=train, test_seconds=test, log_loss=fields.get("log_loss")

@@ -1,19 +1,22 @@
 """Cross-validation itself. It runs wherever it is called: ``Sandbox`` gives it a process of its own."""
 
 import time
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from isgen.arrays import Floats, Ints
 from isgen.data import Dataset
+from isgen.experiments.fold_tables import Folds, FoldTables
 from isgen.experiments.folds import Split
 from isgen.experiments.margins import class_margins
 from isgen.experiments.metrics import log_loss, score
 from isgen.experiments.outcome import Failure, Outcome, Predictions, Success
-from isgen.experiments.setups import Build
+from isgen.experiments.setups import Build, CatalogueBuild
 
 HOPELESS = 2.0
 """A run is given up once its pace so far would take it this many times over its limit."""
@@ -32,9 +35,10 @@ class Trial:
 
     def warm_up(self) -> None:
         """Fit a few rows, so that compiling is not counted as training."""
-        X, y = _used_rows(self)
-        few = np.argsort(y)[np.linspace(0, len(y) - 1, WARM_UP_ROWS, dtype=np.int64)]
-        _run_fold(self.build, X.iloc[few], y[few], X.iloc[few], self.dataset.n_classes)
+        folds = Folds.of(self.dataset, self.split)
+        few = np.argsort(folds.y)[np.linspace(0, len(folds.y) - 1, WARM_UP_ROWS, dtype=np.int64)]
+        X = folds.X.iloc[few]
+        _run_fold(self.build, FoldTables(X, folds.y[few], X, len(few)), self.dataset.n_classes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +52,8 @@ class Holdout:
 
     def run(self) -> Ints:
         X, X_test = (table.to_frame().iloc[:, :-1] for table in (self.train, self.test))
-        return _run_fold(self.build, X, self.train.y, X_test, self.train.n_classes).predicted
+        tables = FoldTables(X, self.train.y, X_test, self.test.n_rows)
+        return _run_fold(self.build, tables, self.train.n_classes).predicted
 
 
 class _Fold(NamedTuple):
@@ -62,52 +67,59 @@ class _Fold(NamedTuple):
 
 
 def cross_validate(trial: Trial) -> Outcome:
-    X, y = _used_rows(trial)
-    tests = [trial.split.folds == fold for fold in np.unique(trial.split.folds)]
-    folds = []
-    for test in tests:
-        folds.append(_run_fold(trial.build, X[~test], y[~test], X[test], trial.dataset.n_classes))
-        spent = sum(fold.train_seconds + fold.test_seconds for fold in folds)
-        if spent * len(tests) / len(folds) > HOPELESS * trial.time_limit:
-            pace = f"{len(folds)} of {len(tests)} folds took {spent:.3g} s"
+    folds = Folds.of(trial.dataset, trial.split)
+    if not isinstance(trial.build, CatalogueBuild):
+        return _run_folds(trial, folds, trial.build, folds.frames())
+    from sklearn import config_context
+
+    coder, classifier = trial.build.stages()
+    with config_context(skip_parameter_validation=True):  # They were checked when it was set up.
+        return _run_folds(trial, folds, partial(copy, classifier), folds.coded(coder))
+
+
+def _run_folds(trial: Trial, folds: Folds, build: Build, each_fold: Iterable[FoldTables]) -> Outcome:
+    done = []
+    for tables in each_fold:
+        done.append(_run_fold(build, tables, trial.dataset.n_classes))
+        spent = sum(fold.train_seconds + fold.test_seconds for fold in done)
+        if spent * len(folds.numbers) / len(done) > HOPELESS * trial.time_limit:
+            pace = f"{len(done)} of {len(folds.numbers)} folds took {spent:.3g} s"
             return Failure("timeout", f"Too slow for the limit of {trial.time_limit:g} s: {pace}.")
-    return _pooled(trial, y, folds)
+    return _pooled(trial, folds.y, done)
 
 
-def _used_rows(trial: Trial) -> tuple[pd.DataFrame, Ints]:
-    # The copy joins the columns into blocks, which makes taking a fold's rows far quicker.
-    X = trial.dataset.to_frame().iloc[:, :-1].copy().iloc[trial.split.rows]
-    return X.reset_index(drop=True), trial.dataset.y[trial.split.rows]
-
-
-def _run_fold(build: Build, X: pd.DataFrame, y: Ints, X_test: pd.DataFrame, classes: int) -> _Fold:
+def _run_fold(build: Build, tables: FoldTables, classes: int) -> _Fold:
     # Some classifiers insist on classes numbered without gaps, and a fold may lack one.
-    seen, codes = np.unique(y, return_inverse=True)
+    seen, codes = np.unique(tables.y, return_inverse=True)
     if len(seen) == 1:
-        certain = _widened(np.ones((len(X_test), 1)), seen, classes, 0.0)
-        return _Fold(np.full(len(X_test), seen[0]), certain, certain)
+        certain = _widened(np.ones((tables.test_rows, 1)), seen, classes, 0.0)
+        return _Fold(np.full(tables.test_rows, seen[0]), certain, certain)
     estimator = build()
     started = time.process_time()
-    estimator.fit(X, codes)
+    estimator.fit(tables.X, codes)
     trained = time.process_time()
-    named = np.asarray(estimator.predict(X_test)).ravel()
+    named = np.asarray(estimator.predict(tables.X_test)).ravel()
     tested = time.process_time()
-    if len(named) != len(X_test) or not np.isin(named, codes).all():
+    if len(named) != tables.test_rows or not set(named.tolist()) <= set(range(len(seen))):
         raise ValueError("predict must return one of the training classes for each row")
     named = named.astype(np.int64)
-    probabilities, ranking = _confidence(estimator, X_test, named, seen, classes)
-    is_vote = not hasattr(estimator, "predict_proba")
-    return _Fold(seen[named], probabilities, ranking, trained - started, tested - trained, is_vote)
+    return _Fold(
+        seen[named],
+        *_confidence(estimator, tables.X_test, named, seen, classes),
+        train_seconds=tables.train_seconds + trained - started,
+        test_seconds=tables.test_seconds + tested - trained,
+        is_vote=not hasattr(estimator, "predict_proba"),
+    )
 
 
 def _confidence(
-    estimator: Any, X: pd.DataFrame, named: Ints, seen: Ints, classes: int
+    estimator: Any, X: Any, named: Ints, seen: Ints, classes: int
 ) -> tuple[Floats, Floats | None]:
     """The probabilities of all classes, and the best scores that there are for ranking rows."""
-    shape = (len(X), len(seen))
+    shape = (len(named), len(seen))
     if hasattr(estimator, "predict_proba"):
         given = np.asarray(estimator.predict_proba(X), dtype=np.float64)
-        if given.shape != shape or not np.allclose(given.sum(axis=1), 1, atol=1e-3):
+        if given.shape != shape or not np.abs(given.sum(axis=1) - 1).max() <= 1e-3:
             raise ValueError("predict_proba must return a probability for each class, summing to 1")
         return (probabilities := _widened(given, seen, classes, 0.0)), probabilities
     certain = _widened(np.eye(len(seen))[named], seen, classes, 0.0)

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from sklearn import get_config
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
@@ -13,6 +14,7 @@ from sklearn.utils.validation import check_array, check_consistent_length, colum
 
 from isgen.arrays import Floats, Ints
 from isgen.learners.columns import Table, learn_columns, read_values
+from isgen.learners.table_coder import TableCoder
 
 
 class TableClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
@@ -20,7 +22,8 @@ class TableClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc
 
     def fit(self, X: Table, y: ArrayLike) -> Self:
         """Learn from an array, or from a frame whose category, text and boolean columns are categorical."""
-        self._validate_params()
+        if not get_config()["skip_parameter_validation"]:
+            self._validate_params()
         self.columns_, values = learn_columns(self, X)
         target = _checked_classes(y, len(values))
         self.classes_, indices = np.unique(target, return_inverse=True)
@@ -40,6 +43,10 @@ class TableClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc
     def predict(self, X: Table) -> NDArray[Any]:
         """Each row's most probable class. A tie goes to the one that is declared, or sorts, first."""
         return self._most_probable(self.predict_proba(X))
+
+    def stages(self) -> tuple[TableCoder, "TableClassifier"]:
+        """A coder and a classifier, which together predict as this one does."""
+        return TableCoder(), self
 
     def _most_probable(self, probabilities: Floats) -> NDArray[Any]:
         order = self.class_order_

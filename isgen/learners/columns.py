@@ -1,6 +1,7 @@
 """Turn a frame or an array into one float matrix, the same way at fitting and at predicting."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
@@ -13,7 +14,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from isgen.arrays import Floats, Ints
 from isgen.errors import InputError
 
-Table: TypeAlias = pd.DataFrame | ArrayLike
 Cells: TypeAlias = NDArray[Any] | ExtensionArray
 
 
@@ -26,8 +26,22 @@ class Columns(NamedTuple):
     """How many labels each attribute has, with 0 for a numeric one."""
 
 
+@dataclass(frozen=True, eq=False)
+class CodedTable:
+    """A table that has been checked and coded already."""
+
+    columns: Columns
+    values: Floats
+
+
+Table: TypeAlias = pd.DataFrame | ArrayLike | CodedTable
+
+
 def learn_columns(estimator: BaseEstimator, X: Table) -> tuple[Columns, Floats]:
     """The training table's columns and values. Sets ``n_features_in_`` and ``feature_names_in_``."""
+    if isinstance(X, CodedTable):
+        estimator.n_features_in_ = X.values.shape[1]
+        return X.columns, X.values
     table = _validated(estimator, X, reset=True)
     labels = {}
     if isinstance(table, pd.DataFrame):
@@ -42,6 +56,8 @@ def read_values(estimator: BaseEstimator, X: Table) -> Floats:
     """The table in the codes of ``estimator.columns_``. A missing value or an unknown label is NaN."""
     if not hasattr(estimator, "columns_"):
         check_is_fitted(estimator, "columns_")
+    if isinstance(X, CodedTable):
+        return X.values
     return _values(estimator.columns_, _validated(estimator, X, reset=False))
 
 

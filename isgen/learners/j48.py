@@ -14,8 +14,9 @@ from isgen.learners.base import TableClassifier
 from isgen.learners.c45.growing import grow
 from isgen.learners.c45.pruning import collapse, prune_on_held_out, prune_pessimistically
 from isgen.learners.c45.tree import AT_MOST, Sample, Tree, compacted, mix_leaves, node_probabilities
+from isgen.learners.columns import CodedTable
 from isgen.learners.outline import Node, as_text, outline
-from isgen.learners.spacing import Spacing
+from isgen.learners.table_coder import TableCoder
 
 
 class J48(TableClassifier):
@@ -144,20 +145,20 @@ class J48(TableClassifier):
 class SpacedJ48(J48):
     """J48 as the map runs it: no shift or change of unit alters its tree."""
 
+    def stages(self) -> tuple[TableCoder, J48]:
+        return TableCoder(space=True), J48(**self.get_params())
+
     def _fit(self, values: Floats, y: Ints) -> None:
-        self.spacing_ = Spacing.of(np.where(self.columns_.label_counts > 0, np.nan, values))
-        super()._fit(self._spaced(values), y)
+        self.coder_ = TableCoder(space=True)
+        super()._fit(self.coder_.fit_transform(CodedTable(self.columns_, values)).values, y)
 
     def _probabilities(self, values: Floats) -> Floats:
-        return super()._probabilities(self._spaced(values))
-
-    def _spaced(self, values: Floats) -> Floats:
-        return np.where(self.columns_.label_counts > 0, values, self.spacing_.spaced(values))
+        return super()._probabilities(self.coder_.transform(CodedTable(self.columns_, values)).values)
 
     def _readable_tree(self) -> Tree:
         tree, thresholds = self.tree_, self.tree_.threshold.copy()
         for node in np.flatnonzero((tree.kind == AT_MOST) & (tree.n_children > 0)):
-            thresholds[node] = self.spacing_.value_at(tree.attribute[node], thresholds[node])
+            thresholds[node] = self.coder_.spacing_.value_at(tree.attribute[node], thresholds[node])
         return tree._replace(threshold=thresholds)
 
 

@@ -1,4 +1,4 @@
-"""The packages that only some learners need."""
+"""The packages that only some learners need, by the names under which they are imported."""
 
 from contextlib import suppress
 from functools import cache
@@ -6,13 +6,16 @@ from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 
+_PIP_NAMES = {"imblearn": "imbalanced-learn", "interpret": "interpret-core", "skbn": "scikit-bayes"}
+
 
 def release(package: str) -> str:
     """The package with its version, found without importing it."""
-    for distribution in (package, f"{package}-cpu"):
+    name = _PIP_NAMES.get(package, package)
+    for distribution in (name, f"{name}-cpu"):
         with suppress(PackageNotFoundError):
-            return f"{package} {version(distribution)}"
-    return f"{package}, not installed"
+            return f"{name} {version(distribution)}"
+    return f"{name}, not installed"
 
 
 @cache
@@ -25,7 +28,7 @@ def is_missing(package: str | None) -> bool:
 def trouble_with(package: str) -> str | None:
     """Why the package cannot be used, and what to do."""
     if is_missing(package):
-        return f"install its package with pip install {package}."
+        return f"install its package with pip install {_PIP_NAMES.get(package, package)}."
     try:
         import_module(package)
     except Exception as error:

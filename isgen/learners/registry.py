@@ -2,6 +2,7 @@
 
 from isgen.errors import InputError
 from isgen.learners.boosters import BOOSTERS
+from isgen.learners.breadth import BREADTH
 from isgen.learners.learner import COST, GUIDE, OURS, SKLEARN, SKLEARN_SPACED, Learner, Parameter
 from isgen.learners.others import OTHERS
 
@@ -9,7 +10,7 @@ ALGORITHMS = ("NB", "LDA", "QDA", "CART", "J48", "KNN", "L_SVM", "poly_SVM", "RB
 """The ten of Muñoz et al. (2018), in the paper's order."""
 ON_THE_MAP = (*ALGORITHMS, "LogReg", "MLP", "HistGB", "LightGBM", "XGBoost", "CatBoost")
 """Those that the map shows, until a user chooses others."""
-RECENT_NAMES = tuple(learner.name for learner in BOOSTERS)
+RECENT_NAMES = tuple(learner.name for learner in (*BOOSTERS, *BREADTH))
 """Users could give these names before they were built in, and still may."""
 
 _GAMMA = Parameter("gamma", "auto", ("auto", 0.001, 0.01, 0.1, 1.0, 10.0))
@@ -159,6 +160,7 @@ LEARNERS = (
     ),
     *OTHERS,
     *BOOSTERS,
+    *BREADTH,
 )
 
 

@@ -1,4 +1,4 @@
-"""XGBoost and CatBoost as scikit-learn classifiers: on one core, with any labels, and writing no files."""
+"""Other libraries' models as scikit-learn classifiers: on one core, with any labels, and writing no files."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from isgen.arrays import Floats
 
 
-class _Wrapped(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class Wrapped(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @abstractmethod
     def _new_model(self) -> Any: ...
 
@@ -20,14 +20,20 @@ class _Wrapped(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict_proba(self, X: Floats) -> Floats:
-        return np.asarray(self.model_.predict_proba(X))
+        given = self.model_.predict_proba(X)
+        if given.shape[1] == len(self.classes_):
+            return np.asarray(given)
+        # A model that leaves out training rows may have lost a class.
+        probabilities = np.zeros((len(X), len(self.classes_)))
+        probabilities[:, self.model_.classes_] = given
+        return probabilities
 
     def predict(self, X: Floats) -> Any:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
 
 @dataclass(eq=False, repr=False)
-class XGBoost(_Wrapped):
+class XGBoost(Wrapped):
     n_estimators: int = 100
     learning_rate: float = 0.3
     max_depth: int = 6
@@ -44,7 +50,7 @@ class XGBoost(_Wrapped):
 
 
 @dataclass(eq=False, repr=False)
-class CatBoost(_Wrapped):
+class CatBoost(Wrapped):
     iterations: int = 200
     learning_rate: float | None = 0.1
     depth: int = 6
