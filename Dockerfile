@@ -6,7 +6,7 @@ COPY . .
 RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 && rm -rf /var/lib/apt/lists/*
 # The tested versions, but installed as a package and not as an editable checkout.
 RUN grep --invert-match '^-e' requirements.txt > pins.txt \
-    && pip install --no-cache-dir --constraint pins.txt '.[boosting,corpus,postgres]'
+    && pip install --no-cache-dir --constraint pins.txt '.[boosting,corpus,learners,postgres]'
 
 RUN useradd --create-home isgen && mkdir /data && chown isgen /data
 USER isgen

@@ -1,9 +1,8 @@
 """Made-up rows that bring a throwaway database to a size. They are labelled as filler, and mean nothing."""
 
 import numpy as np
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
-from isgen.experiments.designs import variations
 from isgen.experiments.naming import built_in
 from isgen.features import FEATURE_KEYS
 from isgen.learners import ALGORITHMS
@@ -12,22 +11,6 @@ from isgen.store.datasets import dataset_changes
 from isgen.store.experiments import instantiations, run_changes
 from isgen.store.schema.datasets import dataset
 from isgen.store.schema.experiments import COLUMN_OF_SCORE, data_inst, evaluation, experiment
-
-
-def add_sweeps(services: Services, total: int) -> None:
-    """Random settings of J48 on every dataset, as in the paper, until there are this many experiments."""
-    runnable = built_in("J48")
-    with services.database.write() as connection:
-        run_changes.begin_change(connection)
-        settings = variations(runnable.learner, "random", count=5000, repeats=1, seed=1)
-        liids = instantiations.learner_inst_ids(connection, [runnable.make(*each) for each in settings])
-        diids = connection.scalars(
-            select(data_inst.c.diid).where(data_inst.c.role.in_(["whole", "sample"]))
-        ).all()
-        stored = set(map(tuple, connection.execute(select(*experiment.c["learner_inst", "data_inst"]))))
-        wanted = total - connection.scalar(select(func.count()).select_from(experiment))
-        pairs = [(liid, diid) for liid in liids for diid in diids if (liid, diid) not in stored][:wanted]
-        _add_runs(connection, sorted(pairs, key=lambda pair: pair[1]))
 
 
 def add_datasets(services: Services, total: int) -> None:

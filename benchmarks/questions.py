@@ -1,4 +1,4 @@
-"""The Experiments page's views on 250,000 experiments: ``python -m benchmarks.questions [--postgresql]``.
+"""The Experiments page's views on the shipped runs: ``python -m benchmarks.questions [--postgresql]``.
 
 Each time is the app's whole answer, with its SQL, chart and table. Nothing is cached between them.
 """
@@ -13,17 +13,19 @@ from urllib.parse import urlencode
 
 from flask.testing import FlaskClient
 
-from benchmarks.filler import add_sweeps
 from isgen.dashboard import create_app
 from isgen.services import open_services
+from isgen.services.experiments.shipped_loading import load_sweeps
 from isgen.settings import Settings
 from tests import servers
 from tests.callbacks.calling import call
 
-EXPERIMENTS, REPEATS = 250_000, 5
+REPEATS = 5
 QUESTIONS = {
     "All algorithms on one dataset": {"view": "dataset"},
+    "The same, on a swept dataset": {"view": "dataset", "dataset": "wine"},
     "One against another": {"view": "pair"},
+    "Against chosen rivals": {"view": "rivals"},
     "Ranking, default settings": {"view": "ranking"},
     "Ranking, best settings": {"view": "ranking", "best": "yes"},
     "A parameter on one dataset, constrained": {
@@ -34,6 +36,7 @@ QUESTIONS = {
     "A parameter on all datasets": {"view": "parameter", "scope": "*"},
     "A dataset property": {"view": "property"},
     "Tree of parameters": {"view": "parameter-tree"},
+    "Tree of parameters, on a swept dataset": {"view": "parameter-tree", "dataset": "wine"},
     "Tree of wins": {"view": "pair-tree"},
 }
 
@@ -49,8 +52,12 @@ def main() -> None:
     with ExitStack() as stack:
         url = f"{stack.enter_context(servers.postgresql())}/postgres" if "--postgresql" in sys.argv else None
         settings = Settings(Path(stack.enter_context(TemporaryDirectory())), url)
+        started = time.perf_counter()
         with open_services(settings) as services:
-            add_sweeps(services, EXPERIMENTS)
+            opened = time.perf_counter()
+            load_sweeps(services.database)
+            print(f"A new home opens in {opened - started:.1f} s, and its sweeps load in", end=" ")
+            print(f"{time.perf_counter() - opened:.1f} s.")
             if url:
                 with services.database.write() as connection:
                     connection.exec_driver_sql("ANALYZE")  # As autovacuum does within a minute.

@@ -17,7 +17,7 @@ from isgen.data.tidy import tidy
 from isgen.experiments.folds import split
 from isgen.experiments.naming import built_in
 from isgen.experiments.outcome import Outcome, Success
-from isgen.experiments.shipped import SHIPPED, RunKey, read_results
+from isgen.experiments.shipped import RunKey, shipped_part
 from isgen.experiments.validation import Trial
 from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
 from isgen.learners.families import FAMILY_OF
@@ -131,7 +131,7 @@ def print_selector(table: Metadata) -> None:
         closed.append(replace(selector, evidence=evidence._replace(families=renamed)).feature_score.closed)
     print("With other folds it closes", ", ".join(f"{each:.0%}" for each in closed))
     print(f"Its 90% intervals hold {_coverage(selector):.1%} of the errors of sources that it has not seen.")
-    shipped = read_results(SHIPPED).runs
+    shipped = shipped_part(0).runs
     shares = [
         _cost_share(name, [shipped[RunKey(name, each)].outcome for each in table.algorithms])
         for name in table.names[::4]

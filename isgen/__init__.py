@@ -9,8 +9,10 @@ if TYPE_CHECKING:
     from isgen.api import evaluate, fill_gaps, generate, measure, recommend, series
     from isgen.data import Dataset, read_dataset
     from isgen.generator import Generated, Recipe
-    from isgen.plotting import plot
+    from isgen.plotting import plot, save_figure
+    from isgen.services.report import Report
     from isgen.space import Measurement
+    from isgen.stored import add_dataset, datasets, footprints, report, results, sql
     from isgen.suites import load_suite
 
 __all__ = [
@@ -20,15 +22,23 @@ __all__ = [
     "IsgenError",
     "Measurement",
     "Recipe",
+    "Report",
+    "add_dataset",
+    "datasets",
     "evaluate",
     "fill_gaps",
+    "footprints",
     "generate",
     "load_suite",
     "measure",
     "plot",
     "read_dataset",
     "recommend",
+    "report",
+    "results",
+    "save_figure",
     "series",
+    "sql",
 ]
 
 # Each name loads on first use, so that a command pays only for the parts that it needs.
@@ -46,6 +56,14 @@ _HOMES = {
     "recommend": "isgen.api",
     "series": "isgen.api",
     "load_suite": "isgen.suites",
+    "Report": "isgen.services.report",
+    "save_figure": "isgen.plotting",
+    "add_dataset": "isgen.stored",
+    "datasets": "isgen.stored",
+    "footprints": "isgen.stored",
+    "report": "isgen.stored",
+    "results": "isgen.stored",
+    "sql": "isgen.stored",
 }
 
 

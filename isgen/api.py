@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -11,23 +12,21 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from isgen.arrays import Point
-from isgen.data import Dataset, MissingPolicy, from_arrays, from_frame, read_dataset
-from isgen.data.frames import as_frame, is_frame
+from isgen.console import share_bar
+from isgen.data import Dataset, MissingPolicy
 from isgen.errors import InputError
-from isgen.settings import Settings
+from isgen.given import Source, as_dataset, own_services, stored_names
+from isgen.notebook import in_notebook, notebook_progress
 from isgen.space import PAPER_SPACE, Measurement, Space, measure_dataset
 from isgen.text import chosen
 
 if TYPE_CHECKING:
     from isgen.experiments.metrics import Metric
-    from isgen.generator import Generated
+    from isgen.generator import Generated, Search
     from isgen.generator.duel import FitPredict
     from isgen.generator.request import Match, Method
-    from isgen.services import FilledGaps, Services
+    from isgen.services import FilledGaps
     from isgen.space.selector import Recommendation
-
-Source = Dataset | pd.DataFrame | str | os.PathLike[str] | tuple[ArrayLike | pd.DataFrame, ArrayLike]
-"""A table: a Dataset, a frame that holds its class, a file's path, a stored name, or the pair (X, y)."""
 
 
 class Estimator(Protocol):
@@ -74,7 +73,8 @@ def measure(
     (150, 0.1)
     """
     dataset = as_dataset(X if y is None else (X, y), class_column)
-    return measure_dataset(dataset, missing=missing, space=_space(space), on_progress=on_progress)
+    with share_bar("Measuring") if in_notebook() and not on_progress else nullcontext(on_progress) as show:
+        return measure_dataset(dataset, missing=missing, space=_space(space), on_progress=show)
 
 
 def recommend(
@@ -103,7 +103,7 @@ def recommend(
     True
     """
     measured = measure_dataset(as_dataset(X if y is None else (X, y), class_column), landmarkers=True)
-    with _services() as services:
+    with own_services() as services:
         return services.analysis.recommend(measured.values, metric)
 
 
@@ -195,7 +195,7 @@ def generate(
     from isgen.generator import Request, Search
 
     settings, placed, contestants, original = _search_inputs(**keywords)
-    return Search(Request.from_json(settings), placed, contestants, original).run()
+    return _run(Search(Request.from_json(settings), placed, contestants, original))
 
 
 def series(vary: Mapping[str, Sequence[float]], **keywords: Any) -> tuple[Generated, ...]:
@@ -222,7 +222,16 @@ def series(vary: Mapping[str, Sequence[float]], **keywords: Any) -> tuple[Genera
     settings, space, contestants, original = _search_inputs(**keywords)
     wanted = Series.of(*next(iter(vary.items())), settings)
     search = Search(wanted.request, space, contestants, original)
-    return search.series(wanted, search.run())
+    return search.series(wanted, _run(search))
+
+
+def _run(search: Search) -> Generated:
+    if not in_notebook():
+        return search.run()
+    with notebook_progress() as show:
+        for step in search.steps():
+            show(f"Searching: {step.words}", None)
+    return search.result()
 
 
 def _search_inputs(
@@ -259,7 +268,8 @@ def evaluate(
     estimator: Estimator,
     name: str | None = None,
     *,
-    datasets: Sequence[str] | None = None,
+    datasets: Source | Sequence[Source] | Mapping[str, Source] | None = None,
+    class_column: str | None = None,
     frame: bool = False,
     processes: int | None = None,
     time_limit: float = 60.0,
@@ -275,8 +285,11 @@ def evaluate(
         It needs ``fit`` and ``predict``, and runs in a process of its own.
     name : str, optional
         What the map calls it. By default the name of its class.
-    datasets : sequence of str, optional
-        The names of the stored datasets to run it on. All of them by default.
+    datasets : table, list of tables or dict of tables by name, optional
+        What to run it on, and by default every stored dataset. A table is a stored name, a frame, a file or
+        the pair (X, y). One that is not stored yet is added, since results belong to a stored dataset.
+    class_column : str, optional
+        The class of the frames and files among them.
     frame : bool, default=False
         Give it the table as a frame, not as a filled, one-hot matrix.
     processes : int, optional
@@ -295,10 +308,15 @@ def evaluate(
     True
     """
     from isgen.experiments.foreign import estimator_setup
+    from isgen.experiments.parallel import check_processes
+    from isgen.experiments.sandbox import check_time_limit
 
     setup, code = estimator_setup(estimator, name, takes_frame=frame)
-    names = [datasets] if isinstance(datasets, str) else datasets
-    with _services() as services:
+    check_time_limit(time_limit)
+    check_processes(processes)
+    with own_services() as services:
+        services.algorithms.check_free(setup.learner.name)
+        names = None if datasets is None else stored_names(services, datasets, class_column)
         return services.evaluator.add_and_run(
             setup, code, names, processes=processes, time_limit=time_limit, retry=retry
         )
@@ -319,7 +337,7 @@ def _duel_side(given: str | Estimator | None) -> tuple[str | None, FitPredict | 
         learner.name.casefold() for learner in LEARNERS if learner.name not in RECENT_NAMES
     ):
         return given, fit_predict_named(given)
-    with _services() as services:
+    with own_services() as services:
         return services.algorithms.fit_predict(given)
 
 
@@ -349,38 +367,15 @@ def fill_gaps(
     from isgen.generator import Request
 
     request = Request.from_json(settings | {"target": (0, 0)})
-    with _services() as services:
+    with own_services() as services:
         return services.gaps.fill(request, count, within, keep=keep)
-
-
-def as_dataset(source: object, class_column: str | None = None) -> Dataset:
-    if is_frame(source):
-        return from_frame(as_frame(source), class_column)
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and Path(source).is_file()):
-        return read_dataset(Path(source), class_column=class_column)
-    if class_column is not None:
-        raise InputError("class_column applies only to a file, or to a frame that holds its class.")
-    if isinstance(source, Dataset):
-        return source
-    if isinstance(source, tuple) and len(source) == 2:
-        return from_arrays(*source)
-    if not isinstance(source, str):
-        raise InputError("Give the classes too, as in measure(X, y), or a frame, a path or a stored name.")
-    with _services() as services:
-        return services.datasets.table(services.datasets.named(source).id)
 
 
 def _space(name: str) -> Space:
     """The paper's needs no database."""
     if name == PAPER_SPACE.name:
         return PAPER_SPACE
-    with _services() as services:
+    with own_services() as services:
         return services.spaces.measurable(
             chosen(name, [each.name for each in services.spaces.list()], "space")
         )
-
-
-def _services() -> Services:
-    from isgen.services import open_services
-
-    return open_services(Settings.from_environment())

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 
+from isgen.notebook import in_notebook, notebook_progress
+
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
@@ -13,6 +15,11 @@ def say(message: str) -> None:
 @contextmanager
 def progress_bar(total: int, description: str = "") -> Iterator[Callable[[str], None]]:
     """Gives a function to call after each step, with the text to show from then on."""
+    steps = count(1)
+    if in_notebook():
+        with notebook_progress() as show:
+            yield lambda text: show(f"{(done := next(steps)):,} of {total:,}: {text}", done / total)
+        return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -20,13 +27,15 @@ def progress_bar(total: int, description: str = "") -> Iterator[Callable[[str], 
     columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), text)
     with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task(description, total=total)
-        steps = count(1)
 
         def advance(description: str) -> None:
             progress.update(task, advance=1, description=description)
             done = next(steps)
-            is_log = not (progress.console.is_terminal or progress.console.is_jupyter)
-            if is_log and total > 10 and 10 * done // total > 10 * (done - 1) // total:
+            if (
+                not progress.console.is_terminal
+                and total > 10
+                and 10 * done // total > 10 * (done - 1) // total
+            ):
                 say(f"{done:,} of {total:,} done")
 
         yield advance
@@ -35,6 +44,10 @@ def progress_bar(total: int, description: str = "") -> Iterator[Callable[[str], 
 @contextmanager
 def share_bar(description: str) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the share that is done. The first call starts it. A log gets lines."""
+    if in_notebook():
+        with notebook_progress() as draw:
+            yield lambda share: draw(description, share)
+        return
     from rich.console import Console
     from rich.progress import Progress
 

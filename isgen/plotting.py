@@ -7,11 +7,13 @@ from typing import Literal
 
 import plotly.graph_objects as go
 
-from isgen.api import Source, as_dataset
 from isgen.errors import InputError
 from isgen.experiments.metrics import Metric
 from isgen.generator import Generated
+from isgen.given import Source, as_dataset
+from isgen.output_files import check_writable, write_whole
 from isgen.plots import DARK, LIGHT, MapPoint
+from isgen.plots.printing import COLUMN_MM, check_figure_file, figure_file
 from isgen.services import open_services
 from isgen.services.spaces.analysis import Population
 from isgen.services.spaces.map_content import MapContent, MapQuestion
@@ -38,6 +40,8 @@ def plot(
     dark: bool = False,
     arrows: bool = False,
     dimensions: Literal[2, 3] = 2,
+    out: str | os.PathLike[str] | None = None,
+    width: float = COLUMN_MM,
 ) -> go.Figure:
     """The map of your database, as the page draws it.
 
@@ -65,6 +69,8 @@ def plot(
         Whether to show the direction in which each feature grows.
     dimensions
         With 3, a space that was fitted in three dimensions is drawn as a view that can be turned.
+    out, width
+        Also save it, as ``save_figure`` does.
 
     Examples
     --------
@@ -72,6 +78,9 @@ def plot(
     >>> figure.data[0].name
     'RandF is good'
     """
+    if out is not None:
+        check_figure_file(Path(out), width)
+        check_writable(Path(out))
     theme = DARK if dark else LIGHT
     with open_services(Settings.from_environment()) as services:
         space = chosen(space, [record.name for record in services.spaces.list()], "space")
@@ -90,7 +99,29 @@ def plot(
             figure = content.solid_figure(points, colouring, theme)
         else:
             figure = content.figure(points, colouring, outlined, theme, arrows=arrows)
-    return go.Figure(figure).update_layout(height=_HEIGHT)
+    drawn = go.Figure(figure).update_layout(height=_HEIGHT)
+    if out is not None:
+        save_figure(drawn, out, width=width)
+    return drawn
+
+
+def save_figure(figure: go.Figure, out: str | os.PathLike[str], *, width: float = COLUMN_MM) -> None:
+    """Save the map or a report's diagram for a paper, with type of 7.5 points at its width.
+
+    Parameters
+    ----------
+    figure
+        From ``plot``, or a report's ``diagram``.
+    out
+        A file that ends in .pdf, .svg or .png, which need the extra ``figures`` and Chrome, or in .html.
+    width
+        In millimetres. One column by default.
+
+    Examples
+    --------
+    >>> save_figure(plot("J48"), "map.html")
+    """
+    write_whole(Path(out), figure_file(figure, Path(out), width))
 
 
 def _named(datasets: Extra | list[Extra] | Mapping[str, Extra] | None) -> list[tuple[str, Extra]]:

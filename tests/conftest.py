@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -6,9 +7,13 @@ from uuid import uuid4
 import pytest
 
 from isgen.services import open_services
+from isgen.services.experiments.shipped_loading import SWEEPS_VARIABLE
 from isgen.settings import Settings
 from tests import servers
 from tests.needs import ROOT
+
+# Every new home would otherwise spend some twenty seconds on them. Their own tests turn them on.
+os.environ[SWEEPS_VARIABLE] = "no"
 
 
 def pytest_xdist_setupnodes():

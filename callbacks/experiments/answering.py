@@ -1,12 +1,14 @@
 """From the address to a question, and from that to its answer."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from isgen.callbacks.address import Query
 from isgen.layouts.experiments.answers import (
     Finding,
     console_axes,
+    contest_finding,
     finding,
     headings,
     parameter_finding,
@@ -18,17 +20,22 @@ from isgen.layouts.experiments.tree import tree_view
 from isgen.layouts.parts import empty_state
 from isgen.plots import Theme
 from isgen.plots.answers import any_figure
-from isgen.services.experiments.questions import IN_THE_PAGE, MOST_CONSTRAINTS, Offer, Questions
+from isgen.services.experiments.questions import GAIN_CUTS, IN_THE_PAGE, MOST_CONSTRAINTS, Offer, Questions
+from isgen.services.experiments.rivals import Contest
 from isgen.store.console import Rows
 from isgen.store.console.examples import EXAMPLES
+from isgen.store.questions.sql import sql_for
 from isgen.store.questions.terms import PROPERTIES, Question
 
 _NAMING_KEYS = ("dataset", "measure", "algorithm", "rival", "parameter", "property")
-QUESTION_KEYS = ("view", *_NAMING_KEYS, "scope", "best", "cuts", *CONSTRAINT_KEYS, "sql", "x", "y")
+QUESTION_KEYS = ("view", *_NAMING_KEYS, "rivals", "scope", "best", "cuts", *CONSTRAINT_KEYS, "sql", "x", "y")
 SLOTS = range(1, MOST_CONSTRAINTS + 1)
 _TREE_WORDS = {
     "parameter-tree": ("setting", "Ten folds."),
-    "pair-tree": ("dataset", "Ten folds, with the variants of a source held out together."),
+    "pair-tree": (
+        "dataset",
+        "Ten folds, with the variants of a source held out together. A gain under {draw:g} is a draw.",
+    ),
 }
 
 
@@ -50,6 +57,7 @@ def sql_in(query: Query) -> str:
 
 def question_in(questions: Questions, query: Query, offer: Offer, *, with_cuts: bool = True) -> Question:
     asked: dict[str, object] = {key: query.get(key) for key in _NAMING_KEYS}
+    asked["rivals"] = query.every("rivals")
     if view_in(query) in ("ranking", "parameter"):
         asked["dataset"] = "" if query.get("scope") == ALL_DATASETS else query.get("scope")
     constraints = [
@@ -71,10 +79,44 @@ def answer(questions: Questions, query: Query, theme: Theme) -> Answer:
         rows = questions.query(sql_in(query), IN_THE_PAGE)
         return Answer(_charted(rows, query, theme), rows, None, {})
     question = question_in(questions, query, questions.offer())
-    sql, rows = questions.answer(question)
-    summary, figure = _found(questions, question, rows, theme)
-    found = Finding([*summary, *unfinished_notice(questions.unfinished(question))], figure)
+    with (
+        ThreadPoolExecutor() as aside
+    ):  # Each is a query of its own, which another core can answer meanwhile.
+        lacking = aside.submit(questions.unfinished, question)
+        means = aside.submit(questions.parameter_means, question) if question.view == "parameter" else None
+        sql, rows = questions.answer(question)
+    if means and rows.rows:
+        baseline = questions.baseline(question)
+        summary, figure = parameter_finding(question, rows.frame, means.result(), baseline, theme)
+    elif question.view == "rivals":
+        contest = _contest(question, rows)
+        (summary, figure), rows = contest_finding(question, contest, theme), _table_of(contest, digits=3)
+    else:
+        summary, figure = _found(questions, question, rows, theme)
+    found = Finding([*summary, *unfinished_notice(lacking.result())], figure)
     return Answer(found, rows, sql, headings(question))
+
+
+def whole_table(questions: Questions, query: Query) -> Rows:
+    """An answer's table under the page's headings, beyond the rows that the page shows."""
+    if view_in(query) == "console":
+        return questions.query(sql_in(query))
+    question = question_in(questions, query, questions.offer())
+    rows, titles = questions.query(sql_for(question)), headings(question)
+    if question.view == "rivals" and not rows.cut:
+        rows = _table_of(_contest(question, rows))
+    return rows._replace(columns=[titles.get(name, name) for name in rows.columns])
+
+
+def _contest(question: Question, rows: Rows) -> Contest:
+    return Contest.of(question.algorithm, rows.frame, higher_is_better=question.measure.higher_is_better)
+
+
+def _table_of(contest: Contest, digits: int = 17) -> Rows:
+    table = contest.table().map(lambda cell: float(f"{cell:.{digits}g}") if isinstance(cell, float) else cell)
+    return Rows(
+        list(table.columns), table.astype(object).where(table.notna(), None).to_numpy().tolist(), False
+    )
 
 
 def _usual_operator(query: Query) -> str:
@@ -87,11 +129,10 @@ def _found(questions: Questions, question: Question, rows: Rows, theme: Theme) -
             [empty_state("search", "No stored run fits this question", "Loosen it, or run a sweep.")]
         )
     if question.view in _TREE_WORDS:
-        return Finding(tree_view(questions.tree(question, rows), *_TREE_WORDS[question.view]))
-    baseline = questions.baseline(question)
-    if question.view == "parameter":
-        return parameter_finding(question, rows.frame, questions.parameter_means(question), baseline, theme)
-    return finding(question, rows.frame, baseline, theme)
+        unit, method = _TREE_WORDS[question.view]
+        method = method.format(draw=(question.cuts or GAIN_CUTS)[0])
+        return Finding(tree_view(questions.tree(question, rows), unit, method))
+    return finding(question, rows.frame, questions.baseline(question), theme)
 
 
 def _charted(rows: Rows, query: Query, theme: Theme) -> Finding:

@@ -16,16 +16,16 @@ from isgen.callbacks.experiments.answering import (
     slots_in_use,
     sql_in,
     view_in,
+    whole_table,
 )
 from isgen.callbacks.live import follows
 from isgen.callbacks.page import THEME, Page
 from isgen.errors import InputError
-from isgen.layouts.experiments.answers import evidence, headings, highlight_link
+from isgen.layouts.experiments.answers import evidence, highlight_link
 from isgen.layouts.experiments.controls import console_form, question_form, schema_section
 from isgen.layouts.experiments.page import TOOLS, menu
 from isgen.layouts.parts import notice
 from isgen.services import Services
-from isgen.store.questions.sql import sql_for
 
 
 def register(app: Dash, services: Services, page: Page) -> None:
@@ -52,6 +52,9 @@ def register(app: Dash, services: Services, page: Page) -> None:
             ("rival", offer.algorithms),
         ):
             query.choice(key, known or [""])
+        query.ignored += [
+            f"rivals={each[:60]}" for each in query.every("rivals") if each not in offer.algorithms
+        ]
         tell_ignored(query)
         taken = slots_in_use(query, question)
         free = next((slot for slot in SLOTS if slot not in taken), None)
@@ -77,6 +80,11 @@ def register(app: Dash, services: Services, page: Page) -> None:
             (summary, figure), rows, sql, titles = answer(questions, query, theme_named(theme))
         except InputError as error:
             return notice(str(error), "bad"), *no_chart, None
+        if questions.awaits_sweeps():
+            summary = [
+                notice("The shipped sweeps are still loading, so this may lack runs.", "busy"),
+                *summary,
+            ]
         if figure is None:
             return summary, *no_chart, evidence(rows, sql, titles)
         figure["layout"]["uirevision"] = text  # New runs leave the zoom alone.
@@ -90,16 +98,11 @@ def register(app: Dash, services: Services, page: Page) -> None:
             change_view(sql=sql, x=None, y=None)
 
     @on_press(app, "export-answer", ADDRESS)
-    def export(_on: object, address: object) -> None:
-        query = Query(address)
-        question = None if view_in(query) == "console" else question_in(questions, query, questions.offer())
-        rows = questions.query(sql_for(question) if question else sql_in(query))
+    def export(form: object, address: object) -> None:
+        rows = whole_table(questions, Query(address))
         if rows.warning:
             raise InputError(rows.warning)
-        titles = headings(question) if question else {}
-        hand_over(
-            rows._replace(columns=[titles.get(name, name) for name in rows.columns]).to_csv(), "answer.csv"
-        )
+        hand_over(*((rows.to_latex(), "answer.tex") if form == "LaTeX" else (rows.to_csv(), "answer.csv")))
 
     @app.callback(
         Output("picked", "children"),

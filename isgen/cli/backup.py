@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from isgen.cli import sources
-from isgen.cli.files import check_writable, replacing
 from isgen.cli.output import JsonFlag, print_json
 from isgen.console import say
 from isgen.errors import InputError
+from isgen.output_files import check_writable, replacing
 from isgen.text import counted
 
 BackupFile = Annotated[

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from isgen.cli import sources
-from isgen.cli.files import check_writable
 from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.cli.runs import TimeLimit
 from isgen.console import progress_bar, say
 from isgen.errors import IsgenError
+from isgen.output_files import check_writable
 from isgen.text import counted
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def build(
 
 @app.command()
 def evaluate(
-    out: Annotated[Path, typer.Option(metavar="FILE.json.gz", help="The results file.", readable=False)],
+    out: Annotated[Path, typer.Option(metavar="FILE.parquet", help="Or else gzipped JSON.", readable=False)],
     names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="All by default.")] = None,
     algorithm: Annotated[list[str] | None, typer.Option(metavar="NAME", help="All by default.")] = None,
     time_limit: TimeLimit = 60.0,
@@ -101,6 +101,15 @@ def evaluate(
     )
     if as_json:
         print_json({"made": evaluation.due, "runs": len(runs), "succeeded": succeeded})
+
+
+@app.command()
+def load() -> None:
+    """Store the shipped sweeps now. The dashboard and `isgen sql` otherwise do so by themselves."""
+    from isgen.services.experiments.shipped_loading import load_sweeps
+
+    with sources.services() as services:
+        load_sweeps(services.database)
 
 
 def _chosen(names: list[str] | None, *, must_be_whole: bool) -> list[str]:

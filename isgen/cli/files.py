@@ -1,16 +1,12 @@
-"""Writing the user's output file whole, or not at all."""
+"""The options and notes of commands that write tables and figures."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from isgen.atomic import draft_beside, replacement_for
 from isgen.console import say
-from isgen.errors import InputError
+from isgen.output_files import write_whole
 
 if TYPE_CHECKING:
     from isgen.data import Dataset
@@ -18,36 +14,7 @@ if TYPE_CHECKING:
 TableOut = Annotated[
     Path, typer.Option(metavar="FILE", help="CSV, unless it ends in .arff or .parquet.", readable=False)
 ]
-
-
-def check_writable(path: Path) -> None:
-    """Fail now rather than after the work, and leave nothing behind."""
-    with _reporting(path):
-        if path.is_dir():
-            raise InputError(f"Cannot write {path}: it is a folder. Give a file name.")
-        if path.exists() and not os.access(path, os.W_OK):
-            raise InputError(f"Cannot write {path}: it is read-only.")
-        if not _is_stream(path):
-            with draft_beside(_behind_links(path)) as draft:
-                draft.touch()
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    if _is_stream(path):
-        with _reporting(path):
-            path.write_bytes(content)
-    else:
-        with replacing(path) as draft:
-            draft.write_bytes(content)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """As ``replacement_for``, but through a link, and with any failure as a message."""
-    if _is_stream(path):
-        raise InputError(f"Cannot write {path}: it must be an ordinary file.")
-    with _reporting(path), replacement_for(_behind_links(path)) as draft:
-        yield draft
+FigureWidth = Annotated[float, typer.Option(metavar="MM", help="The figure's width. One column by default.")]
 
 
 def write_table(path: Path, table: "Dataset") -> None:
@@ -63,22 +30,3 @@ def say_csv_caveat(table: "Dataset") -> None:
 
     if caveat := csv_caveat(table):
         say(f"Note: {caveat}")
-
-
-def _is_stream(path: Path) -> bool:
-    """A pipe or a device must be written to, never replaced."""
-    return path.exists() and not path.is_file()
-
-
-def _behind_links(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # Path.resolve raises RuntimeError on a loop of links.
-
-
-@contextmanager
-def _reporting(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except FileNotFoundError:
-        raise InputError(f"Cannot write {path}: its folder does not exist.") from None
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

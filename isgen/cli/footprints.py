@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from isgen.cli import sources
-from isgen.cli.files import check_writable, write_whole
 from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.cli.runs import MetricName
 from isgen.cli.space import BetterOption, GeneratedFlag, UnitOption, stated_scale
 from isgen.console import say
 from isgen.errors import InputError
+from isgen.output_files import check_writable, write_whole
 
 if TYPE_CHECKING:
     from isgen.space.footprints.goodness import GoodRule

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from isgen.cli import sources, suite_writing
-from isgen.cli.files import check_writable
 from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, position, print_json, print_rows
 from isgen.cli.request import SearchOptions
 from isgen.console import progress_bar, say
 from isgen.errors import InputError
+from isgen.output_files import check_writable
 
 if TYPE_CHECKING:
     from isgen.arrays import Point

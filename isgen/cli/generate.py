@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from isgen.cli import sources
-from isgen.cli.files import TableOut, check_writable, write_table, write_whole
+from isgen.cli.files import TableOut, write_table
 from isgen.cli.groups import with_option_group
 from isgen.cli.measure import print_measurement
 from isgen.cli.output import JsonFlag, position, print_json
 from isgen.cli.request import RequestOptions
 from isgen.console import say
 from isgen.errors import InputError
+from isgen.output_files import check_writable, write_whole
 from isgen.text import counted
 
 if TYPE_CHECKING:
-    from isgen.generator import Generated, Progress, Search
+    from isgen.generator import Generated, Search
 
 TERMINAL_SECONDS = 0.1
 LOG_SECONDS = 2.0
@@ -86,15 +87,9 @@ def run_showing_progress(search: "Search") -> "Generated":
         due = time.monotonic() + interval
         for step in search.steps():
             if time.monotonic() > due:
-                show(_standing(step))
+                show(step.words)
                 due = time.monotonic() + interval
     return search.result()
-
-
-def _standing(step: "Progress") -> str:
-    mse = "" if step.mse is None else f", MSE {step.mse:.3g}"
-    gap = "" if step.gap is None else f", gap {step.gap:.3f}"
-    return f"{counted(step.evaluations, 'evaluation')}, best {position(step.z)}{mse}{gap}"
 
 
 def _verdict(generated: "Generated") -> str:

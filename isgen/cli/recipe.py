@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from isgen.cli import sources
-from isgen.cli.files import TableOut, check_writable, write_table, write_whole
+from isgen.cli.files import TableOut, write_table
 from isgen.cli.measure import measured, print_measurement
 from isgen.cli.output import JsonFlag, position, print_json
 from isgen.console import say
 from isgen.errors import InputError
+from isgen.output_files import check_writable, write_whole
 from isgen.text import counted
 
 if TYPE_CHECKING:

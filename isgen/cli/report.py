@@ -6,42 +6,60 @@ from typing import Annotated
 import typer
 
 from isgen.cli import sources
-from isgen.cli.files import check_writable, write_whole
+from isgen.cli.files import FigureWidth
 from isgen.cli.output import JsonFlag, print_json
 from isgen.cli.runs import MetricName
 from isgen.console import say
+from isgen.output_files import check_writable, write_whole
 from isgen.text import file_stem
 
 
 def report(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="An algorithm on the map.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Any algorithm that has runs.")],
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="NAME-report.html by default.", readable=False)
+    ] = None,
+    rivals: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="Compare with these. The map's by default.")
     ] = None,
     metric: MetricName = "weighted_error",
     threshold: Annotated[
         float, typer.Option(metavar="T", help="The highest error that counts as good.")
     ] = 0.2,
     generated: Annotated[bool, typer.Option("--generated", help="Count generated datasets too.")] = False,
+    table: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Also write the rivals' table, as .csv or .tex.", readable=False),
+    ] = None,
+    diagram: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also save the mean ranks, as `plot` does.", readable=False),
+    ] = None,
+    width: FigureWidth = 85.0,
     as_json: JsonFlag = False,
 ) -> None:
     """Write one HTML page on an algorithm: footprints, rivals, ranks, and what goes with its losses."""
-    from isgen.services.report import Findings, report_html
+    from isgen.plots.printing import check_figure_file, figure_file
+    from isgen.services.report import Findings, report_of
+    from isgen.services.report.document import check_table_file
 
-    out = out or Path(f"{file_stem(name)}-report.html")
-    check_writable(out)
+    out, tables = out or Path(f"{file_stem(name)}-report.html"), table or []
+    files = [out, *tables, *filter(None, [diagram])]
+    for path in tables:
+        check_table_file(path)
+    if diagram:
+        check_figure_file(diagram, width)
+    for path in files:
+        check_writable(path)
     with sources.services() as services:
-        found = Findings(
-            services.analysis,
-            services.algorithms,
-            services.datasets,
-            services.results,
-            name,
-            metric,
-            threshold,
-            generated=generated,
-        )
-        write_whole(out, report_html(found).encode())
-        if as_json:
-            print_json(found.to_json() | {"out": str(out)})
-    say(f"{found.name} takes place {found.place} of {len(found.algorithms)} by mean rank. Wrote {out}.")
+        parts = services.analysis, services.algorithms, services.datasets, services.results
+        found = Findings(*parts, name, metric, threshold, generated=generated, rivals=rivals or ())
+        made, summary = report_of(found), found.to_json()
+    if diagram:
+        write_whole(diagram, figure_file(made.diagram, diagram, width))
+    write_whole(out, made.html.encode())
+    for path in tables:
+        made.save_table(path)
+    if as_json:
+        print_json(summary | {"out": str(out)})
+    say(f"{made} Wrote {', '.join(map(str, files))}.")

@@ -1,6 +1,7 @@
 """``isgen reproduce``."""
 
 from pathlib import Path
+from textwrap import indent
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -22,7 +23,8 @@ def reproduce(
         bool, typer.Option("--quick", help="Cut repeats and budgets, to take minutes instead of hours.")
     ] = False,
     only: Annotated[
-        Literal["trials", "hypercube"] | None, typer.Option(help="Run one of the two experiments.")
+        Literal["trials", "hypercube", "questions"] | None,
+        typer.Option(help="One of the first paper's two experiments, or the second paper's questions."),
     ] = None,
     method: Annotated[
         Literal["paper", "auto"], typer.Option(help="How datasets are searched for.")
@@ -37,9 +39,10 @@ def reproduce(
     processes: Annotated[int, typer.Option(metavar="N", min=1, max=256, help="Searches at a time.")] = 1,
     as_json: JsonFlag = False,
 ) -> None:
-    """Run the experiments of Muñoz and Smith-Miles (2017), and report them beside the paper's figures.
+    """Repeat the work of the two papers behind isgen, and report it beside their findings.
 
-    An interrupted run carries on where it stopped.
+    They are Muñoz and Smith-Miles (2017), whose searches take long, and Vanschoren and Blockeel, whose
+    questions are put to the shipped runs. An interrupted run carries on where it stopped.
     """
     from isgen.services.reproduce import Reproduction, ReproductionPlan
 
@@ -75,3 +78,6 @@ def _print_tables(summary: "Summary") -> None:
         if rows:
             print(f"\n{title}")
             print_rows(rows, as_json=False, empty="")
+    for reply in summary.questions:
+        print(f"\n{reply.question}\n  The paper: {reply.paper}\n  isgen: {reply.isgen}")
+        print(f"  Differences: {reply.differences}", *indent(reply.tree, "    ").splitlines(), sep="\n")

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from isgen.cli import sources, suite_writing
-from isgen.cli.files import check_writable
 from isgen.cli.generate import run_showing_progress
 from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.cli.request import RequestOptions, assignment, typed_number
 from isgen.console import say
 from isgen.errors import InputError
+from isgen.output_files import check_writable
 
 if TYPE_CHECKING:
     from isgen.store.records import Json

@@ -6,10 +6,12 @@ import logging
 import os
 import signal
 import socket
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlencode
@@ -69,7 +71,8 @@ def serve(
         if not no_browser:
             url += f"?{urlencode({'token': settings.token})}" if settings.token else ""
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        server.run()
+        with _sweeps_loading(settings):
+            server.run()
 
 
 def worker(
@@ -78,11 +81,27 @@ def worker(
     """Run jobs, without a dashboard."""
     from isgen.settings import Settings
 
-    with _workers_until_stopped(Settings.from_environment(), workers):
+    settings = Settings.from_environment()
+    with _workers_until_stopped(settings, workers):
         sources.services().close()  # This queues the work that an upgrade calls for.
         say(f"Running {counted(workers, 'worker')}. Press Ctrl-C to stop.")
-        while True:
-            time.sleep(3600)
+        with _sweeps_loading(settings):
+            while True:
+                time.sleep(3600)
+
+
+@contextmanager
+def _sweeps_loading(settings: "Settings") -> Iterator[None]:
+    """In a process of its own, which leaves the page its speed. The next start carries on after it."""
+    from isgen.services.experiments.shipped_loading import lacks_sweeps
+    from isgen.store import Database
+
+    with ExitStack() as stack:
+        if lacks_sweeps(stack.enter_context(closing(Database(settings)))):
+            command = [sys.executable, "-P", "-m", "isgen", "corpus", "load"]
+            loading = subprocess.Popen(command, env=os.environ | settings.to_environment(), process_group=0)
+            stack.callback(stack.enter_context(loading).kill)
+        yield
 
 
 @contextmanager

@@ -37,7 +37,10 @@ def sql(
 
 
 def _run(query: str | None, as_json: bool) -> None:
+    from isgen.services.experiments.shipped_loading import load_sweeps
+
     with sources.services() as services:
+        load_sweeps(services.database)
         found = services.questions.query(query)
     if as_json:
         print_json([dict(zip(found.columns, row, strict=True)) for row in found.rows])

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from isgen.cli.files import check_writable, write_whole
 from isgen.cli.output import JsonFlag, print_json
 from isgen.cli.suite_writing import SuiteFormat, SuiteOut
 from isgen.console import say
+from isgen.output_files import check_writable, write_whole
 from isgen.text import chosen, counted
 
 app = typer.Typer(help="Export a built-in suite of datasets.")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from isgen.cli.files import write_whole
 from isgen.console import progress_bar, say
+from isgen.output_files import write_whole
 
 if TYPE_CHECKING:
     from isgen.generator import Generated

@@ -33,7 +33,9 @@ class FoldTables(NamedTuple):
         trained = time.process_time()
         X_test = coder.transform(self.X_test)
         tested = time.process_time()
-        return self._replace(X=X, X_test=X_test, train_seconds=trained - started, test_seconds=tested - trained)
+        return self._replace(
+            X=X, X_test=X_test, train_seconds=trained - started, test_seconds=tested - trained
+        )
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Folds:
         return _latest(folds) if _is_small(dataset) else folds
 
     @cached_property
-    def X(self) -> pd.DataFrame:  # noqa: N802
+    def X(self) -> pd.DataFrame:
         # The copy joins the columns into blocks, which makes taking a fold's rows far quicker.
         return self.dataset.to_frame().iloc[:, :-1].copy().iloc[self.split.rows].reset_index(drop=True)
 

@@ -53,25 +53,25 @@ def score(y: Ints, predicted: Ints, probabilities: Floats, ranking: Floats | Non
 
 def scores_of(confusion: Sequence[Sequence[int]], mean_absolute_error: float, auc: float | None) -> Scores:
     """Complete the two scores that need probabilities with those that follow from the confusion matrix."""
-    true, predicted, counts = np.array(confusion).T
-    classes = max(true.max(), predicted.max()) + 1
-    total = counts.sum()
-    actual, named, hits = (
-        np.bincount(index, weights, classes)
-        for index, weights in ((true, counts), (predicted, counts), (true, counts * (true == predicted)))
-    )
-    present = actual > 0
-    accuracy, chance = hits.sum() / total, (actual * named).sum() / total**2
+    cells = tuple((true, predicted, count) for true, predicted, count in confusion)
+    actual, named, hits = ([0] * (1 + max(max(cell[:2]) for cell in cells)) for _ in range(3))
+    for true, predicted, count in cells:
+        actual[true] += count
+        named[predicted] += count
+        hits[true] += count * (true == predicted)
+    classes = [each for each in zip(actual, named, hits, strict=True) if each[0]]
+    total = sum(actual)
+    accuracy, chance = sum(hits) / total, sum(rows * calls for rows, calls, _ in classes) / total**2
     return Scores(
-        accuracy=float(accuracy),
-        error=float((total - hits.sum()) / total),
-        weighted_error=float((actual * (actual + named - 2 * hits)).sum() / total**2),
-        balanced_error=float(1 - (hits[present] / actual[present]).mean()),
+        accuracy=accuracy,
+        error=(total - sum(hits)) / total,
+        weighted_error=sum(rows * (rows + calls - 2 * right) for rows, calls, right in classes) / total**2,
+        balanced_error=1 - sum(right / rows for rows, _, right in classes) / len(classes),
         mean_absolute_error=mean_absolute_error,
-        kappa=float((accuracy - chance) / (1 - chance)),
-        f1=float((2 * hits[present] / (actual + named)[present]).mean()),
+        kappa=(accuracy - chance) / (1 - chance) if chance < 1 else math.nan,
+        f1=sum(2 * right / (rows + calls) for rows, calls, right in classes) / len(classes),
         auc=auc,
-        confusion=tuple((row, column, count) for row, column, count in confusion),
+        confusion=cells,
     )
 
 

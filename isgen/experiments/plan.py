@@ -22,6 +22,8 @@ SWEPT_TABLES = 87
 """Besides the showcase."""
 VARIED = ("J48", "OneR", "L_SVM", "poly_SVM", "RBF_SVM", "MLP", "RandF", "LightGBM")
 """One parameter at a time."""
+SLOW = ("GP", "GradBoost", "EBM")
+"""These run on the swept tables alone."""
 J48_SETTINGS = 2_720
 SHOWCASE_SEEDS = 3
 SHOWCASE_SETTINGS = {"J48": 500, "poly_SVM": 100, "RBF_SVM": 30, "MLP": 15}
@@ -29,12 +31,15 @@ SHOWCASE_SETTINGS = {"J48": 500, "poly_SVM": 100, "RBF_SVM": 30, "MLP": 15}
 
 
 def planned(table: str) -> Iterator[RunKey]:
-    yield from (RunKey(table, learner.name) for learner in LEARNERS)
+    is_small = table in (SHOWCASE, *swept_tables())
+    yield from (RunKey(table, each.name) for each in LEARNERS if is_small or each.name not in SLOW)
     if table == SHOWCASE:
+        for learner in LEARNERS:
+            yield from _sweep(table, learner.name, "defaults", SHOWCASE_SEEDS)
         for name in VARIED:
             yield from _sweep(table, name, "one-at-a-time", SHOWCASE_SEEDS)
             yield from _sweep(table, name, "random", SHOWCASE_SEEDS)
-    elif table in swept_tables():
+    elif is_small:
         for name in VARIED:
             yield from _sweep(table, name, "one-at-a-time", seeds=1)
         yield from (RunKey(table, "J48", params) for params in _j48_settings())
@@ -71,7 +76,11 @@ def _j48_settings() -> list[str]:
     """Random settings from a finer grid than the suggested values. None differs by an unused parameter."""
     confidences = (0.001, 0.005, 0.01, 0.02, 0.03, 0.05, 0.075, *(step / 20 for step in range(2, 11)))
     prunings: list[Params] = [
-        *({"confidence": each, "subtree_raising": raising} for each in confidences for raising in (True, False)),
+        *(
+            {"confidence": each, "subtree_raising": raising}
+            for each in confidences
+            for raising in (True, False)
+        ),
         *({"reduced_error_pruning": True, "folds": folds} for folds in range(2, 11)),
         {"unpruned": True},
     ]

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Number
 from typing import Any, Literal, NamedTuple
 
@@ -18,7 +19,8 @@ Build = Callable[[], Any]
 """Makes a new estimator that has not been fitted."""
 
 
-class CatalogueBuild(NamedTuple):
+@dataclass(frozen=True)
+class CatalogueBuild:
     """The ``Build`` of a built-in learner, whose coding of a table can be done apart."""
 
     learner: Learner
@@ -60,11 +62,11 @@ class Instantiation:
     seed: int
     """Zero unless the learner is randomised."""
 
-    @property
+    @cached_property
     def is_default(self) -> bool:
         return self.settings_text == _canonical(self.learner.defaults)
 
-    @property
+    @cached_property
     def settings_text(self) -> str:
         return _canonical(self.settings)
 

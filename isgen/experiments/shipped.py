@@ -1,13 +1,13 @@
 """Files of results on the corpus, without predictions or any score that can be derived.
 
-A file is Parquet, with a row for each run, or gzipped JSON if its name ends in ``.gz``.
+A file whose name ends in ``.parquet`` has a row for each run. Any other is gzipped JSON.
 """
 
 import gzip
 import io
 import json
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -17,7 +17,7 @@ from isgen.atomic import write_atomically
 from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.machine import Machine
-from isgen.experiments.metrics import scores_of
+from isgen.experiments.metrics import Scores, scores_of
 from isgen.experiments.outcome import Failure, Outcome, Success
 from isgen.experiments.setups import LearnerInfo
 
@@ -60,7 +60,7 @@ def read_results(path: Path) -> CorpusResults:
     import pyarrow.parquet as pq
 
     try:
-        if path.suffix == ".gz":
+        if path.suffix != ".parquet":
             content = json.loads(gzip.decompress(path.read_bytes()))
             return _results(content["learners"], content["runs"])
         table = pq.read_table(path)
@@ -69,14 +69,19 @@ def read_results(path: Path) -> CorpusResults:
         raise InputError(f"{path} is not a file of corpus results ({error}).") from None
 
 
-def shipped_parts() -> Iterator[CorpusResults]:
-    """First the runs that a new home has at once, and then each table's sweeps."""
+def count_shipped_parts() -> int:
+    import pyarrow.parquet as pq
+
+    return int(pq.read_metadata(SHIPPED).num_row_groups)
+
+
+def shipped_part(number: int) -> CorpusResults:
+    """Part 0 has the runs that a new home has at once, and each later one a table's sweeps."""
     import pyarrow.parquet as pq
 
     with pq.ParquetFile(SHIPPED) as file:
         learners = json.loads(file.schema_arrow.metadata[b"learners"])
-        for part in range(file.num_row_groups):
-            yield _results(learners, file.read_row_group(part, use_threads=False).to_pylist())
+        return _results(learners, file.read_row_group(number, use_threads=False).to_pylist())
 
 
 def write_results(results: CorpusResults, path: Path) -> None:
@@ -84,7 +89,7 @@ def write_results(results: CorpusResults, path: Path) -> None:
     parts: dict[str, list[Fields]] = {"": []}
     for key in sorted(results.runs):
         parts.setdefault(key.sweep, []).append(key._asdict() | _fields(results.runs[key]))
-    if path.suffix == ".gz":
+    if path.suffix != ".parquet":
         content = {"learners": learners, "runs": [run for part in parts.values() for run in part]}
         write_atomically(path, gzip.compress(json.dumps(content).encode(), compresslevel=6, mtime=0))
     else:
@@ -98,18 +103,21 @@ def _parquet(learners: list[Fields], parts: Iterable[list[Fields]]) -> bytes:
 
     text, number = pa.string(), pa.float64()
     columns = {
-        **dict.fromkeys(("dataset", "learner", "params", "content_hash"), text),
+        **dict.fromkeys(("dataset", "learner", "params", "content_hash", "confusion"), text),
         "seed": pa.int64(),
         "machine": pa.struct({"description": text, "speed_factor": number}),
         "failure": pa.struct({"status": text, "reason": text}),
-        "confusion": pa.list_(pa.list_(pa.int32())),
         **dict.fromkeys(("time_limit", "mean_absolute_error", "auc", "log_loss"), number),
         "seconds": pa.list_(number),
     }
     schema, content = pa.schema(columns, {"learners": json.dumps(learners)}), io.BytesIO()
     with pq.ParquetWriter(content, schema, compression="zstd", write_statistics=False) as writer:
         for part in parts:
-            writer.write_table(pa.Table.from_pylist(part, schema))
+            # As text, the many equal matrices are stored once.
+            rows = [
+                run | {"confusion": json.dumps(run.get("confusion"), separators=(",", ":"))} for run in part
+            ]
+            writer.write_table(pa.Table.from_pylist(rows, schema))
     return content.getvalue()
 
 
@@ -134,7 +142,9 @@ def _fields(run: CorpusRun) -> Fields:
     }
 
 
-_scores = lru_cache(maxsize=4096)(scores_of)  # Many of a sweep's settings grow the same trees.
+@lru_cache(maxsize=4096)  # Many of a sweep's settings grow the same trees.
+def _scores(confusion: str, mean_absolute_error: float, auc: float | None) -> Scores:
+    return scores_of(json.loads(confusion), mean_absolute_error, auc)
 
 
 def _run(fields: Fields) -> CorpusRun:
@@ -142,7 +152,7 @@ def _run(fields: Fields) -> CorpusRun:
     if fields.get("failure"):
         outcome = Failure(**fields["failure"])
     else:
-        scores = _scores(tuple(map(tuple, fields["confusion"])), fields["mean_absolute_error"], fields["auc"])
+        scores = _scores(str(fields["confusion"]), fields["mean_absolute_error"], fields["auc"])
         train, test = fields["seconds"]
         outcome = Success(
             scores=scores, train_seconds=train, test_seconds=test, log_loss=fields.get("log_loss")

@@ -11,9 +11,12 @@ from isgen.data import Dataset
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.quality import Quality, judge
 from isgen.generator.request import REACHED_MSE, Request
+from isgen.notebook import summary_html
 from isgen.space import Measurement
+from isgen.text import counted
 
 SMALLEST_GAP = 0.05
+_SHOWN_COLUMNS = 10
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,13 @@ class Progress:
     mse: float | None
     z: Point
     gap: float | None = None
+
+    @property
+    def words(self) -> str:
+        """The same in one line."""
+        mse = "" if self.mse is None else f", MSE {self.mse:.3g}"
+        gap = "" if self.gap is None else f", gap {self.gap:.3f}"
+        return f"{counted(self.evaluations, 'evaluation')}, best ({self.z[0]:.3f}, {self.z[1]:.3f}){mse}{gap}"
 
 
 @dataclass(frozen=True)
@@ -160,6 +170,14 @@ class Generated:
     def reached(self) -> bool:
         """Whether the table has all that was asked for: its position or features, and its gap."""
         return has_reached(self.mse, self.duel)
+
+    def _repr_html_(self) -> str:
+        verdict = "Generated" if self.reached else "Missed its aim"
+        gap = [f"{duel.favour} errs {duel.gap:.3f} less than {duel.over}."] if (duel := self.duel) else []
+        title = f"{verdict} with seed {self.request.seed}: {self.measurement.words}"
+        first_rows = self.frame.iloc[:5, -_SHOWN_COLUMNS:]
+        rows = [list(first_rows.columns), *first_rows.itertuples(index=False)]
+        return summary_html(title, rows, [*gap, *self.notes])
 
     def to_json(self) -> dict[str, Any]:
         """The measurement and the outcome of the search, as ``isgen generate --json`` prints them."""

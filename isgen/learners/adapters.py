@@ -1,4 +1,4 @@
-"""The classifiers of the extra ``learners``, behind plain parameters. Each imports its library when fitted."""
+"""The classifiers of the extra ``learners``, behind plain parameters. Each imports its library late."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,8 +9,10 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
-from isgen.arrays import Floats
+from isgen.arrays import Floats, Ints
 from isgen.learners.wrapped import Wrapped
+
+_FEWEST_KEPT = 10
 
 
 @dataclass(eq=False, repr=False)
@@ -98,7 +100,7 @@ class BalancedBagging(Wrapped):
     def _new_model(self) -> Any:
         from imblearn.ensemble import BalancedBaggingClassifier
 
-        return BalancedBaggingClassifier(**self.get_params())
+        return BalancedBaggingClassifier(sampling_strategy=_balanced_counts, **self.get_params())
 
 
 @dataclass(eq=False, repr=False)
@@ -113,7 +115,8 @@ class UndersampledBoosting(Wrapped):
         from sklearn.tree import DecisionTreeClassifier
 
         settings = self.get_params()
-        return RUSBoostClassifier(DecisionTreeClassifier(max_depth=settings.pop("max_depth")), **settings)
+        member = DecisionTreeClassifier(max_depth=settings.pop("max_depth"))
+        return RUSBoostClassifier(member, sampling_strategy=_balanced_counts, **settings)
 
 
 @dataclass(eq=False, repr=False)
@@ -126,3 +129,10 @@ class EditedNeighbours(Wrapped):
 
         editing = EditedNearestNeighbours(sampling_strategy="all", kind_sel="mode", **self.get_params())
         return make_pipeline(editing, KNeighborsClassifier(1))
+
+
+def _balanced_counts(y: Ints) -> dict[int, int]:
+    """How many rows of each class to keep. A class of one row must not cut all the others down to one."""
+    classes, counts = np.unique(y, return_counts=True)
+    kept = np.minimum(counts, max(counts.min(), _FEWEST_KEPT))
+    return dict(zip(classes.tolist(), kept.tolist(), strict=True))

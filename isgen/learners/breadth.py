@@ -111,6 +111,7 @@ BREADTH = (
         estimator="sklearn.neighbors:NearestCentroid",
         takes="standardised",
         parameters=(Parameter("shrink_threshold", None, (None, 0.1, 0.5)),),
+        fixed={"priors": "empirical"},
     ),
     Learner(
         name="EditedNN",

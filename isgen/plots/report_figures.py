@@ -7,17 +7,12 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.plots import svg
+from isgen.plots.critical_difference import tied_groups
 from isgen.plots.style import LIGHT
 
 OWN_COLOUR = "#0072b2"
 _WIDTH, _LABEL, _AXIS, _ROW = 900, 230, 56, 22
 _INK = f'fill="none" stroke="{LIGHT.text}"'
-
-
-def tied_groups(ranks: list[float], critical: float) -> list[tuple[int, int]]:
-    """The first and last index of each longest run of sorted ranks that lie within the difference."""
-    ends = [max(last for last, other in enumerate(ranks) if other - rank <= critical) for rank in ranks]
-    return [(first, last) for first, last in enumerate(ends) if last > first and last not in ends[:first]]
 
 
 def critical_difference_svg(mean_ranks: Mapping[str, float], critical: float, own: str) -> str:

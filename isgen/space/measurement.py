@@ -8,9 +8,11 @@ import numpy as np
 from isgen.arrays import Floats, Point
 from isgen.data import Dataset, MissingPolicy, complete
 from isgen.features import FEATURE_KEYS, OnProgress, measure_features
-from isgen.features.catalogue import LANDMARKER_KEYS
+from isgen.features.catalogue import FEATURES, LANDMARKER_KEYS, LANDMARKERS
 from isgen.features.registry import LANDMARKER_GROUP
+from isgen.notebook import summary_html
 from isgen.space.space import PAPER_SPACE, Space
+from isgen.text import counted
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,20 @@ class Measurement:
     @property
     def vector(self) -> Floats:
         return np.array([self.features[key] for key in FEATURE_KEYS])
+
+    @property
+    def words(self) -> str:
+        """Its size and position in one line."""
+        sizes = counted(self.rows, "row"), counted(self.attributes, "attribute"), f"{self.classes} classes"
+        return f"{', '.join(sizes)}, at ({self.z[0]:.3f}, {self.z[1]:.3f})"
+
+    def _repr_html_(self) -> str:
+        known = (each for each in (*FEATURES, *LANDMARKERS) if each.key in self.values)
+        rows = [
+            ("Feature", "Key", "Value"),
+            *((each.title, each.key, self.values[each.key]) for each in known),
+        ]
+        return summary_html(self.words, rows, self.notes)
 
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if key != "landmarkers" or value}

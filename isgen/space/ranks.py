@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import stats
 
 from isgen.arrays import Floats, Ints
+from isgen.space.rivalry import Gap, gap_of, holm
 
 LEVEL = 0.05
 _DECIMALS = 12
@@ -24,8 +25,16 @@ class HeadToHead(NamedTuple):
     losses: int
     p: float
     """Of the sign test, with Holm's correction for the number of rivals."""
-    median_difference: float
-    """Its error less the rival's, where both runs succeeded."""
+    gap: Gap
+    """Its error less the rival's, where both runs succeeded. Its p is corrected too."""
+
+    @property
+    def verdict(self) -> str:
+        """By Wilcoxon's test, unless failed runs, which only the sign test counts, point the other way."""
+        is_contradicted = self.p < LEVEL and (self.wins - self.losses) * self.gap.lean < 0
+        if self.gap.p >= LEVEL or is_contradicted:
+            return "not clearly different"
+        return "better" if self.gap.lean > 0 else "worse"
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,11 +77,11 @@ class Comparison:
             stats.binomtest(wins, wins + losses).pvalue if wins + losses else 1.0
             for wins, _, losses in counts
         ]
+        gaps = [gap_of(self.by_source(self.errors[:, own] - self.errors[:, rival])) for rival in rivals]
+        corrected = zip(rivals, counts, holm(raw), gaps, holm([gap.p for gap in gaps]), strict=True)
         return {
-            rival: HeadToHead(
-                wins, ties, losses, p, _median(self.by_source(self.errors[:, own] - self.errors[:, rival]))
-            )
-            for rival, (wins, ties, losses), p in zip(rivals, counts, _holm(raw), strict=True)
+            rival: HeadToHead(wins, ties, losses, sign_p, gap._replace(p=p))
+            for rival, (wins, ties, losses), sign_p, gap, p in corrected
         }
 
     def shortfalls(self, own: int) -> Floats:
@@ -100,15 +109,3 @@ class Comparison:
     @cached_property
     def _source_ranks(self) -> Floats:
         return np.asarray(stats.rankdata(self.by_source(self._ranks), axis=1))
-
-
-def _median(values: Floats) -> float:
-    known = values[np.isfinite(values)]
-    return float(np.median(known)) if len(known) else math.nan
-
-
-def _holm(raw: list[float]) -> list[float]:
-    order = np.argsort(raw)
-    adjusted = np.empty(len(raw))
-    adjusted[order] = np.maximum.accumulate(np.array(raw)[order] * np.arange(len(raw), 0, -1))
-    return [min(p, 1.0) for p in adjusted.tolist()]

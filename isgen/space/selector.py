@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isgen.arrays import Bools, Floats, Ints, Point
+from isgen.notebook import summary_html
 from isgen.space.differences import Differences, rooted, unrooted
 from isgen.space.families import folds
 from isgen.space.predictor import Basis, Predictor
@@ -112,6 +113,10 @@ class Recommendation:
     def verdict(self) -> str:
         """Whether the selector beats always choosing one algorithm, in a sentence."""
         return self.score.verdict
+
+    def _repr_html_(self) -> str:
+        rows = [("Algorithm", "Predicted error", "From", "To"), *self.predictions]
+        return summary_html(f"Try {self.algorithm} first", rows, [self.verdict, self.score.progress])
 
 
 class Evidence(NamedTuple):

@@ -9,18 +9,21 @@ import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.layouts.controls import button, view_link
+from isgen.layouts.controls import button, buttons, view_link
 from isgen.layouts.parts import figures, icon, notice, number, plain_div, small_print
 from isgen.plots import Figure, Theme
 from isgen.plots.answers import any_figure, effect_figure, pair_figure, ranking_figure, spread_figure
+from isgen.plots.critical_difference import critical_difference_figure
 from isgen.services.experiments.parameter_means import ParameterMeans
 from isgen.services.experiments.questions import Unfinished
+from isgen.services.experiments.rivals import HEADINGS, Contest
 from isgen.store.console import Rows
 from isgen.store.questions.sql import COVERAGE
 from isgen.store.questions.terms import PROPERTIES, Question
 from isgen.text import counted, one_of, unscored
 
 TIE = 1e-12
+EXPORTS = ("CSV", "LaTeX")
 _NAMED_WINNERS = 4
 _HEADINGS = {
     "eid": "Run",
@@ -37,7 +40,12 @@ _HEADINGS = {
     "runs": "Runs",
     **PROPERTIES,
 }
-_WIDE_COLUMNS = {"settings": {"flex": 4, "minWidth": 300}, "dataset": {"flex": 2, "minWidth": 190}}
+_COLUMN_WIDTHS = {
+    "settings": {"flex": 4, "minWidth": 300},
+    "dataset": {"flex": 2, "minWidth": 190},
+    **{name: {"minWidth": 70 if name in ("wins", "ties", "losses") else 96} for name in HEADINGS},
+    "verdict": {"minWidth": 150},
+}
 _GRID_ROWS, _ROW_PIXELS = 12, 28
 
 
@@ -76,6 +84,28 @@ def parameter_finding(
     about = count if q.dataset else f"{counted(datasets, 'dataset')}."
     figure = effect_figure(frame, means.means, q.parameter, q.measure.title, baseline, theme)
     return Finding([small_print(f"{about} {means.basis(frame.value.nunique(), datasets)}")], figure)
+
+
+def contest_finding(q: Question, contest: Contest, theme: Theme) -> Finding:
+    comparison, verdicts = contest.comparison, [each.verdict for each in contest.records.values()]
+    tiles = [
+        (f"place of {q.algorithm} by mean rank", f"{contest.place} of {len(contest.algorithms)}"),
+        ("rivals that it beats", str(verdicts.count("better"))),
+        ("rivals that beat it", str(verdicts.count("worse"))),
+    ]
+    basis = (
+        f"At default settings, on {counted(len(comparison.errors), 'real dataset')} from "
+        f"{comparison.sources} sources, each counted once. Both tests have Holm's correction, and the "
+        f"verdict is Wilcoxon's. A difference is {q.algorithm}'s score less the rival's, with an interval "
+        "from resampling the sources. A failed run is a loss in the ranks and the sign test. A bar joins "
+        "those that the ranks cannot tell apart."
+    )
+    if unscored_rivals := [name for name in q.rivals if name not in contest.algorithms]:
+        basis += f" Left out, for lack of this metric: {', '.join(unscored_rivals)}."
+    figure = critical_difference_figure(
+        contest.mean_ranks, comparison.critical_difference, q.algorithm, theme
+    )
+    return Finding([figures(tiles, "tiles"), small_print(basis)], figure)
 
 
 def unfinished_notice(runs: Unfinished) -> list[Component]:
@@ -126,12 +156,13 @@ def headings(q: Question) -> dict[str, str]:
         "eid_b": f"Run of {q.rival}",
         "mean": f"{measure}, mean",
         "value": q.parameter,
+        **(HEADINGS if q.view == "rivals" else {}),
     }
 
 
 def evidence(rows: Rows, sql: str | None, titles: Mapping[str, str]) -> list[Component]:
     """The table, under a bar. The console has its SQL in sight already, and its own words for the columns."""
-    export = button([icon("download"), "CSV"], "export-answer")
+    export = buttons(*(button([icon("download"), form], "export-answer", form) for form in EXPORTS))
     opens = " Click a run's number to open it." * any(name.startswith("eid") for name in rows.columns)
     head = [html.P(f"{counted(len(rows.rows), 'row')}.{opens}", className="muted"), export]
     parts = [notice(rows.warning or "", "warn"), plain_div(head, "sheet-head")]
@@ -156,7 +187,7 @@ def _grid(rows: Rows, titles: Mapping[str, str]) -> Component:
     columns = [
         {"field": str(index), "headerName": titles.get(name, name)}
         | ({"colId": f"run-{index}", "cellClass": "run"} if name.startswith("eid") else {})
-        | _WIDE_COLUMNS.get(name, {})
+        | _COLUMN_WIDTHS.get(name, {})
         for index, name in enumerate(rows.columns)
     ]
     table: Component = dag.AgGrid(

@@ -19,6 +19,7 @@ CONSTRAINT_KEYS = ("where", "is", "value")
 _FIELDS = {
     "dataset": ("dataset", "measure"),
     "pair": ("algorithm", "rival", "measure"),
+    "rivals": ("algorithm", "measure", "rivals"),
     "ranking": ("measure", "best", "scope"),
     "parameter": ("algorithm", "parameter", "scope", "measure"),
     "property": ("algorithm", "property", "measure"),
@@ -49,6 +50,15 @@ def _field(name: str, q: Question, offer: Offer, cuts: str) -> Component:
     if name == "cuts":
         label = "Draw and large win from" if q.view == "pair-tree" else "Part the scores at"
         return _typed(label, name, cuts, "Automatic")
+    if name == "rivals":
+        chooser = dmc.MultiSelect(
+            label="Rivals",
+            data=[each for each in offer.algorithms if each != q.algorithm],
+            searchable=True,
+            comboboxProps={"keepMounted": False},
+            **in_address(name, list(q.rivals)),
+        )
+        return plain_div(chooser, "whole-row")
     label, choices, chosen = {
         "dataset": ("Dataset", same(offer.datasets), q.dataset),
         "scope": (

@@ -12,6 +12,7 @@ from isgen.layouts.parts import plain_div, section
 VIEWS = {
     "dataset": "All algorithms on a dataset",
     "pair": "One against another",
+    "rivals": "Against chosen rivals",
     "ranking": "Rankings",
     "parameter": "Effect of a parameter",
     "property": "Effect of a dataset property",

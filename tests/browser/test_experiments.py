@@ -5,11 +5,13 @@ import re
 from pathlib import Path
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from isgen.data import read_dataset
 from isgen.learners import LEARNERS
 from isgen.services.experiments.sweeps import SweepPlan
+from isgen.services.report import Findings
 
 
 def show(user, view):
@@ -90,7 +92,7 @@ def test_a_run_is_verified_and_every_view_has_something_to_show(visit):
     ]:
         show(user, view)
         expect(page.locator("#finding")).to_contain_text(text)
-    for typed, shown in [("some", "Give one or two numbers"), ("0,05", "0.05")]:
+    for typed, shown in [("some", "Give one or two numbers"), ("0,05", "A gain under 0.05 is a draw")]:
         page.get_by_label("Draw and large win from").fill(typed)
         page.keyboard.press("Enter")
         expect(page.locator("#finding")).to_contain_text(shown)
@@ -126,3 +128,21 @@ def test_a_sweep_is_started_from_the_form_and_resumed_once(visit, services):
     page.get_by_role("button", name="Resume").dblclick(delay=100)
     expect(listed.get_by_role("button", name="Cancel")).to_be_visible()
     assert [sweep.job.active for sweep in services.sweeps.recent()] == [True, False]
+
+
+def test_chosen_rivals_have_the_reports_figures_and_export_as_latex(visit, services):
+    user = visit("/experiments?view=rivals&algorithm=LDA&rivals=NB&measure=weighted_error")
+    page = user.page
+    expect(page.locator("#answer-chart")).to_contain_text("critical difference")
+    page.get_by_role("combobox", name="Rivals").or_(page.get_by_role("textbox", name="Rivals")).fill("Ridge")
+    page.get_by_role("option", name="Ridge", exact=True).click()
+    expect(page.locator("#evidence")).to_contain_text("2 rows")
+    assert user.query["rivals"] == ["NB", "Ridge"]
+    page.keyboard.press("Escape")
+
+    parts = services.analysis, services.algorithms, services.datasets, services.results
+    expected = Findings(*parts, "LDA", rivals=["NB", "Ridge"]).contest.table()
+    table = pd.read_csv(io.BytesIO(user.saved(page.get_by_role("button", name="CSV"))))
+    assert table["Wilcoxon p"].tolist() == pytest.approx(expected.wilcoxon_p.tolist())
+    assert table["Wins"].tolist() == expected.wins.tolist()
+    assert b"\\toprule\nRival & " in user.saved(page.get_by_role("button", name="LaTeX"))

@@ -91,7 +91,9 @@ def test_a_bare_point_has_a_recommendation_without_a_job(user, services):
     )
     expect(user.page.locator("#target-advice")).to_contain_text(expected)
     user.page.mouse.move(*user.pixel((0, 0)))
-    expect(user.page.locator("#pointer-advice")).to_contain_text("±")
+    expect(user.page.locator("#pointer-advice")).to_contain_text(
+        re.compile(r"error [\d.]+ \([\d.]+ to [\d.]+\)")
+    )
     assert services.generator.jobs() == []
 
 
@@ -129,7 +131,7 @@ def test_clicks_follow_the_chosen_space(user, services):
     foreign, fitted = services.spaces.fit_file(table.encode(), "foreign"), services.spaces.fit_database()
 
     user.choose("Space", foreign.title)
-    expect(user.legend).to_have_text("Imported table")
+    expect(user.legend).to_have_text("Imported tableBoundary of the known ranges")
     user.click_empty((0, 0))
     expect(user.page.locator("#view-only")).to_contain_text("for viewing only")
     user.colour_by("An algorithm's error", "mine, error")

@@ -62,11 +62,11 @@ def test_a_space_fitted_to_the_database_becomes_the_map(user, services):
         b"Instances,"
     )
     user.press("Fit to the datasets in the database")
-    expect(user.page.locator("#space-detail tbody tr")).to_have_count(20)
+    expect(user.page.locator("#space-detail tbody tr")).to_have_count(10 + len(ON_THE_MAP))
     user.page.go_back()
     expect(user.page.locator("#space-detail h2").first).to_have_text("The paper's map")
     user.page.go_forward()
-    expect(user.page.locator("#space-detail tbody tr")).to_have_count(20)
+    expect(user.page.locator("#space-detail tbody tr")).to_have_count(10 + len(ON_THE_MAP))
     user.press("Use as the map")
     *_, fitted = services.spaces.list()  # Its name has a number if an earlier job refers to "database".
     expect(user.field("Space")).to_have_value(fitted.title)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from isgen.experiments.shipped import SHIPPED, read_results
+from isgen.experiments.shipped import read_results, shipped_part
 from isgen.learners.registry import ON_THE_MAP
 from tests.needs import RUNNABLE
 
@@ -53,12 +53,13 @@ def test_bad_input_is_named_and_stores_nothing(isgen, options, cause):
     assert isgen("jobs list --json").json == []
 
 
-def test_evaluating_the_corpus_resumes_and_reproduces_the_shipped_runs(isgen):
-    line = "corpus evaluate iris --out results.json.gz --json --algorithm NB"
+@pytest.mark.parametrize("file", ["results.parquet", "results.json.gz"])
+def test_evaluating_the_corpus_resumes_and_reproduces_the_shipped_runs(isgen, file):
+    line = f"corpus evaluate iris --out {file} --json --algorithm NB"
     assert isgen(line).json == {"made": 1, "runs": 1, "succeeded": 1}
     assert isgen(f"{line} --algorithm LDA").json == {"made": 1, "runs": 2, "succeeded": 2}
-    shipped = read_results(SHIPPED).runs
-    for key, run in read_results(Path("results.json.gz")).runs.items():
+    shipped = shipped_part(0).runs
+    for key, run in read_results(Path(file)).runs.items():
         assert run.outcome.scores.confusion == shipped[key].outcome.scores.confusion
 
 

@@ -29,3 +29,18 @@ def test_a_sweep_starts_its_own_workers_and_its_runs_take_a_new_metric(isgen, ca
     assert record["extra_scores"] == {"hits": pytest.approx(record["scores"]["accuracy"])}
     assert "min_bucket" in isgen(f"experiments show {eid}").out
     assert "Verified" in isgen(f"experiments rerun {eid}").out
+
+
+def test_a_report_and_the_map_go_to_files(isgen):
+    line = "report RandF --rivals NB,Ridge --rivals MLP --table t.tex --table t.csv --diagram d.html --json"
+    rivals = isgen(line).json["rivals"]
+    assert set(rivals) == {"NB", "Ridge", "MLP"}
+    assert rivals["NB"]["interval"][0] < rivals["NB"]["mean_difference"] < rivals["NB"]["interval"][1] < 0
+    assert Path("t.tex").read_text().count(r"\\") == len(Path("t.csv").read_text().splitlines()) == 4
+    assert "critical difference" in Path("d.html").read_text(encoding="utf-8")
+    isgen("plot --colour J48:NB --footprint RandF:best --out map.html")
+    assert "RandF is best" in Path("map.html").read_text(encoding="utf-8")
+    assert "End its name in .pdf" in isgen("plot --out map.doc", 2).err
+    assert "millimetres" in isgen("plot --out map.pdf --width 3", 2).err
+    assert ".csv or .tex" in isgen("report NB --table t.doc", 2).err
+    assert not Path("NB-report.html").exists()

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from isgen import sql
 from isgen.learners import ALGORITHMS
 from isgen.services.reproduce import Reproduction, ReproductionPlan, plan, repeat, summary
 from isgen.services.reproduce.published import HYPERCUBE_CORNERS, TRIALS
@@ -99,3 +100,20 @@ def test_the_full_plan_is_the_papers():
 def test_the_papers_errors_give_the_papers_rho(trial):
     found = summary.rho(summary.printed_errors(trial.template), summary.printed_errors(trial))
     assert found == pytest.approx(trial.rho, abs=0.015)  # Its errors are printed to a tenth of a per cent.
+
+
+def test_the_second_papers_questions_agree_with_the_database(isgen):
+    replies = {
+        each["key"]: each for each in isgen("reproduce --only questions --out run --json").json["questions"]
+    }
+    tally = """SELECT sum(a > b) AS wins, sum(a < b) AS losses FROM (
+        SELECT max(iif(name = 'J48', pred_acc, NULL)) AS a, max(iif(name = 'OneR', pred_acc, NULL)) AS b
+        FROM experiment JOIN evaluation USING (eid) JOIN learner_inst ON liid = learner_inst
+        JOIN learner USING (lid) WHERE "default" GROUP BY data_inst)"""
+    assert replies["j48_against_oner"]["figures"].items() >= sql(tally).iloc[0].to_dict().items()
+    ranking = [row["mean absolute error"] for row in replies["ranking"]["table"]]
+    assert (ranking, len(ranking) >= 35) == (sorted(ranking), True)
+    assert replies["parameter_tree"]["figures"]["accuracy"] > replies["parameter_tree"]["figures"]["baseline"]
+    assert "min_leaf" in replies["parameter_tree"]["tree"]
+    assert pd.read_csv("run/questions.csv").differences.notna().sum() == len(replies) == 7
+    assert replies["pair_tree"]["question"] in Path("run/report.html").read_text(encoding="utf-8")

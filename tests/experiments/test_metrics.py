@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from scipy.stats import entropy
 from sklearn import metrics
 
-from isgen.experiments.metrics import majority_errors, score
+from isgen.experiments.metrics import METRICS, majority_errors, score
 
 
 @pytest.mark.parametrize("classes", [2, 3, 7])
@@ -35,6 +36,6 @@ def test_the_baselines_are_the_scores_of_naming_the_largest_class(counts):
     y = np.repeat(np.arange(len(counts)), counts)
     predicted = np.full(len(y), np.argmax(counts))
     scores = score(y, predicted, np.eye(len(counts))[predicted], None)
-    baselines = majority_errors(counts)
-    assert baselines == pytest.approx({name: getattr(scores, name) for name in baselines})
+    errors = {name: getattr(scores, name) for name in METRICS}
+    assert majority_errors(counts) == pytest.approx(errors | {"auc": 0.5, "log_loss": entropy(counts)})
     assert (scores.kappa, scores.auc) == (pytest.approx(0), None)

@@ -74,3 +74,18 @@ def test_a_parameter_goes_to_the_algorithms_that_have_it():
 def test_a_mistake_is_named(name, params, cause):
     with pytest.raises(InputError, match=cause):
         setups_named([name], params)
+
+
+@pytest.mark.parametrize("name", ["J48", "NB", "OneR", "CART", "Ridge"])
+def test_shared_folds_give_the_whole_pipelines_predictions(name):
+    """Tables and seeds take turns, and a learner that writes to its input runs first."""
+    for table, seed in [("hepatitis", 0), ("hepatitis", 0), ("hepatitis", 1), ("tae", 1)]:
+        dataset = load_table(table)
+        folds = split(dataset.y, seed)
+        (scribbler,), (setup,) = setups_named(["Ridge"], {"copy_X": False}), setups_named([name])
+        cross_validate(Trial(scribbler.build, dataset, folds, 600))
+        shared, whole = (
+            cross_validate(Trial(build, dataset, folds, 600)) for build in (setup.build, setup.build.__call__)
+        )
+        assert (shared.predictions.probabilities == whole.predictions.probabilities).all()
+        assert shared.scores == whole.scores

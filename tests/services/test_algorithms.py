@@ -164,7 +164,7 @@ def test_imported_results_get_footprints_and_a_report(services):
     assert footprints["J48 (external)"].area == footprints["J48"].area > 0
 
     found = findings(services, "J48 (external)")
-    assert found.records["J48"][:3] == (0, found.comparison.sources, 0)
+    assert found.contest.records["J48"][:3] == (0, found.comparison.sources, 0)
     assert found.comparison.sources == len(set(study.sources)) < 257
     page = report_html(found)
     assert "&lt;b&gt;=R" in page

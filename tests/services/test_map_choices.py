@@ -37,10 +37,10 @@ def test_an_algorithm_is_taken_off_the_map_and_another_put_on(services):
     assert services.analysis.study().algorithms == expected
     assert np.isfinite(services.results.table().errors[:, -1]).all()
 
-    _, sweep_id = choices.show("Ridge")
+    _, sweep_id = choices.show("GP")
     assert services.sweeps.get(sweep_id).total == len(services.datasets.with_rows())
     assert choices.show("KNN") == ("KNN", None)
-    assert services.results.algorithms() == (*ON_THE_MAP, "OneR", "Ridge")
+    assert services.results.algorithms() == (*ON_THE_MAP, "GP", "OneR")
 
     *others, last = services.results.algorithms()
     for name in others:
@@ -112,6 +112,6 @@ def test_maps_and_reports_take_any_metric(home, metric, words):
     )
     found = Findings(home.analysis, home.algorithms, home.datasets, home.results, "XGBoost", metric)
     assert words in report_html(found)
-    assert ("RBF_SVM" in found.mean_ranks) == (metric == "auc")
+    assert ("RBF_SVM" in found.contest.mean_ranks) == (metric == "auc")
     with pytest.raises(InputError, match="RBF_SVM gives no probabilities"):
         isgen.plot("rbf_svm", metric="log_loss")

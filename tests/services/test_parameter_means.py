@@ -31,3 +31,10 @@ def test_a_source_counts_once_and_a_value_without_results_has_no_mean():
 def test_a_random_design_keeps_all_its_runs():
     found = means(*[("a", 1, f"draw {draw}", draw % 2, draw / 10) for draw in range(6)])
     assert found.means == pytest.approx({0: 0.2, 1: 0.3})
+
+
+def test_settings_in_which_the_parameter_is_unused_make_no_dip_at_its_default():
+    matched = [("a", 1, f"pruned {each}", value, 0.8) for each in range(10) for value in (1, 2)]
+    unmatched = [("a", 1, f"partly {each} {value}", value, 0.8) for each in range(30) for value in (1, 2)]
+    unused = [("a", 1, f"unpruned {each}", 2, 0.2) for each in range(30)]
+    assert means(*matched, *unmatched, *unused).means == pytest.approx({1: 0.8, 2: 0.8})

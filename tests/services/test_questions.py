@@ -12,7 +12,7 @@ from isgen.data.corpus import shipped_measurements
 from isgen.errors import InputError
 from isgen.experiments.extra_metrics import extra_metric
 from isgen.experiments.outcome import Success
-from isgen.experiments.shipped import SHIPPED, read_results
+from isgen.experiments.shipped import shipped_part
 from isgen.learners import LEARNERS, learner_named
 from isgen.store.console.examples import EXAMPLES
 from isgen.store.questions.terms import View
@@ -25,7 +25,7 @@ def runs():
         | learner_named(key.learner).defaults
         | json.loads(key.params)
         | {"score": run.outcome.scores.accuracy}
-        for key, run in read_results(SHIPPED).runs.items()
+        for key, run in shipped_part(0).runs.items()
         if isinstance(run.outcome, Success)
     )
 
@@ -53,7 +53,7 @@ def test_the_views_and_the_papers_queries(services, runs):
     sources = dict(services.questions.query("SELECT name, source FROM dataset").rows)
     for best, chosen in [("", defaults), ("best", runs)]:
         means = chosen.groupby(["dataset", "learner", "params"]).score.mean()
-        common = means.groupby(["dataset", "learner"]).max().unstack().dropna(axis=1, thresh=230).dropna()
+        common = means.groupby(["dataset", "learner"]).max().unstack().dropna(axis=1, thresh=232).dropna()
         ranking = ask(services, view="ranking", best=best).set_index("algorithm")
         by_source = common.groupby(sources).mean()
         assert ranking["mean"].to_dict() == pytest.approx(by_source.mean().to_dict())

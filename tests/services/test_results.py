@@ -9,15 +9,16 @@ from sqlalchemy import text
 from isgen.data import from_arrays
 from isgen.data.corpus import shipped_measurements
 from isgen.errors import InputError
-from isgen.experiments.corpus import planned
 from isgen.experiments.folds import split
 from isgen.experiments.naming import setups_named
 from isgen.experiments.outcome import Failure
-from isgen.experiments.shipped import SHIPPED, RunKey, read_results
+from isgen.experiments.plan import planned
+from isgen.experiments.shipped import SHIPPED, RunKey, read_results, shipped_part
 from isgen.experiments.validation import Trial, cross_validate
 from isgen.learners.registry import ON_THE_MAP
 from isgen.services import open_services
 from isgen.store.experiments import run_changes
+from isgen.store.experiments.shipped_runs import ShippedWriter
 from tests.experiments.classifiers import AWKWARD
 from tests.needs import RUNNABLE
 
@@ -70,6 +71,7 @@ def test_the_shipped_runs_cover_the_corpus():
     shipped = read_results(SHIPPED)
     hashes = {table.name: table.content_hash for table in shipped_measurements()}
     assert set(shipped.runs) >= {RunKey(table, name) for table in hashes for name in (*ON_THE_MAP, "OneR")}
+    assert len({key.learner for key in shipped.runs if key.dataset == "abalone"}) >= 40
     assert set(shipped.runs) == {key for table in hashes for key in planned(table)}
     assert all(run.content_hash == hashes[key.dataset] for key, run in shipped.runs.items())
     assert np.mean([isinstance(run.outcome, Failure) for run in shipped.runs.values()]) <= 0.03
@@ -79,7 +81,7 @@ def test_the_shipped_runs_cover_the_corpus():
 
 
 def test_a_new_home_has_the_shipped_runs_and_the_papers_queries_find_them(services, either_seeded):
-    runs = read_results(SHIPPED).runs
+    runs = shipped_part(0).runs
     scores = {key: run.outcome.scores for key, run in runs.items() if not isinstance(run.outcome, Failure)}
     table, points = services.results.table("error"), services.datasets.points()
     assert (table.algorithms, table.dataset_ids.tolist()) == (ON_THE_MAP, points.ids.tolist())
@@ -185,12 +187,12 @@ def test_new_shipped_runs_keep_the_ids_and_whatever_the_user_computed(services):
         results = services.results.of_dataset(services.datasets.named("iris").id).results
         return {each.algorithm: each.experiment_id for each in results}
 
-    before, shipped = on_iris(), read_results(SHIPPED)
+    before, shipped = on_iris(), shipped_part(0)
     services.runs.predictions(before["NB"])
     for name in ("NB", "LDA"):
         shipped.learners[name] = replace(shipped.learners[name], version="corrected")
     with services.database.write() as connection:
-        run_changes.put_shipped(connection, shipped)
+        ShippedWriter().put(connection, shipped)
     assert [name for name, eid in on_iris().items() if eid != before[name]] == ["NB", "LDA"]
     assert services.runs.get(before["NB"]).has_predictions
     assert sql(services, f"SELECT eid FROM experiment WHERE eid = {before['LDA']}") == []

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from isgen.plots.report_figures import tied_groups
+from isgen.plots.critical_difference import tied_groups
 from isgen.space.ranks import Comparison
 
 
@@ -26,3 +26,11 @@ def test_the_sign_test_is_corrected_for_the_rivals():
 
 def test_bars_join_only_the_longest_runs():
     assert tied_groups([1.0, 1.5, 2.0, 2.6, 5.0], 1.1) == [(0, 2), (1, 3)]
+
+
+def test_failed_runs_keep_an_algorithm_from_being_called_better():
+    errors = np.c_[np.linspace(0.1, 0.2, 40), np.full(40, 0.3)]
+    assert Comparison(errors, np.arange(40)).records(0)[1].verdict == "better"
+    errors[10:, 0] = np.nan
+    record = Comparison(errors, np.arange(40)).records(0)[1]
+    assert (record.losses, record.gap.p < 0.05, record.verdict) == (30, True, "not clearly different")

@@ -25,7 +25,9 @@ def test_it_learns_which_algorithm_suits_a_dataset():
     assert low.score.closed_interval[0] <= low.score.closed <= low.score.closed_interval[1] <= 1
     assert low.score.oracle_error <= low.score.error < low.score.best_single_error
     assert "beats" in low.score.verdict
-    assert selector.for_point((1e200, 0)).predictions[-1].algorithm == "C"
+    assert (
+        selector.for_point((1e200, 0)).predicted == selector.for_point((selector.z[:, 0].max(), 0)).predicted
+    )
 
 
 def test_its_intervals_hold_nine_in_ten_errors_of_new_datasets():

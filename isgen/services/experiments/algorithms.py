@@ -29,12 +29,14 @@ class Algorithms:
 
     def add(self, defaults: Instantiation, code: Code | None) -> None:
         """Put a classifier on the map, in place of an earlier one of its name."""
-        name = defaults.learner.name
+        self.check_free(defaults.learner.name)
+        with self.database.write() as connection:
+            algorithms.put(connection, defaults, code)
+
+    def check_free(self, name: str) -> None:
         check_name(name)
         if rival := self.rival_of(name, "user"):
             raise InputError(f"The name {name!r} is taken by {rival}. Choose another.")
-        with self.database.write() as connection:
-            algorithms.put(connection, defaults, code)
 
     def rival_of(self, name: str, origin: str) -> str | None:
         """The algorithm that keeps one of this origin from taking the name."""

@@ -2,9 +2,13 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from isgen.text import counted
+
+ENOUGH_MATCHES = 10
+"""With so many other settings that were run at every value, the rest are not needed."""
 
 
 class ParameterMeans(NamedTuple):
@@ -36,29 +40,34 @@ def parameter_means(cells: pd.DataFrame) -> ParameterMeans:
 
     Where no dataset has all the values, those with the fewest results go without a mean.
     """
-    keys = ["source", "did", "others", "value"]
-    cells = cells.astype({"score": float}).groupby(keys).score.mean(skipna=False).reset_index()
-    by_value = cells.assign(failed=cells.score.isna()).groupby("value")
+    if cells.empty:
+        return ParameterMeans({}, 0, False)
+    groups = cells.astype({"score": float}).groupby(["did", "others", "value"], sort=False)
+    tried = groups.score.mean(skipna=False).fillna(np.inf).unstack()
+    grid, is_tried = tried.where(tried != np.inf), tried.notna()
+    has_result = grid.notna()
     support = pd.DataFrame(
-        {"datasets": cells.dropna().groupby("value").did.nunique(), "finished": 1 - by_value.failed.mean()}
-    )
-    values = list(support.dropna().sort_values(["datasets", "finished"], ascending=False).index)
+        {"datasets": has_result.groupby("did").any().sum(), "finished": has_result.sum() / is_tried.sum()}
+    ).query("datasets > 0")
+    values = list(support.sort_values(["datasets", "finished"], ascending=False).index)
+    sources = cells.groupby("did").source.first()
     for count in range(len(values), 1, -1):
-        found = _over_common_datasets(cells[cells.value.isin(values[:count])], count)
+        found = _over_common_datasets(grid[values[:count]], is_tried[values[:count]], sources)
         if found.datasets:
             return found
     return ParameterMeans({}, 0, False)
 
 
-def _over_common_datasets(cells: pd.DataFrame, values: int) -> ParameterMeans:
-    cells = cells[cells.groupby("did").value.transform("nunique") == values]
-    scored = cells.score.notna()
-    matched = scored.groupby([cells.did, cells.others]).transform("sum") == values
+def _over_common_datasets(grid: pd.DataFrame, is_tried: pd.DataFrame, sources: pd.Series) -> ParameterMeans:
+    """``grid`` has a row for each dataset and other settings, and a column for each value."""
+    has_result, dids = grid.notna(), grid.index.get_level_values("did")
+    is_matched = has_result.all(axis=1)
+    matches, results = is_matched.groupby("did").sum(), has_result.groupby("did").sum()
     # A random design seldom repeats the other settings, and need not: it is fair if every run finished.
-    fewest = scored.groupby([cells.did, cells.value]).transform("sum").groupby(cells.did).transform("min")
-    is_random = 2 * matched.groupby(cells.did).transform("sum") < values * fewest
-    used = matched | (is_random & scored.groupby(cells.did).transform("all"))
-    by_dataset = cells[used].groupby(["value", "source", "did"]).score.mean()
-    means = by_dataset.groupby(["value", "source"]).mean().groupby("value").mean()
-    kept = cells.did[used].unique()
-    return ParameterMeans(means.to_dict(), len(kept), not used[cells.did.isin(kept)].all())
+    is_random = (2 * matches < results.min(axis=1)) & (matches < ENOUGH_MATCHES)
+    is_fair = is_random & (results == is_tried.groupby("did").sum()).all(axis=1)
+    used = is_matched.to_numpy() | is_fair[dids].to_numpy()
+    by_dataset = grid[used].groupby("did").mean()
+    means = by_dataset.groupby(sources).mean().mean()
+    left_out = is_tried[~used & dids.isin(by_dataset.index)]
+    return ParameterMeans(dict(means.items()), len(by_dataset), bool(left_out.any(axis=None)))

@@ -4,9 +4,10 @@ import json
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 import numpy as np
+import pandas as pd
 
 from isgen.arrays import Floats
 from isgen.errors import InputError
@@ -14,11 +15,13 @@ from isgen.experiments.meta_tree import MetaTree, grow_meta_tree, intervals, mar
 from isgen.experiments.metrics import majority_scores
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.experiments.parameter_means import ParameterMeans, parameter_means
+from isgen.services.experiments.shipped_loading import lacks_sweeps
 from isgen.space.families import numbered
 from isgen.store import Database
 from isgen.store.console import QueryLimits, Rows, run_query
 from isgen.store.questions import offer
-from isgen.store.questions.sql import parameter_cells_sql, sql_for, unfinished_sql
+from isgen.store.questions.cells import scores_of_settings
+from isgen.store.questions.sql import parameter_settings_sql, sql_for, unfinished_sql
 from isgen.store.questions.terms import OPERATORS, PROPERTIES, Constraint, Measure, Question, View
 from isgen.store.schema.experiments import COLUMN_OF_SCORE
 from isgen.text import one_of
@@ -31,6 +34,7 @@ GAIN_CUTS = (0.04, 0.2)
 """The paper's bounds of a draw and of a large win."""
 _FIRST = {"dataset": "monk-2", "algorithm": "J48", "rival": "OneR", "parameter": "min_leaf"}
 """The paper's own examples."""
+_USUAL_RIVALS = ("RandF", "LightGBM", "LogReg", "MLP")
 _FOR_ALL_DATASETS = ("ranking", "parameter")
 
 
@@ -56,6 +60,9 @@ class Questions:
     def query(self, sql: object, limits: QueryLimits | None = None) -> Rows:
         return run_query(self.database, sql, limits or QueryLimits())
 
+    def awaits_sweeps(self) -> bool:
+        return lacks_sweeps(self.database)
+
     def offer(self) -> Offer:
         with self.database.read() as connection:
             return Offer(offer.measures(connection), offer.algorithms(connection), offer.datasets(connection))
@@ -72,13 +79,15 @@ class Questions:
         algorithm = choice("algorithm", offered.algorithms)
         with self.database.read() as connection:
             parameters = offer.parameters(connection, algorithm)
+        others = [name for name in offered.algorithms if name != algorithm]
         by_key = {measure.key: measure for measure in offered.measures}
         return Question(
             view=view,
             measure=by_key[one_of(by_key, asked.get("measure"))],
             dataset=choice("dataset", [*[""] * (view in _FOR_ALL_DATASETS), *offered.datasets]),
             algorithm=algorithm,
-            rival=choice("rival", [name for name in offered.algorithms if name != algorithm]),
+            rival=choice("rival", others),
+            rivals=_among(others, asked.get("rivals")) or _among(others, _USUAL_RIVALS),
             parameter=choice("parameter", parameters),
             parameters=parameters,
             property=choice("property", PROPERTIES),
@@ -93,7 +102,7 @@ class Questions:
         if question.view.startswith("parameter") and not question.parameters:
             raise InputError(f"{question.algorithm} has no parameters.")
         sql = sql_for(question)
-        return sql, self.query(sql, IN_THE_PAGE)
+        return sql, self.query(sql, _ALL_CELLS if question.view == "rivals" else IN_THE_PAGE)
 
     def unfinished(self, question: Question) -> Unfinished:
         sql = unfinished_sql(question)
@@ -101,11 +110,13 @@ class Questions:
         return Unfinished(counts.pop("timeout", 0), sum(counts.values()), sql)
 
     def parameter_means(self, question: Question) -> ParameterMeans:
-        cells = self.query(parameter_cells_sql(question), _ALL_CELLS).frame
-        others = {
-            text: json.dumps(json.loads(text) | {question.parameter: None}) for text in set(cells.settings)
-        }
-        return parameter_means(cells.assign(others=cells.settings.map(others)))
+        settings = self.query(parameter_settings_sql(question), _ALL_CELLS).frame.set_index("liid")
+        others = [json.dumps(json.loads(text) | {question.parameter: None}) for text in settings.settings]
+        with self.database.read() as connection:
+            runs = scores_of_settings(connection, question, settings.index.tolist())
+        rows, (codes, values) = settings.index.get_indexer(pd.Index(runs.liid)), pd.factorize(settings.value)
+        found = parameter_means(runs.assign(others=numbered(others)[rows], value=codes[rows]))
+        return found._replace(means={values[cast("int", code)]: mean for code, mean in found.means.items()})
 
     def baseline(self, question: Question) -> float | None:
         """What always naming the largest class scores on the question's dataset."""
@@ -136,6 +147,14 @@ class Questions:
             if len(set(intervals(scores, usual)[0])) > 1:
                 return usual
         return sorted(set(np.quantile(scores, [1 / 3, 2 / 3]).tolist())) if len(scores) else [0.0]
+
+
+def _among(offered: Collection[str], asked: object) -> tuple[str, ...]:
+    return (
+        tuple(dict.fromkeys(each for each in asked if each in offered))
+        if isinstance(asked, list | tuple)
+        else ()
+    )
 
 
 def _constraints(asked: object, names: Collection[str]) -> tuple[Constraint, ...]:

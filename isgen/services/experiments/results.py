@@ -1,22 +1,24 @@
 """What the experiment database holds on the map's algorithms."""
 
-import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+
+import pandas as pd
+from sqlalchemy import Connection
 
 from isgen.errors import InputError
 from isgen.experiments.folds import split_notes
 from isgen.experiments.metrics import ALL_METRICS, Metric, majority_errors
-from isgen.experiments.shipped import SHIPPED, read_results
 from isgen.learners import LEARNERS
 from isgen.learners.packages import is_missing
 from isgen.services.datasets.datasets import Datasets
+from isgen.services.experiments.shipped_loading import load_first_part, load_sweeps
 from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.services.jobs.queue import queue_evaluation
 from isgen.services.memory import Memory
 from isgen.store import Database, stamps
 from isgen.store.datasets import dataset_queries
-from isgen.store.experiments import algorithms, on_the_map, run_changes, run_queries
+from isgen.store.experiments import algorithms, on_the_map, run_queries
 from isgen.store.experiments.records import AlgorithmResult, DatasetResults, ErrorTable
 from isgen.store.jobs import jobs
 from isgen.store.records import DatasetRecord
@@ -46,15 +48,29 @@ class Results:
         with self.database.read() as connection:
             return on_the_map.map_algorithms(connection)
 
-    def table(self, metric: Metric = "weighted_error") -> ErrorTable:
+    def versions(self) -> dict[str, str]:
+        """By algorithm, the latest version that the database knows."""
+        with self.database.read() as connection:
+            return algorithms.versions(connection)
+
+    def table(self, metric: Metric = "weighted_error", algorithms: tuple[str, ...] = ()) -> ErrorTable:
+        """Of the algorithms that the map shows, unless others are named."""
         if metric not in ALL_METRICS:
             raise InputError(f"There is no metric {shown(metric)}. Choose from `{'`, `'.join(ALL_METRICS)}`.")
 
         def read() -> ErrorTable:
             with self.database.read() as connection:
-                return run_queries.error_table(connection, metric)
+                return run_queries.error_table(connection, metric, algorithms)
 
-        return self._tables.get(metric, self.version, read)
+        return read() if algorithms else self._tables.get(metric, self.version, read)
+
+    def listed(self, algorithms: Sequence[str], datasets: Sequence[str], *, sweeps: bool) -> pd.DataFrame:
+        """A row for each run at the defaults, or with ``sweeps`` at any settings."""
+        ids = [self.datasets.named(name).id for name in datasets]
+        if sweeps:
+            load_sweeps(self.database)
+        with self.database.read() as connection:
+            return run_queries.listed_runs(connection, algorithms, ids, sweeps=sweeps)
 
     def of_dataset(self, dataset_id: int) -> DatasetResults:
         record = self.datasets.get(dataset_id)
@@ -79,23 +95,14 @@ class Results:
         return {each.name: each.trouble for each in doubtful if each.trouble}
 
     def seed_corpus(self) -> None:
-        """Store the shipped runs, unless this database has seen these very ones on this corpus."""
-        with self.database.read() as connection:
-            digest = hashlib.sha256(SHIPPED.read_bytes()).hexdigest() + stamps.read(connection, "corpus")
-            if stamps.read(connection, "shipped_results") == digest:
-                return
-        shipped = read_results(SHIPPED)
-        with self.database.write() as connection:
-            run_changes.begin_change(connection)
-            if stamps.read(connection, "shipped_results") != digest:  # Another process may have been quicker.
-                run_changes.put_shipped(connection, shipped)
-                stamps.write(connection, "shipped_results", digest)
-                # A release with other runs may have other learners. The job makes only what is missing.
-                for record in dataset_queries.every(connection, self.datasets.space):
-                    if record.origin != "corpus" and not jobs.active_on(
-                        connection, JobKind.EVALUATE, record.id
-                    ):
-                        queue_evaluation(connection, record.id, priority=Priority.LOWER)
+        """Store the shipped runs but for the sweeps, unless this database has these very ones."""
+        load_first_part(self.database, self._queue_missing_runs)
+
+    def _queue_missing_runs(self, connection: Connection) -> None:
+        """A release with other runs may have other learners. The job makes only what is missing."""
+        for record in dataset_queries.every(connection, self.datasets.space):
+            if record.origin != "corpus" and not jobs.active_on(connection, JobKind.EVALUATE, record.id):
+                queue_evaluation(connection, record.id, priority=Priority.LOWER)
 
 
 def dataset_results(

@@ -1,6 +1,7 @@
 """One self-contained page on how an algorithm does."""
 
+from isgen.services.report.document import Report
 from isgen.services.report.findings import Findings
-from isgen.services.report.page import report_html
+from isgen.services.report.page import report_html, report_of
 
-__all__ = ["Findings", "report_html"]
+__all__ = ["Findings", "Report", "report_html", "report_of"]

@@ -12,6 +12,8 @@ from isgen.plots.by_performance import METRIC_WORDS
 from isgen.plots.footprints import caption_of, footprint_colour, rings_of, small_maps
 from isgen.plots.report_figures import OWN_COLOUR, critical_difference_svg, scatter_svg
 from isgen.plots.small_maps import Frame, SmallMap, small_map_svg
+from isgen.services.report import provenance
+from isgen.services.report.document import Report
 from isgen.services.report.findings import Findings
 from isgen.space.footprints.footprint import footprint
 from isgen.space.ranks import LEVEL
@@ -26,19 +28,29 @@ class Panel(NamedTuple):
     drawing: Markup
 
 
+def report_of(found: Findings) -> Report:
+    return Report(report_html(found), found.contest)
+
+
 def report_html(found: Findings) -> str:
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"signed": _signed, "p": _p}
     template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
-    comparison = found.comparison
+    comparison, contest = found.comparison, found.contest
     return template.render(
         found=found,
+        contest=contest,
+        editions=provenance.editions(found),
+        command=provenance.command(found),
+        software=provenance.software(),
         error=METRIC_WORDS[found.metric],
         level=LEVEL,
         style=Markup(files("isgen.plots").joinpath("report.css").read_text(encoding="utf-8")),
-        diagram=Markup(critical_difference_svg(found.mean_ranks, comparison.critical_difference, found.name)),
+        diagram=Markup(
+            critical_difference_svg(contest.mean_ranks, comparison.critical_difference, found.name)
+        ),
         footprints=_footprints(found),
-        rivals=[_against(found, rival) for rival in found.records],
+        rivals=[_against(found, rival) for rival in contest.records],
         causes=[
             Panel(
                 cause.title,

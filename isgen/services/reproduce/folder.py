@@ -12,7 +12,7 @@ from isgen.learners import ALGORITHMS, learner_named
 from isgen.services.reproduce.plan import ReproductionPlan
 from isgen.services.reproduce.repeat import Finished
 
-REPORT, TABLE_1, HYPERCUBE = "report.html", "table1.csv", "hypercube.csv"
+REPORT, TABLE_1, HYPERCUBE, QUESTIONS = "report.html", "table1.csv", "hypercube.csv", "questions.csv"
 _SETTINGS, _REPEATS = "reproduction.json", "repeats"
 
 
@@ -62,7 +62,7 @@ class Folder:
                 )
 
     def _check_free(self) -> None:
-        for name in (REPORT, TABLE_1, HYPERCUBE, _REPEATS):
+        for name in (REPORT, TABLE_1, HYPERCUBE, QUESTIONS, _REPEATS):
             if (self.path / name).exists():
                 raise InputError(f"{self.path / name} is not from a reproduction. Choose another folder.")
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from html import escape
 from importlib.resources import files
 
 from plotly.offline import get_plotlyjs
@@ -13,6 +14,7 @@ from isgen.plots import Figure
 from isgen.plots.paper_figures import Sized, landings_figure, size_figures, targets_figure
 from isgen.services.reproduce.plan import position, template_features
 from isgen.services.reproduce.published import CITATION, EVALUATIONS, REPEATS, TEMPLATES
+from isgen.services.reproduce.questions import Reply
 from isgen.services.reproduce.summary import RowComparison, Summary
 from isgen.services.reproduce.tables import shown_hypercube, shown_trial
 
@@ -31,7 +33,8 @@ def report_html(summary: Summary) -> str:
 below {REACHED_MSE}. These repeats took {summary.cpu_seconds / 60:,.1f} minutes of processor time.</p>
 <h2>Table 1. Imitating Iris and Heart</h2>{_table_1(summary)}
 <h2>Targets spread over the map</h2>{_hypercube(summary)}
-{_figures(summary)}</main></body></html>
+{_figures(summary)}
+<h1 class="later">Reproducing Vanschoren and Blockeel</h1>{_questions(summary)}</main></body></html>
 """
 
 
@@ -71,6 +74,29 @@ def _hypercube(summary: Summary) -> str:
     return f"""<p>Ten Latin-hypercube targets within the bounds of the paper's datasets, each tried at two
 fixed sizes. The paper does not list its targets, so these are a new draw, and the means depend on it.</p>
 <div class="wide"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>"""
+
+
+def _questions(summary: Summary) -> str:
+    if not summary.questions:
+        return "<p>Not run. Add it with <code>--only questions</code> and the same folder.</p>"
+    return "<p>Their questions, put to the runs that isgen ships.</p>" + "".join(
+        map(_reply, summary.questions)
+    )
+
+
+def _reply(reply: Reply) -> str:
+    sides = {"The paper": reply.paper, "isgen": reply.isgen, "Differences": reply.differences}
+    parts = [f"<p><b>{side}.</b> {escape(text)}</p>" for side, text in sides.items()]
+    if reply.table:
+        texts = (
+            (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row.values())
+            for row in reply.table
+        )
+        rows = "".join(f"<tr>{_cells('td', row)}</tr>" for row in texts)
+        head = _cells("th", reply.table[0])
+        parts.append(f'<table class="short"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>')
+    tree = reply.tree and f"<pre>{escape(reply.tree)}</pre>"
+    return f"<h2>{escape(reply.question)}</h2>{''.join(parts)}{tree}"
 
 
 def _figures(summary: Summary) -> str:

@@ -11,6 +11,7 @@ from isgen.generator.request import REACHED_MSE
 from isgen.learners import ALGORITHMS
 from isgen.services.reproduce.plan import Repeat, ReproductionPlan
 from isgen.services.reproduce.published import HEART, IRIS, TEMPLATES, TRIALS, PaperTrial, Template
+from isgen.services.reproduce.questions import Reply
 from isgen.services.reproduce.repeat import Finished, weighted_errors
 
 Errors = dict[str, float]
@@ -66,6 +67,8 @@ class Summary:
     table: list[RowComparison]
     hypercube: list[Spread]
     cpu_seconds: float
+    questions: Sequence[Reply] = ()
+    """The second paper's."""
 
     @classmethod
     def of(cls, plan: ReproductionPlan, trials: Done, hypercube: Done) -> Self:
@@ -89,6 +92,7 @@ class Summary:
             "cpu_seconds": self.cpu_seconds,
             "trials": plan.trials._asdict() | {"table": table} if table else None,
             "hypercube": plan.hypercube._asdict() | {"sizes": spreads} if spreads else None,
+            "questions": [*map(asdict, self.questions)] or None,
         }
 
 

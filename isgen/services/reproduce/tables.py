@@ -37,6 +37,11 @@ def hypercube_csv(summary: Summary) -> bytes:
     return _csv(rows)
 
 
+def questions_csv(summary: Summary) -> bytes:
+    rows = ((each.question, each.paper, each.isgen, each.differences) for each in summary.questions)
+    return write_csv([("question", "paper", "isgen", "differences"), *rows])
+
+
 def shown_trial(comparison: RowComparison) -> list[Row]:
     """Our row, then the paper's. Errors are in per cent."""
     return [

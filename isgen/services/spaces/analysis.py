@@ -54,6 +54,13 @@ class Analysis:
         version = self._spaces.version if is_file else self.version
         return self._studies.get(key, version, partial(self._new_study, *key))
 
+    def study_of(self, algorithms: tuple[str, ...], metric: Metric, *, generated: bool) -> Study:
+        """Our datasets on the paper's map, with these algorithms in place of the map's."""
+        from isgen.space.study import Study
+
+        table = self._spaces.own_table(generated=generated, metric=metric, algorithms=algorithms)
+        return Study.of(table, self._spaces.measurable("paper"))
+
     def usual_rule(self, space: str, population: Population) -> RuleKind:
         return self.study(space, population).usual_rule if population == "table" else "baseline"
 

@@ -127,10 +127,15 @@ class Spaces:
         return table.without_rare_algorithms().without_stalled_algorithms().export(keep_failed=keep_failed)
 
     def own_table(
-        self, *, generated: bool, metric: Metric, features: FeatureSet = PAPER_FEATURES
+        self,
+        *,
+        generated: bool,
+        metric: Metric,
+        features: FeatureSet = PAPER_FEATURES,
+        algorithms: tuple[str, ...] = (),
     ) -> Metadata:
         """The database's datasets that have these features, and at least one finished run."""
-        points, results = self.datasets.points(), self.results.table(metric)
+        points, results = self.datasets.points(), self.results.table(metric, algorithms)
         with self.database.read() as connection:
             sources = space_rows.sources(connection)
         evaluated = results.dataset_ids[(results.failed | np.isfinite(results.errors)).any(axis=1)]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from isgen.data.csv_writer import write_csv
+from isgen.data.latex_writer import write_latex
 from isgen.errors import InputError
 from isgen.store.database import Database
 from isgen.text import without_backticks
@@ -47,6 +48,9 @@ class Rows(NamedTuple):
 
     def to_csv(self) -> bytes:
         return write_csv([self.columns, *self.rows])
+
+    def to_latex(self) -> bytes:
+        return write_latex([self.columns, *self.rows])
 
 
 def run_query(database: Database, sql: object, limits: QueryLimits) -> Rows:

@@ -45,6 +45,11 @@ def added(connection: Connection) -> list[AddedAlgorithm]:
     ]
 
 
+def versions(connection: Connection) -> dict[str, str]:
+    query = select(learner.c.name, learner.c.version).order_by(learner.c.lid)
+    return {row.name: row.version for row in connection.execute(query)}
+
+
 def put(connection: Connection, defaults: Instantiation, code: Code | None) -> int:
     """Put it on the map in place of any other version, whose runs stay in the database. Gives its liid."""
     run_changes.begin_change(connection)
@@ -71,7 +76,8 @@ def remove(connection: Connection, name: str) -> None:
     on_the_map.choose(connection, name, shown=None)
     for usual in (each for each in RECENT_NAMES if each.casefold() == name.casefold()):
         set_aside = learner.update().where(~_ADDED, learner.c.name == usual + _SET_ASIDE)
-        connection.execute(set_aside.values(name=usual, map_position=ON_THE_MAP.index(usual)))
+        position = ON_THE_MAP.index(usual) if usual in ON_THE_MAP else None
+        connection.execute(set_aside.values(name=usual, map_position=position))
         stamps.write(connection, "shipped_results", "")  # Its shipped runs are stored at the next opening.
 
 

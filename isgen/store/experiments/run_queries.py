@@ -6,7 +6,8 @@ from functools import cache
 from itertools import compress
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, RowMapping, Text, case, cast, exists, select
+import pandas as pd
+from sqlalchemy import ColumnElement, Connection, RowMapping, Text, case, cast, exists, select, true
 
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.metrics import METRICS, Metric, Scores, majority_errors
@@ -37,23 +38,29 @@ _RESULT = (
     *experiment.c["eid", "status", "reason", "time_limit"],
     *list(evaluation.c)[1:],
 )
-_ON_THE_MAP = (
-    # As a subquery, this makes SQLite start from the few default settings, not from every experiment.
-    experiment.c.learner_inst.in_(
-        select(learner_inst.c.liid).join(learner).where(learner_inst.c.default, IS_SHOWN).correlate(None)
-    ),
-    eval_meth_inst.c.description == method_description(STANDARD_SEED),
-    experiment.c.seed == STANDARD_SEED,
-)
+
+
+def _at_defaults(learners: ColumnElement[bool]) -> tuple[ColumnElement[bool], ...]:
+    defaults = select(learner_inst.c.liid).join(learner).where(learner_inst.c.default, learners)
+    return (
+        # As a subquery, this makes SQLite start from the few default settings, not from every experiment.
+        experiment.c.learner_inst.in_(defaults.correlate(None)),
+        eval_meth_inst.c.description == method_description(STANDARD_SEED),
+        experiment.c.seed == STANDARD_SEED,
+    )
+
+
+_ON_THE_MAP = _at_defaults(IS_SHOWN)
 
 
 def _loss(metric: Metric) -> ColumnElement[float]:
     return 1 - evaluation.c.auc if metric == "auc" else evaluation.c[metric]
 
 
-def error_table(connection: Connection, metric: Metric) -> ErrorTable:
-    """Where several versions of an algorithm have run, the latest run counts."""
-    algorithms = map_algorithms(connection)
+def error_table(connection: Connection, metric: Metric, named: tuple[str, ...] = ()) -> ErrorTable:
+    """Of the map's algorithms, or the named ones. Where several versions have run, the latest run counts."""
+    algorithms = named or map_algorithms(connection)
+    wanted = _at_defaults(learner.c.name.in_(named)) if named else _ON_THE_MAP
     # Many datasets have the same class sizes, so these are read as text and worked out once.
     sizes = connection.execute(
         select(dataset.c.did, cast(dataset.c.class_counts, Text)).order_by(dataset.c.did)
@@ -66,7 +73,7 @@ def error_table(connection: Connection, metric: Metric) -> ErrorTable:
         {name: index for index, name in enumerate(algorithms)} or {"": -1}, value=learner.c.name, else_=-1
     )
     query = select(data_inst.c.did, column, experiment.c.status != "ok", _loss(metric), experiment.c.eid)
-    runs = connection.execute(query.select_from(_RUNS).where(*_ON_THE_MAP)).all()
+    runs = connection.execute(query.select_from(_RUNS).where(*wanted)).all()
     found = np.array(list(map(tuple, runs)), dtype=np.float64).reshape(-1, 5)
     # PostgreSQL may have gained a dataset or an algorithm since it was asked for them.
     found = found[np.isin(found[:, 0], dataset_ids) & (found[:, 1] >= 0)]
@@ -84,6 +91,29 @@ def error_table(connection: Connection, metric: Metric) -> ErrorTable:
         failed=failed[:, scored],
         baselines=np.array([baseline(counts) for _, counts in sizes]),
     )
+
+
+def listed_runs(
+    connection: Connection, algorithms: Sequence[str], dataset_ids: Sequence[int], *, sweeps: bool
+) -> pd.DataFrame:
+    """The runs on the standard folds. No algorithms, or no datasets, means all of them."""
+    learners = learner.c.name.in_(algorithms) if algorithms else true()
+    on_standard_folds = eval_meth_inst.c.description == method_description(STANDARD_SEED)
+    query = select(
+        dataset.c.name.label("dataset"),
+        learner.c.name.label("algorithm"),
+        *((learner_inst.c.settings, learner_inst.c.default, experiment.c.seed) if sweeps else ()),
+        *(evaluation.c[column].label(name) for name, column in COLUMN_OF_SCORE.items()),
+        evaluation.c.log_loss,
+        evaluation.c.cputime.label("seconds"),
+        *experiment.c["status", "reason"],
+        experiment.c.eid.label("experiment"),
+    ).where(*((learners, on_standard_folds) if sweeps else _at_defaults(learners)))
+    query = query.where(dataset.c.did.in_(dataset_ids)) if dataset_ids else query
+    runs = pd.read_sql(query.select_from(_RUNS.join(dataset)).order_by(experiment.c.eid), connection)
+    runs = runs if sweeps else runs.drop_duplicates(["dataset", "algorithm"], keep="last")
+    runs = runs.astype(dict.fromkeys((*COLUMN_OF_SCORE, "log_loss", "seconds"), float))
+    return runs.sort_values(["dataset", "algorithm"], kind="stable", ignore_index=True)
 
 
 def map_errors(

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from textwrap import indent
 
 from isgen.errors import InputError
+from isgen.experiments.folds import STANDARD_SEED
+from isgen.store.experiments.instantiations import method_description
 from isgen.store.questions.terms import PROPERTIES, Constraint, Question, View
 from isgen.typed import typed_number
 
@@ -25,6 +27,8 @@ def unfinished_sql(q: Question) -> str:
     conditions = ["e.status <> 'ok'"]
     if q.view.startswith("pair"):
         conditions.append(f"l.name IN ({_text(q.algorithm)}, {_text(q.rival)})")
+    elif q.view == "rivals":
+        conditions += _in_contest(q)
     elif q.view not in ("dataset", "ranking"):
         conditions.append(_is(q.algorithm))
     if q.view in ("pair", "pair-tree", "property") or (q.view == "ranking" and not q.best):
@@ -33,7 +37,7 @@ def unfinished_sql(q: Question) -> str:
         conditions += _on_parameters(q)
     if q.view == "property":
         conditions += _on_properties(q)
-    elif q.dataset and not q.view.startswith("pair"):
+    elif q.dataset and not q.view.startswith(("pair", "rivals")):
         conditions.append(_on_dataset(q))
     return f"""SELECT e.eid, l.name AS algorithm, d.name AS dataset, li.settings,
   e.status, e.time_limit, e.reason
@@ -41,15 +45,9 @@ FROM experiment e
 {_LEARNER_AND_DATASET}{_where(conditions)}"""
 
 
-def parameter_cells_sql(q: Question) -> str:
-    """Each setting's score on each dataset, which is NULL if one of its runs did not finish."""
-    conditions = [f"(e.status <> 'ok' OR {_score(q)} IS NOT NULL)", *[_on_dataset(q)] * bool(q.dataset)]
-    return f"""{_settings_with_values(q)}
-SELECT {_SOURCE} AS source, d.did, s.settings, s.value,
-  CASE WHEN count({_score(q)}) = count(*) THEN avg({_score(q)}) END AS score
-FROM settings s JOIN experiment e ON e.learner_inst = s.liid LEFT JOIN {_scores(q)}
-JOIN data_inst di ON di.diid = e.data_inst JOIN dataset d ON d.did = di.did{_where(conditions)}
-GROUP BY d.did, s.settings, s.value"""
+def parameter_settings_sql(q: Question) -> str:
+    """The settings that a question on a parameter is about, each with its value of that parameter."""
+    return f"{_settings_with_values(q)}\nSELECT liid, settings, value FROM settings"
 
 
 def _on_one_dataset(q: Question) -> str:
@@ -75,6 +73,24 @@ def _paired(q: Question, columns: str) -> str:
 SELECT d.did, d.name AS dataset, {columns}
 FROM a JOIN b ON b.did = a.did JOIN dataset d ON d.did = a.did
 ORDER BY d.name"""
+
+
+def _against_rivals(q: Question) -> str:
+    """The runs that the report compares. One that did not finish has no score."""
+    conditions = [*_in_contest(q), f"(e.status <> 'ok' OR {_score(q)} IS NOT NULL)"]
+    return f"""SELECT {_SOURCE} AS source, d.name AS dataset, l.name AS algorithm, avg({_score(q)}) AS score
+FROM experiment e LEFT JOIN {_scores(q)}
+{_LEARNER_AND_DATASET}{_where(conditions)}
+GROUP BY d.source, d.name, l.name"""
+
+
+def _in_contest(q: Question) -> list[str]:
+    names, folds = ", ".join(map(_text, (q.algorithm, *q.rivals))), _text(method_description(STANDARD_SEED))
+    return [
+        f"l.name IN ({names})",
+        f"{_DEFAULT} AND e.seed = {STANDARD_SEED} AND d.origin <> 'generated'",
+        f"e.eval_meth IN (SELECT emiid FROM eval_meth_inst WHERE description = {folds})",
+    ]
 
 
 def _ranking(q: Question) -> str:
@@ -249,6 +265,7 @@ def _number(constraint: Constraint) -> str:
 _WRITERS: dict[View, Callable[[Question], str]] = {
     "dataset": _on_one_dataset,
     "pair": _pair,
+    "rivals": _against_rivals,
     "ranking": _ranking,
     "parameter": _parameter_effect,
     "property": _property_effect,

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from isgen.features.catalogue import FEATURES, LANDMARKERS
 
-View = Literal["dataset", "pair", "ranking", "parameter", "property", "parameter-tree", "pair-tree"]
+View = Literal["dataset", "pair", "rivals", "ranking", "parameter", "property", "parameter-tree", "pair-tree"]
 Operator = Literal["=", "<>", "<", "<=", ">", ">="]
 OPERATORS: dict[Operator, str] = {"=": "=", "<>": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 
@@ -62,6 +62,7 @@ class Question(NamedTuple):
     """Empty for all of them."""
     algorithm: str
     rival: str
+    rivals: tuple[str, ...]
     parameter: str
     parameters: Mapping[str, SweptParameter]
     """All of the algorithm's."""

@@ -1,0 +1,51 @@
+"""``isgen plot``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from isgen.cli import sources
+from isgen.cli.files import FigureWidth
+from isgen.cli.output import JsonFlag, print_json
+from isgen.cli.runs import MetricName
+from isgen.cli.space import GeneratedFlag
+from isgen.console import say
+
+
+def plot(
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="Ends in .pdf, .svg, .png or .html.", readable=False)
+    ],
+    colour: Annotated[
+        str | None,
+        typer.Option(metavar="C", help="A size, a feature, an algorithm, A:B, best, family or good."),
+    ] = None,
+    footprint: Annotated[
+        list[str] | None, typer.Option(metavar="A", help="An algorithm, or A:best. May be repeated.")
+    ] = None,
+    space: sources.SpaceName = "paper",
+    metric: MetricName = "weighted_error",
+    threshold: Annotated[float, typer.Option(metavar="T", help="The highest error that is good.")] = 0.2,
+    generated: GeneratedFlag = True,
+    arrows: Annotated[bool, typer.Option("--arrows", help="Show where each feature grows.")] = False,
+    width: FigureWidth = 85.0,
+    as_json: JsonFlag = False,
+) -> None:
+    """Save the map as a figure for a paper."""
+    from isgen import plotting
+
+    plotting.plot(
+        colour,
+        footprint=list(footprint or ()),
+        space=space,
+        metric=metric,
+        threshold=threshold,
+        generated=generated,
+        arrows=arrows,
+        out=out,
+        width=width,
+    )
+    if as_json:
+        print_json({"out": str(out)})
+    say(f"Wrote {out}.")

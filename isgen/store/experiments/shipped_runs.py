@@ -1,0 +1,134 @@
+"""Storing the runs that isgen ships, one part at a time."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, select
+
+from isgen.experiments.folds import STANDARD_SEED
+from isgen.experiments.outcome import Success
+from isgen.experiments.setups import Instantiation, LearnerInfo, settings_with
+from isgen.experiments.shipped import SHOWCASE, CorpusResults, CorpusRun
+from isgen.store.clock import Now
+from isgen.store.experiments import instantiations, run_changes
+from isgen.store.experiments.run_changes import KEY
+from isgen.store.schema.datasets import dataset
+from isgen.store.schema.experiments import (
+    data_inst,
+    evaluation,
+    experiment,
+    learner,
+    learner_inst,
+    prediction,
+)
+
+_Key = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class ShippedWriter:
+    """Keeps the settings that it has worked out, since every swept table has the same."""
+
+    _settings: dict[tuple[str, str], Instantiation] = field(default_factory=dict)
+
+    def put(self, connection: Connection, part: CorpusResults) -> None:
+        """Replace the part's runs. Those made here stay, and no run joins a table with other rows."""
+        swept = next(iter(part.runs)).sweep if part.runs else ""
+        run_changes.begin_change(connection, to_the_map=not swept)
+        wanted, scope = self._keyed(connection, _without_taken_names(connection, part), swept), _scope(swept)
+        _remove(connection, scope, {key for key, run in wanted.items() if isinstance(run.outcome, Success)})
+        stored = _experiment_ids(connection, scope)
+        _complete_log_losses(connection, {stored[key]: run for key, run in wanted.items() if key in stored})
+        if runs := {key: run for key, run in wanted.items() if key not in stored}:
+            _insert(connection, runs, scope)
+
+    def _keyed(self, connection: Connection, part: CorpusResults, swept: str) -> dict[_Key, CorpusRun]:
+        tables = (dataset.c.origin == "corpus") & ((dataset.c.name == swept) | (not swept))
+        corpus = {(row.name, row.content_hash): row for row in run_changes.held_datasets(connection, tables)}
+        counts = {row.did: row.class_counts for row in corpus.values()}
+        diids = instantiations.data_inst_ids(connection, counts, STANDARD_SEED)
+        emiid = instantiations.method_id(connection, STANDARD_SEED)
+        changes = {} if swept else {name: {"{}": None} for name in part.learners}
+        for key in part.runs:
+            changes.setdefault(key.learner, {})[key.params] = None
+        liids = {}
+        for name, each in changes.items():
+            settings = [self._instantiation(part.learners[name], params) for params in each]
+            liids[name] = dict(zip(each, instantiations.learner_inst_ids(connection, settings), strict=True))
+        return {
+            (diids[row.did], liids[algorithm][params], emiid, seed): run
+            for (name, algorithm, params, seed), run in part.runs.items()
+            if (row := corpus.get((name, run.content_hash)))
+        }
+
+    def _instantiation(self, info: LearnerInfo, params: str) -> Instantiation:
+        if (info.name, params) not in self._settings:
+            settings = settings_with(info, json.loads(params))
+            self._settings[info.name, params] = Instantiation(learner=info, settings=settings, seed=0)
+        return self._settings[info.name, params]
+
+
+def _scope(swept: str) -> ColumnElement[bool]:
+    """The experiments that a part is about, as ``RunKey.sweep`` sorts them."""
+    at_defaults = experiment.c.learner_inst.in_(select(learner_inst.c.liid).where(learner_inst.c.default))
+    on_table = experiment.c.data_inst.in_(
+        select(data_inst.c.diid).join(dataset).where(dataset.c.name == (swept or SHOWCASE))
+    )
+    return on_table & ~at_defaults if swept else on_table | at_defaults
+
+
+def _without_taken_names(connection: Connection, shipped: CorpusResults) -> CorpusResults:
+    """A user's algorithm keeps its name when a built-in one of that name arrives."""
+    added = connection.scalars(select(learner.c.name).where(learner.c.origin != "built-in"))
+    taken = set(map(str.casefold, added))
+    learners = {name: info for name, info in shipped.learners.items() if name.casefold() not in taken}
+    return CorpusResults(learners, {key: run for key, run in shipped.runs.items() if key.learner in learners})
+
+
+def _remove(connection: Connection, scope: ColumnElement[bool], unless: set[_Key]) -> None:
+    """A run keeps its id if it is shipped again, or if the user has had its predictions computed."""
+    query = select(experiment.c.eid, experiment.c.status, *experiment.c[KEY]).where(
+        scope, experiment.c.origin == "shipped", ~exists().where(prediction.c.eid == experiment.c.eid)
+    )
+    runs = connection.execute(query)
+    if gone := [{"gone": eid} for eid, status, *key in runs if status != "ok" or tuple(key) not in unless]:
+        connection.execute(experiment.delete().where(experiment.c.eid == bindparam("gone")), gone)
+
+
+def _complete_log_losses(connection: Connection, runs: Mapping[int, CorpusRun]) -> None:
+    """Earlier releases shipped these runs without one."""
+    losses = [
+        {"run": eid, "loss": run.outcome.log_loss}
+        for eid, run in runs.items()
+        if isinstance(run.outcome, Success)
+    ]
+    if losses:
+        lacking = evaluation.update().where(
+            evaluation.c.eid == bindparam("run"), evaluation.c.log_loss.is_(None)
+        )
+        connection.execute(lacking.values(log_loss=bindparam("loss")), losses)
+
+
+def _insert(connection: Connection, runs: Mapping[_Key, CorpusRun], scope: ColumnElement[bool]) -> None:
+    used_machines = dict.fromkeys(run.machine for run in runs.values())
+    machines = {machine: instantiations.machine_id(connection, machine) for machine in used_machines}
+    rows = [
+        dict(zip(KEY, key, strict=True))
+        | run_changes.ending(run.outcome, machines[run.machine], run.time_limit)
+        for key, run in runs.items()
+    ]
+    connection.execute(experiment.insert().values(created_at=Now(), origin="shipped"), rows)
+    eids = _experiment_ids(connection, scope)
+    scores = [
+        run_changes.evaluation_row(eids[key], run.outcome)
+        for key, run in runs.items()
+        if isinstance(run.outcome, Success)
+    ]
+    if scores:
+        connection.execute(evaluation.insert(), scores)
+
+
+def _experiment_ids(connection: Connection, scope: ColumnElement[bool]) -> dict[_Key, int]:
+    query = select(experiment.c.eid, *experiment.c[KEY]).where(scope)
+    return {tuple(key): eid for eid, *key in connection.execute(query)}

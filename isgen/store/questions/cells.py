@@ -1,0 +1,38 @@
+"""The scores of many settings at once. There may be far too many to pass through the console's process."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from sqlalchemy import Connection, bindparam, func, select
+
+from isgen.store.questions.terms import Question
+from isgen.store.schema.datasets import dataset
+from isgen.store.schema.experiments import data_inst, evaluation, experiment, metric_value
+
+
+def scores_of_settings(connection: Connection, q: Question, liids: Sequence[int]) -> pd.DataFrame:
+    """A row for each run, with its liid, did, numbered source and score. NaN is one that did not finish."""
+    parts = select(data_inst.c.diid, dataset.c.did, func.coalesce(dataset.c.source, dataset.c.name))
+    parts = parts.join(dataset).where(data_inst.c.role.in_(["whole", "sample"]))
+    parts = parts.where(dataset.c.name == q.dataset) if q.dataset else parts
+    tables = pd.DataFrame(connection.execute(parts).all(), columns=["diid", "did", "source"]).set_index(
+        "diid"
+    )
+
+    scored, score = experiment.outerjoin(evaluation), evaluation.c.get(q.measure.key)
+    if score is None or q.measure.is_extra:
+        its_value = (metric_value.c.eid == experiment.c.eid) & (metric_value.c.metric == q.measure.key)
+        scored, score = experiment.outerjoin(metric_value, its_value), metric_value.c.value
+    runs = select(experiment.c.data_inst, experiment.c.learner_inst, score).select_from(scored)
+    runs = runs.where(
+        experiment.c.learner_inst.in_(bindparam("liids", list(liids), literal_execute=True)),
+        score.is_not(None) | (experiment.c.status != "ok"),
+    )
+    runs = runs.where(experiment.c.data_inst.in_(tables.index.tolist())) if q.dataset else runs
+    # The driver's own tuples take half the time of SQLAlchemy's rows.
+    with connection.execute(runs) as result:
+        diids, liid, scores = np.array(result.cursor.fetchall(), dtype=np.float64).reshape(-1, 3).T
+    rows = tables.index.get_indexer(pd.Index(diids.astype(np.int64)))
+    found = {"source": pd.factorize(tables.source)[0][rows], "did": tables.did.to_numpy()[rows]}
+    return pd.DataFrame(found | {"liid": liid.astype(np.int64), "score": scores})[rows >= 0]

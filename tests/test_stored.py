@@ -1,0 +1,131 @@
+"""The database from Python: pandas in, pandas out."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import sklearn
+from scipy import stats
+from sklearn.naive_bayes import GaussianNB
+
+import isgen
+from isgen.experiments.shipped import RunKey, shipped_part
+from isgen.learners import LEARNERS
+
+
+@pytest.fixture(autouse=True)
+def _home(seeded_sqlite, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def frame(seed=0):
+    y = np.arange(60) % 2
+    values = np.random.default_rng(seed).normal(size=(60, 2)) + 3 * y[:, None]
+    return pd.DataFrame({"kind": np.array(["a", "b"])[y], "x": values[:, 0], "z": values[:, 1]})
+
+
+def test_datasets_lie_where_measure_puts_them():
+    for space in ("paper", "winners"):
+        iris = isgen.datasets(space=space).set_index("name").loc["iris"]
+        measured = isgen.measure("iris", space=space)
+        assert (iris.z1, iris.z2, iris.n1) == pytest.approx((*measured.z, measured.features["n1"]))
+        assert (iris.rows, iris.attributes, iris.classes) == (150, 4, 3)
+
+
+def test_results_are_the_shipped_runs(either_seeded, monkeypatch):
+    for name, value in either_seeded.to_environment().items():
+        monkeypatch.setenv(name, value)
+    runs, shipped = isgen.results(datasets="wine").set_index("algorithm"), shipped_part(0).runs
+    assert set(runs.index) == {learner.name for learner in LEARNERS}
+    for name in ("J48", "RBF_SVM", "AODE"):
+        scores = shipped[RunKey("wine", name)].outcome.scores
+        assert (runs.weighted_error[name], runs.auc[name]) == (scores.weighted_error, scores.auc)
+    assert np.isnan(runs.log_loss["RBF_SVM"])
+    swept = isgen.results("j48", "monk-2", sweeps=True)
+    assert len(swept) == swept.settings.nunique() > 500
+    assert swept.default.sum() == 1
+
+
+def test_a_table_is_added_once_under_its_name():
+    frame().to_csv("mine.csv", index=False)
+    added = isgen.add_dataset("mine.csv", class_column="kind")
+    assert (added.name, added.origin, added.rows) == ("mine", "added", 60)
+    assert isgen.add_dataset("mine.csv", name="again", class_column="kind").name == "mine"
+    other = isgen.add_dataset(frame(1)[["x", "z"]], frame(1).kind, name="mine")
+    assert isgen.sql("SELECT name FROM dataset WHERE origin = 'added'").name.tolist() == ["mine", other.name]
+    assert other.name != "mine"
+
+
+def test_evaluate_takes_frames_files_pairs_and_names():
+    def names(datasets, **keywords):
+        errors = isgen.evaluate(GaussianNB(), datasets=datasets, processes=1, **keywords)
+        assert (errors.error < 0.1).all()
+        return errors.index.tolist()
+
+    frame(1).to_csv("file.csv", index=False)
+    given = {"ours": frame(), "pair": (frame(2)[["x"]], frame(2).kind), "ignored": "iris", "file": "file.csv"}
+    assert names(given, class_column="kind") == ["file", "iris", "ours", "pair"]
+    assert names(frame(), class_column="kind") == ["ours"]
+    assert names(("iris", "wine")) == ["iris", "wine"]
+
+
+def test_a_bad_table_among_good_ones_stores_nothing():
+    before = len(isgen.datasets())
+    with pytest.raises(isgen.InputError, match="class"):
+        isgen.evaluate(GaussianNB(), datasets=[frame(), frame().assign(kind="a")], class_column="kind")
+    with pytest.raises(isgen.InputError, match="taken"):
+        isgen.evaluate(GaussianNB(), "J48", datasets=frame(), class_column="kind")
+    assert len(isgen.datasets()) == before
+
+
+def test_a_report_has_scipys_figures_for_the_chosen_rivals():
+    report = isgen.report("LDA", rivals=["Ridge", "knn,NB"], out="lda.html")
+    rivals = report.rivals.set_index("rival")
+    errors = isgen.results(["LDA", *rivals.index]).pivot(
+        index="dataset", columns="algorithm", values="weighted_error"
+    )
+    sources = isgen.sql("SELECT name, source FROM dataset").set_index("name").source
+    gaps = errors[rivals.index].rsub(errors.LDA, axis=0).groupby(sources).mean().round(12)
+    raw = gaps.apply(lambda each: stats.wilcoxon(each.dropna()).pvalue).sort_values()
+    assert rivals.wilcoxon_p.to_dict() == pytest.approx((raw * [3, 2, 1]).cummax().clip(upper=1).to_dict())
+    assert rivals.mean_difference.to_dict() == pytest.approx(gaps.mean().to_dict())
+    interval = stats.bootstrap([gaps.NB.dropna()], np.mean, method="percentile", rng=1).confidence_interval
+    assert (rivals.low["NB"], rivals.high["NB"]) == pytest.approx(interval, abs=0.001)
+    assert rivals.verdict["NB"] == "better"
+    assert "isgen report LDA --rivals " in report.html.rpartition("<h2>")[2]
+
+    report.save_table("rivals.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("rivals.csv"), report.rivals)
+
+
+def test_a_users_version_is_readable_in_the_report():
+    small = isgen.datasets().nsmallest(8, "rows").name
+    isgen.evaluate(GaussianNB(), "Mine", datasets=small, processes=1)
+    version = isgen.report("Mine", rivals="NB").html.partition("Version: ")[2].partition("</p>")[0]
+    assert version == f"GaussianNB from scikit-learn {sklearn.__version__}."
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: isgen.results("nobody"), "no algorithm named 'nobody'"),
+        (lambda: isgen.results(datasets="nothing"), "No dataset is named"),
+        (lambda: isgen.datasets(space="nowhere"), "no space 'nowhere'"),
+        (lambda: isgen.footprints(rule="kind"), "rule"),
+        (lambda: isgen.sql("DELETE FROM dataset"), "read-only"),
+        (lambda: isgen.report("NB", rivals="NB"), "other than NB"),
+        (lambda: isgen.report("NB", rivals="L_SVM", metric="log_loss"), "L_SVM gives no probabilities"),
+        (lambda: isgen.report("NB", out="nowhere/nb.html"), "folder does not exist"),
+        (lambda: isgen.add_dataset(frame(), "mine"), "name='mine'"),
+    ],
+)
+def test_bad_input_is_named(call, cause):
+    with pytest.raises(isgen.IsgenError, match=cause):
+        call()
+
+
+def test_results_show_as_escaped_html():
+    made = isgen.generate(label_noise=0.1, rows=120, seed=0, max_evals=5)
+    assert "seed 0: 120 rows" in made._repr_html_()
+    shown = isgen.measure(frame().assign(**{"<b>": 1}), class_column="kind")._repr_html_()
+    assert "&lt;b&gt;" in shown
+    assert "Boundary length" in shown
