@@ -18,7 +18,6 @@ from isgen.errors import InputError
 from isgen.given import Source, as_dataset, own_services, stored_names
 from isgen.notebook import in_notebook, notebook_progress
 from isgen.space import PAPER_SPACE, Measurement, Space, measure_dataset
-from isgen.text import chosen
 
 if TYPE_CHECKING:
     from isgen.experiments.metrics import Metric
@@ -376,6 +375,4 @@ def _space(name: str) -> Space:
     if name == PAPER_SPACE.name:
         return PAPER_SPACE
     with own_services() as services:
-        return services.spaces.measurable(
-            chosen(name, [each.name for each in services.spaces.list()], "space")
-        )
+        return services.spaces.measurable(services.spaces.known(name))

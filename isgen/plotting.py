@@ -83,7 +83,7 @@ def plot(
         check_writable(Path(out))
     theme = DARK if dark else LIGHT
     with open_services(Settings.from_environment()) as services:
-        space = chosen(space, [record.name for record in services.spaces.list()], "space")
+        space = services.spaces.known(space)
         ours: Population = "all" if generated else "real"
         population = ours if services.spaces.get(space).measurable else "table"
         rule = GoodRule(services.analysis.usual_rule(space, population), threshold)
@@ -137,9 +137,8 @@ def _named(datasets: Extra | list[Extra] | Mapping[str, Extra] | None) -> list[t
 
 def _point(content: MapContent, name: str, extra: Extra) -> MapPoint:
     space = content.spaces.measurable(content.space.name)
-    table = extra.dataset if isinstance(extra, Generated) else extra
     try:
-        found = table if isinstance(table, Measurement) else measure_dataset(as_dataset(table), space=space)
+        found = extra if isinstance(extra, Measurement) else measure_dataset(as_dataset(extra), space=space)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     if space.features.has_landmarkers and not found.landmarkers:

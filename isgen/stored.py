@@ -15,7 +15,6 @@ from isgen.errors import InputError
 from isgen.features.registry import ALL_FEATURES
 from isgen.given import Source, added_name, as_dataset, own_services
 from isgen.output_files import check_writable, write_whole
-from isgen.text import chosen
 
 if TYPE_CHECKING:
     from isgen.experiments.metrics import Metric
@@ -101,7 +100,7 @@ def footprints(
     from isgen.space.study import KINDS
 
     with own_services() as services:
-        record = services.spaces.get(chosen(space, [each.name for each in services.spaces.list()], "space"))
+        record = services.spaces.get(services.spaces.known(space))
         study = services.analysis.study(
             record.name, "table" if not record.measurable else "all" if generated else "real", metric
         )
@@ -171,7 +170,6 @@ def add_dataset(
     >>> added.name, int(added.rows)
     ('noisy', 120)
     """
-    from isgen.experiments.naming import setups_named
 
     if y is not None and isinstance(y, str):
         raise InputError(f"Give the dataset's name as name={y!r}, or its class as class_column={y!r}.")
@@ -179,8 +177,7 @@ def add_dataset(
     with own_services() as services:
         (record,) = services.datasets.add([(added_name(X) if name is None else str(name), table)])
         if evaluate:
-            runnable = [each.name for each in services.algorithms.shown_built_in() if not each.trouble]
-            setups = [*setups_named(runnable), *services.algorithms.added_setups()]
+            setups = [*services.algorithms.built_in_setups(), *services.algorithms.added_setups()]
             with progress_bar(len(setups), record.name) as advance:
                 services.evaluator.evaluate(record.id, setups, on_run=advance)
         frame = _datasets(services, "paper")
@@ -234,9 +231,7 @@ def report(
 
 
 def _datasets(services: Services, space: str) -> pd.DataFrame:
-    placed = services.spaces.measurable(
-        chosen(space, [each.name for each in services.spaces.list()], "space")
-    )
+    placed = services.spaces.measurable(services.spaces.known(space))
     points = services.datasets.points(placed)
     sizes = {"rows": points.rows, "attributes": points.attributes, "classes": points.classes}
     features = dict(zip(ALL_FEATURES.keys, points.profiles.T, strict=True))

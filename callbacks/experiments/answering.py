@@ -79,9 +79,8 @@ def answer(questions: Questions, query: Query, theme: Theme) -> Answer:
         rows = questions.query(sql_in(query), IN_THE_PAGE)
         return Answer(_charted(rows, query, theme), rows, None, {})
     question = question_in(questions, query, questions.offer())
-    with (
-        ThreadPoolExecutor() as aside
-    ):  # Each is a query of its own, which another core can answer meanwhile.
+    # Each is a query of its own, which another core can answer meanwhile.
+    with ThreadPoolExecutor() as aside:
         lacking = aside.submit(questions.unfinished, question)
         means = aside.submit(questions.parameter_means, question) if question.view == "parameter" else None
         sql, rows = questions.answer(question)

@@ -7,7 +7,17 @@ import numpy as np
 import pandas as pd
 
 from isgen.arrays import Floats
-from isgen.plots.style import CLASS_COLOURS, DARK, Figure, Theme, Trace, axis, base_layout, plain, shortened
+from isgen.plots.style import (
+    CLASS_COLOURS,
+    Figure,
+    Theme,
+    Trace,
+    axis,
+    base_layout,
+    blue,
+    plain,
+    shortened,
+)
 
 _WEBGL_FROM = 3000
 _JITTER = 0.3
@@ -26,7 +36,7 @@ def spread_figure(
         y=place + np.where(usual, 0, _jitter(len(frame))), label=frame.algorithm + " " + frame.settings
     )
     traces = [
-        _points(frame[~usual], "score", "y", _blue(theme), "Other settings", shown=["score"]),
+        _points(frame[~usual], "score", "y", blue(theme), "Other settings", shown=["score"]),
         _points(
             frame[usual],
             "score",
@@ -50,7 +60,7 @@ def pair_figure(
     first, second = shortened(names, 28)
     frame = frame.assign(label=frame.dataset, eid=frame.eid_a)
     sides = (
-        (1, f"{first} wins", _blue(theme)),
+        (1, f"{first} wins", blue(theme)),
         (0, "Tie", theme.muted),
         (-1, f"{second} wins", CLASS_COLOURS[1]),
     )
@@ -77,7 +87,7 @@ def ranking_figure(frame: pd.DataFrame, measure: str, theme: Theme) -> Figure:
         frame.assign(y=range(len(frame)), label=frame.algorithm),
         "mean",
         "y",
-        _blue(theme),
+        blue(theme),
         "",
         shown=["mean"],
         size=10,
@@ -106,7 +116,7 @@ def effect_figure(
     )
     line = {"x": list(range(len(values))), "y": list(map(means.get, values))}
     traces = [
-        _points(frame, "x", "score", _blue(theme), "Runs" if "eid" in frame else "Datasets", shown=["score"]),
+        _points(frame, "x", "score", blue(theme), "Runs" if "eid" in frame else "Datasets", shown=["score"]),
         {"type": "scatter", **line, "name": "Mean", "hoverinfo": "y"}
         | {"mode": "lines+markers", "line": {"color": theme.accent, "width": 2}},
     ]
@@ -132,11 +142,11 @@ def any_figure(
             repeats = len(names) < len(frame)
             drawn[f"_{key}"], ticks[key] = codes + repeats * _jitter(len(frame)), list(map(str, names))
     shown = [f"_{key}" for key in "xy" if key not in ticks]
-    trace = _points(frame.assign(**drawn), "_x", "_y", _blue(theme), "", shown=shown)
+    trace = _points(frame.assign(**drawn), "_x", "_y", blue(theme), "", shown=shown)
     if list(ticks) == ["x"] and len(ticks["x"]) == len(frame) <= _MOST_GROUPS:
         trace = {key: trace[key] for key in trace if key != "mode"} | {
             "type": "bar",
-            "marker": {"color": _blue(theme)},
+            "marker": {"color": blue(theme)},
         }
     figure = _figure([trace], *(titles or (x, y)), theme)
     for key, name in (("x", x), ("y", y)):
@@ -207,10 +217,6 @@ def _rule(along: str, value: float | None, name: str, theme: Theme) -> list[obje
         if value is None
         else [{"type": "line", "line": _dashed(theme), "name": name, "showlegend": True} | ends]
     )
-
-
-def _blue(theme: Theme) -> str:
-    return CLASS_COLOURS[4 if theme is DARK else 0]
 
 
 def _dashed(theme: Theme) -> dict[str, object]:

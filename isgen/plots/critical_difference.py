@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from isgen.plots.style import CLASS_COLOURS, DARK, Figure, Theme, Trace, base_layout, plain, shortened
+from isgen.plots.style import Figure, Theme, Trace, base_layout, blue, plain, shortened
 
 _ROW_PIXELS, _BAR_PIXELS, _LETTER_PIXELS = 20, 8, 7
 _NAME_LENGTH = 16
@@ -35,7 +35,7 @@ def critical_difference_figure(
     for index, (name, rank, label) in enumerate(zip(names, ranks, labels, strict=True)):
         is_right = index >= half
         y = top + _ROW_PIXELS * (count - 1 - index if is_right else index)
-        colour = CLASS_COLOURS[4 if theme is DARK else 0] if name == own else theme.muted
+        colour = blue(theme) if name == own else theme.muted
         traces.append(_line([rank, rank, ends[is_right]], [0, y, y], colour, 1.6 if name == own else 1))
         annotations.append(
             {"text": f"<b>{plain(label)}</b>" if name == own else plain(label), "showarrow": False}

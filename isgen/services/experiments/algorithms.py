@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.foreign import Code, runnable_stored
-from isgen.experiments.naming import built_in, runnable_named
+from isgen.experiments.naming import built_in, runnable_named, setups_named
 from isgen.experiments.setups import Instantiation, RunnableLearner, Setup
 from isgen.generator.duel import FitPredict, SandboxedFitPredict, fit_predict_named
 from isgen.learners import LEARNERS, Learner, learner_named
@@ -100,6 +100,10 @@ class Algorithms:
     def runnable_or_class(self, name: str) -> RunnableLearner:
         """For the shell and Python, where ``module:Class`` may be named too."""
         return runnable_named(name) if ":" in name else self.runnable(name)
+
+    def built_in_setups(self) -> list[Setup]:
+        """The catalogue's on the map that can run here."""
+        return setups_named([each.name for each in self.shown_built_in() if not each.trouble])
 
     def added_setups(self) -> list[Setup]:
         """The added ones on the map that any process can build."""

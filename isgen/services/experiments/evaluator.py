@@ -11,7 +11,6 @@ from isgen.console import progress_bar
 from isgen.experiments.folds import STANDARD_SEED, cost
 from isgen.experiments.foreign import Code
 from isgen.experiments.metrics import METRICS
-from isgen.experiments.naming import setups_named
 from isgen.experiments.outcome import UnavailableError
 from isgen.experiments.parallel import Poll, check_processes, in_sandboxes
 from isgen.experiments.sandbox import BACKGROUND, TIME_LIMIT, Sandbox, check_time_limit
@@ -136,7 +135,7 @@ def run_job(attempt: Attempt) -> Keep:
     if dataset_id is None:
         raise StoppedError
     algorithms = Algorithms(attempt.database)
-    setups = setups_named([each.name for each in algorithms.shown_built_in() if not each.trouble])
+    setups = algorithms.built_in_setups()
     added = algorithms.added_setups()
     progress = {"done": 0, "total": len(setups) + len(added)}
     report = partial(attempt.report, progress)

@@ -32,6 +32,8 @@ _ALL_CELLS = QueryLimits(rows=2_000_000, size=2**29)
 MOST_CONSTRAINTS = 6
 GAIN_CUTS = (0.04, 0.2)
 """The paper's bounds of a draw and of a large win."""
+HIGH_ACCURACY = 0.85
+"""Where the paper's tree of parameters parts the best runs from the rest."""
 _FIRST = {"dataset": "monk-2", "algorithm": "J48", "rival": "OneR", "parameter": "min_leaf"}
 """The paper's own examples."""
 _USUAL_RIVALS = ("RandF", "LightGBM", "LogReg", "MLP")
@@ -143,7 +145,7 @@ class Questions:
     def _cuts(self, question: Question, scores: Floats) -> list[float]:
         """As in the paper, the baseline and 85%, where they part the runs. Otherwise thirds."""
         if question.measure.key == "pred_acc" and (baseline := self.baseline(question)) is not None:
-            usual = sorted({baseline, max(baseline, 0.85)})
+            usual = sorted({baseline, max(baseline, HIGH_ACCURACY)})
             if len(set(intervals(scores, usual)[0])) > 1:
                 return usual
         return sorted(set(np.quantile(scores, [1 / 3, 2 / 3]).tolist())) if len(scores) else [0.0]

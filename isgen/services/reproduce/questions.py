@@ -9,14 +9,14 @@ from isgen.experiments.meta_tree import MetaTree, grow_meta_tree, intervals, mar
 from isgen.experiments.shipped import SHOWCASE
 from isgen.learners import learner_named
 from isgen.learners.outline import as_text
-from isgen.services.experiments.questions import GAIN_CUTS
+from isgen.services.experiments.questions import GAIN_CUTS, HIGH_ACCURACY
 from isgen.services.reproduce.shipped_runs import ShippedRuns
 from isgen.space.families import numbered
 from isgen.store.questions.sql import COVERAGE
 from isgen.store.questions.terms import PROPERTIES
 from isgen.text import counted
 
-HIGH_ACCURACY, PAPER_TREE_ACCURACY = 0.85, 0.973
+PAPER_TREE_ACCURACY = 0.973
 _TIE = 1e-9
 
 

@@ -31,7 +31,7 @@ from isgen.space.metadata.scale import UNSTATED, StatedScale
 from isgen.space.metadata.table import Export, Metadata
 from isgen.space.winners import WINNERS
 from isgen.store import Database, space_rows
-from isgen.text import listed
+from isgen.text import chosen, listed
 
 PUBLISHED = "published"
 MAX_NAME_LENGTH = 60
@@ -53,6 +53,10 @@ class Spaces:
             stored = space_rows.definitions(connection)
         built_in = [each for each in (PAPER_RECORD, winners_record()) if each.name not in stored]
         return [*built_in, *(SpaceRecord.from_json(name, stored[name]) for name in sorted(stored))]
+
+    def known(self, name: object) -> str:
+        """The name as it is stored, from one in any letter case."""
+        return chosen(name, [each.name for each in self.list()], "space")
 
     def get(self, name: str) -> SpaceRecord:
         return space_record(self.database, name)
@@ -141,16 +145,16 @@ class Spaces:
         evaluated = results.dataset_ids[(results.failed | np.isfinite(results.errors)).any(axis=1)]
         wanted = np.array([generated or origin != "generated" for origin in points.origins], dtype=bool)
         values = features.pick(points.profiles)
-        chosen = np.flatnonzero(wanted & np.isin(points.ids, evaluated) & np.isfinite(values).all(axis=1))
-        ids, names = points.ids[chosen], tuple(points.names[index] for index in chosen)
+        kept = np.flatnonzero(wanted & np.isin(points.ids, evaluated) & np.isfinite(values).all(axis=1))
+        ids, names = points.ids[kept], tuple(points.names[index] for index in kept)
         rows = np.searchsorted(results.dataset_ids, ids)
         return Metadata(
             names=names,
             ids=ids,
             sources=tuple(map(sources.get, ids.tolist(), names)),
             feature_names=features.keys,
-            features=values[chosen],
-            profiles=points.profiles[chosen],
+            features=values[kept],
+            profiles=points.profiles[kept],
             algorithms=results.algorithms,
             errors=results.errors[rows],
             failed=results.failed[rows],
