@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from itertools import count
 
 from isgen.notebook import in_notebook, notebook_progress
@@ -48,23 +49,24 @@ def share_bar(description: str) -> Iterator[Callable[[float], None]]:
         with notebook_progress() as draw:
             yield lambda share: draw(description, share)
         return
-    from rich.console import Console
-    from rich.progress import Progress
+    stack, tenths_logged = ExitStack(), 0
 
-    progress = Progress(console=Console(stderr=True), transient=True)
-    task, tenths_logged = progress.add_task(description, total=1), 0
+    @cache
+    def bar() -> Callable[..., None] | None:
+        from rich.console import Console
+        from rich.progress import Progress
+
+        progress = Progress(console=Console(stderr=True), transient=True)
+        task = progress.add_task(description, total=1)
+        return partial(stack.enter_context(progress).update, task) if progress.console.is_terminal else None
 
     def show(share: float) -> None:
         nonlocal tenths_logged
-        if progress.console.is_terminal:
-            progress.update(task, completed=share)
-            progress.start()
+        if update := bar():
+            update(completed=share)
         elif int(10 * share) > tenths_logged:
             tenths_logged = int(10 * share)
             say(f"{description}: {share:.0%}")
 
-    try:
+    with stack:
         yield show
-    finally:
-        if progress.live.is_started:
-            progress.stop()

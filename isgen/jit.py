@@ -1,15 +1,26 @@
-"""The compiler settings that every numba kernel shares."""
+"""The compiler settings that every numba kernel shares.
+
+A first run waits for the compiler, which compiles a kernel again inside each one that calls it, and takes as
+long over most of numpy's functions. So Python puts kernels together, and kernels keep to loops and ``empty``.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numba.extending import register_jitable
+
+from isgen.arrays import Ints
+from isgen.compiling import announce_compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+announce_compiling()
 
 
 def _compile(function: Function, **options: Any) -> Function:
     # nogil with threads, never parallel=True: numba's own thread pool does not survive a worker's fork.
+    options["no_cfunc_wrapper"] = True  # No kernel is called from C.
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
 
 
@@ -18,11 +29,34 @@ def kernel(function: Function) -> Function:
     return _compile(function)
 
 
+def inner_kernel(function: Function) -> Function:
+    """For a small helper with several callers. To Python it stays a plain function."""
+    return register_jitable(error_model="numpy")(function)
+
+
 def inline_kernel(function: Function) -> Function:
-    """For a helper inside a hot loop, where a call would stop the loop from vectorising."""
+    """Pasted into its caller. A call would stop a hot loop from vectorising, and compile the helper twice."""
     return _compile(function, inline="always")
 
 
 def summing_kernel(function: Function) -> Function:
     """Lets sums be reordered, which a dot product needs in order to vectorise."""
     return _compile(function, fastmath={"reassoc", "contract"})
+
+
+@inner_kernel
+def zero_counts(length: int) -> Ints:
+    counts = np.empty(length, dtype=np.int64)
+    for place in range(length):
+        counts[place] = 0
+    return counts
+
+
+@inner_kernel
+def place_of_most(counts: Ints) -> int:
+    """As ``argmax``."""
+    best = 0
+    for place in range(len(counts)):
+        if counts[place] > counts[best]:
+            best = place
+    return best

@@ -3,43 +3,44 @@
 import re
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated, NoReturn
 
 import typer
 
-from isgen.cli import (
-    algorithms,
-    backup,
-    corpus,
-    datasets,
-    evaluate,
-    experiments,
-    footprints,
-    gaps,
-    generate,
-    jobs,
-    measure,
-    plot,
-    recipe,
-    recommend,
-    report,
-    reproduce,
-    results,
-    series,
-    serve,
-    space,
-    sql,
-    suite,
-    sweep,
-)
 from isgen.console import say
 from isgen.errors import InputError, IsgenError
+from isgen.startup import collect_garbage_seldom
+
+_COMMANDS = (
+    "serve",
+    "worker",
+    "measure",
+    "generate",
+    "series",
+    "evaluate",
+    "recommend",
+    "footprints",
+    "report",
+    "plot",
+    "sweep",
+    "sql",
+    "backup",
+    "restore",
+    "reproduce",
+    "gaps",
+)
+_GROUPS = ("recipe", "suite", "datasets", "algorithms", "results", "experiments", "space", "jobs", "corpus")
+_MODULES = {"worker": "serve", "restore": "backup"}
+"""Where a command is not in the module of its own name."""
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit with 2 for bad input, and with 1 for any other failure."""
+    collect_garbage_seldom()
+    first, *_ = (sys.argv[1:] if arguments is None else arguments) or [""]
     try:
-        status = _create_app()(args=arguments, prog_name="isgen", standalone_mode=False)
+        status = _create_app(first)(args=arguments, prog_name="isgen", standalone_mode=False)
     except typer.TyperException as error:
         _fail(_usage_message(error), 2)
     except InputError as error:
@@ -51,36 +52,17 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     sys.exit(status or 0)
 
 
-def _create_app() -> typer.Typer:
+def _create_app(wanted: str) -> typer.Typer:
+    """With the wanted command alone, if there is one of that name: setting up all is slow."""
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(invoke_without_command=True)(_isgen)
-    commands = (
-        measure.measure,
-        generate.generate,
-        series.series,
-        evaluate.evaluate,
-        recommend.recommend,
-        footprints.footprints,
-        report.report,
-        plot.plot,
-        sweep.sweep,
-        sql.sql,
-        backup.backup,
-        backup.restore,
-        reproduce.reproduce,
-    )
-    for command in (serve.serve, serve.worker, *commands):
-        app.command()(command)
-    app.command(context_settings=gaps.CONTEXT)(gaps.gaps)
-    app.add_typer(recipe.app, name="recipe")
-    app.add_typer(suite.app, name="suite")
-    app.add_typer(datasets.app, name="datasets")
-    app.add_typer(algorithms.app, name="algorithms")
-    app.add_typer(results.app, name="results")
-    app.add_typer(experiments.app, name="experiments")
-    app.add_typer(space.app, name="space")
-    app.add_typer(jobs.app, name="jobs")
-    app.add_typer(corpus.app, name="corpus")
+    names = (*_COMMANDS, *_GROUPS)
+    for name in [wanted] if wanted in names else names:
+        module = import_module(f"{__name__}.{_MODULES.get(name, name)}")
+        if name in _GROUPS:
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(context_settings=getattr(module, "CONTEXT", None))(getattr(module, name))
     return app
 
 

@@ -1,7 +1,7 @@
 """``isgen evaluate``."""
 
 import sys
-from contextlib import redirect_stdout
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -56,12 +56,16 @@ def evaluate(
     A file is put on the map. An experiment that is already stored is not run again.
     """
     from isgen.experiments.folds import check_seed
-    from isgen.experiments.sandbox import check_time_limit
+    from isgen.experiments.sandbox import Sandbox, check_time_limit
     from isgen.experiments.setups import setups_of
+    from isgen.learners.registry import ON_THE_MAP
 
     check_seed(seed)
     check_time_limit(time_limit)
-    with sources.services() as services:
+    with ExitStack() as stack:
+        sandbox = stack.enter_context(Sandbox())
+        sandbox.start(algorithm or ON_THE_MAP)  # It loads on another core while the table is stored.
+        services = stack.enter_context(sources.services())
         with redirect_stdout(sys.stderr):  # The user's module may print when it is imported.
             names = algorithm or _usual_algorithms(services, with_parameters=bool(param))
             runnables = list(map(services.algorithms.runnable_or_class, names))
@@ -71,7 +75,13 @@ def evaluate(
         say(f"The class is the column {class_column!r}.")
         with progress_bar(len(setups)) as advance:
             results = services.evaluator.evaluate(
-                record.id, setups, seed=seed, time_limit=time_limit, retry=retry, on_run=advance
+                record.id,
+                setups,
+                seed=seed,
+                time_limit=time_limit,
+                retry=retry,
+                on_run=advance,
+                sandbox=sandbox,
             )
         bayes_error = services.recipes.bayes_error(record.id) if record.generation else None
     if as_json:

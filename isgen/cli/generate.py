@@ -46,7 +46,9 @@ def generate(
         if os.path.realpath(recipe) == os.path.realpath(out):
             raise InputError("--recipe and --out name the same file. Give each its own.")
     request, original = options.request_and_original()
-    with sources.services() as services:
+    from isgen.features.ahead import sharing_compilation
+
+    with sharing_compilation(landmarkers=True), sources.services() as services:
         generated = run_showing_progress(services.generator.search(request, original))
         name = services.datasets.get(services.generator.keep(generated)).name
     try:
@@ -82,7 +84,7 @@ def run_showing_progress(search: "Search") -> "Generated":
     say(f"Searching for {aim or 'a sound dataset'} with seed {request.seed}.")
     if search.warning:
         say(search.warning)
-    with Console(stderr=True).status("Loading the kernels, which the first run compiles") as status:
+    with Console(stderr=True).status("Starting the search") as status:
         show, interval = (status.update, TERMINAL_SECONDS) if sys.stderr.isatty() else (say, LOG_SECONDS)
         due = time.monotonic() + interval
         for step in search.steps():

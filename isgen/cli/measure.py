@@ -42,9 +42,10 @@ def measure(
 
 def measured(table: Dataset, space: Space, missing: MissingPolicy = "impute") -> Measurement:
     """A large table shows its progress."""
+    from isgen.features.ahead import sharing_compilation
     from isgen.space import measure_dataset
 
-    with share_bar("Measuring") as show:
+    with sharing_compilation(landmarkers=space.features.has_landmarkers), share_bar("Measuring") as show:
         return measure_dataset(table, missing=missing, space=space, on_progress=show)
 
 

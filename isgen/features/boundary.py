@@ -1,6 +1,7 @@
 """N1: the share of rows that a minimum spanning tree joins to another class."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from isgen.arrays import Ints, Singles
 from isgen.features.distances import LANES, as_points, round_up, squared_distances
@@ -8,27 +9,38 @@ from isgen.jit import kernel
 
 _ROW_MASK = (1 << 32) - 1
 _NEVER = np.iinfo(np.int64).max
+_INFINITE_BITS = int(np.float32(np.inf).view(np.int32))
+_Bits = NDArray[np.int32]
+
+
+def spanning_tree(table: Singles) -> tuple[Ints, Singles, float]:
+    """Prim's tree from row 0: each row's parent, its squared distance to its nearest row, and the largest."""
+    points = as_points(table)
+    parents, nearest = np.zeros(len(table), dtype=np.int64), np.empty(len(table), dtype=np.float32)
+    distances = np.empty(points.shape[1], dtype=np.float32)
+    # The bits of a non-negative float order as the float does, and integer minima vectorise.
+    _grow_tree(table, points, parents, nearest.view(np.int32), distances, distances.view(np.int32))
+    return parents, nearest, float(distances[0])
 
 
 @kernel
-def spanning_tree(table: Singles) -> tuple[Ints, Singles, float]:
-    """Prim's tree from row 0: each row's parent, its squared distance to its nearest row, and the largest."""
-    n_rows = len(table)
-    # Rows outside the tree fill the first slots of these arrays. The slots after them are idle.
-    points = as_points(table, 0, n_rows)
-    n_slots = points.shape[1]
-    row_in = np.arange(n_slots)
-    slot_of = np.arange(n_slots)
-    link = np.zeros(n_slots, dtype=np.int32)
-    # The bits of a non-negative float order as the float does, and integer minima vectorise.
-    reach = np.full(n_slots, np.inf, dtype=np.float32).view(np.int32)
-    distances = np.empty(n_slots, dtype=np.float32)
-    distance_bits = distances.view(np.int32)
-    row_in[n_rows:] = _NEVER
-
-    parents = np.zeros(n_rows, dtype=np.int64)
-    nearest = np.full(n_rows, np.inf, dtype=np.float32)
-    nearest_bits = nearest.view(np.int32)
+def _grow_tree(
+    table: Singles,
+    points: Singles,
+    parents: Ints,
+    nearest_bits: _Bits,
+    distances: Singles,
+    distance_bits: _Bits,
+) -> None:
+    """Leaves the largest distance in the first of ``distances``."""
+    n_rows, n_slots = len(table), len(distances)
+    # Rows outside the tree fill the first slots of these arrays and of ``points``. Later slots are idle.
+    row_in, slot_of = np.empty(n_slots, dtype=np.int64), np.empty(n_slots, dtype=np.int64)
+    link, reach = np.empty(n_slots, dtype=np.int32), np.empty(n_slots, dtype=np.int32)
+    for slot in range(n_slots):
+        row_in[slot], slot_of[slot] = slot if slot < n_rows else _NEVER, slot
+        link[slot], reach[slot] = 0, _INFINITE_BITS
+    nearest_bits[0] = _INFINITE_BITS
     largest = np.int32(0)
     newest = 0
     for n_outside in range(n_rows - 1, 0, -1):
@@ -55,17 +67,17 @@ def spanning_tree(table: Singles) -> tuple[Ints, Singles, float]:
         nearest_bits[newest] = best >> 32
         nearest_bits[parent] = min(nearest_bits[parent], best >> 32)
     distance_bits[0] = largest
-    return parents, nearest, float(distances[0])
 
 
 @kernel
 def boundary_share(parents: Ints, y: Ints, n_labels: int) -> float:
     """The share of rows that touch an edge between a class and the rest, averaged over the first classes."""
-    total = 0.0
+    total, touches = 0.0, np.empty(len(y), dtype=np.int32)
     for label in range(n_labels):
-        touches = np.zeros(len(y), dtype=np.bool_)
+        touches[:] = count = 0
         for row in range(1, len(y)):
             if (y[row] == label) != (y[parents[row]] == label):
-                touches[row] = touches[parents[row]] = True
-        total += np.count_nonzero(touches) / len(y)
+                count += 2 - touches[row] - touches[parents[row]]
+                touches[row] = touches[parents[row]] = 1
+        total += count / len(y)
     return total / n_labels

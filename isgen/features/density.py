@@ -13,42 +13,35 @@ _SMALLEST_GAP = np.float32(1e-7)
 _LOWEST_POWER = np.float32(-60)
 
 
-@kernel
 def weighted_distances(table: Singles, nearest: Singles, largest: float, start: int, stop: int) -> Floats:
     """For rows ``start`` to ``stop``. ``nearest`` and ``largest`` are squared distances."""
-    means = np.empty(stop - start)
+    means = []
     for first in range(start, stop, BLOCK):
-        size = min(BLOCK, stop - first)
-        points = as_points(table, first, first + size)
-        # Weights are relative to that of the nearest row, or a far outlier's would all underflow.
-        top_powers = np.empty(points.shape[1], dtype=np.float32)
-        for point in range(len(top_powers)):
-            square = nearest[first + min(point, size - 1)]
-            top_powers[point] = _power(np.sqrt(square * np.float32(1 / largest)))
-        totals = np.zeros((2, size))
-        for first_row in range(0, len(table), BLOCK):
-            sums, weights = _partial_sums(table, first_row, points, first, top_powers, largest)
-            for point in range(size):
-                totals[0, point] += sums[point]
-                totals[1, point] += weights[point]
-        for point in range(size):
-            means[first - start + point] = totals[0, point] / totals[1, point]
-    return means
+        rows = table[first : min(first + BLOCK, stop)]
+        points = as_points(rows)
+        totals = np.zeros((2, points.shape[1]))
+        _add_up(totals, table, points, first, nearest, largest)
+        means.append(totals[0, : len(rows)] / totals[1, : len(rows)])
+    return np.concatenate(means)
 
 
 @kernel
-def _partial_sums(
-    table: Singles, first_row: int, points: Singles, first_point: int, top_powers: Singles, largest: float
-) -> tuple[Singles, Singles]:
-    """Weighted distances and weights over one block of rows, few enough to sum in single precision."""
-    count = points.shape[1]
-    scale = np.float32(1 / largest)
-    sums, weights = np.zeros(count, dtype=np.float32), np.zeros(count, dtype=np.float32)
+def _add_up(
+    totals: Floats, table: Singles, points: Singles, first: int, nearest: Singles, largest: float
+) -> None:
+    """Each point's weighted distances to all rows, and its weights. The first point is row ``first``."""
+    count, scale = points.shape[1], np.float32(1 / largest)
+    sums, weights = np.empty(count, dtype=np.float32), np.empty(count, dtype=np.float32)
     distances, powers = np.empty(count, dtype=np.float32), np.empty(count, dtype=np.float32)
-    for row in range(first_row, min(first_row + BLOCK, len(table))):
+    # Weights are relative to that of the nearest row, or a far outlier's would all underflow.
+    top_powers = np.empty(count, dtype=np.float32)
+    for point in range(count):
+        top_powers[point] = _power(np.sqrt(nearest[min(first + point, len(table) - 1)] * scale))
+        sums[point] = weights[point] = 0
+    for row in range(len(table)):
         squared_distances(table, row, points, count, distances)
-        if 0 <= row - first_point < count:
-            distances[row - first_point] = largest  # which gives a row no weight of its own
+        if 0 <= row - first < count:
+            distances[row - first] = largest  # which gives a row no weight of its own
         # Two short loops run faster than one long chain of dependent steps.
         for point in range(count):
             distance = distances[point] = np.sqrt(distances[point] * scale)
@@ -57,13 +50,22 @@ def _partial_sums(
             weight = _two_to_the(powers[point])
             weights[point] += weight
             sums[point] += weight * distances[point]
-    return sums, weights
+        if (row + 1) % BLOCK == 0 or row + 1 == len(table):  # So few rows can be summed in single precision.
+            for point in range(count):
+                totals[0, point] += sums[point]
+                totals[1, point] += weights[point]
+                sums[point] = weights[point] = 0
 
 
 @kernel
 def spread(means: Floats) -> float:
     """The sample standard deviation times the root of the number of rows."""
-    return float(means.std()) * len(means) / math.sqrt(len(means) - 1)
+    total = squares = 0.0
+    for mean in means:
+        total += mean
+    for mean in means:
+        squares += (mean - total / len(means)) * (mean - total / len(means))
+    return math.sqrt(squares / len(means)) * len(means) / math.sqrt(len(means) - 1)
 
 
 @inline_kernel

@@ -6,7 +6,7 @@ The loops run along many points at once (stored as columns), which is what lets 
 import numpy as np
 
 from isgen.arrays import Floats, Singles
-from isgen.jit import inline_kernel, kernel
+from isgen.jit import inline_kernel, inner_kernel, kernel
 
 GROUP = 4
 """Attributes handled in one pass. ``unit_scaled`` pads with zero columns up to a multiple of this."""
@@ -16,16 +16,21 @@ BLOCK = 256
 """Points compared with the table at a time: few enough to stay in the processor's first cache."""
 
 
-@inline_kernel
+@inner_kernel
 def round_up(count: int, multiple: int) -> int:
     return (count + multiple - 1) // multiple * multiple
 
 
-@kernel
 def unit_scaled(columns: Floats) -> Singles:
     """Rows by attributes, each attribute scaled to [0, 1]."""
+    table = np.zeros((columns.shape[1], round_up(len(columns), GROUP)), dtype=np.float32)
+    _scale_into(table, columns)
+    return table
+
+
+@kernel
+def _scale_into(table: Singles, columns: Floats) -> None:
     n_attributes, n_rows = columns.shape
-    table = np.zeros((n_rows, round_up(n_attributes, GROUP)), dtype=np.float32)
     for attribute in range(n_attributes):
         low = high = columns[attribute, 0]
         for row in range(n_rows):
@@ -34,16 +39,12 @@ def unit_scaled(columns: Floats) -> Singles:
             # Halved first, since the range of two huge values may itself overflow.
             for row in range(n_rows):
                 table[row, attribute] = (columns[attribute, row] / 2 - low / 2) / (high / 2 - low / 2)
-    return table
 
 
-@kernel
-def as_points(table: Singles, start: int, stop: int) -> Singles:
-    """Rows ``start`` to ``stop`` as columns, padded with copies of the last."""
-    points = np.empty((table.shape[1], round_up(stop - start, LANES)), dtype=np.float32)
-    for point in range(points.shape[1]):
-        for attribute in range(table.shape[1]):
-            points[attribute, point] = table[min(start + point, stop - 1), attribute]
+def as_points(rows: Singles) -> Singles:
+    """The rows as columns, padded with copies of the last."""
+    points = np.empty((rows.shape[1], round_up(len(rows), LANES)), dtype=np.float32)
+    points.T[: len(rows)], points.T[len(rows) :] = rows, rows[-1]
     return points
 
 

@@ -4,27 +4,35 @@
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
 from isgen.arrays import Floats, Ints
-from isgen.jit import kernel
+from isgen.jit import inline_kernel, kernel, place_of_most, zero_counts
 
 _TIE = 1e-10
 
 
-@kernel
 def information_features(
     columns: Floats, order: Ints, is_categorical: Ints, y: Ints, class_counts: Ints
 ) -> tuple[float, float, float, float]:
     """h_x, h_c, mi and dn_er."""
-    n_attributes, n_rows = columns.shape
-    clogc = np.zeros(n_rows + 1)
-    for count in range(2, n_rows + 1):
-        clogc[count] = count * math.log(count)
-    class_entropy = (clogc[n_rows] - _sum_of(clogc, class_counts)) / n_rows
+    return _from_counts(columns, order, is_categorical, y, class_counts, bin_cuts(len(y)))
 
-    cuts = bin_cuts(n_rows)
+
+@kernel
+def _from_counts(
+    columns: Floats, order: Ints, is_categorical: Ints, y: Ints, class_counts: Ints, cuts: Ints
+) -> tuple[float, float, float, float]:
+    n_attributes, n_rows = columns.shape
+    clogc, class_sum = np.empty(n_rows + 1), 0.0
+    for count in range(n_rows + 1):
+        clogc[count] = count * math.log(count) if count else 0.0
+    for count in class_counts:
+        class_sum += clogc[count]
+    class_entropy = (clogc[n_rows] - class_sum) / n_rows
+
     largest_entropy = total_information = 0.0
     best_ratio, best_attribute, best_size = -1.0, 0, 0
     for attribute in range(n_attributes):
@@ -43,7 +51,7 @@ def information_features(
     return largest_entropy / log_rows, class_entropy / log_rows, total_information / n_attributes, split_error
 
 
-@kernel
+@lru_cache(64)
 def bin_cuts(n_rows: int) -> Ints:
     """The sorted positions whose values close each equal-frequency bin, the last bin included."""
     # The published table took int(n ** (1/3)) in floating point, which drops a bin at each cube from 64 up.
@@ -57,21 +65,13 @@ def bin_cuts(n_rows: int) -> Ints:
     return cuts
 
 
-@kernel
-def _sum_of(clogc: Floats, counts: Ints) -> float:
-    total = 0.0
-    for count in counts:
-        total += clogc[count]
-    return total
-
-
-@kernel
+@inline_kernel
 def _entropies(
     values: Floats, rows: Ints, cuts: Ints, is_categorical: bool, y: Ints, n_classes: int, clogc: Floats
 ) -> tuple[float, float]:
     """The entropy of the binned attribute, alone and jointly with the class."""
     n_rows = len(rows)
-    in_bin = np.zeros(n_classes, dtype=np.int64)
+    in_bin = zero_counts(n_classes)
     bins = cells = 0.0
     end = cut = 0
     while end < n_rows:
@@ -89,11 +89,11 @@ def _entropies(
     return (clogc[n_rows] - bins) / n_rows, (clogc[n_rows] - cells) / n_rows
 
 
-@kernel
+@inline_kernel
 def _best_split(values: Floats, rows: Ints, y: Ints, class_counts: Ints, clogc: Floats) -> tuple[float, int]:
     """The highest gain ratio of a split ``attribute <= value``, and the number of rows on its left."""
     n_rows = len(rows)
-    left = np.zeros(len(class_counts), dtype=np.int64)
+    left = zero_counts(len(class_counts))
     cell_change = 0.0
     best_ratio, best_size = -1.0, 0
     for size in range(1, n_rows):
@@ -109,16 +109,16 @@ def _best_split(values: Floats, rows: Ints, y: Ints, class_counts: Ints, clogc: 
     return best_ratio, best_size
 
 
-@kernel
+@inline_kernel
 def _weighted_error(rows: Ints, left_size: int, y: Ints, class_counts: Ints) -> float:
     """Each side predicts its majority. A mistake costs the shares of the true and the predicted class."""
     cost = 0
-    for side in (rows[:left_size], rows[left_size:]):
-        counts = np.zeros(len(class_counts), dtype=np.int64)
-        for row in side:
-            counts[y[row]] += 1
-        predicted = counts.argmax()
+    for start, stop in ((0, left_size), (left_size, len(rows))):
+        counts = zero_counts(len(class_counts))
+        for place in range(start, stop):
+            counts[y[rows[place]]] += 1
+        predicted = place_of_most(counts)
         for label in range(len(counts)):
             if label != predicted:
                 cost += counts[label] * (class_counts[label] + class_counts[predicted])
-    return cost / len(rows) ** 2
+    return cost / (len(rows) * len(rows))

@@ -8,7 +8,7 @@ import numpy as np
 
 from isgen.arrays import Bools, Floats, Singles
 from isgen.features.splitmix import uniform
-from isgen.jit import kernel, summing_kernel
+from isgen.jit import inline_kernel, kernel, summing_kernel
 
 C = 0.05
 _TOLERANCE = 2e-4
@@ -16,33 +16,32 @@ _MAX_PASSES = 500
 """Bounds the work, in passes over the whole table."""
 
 
-@kernel
 def centred(table: Singles) -> Floats:
     """Moving the origin leaves the solution as it is, and the descent converges sooner."""
-    n_rows, width = table.shape
-    mean = np.zeros(width)
-    for row in range(n_rows):
-        for attribute in range(width):
-            mean[attribute] += table[row, attribute]
-    rows = np.empty((n_rows, width))
-    for row in range(n_rows):
-        for attribute in range(width):
-            rows[row, attribute] = table[row, attribute] - mean[attribute] / n_rows
+    rows = table.astype(np.float64)
+    rows -= np.add.reduce(rows) / len(rows)
     return rows
 
 
-@kernel
 def linear_error(rows: Floats, inside: Bools) -> float:
-    scores, kinks = _scores(rows, inside, _normal(rows, inside))
+    return _error(_scores(rows, inside), inside)
+
+
+@kernel
+def _error(scores: Floats, inside: Bools) -> float:
+    # A kink is the bias that would put a row on its margin.
+    kinks, n_inside, errors = np.empty(len(scores)), 0, 0
+    for row in range(len(scores)):
+        kinks[row] = (1.0 if inside[row] else -1.0) - scores[row]
+        n_inside += inside[row]
     # Given the normal, the hinge loss is least between these two kinks. libsvm too takes the middle.
-    lower, upper = _either_side(kinks, int(np.count_nonzero(inside)))
-    errors = 0
-    for row in range(len(inside)):
+    lower, upper = _either_side(kinks, n_inside)
+    for row in range(len(scores)):
         errors += (scores[row] > -(lower + upper) / 2) != inside[row]
     return errors / len(inside)
 
 
-@kernel
+@inline_kernel
 def _either_side(values: Floats, count: int) -> tuple[float, float]:
     """The largest of the ``count`` lowest values, and the next one, by Hoare's selection in place."""
     low, high = 0, len(values) - 1
@@ -57,31 +56,26 @@ def _either_side(values: Floats, count: int) -> tuple[float, float]:
                 values[left], values[right] = values[right], values[left]
                 left, right = left + 1, right - 1
         low, high = left if right < count else low, right if count < left else high
-    return values[:count].max(), values[count]
+    lower = values[0]
+    for place in range(count):
+        lower = max(lower, values[place])
+    return lower, values[count]
 
 
 @summing_kernel
-def _scores(rows: Floats, inside: Bools, normal: Floats) -> tuple[Floats, Floats]:
-    """Each row's score without the bias, and the bias that would put the row on its margin."""
-    scores, kinks = np.zeros(len(rows)), np.empty(len(rows))
-    for row in range(len(rows)):
-        for attribute in range(len(normal)):
-            scores[row] += rows[row, attribute] * normal[attribute]
-        kinks[row] = (1.0 if inside[row] else -1.0) - scores[row]
-    return scores, kinks
-
-
-@summing_kernel
-def _normal(rows: Floats, inside: Bools) -> Floats:
+def _scores(rows: Floats, inside: Bools) -> Floats:
+    """Each row's score under the best normal, without the bias."""
     n_rows, width = rows.shape
-    norms = np.zeros(n_rows)
+    norms, alpha, active = np.empty(n_rows), np.empty(n_rows), np.empty(n_rows, dtype=np.int64)
+    normal, scores, total = np.empty(width), np.empty(n_rows), 0.0
+    normal[:] = scores[:] = 0
     for row in range(n_rows):
+        norms[row], alpha[row], active[row] = 0.0, 0.0, row
         for attribute in range(width):
-            norms[row] += rows[row, attribute] ** 2
-    penalty = norms.sum() / n_rows
-    normal, alpha = np.zeros(width), np.zeros(n_rows)
+            norms[row] += rows[row, attribute] * rows[row, attribute]
+        total += norms[row]
+    penalty, n_active = total / n_rows, n_rows
     bias = imbalance = 0.0
-    active, n_active = np.arange(n_rows), n_rows
     slack = np.inf
     visits = 0
     while visits < _MAX_PASSES * n_rows:
@@ -119,4 +113,7 @@ def _normal(rows: Floats, inside: Bools) -> Floats:
             n_active, slack = n_rows, np.inf
         elif n_active == 0:
             n_active, slack = n_rows, np.inf
-    return normal
+    for row in range(n_rows):
+        for attribute in range(width):
+            scores[row] += rows[row, attribute] * normal[attribute]
+    return scores

@@ -1,5 +1,8 @@
 """The ten features of a complete table."""
 
+from functools import reduce
+from operator import add
+
 import numpy as np
 
 from isgen.arrays import Bools, Floats, Ints, Singles
@@ -12,7 +15,6 @@ from isgen.features.linear import centred, linear_error
 from isgen.features.nonlinearity import MAX_POINTS, stray_share
 from isgen.features.overlap import efficiencies
 from isgen.features.scheduling import OnProgress, Schedule, WorkItem
-from isgen.jit import kernel
 
 THREADED_FROM = 5e8
 """In the units of ``WorkItem.work``: some tens of milliseconds, below which threads do not pay."""
@@ -65,78 +67,37 @@ def measure_columns(
     >>> measure_columns(columns, np.zeros(3, dtype=np.int64), np.arange(40) % 2).shape
     (10,)
     """
-    n_rows, class_counts, order = len(y), np.bincount(y), columns.argsort(axis=1)
-    table = unit_scaled(columns)
-    n_labels = len(class_counts) if len(class_counts) > 2 else 1
-    tree_work = density_work = n_rows * table.size
-    class_work = 2 * min(n_rows, MAX_POINTS) * table.size
-    work = tree_work + density_work + n_labels * class_work
-    if work < THREADED_FROM:
-        return _gathered(
-            columns, order, label_counts, y, class_counts, *_in_turn(columns, order, table, y, n_labels)
+    class_counts, order, table = np.bincount(y), columns.argsort(axis=1), unit_scaled(columns)
+    n_labels, rows = len(class_counts) if len(class_counts) > 2 else 1, centred(table)
+    sides = [(columns, order, table, rows, y, label) for label in range(n_labels)]
+    pair_work, side_work = len(y) * table.size, 2 * min(len(y), MAX_POINTS) * table.size
+    if (work := 2 * pair_work + n_labels * side_work) < THREADED_FROM:
+        parents, nearest, largest = spanning_tree(table)
+        means = weighted_distances(table, nearest, largest, 0, len(y))
+        by_class = [_against_the_rest(*side) for side in sides]
+    else:
+        schedule = Schedule(work, on_progress)
+        (parents, nearest, largest), *by_class = schedule.run(
+            WorkItem(pair_work, spanning_tree, (table,)),
+            *(WorkItem(side_work, _against_the_rest, side) for side in sides),
         )
-
-    schedule, rows = Schedule(work, on_progress), centred(table)
-    (parents, nearest, largest), *by_class = schedule.run(
-        WorkItem(tree_work, spanning_tree, (table,)),
-        *(
-            WorkItem(class_work, _against_the_rest, (columns, order, table, rows, y, k))
-            for k in range(n_labels)
-        ),
-    )
-    # The density needs the largest distance, which the tree has found on its way.
-    blocks = [(start, min(start + _ROWS_PER_TASK, n_rows)) for start in range(0, n_rows, _ROWS_PER_TASK)]
-    means = schedule.run(
-        *(
-            WorkItem(density_work / len(blocks), weighted_distances, (table, nearest, largest, *b))
+        # The density needs the largest distance, which the tree has found on its way.
+        blocks = [(start, min(start + _ROWS_PER_TASK, len(y))) for start in range(0, len(y), _ROWS_PER_TASK)]
+        tasks = (
+            WorkItem(pair_work / len(blocks), weighted_distances, (table, nearest, largest, *b))
             for b in blocks
         )
-    )
-    return _gathered(
-        columns, order, label_counts, y, class_counts, parents, np.array(by_class), np.concatenate(means)
-    )
+        means = np.concatenate(schedule.run(*tasks))
+    # Not sum(), whose rounding differs between versions of Python.
+    f3, f4, l2, n4 = (reduce(add, values) / n_labels for values in zip(*by_class, strict=True))
+    counted = information_features(columns, order, label_counts, y, class_counts)
+    return np.array([*counted, spread(means), f3, f4, l2, boundary_share(parents, y, n_labels), n4])
 
 
-@kernel
-def _in_turn(
-    columns: Floats, order: Ints, table: Singles, y: Ints, n_labels: int
-) -> tuple[Ints, Floats, Floats]:
-    """A small table's tasks in one call, since Python's part in them would be a fifth of the time."""
-    rows, by_class = centred(table), np.empty((n_labels, 4))
-    for label in range(n_labels):
-        for index, value in enumerate(_against_the_rest(columns, order, table, rows, y, label)):
-            by_class[label, index] = value
-    parents, nearest, largest = spanning_tree(table)
-    return parents, by_class, weighted_distances(table, nearest, largest, 0, len(y))
-
-
-@kernel
-def _gathered(
-    columns: Floats,
-    order: Ints,
-    label_counts: Ints,
-    y: Ints,
-    class_counts: Ints,
-    parents: Ints,
-    by_class: Floats,
-    means: Floats,
-) -> Floats:
-    f3 = f4 = l2 = n4 = 0.0
-    count = len(by_class)
-    for row in by_class:
-        f3, f4, l2, n4 = f3 + row[0], f4 + row[1], l2 + row[2], n4 + row[3]
-    h_x, h_c, mi, dn_er = information_features(columns, order, label_counts, y, class_counts)
-    n1 = boundary_share(parents, y, count)
-    return np.array([h_x, h_c, mi, dn_er, spread(means), f3 / count, f4 / count, l2 / count, n1, n4 / count])
-
-
-@kernel
 def _against_the_rest(
     columns: Floats, order: Ints, table: Singles, rows: Floats, y: Ints, label: int
 ) -> tuple[float, float, float, float]:
     """f3, f4, l2 and n4 for one class."""
     inside: Bools = y == label
-    own_strays = stray_share(table, len(columns), inside, 2 * label)
-    other_strays = stray_share(table, len(columns), ~inside, 2 * label + 1)
-    f3, f4 = efficiencies(columns, order, inside)
-    return f3, f4, linear_error(rows, inside), (own_strays + other_strays) / 2
+    n4 = stray_share(table, len(columns), inside, label)
+    return *efficiencies(columns, order, inside), linear_error(rows, inside), n4

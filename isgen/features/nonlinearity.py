@@ -5,30 +5,34 @@ import numpy as np
 from isgen.arrays import Bools, Ints, Singles
 from isgen.features.distances import BLOCK, LANES, round_up, squared_distances
 from isgen.features.splitmix import uniform
-from isgen.jit import kernel
+from isgen.jit import inline_kernel, kernel
 
 MAX_POINTS = 2000
 
 
 @kernel
-def stray_share(table: Singles, n_attributes: int, side: Bools, stream: int) -> float:
-    """The share of a side's interpolated points that stray. Each side draws from its own ``stream``."""
-    members = np.flatnonzero(side)
-    n_points = min(len(table), MAX_POINTS)
-    strays = 0
-    for first in range(0, n_points, BLOCK):
-        size = min(BLOCK, n_points - first)
-        points = interpolate(table, n_attributes, members, stream * MAX_POINTS + first, size)
-        nearest = nearest_rows(table, points)
-        for point in range(size):
-            strays += not side[nearest[point]]
-    return strays / n_points
+def stray_share(table: Singles, n_attributes: int, inside: Bools, label: int) -> float:
+    """The share of interpolated points that stray, averaged over a class and the rest."""
+    n_points, total = min(len(table), MAX_POINTS), 0.0
+    members = np.empty(len(table), dtype=np.int64)
+    for stream, side in ((2 * label, True), (2 * label + 1, False)):  # Each side draws from its own stream.
+        n_members = strays = 0
+        for row in range(len(table)):
+            members[n_members] = row
+            n_members += inside[row] == side
+        for first in range(0, n_points, BLOCK):
+            size = min(BLOCK, n_points - first)
+            points = _interpolate(table, n_attributes, members[:n_members], stream * MAX_POINTS + first, size)
+            strays += _count_strays(points, size, table, inside, side)
+        total += strays / n_points
+    return total / 2
 
 
-@kernel
-def interpolate(table: Singles, n_attributes: int, members: Ints, first_point: int, size: int) -> Singles:
+@inline_kernel
+def _interpolate(table: Singles, n_attributes: int, members: Ints, first_point: int, size: int) -> Singles:
     """Points (as columns) between two different members, with a separate weight for each attribute."""
-    points = np.zeros((table.shape[1], round_up(size, LANES)), dtype=np.float32)
+    points = np.empty((table.shape[1], round_up(size, LANES)), dtype=np.float32)
+    points.fill(0)
     stride = n_attributes + 2
     draws = np.empty(size * stride)
     for index in range(len(draws)):  # In a loop of their own, they vectorise.
@@ -45,16 +49,21 @@ def interpolate(table: Singles, n_attributes: int, members: Ints, first_point: i
     return points
 
 
-@kernel
-def nearest_rows(table: Singles, points: Singles) -> Ints:
+@inline_kernel
+def _count_strays(points: Singles, size: int, table: Singles, inside: Bools, side: bool) -> int:
+    """How many of the first ``size`` points are nearest to a row that is not on the side."""
     count = points.shape[1]
-    squares = np.empty(count, dtype=np.float32)
-    least = np.full(count, np.inf, dtype=np.float32)
-    nearest = np.zeros(count, dtype=np.int32)
+    squares, least = np.empty(count, dtype=np.float32), np.empty(count, dtype=np.float32)
+    strays = np.empty(count, dtype=np.int32)
+    least[:] = np.inf
     for row in range(len(table)):
         squared_distances(table, row, points, count, squares)
+        is_outside = np.int32(inside[row] != side)
         for point in range(count):
             square, known = squares[point], least[point]
-            nearest[point] = np.int32(row) if square < known else nearest[point]
+            strays[point] = is_outside if square < known else strays[point]
             least[point] = square if square < known else known
-    return nearest.astype(np.int64)
+    total = 0
+    for point in range(size):
+        total += strays[point]
+    return total

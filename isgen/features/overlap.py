@@ -3,16 +3,18 @@
 import numpy as np
 
 from isgen.arrays import Bools, Floats, Ints
-from isgen.jit import kernel
+from isgen.jit import inner_kernel, kernel
 
 
 @kernel
 def efficiencies(columns: Floats, order: Ints, inside: Bools) -> tuple[float, float]:
     """The share of rows separated by the best attribute (F3), and by all attributes in turn (F4)."""
     n_attributes, n_rows = columns.shape
-    remaining = np.ones(n_rows, dtype=np.bool_)
-    unused = np.ones(n_attributes, dtype=np.bool_)
-    n_remaining, n_inside = n_rows, np.count_nonzero(inside)
+    remaining, unused = np.empty(n_rows, dtype=np.bool_), np.empty(n_attributes, dtype=np.bool_)
+    remaining[:] = unused[:] = True
+    n_remaining, n_inside = n_rows, 0
+    for row in range(n_rows):
+        n_inside += inside[row]
     f3 = 0.0
     while 0 < n_inside < n_remaining:
         most, best, low, high = 0, 0, 0.0, 0.0
@@ -37,7 +39,7 @@ def efficiencies(columns: Floats, order: Ints, inside: Bools) -> tuple[float, fl
     return f3, 1.0
 
 
-@kernel
+@inner_kernel
 def _overlap_edge(
     columns: Floats, order: Ints, attribute: int, direction: int, inside: Bools, remaining: Bools
 ) -> tuple[float, int]:

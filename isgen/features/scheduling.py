@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any, NamedTuple
 
-from numba.core import config
+from isgen.compiling import cores
 
 OnProgress = Callable[[float], None]
 """Told the share of the work that is done."""
@@ -25,7 +25,7 @@ class Schedule:
     def run(self, *tasks: WorkItem) -> list[Any]:
         """The results in the order of the tasks, whatever the number of threads."""
         self._advance(0)
-        pool = ThreadPoolExecutor(vars(config)["NUMBA_NUM_THREADS"])
+        pool = ThreadPoolExecutor(cores())
         try:
             futures = {pool.submit(function, *arguments): work for work, function, arguments in tasks}
             for future in as_completed(futures):

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 import shapely
 from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
 
 from isgen.arrays import Floats, Point
 from isgen.errors import InputError
@@ -78,7 +77,7 @@ def plan_gaps(known: ArrayLike, reach: Reach, count: int, within: Sequence[Point
     spots, judged = _grid(region, _CANDIDATE_POINTS), _grid(region, _JUDGED_POINTS)
     spots = np.vstack([spots, judged])
     # Fourth powers put the largest holes first, and their middles before their rims.
-    remoteness = (cdist(spots, judged, "sqeuclidean") ** 2).astype(np.float32)
+    remoteness = (scipy.spatial.distance.cdist(spots, judged, "sqeuclidean") ** 2).astype(np.float32)
     emptiness = (np.minimum(_distances(judged, known), 1e3) ** 4).astype(np.float32)
     spacing, room, targets = math.sqrt(region.area / count), np.ones(len(spots)), []
     for _ in range(count):
@@ -134,4 +133,8 @@ def _grid(region: shapely.Geometry, points: int) -> Floats:
 def _distances(spots: Floats, positions: ArrayLike) -> Floats:
     """The distance from each spot to the nearest position."""
     points = np.reshape(np.asarray(positions, dtype=np.float64), (-1, 2))
-    return np.asarray(KDTree(points).query(spots)[0]) if len(points) else np.full(len(spots), np.inf)
+    return (
+        np.asarray(scipy.spatial.KDTree(points).query(spots)[0])
+        if len(points)
+        else np.full(len(spots), np.inf)
+    )

@@ -34,19 +34,24 @@ class Progress:
         without a target, a position on the paper's map.
     gap : float or None
         In a duel, the rival's error less the favoured algorithm's.
+    share : float or None
+        In a duel, the share of its fits that have been made. No other search knows its length.
     """
 
     evaluations: int
     mse: float | None
     z: Point
     gap: float | None = None
+    share: float | None = None
 
     @property
     def words(self) -> str:
         """The same in one line."""
         mse = "" if self.mse is None else f", MSE {self.mse:.3g}"
         gap = "" if self.gap is None else f", gap {self.gap:.3f}"
-        return f"{counted(self.evaluations, 'evaluation')}, best ({self.z[0]:.3f}, {self.z[1]:.3f}){mse}{gap}"
+        share = "" if self.share is None else f", {self.share:.0%} done"
+        best = f"best ({self.z[0]:.3f}, {self.z[1]:.3f})"
+        return f"{counted(self.evaluations, 'evaluation')}, {best}{mse}{gap}{share}"
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from isgen.generator.request import Request
 from isgen.generator.result import Generated, Outcome, Progress
 from isgen.generator.search.advice import HOPELESS
 from isgen.generator.search.aiming import Aiming
+from isgen.generator.search.evolution import load_cma
 from isgen.generator.search.objective import Objective
 from isgen.generator.search.reachable import is_hopeless
 from isgen.generator.series import Series
@@ -175,6 +176,7 @@ def warm_up() -> None:
     --------
     >>> warm_up()
     """
+    load_cma()
     for continuous, categorical in ((1, 0), (0, 1), (2, 2)):
         request = Request(
             target=(0, 0), rows=30, continuous=continuous, categorical=categorical, seed=0, max_evals=15

@@ -1,6 +1,6 @@
 """A dataset's size, features and position."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -100,17 +100,18 @@ def measure_dataset(
     True
     """
     dataset = complete(dataset, missing)
-    found = Measurement(
-        dataset.n_rows,
-        dataset.n_attributes,
-        dataset.n_classes,
-        dict(zip(FEATURE_KEYS, measure_features(dataset, on_progress).tolist(), strict=True)),
-        (np.nan, np.nan),
-        dataset.notes,
-        dataset.class_name,
-        landmarkers_of(dataset) if landmarkers or space.features.has_landmarkers else {},
+    sizes = {"rows": dataset.n_rows, "attributes": dataset.n_attributes, "classes": dataset.n_classes}
+    features = dict(zip(FEATURE_KEYS, measure_features(dataset, on_progress).tolist(), strict=True))
+    marks = landmarkers_of(dataset) if landmarkers or space.features.has_landmarkers else {}
+    z = space.locate(features | marks | sizes)
+    return Measurement(
+        **sizes,
+        features=features,
+        z=z,
+        notes=dataset.notes,
+        class_column=dataset.class_name,
+        landmarkers=marks,
     )
-    return replace(found, z=space.locate(found.values))
 
 
 def landmarkers_of(dataset: Dataset) -> dict[str, float]:

@@ -7,8 +7,6 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from jinja2 import Template
-
 from isgen.data import Dataset, Format
 from isgen.data.csv_writer import write_csv
 from isgen.experiments.folds import STANDARD_SEED, split
@@ -41,6 +39,8 @@ def pack_suite(
     file_format: Format,
 ) -> bytes:
     """Pack a suite as a ZIP. ``contents`` gives the table and the recipe for each row of the manifest."""
+    from jinja2 import Template
+
     facts = provenance._asdict() | {"manifest": manifest, "baselines": baselines, "version": version("isgen")}
     packed = io.BytesIO()
     with ZipFile(packed, "w") as archive:

@@ -9,7 +9,7 @@ from isgen.cli import main
 
 
 @pytest.fixture
-def isgen(capsys, tmp_path, monkeypatch, seeded_sqlite):
+def isgen(capsys, tmp_path, monkeypatch, seeded_sqlite, compiled):
     """Runs a command line in a folder that holds ``mine.csv``, and checks its exit status."""
     monkeypatch.chdir(tmp_path)
     values = np.random.default_rng(0).normal(size=(50, 2))

@@ -39,7 +39,7 @@ def test_measuring_a_file_loads_no_server_and_opens_no_database(isgen, monkeypat
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "numba" in imported
-    assert not imported & {"dash", "celery", "sqlalchemy", "cma"}
+    assert not imported & {"dash", "celery", "sqlalchemy", "cma", "sklearn", "rich"}
     assert not Path(os.environ["ISGEN_HOME"]).exists()
 
 

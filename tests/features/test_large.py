@@ -37,15 +37,28 @@ def test_no_matrix_of_all_distances_is_held(table):
 
 
 TABLE = unit_scaled(np.random.default_rng(0).random((4, 32)))
-POINTS = as_points(TABLE, 0, 32)
+POINTS = as_points(TABLE)
+SIDE, PARENTS, BITS = np.arange(32) < 9, np.zeros(32, dtype=np.int64), np.zeros(32, dtype=np.int32)
 
 
 @pytest.mark.parametrize(
     ("kernel", "arguments", "instructions"),
     [
-        (nonlinearity.nearest_rows, (TABLE, POINTS), [r"fmul <\d+ x float>", r"fcmp \w+ <\d+ x float>"]),
-        (density._partial_sums, (TABLE, 0, POINTS, 0, POINTS[0], 1.0), [r"sqrt\.v\d+f32", r"fdiv <\d+ x"]),
-        (boundary.spanning_tree, (TABLE,), [r"fmul <\d+ x float>", r"icmp \w+ <\d+ x i32>"]),
+        (
+            nonlinearity.stray_share,
+            (TABLE, 4, SIDE, 0),
+            [r"fmul <\d+ x float>", r"fcmp \w+ <\d+ x float>"],
+        ),
+        (
+            density._add_up,
+            (np.zeros((2, 32)), TABLE, POINTS, 0, POINTS[0], 1.0),
+            [r"sqrt\.v\d+f32", r"fdiv <\d+ x"],
+        ),
+        (
+            boundary._grow_tree,
+            (TABLE, POINTS.copy(), PARENTS, BITS, POINTS[0].copy(), BITS.copy()),
+            [r"fmul <\d+ x float>", r"icmp \w+ <\d+ x i32>"],
+        ),
     ],
     ids=["n4", "sd_v", "n1"],
 )

@@ -96,6 +96,9 @@ def test_max_evals_is_a_cap_and_the_assessment_reports_progress(max_evals, targe
     assert len(steps) >= found.evaluations + 10 * found.duel.samples
     assert steps[-1].gap == found.duel.gap
     assert (steps[-1].mse is None) == (target is None)
+    shares = [step.share for step in steps]
+    assert shares == sorted(shares)
+    assert shares[0] < 0.1 < 0.8 < shares[-2] < shares[-1] == 1
 
 
 @pytest.mark.parametrize("steps", [0, 5])

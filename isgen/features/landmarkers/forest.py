@@ -4,7 +4,7 @@ import numpy as np
 
 from isgen.arrays import Floats, Ints
 from isgen.features.splitmix import uniform
-from isgen.jit import kernel
+from isgen.jit import inline_kernel, inner_kernel, kernel, place_of_most, zero_counts
 
 TREES = 32
 DRAWS_PER_TREE = 1 << 40
@@ -25,24 +25,25 @@ def forest_votes(X: Floats, y: Ints, n_classes: int) -> Ints:
 def _grow(columns: Floats, order: Ints, y: Ints, draw: int, votes: Floats) -> None:
     """Grow one tree in full. The rows that were not drawn go down it as it grows, and get its vote."""
     n_attributes, n_rows = columns.shape
-    weights = np.zeros(n_rows, dtype=np.int64)
+    weights, node_of = zero_counts(n_rows), zero_counts(n_rows)
     for _ in range(n_rows):
         weights[int(uniform(draw) * n_rows)] += 1
         draw += 1
-    rows, attributes, ordered = np.arange(n_rows), np.arange(n_attributes), np.arange(n_rows + 1)
-    counts, left = np.arange(votes.shape[1]), np.arange(votes.shape[1])
-    node_of = np.full(n_rows, -1)
-    waiting, number = [(0, n_rows)], 0
-    while waiting:
-        start, stop = waiting.pop()
-        node, number, left_out = rows[start:stop], number + 1, 0
+    rows, attributes, ordered = _numbered(n_rows), _numbered(n_attributes), zero_counts(n_rows + 1)
+    counts, left = zero_counts(votes.shape[1]), zero_counts(votes.shape[1])
+    # The nodes that wait are the stretches of rows from ``start`` to each of the stops, the nearest last.
+    start, stops, n_waiting, number = 0, zero_counts(n_rows + 1), 1, 0
+    stops[0] = n_rows
+    while n_waiting:
+        node, number, left_out, total = rows[start : stops[n_waiting - 1]], number + 1, 0, 0
         counts[:] = 0
         for row in node:
             counts[y[row]] += weights[row]
+            total += weights[row]
             left_out += weights[row] == 0
             node_of[row] = number if weights[row] else -1
         best, chosen, cut, tried = 0.0, -1, 0.0, 0
-        for place in range(n_attributes if left_out and counts.max() < counts.sum() else 0):
+        for place in range(n_attributes if left_out and counts[place_of_most(counts)] < total else 0):
             pick = place + int(uniform(draw) * (n_attributes - place))
             draw += 1
             attributes[place], attributes[pick] = attributes[pick], attributes[place]
@@ -55,14 +56,22 @@ def _grow(columns: Floats, order: Ints, y: Ints, draw: int, votes: Floats) -> No
             if (tried + 1) ** 2 > n_attributes and tried:
                 break
         if chosen >= 0:
-            middle = start + _partition(node, columns[chosen], cut)
-            waiting.append((middle, stop))
-            waiting.append((start, middle))
+            stops[n_waiting] = start + _partition(node, columns[chosen], cut)
+            n_waiting += 1
         else:
-            _vote(node, weights, counts, votes)
+            _vote(node, weights, counts, total, votes)
+            start, n_waiting = start + len(node), n_waiting - 1
 
 
-@kernel
+@inner_kernel
+def _numbered(length: int) -> Ints:
+    numbers = np.empty(length, dtype=np.int64)
+    for place in range(length):
+        numbers[place] = place
+    return numbers
+
+
+@inline_kernel
 def _in_order(column: Floats, order: Ints, node: Ints, node_of: Ints, number: int, out: Ints) -> Ints:
     """The node's drawn rows by value: picked from the whole order, or sorted if they are few."""
     count = 0
@@ -82,7 +91,7 @@ def _in_order(column: Floats, order: Ints, node: Ints, node_of: Ints, number: in
     return out[:count]
 
 
-@kernel
+@inline_kernel
 def _best_cut(
     column: Floats, drawn: Ints, weights: Ints, y: Ints, counts: Ints, left: Ints
 ) -> tuple[float, float]:
@@ -107,7 +116,7 @@ def _best_cut(
     return best, middle if middle < above else below
 
 
-@kernel
+@inline_kernel
 def _partition(node: Ints, column: Floats, cut: float) -> int:
     """Put the rows up to the cut first, and count them."""
     count = 0
@@ -118,9 +127,8 @@ def _partition(node: Ints, column: Floats, cut: float) -> int:
     return count
 
 
-@kernel
-def _vote(leaf: Ints, weights: Ints, counts: Ints, votes: Floats) -> None:
-    total = counts.sum()
+@inline_kernel
+def _vote(leaf: Ints, weights: Ints, counts: Ints, total: int, votes: Floats) -> None:
     for row in leaf:
         if weights[row] == 0:
             for label in range(len(counts)):

@@ -4,7 +4,7 @@ import numpy as np
 
 from isgen.arrays import Floats, Ints, Singles
 from isgen.features.distances import GROUP, as_points, squared_distances
-from isgen.jit import kernel
+from isgen.jit import kernel, zero_counts
 
 NEIGHBOURS = 5
 
@@ -13,17 +13,18 @@ def neighbours_votes(X: Floats, y: Ints, n_classes: int) -> Ints:
     """The commonest class among each row's nearest others. A tie goes to the class that got there first."""
     padded = np.zeros((len(X), X.shape[1] + -X.shape[1] % GROUP), dtype=np.float32)
     padded[:, : X.shape[1]] = X
-    return _votes(padded, y, n_classes)
+    predicted = np.empty_like(y)
+    _vote(predicted, padded, as_points(padded), y, n_classes)
+    return predicted
 
 
 @kernel
-def _votes(table: Singles, y: Ints, n_classes: int) -> Ints:
+def _vote(predicted: Ints, table: Singles, points: Singles, y: Ints, n_classes: int) -> None:
     n_rows = len(table)
-    points = as_points(table, 0, n_rows)
     squares = np.empty(points.shape[1], dtype=np.float32)
     n_nearest = min(NEIGHBOURS, n_rows - 1)
-    nearest, distances = np.zeros(n_nearest, dtype=np.int64), np.empty(n_nearest, dtype=np.float32)
-    votes, predicted = np.empty(n_classes, dtype=np.int64), np.empty(n_rows, dtype=np.int64)
+    nearest, distances = zero_counts(n_nearest), np.empty(n_nearest, dtype=np.float32)
+    votes = np.empty(n_classes, dtype=np.int64)
     for row in range(n_rows):
         squared_distances(table, row, points, len(squares), squares)
         squares[row] = distances[:] = np.inf
@@ -41,4 +42,3 @@ def _votes(table: Singles, y: Ints, n_classes: int) -> Ints:
             if votes[y[neighbour]] > votes[winner]:
                 winner = y[neighbour]
         predicted[row] = winner
-    return predicted

@@ -38,6 +38,11 @@ class Budget(NamedTuple):
         smaller = budget._scaled(min(math.sqrt(ORDINARY_ROWS / working_size(size).rows), 1))
         return smaller._replace(redrawing=budget.redrawing, nudging=budget.nudging, checking=budget.checking)
 
+    @property
+    def bouts(self) -> int:
+        """The evaluations that fit both algorithms."""
+        return self.screening + self.heats + self.tuning + self.final + self.checking
+
     def _scaled(self, factor: float) -> Self:
         scaled = type(self)(*(int(factor * count) for count in self))
         # Tuning cannot make up for a start that was never tried, so a small budget goes to screening first.

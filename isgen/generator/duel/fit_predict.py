@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from isgen.arrays import Floats, Ints
+from isgen.compiling import cores
 from isgen.data import Dataset
 from isgen.errors import IsgenError
 from isgen.experiments.outcome import Failure
 from isgen.experiments.sandbox import Sandbox
-from isgen.experiments.setups import Setup
+from isgen.experiments.setups import CatalogueBuild, Setup
 from isgen.experiments.validation import Holdout
 from isgen.learners import learner_named
 
@@ -26,8 +27,9 @@ def fit_predict_named(name: str) -> FitPredict:
     learner = learner_named(name)
 
     def predict(train: Dataset, test: Dataset, seed: int) -> Ints:
-        pipeline = learner.build(seed=seed if learner.randomised else 0)
-        return np.asarray(pipeline.fit(_inputs(train), train.y).predict(_inputs(test)))
+        coder, classifier = CatalogueBuild(learner, {}, seed if learner.randomised else 0).stages(cores())
+        classifier.fit(coder.fit_transform(_inputs(train)), train.y)
+        return np.asarray(classifier.predict(coder.transform(_inputs(test))))
 
     return predict
 

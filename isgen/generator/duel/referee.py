@@ -43,6 +43,8 @@ def working_size(size: Size) -> Size:
 class Referee:
     def __init__(self, names: tuple[str, str], fit_predicts: tuple[FitPredict, FitPredict]) -> None:
         self._sides = tuple(zip(names, fit_predicts, strict=True))
+        self.rounds = 0
+        """How often both have been fitted."""
 
     def bout(self, entrant: Entrant, seed: int) -> Errors:
         """Both algorithms' errors from one fit each, on as many rows as a fold trains on."""
@@ -65,6 +67,7 @@ class Referee:
         return _errors(table.y, predicted)
 
     def _predictions(self, table: Dataset, is_test: Bools, seed: int) -> Ints:
+        self.rounds += 1
         train, test = _rows(table, ~is_test), _rows(table, is_test)
         if (train.y == train.y[0]).all():
             return np.full((2, test.n_rows), train.y[0])

@@ -8,6 +8,7 @@ from statistics import fmean, stdev
 import numpy as np
 
 from isgen.errors import IsgenError
+from isgen.experiments.folds import FOLDS
 from isgen.generator.duel.arena import Arena
 from isgen.generator.duel.budget import Budget
 from isgen.generator.duel.family import Entrant
@@ -17,6 +18,7 @@ from isgen.generator.duel.notes import gap_notes, place_notes
 from isgen.generator.duel.referee import Errors, FitError, Referee, working_size
 from isgen.generator.duel.starts import aimed_starts, free_starts
 from isgen.generator.duel.tuning import find_leader
+from isgen.generator.model.size import Size
 from isgen.generator.request import Request
 from isgen.generator.result import DuelReport, Outcome, Progress
 from isgen.generator.search.objective import Objective
@@ -39,6 +41,7 @@ class Duel:
         self._arena = Arena(Referee(self._names, fit_predicts), objective.space, request.target, rng)
         self._landing: Landing | None = None
         self._outcome: Outcome | None = None
+        self._rounds_planned = 1
         self._run = chain(self._search(), self._conclude())
 
     def steps(self) -> Iterator[Progress]:
@@ -48,7 +51,8 @@ class Duel:
             if arena.leader is not None:
                 _, gap, z = arena.leader
                 mse = None if arena.target is None else mse_between(z, arena.target)
-                yield Progress(arena.evaluations, mse, z, gap)
+                share = 1.0 if self._outcome else min(arena.referee.rounds / self._rounds_planned, 0.99)
+                yield Progress(arena.evaluations, mse, z, gap, share)
 
     def outcome(self) -> Outcome:
         """The best recipe and its report. A search that was cut short is first assessed."""
@@ -68,6 +72,7 @@ class Duel:
             starts = aimed_starts(request, self.objective, arena.rng)
         first = next(starts)
         budget = Budget.of(request, first.size)
+        self._rounds_planned = budget.bouts + FOLDS * _samples(first.size)
         yield from find_leader(arena, chain([first], starts), budget)
         if request.target is not None:
             self._landing = yield from land(arena, request.target, budget)
@@ -76,8 +81,7 @@ class Duel:
         if self._arena.leader is None:
             raise self._arena.failure or IsgenError("The search ended before it had tried any dataset.")
         entrant = self._arena.leader.entrant
-        count = SAMPLES if working_size(entrant.size) == entrant.size else LARGE_SAMPLES
-        assessed = yield from self._assess(entrant, count)
+        assessed = yield from self._assess(entrant, _samples(entrant.size))
         report = self._report(list(assessed.values()))
         self._arena.leader = self._arena.leader._replace(gap=report.gap)
         # Where no target decides, the table is a typical sample: neither a lucky nor an unlucky one.
@@ -105,3 +109,7 @@ class Duel:
         favoured, rival = (fmean(side) for side in zip(*errors, strict=True))
         standard_error = stdev(pair.gap for pair in errors) / math.sqrt(len(errors))
         return DuelReport(*self._names, favoured, rival, rival - favoured, standard_error, len(errors))
+
+
+def _samples(size: Size) -> int:
+    return SAMPLES if working_size(size) == size else LARGE_SAMPLES

@@ -1,4 +1,4 @@
-"""Fit the mixture to a real table, and move it on the map. docs/look-alikes.md describes the method."""
+"""Fit the mixture to a real table, and move it on the map. docs/your-data.md describes the method."""
 
 from isgen.generator.lookalike.search import Lookalike
 

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import logsumexp
+import scipy
 
 from isgen.arrays import Floats, Ints
 from isgen.generator.model.mixture import softmax
@@ -101,7 +101,7 @@ def _best_count(rows: CodedRows, shuffled: Ints, rng: np.random.Generator) -> Ge
 
 
 def _likelihood(clusters: _Clusters, rows: CodedRows) -> float:
-    return float(logsumexp(clusters.log_densities(rows), axis=1).sum())
+    return float(scipy.special.logsumexp(clusters.log_densities(rows), axis=1).sum())
 
 
 def _fit(rows: CodedRows, count: int, rng: np.random.Generator) -> _Clusters:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from isgen.arrays import Bools, Floats, Ints
 from isgen.data import Dataset
@@ -73,7 +73,7 @@ def _latent(values: Floats, y: Ints, rng: np.random.Generator) -> Floats:
     """A column made near normal: normal scores tame long tails, and its values keep gaps between clusters."""
     is_known = ~np.isnan(values)
     distinct, inverse, counts = np.unique(values[is_known], return_inverse=True, return_counts=True)
-    scores = ndtri((np.cumsum(counts) - counts / 2) / counts.sum())[inverse]
+    scores = scipy.special.ndtri((np.cumsum(counts) - counts / 2) / counts.sum())[inverse]
     scaled = (distinct / np.abs(distinct).max())[inverse]
     tamed = np.clip(scaled, *np.quantile(scaled, [0.03, 0.97]))
     mixed = _standard(scores) + _standard(tamed)

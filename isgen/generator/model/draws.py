@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from isgen.arrays import Floats, Ints
 from isgen.features.splitmix import uniform
@@ -57,7 +57,7 @@ class Draws:
         rows, turns = np.array(list(attempts.items())).T
         chances = _spare_chances(self.seed, rows * MOST_ATTEMPTS + turns, 1 + len(label) + normal.shape[1])
         component[rows], label[:, rows] = chances[:, 0], chances[:, 1 : 1 + len(label)].T
-        normal[rows] = ndtri(chances[:, 1 + len(label) :])
+        normal[rows] = scipy.special.ndtri(chances[:, 1 + len(label) :])
         return replace(self, component=component, normal=normal, label=label)
 
     def noise_order(self) -> Ints:

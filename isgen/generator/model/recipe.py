@@ -36,7 +36,7 @@ _MOST_SAMPLES, _FEWEST_SAMPLES, _SAMPLING_COST = 20, 3, 1.0
 class Recipe:
     """The model and the seed of a generated dataset, which draw it again or draw fresh tables like it.
 
-    Take one from ``Generated.recipe`` or ``Recipe.from_text``. docs/recipes.md describes the file.
+    Take one from ``Generated.recipe`` or ``Recipe.from_text``. docs/suites.md describes the file.
 
     Attributes
     ----------

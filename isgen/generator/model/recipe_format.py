@@ -1,4 +1,4 @@
-"""Recipes as JSON. docs/recipes.md describes the format, and every release must read all earlier ones."""
+"""Recipes as JSON. docs/suites.md describes the format, and every release must read all earlier ones."""
 
 import json
 from collections.abc import Sequence

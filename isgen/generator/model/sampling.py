@@ -5,7 +5,7 @@ import numpy as np
 from isgen.arrays import Floats, Ints
 from isgen.generator.model.draws import Draws
 from isgen.generator.model.mixture import Mixture
-from isgen.jit import kernel
+from isgen.jit import kernel, place_of_most, zero_counts
 
 DECIMALS = 4
 """Values are rounded inside the search, so that the file is the table that was measured."""
@@ -18,22 +18,27 @@ def sample(model: Mixture, draws: Draws, class_counts: Ints) -> tuple[Floats, In
     components = _assign_rows(class_counts, model.owners, model.weights, draws.order, draws.component)
     columns = np.empty((model.continuous + model.categorical, draws.rows))
     numbers, labels = columns[: model.continuous], columns[model.continuous :]
-    _fill_continuous(numbers, components, model.means, model.factors, draws.normal)
+    if model.continuous:
+        _fill_continuous(numbers, components, model.means, model.factors, draws.normal)
     if model.residuals is not None:
         numbers += (model.residuals[components] * draws.normal[:, model.continuous :]).T
-    _fill_labels(labels, components, model.label_probabilities, model.label_counts, draws.label)
+    if model.categorical:
+        _fill_labels(labels, components, model.label_probabilities, model.label_counts, draws.label)
     return columns, components
 
 
 @kernel
 def _assign_rows(class_counts: Ints, owners: Ints, weights: Floats, order: Ints, chances: Floats) -> Ints:
-    components = np.empty(len(order), dtype=np.int64)
+    components, own = np.empty(len(order), dtype=np.int64), np.empty(len(owners), dtype=np.int64)
     start = 0
     for label in range(len(class_counts)):
-        own = np.flatnonzero(owners == label)
+        n_own = 0
+        for component in range(len(owners)):
+            own[n_own] = component
+            n_own += owners[component] == label
         for row in order[start : start + class_counts[label]]:
             pick, rest = 0, chances[row] - weights[own[0]]
-            while rest >= 0 and pick < len(own) - 1:
+            while rest >= 0 and pick < n_own - 1:
                 pick += 1
                 rest -= weights[own[pick]]
             components[row] = own[pick]
@@ -65,7 +70,7 @@ def _fill_labels(
     columns: Floats, components: Ints, probabilities: Floats, label_counts: Ints, chances: Floats
 ) -> None:
     for attribute in range(len(label_counts)):
-        counts = np.zeros(label_counts[attribute], dtype=np.int64)
+        counts = zero_counts(label_counts[attribute])
         for row in range(len(components)):
             label, rest = 0, chances[attribute, row] - probabilities[components[row], attribute, 0]
             while rest >= 0 and label < len(counts) - 1:
@@ -76,7 +81,7 @@ def _fill_labels(
         # A label that was never drawn takes one row from the commonest, so that none is missing.
         for label in range(len(counts)):
             if counts[label] == 0:
-                commonest, luckiest, best_chance = counts.argmax(), 0, -1.0
+                commonest, luckiest, best_chance = place_of_most(counts), 0, -1.0
                 for row in range(len(components)):
                     if columns[attribute, row] == commonest and chances[attribute, row] > best_chance:
                         luckiest, best_chance = row, chances[attribute, row]

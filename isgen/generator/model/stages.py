@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+import scipy
 
 from isgen.arrays import Bools, Floats, Ints
 from isgen.generator.model.challenges import Challenges
@@ -42,14 +42,16 @@ class Warp(NamedTuple):
 @lru_cache(16)
 def _lognormal(rows: int) -> tuple[Ints, Floats]:
     """Some ranks among so many rows, and their values in a sample of unit variance and full skewness."""
-    scores = ndtri((np.arange(rows) + 0.5) / rows)
+    scores = scipy.special.ndtri((np.arange(rows) + 0.5) / rows)
     # A small sample lacks the far tail, so it needs a wider log-normal for the same skewness.
     for width in np.arange(0.7, 1.5, 0.01):
         values = np.exp(width * scores)
         values = (values - values.mean()) / values.std()
         if np.mean(values**3) >= FULL_SKEWNESS:
             break
-    ranks = np.unique(np.rint(rows * ndtr(np.linspace(scores[0], scores[-1], _KNOTS)) - 0.5).astype(np.int64))
+    ranks = np.unique(
+        np.rint(rows * scipy.special.ndtr(np.linspace(scores[0], scores[-1], _KNOTS)) - 0.5).astype(np.int64)
+    )
     return ranks, values[ranks]
 
 

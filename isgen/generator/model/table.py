@@ -134,7 +134,8 @@ def _blank(
 def _by_first_appearance(classes: Ints, n_classes: int) -> tuple[Ints, Ints]:
     """The classes as a reader of the file will code them, and the mixture's class for each code."""
     y = np.empty(len(classes), dtype=np.int64)
-    codes, appeared = np.full(n_classes, -1), np.empty(n_classes, dtype=np.int64)
+    codes, appeared = np.empty(n_classes, dtype=np.int64), np.empty(n_classes, dtype=np.int64)
+    codes[:] = -1
     n_seen = 0
     for row in range(len(classes)):
         label = classes[row]

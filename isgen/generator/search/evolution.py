@@ -3,17 +3,24 @@
 import math
 import warnings
 from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
+from types import ModuleType
 
 import numpy as np
 
 from isgen.arrays import Floats
 
-with warnings.catch_warnings():
-    warnings.filterwarnings("ignore", "Could not import matplotlib")
-    import cma
-
 FULL_COVARIANCE_LIMIT = 100
 """With more parameters than this, learning a diagonal covariance is far cheaper and converges sooner."""
+
+
+@cache
+def load_cma() -> ModuleType:
+    """It takes a second to import, and Newton's steps end many searches before it is needed."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Could not import matplotlib")
+        return import_module("cma")
 
 
 def usual_population(n_parameters: int) -> int:
@@ -28,6 +35,7 @@ def evolve(
     population: int | None = None,
 ) -> Iterator[tuple[float, Floats]]:
     """Yield each loss with its parameters, until CMA-ES sees no more to gain."""
+    cma = load_cma()
     options = {
         "popsize": population or usual_population(len(start)),
         "CMA_diagonal": len(start) > FULL_COVARIANCE_LIMIT,

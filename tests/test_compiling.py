@@ -1,0 +1,25 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+
+from isgen.compiling import NOTICE
+
+
+def test_only_the_first_run_compiles_and_says_so(tmp_path):
+    values = np.random.default_rng(0).normal(size=(30, 2))
+    pd.DataFrame(values, columns=["a", "b"]).assign(kind=["x", "y"] * 15).to_csv(
+        tmp_path / "t.csv", index=False
+    )
+    cache = tmp_path / "kernels"
+    settings = os.environ | {"NUMBA_CACHE_DIR": str(cache), "NUMBA_NUM_THREADS": "2"}
+    command = [sys.executable, "-m", "isgen", "measure", tmp_path / "t.csv", "--json"]
+    first, second = (subprocess.run(command, env=settings, capture_output=True, text=True) for _ in range(2))
+    assert (first.stderr, second.stderr) == (f"{NOTICE}\n", "")
+    assert first.stdout == second.stdout
+    # Both processes ask for the same signatures, and for nothing that measuring does without.
+    compiled = [file.name for file in cache.rglob("*.nbc")]
+    assert all(name.endswith(".1.nbc") and not name.startswith(("forest", "sampling")) for name in compiled)
+    assert any(name.startswith("information") for name in compiled)
