@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 
 from isgen.callbacks.actions import ADDRESS, hand_over, on_press, tell, tell_ignored
 from isgen.callbacks.address import Query, in_browser
-from isgen.callbacks.choices import CHOICE_KEYS, EVIDENCE_KEYS, choices_in, content_in, theme_named
+from isgen.callbacks.choices import CHOICE_KEYS, choices_in, content_in, theme_named
 from isgen.callbacks.live import follows
 from isgen.callbacks.page import THEME, Page
 from isgen.layouts.algorithms.page import algorithm_choices, algorithms_page, footprint_controls
@@ -51,15 +51,17 @@ def register(app: Dash, services: Services) -> None:
         return footprint_maps(content.study, content.question.rule, kind, theme_named(theme), notes), text
 
     # Cross-validation takes several times as long as the maps, so it follows them rather than competes.
-    @app.callback(Output("footprint-rows", "children"), Input("footprints-drawn", "data"))
-    def show_table(text: object) -> list[Component]:
+    @app.callback(
+        Output("footprint-rows", "children"),
+        Output("selector-summary", "children"),
+        Input("footprints-drawn", "data"),
+    )
+    def show_scores(text: object) -> tuple[list[Component], list[Component]]:
         content = content_in(services, Query(text))
-        return footprint_rows(content.study, content.question.rule) if content.study.names else []
-
-    @app.callback(Output("selector-summary", "children"), page.reads(*EVIDENCE_KEYS), follows("results"))
-    def show_selector(text: object, _version: object) -> list[Component]:
-        content = content_in(services, Query(text))
-        return selector_summary(content.study, content.metric_words)
+        study, rule = content.study, content.question.rule
+        if not study.names:
+            return [], []
+        return footprint_rows(study, rule), selector_summary(study, content.metric_words)
 
     @on_press(app, "export-footprints", ADDRESS)
     def export(what: object, address: object) -> None:

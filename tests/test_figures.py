@@ -59,9 +59,18 @@ def test_latex_keeps_text_as_text():
 
 
 @pytest.mark.usefixtures("_browser")
+@pytest.mark.usefixtures("compiled")
 def test_the_example_notebook():
     notebook = nbformat.read(ROOT / "examples" / "classifier-to-figure.ipynb", as_version=4)
-    NotebookClient(notebook, timeout=int(PATIENCE)).execute()
+    shown = []
+
+    class Watching(NotebookClient):
+        def process_message(self, message, *rest):
+            shown.append(message["content"].get("data", {}).get("text/html", ""))
+            return super().process_message(message, *rest)
+
+    Watching(notebook, timeout=int(PATIENCE)).execute()
+    assert any(html.startswith("<progress value=") for html in shown)
     outputs = [each for cell in notebook.cells for each in cell.get("outputs", [])]
     assert not [each.text for each in outputs if each.output_type == "stream"]
     assert any("with seed 0" in each.data.get("text/html", "") for each in outputs)

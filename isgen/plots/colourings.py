@@ -68,7 +68,9 @@ class ByValue(NamedTuple):
         if self.log and shades:
             ticks = log_ticks(round(10 ** min(shades)), round(10 ** max(shades)))
             labels = {math.log10(tick): f"{tick:,}" for tick in ticks}
-            return colour_axis(self.label, gradient(theme.scale), theme, ticks=labels)
+            # Without limits, Plotly cannot place the ticks once the user has hidden all the points.
+            limits = min(shades), max(shades)
+            return colour_axis(self.label, gradient(theme.scale), theme, limits=limits, ticks=labels)
         if cap := _cap(shades):
             title = f"{self.label}, capped at {cap:.2g}"
             return colour_axis(title, gradient(theme.scale), theme, limits=(min(shades), cap))

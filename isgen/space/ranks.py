@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from isgen.arrays import Floats, Ints
 from isgen.space.rivalry import Gap, gap_of, holm
@@ -55,7 +55,7 @@ class Comparison:
     def critical_difference(self) -> float:
         """Nemenyi's critical difference: mean ranks that are further apart differ at ``LEVEL``."""
         count = self.errors.shape[1]
-        spread = stats.studentized_range.ppf(1 - LEVEL, count, np.inf) / math.sqrt(2)
+        spread = scipy.stats.studentized_range.ppf(1 - LEVEL, count, np.inf) / math.sqrt(2)
         return float(spread * math.sqrt(count * (count + 1) / (6 * self.sources)))
 
     @property
@@ -63,7 +63,7 @@ class Comparison:
         """The p of Friedman's test. None with under three algorithms, or where all tie everywhere."""
         if self.errors.shape[1] < 3 or not np.ptp(self._source_ranks, axis=1).any():
             return None
-        return float(stats.friedmanchisquare(*self._source_ranks.T).pvalue)
+        return float(scipy.stats.friedmanchisquare(*self._source_ranks.T).pvalue)
 
     def signs(self, own: int, rival: int) -> Floats:
         """For each dataset, 1 where the first wins and -1 where it loses."""
@@ -74,7 +74,7 @@ class Comparison:
         tallies = [np.sign(self.by_source(self.signs(own, rival))) for rival in rivals]
         counts = [[int((tally == sign).sum()) for sign in (1, 0, -1)] for tally in tallies]
         raw = [
-            stats.binomtest(wins, wins + losses).pvalue if wins + losses else 1.0
+            scipy.stats.binomtest(wins, wins + losses).pvalue if wins + losses else 1.0
             for wins, _, losses in counts
         ]
         gaps = [gap_of(self.by_source(self.errors[:, own] - self.errors[:, rival])) for rival in rivals]
@@ -94,7 +94,7 @@ class Comparison:
         pairs = pairs[np.isfinite(pairs).all(axis=1)]
         if len(pairs) < 3 or not np.ptp(pairs, axis=0).all():
             return None
-        found = stats.spearmanr(*pairs.T)
+        found = scipy.stats.spearmanr(*pairs.T)
         return float(found.statistic), float(found.pvalue)
 
     def by_source(self, values: Floats) -> Floats:
@@ -104,8 +104,10 @@ class Comparison:
 
     @cached_property
     def _ranks(self) -> Floats:
-        return np.asarray(stats.rankdata(np.nan_to_num(self.errors.round(_DECIMALS), nan=np.inf), axis=1))
+        return np.asarray(
+            scipy.stats.rankdata(np.nan_to_num(self.errors.round(_DECIMALS), nan=np.inf), axis=1)
+        )
 
     @cached_property
     def _source_ranks(self) -> Floats:
-        return np.asarray(stats.rankdata(self.by_source(self._ranks), axis=1))
+        return np.asarray(scipy.stats.rankdata(self.by_source(self._ranks), axis=1))

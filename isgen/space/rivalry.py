@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from isgen.arrays import Floats
 
@@ -33,8 +33,8 @@ def gap_of(differences: Floats) -> Gap:
     draws = np.random.default_rng(0).multinomial(len(known), np.full(len(known), 1 / len(known)), RESAMPLES)
     low, high = np.quantile(draws @ known / len(known), [0.025, 0.975]).tolist()
     decided = known[known != 0]
-    p = float(stats.wilcoxon(decided).pvalue) if len(decided) else 1.0
-    lean = -int(np.sign(stats.rankdata(np.abs(decided)) @ np.sign(decided)))
+    p = float(scipy.stats.wilcoxon(decided).pvalue) if len(decided) else 1.0
+    lean = -int(np.sign(scipy.stats.rankdata(np.abs(decided)) @ np.sign(decided)))
     return Gap(float(np.median(known)), float(known.mean()), low, high, p, lean)
 
 

@@ -1,5 +1,6 @@
 """A small map for each algorithm."""
 
+import math
 from base64 import b64encode
 from collections.abc import Sequence
 
@@ -16,6 +17,8 @@ from isgen.space.footprints.goodness import SHARE_OF_BASELINE, GoodRule
 from isgen.space.study import Kind, Study
 
 _EXPORTS = {"outlines": "Outlines", "svg": "SVG", "png": "PNG"}
+MOST_MARKS = 1000
+"""More would bury the footprint, and take the browser seconds to paint."""
 
 
 def nothing_to_draw() -> Component:
@@ -43,9 +46,12 @@ def footprint_maps(
 ) -> list[Component]:
     frame, colour = Frame.around(study.z), footprint_colour(kind, theme)
     maps = [
-        _small_map(shown, kind, small_map_svg(shown, frame, colour, theme))
+        _small_map(shown, kind, small_map_svg(_thinned(shown), frame, colour, theme))
         for shown in small_maps(study, rule, kind)
     ]
+    if len(study.names) > MOST_MARKS:
+        sample = f"A map marks a sample of up to {MOST_MARKS:,} datasets. Footprints and exports use all."
+        notes = [*notes, sample]
     heading = html.Div(
         [html.H2(f"Where each algorithm is {kind}"), html.P(meaning(study, rule, kind), className="muted")]
     )
@@ -59,6 +65,12 @@ def footprint_maps(
         html.Div(maps, className="small-maps"),
         html.Div([small_print(" ".join(notes)), key], className="sheet-head"),
     ]
+
+
+def _thinned(shown: SmallMap) -> SmallMap:
+    """With hits and misses in the same proportion."""
+    step = math.ceil((len(shown.hits) + len(shown.misses)) / MOST_MARKS) or 1
+    return shown._replace(hits=shown.hits[step - 1 :: step], misses=shown.misses[step - 1 :: step])
 
 
 def _small_map(shown: SmallMap, kind: Kind, svg: str) -> Component:

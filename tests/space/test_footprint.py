@@ -5,11 +5,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
+from scipy.sparse.csgraph import connected_components
 
 from isgen.errors import InputError
 from isgen.space import PAPER_SPACE
 from isgen.space.footprints.footprint import footprint, validated_purity
 from isgen.space.footprints.goodness import GoodRule, best
+from isgen.space.footprints.mesh import Mesh
 from isgen.space.metadata.reading import read_metadata
 from isgen.space.study import Study
 from tests.needs import reference
@@ -119,3 +121,26 @@ def test_no_points_crash_it_and_the_outline_matches_the_figures():
             assert found.purity == pytest.approx(good[inside].mean())
             assert found.purity >= 0.6
     assert drawn > 50
+
+
+def test_points_touch_the_triangles_that_shapely_says_they_do():
+    random, compared = np.random.default_rng(0), 0
+    for z in [GRID, GRID / 10, *(awkward_points(random) for _ in range(300))]:
+        z = z[np.isfinite(z).all(axis=1)]
+        if mesh := Mesh.of(z[random.random(len(z)) < 0.6]):
+            on_sides = (mesh.triangles[:, 0] + mesh.triangles[:, 1]) / 2
+            points = np.r_[z, on_sides, np.nextafter(on_sides, np.inf)]
+            expected = shapely.intersects(shapely.points(points)[:, None], shapely.polygons(mesh.triangles))
+            np.testing.assert_array_equal(mesh.touching(points).toarray(), expected)
+            compared += 1
+    assert compared > 50
+
+
+def test_the_pieces_of_many_shapes_are_those_of_each_alone():
+    mesh = Mesh.of(np.random.default_rng(0).normal(size=(150, 2)))
+    shapes = mesh.radii <= np.quantile(mesh.radii, np.linspace(0.9, 0.3, 12))[:, None]
+    adjacent = np.zeros((len(mesh.areas),) * 2, dtype=bool)
+    adjacent[tuple(mesh.joints)] = True
+    for shape, areas in zip(shapes, mesh.piece_areas(shapes), strict=True):
+        _, piece = connected_components(adjacent & shape & shape[:, None], directed=False)
+        np.testing.assert_array_equal(areas, np.bincount(piece, shape * mesh.areas)[piece])

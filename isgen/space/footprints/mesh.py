@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import Delaunay, QhullError
 
 from isgen.arrays import Bools, Floats, Ints
+from isgen.space.footprints.touching import touching_pairs
 
 FEWEST_POINTS = 5
 FLAT = 1e-10
@@ -25,7 +26,8 @@ class Polygon(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    triangles: shapely.STRtree
+    triangles: Floats
+    """Three points each."""
     corners: Ints
     areas: Floats
     radii: Floats
@@ -52,7 +54,7 @@ class Mesh:
         if not solid.any():
             return None
         return cls(
-            shapely.STRtree(shapely.polygons(vertices[solid])),
+            vertices[solid],
             delaunay.simplices[solid],
             areas[solid],
             lengths[solid].prod(axis=1) / (4 * areas[solid]),
@@ -67,23 +69,25 @@ class Mesh:
 
     def touching(self, points: Floats) -> csr_array:
         """Points by triangles: which point is in, or on the edge of, which triangle."""
-        point, triangle = self.triangles.query(shapely.points(points))
-        meet = shapely.intersects_xy(self.triangles.geometries[triangle], points[point])
-        entries = np.ones(meet.sum(), np.float32), (point[meet], triangle[meet])
+        point, triangle = touching_pairs(points, self.triangles)
+        entries = np.ones(len(point), np.float32), (point, triangle)
         return csr_array(entries, shape=(len(points), len(self.areas)))
 
     def piece_areas(self, shapes: Bools) -> Floats:
         """For shapes by triangles, the area of the connected piece that each triangle is part of."""
-        first, second = self.joints
-        shape, joint = np.nonzero(shapes[:, first] & shapes[:, second])
-        offset = shape * len(self.areas)  # All shapes are one graph, since a call costs more than its work.
-        links = np.ones(len(joint)), (first[joint] + offset, second[joint] + offset)
-        _, piece = connected_components(csr_array(links, shape=(shapes.size, shapes.size)), directed=False)
-        return np.asarray(np.bincount(piece, (shapes * self.areas).ravel())[piece].reshape(shapes.shape))
+        # The shapes differ in few triangles, so what they all share is joined into blocks only once.
+        is_shared = np.asarray(shapes.all(axis=0))[self.joints].all(axis=0)
+        block = _components(self.joints[:, is_shared], len(self.areas))
+        joints, blocks = self.joints[:, ~is_shared], int(block.max()) + 1
+        # All shapes are one graph, since a call costs more than its work.
+        shape, joint = np.nonzero(shapes[:, joints].all(axis=1))
+        pieces = _components(block[joints[:, joint]] + shape * blocks, len(shapes) * blocks)
+        piece = pieces.reshape(-1, blocks).take(block, axis=1)
+        return np.asarray(np.bincount(piece.ravel(), (shapes * self.areas).ravel())[piece])
 
     def outline(self, shape: Bools) -> tuple[Polygon, ...]:
         """The islands of a shape, largest first."""
-        triangles = self.triangles.geometries[shape]
+        triangles = shapely.polygons(self.triangles[shape])
         try:
             union = shapely.coverage_union_all(triangles)
         except shapely.GEOSException:
@@ -104,3 +108,9 @@ def _joints(neighbours: Ints, solid: Bools) -> Ints:
     triangle, side = np.nonzero(neighbours > np.arange(len(neighbours))[:, None])
     pairs = np.array([triangle, neighbours[triangle, side]])
     return np.asarray((np.cumsum(solid) - 1)[pairs[:, solid[pairs].all(axis=0)]])
+
+
+def _components(links: Ints, nodes: int) -> Ints:
+    """Number the nodes by the connected part that they are in. ``links`` has two rows."""
+    graph = csr_array((np.ones(links.shape[1]), tuple(links)), shape=(nodes, nodes))
+    return np.asarray(connected_components(graph, directed=False)[1], dtype=np.int64)

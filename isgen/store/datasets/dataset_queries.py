@@ -31,13 +31,16 @@ COLUMN_OF_FIELD = {
 OUTDATED_NOTE = "Its features follow other definitions than this isgen's, until a worker measures it again."
 
 
-def points(connection: Connection, space: Space) -> MapPoints:
+def points(connection: Connection, space: Space, after: int = 0) -> MapPoints:
+    """Of the datasets whose ids come after this one."""
     columns = ("did", "name", "origin", *(COLUMN_OF_FIELD.get(key, key) for key in ALL_FEATURES.keys))
     placed = dataset.c.lm_median.is_not(None) if space.features.has_landmarkers else true()
-    found = connection.execute(select(*dataset.c[columns]).where(placed).order_by(dataset.c.did)).all()
+    query = select(*dataset.c[columns]).where(placed, dataset.c.did > after)
+    found = connection.execute(query.order_by(dataset.c.did)).all()
     ids, names, origins, *values = zip(*found, strict=True) if found else [()] * len(columns)
     profiles, (*_, rows, attributes, classes) = np.array(values, dtype=np.float64).T, values
     misses = select(*generation.c["did", "target_z1", "target_z2"]).where(
+        generation.c.did > after,
         generation.c.mse >= REACHED_MSE,
         generation.c.target_z1.is_not(None),
         generation.c.request["space"].as_string() == space.name,

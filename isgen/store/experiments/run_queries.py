@@ -2,19 +2,16 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache
-from itertools import compress
 
-import numpy as np
 import pandas as pd
-from sqlalchemy import ColumnElement, Connection, RowMapping, Text, case, cast, exists, select, true
+from sqlalchemy import ColumnElement, Connection, RowMapping, exists, select, true
 
 from isgen.experiments.folds import STANDARD_SEED
-from isgen.experiments.metrics import METRICS, Metric, Scores, majority_errors
+from isgen.experiments.metrics import METRICS, Metric, Scores
 from isgen.experiments.setups import Instantiation
 from isgen.store.experiments.instantiations import method_description
 from isgen.store.experiments.on_the_map import IS_SHOWN, map_algorithms
-from isgen.store.experiments.records import AlgorithmResult, ErrorTable, RunRecord
+from isgen.store.experiments.records import AlgorithmResult, RunRecord
 from isgen.store.records import Json
 from isgen.store.schema.base import has_id
 from isgen.store.schema.datasets import dataset
@@ -53,44 +50,8 @@ def _at_defaults(learners: ColumnElement[bool]) -> tuple[ColumnElement[bool], ..
 _ON_THE_MAP = _at_defaults(IS_SHOWN)
 
 
-def _loss(metric: Metric) -> ColumnElement[float]:
+def loss(metric: Metric) -> ColumnElement[float]:
     return 1 - evaluation.c.auc if metric == "auc" else evaluation.c[metric]
-
-
-def error_table(connection: Connection, metric: Metric, named: tuple[str, ...] = ()) -> ErrorTable:
-    """Of the map's algorithms, or the named ones. Where several versions have run, the latest run counts."""
-    algorithms = named or map_algorithms(connection)
-    wanted = _at_defaults(learner.c.name.in_(named)) if named else _ON_THE_MAP
-    # Many datasets have the same class sizes, so these are read as text and worked out once.
-    sizes = connection.execute(
-        select(dataset.c.did, cast(dataset.c.class_counts, Text)).order_by(dataset.c.did)
-    ).all()
-    baseline = cache(lambda counts: majority_errors(json.loads(counts))[metric])
-    dataset_ids = np.array([did for did, _ in sizes], dtype=np.int64)
-    errors = np.full((len(sizes), len(algorithms)), np.nan)
-    failed = np.zeros(errors.shape, dtype=np.bool_)
-    column = case(
-        {name: index for index, name in enumerate(algorithms)} or {"": -1}, value=learner.c.name, else_=-1
-    )
-    query = select(data_inst.c.did, column, experiment.c.status != "ok", _loss(metric), experiment.c.eid)
-    runs = connection.execute(query.select_from(_RUNS).where(*wanted)).all()
-    found = np.array(list(map(tuple, runs)), dtype=np.float64).reshape(-1, 5)
-    # PostgreSQL may have gained a dataset or an algorithm since it was asked for them.
-    found = found[np.isin(found[:, 0], dataset_ids) & (found[:, 1] >= 0)]
-    dids, columns, has_failed, values, _ = found[np.argsort(found[:, 4])].T
-    cells = np.searchsorted(dataset_ids, dids), columns.astype(np.int64)
-    failed[cells], errors[cells] = has_failed, values
-    has_finished = np.isin(range(len(algorithms)), columns[has_failed == 0])
-    scored = np.isfinite(errors).any(axis=0) | ~has_finished | (metric in METRICS)
-    return ErrorTable(
-        metric=metric,
-        algorithms=tuple(compress(algorithms, scored)),
-        unscored=tuple(compress(algorithms, ~scored)),
-        dataset_ids=dataset_ids,
-        errors=errors[:, scored],
-        failed=failed[:, scored],
-        baselines=np.array([baseline(counts) for _, counts in sizes]),
-    )
 
 
 def listed_runs(
@@ -120,7 +81,7 @@ def map_errors(
     connection: Connection, dataset_ids: Sequence[int], metric: Metric
 ) -> dict[str, dict[int, float | None]]:
     """By algorithm and dataset, for the runs that were made. A failed one has None, and the latest counts."""
-    query = select(learner.c.name, data_inst.c.did, _loss(metric)).select_from(_RUNS)
+    query = select(learner.c.name, data_inst.c.did, loss(metric)).select_from(_RUNS)
     query = query.where(*_ON_THE_MAP, data_inst.c.did.in_(dataset_ids)).order_by(experiment.c.eid)
     errors: dict[str, dict[int, float | None]] = {name: {} for name in map_algorithms(connection)}
     for name, dataset_id, error in connection.execute(query):

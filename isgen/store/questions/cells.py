@@ -1,14 +1,31 @@
-"""The scores of many settings at once. There may be far too many to pass through the console's process."""
+"""What an answer needs besides its own rows. None of it is worth the start of a console's process."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from sqlalchemy import Connection, bindparam, func, select
 
+from isgen.store.questions.sql import parameter_settings_sql, unfinished_sql
 from isgen.store.questions.terms import Question
 from isgen.store.schema.datasets import dataset
 from isgen.store.schema.experiments import data_inst, evaluation, experiment, metric_value
+
+
+def unfinished_counts(connection: Connection, q: Question) -> dict[str, int]:
+    """By status."""
+    return dict(_rows(connection, f"SELECT status, count(*) FROM ({unfinished_sql(q)}) runs GROUP BY status"))
+
+
+def parameter_settings(connection: Connection, q: Question) -> pd.DataFrame:
+    """By liid, the settings as JSON and the parameter's value."""
+    rows = _rows(connection, parameter_settings_sql(q))
+    return pd.DataFrame(rows, columns=["liid", "settings", "value"]).set_index("liid")
+
+
+def _rows(connection: Connection, sql: str) -> list[Any]:
+    return list(connection.exec_driver_sql(sql, execution_options={"no_parameters": True}))
 
 
 def scores_of_settings(connection: Connection, q: Question, liids: Sequence[int]) -> pd.DataFrame:
