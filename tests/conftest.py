@@ -6,14 +6,17 @@ from uuid import uuid4
 
 import pytest
 
+from isgen.generator import warm_up
 from isgen.services import open_services
 from isgen.services.experiments.shipped_loading import SWEEPS_VARIABLE
 from isgen.settings import Settings
+from isgen.startup import collect_garbage_seldom
 from tests import servers
 from tests.needs import ROOT
 
 # Every new home would otherwise spend some twenty seconds on them. Their own tests turn them on.
 os.environ[SWEEPS_VARIABLE] = "no"
+collect_garbage_seldom()
 
 
 def pytest_xdist_setupnodes():
@@ -44,6 +47,12 @@ def isolated_home(tmp_path, monkeypatch):
     monkeypatch.delenv("ISGEN_DATABASE_URL", raising=False)
     monkeypatch.delenv("ISGEN_REDIS_URL", raising=False)
     monkeypatch.delenv("ISGEN_TOKEN", raising=False)
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    """For a test that reads standard error, where compiling is announced."""
+    warm_up()
 
 
 @pytest.fixture(scope="session")

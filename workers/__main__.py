@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from isgen.errors import IsgenError
 from isgen.settings import Settings
+from isgen.startup import collect_garbage_seldom
 
 
 def show_signs_of_life() -> None:
@@ -21,6 +22,7 @@ def show_signs_of_life() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=show_signs_of_life, daemon=True).start()
+    collect_garbage_seldom()
     from isgen.workers.worker import work
 
     logging.basicConfig(format="isgen worker %(process)d: %(message)s")

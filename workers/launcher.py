@@ -59,7 +59,9 @@ class Launcher:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
-            start_new_session=True,  # Ctrl-C goes to the launcher alone, which then stops its workers.
+            # Ctrl-C goes to the launcher alone, which then stops its workers. Not a session of its own:
+            # Linux shares the cores equally among sessions, whatever their processes' niceness.
+            process_group=0,
         )
         self._watch(process)
         crashed = not self._stopping.is_set()

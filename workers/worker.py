@@ -7,7 +7,6 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-from isgen.experiments.naming import setups_named
 from isgen.generator import warm_up
 from isgen.learners.registry import ON_THE_MAP, learner_named
 from isgen.services.jobs.runner import Runner, retire_worker
@@ -49,8 +48,10 @@ def work(settings: Settings, name: str) -> None:
     threading.Thread(target=_exit_with_launcher, args=(database, name), daemon=True).start()
     threading.Thread(target=heartbeat.run, daemon=True).start()
     warm_up()
-    # This imports the classifiers, during which a job could not give way.
-    setups_named([name for name in ON_THE_MAP if not learner_named(name).trouble])
+    # Asking imports the boosters, during which a job could not give way.
+    for name in ON_THE_MAP:
+        _ = learner_named(name).trouble
+    runner.get_ready()
 
     def run_queued() -> None:
         with outlasting_storage_errors():

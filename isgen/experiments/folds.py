@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from isgen.arrays import Ints
-from isgen.data.figures import Figures
 from isgen.errors import InputError
 from isgen.text import counted
+
+if TYPE_CHECKING:
+    from isgen.data.figures import Figures
 
 FOLDS = 10
 MAX_ROWS = 10_000
@@ -52,7 +55,7 @@ def used_counts(class_counts: Sequence[int]) -> list[int]:
     return [max(round(count * SAMPLE_ROWS / total), min(count, 1)) for count in class_counts]
 
 
-def cost(table: Figures) -> float:
+def cost(table: "Figures") -> float:
     """Estimate how long a classifier takes on a table, relative to other tables."""
     return float(
         sum(used_counts(table.class_counts)) ** 1.5 * (table.attributes + 3 * table.categorical + 20)

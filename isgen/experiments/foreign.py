@@ -68,7 +68,7 @@ def runnable_class(source: str, name: str | None = None, *, takes_frame: bool = 
         build = partial(_fed, create, takes_frame)
         return Setup(learner=info, settings=settings_with(info, params), seed=seed, build=build)
 
-    return RunnableLearner(info, frozenset(defaults), make)
+    return RunnableLearner(info, defaults.keys, make)
 
 
 def runnable_stored(info: LearnerInfo, code: Code) -> RunnableLearner:
@@ -79,7 +79,7 @@ def runnable_stored(info: LearnerInfo, code: Code) -> RunnableLearner:
         build = partial(code.build, params, seed)
         return Setup(learner=info, settings=settings_with(info, params), seed=seed, build=build)
 
-    return RunnableLearner(info, frozenset(info.defaults), make)
+    return RunnableLearner(info, info.defaults.keys, make)
 
 
 def class_setup(name: str, source: str, params: Params, *, takes_frame: bool) -> tuple[Setup, Code]:

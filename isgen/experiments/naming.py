@@ -1,7 +1,9 @@
 """From a name such as ``J48`` or ``module:Class`` to something that can be run."""
 
 from collections.abc import Sequence
+from functools import cache
 
+from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.foreign import runnable_class
 from isgen.experiments.setups import (
@@ -46,12 +48,15 @@ def learner_info(learner: Learner) -> LearnerInfo:
 
 def built_in(name: str) -> RunnableLearner:
     learner = learner_named(name)
+    if learner.trouble:
+        raise InputError(learner.trouble)
     info = learner_info(learner)
 
     def make(params: Params, seed: int) -> Setup:
         seed = seed if learner.randomised else STANDARD_SEED
         build = CatalogueBuild(learner, params, seed)
-        check_settings(learner.name, lambda: build()[-1])
+        if params:
+            check_settings(learner.name, lambda: build()[-1])
         return Setup(learner=info, settings=settings_with(info, params), seed=seed, build=build)
 
-    return RunnableLearner(info, frozenset(learner.build()[-1].get_params(deep=False)), make)
+    return RunnableLearner(info, cache(lambda: learner.build()[-1].get_params(deep=False)), make)

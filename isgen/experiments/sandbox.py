@@ -6,22 +6,23 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from types import MappingProxyType
-from typing import Protocol, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Protocol, Self, TypeVar, cast
 
 import cloudpickle
 
-from isgen.data import Dataset
 from isgen.errors import InputError
 from isgen.experiments.child import OUT_OF_TIME
 from isgen.experiments.folds import split
 from isgen.experiments.memory_limit import memory_limit
 from isgen.experiments.outcome import Failure, Outcome, UnavailableError
 from isgen.experiments.setups import Build, Setup
-from isgen.experiments.validation import Trial
+
+if TYPE_CHECKING:  # Without pandas, a command can start the process half a second sooner.
+    from isgen.data import Dataset
 
 ONE_THREAD = MappingProxyType(
     dict.fromkeys(
@@ -39,7 +40,9 @@ FROZEN_FACTOR, FROZEN_SECONDS = 20, 600
 """A process too stuck to keep its own limit is killed after this many limits, and these seconds more."""
 
 # Not multiprocessing, which would run the caller's main script again.
-_START = "import sys; from isgen.experiments.child import serve; serve(*map(int, sys.argv[1:]))"
+_START = (
+    "import sys; from isgen.experiments.child import serve; serve(*map(int, sys.argv[1:3]), sys.argv[3:])"
+)
 
 
 Result = TypeVar("Result", covariant=True)
@@ -63,16 +66,26 @@ class Sandbox:
         self._process: subprocess.Popen[bytes] | None = None
         self._warm: set[str] = set()
 
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def start(self, learners: Sequence[str]) -> None:
+        """Start ahead of the first run, and load these built-in learners until that comes."""
+        self._running_process(learners)
+
     def run(
         self,
         setup: Setup,
-        dataset: Dataset,
+        dataset: "Dataset",
         *,
         seed: int,
         time_limit: float = TIME_LIMIT,
         poll: Callable[[], None] = lambda: None,
     ) -> Outcome:
         """Cross-validate on the folds of ``seed``. ``poll`` is called often, and may raise to stop."""
+        from isgen.experiments.validation import Trial
+
         return self.perform(setup, Trial(setup.build, dataset, split(dataset.y, seed), time_limit), poll)
 
     def perform(
@@ -85,7 +98,7 @@ class Sandbox:
         process = self._running_process()
         # A user's classifier is not rehearsed, since nothing would end a fit that hangs.
         is_ours = setup.learner.origin == "built-in"
-        rehearse = isinstance(task, Trial) and is_ours and setup.learner.name not in self._warm
+        rehearse = hasattr(task, "warm_up") and is_ours and setup.learner.name not in self._warm
         self._warm.add(setup.learner.name)
         frozen_at = time.monotonic() + FROZEN_FACTOR * time_limit + FROZEN_SECONDS
         with ThreadPoolExecutor(1) as background:
@@ -123,13 +136,13 @@ class Sandbox:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _running_process(self) -> subprocess.Popen[bytes]:
-        if self._process is None or self._process.poll() is not None:
+    def _running_process(self, learners: Sequence[str] = ()) -> subprocess.Popen[bytes]:
+        if self._process is None or not self.is_running:
             self.close()
             self._warm.clear()
             memory_limit()  # A mistake in it is bad input, not a crash of the classifier.
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, str(os.getpid()), str(self._niceness)],
+                [sys.executable, "-P", "-c", _START, str(os.getpid()), str(self._niceness), *learners],
                 env=os.environ | dict(ONE_THREAD),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

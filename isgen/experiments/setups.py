@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Number
@@ -30,11 +30,13 @@ class CatalogueBuild:
     def __call__(self) -> Any:
         return self.learner.build(self.params, self.seed)
 
-    def stages(self) -> tuple[Any, Any]:
-        """The coder and the classifier."""
+    def stages(self, threads: int = 1) -> tuple[Any, Any]:
+        """The coder and the classifier, which may be a quicker one that predicts the same."""
+        from isgen.learners.quick_forest import quickened
+
         pipeline = self()
         coder, classifier = pipeline[0].stages() if len(pipeline) == 1 else (pipeline[0], pipeline[1])
-        return coder, classifier
+        return coder, quickened(classifier, threads)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +80,8 @@ class Setup(Instantiation):
 
 class RunnableLearner(NamedTuple):
     learner: LearnerInfo
-    parameters: frozenset[str]
+    parameters: Callable[[], Collection[str]]
+    """Gives their names, for which it may have to import a library."""
     make: Callable[[Params, int], Setup]
     """Sets it up with these parameters changed, and this seed."""
 
@@ -88,7 +91,7 @@ def setups_of(
 ) -> list[Setup]:
     """Set up learners, giving each parameter to every one that has it."""
     params = params or {}
-    offered = {name for runnable in runnables for name in runnable.parameters}
+    offered = {name for runnable in runnables for name in runnable.parameters()} if params else set()
     if unused := set(params) - offered:
         if len(runnables) > 1:
             raise InputError(f"None of these algorithms has a parameter {min(unused)!r}.")
@@ -96,7 +99,7 @@ def setups_of(
         raise InputError(f"{runnables[0].learner.name} has no parameter {min(unused)!r}. It has {have}.")
     distinct = {runnable.learner.name: runnable for runnable in runnables}.values()
     return [
-        runnable.make({key: value for key, value in params.items() if key in runnable.parameters}, seed)
+        runnable.make({key: value for key, value in params.items() if key in runnable.parameters()}, seed)
         for runnable in distinct
     ]
 

@@ -1,10 +1,12 @@
 """A fitted tree in the table's own words, for reading and drawing."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from isgen.learners.c45.tree import AT_MOST, EACH_LABEL, Tree
-from isgen.learners.columns import Columns
+
+if TYPE_CHECKING:  # Pages draw nodes without loading scikit-learn.
+    from isgen.learners.columns import Columns
 
 
 class Node(NamedTuple):
@@ -22,7 +24,7 @@ class Node(NamedTuple):
     """The weight of the training rows of each class, in the order of ``classes_``."""
 
 
-def outline(tree: Tree, columns: Columns, names: Sequence[str], predictions: Sequence[str]) -> list[Node]:
+def outline(tree: Tree, columns: "Columns", names: Sequence[str], predictions: Sequence[str]) -> list[Node]:
     nodes: list[Node] = []
     pending: list[tuple[int, int | None, int, str]] = [(0, None, 0, "")]
     while pending:
@@ -38,7 +40,7 @@ def outline(tree: Tree, columns: Columns, names: Sequence[str], predictions: Seq
     return nodes
 
 
-def _conditions(tree: Tree, node: int, columns: Columns) -> list[str]:
+def _conditions(tree: Tree, node: int, columns: "Columns") -> list[str]:
     threshold = tree.threshold[node]
     if tree.kind[node] == AT_MOST:
         return [f"{sign} {threshold:.12g}" for sign in ("<=", ">")]

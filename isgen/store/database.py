@@ -136,8 +136,10 @@ def _postgresql_engine(url: URL) -> Engine:
 
 
 def _prepare_postgresql(connection: Any, _record: object) -> None:
-    """A worker that freezes inside a transaction must not keep its locks."""
+    # A worker that freezes inside a transaction must not keep its locks.
     connection.execute(f"SET idle_in_transaction_session_timeout = '{STALLED_SECONDS}s'")
+    # The questions' SQL quotes text in the standard way, and compiling it takes longer than running it.
+    connection.execute("SET standard_conforming_strings = on; SET jit = off")
     connection.commit()
 
 

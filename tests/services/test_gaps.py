@@ -85,6 +85,7 @@ def test_a_batch_that_an_older_release_queued_still_runs_as_a_batch(services, ei
             *(f"ALTER TABLE dataset DROP COLUMN {key}" for key in LANDMARKER_KEYS),
             "ALTER TABLE space DROP COLUMN identity",
             "ALTER TABLE layer DROP COLUMN identity",
+            "DELETE FROM stamp WHERE name = 'watched'",
             "UPDATE alembic_version SET version_num = '0004'",
         ):
             connection.exec_driver_sql(undoing)

@@ -9,7 +9,7 @@ from isgen.services.jobs.runner import Runner
 
 
 def test_the_follow_up_job_studies_the_stored_model(services, monkeypatch):
-    monkeypatch.setattr(algorithms, "setups_named", list)
+    monkeypatch.setattr(algorithms, "setups_named", lambda names: [])
     generated = Search(Request(target=(0, 0), rows=60, max_evals=20, seed=0)).run()
     dataset_id = services.generator.keep(generated)
     record, version = services.datasets.get(dataset_id), services.results.version()

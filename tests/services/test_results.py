@@ -121,6 +121,24 @@ def test_the_papers_queries_on_parameters_compare_numbers(services, mine):
     assert sql(services, "SELECT DISTINCT value FROM learner_parval WHERE text_value = 'sqrt'") == [(None,)]
 
 
+def test_a_table_that_is_kept_up_to_date_is_the_one_that_is_read_afresh(services, mine):
+    changes = [
+        lambda: store(services, mine, "NB"),
+        lambda: store(services, mine, "LDA", Failure("timeout", "Too slow.")),
+        lambda: store(services, mine, "LDA"),
+        lambda: services.map_choices.hide("KNN"),
+        lambda: services.map_choices.show("OneR"),
+        lambda: store(services, mine, "CART"),
+        lambda: services.datasets.remove(mine),
+    ]
+    for change in changes:
+        before = services.results.table()
+        change()
+        kept = services.results.table()
+        assert kept is not before
+        np.testing.assert_equal(vars(kept), vars(services.results.table(algorithms=kept.algorithms)))
+
+
 def test_the_map_shows_default_runs_on_the_standard_folds_and_a_failure_is_no_number(services, mine):
     version = services.results.version()
     bayes = store(services, mine, "NB")

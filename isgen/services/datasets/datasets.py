@@ -59,6 +59,11 @@ class Datasets:
 
         return self._points.get(space or self.space, self.version, read)
 
+    def points_after(self, dataset_id: int, space: Space) -> MapPoints:
+        """Of the datasets that were stored later than this one."""
+        with self.database.read() as connection:
+            return dataset_queries.points(connection, space, dataset_id)
+
     def count(self) -> int:
         with self.database.read() as connection:
             return dataset_queries.count(connection)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import pandas as pd
@@ -22,10 +22,10 @@ from isgen.services.experiments.missing_runs import MissingRuns
 from isgen.services.experiments.results import dataset_results
 from isgen.services.generation.recipes import Recipes
 from isgen.services.jobs.attempt import Attempt, StoppedError
-from isgen.services.jobs.kinds import JobKind
+from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.services.jobs.queue import Jobs, queue_evaluation
 from isgen.space import PAPER_SPACE
-from isgen.store import Database
+from isgen.store import Database, stamps
 from isgen.store.datasets import dataset_changes
 from isgen.store.experiments.records import AlgorithmResult, DatasetResults
 from isgen.store.jobs import jobs
@@ -56,6 +56,12 @@ class Evaluator:
         self.queue.wake()
         return job_id
 
+    def watch(self, algorithms: list[str]) -> None:
+        """Have evaluations run these first, since a page is coloured by them."""
+        if algorithms != _watched(self.database):
+            with self.database.write() as connection:
+                stamps.watch(connection, algorithms)
+
     def evaluate(
         self,
         dataset_id: int,
@@ -65,12 +71,13 @@ class Evaluator:
         time_limit: float = TIME_LIMIT,
         retry: bool = False,
         on_run: Callable[[str], None] = lambda algorithm: None,
+        sandbox: Sandbox | None = None,
     ) -> DatasetResults:
         """Make the runs that are not stored yet, on the folds of ``seed``. ``retry`` repeats failed ones."""
         record = self.datasets.get(dataset_id)
         results = []
-        with Sandbox() as sandbox:
-            runs = MissingRuns(self.database, self.datasets, dataset_id, sandbox, seed, time_limit)
+        with sandbox or Sandbox() as process:
+            runs = MissingRuns(self.database, self.datasets, dataset_id, process, seed, time_limit)
             for result in runs.make(setups, retry=retry):
                 results.append(result)
                 on_run(result.algorithm)
@@ -135,23 +142,43 @@ def run_job(attempt: Attempt) -> Keep:
     if dataset_id is None:
         raise StoppedError
     algorithms = Algorithms(attempt.database)
-    setups = algorithms.built_in_setups()
-    added = algorithms.added_setups()
-    progress = {"done": 0, "total": len(setups) + len(added)}
+    waiting = {
+        each.learner.name: each for each in (*algorithms.built_in_setups(), *algorithms.added_setups())
+    }
+    progress = {"done": 0, "total": len(waiting)}
     report = partial(attempt.report, progress)
     datasets = Datasets(attempt.database, PAPER_SPACE)
     runs = MissingRuns(attempt.database, datasets, dataset_id, attempt.sandbox)
-    try:
-        if datasets.get(dataset_id).generation:
-            Recipes(attempt.database, datasets).study(dataset_id, poll=report)
-        for _ in runs.make(setups, poll=report):
-            progress["done"] += 1
-            report()
-        for setup in added:
+
+    def run(name: str) -> None:
+        setup = waiting.pop(name)
+        if setup.learner.origin == "built-in":
+            list(runs.make([setup], poll=report))
+        else:
             # A new process, since one that has imported a module would not see that it was edited.
             with Sandbox(BACKGROUND) as sandbox, suppress(UnavailableError):
-                list(MissingRuns(attempt.database, datasets, dataset_id, sandbox).make([setup], poll=report))
-            progress["done"] += 1
+                list(replace(runs, sandbox=sandbox).make([setup], poll=report))
+        progress["done"] += 1
+        report()
+
+    def run_watched() -> None:
+        for name in _watched(attempt.database):
+            if name in waiting:
+                run(name)
+
+    try:
+        run_watched()
+        attempt.step_down(Priority.NORMAL, progress)
+        if datasets.get(dataset_id).generation:
+            Recipes(attempt.database, datasets).study(dataset_id, poll=report)
+        while waiting:
+            run(next(iter(waiting)))
+            run_watched()
     except NotFoundError:
         raise StoppedError from None
     return lambda connection: dataset_id
+
+
+def _watched(database: Database) -> list[str]:
+    with database.read() as connection:
+        return stamps.watched(connection)

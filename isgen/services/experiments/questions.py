@@ -19,9 +19,8 @@ from isgen.services.experiments.shipped_loading import lacks_sweeps
 from isgen.space.families import numbered
 from isgen.store import Database
 from isgen.store.console import QueryLimits, Rows, run_query
-from isgen.store.questions import offer
-from isgen.store.questions.cells import scores_of_settings
-from isgen.store.questions.sql import parameter_settings_sql, sql_for, unfinished_sql
+from isgen.store.questions import cells, offer
+from isgen.store.questions.sql import sql_for, unfinished_sql
 from isgen.store.questions.terms import OPERATORS, PROPERTIES, Constraint, Measure, Question, View
 from isgen.store.schema.experiments import COLUMN_OF_SCORE
 from isgen.text import one_of
@@ -107,15 +106,15 @@ class Questions:
         return sql, self.query(sql, _ALL_CELLS if question.view == "rivals" else IN_THE_PAGE)
 
     def unfinished(self, question: Question) -> Unfinished:
-        sql = unfinished_sql(question)
-        counts = dict(self.query(f"SELECT status, count(*) FROM ({sql}) runs GROUP BY status").rows)
-        return Unfinished(counts.pop("timeout", 0), sum(counts.values()), sql)
+        with self.database.read() as connection:
+            counts = cells.unfinished_counts(connection, question)
+        return Unfinished(counts.pop("timeout", 0), sum(counts.values()), unfinished_sql(question))
 
     def parameter_means(self, question: Question) -> ParameterMeans:
-        settings = self.query(parameter_settings_sql(question), _ALL_CELLS).frame.set_index("liid")
-        others = [json.dumps(json.loads(text) | {question.parameter: None}) for text in settings.settings]
         with self.database.read() as connection:
-            runs = scores_of_settings(connection, question, settings.index.tolist())
+            settings = cells.parameter_settings(connection, question)
+            runs = cells.scores_of_settings(connection, question, settings.index.tolist())
+        others = [json.dumps(json.loads(text) | {question.parameter: None}) for text in settings.settings]
         rows, (codes, values) = settings.index.get_indexer(pd.Index(runs.liid)), pd.factorize(settings.value)
         found = parameter_means(runs.assign(others=numbered(others)[rows], value=codes[rows]))
         return found._replace(means={values[cast("int", code)]: mean for code, mean in found.means.items()})

@@ -19,6 +19,7 @@ from isgen.services.memory import Memory
 from isgen.store import Database, stamps
 from isgen.store.datasets import dataset_queries
 from isgen.store.experiments import algorithms, on_the_map, run_queries
+from isgen.store.experiments.error_reader import ErrorReader
 from isgen.store.experiments.records import AlgorithmResult, DatasetResults, ErrorTable
 from isgen.store.jobs import jobs
 from isgen.store.records import DatasetRecord
@@ -32,6 +33,7 @@ class Results:
     database: Database
     datasets: Datasets
     _tables: Memory[ErrorTable] = field(default_factory=Memory, init=False)
+    _readers: dict[Metric, ErrorReader] = field(default_factory=dict, init=False)
 
     def version(self) -> str:
         """Changes with every change to a result or a dataset."""
@@ -58,11 +60,14 @@ class Results:
         if metric not in ALL_METRICS:
             raise InputError(f"There is no metric {shown(metric)}. Choose from `{'`, `'.join(ALL_METRICS)}`.")
 
-        def read() -> ErrorTable:
-            with self.database.read() as connection:
-                return run_queries.error_table(connection, metric, algorithms)
+        def read(reader: ErrorReader) -> ErrorTable:
+            with self.database.snapshot() as connection:
+                return reader.table(connection)
 
-        return read() if algorithms else self._tables.get(metric, self.version, read)
+        if algorithms:
+            return read(ErrorReader(metric, algorithms))
+        reader = self._readers.setdefault(metric, ErrorReader(metric))
+        return self._tables.get(metric, self.version, lambda: read(reader))
 
     def listed(self, algorithms: Sequence[str], datasets: Sequence[str], *, sweeps: bool) -> pd.DataFrame:
         """A row for each run at the defaults, or with ``sweeps`` at any settings."""

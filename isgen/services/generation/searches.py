@@ -33,6 +33,8 @@ class GenerateJob(JobRecord):
     duel: DuelReport | None = None
     warning: str | None = None
     """What a running search could say from the start."""
+    share: float | None = None
+    """How much of a duel is done."""
 
     @property
     def best(self) -> Progress | None:
@@ -50,6 +52,7 @@ def generate_job(database: Database, job: JobRecord, request: Request) -> Genera
         reached=progress.get("reached", False),
         duel=DuelReport(**progress["duel"]) if progress.get("duel") else None,
         warning=progress.get("warning"),
+        share=progress.get("share"),
     )
 
 
@@ -89,7 +92,7 @@ def run_reporting(attempt: Attempt, search: Search) -> tuple[Generated, Json]:
         attempt.report(warning)
     for progress in search.steps():
         if attempt.report_is_due or not history or _standing(progress) != _standing(history[-1]):
-            attempt.report(warning | _record(history, progress))
+            attempt.report(warning | _record(history, progress) | {"share": progress.share})
     generated = search.result()
     duel = generated.duel
     last = Progress(generated.evaluations, generated.mse, generated.z, duel.gap if duel else None)

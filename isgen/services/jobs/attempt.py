@@ -63,6 +63,14 @@ class Attempt:
             raise GaveWayError(urgent)
         self._next_report = time.monotonic() + REPORT_SECONDS
 
+    def step_down(self, priority: Priority, progress: Json) -> None:
+        """Go on at no more than this priority, unless a more urgent job is waiting."""
+        if self.claim.priority > priority:
+            with self.database.write() as connection:
+                self.claim = claims.set_priority(connection, self.claim, priority)
+            self._next_report = 0.0
+            self.report(progress)
+
 
 Handler = Callable[[Attempt], Keep]
 """Does a job's work, and returns the function that stores its result as the job is marked done."""

@@ -33,6 +33,7 @@ class Priority(IntEnum):
     IMMEDIATE = 100
     URGENT = 90
     HIGH = 75
+    RAISED = 60
     NORMAL = 50
     LOW = 25
     LOWER = 10

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from isgen.data import Dataset, pack
 from isgen.services.errors import NotFoundError
 from isgen.services.jobs.kinds import JobKind, Priority
-from isgen.store import Database
+from isgen.store import Database, stamps
 from isgen.store.jobs import jobs, uploads, workers
 from isgen.store.jobs.claims import Keep
 from isgen.store.records import JobRecord, Json, WorkerStatus
@@ -21,6 +21,8 @@ def queue_evaluation(
     priority: Priority = Priority.NORMAL,
 ) -> int:
     """Call this in the transaction that stores the dataset, so that none is ever left without."""
+    if priority == Priority.NORMAL and stamps.watched(connection):
+        priority = Priority.RAISED  # Until it has run those.
     return jobs.submit(connection, JobKind.EVALUATE, {}, priority, parent_id, dataset_id)
 
 
@@ -74,6 +76,11 @@ class Jobs:
         """The kinds of the jobs that are queued or running."""
         with self.database.read() as connection:
             return jobs.active_kinds(connection)
+
+    def owe_a_colour(self) -> bool:
+        """Whether a new dataset still waits for the algorithms that the map is coloured by."""
+        with self.database.read() as connection:
+            return jobs.any_active_at(connection, Priority.RAISED)
 
     def get(self, job_id: int) -> JobRecord:
         with self.database.read() as connection:

@@ -1,4 +1,4 @@
-"""Run the experiments of both papers again. docs/reproduction.md describes them."""
+"""Run the experiments of both papers again. docs/experiments.md describes them."""
 
 from isgen.services.reproduce.plan import Part, ReproductionPlan
 from isgen.services.reproduce.reproduction import Reproduction

@@ -10,7 +10,7 @@ import numpy as np
 from isgen.errors import InputError
 from isgen.experiments.metrics import Metric
 from isgen.plots import COLOURINGS, Colouring, Figure, MapPoint, Theme, map_figure
-from isgen.plots.by_performance import METRIC_WORDS, by_performance
+from isgen.plots.by_performance import METRIC_WORDS, ByFamily, by_performance
 from isgen.plots.colourings import ByValue
 from isgen.plots.footprints import footprint_colour, outline
 from isgen.plots.instance_map import FEATURE_TITLES
@@ -20,7 +20,7 @@ from isgen.plots.style import Trace, shortened
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.experiments.results import Results
 from isgen.services.spaces.analysis import Analysis, Population
-from isgen.services.spaces.map_points import column_key, stored_points, table_points
+from isgen.services.spaces.map_points import awaiting_points, column_key, stored_points, table_points
 from isgen.services.spaces.space_records import SpaceRecord
 from isgen.services.spaces.spaces import Spaces
 from isgen.space.footprints.footprint import Footprint
@@ -47,6 +47,11 @@ class Colour(NamedTuple):
     first: str = ""
     second: str = ""
     """The algorithms of an error or a difference."""
+
+    @property
+    def algorithms(self) -> list[str]:
+        """Those that it needs, if it needs fewer than all."""
+        return {"error": [self.first], "difference": [self.first, self.second]}.get(self.key, [])
 
 
 class Outlined(NamedTuple):
@@ -191,6 +196,17 @@ class MapContent:
         return map_figure(
             points, self._colouring(colour), theme, beneath, features=features, arrows=arrows, axes=axes
         )
+
+    def traces_after(self, dataset_id: int, colour_key: str, theme: Theme) -> list[Trace]:
+        """The datasets that were stored after this one. No other is read, nor any result."""
+        if not self.space.measurable:
+            return []
+        stored = self.datasets.points_after(dataset_id, self.spaces.measurable(self.space.name))
+        # Until there are results, all colourings by performance look alike.
+        figure = map_figure(
+            awaiting_points(stored), self.values.get(colour_key, ByFamily()), theme, features={}
+        )
+        return [trace | {"type": "scatter"} for trace in figure["data"] if "customdata" in trace]
 
     def solid_figure(self, points: Sequence[MapPoint], colour: Colour, theme: Theme) -> Figure:
         """The view of a space in three dimensions."""

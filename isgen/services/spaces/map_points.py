@@ -1,6 +1,7 @@
 """Stored datasets and the rows of imported tables, as the points that the map draws."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import compress
 
 import numpy as np
@@ -19,21 +20,12 @@ def stored_points(stored: MapPoints, results: ErrorTable, rule: GoodRule) -> lis
     good = rule.good(results.errors, results.baselines)
     performances = _performances(results.algorithms, results.errors, results.failed, good, final=False)
     # By id, as a dataset may have come or gone between the two reads.
-    by_id = dict(zip(results.dataset_ids.tolist(), performances, strict=True))
-    keys, values = ALL_FEATURES.keys, stored.profiles.tolist()
-    columns = zip(stored.ids.tolist(), stored.names, stored.origins, stored.z.tolist(), values, strict=True)
-    return [
-        MapPoint(
-            id_,
-            name,
-            origin,
-            (z1, z2),
-            dict(zip(keys, row, strict=True)),
-            id_ in stored.missed,
-            by_id.get(id_),
-        )
-        for id_, name, origin, (z1, z2), row in columns
-    ]
+    return _points(stored, dict(zip(results.dataset_ids.tolist(), performances, strict=True)))
+
+
+def awaiting_points(stored: MapPoints) -> list[MapPoint]:
+    """With their results still to come."""
+    return _points(stored, dict.fromkeys(stored.ids.tolist(), Performance({})))
 
 
 def table_points(study: Study, origin: str, prefix: str, rule: GoodRule) -> list[MapPoint]:
@@ -52,17 +44,39 @@ def column_key(feature_name: str) -> str:
     return f"column:{feature_name}"
 
 
+def _points(stored: MapPoints, performances: Mapping[int, Performance]) -> list[MapPoint]:
+    keys = ALL_FEATURES.keys
+    columns = stored.ids.tolist(), stored.names, stored.origins, *stored.z.T.tolist(), stored.profiles
+    return [
+        MapPoint(
+            id_,
+            name,
+            origin,
+            (z1, z2),
+            dict(zip(keys, row.tolist(), strict=True)),
+            id_ in stored.missed,
+            performances.get(id_),
+        )
+        for id_, name, origin, z1, z2, row in zip(*columns, strict=True)
+    ]
+
+
 def _performances(
     algorithms: Sequence[str], errors: Floats, failed: Bools, good: Bools, *, final: bool
 ) -> list[Performance]:
-    rows = (table.tolist() for table in (errors, np.isfinite(errors), failed, good, goodness.best(errors)))
+    # Datasets with the same marks share one collection of names, which spares the garbage collector.
+    names = cache(lambda marks: tuple(compress(algorithms, marks)))
+    name_set = cache(lambda marks: frozenset(names(marks)))
+    marks = (
+        map(np.ndarray.tobytes, each) for each in (np.isfinite(errors), failed, good, goodness.best(errors))
+    )
     return [
         Performance(
-            errors=dict(compress(zip(algorithms, numbers, strict=True), known)),
-            failed=frozenset(compress(algorithms, has_failed)),
-            good=frozenset(compress(algorithms, is_good)),
-            best=tuple(compress(algorithms, is_best)),
+            errors=dict(zip(names(known), compress(numbers.tolist(), known), strict=True)),
+            failed=name_set(has_failed),
+            good=name_set(is_good),
+            best=names(is_best),
             final=final,
         )
-        for numbers, known, has_failed, is_good, is_best in zip(*rows, strict=True)
+        for numbers, known, has_failed, is_good, is_best in zip(errors, *marks, strict=True)
     ]

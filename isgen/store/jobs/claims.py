@@ -1,6 +1,7 @@
 """Job rows as a worker sees them. A claim holds while its token is in the row and its lease is renewed."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from uuid import uuid4
 
 from sqlalchemy import ColumnElement, Connection, Update, case, exists, func, select
@@ -73,6 +74,11 @@ def give_way(connection: Connection, claim: Claim, urgent: int) -> Claim | None:
     if taken := claim_next(connection, name, urgent):
         connection.execute(_update(claim).values(state="queued", attempts=job.c.attempts - 1, **_UNCLAIMED))
     return taken
+
+
+def set_priority(connection: Connection, claim: Claim, priority: int) -> Claim:
+    connection.execute(_update(claim).values(priority=priority))
+    return replace(claim, priority=priority)
 
 
 def renew(connection: Connection, claim: Claim) -> None:

@@ -116,6 +116,12 @@ def active_kinds(connection: Connection) -> set[str]:
     return set(connection.scalars(select(job.c.kind).where(_ACTIVE).distinct()))
 
 
+def any_active_at(connection: Connection, priority: int) -> bool:
+    return (
+        connection.scalar(select(job.c.jid).where(_ACTIVE, job.c.priority == priority).limit(1)) is not None
+    )
+
+
 def version(connection: Connection) -> str:
     """Changes whenever a job is submitted, starts, ends, is asked to cancel or is dismissed.
 
