@@ -10,8 +10,7 @@ from isgen.services.spaces.map_content import MapContent, MapQuestion
 from isgen.space.footprints.goodness import RULES, GoodRule
 from isgen.text import chosen
 
-EVIDENCE_KEYS = ("space", "population", "generated", "metric")
-CHOICE_KEYS = (*EVIDENCE_KEYS, "rule", "threshold")
+CHOICE_KEYS = ("space", "population", "generated", "metric", "rule", "threshold")
 """assets/address.js carries these from page to page."""
 
 

@@ -21,7 +21,7 @@ from isgen.services.jobs.kinds import JobKind
 from isgen.store import StorageError
 from isgen.validation import parsed
 
-Topic = Literal["jobs", "progress", "catalogue", "names", "results", "evaluations", "runs"]
+Topic = Literal["jobs", "progress", "arrivals", "catalogue", "names", "results", "evaluations", "runs"]
 HOLD_PULSE = (Output("pulse", "disabled"), True, False)
 """For ``running``. Dash drops the answer of a callback that is triggered again while it runs."""
 QUICK_MS, IDLE_MS = 100, 2000
@@ -30,7 +30,10 @@ _SEARCHES = {JobKind.GENERATE, JobKind.GAP, JobKind.SERIES}
 _SEARCH_SECONDS = 1.5
 """A short search has the browser to itself, and the map is redrawn after it."""
 _QUICK_TO_DRAW, _SECONDS_PER_DATASET = 2000, 0.0004
-"""A larger map is redrawn less often, or a run of changes would never let it finish."""
+"""A larger map is redrawn less often, or a run of changes would never let it finish.
+
+Meanwhile it is told of ``arrivals``, and draws only those.
+"""
 _RUNS_SECONDS = 12
 """While jobs add runs, a question about them gets this long to be answered and read."""
 _BRISK_SECONDS = 0.4
@@ -61,7 +64,7 @@ def live_shell(services: Services) -> Callable[[], Component]:
 
     def layout() -> Component:
         workers = services.jobs.workers()
-        versions = {"jobs": _digest(services.jobs.version(), workers), "progress": ""}
+        versions = {"jobs": _digest(services.jobs.version(), workers), "progress": "", "arrivals": ""}
         versions |= _data_versions(services, is_working=bool(services.jobs.running_kinds()))
         return shell(workers, Seen(versions=versions).model_dump(), versions, IDLE_MS)
 
@@ -104,10 +107,11 @@ def _take_pulse(services: Services, seen: Seen, *, on_map: bool, nudged: bool) -
     if in_progress := bool(workers.ready and (kinds & _SEARCHES if on_map else kinds)):
         now.versions["progress"] = _digest(clock)
 
-    is_busy = on_map and (in_progress or jobs_changed)
+    is_busy = on_map and (in_progress or jobs_changed or bool(workers.ready and services.jobs.owe_a_colour()))
     now.busy_since = (seen.busy_since or clock) if is_busy else 0
-    is_free = not is_busy or clock - max(seen.data_at, now.busy_since) >= _SEARCH_SECONDS
-    pace = (services.datasets.count() - _QUICK_TO_DRAW) * _SECONDS_PER_DATASET if is_free else 0
+    pace = (services.datasets.count() - _QUICK_TO_DRAW) * _SECONDS_PER_DATASET
+    now.versions["arrivals"] = _digest(services.datasets.version()) if pace > 0 else ""
+    is_free = not is_busy or clock - max(seen.data_at, now.busy_since) >= max(_SEARCH_SECONDS, pace)
     if nudged or (is_free and clock - seen.data_at >= pace):
         data = _data_versions(services, is_working=bool(kinds))
         if not data.items() <= now.versions.items():

@@ -1,4 +1,4 @@
-"""The Experiments page's callbacks. docs/asking.md lists the keys of its address."""
+"""The Experiments page's callbacks. docs/experiments.md lists the keys of its address."""
 
 from dash import Dash
 

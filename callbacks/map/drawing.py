@@ -10,10 +10,11 @@ from isgen.callbacks.address import Query, change_view, in_browser
 from isgen.callbacks.choices import CHOICE_KEYS, choices_in, content_in, map_content, theme_named
 from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.live import follows
+from isgen.callbacks.map.arrivals import await_arrivals
 from isgen.callbacks.map.orders import point_of
 from isgen.callbacks.page import THEME, Page
 from isgen.layouts.map.layers import layers_tab
-from isgen.layouts.map.marks import map_base
+from isgen.layouts.map.marks import is_large, map_base
 from isgen.layouts.map.page import MARKS
 from isgen.layouts.map.recommendation import prediction_text
 from isgen.layouts.map.toolbar import find_options, toolbar
@@ -40,6 +41,8 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
             key, lambda: content.figure(content.points, colour, outlined, theme, arrows=arrows)
         )
         highlighted = [point.z for point in content.points if point.id in picked] if picked else []
+        if is_large(figure):
+            await_arrivals(figure, content.space.name, colour.key, theme)
         return map_base(figure, theme, content.space.name, highlighted)
 
     @app.callback(Output("toolbar", "children"), view, follows("catalogue"))
@@ -47,9 +50,9 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
         query = Query(text)
         choices = choices_in(services, query)
         content = map_content(services, choices.question)
-        parts = toolbar(
-            content, _colour(content, query), choices, highlighted=bool(query.numbers("highlight"))
-        )
+        colour = _colour(content, query)
+        services.evaluator.watch(colour.algorithms)
+        parts = toolbar(content, colour, choices, highlighted=bool(query.numbers("highlight")))
         _outlined(content, query)
         tell_ignored(query)
         return parts

@@ -1,9 +1,7 @@
 // Puts the map together from the stores of layouts/map/marks.py, and keeps its zoom in the address.
 {
-  const shown = { base: null, marks: [], clicked: [] };
-  let held = false;
+  const shown = { plot: null, base: null, marks: [], clicked: [], held: false };
   let drawn = {};
-  let ownZoom = null;
 
   const plot = () => document.querySelector("#instance-map .js-plotly-plot");
   const zoomKey = () => isgen.query().get("zoom");
@@ -17,32 +15,52 @@
     return { ...layout, xaxis: axis("xaxis", zoom.slice(0, 2)), yaxis: axis("yaxis", zoom.slice(2)) };
   }
 
-  function draw() {
-    const page = document.querySelector(".map-page");
-    if (!shown.base || !page || held) return;
-    if (drawn.page !== page) drawn = {};
-    const { figure, underlays, overlays, space, marks } = shown.base;
-    const points = Object.assign({}, marks, ...shown.marks.map((each) => each?.[space]));
-    points.targets = [...new Map([...(points.targets ?? []), ...shown.clicked].map((z) => [`${z}`, z])).values()];
-    const signature = JSON.stringify(Object.entries(points).filter(([, each]) => each.length));
-    if (drawn.base === shown.base && drawn.signature === signature && ownZoom === zoomKey()) return;
-    [drawn, ownZoom] = [{ page, base: shown.base, signature }, zoomKey()];
-
-    const filled = (trace) => ({
-      type: figure.data.find(({ customdata }) => customdata)?.type ?? "scatter",
-      ...trace,
-      x: (points[trace.uid] ?? []).map(([z1]) => z1),
-      y: (points[trace.uid] ?? []).map(([, z2]) => z2),
-    });
-    // A layer's traces come and go with the colouring, so Plotly cannot remember that the user hid it.
+  // A layer's traces come and go with the colouring, so Plotly cannot remember that the user hid it.
+  function hiding(traces) {
     const groupOf = (trace) => trace.legendgroup ?? trace.name;
     const hidden = plot()?.data?.filter((trace) => trace.visible === "legendonly" && !trace.customdata);
     const visible = (trace) => (hidden?.map(groupOf).includes(groupOf(trace)) ? "legendonly" : true);
-    const traces = [...underlays.map(filled), ...figure.data, ...overlays.map(filled)];
-    const data = traces.map((trace) => ({ ...trace, visible: visible(trace) }));
+    return traces.map((trace) => ({ ...trace, visible: visible(trace) }));
+  }
+
+  function filled(trace) {
+    const marks = Object.assign({}, shown.base.marks, ...shown.marks.map((each) => each?.[shown.base.space]));
+    marks.targets = [...new Map([...(marks.targets ?? []), ...shown.clicked].map((z) => [`${z}`, z])).values()];
+    const points = marks[trace.uid] ?? [];
+    return { ...trace, x: points.map(([z1]) => z1), y: points.map(([, z2]) => z2) };
+  }
+
+  // The clear plot on top of a large map, which follows its axes and its colours.
+  function drawGlass() {
+    if (!plot()?.on) return;
+    const pane = document.getElementById("map-glass"); // Purging it would also end a lasso that is under way.
+    if (!shown.base?.glass) return void (pane.data && Plotly.purge(pane));
+    if (shown.plot !== plot()) for (const move of ["afterplot", "relayouting"]) plot().on(`plotly_${move}`, drawGlass);
+    shown.plot = plot();
+    const [{ glass, space }, { width, height, ...under }] = [shown.base, plot()._fullLayout];
+    const [xaxis, yaxis] = [under.xaxis, under.yaxis].map(({ range }) => ({ range: [...range], visible: false }));
+    const coloraxis = { ...under.coloraxis, cauto: false, showscale: false };
+    const arrivals = dash_component_api.getLayout("arrivals")?.props.data?.[space] ?? [];
+    const data = hiding([...arrivals, ...glass.data.map(filled)]).filter(({ x }) => x.length);
+    if (!data.length && !pane.data?.length) return; // Spares every step of a drag.
+    Plotly.react(pane, data, { ...glass.layout, width, height, xaxis, yaxis, coloraxis }, { staticPlot: true });
+  }
+
+  function draw() {
+    const page = document.querySelector(".map-page");
+    if (!shown.base || !page || shown.held) return;
+    if (drawn.page !== page) drawn = {};
+    drawGlass();
+    const { figure, underlays, overlays } = shown.base;
+    const signature = JSON.stringify([...underlays, ...overlays].map(filled));
+    if (drawn.base === shown.base && drawn.signature === signature && drawn.zoom === zoomKey()) return;
+    drawn = { page, base: shown.base, signature, zoom: zoomKey() };
+    const data = hiding([...underlays.map(filled), ...figure.data, ...overlays.map(filled)]);
     const dragmode = plot()?.layout?.dragmode ?? figure.layout.dragmode;
     isgen.set("instance-map", { figure: { data, layout: zoomed({ ...figure.layout, dragmode, uirevision: null }) } });
   }
+
+  isgen.drawGlass = drawGlass;
 
   isgen.showMap = (base, _zoom, ...marks) => {
     // New results often leave the figure as it was, and comparing is far quicker than drawing.
@@ -53,8 +71,8 @@
 
   isgen.keepZoom = (change) => {
     if (!Object.keys(change ?? {}).some((key) => key.includes("axis"))) return;
-    ownZoom = plot()._fullLayout.xaxis.autorange ? null : rounded(ranges(), 6).join();
-    isgen.change({ zoom: ownZoom }, "replaceState");
+    drawn.zoom = plot()._fullLayout.xaxis.autorange ? null : rounded(ranges(), 6).join();
+    isgen.change({ zoom: drawn.zoom }, "replaceState");
   };
 
   isgen.reveal = (wanted) => {
@@ -87,7 +105,7 @@
     space: () => shown.base?.space,
     // Redrawing in the middle of a drag would snatch the map from the user's hand.
     hold(holding) {
-      held = holding;
+      shown.held = holding;
       draw();
     },
     // Shows a target before the server knows of it, and returns a function that takes it away.

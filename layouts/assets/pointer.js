@@ -1,6 +1,6 @@
 // Tells a click on the map from a drag, a lasso, a double-click and a right-click.
 {
-  const MS = { doubleClick: 300, slowDoubleClick: 500, mark: 1500, rest: 120, scroll: 200 };
+  const MS = { doubleClick: 200, slowDoubleClick: 500, mark: 1500, rest: 120, scroll: 200 };
   const STILL_PX = 5;
   const { plot, hold } = isgen.map;
   const spots = [];
@@ -21,7 +21,8 @@
   function datasetAt(event) {
     const [{ pixelsTo }, slack] = [locate(event), event.pointerType === "touch" ? 8 : 2];
     let nearest = { distance: Infinity };
-    for (const { customdata, x, y, marker } of plot().data.filter(({ visible }) => visible !== "legendonly")) {
+    const traces = [...plot().data, ...(document.getElementById("map-glass").data ?? [])];
+    for (const { customdata, x, y, marker } of traces.filter(({ visible }) => visible !== "legendonly")) {
       customdata?.forEach((id, index) => {
         const distance = pixelsTo(x[index], y[index]);
         if (distance <= Math.min(marker.size / 2 + slack, nearest.distance)) nearest = { id, distance };

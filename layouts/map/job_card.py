@@ -15,6 +15,7 @@ from isgen.layouts.parts import (
     Tone,
     attributes,
     badge,
+    bar,
     exact_position,
     notice,
     number,
@@ -32,7 +33,7 @@ _COMPILING = "The kernels are compiling, which takes a while at the first start 
 
 def card_version(job: GenerateJob) -> str:
     """Changes whenever the job's card would."""
-    shown = (job.state, job.cancel_requested, job.dataset_id, job.best, job.warning)
+    shown = (job.state, job.cancel_requested, job.dataset_id, job.best, job.share, job.warning)
     return f"{job.id}:{zlib.crc32(repr(shown).encode())}"
 
 
@@ -124,7 +125,8 @@ def search_progress(job: GenerateJob) -> list[Component]:
     if job.state != "running":
         return []
     curve = gap_curve if job.request.favour else error_curve
-    return [curve(job.history), _progress_line(job.best), notice(job.warning or "", "warn")]
+    done = [] if job.share is None else [bar(job.share)]
+    return [curve(job.history), *done, _progress_line(job.best), notice(job.warning or "", "warn")]
 
 
 def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:

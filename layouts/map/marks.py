@@ -15,13 +15,24 @@ from isgen.services import Batch, GenerateJob
 
 Marks = dict[str, Mapping[str, Sequence[object]]]
 """Points, by space and then by the uid of their trace."""
+_OF_SEARCHES = ("planned", "shortfalls", "missedTargets", "trails", "gaps", "targets", "bests")
+_CLEAR = "rgba(0,0,0,0)"
+
+
+def is_large(figure: Figure) -> bool:
+    return any(trace["type"] == "scattergl" for trace in figure["data"])
 
 
 def map_base(figure: Figure, theme: Theme, space: str, highlighted: Sequence[Point]) -> dict[str, Any]:
+    overlays, glass = _overlay_traces(theme), None
+    if is_large(figure):
+        glass = _glass(figure, theme, [trace for trace in overlays if trace["uid"] in _OF_SEARCHES])
+        overlays = [trace | {"type": "scattergl"} for trace in overlays if trace["uid"] not in _OF_SEARCHES]
     return {
         "figure": figure,
         "underlays": _underlay_traces(theme),
-        "overlays": _overlay_traces(theme),
+        "overlays": overlays,
+        "glass": glass,
         "space": space,
         "marks": {"highlighted": highlighted},
     }
@@ -39,6 +50,14 @@ def search_marks(jobs: Sequence[GenerateJob], batches: Sequence[Batch]) -> Marks
         | {"planned": [z for batch in batches if batch.space == space for z in batch.waiting]}
         for space in {each.request.space for each in jobs} | {batch.space for batch in batches}
     }
+
+
+def _glass(figure: Figure, theme: Theme, traces: list[Trace]) -> Figure:
+    """A clear plot on top of a large map, for what changes often. Plotly redraws all of a plot or nothing."""
+    layout = {key: figure["layout"][key] for key in ("margin", "font", "showlegend")}
+    legend = {"x": 1, "y": 1, "xanchor": "right", "bgcolor": theme.raised, "bordercolor": theme.rule}
+    layout |= {"legend": legend | {"borderwidth": 1}, "paper_bgcolor": _CLEAR, "plot_bgcolor": _CLEAR}
+    return {"data": traces, "layout": layout}
 
 
 def _progress(jobs: Sequence[GenerateJob]) -> dict[str, Sequence[object]]:
@@ -108,6 +127,6 @@ def _overlay_traces(theme: Theme) -> list[Trace]:
         "selection": marker("circle-open", 21, theme.text),
     }
     return [
-        trace | {"uid": uid, "hoverinfo": "skip", "showlegend": "name" in trace}
+        trace | {"type": "scatter", "uid": uid, "hoverinfo": "skip", "showlegend": "name" in trace}
         for uid, trace in traces.items()
     ]

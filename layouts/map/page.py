@@ -29,7 +29,16 @@ _MAP_CONFIG: Any = {
 
 
 def map_page() -> Component:
-    names = ("map-base", "card-versions", "clicks", "submitting", "pointer", "reveal")
+    names = (
+        "map-base",
+        "map-drawn",
+        "arrivals",
+        "card-versions",
+        "clicks",
+        "submitting",
+        "pointer",
+        "reveal",
+    )
     stores = [dcc.Store(id=name) for name in (*names, *(f"{marks}-marks" for marks in MARKS))]
     return html.Main([_stage(), _panel(), *stores], className="map-page", disable_n_clicks=True)
 
@@ -67,7 +76,13 @@ def _stage() -> Component:
         **attributes(aria_label="Find a dataset by name"),
     )
     toolbar = plain_div([plain_div(None, id="toolbar"), find], "toolbar")
-    layers = [graph, hint, readout, dcc.Store(id="hint-seen", storage_type="local")]
+    layers = [
+        graph,
+        plain_div(None, id="map-glass"),
+        hint,
+        readout,
+        dcc.Store(id="hint-seen", storage_type="local"),
+    ]
     return plain_div([toolbar, plain_div(layers, "map")], "stage")
 
 

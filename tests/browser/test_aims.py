@@ -77,6 +77,7 @@ def test_a_lasso_is_filled_as_one_batch(visit, services):
     user = visit(scheme="dark")
     user.aim("gaps")
     user.page.get_by_role("button", name="Draw a lasso").click()
+    user.page.wait_for_function(f"{PLOT}._fullLayout.dragmode === 'lasso'")
     corners = [(-1.5, -1), (0.5, -1), (0.5, 1), (-1.5, 1), (-1.5, -1)]
     user.page.mouse.move(*user.pixel(corners[0]))
     user.page.mouse.down()
