@@ -1,22 +1,29 @@
-"""From a mouse click among the known datasets to its downloaded file, on a warm server.
+"""Waits on the map, in Chromium and beside the first release: ``python -m benchmarks.click``."""
 
-Run from the checkout as ``python -m benchmarks.click``. Needs ``chromium`` on the PATH.
-"""
-
-import argparse
 import re
 import shutil
+import sqlite3
 import time
+from contextlib import closing, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 import numpy as np
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, expect, sync_playwright
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
+from benchmarks.release import HEADER, RELEASE, SITES, compare, isgen, report, using
 from isgen.arrays import Floats
-from tests.browser.driver import QUIET_BROWSER, Server, User
+from tests.browser.driver import PATIENCE_MS, PLOT, QUIET_BROWSER, Server, User
 
-WARM_UP = 2
+WORKERS, WARM_UP, CLICKS = 2, 1, 11
+PAUSE_MS = 4000
+"""Before each click. The earlier datasets are often still being evaluated."""
+GIVE_UP_MS = 15_000
+"""On a colour. The first release may spend minutes on another algorithm before it."""
+WINDOW = {"width": 1440, "height": 900}
+COLOUR = "RandF"
+_COLOURED = f"id => {PLOT}.data.some(trace => trace.marker?.coloraxis && trace.customdata?.includes(id))"
 
 
 def spots(known: Floats, count: int, seed: int) -> Floats:
@@ -26,45 +33,73 @@ def spots(known: Floats, count: int, seed: int) -> Floats:
     return np.einsum("ij,ijk->ik", random.dirichlet([0.5] * 3, count), corners)
 
 
-def time_click(user: User, spot: Floats) -> tuple[float, float, float, bool]:
-    """The seconds until the link shows, until its file has arrived and beside the search, and if it hit."""
+def time_click(user: User, spot: Floats, database: sqlite3.Connection) -> dict[str, float]:
+    user.page.wait_for_timeout(PAUSE_MS)
     pixel = user.empty_pixel(spot)
-    started = time.perf_counter()
+    started = time.time()
     user.page.mouse.click(*pixel)
     # Checked at every frame: a locator's own retries back off to half a second.
     link = user.page.wait_for_function("document.querySelector('#jobs a[download]')").as_element()
-    offered = time.perf_counter() - started
+    offered = time.time() - started
     with user.page.expect_download() as download:
-        link.click()
+        link.dispatch_event("click")
     download.value.path()
-    seconds = time.perf_counter() - started
-    reached = user.cards.get_attribute("data-status") == "reached"
+    arrived = time.time() - started
+    [(dataset, stored)] = database.execute("SELECT max(did), created_at FROM dataset")
+    with suppress(PlaywrightTimeoutError):
+        user.page.wait_for_function(_COLOURED, arg=dataset, timeout=GIVE_UP_MS)
+    coloured = time.time() - stored
     searched = float(re.findall(r"(\d+\.\d+) s\b", user.cards.inner_text())[0])
     user.cards.get_by_role("button", name="Remove from this list").click()
     user.cards.wait_for(state="detached")
-    return offered, seconds, offered - searched, reached
+    return {
+        "A click to its file": arrived,
+        "A click to its file, less the search": arrived - searched,
+        "A click to its link, less the search": offered - searched,
+        f"The dataset to its colour by {COLOUR}": coloured,
+    }
+
+
+def time_clicks(browser: Browser, folder: Path, version: str) -> list[dict[str, float]]:
+    home = folder / version
+    with (
+        Server(home, WORKERS) as server,
+        closing(sqlite3.connect(home / "isgen.sqlite")) as database,
+        browser.new_page(viewport=WINDOW) as page,
+    ):
+        user = User(page, f"{server.url}/?colour={COLOUR}")
+        if version == RELEASE:  # Its address holds no colour, and its algorithm starts as this one.
+            page.locator("#colouring").click()
+            page.get_by_role("option", name="An algorithm's error").click()
+        user.wait_for_workers()
+        targets = spots(np.array(user.points()), WARM_UP + CLICKS, seed=0)
+        return [time_click(user, spot, database) for spot in targets][WARM_UP:]
+
+
+def time_new_home(browser: Browser, folder: Path) -> float:
+    with browser.new_page(viewport=WINDOW) as page:
+        started = time.time()
+        with Server(Path(mkdtemp(dir=folder)), WORKERS) as server:
+            User(page, server.url)
+            return time.time() - started
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--clicks", type=int, default=30)
-    parser.add_argument("--workers", type=int, default=2)
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    with (
-        TemporaryDirectory() as home,
-        Server(Path(home), options.workers) as server,
-        sync_playwright() as playwright,
-    ):
+    expect.set_options(timeout=PATIENCE_MS)
+    with TemporaryDirectory() as name, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_BROWSER)
-        user = User(browser.new_page(viewport={"width": 1440, "height": 900}), server.url)
-        user.wait_for_workers()
-        targets = spots(np.array(user.points()), WARM_UP + options.clicks, options.seed)
-        *times, reached = zip(*[time_click(user, spot) for spot in targets][WARM_UP:], strict=True)
-    print(f"{len(reached)} clicks, {sum(reached)} reached their target")
-    for name, seconds in zip(("link", "file", "link, less the search"), times, strict=True):
-        median, ninetieth, most = np.percentile(seconds, [50, 90, 100])
-        print(f"click to {name}: median {median:.2f} s, 90th percentile {ninetieth:.2f} s, most {most:.2f} s")
+        folder, clicks = Path(name), []
+        print(HEADER)
+        with using("today", folder):
+            isgen("corpus", "load")  # Or else the server would load the sweeps while it is being timed.
+        for version in SITES:
+            with using(version, folder):
+                clicks.append(time_clicks(browser, folder, version))
+        for wait in clicks[0][0]:
+            for title, percentile in (("median", 50), ("slowest", 100)):
+                seconds = (np.percentile([each[wait] for each in timed], percentile) for timed in clicks)
+                report(f"{wait}, {title}", *seconds)
+        compare("From serve in a new home to its map", folder, lambda _: time_new_home(browser, folder), 3)
 
 
 if __name__ == "__main__":

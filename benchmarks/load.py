@@ -16,7 +16,7 @@ from isgen.generator import Request
 from isgen.services import open_services
 from isgen.settings import Settings
 from isgen.workers.app import waker
-from tests.browser.driver import PLOT, QUIET_BROWSER, Server, User
+from tests.browser.driver import QUIET_BROWSER, Server, User
 
 PAGES, JOBS, DATASETS, IDLE_SECONDS = 20, 200, 20_000, 20
 PATIENCE_MS = 300_000
@@ -88,10 +88,6 @@ def large(browser: Browser, settings: Settings) -> None:
         with timed("from a typed target to its download"):
             user.type_target(0.5, 0.5)
             page.wait_for_function("document.querySelector('#jobs a[download]')")
-        with timed("and until it is on the map"):
-            page.wait_for_function(
-                f"{PLOT}.data.flatMap(trace => trace.customdata ?? []).length > {DATASETS}"
-            )
         page.close()
 
 
