@@ -17,6 +17,7 @@ from isgen.cli.request import RequestOptions
 from isgen.console import say
 from isgen.errors import InputError
 from isgen.output_files import check_writable, write_whole
+from isgen.startup import import_cma_alone
 from isgen.text import counted
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ def generate(
         if os.path.realpath(recipe) == os.path.realpath(out):
             raise InputError("--recipe and --out name the same file. Give each its own.")
     request, original = options.request_and_original()
+    import_cma_alone()
     from isgen.features.ahead import sharing_compilation
 
     with sharing_compilation(landmarkers=True), sources.services() as services:

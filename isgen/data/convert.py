@@ -1,12 +1,13 @@
 """Turn arrays and frames into a tidy ``Dataset``."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from isgen.arrays import Floats, Ints
@@ -16,6 +17,7 @@ from isgen.data.frames import GAPS, aligned, as_frame, cleaned_attributes, facto
 from isgen.data.names import as_text, class_position, distinct_names
 from isgen.data.tidy import tidy
 from isgen.errors import InputError
+from isgen.lazy import pd
 from isgen.text import counted, listed
 
 Encoded = tuple[Floats, tuple[Attribute, ...]]

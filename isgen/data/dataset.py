@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from isgen.arrays import Floats, Ints
+from isgen.lazy import pd
 
 
 class Attribute(NamedTuple):

@@ -1,12 +1,12 @@
 """Frames and arrays of any library, with the care that a file's cells get."""
 
+from __future__ import annotations
+
 from decimal import Decimal
 from numbers import Real
 from typing import Any
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
 
 from isgen.arrays import Floats, Ints
 from isgen.data.names import as_text
@@ -15,6 +15,7 @@ from isgen.data.reader.ids import id_reason
 from isgen.data.reader.numbers import evident_decimal, is_gap, number, refuse_mixed_units
 from isgen.data.reader.raw import Column, categories
 from isgen.errors import InputError
+from isgen.lazy import pa, pd
 from isgen.text import counted, listed
 
 GAPS = frozenset({"", "?", "nan", "NaN", "<NA>"})

@@ -1,18 +1,20 @@
 """Metrics that are computed afterwards, from stored predictions."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from isgen.errors import InputError
 from isgen.experiments.metrics import log_loss
 from isgen.experiments.versions import imported
+from isgen.lazy import pd
 from isgen.text import chosen
 
-Scorer = Callable[[pd.DataFrame], float]
+Scorer = Callable[["pd.DataFrame"], float]
 """Takes one run's rows of the ``prediction`` table."""
 
 

@@ -1,5 +1,7 @@
 """What each fold gives a classifier. A sweep's runs on one small dataset share it, cut and coded once."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Iterator
 from copy import copy
@@ -8,11 +10,11 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 
 from isgen.arrays import Ints
 from isgen.data import Dataset, content_hash
 from isgen.experiments.folds import Split
+from isgen.lazy import pd
 
 MOST_KEPT_CELLS = 500_000
 """Of a dataset in one-hot columns. Its ten folds take 40 MB in each coding."""
@@ -48,7 +50,7 @@ class Folds:
     _kept: dict[tuple[str, int], FoldTables] = field(default_factory=dict, compare=False)
 
     @classmethod
-    def of(cls, dataset: Dataset, split: Split) -> "Folds":
+    def of(cls, dataset: Dataset, split: Split) -> Folds:
         folds = cls((content_hash(dataset), split.rows.tobytes(), split.folds.tobytes()), dataset, split)
         return _latest(folds) if _is_small(dataset) else folds
 

@@ -1,15 +1,17 @@
 """Decision trees about experiments, grown with J48."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from isgen.arrays import Floats, Ints
 from isgen.errors import InputError
 from isgen.experiments.folds import FOLDS, STANDARD_SEED, split
+from isgen.lazy import pd
 from isgen.learners.outline import Node
 from isgen.space.families import folds
 

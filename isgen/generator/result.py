@@ -1,16 +1,17 @@
 """What a search reports on its way and at its end."""
 
+from __future__ import annotations
+
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
-
-import pandas as pd
 
 from isgen.arrays import Point
 from isgen.data import Dataset
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.quality import Quality, judge
 from isgen.generator.request import REACHED_MSE, Request
+from isgen.lazy import pd
 from isgen.notebook import summary_html
 from isgen.space import Measurement
 from isgen.text import counted

@@ -1,12 +1,14 @@
 """Which way each feature grows on the map: the words of the axes, and the arrows."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
+from isgen.lazy import pd
 from isgen.plots.points import MapPoint
 from isgen.plots.style import Theme, plain, translucent
 

@@ -1,12 +1,14 @@
 """A first look at a table: its two most telling attributes, coloured by class."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from isgen.arrays import Floats, Ints
 from isgen.data import Attribute, Dataset
+from isgen.lazy import pd
 from isgen.plots.style import CLASS_COLOURS, LIGHT, Figure, Theme, Trace, axis, base_layout, plain, shortened
 
 MOST_POINTS = 1_200

@@ -1,5 +1,7 @@
 """Read a suite back."""
 
+from __future__ import annotations
+
 import os
 import zlib
 from collections.abc import Iterator
@@ -10,13 +12,13 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
-import pandas as pd
 
 from isgen.arrays import Ints
 from isgen.data import read_dataset
 from isgen.data.reader.limits import ON_DISK
 from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED, Split, split
+from isgen.lazy import pd
 from isgen.text import chosen
 
 
@@ -26,7 +28,7 @@ class Member:
 
     name: str
     X: pd.DataFrame = field(repr=False)
-    y: "pd.Series[Any]" = field(repr=False)
+    y: pd.Series[Any] = field(repr=False)
     folds: list[tuple[Ints, Ints]] = field(repr=False)
     """The training rows and the test rows of each fold, as scikit-learn's ``cv=`` takes them."""
 

@@ -42,6 +42,7 @@
     const dataset = datasetAt(event);
     if (dataset !== undefined) return isgen.change({ dataset, tab: null });
     const { z } = locate(event);
+    clearTimeout(resting); // Advice for the spot would hold up its search.
     const unmark = isgen.map.mark(z);
     const timer = setTimeout(() => spots.push(z) && !sending && isgen.sendClicks(false), MS.doubleClick);
     setTimeout(unmark, MS.mark);

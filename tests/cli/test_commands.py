@@ -33,13 +33,23 @@ def test_only_a_large_table_shows_its_progress(isgen, monkeypatch, terminal):
     assert (result.json["rows"], "Measuring" in result.err, "100%" in result.err) == (50, True, True)
 
 
+def imported_by(arguments):
+    code = "import sys, atexit, isgen.cli; atexit.register(lambda: print(*sys.modules)); isgen.cli.main()"
+    done = subprocess.run([sys.executable, "-c", code, *arguments.split()], capture_output=True, check=True)
+    return set(done.stdout.decode().splitlines()[-1].split())
+
+
+def test_generating_loads_no_library_that_it_does_without(isgen):
+    imported = imported_by("generate --target 0.5 0.5 --max-evals 40 --seed 2 --out new.csv")
+    assert {"numba", "cma", "sqlalchemy"} <= imported
+    assert not imported & {"pandas", "pyarrow", "matplotlib", "scipy.stats", "sklearn", "dash", "celery"}
+
+
 def test_measuring_a_file_loads_no_server_and_opens_no_database(isgen, monkeypatch):
     monkeypatch.setenv("ISGEN_HOME", "unused")
-    command = [sys.executable, "-X", "importtime", "-m", "isgen", "measure", "mine.csv"]
-    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    imported = imported_by("measure mine.csv")
     assert "numba" in imported
-    assert not imported & {"dash", "celery", "sqlalchemy", "cma", "sklearn", "rich"}
+    assert not imported & {"dash", "celery", "sqlalchemy", "cma", "sklearn", "rich", "numba.np.arraymath"}
     assert not Path(os.environ["ISGEN_HOME"]).exists()
 
 

@@ -1,5 +1,7 @@
 """A reader for each way in which the corpus's packages lay out their files."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from itertools import product
@@ -7,7 +9,6 @@ from pathlib import Path
 from types import MappingProxyType
 
 import numpy as np
-import pandas as pd
 
 from isgen.arrays import Floats
 from isgen.data.reader.arff import read_arff
@@ -16,6 +17,7 @@ from isgen.data.reader.raw import RawTable
 from isgen.data.reader.read import read_table
 from isgen.data.reader.reading import ReadingSoFar
 from isgen.data.reader.text import Text
+from isgen.lazy import pd
 
 
 def _self_describing(files: list[Path]) -> RawTable:

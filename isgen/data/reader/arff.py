@@ -1,11 +1,12 @@
 """Read Weka's ARFF format, and KEEL's, which adds ranges and the lines @inputs and @outputs."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from isgen.data.names import distinct_names
 from isgen.data.reader.dates import days_note, written_days
@@ -16,6 +17,7 @@ from isgen.data.reader.raw import Column, RawTable, frame_of
 from isgen.data.reader.reading import ReadingSoFar
 from isgen.data.reader.text import Text
 from isgen.errors import InputError
+from isgen.lazy import pd
 from isgen.text import counted, listed
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

@@ -1,16 +1,18 @@
 """Dates as people write them, which become numbers of days."""
 
+from __future__ import annotations
+
 import re
 import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from isgen.arrays import Floats
 from isgen.data.reader.numbers import is_gap
 from isgen.errors import InputError
+from isgen.lazy import pd
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
@@ -23,7 +25,6 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _SAMPLE = 50
-_EPOCH, _ONE_DAY = pd.Timestamp(0, unit="s", tz="UTC"), pd.Timedelta(days=1)
 
 
 def days_note(name: str) -> str:
@@ -32,8 +33,9 @@ def days_note(name: str) -> str:
 
 def days_of(moments: pd.Series) -> Floats:
     """Of dates and times, or of durations."""
-    spans: Any = moments if moments.dtype.kind == "m" else pd.to_datetime(moments, utc=True) - _EPOCH
-    return np.asarray((spans / _ONE_DAY).to_numpy(np.float64, na_value=np.nan))
+    epoch = pd.Timestamp(0, unit="s", tz="UTC")
+    spans: Any = moments if moments.dtype.kind == "m" else pd.to_datetime(moments, utc=True) - epoch
+    return np.asarray((spans / pd.Timedelta(days=1)).to_numpy(np.float64, na_value=np.nan))
 
 
 def written_days(name: str, texts: Sequence[str]) -> Floats | None:

@@ -1,20 +1,20 @@
 """A table's cells as text. Arrow holds them, since a Python string for each would fill the memory."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from isgen.arrays import Floats, Ints
 from isgen.data.reader.limits import FileLimits
 from isgen.data.reader.numbers import MISSING_MARKS
 from isgen.errors import InputError
+from isgen.lazy import pa, pc
 from isgen.text import counted
 
 _CHUNK_CELLS = 2**19
-_MISSING = pa.array(sorted(MISSING_MARKS), pa.large_string())
 
 
 class FileRow(NamedTuple):
@@ -30,7 +30,8 @@ class Cells(NamedTuple):
 
     def plain_numbers(self, decimal: str = ".") -> Floats | None:
         """Parse the cells at once, with NaN for a gap. None unless every cell is a plain number."""
-        texts = pc.if_else(pc.is_in(self.texts, _MISSING), None, self.texts)
+        missing = pa.array(sorted(MISSING_MARKS), pa.large_string())
+        texts = pc.if_else(pc.is_in(self.texts, missing), None, self.texts)
         if decimal == ",":
             texts = pc.replace_substring(pc.replace_substring(texts, ".", "?"), ",", ".")
         try:

@@ -1,11 +1,13 @@
 """Columns of numbers that name the rows instead of describing them."""
 
+from __future__ import annotations
+
 import re
 
 import numpy as np
-import pandas as pd
 
 from isgen.data.tidy import looks_like_ids
+from isgen.lazy import pd
 
 _INDEX_NAME = re.compile(r"column 1|unnamed: ?0|#|no\.?|nr\.?|index|idx|row ?(names?|number)?", re.IGNORECASE)
 _ID_NAME = re.compile(r"(.*[\W_])?(?i:id)|(?i:id)[\W_].*|.*[a-z]I[dD]")

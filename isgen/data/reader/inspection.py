@@ -1,12 +1,13 @@
 """Read a file for a preview, in which bad input is something to show and correct."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from isgen.data.dataset import Dataset
 from isgen.data.reader.options import ReadOptions
@@ -15,6 +16,7 @@ from isgen.data.reader.read import class_name, dataset_of, parse
 from isgen.data.reader.reading import SHOWN_ROWS, ColumnReading, Reading, ReadingSoFar
 from isgen.data.tidy import complete, looks_like_ids
 from isgen.errors import InputError
+from isgen.lazy import pd
 
 
 def table_name(file_name: str) -> str:

@@ -1,16 +1,17 @@
 """Read LIBSVM's sparse format: a class, and then pairs such as 3:0.5."""
 
+from __future__ import annotations
+
 import io
 import re
 from itertools import islice
-
-import pandas as pd
 
 from isgen.data.reader.limits import FileLimits
 from isgen.data.reader.raw import RawTable
 from isgen.data.reader.reading import ReadingSoFar
 from isgen.data.reader.text import Text
 from isgen.errors import InputError
+from isgen.lazy import pd
 
 _ROW = re.compile(r"[^\s,;|]++(?:,\d++)*+(\s++(?:qid|\d++):[^\s:,;|]++)*+")
 _SAMPLE_LINES = 20

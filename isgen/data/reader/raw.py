@@ -1,13 +1,15 @@
 """What every reader gives: a table as its file describes it, before a class is chosen and anything tidied."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from isgen.arrays import Floats, Ints
+from isgen.lazy import pd
 
 Column: TypeAlias = "Floats | pd.Categorical[str]"
 _MANY_COLUMNS = 1000
@@ -35,7 +37,7 @@ def frame_of(names: Sequence[str], columns: Sequence[Column]) -> pd.DataFrame:
     )
 
 
-def categories(labels: list[str | None], codes: Ints) -> "pd.Categorical[str]":
+def categories(labels: list[str | None], codes: Ints) -> pd.Categorical[str]:
     """Build a categorical column. ``codes`` index the labels, which may repeat, or be None for a gap."""
     code_of = {label: code for code, label in enumerate(dict.fromkeys(filter(_is_present, labels)))}
     merged = np.array([code_of.get(label, -1) for label in labels])

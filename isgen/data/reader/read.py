@@ -1,9 +1,9 @@
 """Read a dataset from a file, whose content, not its name, says which format it has."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import Any
-
-import pandas as pd
 
 from isgen.data.convert import from_typed_frame
 from isgen.data.dataset import Dataset
@@ -22,6 +22,7 @@ from isgen.data.reader.raw import RawTable, frame_of
 from isgen.data.reader.reading import ReadingSoFar
 from isgen.data.reader.text import Text
 from isgen.errors import InputError
+from isgen.lazy import pd
 from isgen.text import listed
 
 _PARQUET_MARK = b"PAR1\x15"

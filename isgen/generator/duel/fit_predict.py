@@ -1,10 +1,11 @@
 """A classifier as a duel sees it: a function that fits one table and predicts the classes of another."""
 
+from __future__ import annotations
+
 import weakref
 from collections.abc import Callable
 
 import numpy as np
-import pandas as pd
 
 from isgen.arrays import Floats, Ints
 from isgen.compiling import cores
@@ -14,6 +15,7 @@ from isgen.experiments.outcome import Failure
 from isgen.experiments.sandbox import Sandbox
 from isgen.experiments.setups import CatalogueBuild, Setup
 from isgen.experiments.validation import Holdout
+from isgen.lazy import pd
 from isgen.learners import learner_named
 
 FitPredict = Callable[[Dataset, Dataset, int], Ints]

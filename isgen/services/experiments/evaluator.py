@@ -1,11 +1,11 @@
 """Running classifiers on stored datasets, at once or as a job."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-
-import pandas as pd
 
 from isgen.console import progress_bar
 from isgen.experiments.folds import STANDARD_SEED, cost
@@ -15,6 +15,7 @@ from isgen.experiments.outcome import UnavailableError
 from isgen.experiments.parallel import Poll, check_processes, in_sandboxes
 from isgen.experiments.sandbox import BACKGROUND, TIME_LIMIT, Sandbox, check_time_limit
 from isgen.experiments.setups import Setup
+from isgen.lazy import pd
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms

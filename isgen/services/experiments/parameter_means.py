@@ -1,10 +1,12 @@
 """A parameter's mean score at each of its values, over runs that differ in nothing else."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
+from isgen.lazy import pd
 from isgen.text import counted
 
 ENOUGH_MATCHES = 10

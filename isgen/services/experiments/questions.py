@@ -1,5 +1,7 @@
 """Asking the experiment database: in the page's words, or in SQL."""
 
+from __future__ import annotations
+
 import json
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -7,12 +9,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, cast, get_args
 
 import numpy as np
-import pandas as pd
 
 from isgen.arrays import Floats
 from isgen.errors import InputError
 from isgen.experiments.meta_tree import MetaTree, grow_meta_tree, intervals, margins
 from isgen.experiments.metrics import majority_scores
+from isgen.lazy import pd
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.experiments.parameter_means import ParameterMeans, parameter_means
 from isgen.services.experiments.shipped_loading import lacks_sweeps

@@ -1,14 +1,16 @@
 """What the experiment database holds on the map's algorithms."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-import pandas as pd
 from sqlalchemy import Connection
 
 from isgen.errors import InputError
 from isgen.experiments.folds import split_notes
 from isgen.experiments.metrics import ALL_METRICS, Metric, majority_errors
+from isgen.lazy import pd
 from isgen.learners import LEARNERS
 from isgen.learners.packages import is_missing
 from isgen.services.datasets.datasets import Datasets

@@ -1,17 +1,18 @@
 """Single experiments: their full records, running them again, and new metrics from their predictions."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-import pandas as pd
-
 from isgen.errors import InputError, IsgenError
 from isgen.experiments.extra_metrics import EXTRA_METRICS, ExtraMetric, extra_metric
 from isgen.experiments.outcome import Failure, Outcome, Success, described
 from isgen.experiments.sandbox import TIME_LIMIT, Sandbox
+from isgen.lazy import pd
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms

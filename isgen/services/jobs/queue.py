@@ -1,5 +1,6 @@
 """Queueing and watching jobs of any kind."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ from isgen.store import Database, stamps
 from isgen.store.jobs import jobs, uploads, workers
 from isgen.store.jobs.claims import Keep
 from isgen.store.records import JobRecord, Json, WorkerStatus
+
+LOOK_SECONDS = 0.01
 
 
 def queue_evaluation(
@@ -79,8 +82,13 @@ class Jobs:
 
     def owe_a_colour(self) -> bool:
         """Whether a new dataset still waits for the algorithms that the map is coloured by."""
-        with self.database.read() as connection:
-            return jobs.any_active_at(connection, Priority.RAISED)
+        return self._any_active_at(Priority.RAISED)
+
+    def wait_for_searches(self, seconds: float) -> None:
+        """Return as soon as no click's search is queued or running, or after this long."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline and self._any_active_at(Priority.IMMEDIATE):
+            time.sleep(LOOK_SECONDS)
 
     def get(self, job_id: int) -> JobRecord:
         with self.database.read() as connection:
@@ -108,3 +116,7 @@ class Jobs:
     def workers(self) -> WorkerStatus:
         with self.database.read() as connection:
             return workers.status(connection)
+
+    def _any_active_at(self, priority: Priority) -> bool:
+        with self.database.read() as connection:
+            return jobs.any_active_at(connection, priority)

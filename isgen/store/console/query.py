@@ -1,16 +1,17 @@
 """Run a query in a process of its own, since one slow SQL function can outlast any timeout inside it."""
 
+from __future__ import annotations
+
 import json
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from isgen.data.csv_writer import write_csv
 from isgen.data.latex_writer import write_latex
 from isgen.errors import InputError
+from isgen.lazy import pd
 from isgen.store.database import Database
 from isgen.text import without_backticks
 

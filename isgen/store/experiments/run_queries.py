@@ -1,14 +1,16 @@
 """Reading the experiment database."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Sequence
 
-import pandas as pd
 from sqlalchemy import ColumnElement, Connection, RowMapping, exists, select, true
 
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.metrics import METRICS, Metric, Scores
 from isgen.experiments.setups import Instantiation
+from isgen.lazy import pd
 from isgen.store.experiments.instantiations import method_description
 from isgen.store.experiments.on_the_map import IS_SHOWN, map_algorithms
 from isgen.store.experiments.records import AlgorithmResult, RunRecord

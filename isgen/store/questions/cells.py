@@ -1,12 +1,14 @@
 """What an answer needs besides its own rows. None of it is worth the start of a console's process."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sqlalchemy import Connection, bindparam, func, select
 
+from isgen.lazy import pd
 from isgen.store.questions.sql import parameter_settings_sql, unfinished_sql
 from isgen.store.questions.terms import Question
 from isgen.store.schema.datasets import dataset

@@ -40,8 +40,8 @@ job = Table(
     Index("ix_job_state", "state", "priority"),
     sqlite_autoincrement=True,
 )
-_DISMISSED = job.c.dismissed == true()
-Index("ix_job_dismissed", job.c.dismissed, sqlite_where=_DISMISSED, postgresql_where=_DISMISSED)
+# Its migration gives PostgreSQL the same condition. Saying so here would import that dialect for everyone.
+Index("ix_job_dismissed", job.c.dismissed, sqlite_where=job.c.dismissed == true())
 
 upload = Table(
     "upload",

@@ -1,0 +1,27 @@
+"""numba's cache of compiled kernels, read without first loading numba's compiler."""
+
+from typing import Any
+
+import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+
+CHECKED_RELEASE = "0.68."
+"""The cache's methods are private to numba, so any other release reads its cache in its own way."""
+
+
+class _ReadingCache(FunctionCache):
+    """numba would import all that it can compile, which is a third of a short command's time."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)  # Kernels allocate their arrays through it.
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
+def keep_compiled(dispatcher: Any) -> None:
+    """As ``cache=True``."""
+    if numba.__version__.startswith(CHECKED_RELEASE):
+        dispatcher._cache = _ReadingCache(dispatcher.py_func)
+    else:
+        dispatcher.enable_caching()
