@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from isgen.errors import InputError, IsgenError
+from isgen.lazy import lazy_names
 
 if TYPE_CHECKING:
     from isgen.api import evaluate, fill_gaps, generate, measure, recommend, series
@@ -41,39 +42,23 @@ __all__ = [
     "sql",
 ]
 
-# Each name loads on first use, so that a command pays only for the parts that it needs.
-_HOMES = {
-    "Dataset": "isgen.data",
-    "read_dataset": "isgen.data",
-    "Generated": "isgen.generator",
-    "Recipe": "isgen.generator",
-    "evaluate": "isgen.api",
-    "plot": "isgen.plotting",
-    "fill_gaps": "isgen.api",
-    "generate": "isgen.api",
-    "Measurement": "isgen.space",
-    "measure": "isgen.api",
-    "recommend": "isgen.api",
-    "series": "isgen.api",
-    "load_suite": "isgen.suites",
-    "Report": "isgen.services.report",
-    "save_figure": "isgen.plotting",
-    "add_dataset": "isgen.stored",
-    "datasets": "isgen.stored",
-    "footprints": "isgen.stored",
-    "report": "isgen.stored",
-    "results": "isgen.stored",
-    "sql": "isgen.stored",
-}
+_find = lazy_names(
+    __name__,
+    {
+        "api": "evaluate fill_gaps generate measure recommend series",
+        "data": "Dataset read_dataset",
+        "generator": "Generated Recipe",
+        "plotting": "plot save_figure",
+        "services.report": "Report",
+        "space": "Measurement",
+        "stored": "add_dataset datasets footprints report results sql",
+        "suites": "load_suite",
+    },
+)
 
 
 def __getattr__(name: str) -> object:
-    if name == "__version__":
-        return import_module("importlib.metadata").version("isgen")
-    if name not in _HOMES:
-        raise AttributeError(f"module 'isgen' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(_HOMES[name]), name)
-    return value
+    return import_module("importlib.metadata").version("isgen") if name == "__version__" else _find(name)
 
 
 def __dir__() -> list[str]:

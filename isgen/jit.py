@@ -8,10 +8,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 from numba.extending import is_jitted, register_jitable
 
-from isgen.arrays import Ints
 from isgen.compiling import announce_compiling
 from isgen.kernel_cache import keep_compiled
 
@@ -46,21 +44,3 @@ def inline_kernel(function: Function) -> Function:
 def summing_kernel(function: Function) -> Function:
     """Lets sums be reordered, which a dot product needs in order to vectorise."""
     return _compile(function, fastmath={"reassoc", "contract"})
-
-
-@inner_kernel
-def zero_counts(length: int) -> Ints:
-    counts = np.empty(length, dtype=np.int64)
-    for place in range(length):
-        counts[place] = 0
-    return counts
-
-
-@inner_kernel
-def place_of_most(counts: Ints) -> int:
-    """As ``argmax``."""
-    best = 0
-    for place in range(len(counts)):
-        if counts[place] > counts[best]:
-            best = place
-    return best

@@ -1,12 +1,27 @@
-"""pandas and Arrow, imported at their first use. They load slowly, and generating a table needs neither.
+"""Imports that wait for their first use, so that a command pays only for the parts that it needs.
 
-A module that takes them from here postpones its annotations, or those would be that first use.
+A module that takes pandas or Arrow from here postpones its annotations, or those would be that first use.
 """
 
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["pa", "pc", "pd"]
+__all__ = ["lazy_names", "pa", "pc", "pd"]
+
+
+def lazy_names(package: str, homes: Mapping[str, str]) -> Callable[[str], object]:
+    """A package's ``__getattr__``. ``homes`` gives each of its modules' names, with spaces between them."""
+    home_of = {name: home for home, names in homes.items() for name in names.split()}
+
+    def find(name: str) -> object:
+        if name not in home_of:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        value = getattr(import_module(f"{package}.{home_of[name]}"), name)
+        setattr(import_module(package), name, value)
+        return value
+
+    return find
 
 
 class _LazyModule:

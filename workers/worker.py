@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from isgen.generator import warm_up
-from isgen.learners.registry import ON_THE_MAP, learner_named
 from isgen.services.jobs.runner import Runner, retire_worker
 from isgen.settings import Settings
 from isgen.store import Database, StorageError
@@ -48,9 +47,6 @@ def work(settings: Settings, name: str) -> None:
     threading.Thread(target=_exit_with_launcher, args=(database, name), daemon=True).start()
     threading.Thread(target=heartbeat.run, daemon=True).start()
     warm_up()
-    # Asking imports the boosters, during which a job could not give way.
-    for name in ON_THE_MAP:
-        _ = learner_named(name).trouble
     runner.get_ready()
 
     def run_queued() -> None:

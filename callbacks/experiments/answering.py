@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from isgen.callbacks.address import Query
+from isgen.errors import InputError
 from isgen.layouts.experiments.answers import (
     Finding,
     console_axes,
@@ -96,15 +97,26 @@ def answer(questions: Questions, query: Query, theme: Theme) -> Answer:
     return Answer(found, rows, sql, headings(question))
 
 
-def whole_table(questions: Questions, query: Query) -> Rows:
+def exported(questions: Questions, query: Query, *, as_latex: bool) -> bytes:
     """An answer's table under the page's headings, beyond the rows that the page shows."""
     if view_in(query) == "console":
-        return questions.query(sql_in(query))
-    question = question_in(questions, query, questions.offer())
-    rows, titles = questions.query(sql_for(question)), headings(question)
-    if question.view == "rivals" and not rows.cut:
-        rows = _table_of(_contest(question, rows))
-    return rows._replace(columns=[titles.get(name, name) for name in rows.columns])
+        rows = _whole(questions.query(sql_in(query)))
+    else:
+        question = question_in(questions, query, questions.offer())
+        rows, titles = _whole(questions.query(sql_for(question))), headings(question)
+        if question.view == "rivals":
+            contest = _contest(question, rows)
+            if as_latex:
+                return contest.latex()
+            rows = _table_of(contest)
+        rows = rows._replace(columns=[titles.get(name, name) for name in rows.columns])
+    return rows.to_latex() if as_latex else rows.to_csv()
+
+
+def _whole(rows: Rows) -> Rows:
+    if rows.warning:
+        raise InputError(rows.warning)
+    return rows
 
 
 def _contest(question: Question, rows: Rows) -> Contest:

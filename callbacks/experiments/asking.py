@@ -12,11 +12,11 @@ from isgen.callbacks.experiments.answering import (
     QUESTION_KEYS,
     SLOTS,
     answer,
+    exported,
     question_in,
     slots_in_use,
     sql_in,
     view_in,
-    whole_table,
 )
 from isgen.callbacks.live import follows
 from isgen.callbacks.page import THEME, Page
@@ -99,10 +99,9 @@ def register(app: Dash, services: Services, page: Page) -> None:
 
     @on_press(app, "export-answer", ADDRESS)
     def export(form: object, address: object) -> None:
-        rows = whole_table(questions, Query(address))
-        if rows.warning:
-            raise InputError(rows.warning)
-        hand_over(*((rows.to_latex(), "answer.tex") if form == "LaTeX" else (rows.to_csv(), "answer.csv")))
+        as_latex = form == "LaTeX"
+        content = exported(questions, Query(address), as_latex=as_latex)
+        hand_over(content, "answer.tex" if as_latex else "answer.csv")
 
     @app.callback(
         Output("picked", "children"),

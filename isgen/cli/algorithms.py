@@ -93,6 +93,7 @@ def add(
 
     The same command carries on after an interruption.
     """
+    from isgen.data.corpus import availability, catalogue
     from isgen.experiments.foreign import class_setup
 
     if ":" not in source:
@@ -108,6 +109,8 @@ def add(
         print_json(json.loads(results.to_json(orient="index", double_precision=15)))
     for dataset_name, reason in failures.head(SHOWN_FAILURES).items():
         say(f"{dataset_name}: {reason}")
+    if not dataset and not all(entry.available for entry in catalogue()):
+        say(f"Note: {availability()}")
     failed = f", and failed on {len(failures):,} of them" if len(failures) else ""
     say(f"{name} has run on {counted(len(results), 'dataset')}{failed}. See `isgen report {name}`.")
 

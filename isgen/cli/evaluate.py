@@ -55,16 +55,17 @@ def evaluate(
 
     A file is put on the map. An experiment that is already stored is not run again.
     """
-    from isgen.experiments.folds import check_seed
     from isgen.experiments.sandbox import Sandbox, check_time_limit
-    from isgen.experiments.setups import setups_of
     from isgen.learners.registry import ON_THE_MAP
 
-    check_seed(seed)
     check_time_limit(time_limit)
     with ExitStack() as stack:
         sandbox = stack.enter_context(Sandbox())
         sandbox.start(algorithm or ON_THE_MAP)  # It loads on another core while the table is stored.
+        from isgen.experiments.folds import check_seed
+        from isgen.experiments.setups import setups_of
+
+        check_seed(seed)
         services = stack.enter_context(sources.services())
         with redirect_stdout(sys.stderr):  # The user's module may print when it is imported.
             names = algorithm or _usual_algorithms(services, with_parameters=bool(param))

@@ -12,7 +12,7 @@ _SPECIAL = str.maketrans(
 )
 
 
-def write_latex(rows: Sequence[Sequence[Cell]]) -> bytes:
+def write_latex(rows: Sequence[Sequence[Cell]], *, tight: bool = False) -> bytes:
     """Write rows, the header first. A column of numbers is set to the right."""
     head, *body = rows
     sides = ("l" if any(isinstance(row[column], str) for row in body) else "r" for column in range(len(head)))
@@ -23,9 +23,11 @@ def write_latex(rows: Sequence[Sequence[Cell]]) -> bytes:
         r"\midrule",
         *map(_line, body),
         r"\bottomrule",
-        "\\end{tabular}\n",
+        r"\end{tabular}",
     ]
-    return "\n".join(lines).encode()
+    if tight:
+        lines = [r"\begingroup\small\setlength{\tabcolsep}{4pt}", *lines, r"\endgroup"]
+    return "\n".join([*lines, ""]).encode()
 
 
 def _line(cells: Sequence[Cell]) -> str:

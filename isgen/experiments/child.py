@@ -17,13 +17,11 @@ import numpy as np
 
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.memory_limit import limit_memory, out_of_memory
-from isgen.experiments.outcome import Failure, UnavailableError, described
+from isgen.experiments.outcome import OUT_OF_TIME, Failure, UnavailableError, described
 from isgen.experiments.seeding import seed_globals
 from isgen.learners import learner_named
 from isgen.startup import collect_garbage_seldom
 
-OUT_OF_TIME = 124
-"""The exit status after a run has used up its time."""
 LOADING_SECONDS = 120.0
 TICK_SECONDS = 0.2
 IDLE_SECONDS = 1e-4

@@ -24,8 +24,12 @@ class Machine:
 
 @cache
 def this_machine() -> Machine:
-    description = f"{_processor()}, {os.cpu_count()} cores, {platform.system()} {platform.machine()}"
-    return Machine(description, round(REFERENCE_SECONDS / _yardstick_seconds(), 3))
+    return Machine(this_description(), round(REFERENCE_SECONDS / _yardstick_seconds(), 3))
+
+
+@cache
+def this_description() -> str:
+    return f"{_processor()}, {os.cpu_count()} cores, {platform.system()} {platform.machine()}"
 
 
 def _processor() -> str:

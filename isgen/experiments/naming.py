@@ -50,6 +50,11 @@ def built_in(name: str) -> RunnableLearner:
     learner = learner_named(name)
     if learner.trouble:
         raise InputError(learner.trouble)
+    return runnable_of(learner)
+
+
+def runnable_of(learner: Learner) -> RunnableLearner:
+    """This imports nothing, so trouble with its package shows only when it is built."""
     info = learner_info(learner)
 
     def make(params: Params, seed: int) -> Setup:

@@ -1,15 +1,21 @@
 """What comes of one run."""
 
-from dataclasses import dataclass
-from typing import Literal
+from __future__ import annotations
 
-from isgen.arrays import Floats, Ints
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
 from isgen.errors import IsgenError
-from isgen.experiments.folds import Split
-from isgen.experiments.metrics import Scores
 from isgen.text import without_backticks
 
+if TYPE_CHECKING:
+    from isgen.arrays import Floats, Ints
+    from isgen.experiments.folds import Split
+    from isgen.experiments.metrics import Scores
+
 MAX_REASON_LENGTH = 500
+OUT_OF_TIME = 124
+"""The exit status of a classifier's process after a run has used up its time."""
 
 
 class UnavailableError(IsgenError):

@@ -1,5 +1,7 @@
 """Running classifiers in a process that can be killed. It guards against accidents, not against malice."""
 
+from __future__ import annotations
+
 import os
 import pickle
 import signal
@@ -15,14 +17,12 @@ from typing import TYPE_CHECKING, Protocol, Self, TypeVar, cast
 import cloudpickle
 
 from isgen.errors import InputError
-from isgen.experiments.child import OUT_OF_TIME
-from isgen.experiments.folds import split
 from isgen.experiments.memory_limit import memory_limit
-from isgen.experiments.outcome import Failure, Outcome, UnavailableError
-from isgen.experiments.setups import Build, Setup
+from isgen.experiments.outcome import OUT_OF_TIME, Failure, Outcome, UnavailableError
 
-if TYPE_CHECKING:  # Without pandas, a command can start the process half a second sooner.
+if TYPE_CHECKING:  # A command starts the process before it loads numpy, so that the two load side by side.
     from isgen.data import Dataset
+    from isgen.experiments.setups import Build, Setup
 
 ONE_THREAD = MappingProxyType(
     dict.fromkeys(
@@ -77,13 +77,14 @@ class Sandbox:
     def run(
         self,
         setup: Setup,
-        dataset: "Dataset",
+        dataset: Dataset,
         *,
         seed: int,
         time_limit: float = TIME_LIMIT,
         poll: Callable[[], None] = lambda: None,
     ) -> Outcome:
         """Cross-validate on the folds of ``seed``. ``poll`` is called often, and may raise to stop."""
+        from isgen.experiments.folds import split
         from isgen.experiments.validation import Trial
 
         return self.perform(setup, Trial(setup.build, dataset, split(dataset.y, seed), time_limit), poll)

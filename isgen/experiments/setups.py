@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 from isgen.errors import InputError
 from isgen.experiments.fingerprint import fingerprint
 from isgen.experiments.folds import STANDARD_SEED
+from isgen.experiments.outcome import UnavailableError
 from isgen.learners import Learner
 from isgen.text import without_backticks
 
@@ -28,6 +29,8 @@ class CatalogueBuild:
     seed: int
 
     def __call__(self) -> Any:
+        if self.learner.trouble:
+            raise UnavailableError(self.learner.trouble)
         return self.learner.build(self.params, self.seed)
 
     def stages(self, threads: int = 1) -> tuple[Any, Any]:

@@ -9,7 +9,8 @@ from functools import lru_cache
 import numpy as np
 
 from isgen.arrays import Floats, Ints
-from isgen.jit import inline_kernel, kernel, place_of_most, zero_counts
+from isgen.features.counts import place_of_most, zero_counts
+from isgen.jit import inline_kernel, kernel
 
 _TIE = 1e-10
 

@@ -37,6 +37,9 @@ def test_a_report_and_the_map_go_to_files(isgen):
     assert set(rivals) == {"NB", "Ridge", "MLP"}
     assert rivals["NB"]["interval"][0] < rivals["NB"]["mean_difference"] < rivals["NB"]["interval"][1] < 0
     assert Path("t.tex").read_text().count(r"\\") == len(Path("t.csv").read_text().splitlines()) == 4
+    wins, ties, losses = (rivals["NB"][each] for each in ("wins", "ties", "losses"))
+    difference = f"$-${-rivals['NB']['mean_difference']:.3f}"
+    assert f" & {wins}/{ties}/{losses} & $<$0.001 & {difference} " in Path("t.tex").read_text()
     assert "critical difference" in Path("d.html").read_text(encoding="utf-8")
     isgen("plot --colour J48:NB --footprint RandF:best --out map.html")
     assert "RandF is best" in Path("map.html").read_text(encoding="utf-8")

@@ -7,9 +7,9 @@ from isgen.services.jobs.runner import Runner
 KEPT = ("NB", "LDA", "KNN")
 
 
-def evaluated_in_order(services):
+def evaluated_in_order(services, kept=KEPT):
     """Two new datasets' runs, as a worker makes them."""
-    for name in set(services.results.algorithms()) - set(KEPT):
+    for name in set(services.results.algorithms()) - set(kept):
         services.map_choices.hide(name)
     rng, y = np.random.default_rng(0), np.arange(30) % 2
     services.datasets.add([(name, from_arrays(rng.normal(size=(30, 2)), y)) for name in ("one", "two")])
@@ -31,3 +31,11 @@ def test_the_maps_colour_comes_first_for_every_new_dataset(services):
 
 def test_without_such_a_colour_they_follow_the_maps_order(services):
     assert evaluated_in_order(services) == [f"{name} {each}" for name in ("one", "two") for each in KEPT]
+
+
+def test_a_package_that_does_not_load_leaves_no_run_and_stops_no_other(services, tmp_path, monkeypatch):
+    (tmp_path / "lightgbm.py").write_text("raise OSError('libomp is missing')")
+    monkeypatch.syspath_prepend(tmp_path)
+    kept = ("LightGBM", "XGBoost")
+    assert evaluated_in_order(services, kept) == ["one XGBoost", "two XGBoost"]
+    assert {job.state for job in services.jobs.every()} == {"done"}

@@ -3,8 +3,9 @@
 import numpy as np
 
 from isgen.arrays import Floats, Ints
+from isgen.features.counts import place_of_most, zero_counts
 from isgen.features.splitmix import uniform
-from isgen.jit import inline_kernel, inner_kernel, kernel, place_of_most, zero_counts
+from isgen.jit import inline_kernel, inner_kernel, kernel
 
 TREES = 32
 DRAWS_PER_TREE = 1 << 40

@@ -3,8 +3,9 @@
 import numpy as np
 
 from isgen.arrays import Floats, Ints, Singles
+from isgen.features.counts import zero_counts
 from isgen.features.distances import GROUP, as_points, squared_distances
-from isgen.jit import kernel, zero_counts
+from isgen.jit import kernel
 
 NEIGHBOURS = 5
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from isgen.arrays import Bools, Floats, Ints
-from isgen.jit import kernel, place_of_most, zero_counts
+from isgen.features.counts import place_of_most, zero_counts
+from isgen.jit import kernel
 
 DEPTH, LEAST_IN_LEAF = 8, 4
 

@@ -3,9 +3,10 @@
 import numpy as np
 
 from isgen.arrays import Floats, Ints
+from isgen.features.counts import place_of_most, zero_counts
 from isgen.generator.model.draws import Draws
 from isgen.generator.model.mixture import Mixture
-from isgen.jit import kernel, place_of_most, zero_counts
+from isgen.jit import kernel
 
 DECIMALS = 4
 """Values are rounded inside the search, so that the file is the table that was measured."""

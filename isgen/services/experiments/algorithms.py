@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.foreign import Code, runnable_stored
-from isgen.experiments.naming import built_in, runnable_named, setups_named
-from isgen.experiments.setups import Instantiation, RunnableLearner, Setup
+from isgen.experiments.naming import built_in, runnable_named, runnable_of, setups_named
+from isgen.experiments.setups import Instantiation, RunnableLearner, Setup, setups_of
 from isgen.generator.duel import FitPredict, SandboxedFitPredict, fit_predict_named
 from isgen.learners import LEARNERS, Learner, learner_named
+from isgen.learners.packages import is_missing
 from isgen.learners.registry import RECENT_NAMES
 from isgen.store import Database
 from isgen.store.experiments import algorithms, on_the_map
@@ -104,6 +105,11 @@ class Algorithms:
     def built_in_setups(self) -> list[Setup]:
         """The catalogue's on the map that can run here."""
         return setups_named([each.name for each in self.shown_built_in() if not each.trouble])
+
+    def installed_setups(self) -> list[Setup]:
+        """As ``built_in_setups``, without the seconds that it takes to see whether their packages load."""
+        installed = (each for each in self.shown_built_in() if not is_missing(each.package))
+        return setups_of(list(map(runnable_of, installed)))
 
     def added_setups(self) -> list[Setup]:
         """The added ones on the map that any process can build."""

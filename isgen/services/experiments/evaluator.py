@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from isgen.console import progress_bar
@@ -144,21 +144,18 @@ def run_job(attempt: Attempt) -> Keep:
         raise StoppedError
     algorithms = Algorithms(attempt.database)
     waiting = {
-        each.learner.name: each for each in (*algorithms.built_in_setups(), *algorithms.added_setups())
+        each.learner.name: each for each in (*algorithms.installed_setups(), *algorithms.added_setups())
     }
     progress = {"done": 0, "total": len(waiting)}
     report = partial(attempt.report, progress)
     datasets = Datasets(attempt.database, PAPER_SPACE)
-    runs = MissingRuns(attempt.database, datasets, dataset_id, attempt.sandbox)
 
     def run(name: str) -> None:
         setup = waiting.pop(name)
-        if setup.learner.origin == "built-in":
-            list(runs.make([setup], poll=report))
-        else:
-            # A new process, since one that has imported a module would not see that it was edited.
-            with Sandbox(BACKGROUND) as sandbox, suppress(UnavailableError):
-                list(replace(runs, sandbox=sandbox).make([setup], poll=report))
+        # A process that has imported a user's module would not see that it was edited.
+        with Sandbox(BACKGROUND) as fresh, suppress(UnavailableError):
+            sandbox = attempt.sandbox if setup.learner.origin == "built-in" else fresh
+            list(MissingRuns(attempt.database, datasets, dataset_id, sandbox).make([setup], poll=report))
         progress["done"] += 1
         report()
 

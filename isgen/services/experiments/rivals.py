@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from isgen.data.latex_writer import write_latex
 from isgen.errors import InputError
 from isgen.space.families import numbered
 from isgen.space.ranks import Comparison, HeadToHead
@@ -27,6 +28,7 @@ HEADINGS = {
     "wilcoxon_p": "Wilcoxon p",
     "verdict": "Verdict",
 }
+_NARROW_HEADINGS = ("Rival", "Rank", "W/T/L", "Sign p", "Difference [95%]", "Wilcoxon p", "Verdict")
 
 
 @dataclass(frozen=True)
@@ -81,3 +83,23 @@ class Contest:
             size = sign * each.gap.mean, low, high, each.gap.p
             rows.append((rival, self.mean_ranks[rival], *tally, *size, each.verdict))
         return pd.DataFrame(rows, columns=list(HEADINGS))
+
+    def latex(self) -> bytes:
+        """The table in fewer columns, which fit a paper's page."""
+        rows = (
+            (
+                row["rival"],
+                f"{row['mean_rank']:.2f}",
+                "{wins}/{ties}/{losses}".format_map(row),
+                _printed_p(row["sign_p"]),
+                "{mean_difference:+z.3f} [{low:z.3f}, {high:z.3f}]".format_map(row).replace("-", "−"),
+                _printed_p(row["wilcoxon_p"]),
+                row["verdict"].replace("not clearly different", "unclear"),
+            )
+            for _, row in self.table().iterrows()
+        )
+        return write_latex([_NARROW_HEADINGS, *rows], tight=True)
+
+
+def _printed_p(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"

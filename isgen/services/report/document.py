@@ -10,7 +10,6 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from isgen.data.csv_writer import write_csv
-from isgen.data.latex_writer import write_latex
 from isgen.errors import InputError
 from isgen.output_files import write_whole
 from isgen.plots import LIGHT
@@ -53,10 +52,10 @@ class Report:
     def save_table(self, out: str | os.PathLike[str]) -> None:
         """Write ``rivals`` as CSV, or as LaTeX if the file's name ends in .tex."""
         check_table_file(path := Path(out))
-        rows = list(self.rivals.itertuples(index=False))
-        is_latex = path.suffix.lower() == ".tex"
-        content = write_latex([list(HEADINGS.values()), *rows]) if is_latex else write_csv([HEADINGS, *rows])
-        write_whole(path, content)
+        if path.suffix.lower() == ".tex":
+            write_whole(path, self._contest.latex())
+        else:
+            write_whole(path, write_csv([HEADINGS, *self.rivals.itertuples(index=False)]))
 
     def __repr__(self) -> str:
         contest = self._contest

@@ -11,7 +11,7 @@ from functools import cache
 from sqlalchemy import Connection, Table, select
 
 from isgen.experiments.folds import FOLDS, fold_sizes, used_counts
-from isgen.experiments.machine import Machine
+from isgen.experiments.machine import Machine, this_description, this_machine
 from isgen.experiments.setups import Instantiation, LearnerInfo, Params
 from isgen.store.records import Json
 from isgen.store.schema import experiments as tables
@@ -34,6 +34,12 @@ def method_id(connection: Connection, seed: int) -> int:
 def machine_id(connection: Connection, machine: Machine) -> int:
     key = {"description": machine.description}
     return _find_or_add(connection, tables.machine, key, {"speed_factor": machine.speed_factor})[0]
+
+
+def this_machine_id(connection: Connection) -> int:
+    """Its speed is measured only if the database does not know it yet."""
+    known = select(tables.machine.c.mach_id).where(tables.machine.c.description == this_description())
+    return connection.scalar(known) or machine_id(connection, this_machine())
 
 
 def learner_inst_id(connection: Connection, instantiation: Instantiation) -> int:

@@ -7,7 +7,6 @@ from uuid import uuid4
 from sqlalchemy import ColumnElement, Connection, Row, exists, select
 
 from isgen.experiments.folds import STANDARD_SEED
-from isgen.experiments.machine import this_machine
 from isgen.experiments.outcome import Failure, Outcome, Predictions, Success
 from isgen.experiments.setups import Instantiation
 from isgen.store import stamps
@@ -53,7 +52,7 @@ def add(
     connection.execute(experiment.delete().filter_by(**key).where(experiment.c.status != "ok"))
     if connection.scalar(select(experiment.c.eid).filter_by(**key)) is not None:
         return
-    machine = instantiations.machine_id(connection, this_machine())
+    machine = instantiations.this_machine_id(connection)
     insert = experiment.insert().values(created_at=Now(), origin="local").returning(experiment.c.eid)
     eid = connection.execute(insert, key | ending(outcome, machine, time_limit)).scalar_one()
     if isinstance(outcome, Success):
