@@ -27,7 +27,7 @@ def repository(tmp_path_factory):
         ROOT,
         copy,
         ignore=shutil.ignore_patterns(
-            ".git", ".venv", "node_modules", "build", "__pycache__", ".*_cache", "*.egg-info"
+            ".git", ".venv", "node_modules", "build", "__pycache__", ".*_cache", ".benchmarks", "*.egg-info"
         ),
     )
     author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]

@@ -15,17 +15,13 @@ from tests.processes import wait_until
 
 
 @pytest.fixture(scope="package")
-def browser():
+def context(tmp_path_factory):
+    """One profile on disk for all tests, whose cache spares each of them compiling megabytes of script."""
     chromium = shutil.which("chromium") or missing_program("chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=[*QUIET_BROWSER, "--disable-gpu"])
-
-
-@pytest.fixture(scope="package")
-def context(browser):
-    """One for all tests, so that its cache spares each of them megabytes of script."""
-    return browser.new_context()
+        profile, flags = tmp_path_factory.mktemp("profile"), [*QUIET_BROWSER, "--disable-gpu"]
+        yield playwright.chromium.launch_persistent_context(profile, executable_path=chromium, args=flags)
 
 
 @pytest.fixture(scope="package")
@@ -41,7 +37,7 @@ def published_file(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def server(browser, published_file, tmp_path_factory):
+def server(context, published_file, tmp_path_factory):
     with Server(tmp_path_factory.mktemp("served"), workers=2) as running:
         yield running
 
@@ -98,7 +94,7 @@ def visit(context, server, services, complaints):
         return User(page, at.url + address)
 
     yield open_tab
-    for page in context.pages:
+    for page in context.pages[1:]:
         page.close()
     context.clear_cookies()
 

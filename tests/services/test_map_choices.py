@@ -68,7 +68,8 @@ def test_without_its_package_a_learner_keeps_its_shipped_runs_and_says_how_to_ge
     for cached in (packages.is_missing, packages.trouble_with):
         monkeypatch.setattr(packages, cached.__name__, cached.__wrapped__)
     monkeypatch.setattr("isgen.learners.learner.trouble_with", packages.trouble_with)
-    monkeypatch.setattr("isgen.services.experiments.results.is_missing", packages.is_missing)
+    for service in ("results", "algorithms"):
+        monkeypatch.setattr(f"isgen.services.experiments.{service}.is_missing", packages.is_missing)
     for name in set(ON_THE_MAP) - {"NB", "LightGBM"}:
         home.map_choices.hide(name)
     record, runner = new_dataset(home), Runner(home.database, "worker")
