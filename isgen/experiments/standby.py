@@ -23,6 +23,8 @@ class Standby:
         return self._current
 
     def start_spare(self) -> None:
+        """For a job that a click may stop at any moment."""
+        self.sandbox()  # A spare that is needed now must first take its place.
         if self._is_started:
             self._spare.start(_SLOWEST_TO_LOAD)
 

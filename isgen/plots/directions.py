@@ -34,11 +34,11 @@ def directions(points: Sequence[MapPoint], titles: Mapping[str, str]) -> list[Di
     values = pd.DataFrame([point.values for point in points], columns=list(titles), dtype=float)
     positions = np.array([point.z for point in points])
     found = []
-    for key, title in titles.items():
-        known = values[key].notna().to_numpy()
-        if known.sum() < _FEWEST_POINTS or values[key].nunique() < 2 or not positions[known].std(0).all():
+    for title, column in zip(titles.values(), values.rank().to_numpy().T, strict=True):
+        known = ~np.isnan(column)
+        if known.sum() < _FEWEST_POINTS or not np.ptp(column[known]) or not positions[known].std(0).all():
             continue
-        ranks, z = values[key][known].rank().to_numpy(), positions[known] - positions[known].mean(axis=0)
+        ranks, z = column[known], positions[known] - positions[known].mean(axis=0)
         ranks = (ranks - ranks.mean()) / ranks.std()
         slope = np.linalg.lstsq(z, ranks)[0]
         length = _ARROW_SPAN * z.std() * (z @ slope).std()

@@ -154,7 +154,7 @@ def run_job(attempt: Attempt) -> Keep:
         setup = waiting.pop(name)
         # A process that has imported a user's module would not see that it was edited.
         with Sandbox(BACKGROUND) as fresh, suppress(UnavailableError):
-            sandbox = attempt.sandbox if setup.learner.origin == "built-in" else fresh
+            sandbox = attempt.classifiers.sandbox() if setup.learner.origin == "built-in" else fresh
             list(MissingRuns(attempt.database, datasets, dataset_id, sandbox).make([setup], poll=report))
         progress["done"] += 1
         report()
@@ -167,6 +167,7 @@ def run_job(attempt: Attempt) -> Keep:
     try:
         run_watched()
         attempt.step_down(Priority.NORMAL, progress)
+        attempt.classifiers.start_spare()  # Only now, since its loading would have slowed those.
         if datasets.get(dataset_id).generation:
             Recipes(attempt.database, datasets).study(dataset_id, poll=report)
         while waiting:

@@ -219,9 +219,14 @@ def run_part(attempt: Attempt) -> Keep:
     setups = [runnable.make(*variation) for runnable, variation in planned[part.start :][: part.runs]]
     progress = {"done": 0, "timed_out": 0, "failed": 0}
     report = partial(attempt.report, progress)
+    attempt.classifiers.start_spare()
     # A process that has imported a user's module would not see that it was edited.
     with Sandbox(BACKGROUND) as fresh:
-        sandbox = fresh if any(setup.learner.origin == "user" for setup in setups) else attempt.sandbox
+        sandbox = (
+            fresh
+            if any(setup.learner.origin == "user" for setup in setups)
+            else attempt.classifiers.sandbox()
+        )
         runs = MissingRuns(
             database, Datasets(database, PAPER_SPACE), claim.dataset_id, sandbox, time_limit=part.time_limit
         )

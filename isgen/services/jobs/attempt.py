@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from isgen.data import Dataset, unpack
-from isgen.experiments.sandbox import Sandbox
+from isgen.experiments.standby import Standby
 from isgen.services.jobs.kinds import Priority
 from isgen.store import Database
 from isgen.store.jobs import claims, uploads
@@ -26,8 +26,8 @@ class GaveWayError(Exception):
 
 
 class Attempt:
-    def __init__(self, database: Database, claim: Claim, sandbox: Sandbox) -> None:
-        self.sandbox = sandbox
+    def __init__(self, database: Database, claim: Claim, classifiers: Standby) -> None:
+        self.classifiers = classifiers
         self.database = database
         self.claim = claim
         self.progress: Json | None = None

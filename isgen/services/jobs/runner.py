@@ -100,9 +100,7 @@ class Runner:
     def _attempt(self, claim: Claim) -> None:
         if claim.kind not in self._handlers:
             raise IsgenError(f"This worker cannot run jobs of the kind {claim.kind!r}. Upgrade its isgen.")
-        attempt = Attempt(self._database, claim, self._classifiers.sandbox())
-        if claim.kind in (JobKind.EVALUATE, JobKind.SWEEP_PART):  # A click may stop these at any moment.
-            self._classifiers.start_spare()
+        attempt = Attempt(self._database, claim, self._classifiers)
         keep = self._handlers[claim.kind](attempt)
         with self._database.write() as connection:
             if not claims.finish(connection, claim, attempt.progress, keep):
