@@ -104,8 +104,9 @@ class Questions:
     def answer(self, question: Question) -> tuple[str, Rows]:
         if question.view.startswith("parameter") and not question.parameters:
             raise InputError(f"{question.algorithm} has no parameters.")
-        sql = sql_for(question)
-        return sql, self.query(sql, _ALL_CELLS if question.view == "rivals" else IN_THE_PAGE)
+        sql, limits = sql_for(question), _ALL_CELLS if question.view == "rivals" else IN_THE_PAGE
+        is_wide = question.view == "parameter" and not question.dataset
+        return sql, self.query(sql, limits._replace(reads_most_runs=is_wide))
 
     def unfinished(self, question: Question) -> Unfinished:
         with self.database.read() as connection:

@@ -79,6 +79,8 @@ def postgresql_cursor(request: dict[str, Any]) -> Iterator[Any]:
         connection.execute(f"SET LOCAL statement_timeout = {math.ceil(1000 * request['seconds'])}")
         for setting in _SETTINGS:
             connection.execute(f"SET LOCAL {setting}")
+        if request["reads_most_runs"]:
+            connection.execute("SET LOCAL enable_nestloop = off")
         # Even there, a function can end other sessions, read the server's files or lift the timeout.
         acting = [name for (name,) in connection.execute(_VOLATILE, [words])]
         if barred := acting + [word for word in words if word.startswith(("pg_", "u&")) or "_to_xml" in word]:

@@ -25,6 +25,8 @@ class QueryLimits(NamedTuple):
     rows: int = 100_000
     size: int = 20 * 2**20
     """Of the result, in bytes."""
+    reads_most_runs: bool = False
+    """PostgreSQL may take such a query for a small one, and look each run up by itself."""
 
 
 class Rows(NamedTuple):

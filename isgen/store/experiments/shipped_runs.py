@@ -10,6 +10,7 @@ from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.outcome import Success
 from isgen.experiments.setups import Instantiation, LearnerInfo, settings_with
 from isgen.experiments.shipped import SHOWCASE, CorpusResults, CorpusRun
+from isgen.store.bulk import insert_all
 from isgen.store.clock import Now
 from isgen.store.experiments import instantiations, run_changes
 from isgen.store.experiments.run_changes import KEY
@@ -113,20 +114,21 @@ def _complete_log_losses(connection: Connection, runs: Mapping[int, CorpusRun]) 
 def _insert(connection: Connection, runs: Mapping[_Key, CorpusRun], scope: ColumnElement[bool]) -> None:
     used_machines = dict.fromkeys(run.machine for run in runs.values())
     machines = {machine: instantiations.machine_id(connection, machine) for machine in used_machines}
+    shared = {"created_at": connection.scalar(select(Now())), "origin": "shipped"}
     rows = [
         dict(zip(KEY, key, strict=True))
+        | shared
         | run_changes.ending(run.outcome, machines[run.machine], run.time_limit)
         for key, run in runs.items()
     ]
-    connection.execute(experiment.insert().values(created_at=Now(), origin="shipped"), rows)
+    insert_all(connection, experiment, rows)
     eids = _experiment_ids(connection, scope)
     scores = [
         run_changes.evaluation_row(eids[key], run.outcome)
         for key, run in runs.items()
         if isinstance(run.outcome, Success)
     ]
-    if scores:
-        connection.execute(evaluation.insert(), scores)
+    insert_all(connection, evaluation, scores)
 
 
 def _experiment_ids(connection: Connection, scope: ColumnElement[bool]) -> dict[_Key, int]:
