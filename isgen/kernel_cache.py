@@ -4,7 +4,7 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 CHECKED_RELEASE = "0.68."
 """The cache's methods are private to numba, so any other release reads its cache in its own way."""
@@ -16,12 +16,12 @@ class _ReadingCache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         rtsys.initialize(target_context)  # Kernels allocate their arrays through it.
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
 
 
 def keep_compiled(dispatcher: Any) -> None:
     """As ``cache=True``."""
     if numba.__version__.startswith(CHECKED_RELEASE):
-        dispatcher._cache = _ReadingCache(dispatcher.py_func)
+        dispatcher._cache = _ReadingCache(dispatcher.py_func)  # type: ignore[no-untyped-call]
     else:
         dispatcher.enable_caching()

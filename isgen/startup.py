@@ -18,7 +18,7 @@ def collect_garbage_seldom() -> None:
 def import_cma_alone() -> None:
     """It would spend a second on two optional libraries, for plots and surrogates that isgen does not use."""
     hidden = {"matplotlib", "scipy.stats"} - sys.modules.keys()
-    sys.modules.update(dict.fromkeys(hidden))
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]  # None makes an import fail.
     try:
         with warnings.catch_warnings(action="ignore"):
             import_module("cma")
