@@ -79,6 +79,8 @@ def test_workers_run_an_added_class_until_its_file_changes(home, tmp_path, monke
     module = tmp_path / f"{name}.py"
     module.write_text("from sklearn.naive_bayes import GaussianNB\nclass Mine(GaussianNB): pass\n")
     run(home, "Mine", f"{name}:Mine", ["iris"], var_smoothing=0.01)
+    for other in set(home.results.algorithms()) - {"NB", "Mine"}:
+        home.map_choices.hide(other)
     rng, runner = np.random.default_rng(0), Runner(home.database, "worker")
 
     def status_on_a_new_dataset():
