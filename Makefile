@@ -11,9 +11,8 @@ SLOW_AMONG_THEM := data/test_limits.py data/test_corpus.py learners/test_registr
 run: .venv/.installed
 	$(BIN)/python -m isgen serve $(ARGS)
 
-# One more process than two cores can use, since many tests wait for a server.
 test: .venv/.installed-dev
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 # The core's own tests, which need no server and no browser.
 quick: .venv/.installed-dev
