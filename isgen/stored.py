@@ -177,7 +177,8 @@ def add_dataset(
     with own_services() as services:
         (record,) = services.datasets.add([(added_name(X) if name is None else str(name), table)])
         if evaluate:
-            setups = [*services.algorithms.built_in_setups(), *services.algorithms.added_setups()]
+            algorithms = services.algorithms
+            setups = [each for each in algorithms.map_setups() if algorithms.can_run(each.learner.name)]
             with progress_bar(len(setups), record.name) as advance:
                 services.evaluator.evaluate(record.id, setups, on_run=advance)
         frame = _datasets(services, "paper")

@@ -58,7 +58,11 @@ def children(pid):
     if not Path("/proc/self/stat").exists():
         pytest.skip("listing processes needs /proc")
     ids = (int(path.name) for path in Path("/proc").glob("[0-9]*"))
-    return [child for child in ids if is_alive(child) and _status(child)[1] == str(pid)]
+    return [child for child in ids if is_alive(child) and parent_of(child) == pid]
+
+
+def parent_of(pid):
+    return int(_status(pid)[1])
 
 
 def is_alive(pid):
@@ -70,4 +74,4 @@ def _status(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[:2]
     except OSError:
-        return "X", None
+        return "X", 0

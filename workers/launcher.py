@@ -10,7 +10,7 @@ import time
 from typing import IO, Self
 from uuid import uuid4
 
-from isgen.experiments.sandbox import ONE_THREAD
+from isgen.experiments.processes import ONE_THREAD
 from isgen.services.jobs.runner import retire_worker
 from isgen.settings import Settings
 from isgen.store import Database

@@ -7,7 +7,10 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
+from isgen.experiments.processes import load_ahead
+from isgen.experiments.sandbox import BACKGROUND
 from isgen.generator import warm_up
+from isgen.learners import ALGORITHMS
 from isgen.services.jobs.runner import Runner, retire_worker
 from isgen.settings import Settings
 from isgen.store import Database, StorageError
@@ -47,7 +50,7 @@ def work(settings: Settings, name: str) -> None:
     threading.Thread(target=_exit_with_launcher, args=(database, name), daemon=True).start()
     threading.Thread(target=heartbeat.run, daemon=True).start()
     warm_up()
-    runner.get_ready()
+    load_ahead(ALGORITHMS, BACKGROUND)
 
     def run_queued() -> None:
         with outlasting_storage_errors():

@@ -1,7 +1,7 @@
 """``isgen evaluate``."""
 
 import sys
-from contextlib import ExitStack, redirect_stdout
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -55,18 +55,17 @@ def evaluate(
 
     A file is put on the map. An experiment that is already stored is not run again.
     """
-    from isgen.experiments.sandbox import Sandbox, check_time_limit
+    from isgen.experiments.processes import load_ahead
     from isgen.learners.registry import ON_THE_MAP
 
-    check_time_limit(time_limit)
-    with ExitStack() as stack:
-        sandbox = stack.enter_context(Sandbox())
-        sandbox.start(algorithm or ON_THE_MAP)  # It loads on another core while the table is stored.
-        from isgen.experiments.folds import check_seed
-        from isgen.experiments.setups import setups_of
+    load_ahead(algorithm or ON_THE_MAP)  # On another core, while this process imports and stores the table.
+    from isgen.experiments.folds import check_seed
+    from isgen.experiments.sandbox import check_time_limit
+    from isgen.experiments.setups import setups_of
 
-        check_seed(seed)
-        services = stack.enter_context(sources.services())
+    check_time_limit(time_limit)
+    check_seed(seed)
+    with sources.services() as services:
         with redirect_stdout(sys.stderr):  # The user's module may print when it is imported.
             names = algorithm or _usual_algorithms(services, with_parameters=bool(param))
             runnables = list(map(services.algorithms.runnable_or_class, names))
@@ -76,13 +75,7 @@ def evaluate(
         say(f"The class is the column {class_column!r}.")
         with progress_bar(len(setups)) as advance:
             results = services.evaluator.evaluate(
-                record.id,
-                setups,
-                seed=seed,
-                time_limit=time_limit,
-                retry=retry,
-                on_run=advance,
-                sandbox=sandbox,
+                record.id, setups, seed=seed, time_limit=time_limit, retry=retry, on_run=advance
             )
         bayes_error = services.recipes.bayes_error(record.id) if record.generation else None
     if as_json:

@@ -8,19 +8,14 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, BinaryIO
-
-import numpy as np
+from typing import BinaryIO
 
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.memory_limit import limit_memory, out_of_memory
 from isgen.experiments.outcome import OUT_OF_TIME, Failure, UnavailableError, described
 from isgen.experiments.seeding import seed_globals
-from isgen.learners import learner_named
-from isgen.startup import collect_garbage_seldom
 
 LOADING_SECONDS = 120.0
 TICK_SECONDS = 0.2
@@ -61,8 +56,7 @@ class Watchdog:
         os._exit(OUT_OF_TIME)
 
 
-def serve(parent: int, niceness: int, learners: Sequence[str]) -> None:
-    collect_garbage_seldom()
+def serve(parent: int, niceness: int) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
     if sys.platform == "linux":  # Compiled code that holds the GIL would keep the watchdog from acting.
@@ -73,24 +67,10 @@ def serve(parent: int, niceness: int, learners: Sequence[str]) -> None:
     requests, replies = _private_streams()
     warnings.simplefilter("ignore")
     with suppress(EOFError, BrokenPipeError):
-        request = _first_request(requests, learners)
         while True:
-            sys.path[:], rehearse, pickled = request
+            sys.path[:], rehearse, pickled = pickle.load(requests)
             pickle.dump(_outcome(pickled, rehearse, watchdog), replies)
             replies.flush()
-            request = pickle.load(requests)
-
-
-def _first_request(requests: BinaryIO, learners: Sequence[str]) -> Any:
-    """While it waits, a small fit loads each learner's libraries and kernels."""
-    with ThreadPoolExecutor(1) as reader:
-        request = reader.submit(pickle.load, requests)
-        for name in learners:
-            if request.done():
-                break
-            with suppress(Exception):  # Its run will say what is wrong.
-                learner_named(name).build().fit(np.arange(24.0).reshape(12, 2), np.arange(12) // 6)
-        return request.result()
 
 
 def _outcome(pickled: bytes, rehearse: bool, watchdog: Watchdog) -> object:

@@ -1,35 +1,23 @@
 """Running classifiers in a process that can be killed. It guards against accidents, not against malice."""
 
-from __future__ import annotations
-
-import os
 import pickle
 import signal
-import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Protocol, Self, TypeVar, cast
+from typing import Protocol, Self, TypeVar, cast
 
 import cloudpickle
 
+from isgen.data import Dataset
 from isgen.errors import InputError
+from isgen.experiments.folds import split
 from isgen.experiments.memory_limit import memory_limit
 from isgen.experiments.outcome import OUT_OF_TIME, Failure, Outcome, UnavailableError
+from isgen.experiments.processes import Process, start_process
+from isgen.experiments.setups import Build, Setup
 
-if TYPE_CHECKING:  # A command starts the process before it loads numpy, so that the two load side by side.
-    from isgen.data import Dataset
-    from isgen.experiments.setups import Build, Setup
-
-ONE_THREAD = MappingProxyType(
-    dict.fromkeys(
-        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-    )
-)
-"""The variables that keep a child process's libraries to one core."""
 TIME_LIMIT = 300.0
 """Seconds for all the folds of one run."""
 MAX_TIME_LIMIT = 10_000_000
@@ -38,12 +26,6 @@ BACKGROUND = 10
 """The niceness of work that nobody is waiting for."""
 FROZEN_FACTOR, FROZEN_SECONDS = 20, 600
 """A process too stuck to keep its own limit is killed after this many limits, and these seconds more."""
-
-# Not multiprocessing, which would run the caller's main script again.
-_START = (
-    "import sys; from isgen.experiments.child import serve; serve(*map(int, sys.argv[1:3]), sys.argv[3:])"
-)
-
 
 Result = TypeVar("Result", covariant=True)
 
@@ -63,16 +45,8 @@ class Sandbox:
 
     def __init__(self, niceness: int = 0) -> None:
         self._niceness = niceness
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Process | None = None
         self._warm: set[str] = set()
-
-    @property
-    def is_running(self) -> bool:
-        return self._process is not None and self._process.poll() is None
-
-    def start(self, learners: Sequence[str]) -> None:
-        """Start ahead of the first run, and load these built-in learners until that comes."""
-        self._running_process(learners)
 
     def run(
         self,
@@ -84,7 +58,6 @@ class Sandbox:
         poll: Callable[[], None] = lambda: None,
     ) -> Outcome:
         """Cross-validate on the folds of ``seed``. ``poll`` is called often, and may raise to stop."""
-        from isgen.experiments.folds import split
         from isgen.experiments.validation import Trial
 
         return self.perform(setup, Trial(setup.build, dataset, split(dataset.y, seed), time_limit), poll)
@@ -96,7 +69,7 @@ class Sandbox:
             pickled, time_limit = cloudpickle.dumps(task), task.time_limit
         except Exception as error:
             raise InputError(f"Cannot send {setup.learner.name} to another process: {error}") from None
-        process = self._running_process()
+        process = self._running_process(setup.learner.name)
         # A user's classifier is not rehearsed, since nothing would end a fit that hangs.
         is_ours = setup.learner.origin == "built-in"
         rehearse = hasattr(task, "warm_up") and is_ours and setup.learner.name not in self._warm
@@ -105,7 +78,7 @@ class Sandbox:
         with ThreadPoolExecutor(1) as background:
             try:
                 reply = background.submit(_exchange, process, (sys.path, rehearse, pickled))
-                while not wait([reply], POLL_SECONDS).done and process.poll() is None:
+                while not wait([reply], POLL_SECONDS).done and not process.has_ended():
                     poll()
                     if time.monotonic() > frozen_at:
                         self.close()
@@ -117,19 +90,12 @@ class Sandbox:
             except BaseException:
                 self.close()
                 raise
-            self.close()
-        return _cause_of_death(process.returncode, time_limit)
+            return _cause_of_death(self.close(), time_limit)
 
-    def close(self) -> None:
-        """Kill the process, with any that the classifier started."""
+    def close(self) -> int:
+        """Kill the process, with any that the classifier started. Gives its exit status."""
         process, self._process = self._process, None
-        if process is None:
-            return
-        with suppress(OSError), process:
-            if sys.platform == "win32":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)
+        return process.kill() if process else 0
 
     def __enter__(self) -> Self:
         return self
@@ -137,18 +103,12 @@ class Sandbox:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _running_process(self, learners: Sequence[str] = ()) -> subprocess.Popen[bytes]:
-        if self._process is None or not self.is_running:
+    def _running_process(self, learner: str) -> Process:
+        if self._process is None or self._process.has_ended():
             self.close()
             self._warm.clear()
             memory_limit()  # A mistake in it is bad input, not a crash of the classifier.
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, str(os.getpid()), str(self._niceness), *learners],
-                env=os.environ | dict(ONE_THREAD),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                process_group=0,  # Ctrl-C goes to the parent alone, and so is never stored as a crash.
-            )
+            self._process = start_process(self._niceness, learner)
         return self._process
 
 
@@ -160,13 +120,12 @@ def check_time_limit(seconds: float) -> None:
         )
 
 
-def _exchange(process: subprocess.Popen[bytes], request: object) -> object:
+def _exchange(process: Process, request: object) -> object:
     """Send a request to the process and read its reply, or None if it has ended."""
-    assert process.stdin and process.stdout  # noqa: PT018
     try:
-        pickle.dump(request, process.stdin)
-        process.stdin.flush()
-        return pickle.load(process.stdout)
+        pickle.dump(request, process.requests)
+        process.requests.flush()
+        return pickle.load(process.replies)
     except (EOFError, OSError, ValueError, pickle.UnpicklingError):
         return None
 

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import replace
@@ -8,10 +9,11 @@ from pathlib import Path
 import pytest
 
 from isgen.data.corpus import load_table
+from isgen.experiments import processes
 from isgen.experiments.naming import setups_named
 from isgen.experiments.sandbox import BACKGROUND, Sandbox
 from tests.experiments.classifiers import AWKWARD
-from tests.processes import is_alive, started, wait_until
+from tests.processes import is_alive, parent_of, started, wait_until
 
 SCRIPT_WITHOUT_A_GUARD = """
 import dataclasses, sys
@@ -38,8 +40,10 @@ while time.process_time() < end:
 """
 
 
-@pytest.fixture(scope="module")
-def sandbox():
+@pytest.fixture(params=["forked", "spawned"])
+def sandbox(request, monkeypatch):
+    if request.param == "spawned":
+        monkeypatch.setattr(processes, "CAN_FORK", False)
     with Sandbox() as sandbox:
         yield sandbox
 
@@ -81,6 +85,32 @@ def test_importing_a_classifier_is_not_charged_to_its_run(tmp_path, monkeypatch)
     setup = replace(setup, build=lambda: import_module("heavy").Awkward("exit"))
     with Sandbox() as cold:
         assert cold.run(setup, load_table("iris"), seed=0, time_limit=1).status == "crashed"
+
+
+def test_a_process_has_todays_folder_variables_and_error_stream(sandbox, tmp_path, monkeypatch, capfd):
+    processes.load_ahead([])
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GREETING", "hello")
+
+    def build():
+        print(os.environ["GREETING"], os.environ["OMP_NUM_THREADS"], Path.cwd(), flush=True)
+
+    sandbox.run(replace(setups_named([AWKWARD])[0], build=build), load_table("iris"), seed=0)
+    assert f"hello 1 {tmp_path}" in capfd.readouterr().err
+
+
+@pytest.mark.skipif(not processes.CAN_FORK, reason="only Linux has the fork server")
+def test_a_killed_fork_server_ends_no_run_and_is_replaced(tmp_path):
+    diary = tmp_path / "diary"
+    with Sandbox() as first, Sandbox() as second:
+        run(first, "none", diary)
+        server = parent_of(parent_of(int(diary.read_text().split()[0])))
+        os.kill(server, signal.SIGKILL)
+        wait_until(lambda: not is_alive(server))
+        assert [run(each, "none", diary).scores.accuracy for each in (first, second)] == [
+            pytest.approx(1 / 3)
+        ] * 2
+        assert len(set(diary.read_text().split())) == 2
 
 
 def test_polling_can_stop_a_background_run(tmp_path):

@@ -9,7 +9,7 @@ from isgen.services.jobs.runner import Runner
 
 
 def test_the_follow_up_job_studies_the_stored_model(services, monkeypatch):
-    monkeypatch.setattr(Algorithms, "installed_setups", lambda self: [])
+    monkeypatch.setattr(Algorithms, "map_setups", lambda self: [])
     generated = Search(Request(target=(0, 0), rows=60, max_evals=20, seed=0)).run()
     dataset_id = services.generator.keep(generated)
     record, version = services.datasets.get(dataset_id), services.results.version()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.foreign import Code, runnable_stored
-from isgen.experiments.naming import built_in, runnable_named, runnable_of, setups_named
+from isgen.experiments.naming import built_in, runnable_named, runnable_of
 from isgen.experiments.setups import Instantiation, RunnableLearner, Setup, setups_of
 from isgen.generator.duel import FitPredict, SandboxedFitPredict, fit_predict_named
 from isgen.learners import LEARNERS, Learner, learner_named
@@ -102,24 +102,15 @@ class Algorithms:
         """For the shell and Python, where ``module:Class`` may be named too."""
         return runnable_named(name) if ":" in name else self.runnable(name)
 
-    def built_in_setups(self) -> list[Setup]:
-        """The catalogue's on the map that can run here."""
-        return setups_named([each.name for each in self.shown_built_in() if not each.trouble])
-
-    def installed_setups(self) -> list[Setup]:
-        """As ``built_in_setups``, without the seconds that it takes to see whether their packages load."""
-        installed = (each for each in self.shown_built_in() if not is_missing(each.package))
-        return setups_of(list(map(runnable_of, installed)))
-
-    def added_setups(self) -> list[Setup]:
-        """The added ones on the map that any process can build."""
+    def map_setups(self) -> list[Setup]:
+        """Those that any process can build. A package is not imported, so it may yet fail to load."""
         with self.database.read() as connection:
             shown = on_the_map.map_algorithms(connection)
-        return [
-            runnable_stored(info, code).make({}, STANDARD_SEED)
-            for info, code in self.added().values()
-            if code and info.name in shown
+        installed = [runnable_of(each) for each in self.shown_built_in() if not is_missing(each.package)]
+        added = [
+            runnable_stored(info, code) for info, code in self.added().values() if code and info.name in shown
         ]
+        return setups_of([*installed, *added])
 
     def fit_predict(self, name: str) -> tuple[str, FitPredict]:
         name = self.known(name)

@@ -13,7 +13,7 @@ from isgen.experiments.foreign import Code
 from isgen.experiments.metrics import METRICS
 from isgen.experiments.outcome import UnavailableError
 from isgen.experiments.parallel import Poll, check_processes, in_sandboxes
-from isgen.experiments.sandbox import BACKGROUND, TIME_LIMIT, Sandbox, check_time_limit
+from isgen.experiments.sandbox import TIME_LIMIT, Sandbox, check_time_limit
 from isgen.experiments.setups import Setup
 from isgen.lazy import pd
 from isgen.services.datasets.datasets import Datasets
@@ -72,17 +72,18 @@ class Evaluator:
         time_limit: float = TIME_LIMIT,
         retry: bool = False,
         on_run: Callable[[str], None] = lambda algorithm: None,
-        sandbox: Sandbox | None = None,
     ) -> DatasetResults:
         """Make the runs that are not stored yet, on the folds of ``seed``. ``retry`` repeats failed ones."""
         record = self.datasets.get(dataset_id)
-        results = []
-        with sandbox or Sandbox() as process:
-            runs = MissingRuns(self.database, self.datasets, dataset_id, process, seed, time_limit)
-            for result in runs.make(setups, retry=retry):
-                results.append(result)
-                on_run(result.algorithm)
-        return dataset_results(record, results)
+        results: dict[int, AlgorithmResult] = {}
+
+        def work(index: int, sandbox: Sandbox, poll: Poll) -> None:
+            runs = MissingRuns(self.database, self.datasets, dataset_id, sandbox, seed, time_limit)
+            (results[index],) = runs.make([setups[index]], retry=retry, poll=poll)
+            on_run(results[index].algorithm)
+
+        in_sandboxes(range(len(setups)), work, processes=None)
+        return dataset_results(record, [results[index] for index in range(len(setups))])
 
     def evaluate_all(
         self,
@@ -142,19 +143,14 @@ def run_job(attempt: Attempt) -> Keep:
     dataset_id = attempt.claim.dataset_id
     if dataset_id is None:
         raise StoppedError
-    algorithms = Algorithms(attempt.database)
-    waiting = {
-        each.learner.name: each for each in (*algorithms.installed_setups(), *algorithms.added_setups())
-    }
+    waiting = {each.learner.name: each for each in Algorithms(attempt.database).map_setups()}
     progress = {"done": 0, "total": len(waiting)}
     report = partial(attempt.report, progress)
     datasets = Datasets(attempt.database, PAPER_SPACE)
 
     def run(name: str) -> None:
         setup = waiting.pop(name)
-        # A process that has imported a user's module would not see that it was edited.
-        with Sandbox(BACKGROUND) as fresh, suppress(UnavailableError):
-            sandbox = attempt.classifiers.sandbox() if setup.learner.origin == "built-in" else fresh
+        with attempt.sandbox_for([setup]) as sandbox, suppress(UnavailableError):
             list(MissingRuns(attempt.database, datasets, dataset_id, sandbox).make([setup], poll=report))
         progress["done"] += 1
         report()
@@ -167,7 +163,6 @@ def run_job(attempt: Attempt) -> Keep:
     try:
         run_watched()
         attempt.step_down(Priority.NORMAL, progress)
-        attempt.classifiers.start_spare()  # Only now, since its loading would have slowed those.
         if datasets.get(dataset_id).generation:
             Recipes(attempt.database, datasets).study(dataset_id, poll=report)
         while waiting:

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from isgen.errors import InputError
 from isgen.experiments.designs import DESIGNS, Design, Variation, variations
 from isgen.experiments.folds import MAX_SEED, cost
-from isgen.experiments.sandbox import BACKGROUND, MAX_TIME_LIMIT, Sandbox
+from isgen.experiments.sandbox import MAX_TIME_LIMIT
 from isgen.experiments.setups import LearnerInfo
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
@@ -219,14 +219,7 @@ def run_part(attempt: Attempt) -> Keep:
     setups = [runnable.make(*variation) for runnable, variation in planned[part.start :][: part.runs]]
     progress = {"done": 0, "timed_out": 0, "failed": 0}
     report = partial(attempt.report, progress)
-    attempt.classifiers.start_spare()
-    # A process that has imported a user's module would not see that it was edited.
-    with Sandbox(BACKGROUND) as fresh:
-        sandbox = (
-            fresh
-            if any(setup.learner.origin == "user" for setup in setups)
-            else attempt.classifiers.sandbox()
-        )
+    with attempt.sandbox_for(setups) as sandbox:
         runs = MissingRuns(
             database, Datasets(database, PAPER_SPACE), claim.dataset_id, sandbox, time_limit=part.time_limit
         )

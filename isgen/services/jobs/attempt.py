@@ -1,10 +1,12 @@
 """What the handler of a job works with."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 
 from isgen.data import Dataset, unpack
-from isgen.experiments.standby import Standby
+from isgen.experiments.sandbox import BACKGROUND, Sandbox
+from isgen.experiments.setups import Setup
 from isgen.services.jobs.kinds import Priority
 from isgen.store import Database
 from isgen.store.jobs import claims, uploads
@@ -26,16 +28,21 @@ class GaveWayError(Exception):
 
 
 class Attempt:
-    def __init__(self, database: Database, claim: Claim, classifiers: Standby) -> None:
-        self.classifiers = classifiers
+    def __init__(self, database: Database, claim: Claim, sandbox: Sandbox) -> None:
         self.database = database
         self.claim = claim
         self.progress: Json | None = None
         self._next_report = 0.0
+        self._sandbox = sandbox
 
     @property
     def report_is_due(self) -> bool:
         return time.monotonic() >= self._next_report
+
+    def sandbox_for(self, setups: Iterable[Setup]) -> AbstractContextManager[Sandbox]:
+        """The worker's own, or a new one for a user's classifier, whose module may have been edited."""
+        is_ours = all(setup.learner.origin == "built-in" for setup in setups)
+        return nullcontext(self._sandbox) if is_ours else Sandbox(BACKGROUND)
 
     def table(self) -> Dataset:
         """The one that the job was submitted with."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from isgen.errors import IsgenError
-from isgen.experiments.standby import Standby
+from isgen.experiments.sandbox import BACKGROUND, Sandbox
 from isgen.services.datasets import remeasuring, uploads
 from isgen.services.experiments import evaluator, stored_runs, sweeps
 from isgen.services.generation import generator, series
@@ -44,7 +44,7 @@ class Runner:
         self._name = name
         self._handlers = handlers
         self._claim: Claim | None = None
-        self._classifiers = Standby()
+        self._sandbox = Sandbox(BACKGROUND)
 
     def run_queued(self) -> None:
         """Run jobs until none is queued."""
@@ -56,13 +56,9 @@ class Runner:
             finally:
                 self._claim = None
 
-    def get_ready(self) -> None:
-        """Start the classifiers' process ahead of its first run."""
-        self._classifiers.start()
-
     def close(self) -> None:
         """End the classifiers' process, which otherwise waits for more work until this one ends."""
-        self._classifiers.close()
+        self._sandbox.close()
 
     def beat(self, state: WorkerState) -> bool:
         """Show a sign of life, renew the lease and sweep. True if a job waits while this worker is idle."""
@@ -100,7 +96,7 @@ class Runner:
     def _attempt(self, claim: Claim) -> None:
         if claim.kind not in self._handlers:
             raise IsgenError(f"This worker cannot run jobs of the kind {claim.kind!r}. Upgrade its isgen.")
-        attempt = Attempt(self._database, claim, self._classifiers)
+        attempt = Attempt(self._database, claim, self._sandbox)
         keep = self._handlers[claim.kind](attempt)
         with self._database.write() as connection:
             if not claims.finish(connection, claim, attempt.progress, keep):

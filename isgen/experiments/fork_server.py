@@ -1,0 +1,88 @@
+"""The process that loads the classifiers' libraries once, and of which theirs are forks. For Linux."""
+
+import gc
+import os
+import pickle
+import signal
+import socket
+import threading
+import traceback
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from importlib import import_module
+
+import numpy as np
+
+from isgen.experiments import child
+from isgen.experiments.processes import STARTED
+from isgen.learners import learner_named
+
+_LONGEST_ORDER, _DESCRIPTORS = 4096, 4
+
+
+def serve(niceness: int) -> None:
+    """Follow the orders of ``ForkServer.send``, until the process that gives them has ended."""
+    os.nice(niceness)
+    warnings.simplefilter("ignore")
+    for module in ("isgen.experiments.validation", "sklearn.pipeline"):
+        import_module(module)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # So that no keeper stays as a zombie.
+    orders = socket.socket(fileno=0)
+    while (order := socket.recv_fds(orders, _LONGEST_ORDER, _DESCRIPTORS))[0]:
+        learners, descriptors, *_ = order
+        for name in pickle.loads(learners):
+            _load(name)
+        if descriptors:
+            gc.freeze()  # A collection in the fork would copy every page that it looks at.
+            _fork(partial(_keep, *descriptors))
+        for descriptor in descriptors:
+            os.close(descriptor)
+
+
+@cache
+def _load(learner: str) -> None:
+    """A small fit loads its libraries and kernels."""
+    with suppress(Exception):  # Its run will say what is wrong.
+        learner_named(learner).build().fit(np.arange(24.0).reshape(12, 2), np.arange(12) // 6)
+
+
+def _keep(line: int, lifeline_descriptor: int, folder: int, errors: int) -> None:
+    """Stand in for the owner, who is not the parent of the classifier's process and cannot wait for it."""
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    lifeline, keeper = socket.socket(fileno=lifeline_descriptor), os.getpid()
+    os.environ.clear()
+    os.environ.update(pickle.load(lifeline.makefile("rb")))
+    os.fchdir(folder)
+    for descriptor, standard in ((line, 0), (line, 1), (errors, 2)):
+        os.dup2(descriptor, standard)
+    lifeline.sendall(STARTED)
+    kept = _fork(partial(child.serve, keeper, niceness=0))
+    os.setpgid(kept, kept)
+
+    def kill() -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(kept, signal.SIGKILL)
+
+    def kill_when_cut() -> None:
+        with suppress(ConnectionError):
+            lifeline.recv(1)
+        kill()
+
+    threading.Thread(target=kill_when_cut, daemon=True).start()
+    _, status = os.waitpid(kept, 0)
+    kill()
+    lifeline.sendall(b"%d" % os.waitstatus_to_exitcode(status))
+
+
+def _fork(work: Callable[[], None]) -> int:
+    if pid := os.fork():
+        return pid
+    try:
+        with suppress(ConnectionError, EOFError):  # The owner has gone.
+            work()
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+    os._exit(0)
