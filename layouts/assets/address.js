@@ -5,16 +5,18 @@ window.isgen = dash_clientside.isgen = { set: (id, props) => dash_clientside.set
 {
   const SHARED = ["space", "population", "generated", "metric", "rule", "threshold"];
   const OF_ONE_SPACE = ["zoom", "lasso", "population"];
+  const OPEN_SELECT = "input[data-expanded]";
   let mountedPath = null;
 
   const spelt = (query) => (query.size ? `?${query}` : "").replace(/%2C|%3A/g, decodeURIComponent);
+  const tieOf = (id) => dash_component_api.getLayout(id)?.props["data-query"];
+  const toggled = (list, value) => (list.includes(value) ? list.filter((each) => each !== value) : [...list, value]);
 
   // A list repeats its key, and an empty value removes it.
   function changed(search, changes) {
     const query = new URLSearchParams(search);
-    if ("space" in changes && String(changes.space ?? "") !== (query.get("space") ?? "")) {
-      for (const key of OF_ONE_SPACE) query.delete(key);
-    }
+    const isOtherSpace = "space" in changes && String(changes.space ?? "") !== (query.get("space") ?? "");
+    if (isOtherSpace) for (const key of OF_ONE_SPACE) query.delete(key);
     for (const [key, wanted] of Object.entries(changes)) {
       const values = [wanted ?? []].flat().filter((value) => value !== "");
       if (String(values) === String(query.getAll(key))) continue;
@@ -25,6 +27,7 @@ window.isgen = dash_clientside.isgen = { set: (id, props) => dash_clientside.set
   }
 
   isgen.query = () => new URLSearchParams(location.search);
+  isgen.changeView = (wanted) => isgen.change(wanted.changes);
 
   isgen.change = (changes, how = "pushState") => {
     const search = changed(location.search, changes);
@@ -33,23 +36,32 @@ window.isgen = dash_clientside.isgen = { set: (id, props) => dash_clientside.set
     isgen.set("address", { search: location.search });
   };
 
-  isgen.changeView = (wanted) => isgen.change(wanted.changes);
-
-  function changeByHand(changes) {
+  function follow(tie, value) {
+    const isStale = (key) => tie.clears.some((start) => `${key}.`.startsWith(`${start}.`));
+    const stale = [...isgen.query().keys()].filter(isStale).map((key) => [key, null]);
     isgen.set("message", { children: null });
-    isgen.change(changes);
+    isgen.change({ ...Object.fromEntries(stale), [tie.key]: value });
   }
 
   isgen.followControls = () => {
     for (const { id, value } of dash_clientside.callback_context.inputs_list.flat()) {
-      const tie = dash_component_api.getLayout(id)?.props["data-query"];
+      const tie = tieOf(id);
       if (!tie || value == null || String(value) === String(tie.drawn)) continue;
-      const isStale = (key) => tie.clears.some((start) => `${key}.`.startsWith(`${start}.`));
-      const stale = [...isgen.query().keys()].filter(isStale).map((key) => [key, null]);
       isgen.set(id, { "data-query": { ...tie, drawn: value } });
-      changeByHand({ ...Object.fromEntries(stale), [tie.key]: value });
+      follow(tie, value);
     }
   };
+
+  // Mantine and Dash report a choice some moments later, and a redraw that came in between would undo it.
+  function followAtOnce({ target }) {
+    const choice = target.closest?.("[role=option], [type=radio], [role=switch]");
+    const control = choice?.closest("[role=radiogroup], [role=switch]") ?? document.querySelector(OPEN_SELECT);
+    if (!choice || !control?.dataset.query) return;
+    const tie = tieOf(JSON.parse(control.id));
+    const value = choice === control ? choice.checked : choice.getAttribute("value");
+    if (value !== tie.drawn) follow(tie, Array.isArray(tie.drawn) ? toggled(tie.drawn, value) : value);
+  }
+  addEventListener("click", followAtOnce, { capture: true });
 
   // Each store gets the keys that its id lists, and only when they change. See Page.reads.
   isgen.splitAddress = (_search, _path, had) => {
@@ -82,8 +94,8 @@ window.isgen = dash_clientside.isgen = { set: (id, props) => dash_clientside.set
       link.href = href; // For a new tab, or a copy.
       if (type !== "click" || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
       event.preventDefault();
-      if (pathname === location.pathname) return changeByHand(changes);
       isgen.set("message", { children: null });
+      if (pathname === location.pathname) return isgen.change(changes);
       history.pushState(null, "", href);
       dispatchEvent(new PopStateEvent("popstate"));
     });

@@ -1,6 +1,7 @@
 // Puts the map together from the stores of layouts/map/marks.py, and keeps its zoom in the address.
 {
-  const shown = { plot: null, base: null, marks: [], clicked: [], held: false };
+  const MOVES = ["plotly_afterplot", "plotly_relayouting"];
+  const shown = { plot: null, base: null, marks: [], clicked: new Set(), held: false };
   let drawn = {};
 
   const plot = () => document.querySelector("#instance-map .js-plotly-plot");
@@ -31,11 +32,11 @@
   }
 
   // The clear plot on top of a large map, which follows its axes and its colours.
-  function drawGlass() {
+  isgen.drawGlass = () => {
     if (!plot()?.on) return;
     const pane = document.getElementById("map-glass"); // Purging it would also end a lasso that is under way.
     if (!shown.base?.glass) return void (pane.data && Plotly.purge(pane));
-    if (shown.plot !== plot()) for (const move of ["afterplot", "relayouting"]) plot().on(`plotly_${move}`, drawGlass);
+    if (shown.plot !== plot()) for (const move of MOVES) plot().on(move, isgen.drawGlass);
     shown.plot = plot();
     const [{ glass, space }, { width, height, ...under }] = [shown.base, plot()._fullLayout];
     const [xaxis, yaxis] = [under.xaxis, under.yaxis].map(({ range }) => ({ range: [...range], visible: false }));
@@ -44,13 +45,13 @@
     const data = hiding([...arrivals, ...glass.data.map(filled)]).filter(({ x }) => x.length);
     if (!data.length && !pane.data?.length) return; // Spares every step of a drag.
     Plotly.react(pane, data, { ...glass.layout, width, height, xaxis, yaxis, coloraxis }, { staticPlot: true });
-  }
+  };
 
   function draw() {
     const page = document.querySelector(".map-page");
     if (!shown.base || !page || shown.held) return;
     if (drawn.page !== page) drawn = {};
-    drawGlass();
+    isgen.drawGlass();
     const { figure, underlays, overlays } = shown.base;
     const signature = JSON.stringify([...underlays, ...overlays].map(filled));
     if (drawn.base === shown.base && drawn.signature === signature && drawn.zoom === zoomKey()) return;
@@ -59,8 +60,6 @@
     const dragmode = plot()?.layout?.dragmode ?? figure.layout.dragmode;
     isgen.set("instance-map", { figure: { data, layout: zoomed({ ...figure.layout, dragmode, uirevision: null }) } });
   }
-
-  isgen.drawGlass = drawGlass;
 
   isgen.showMap = (base, _zoom, ...marks) => {
     // New results often leave the figure as it was, and comparing is far quicker than drawing.
@@ -92,11 +91,8 @@
     if (!x) return;
     drawn = {}; // Drawing again takes Plotly's selection away.
     Plotly.relayout(plot(), { dragmode: "pan" }).then(draw);
-    const lasso = rounded(
-      x.flatMap((z1, index) => [z1, y[index]]),
-      2,
-    );
-    isgen.change({ lasso: lasso.join(), aim: "gaps", tab: "generate", move: null });
+    const corners = x.flatMap((z1, index) => [z1, y[index]]);
+    isgen.change({ lasso: rounded(corners, 2).join(), aim: "gaps", tab: "generate", move: null });
   };
 
   isgen.map = {
@@ -108,14 +104,8 @@
       shown.held = holding;
       draw();
     },
-    // Shows a target before the server knows of it, and returns a function that takes it away.
-    mark(target) {
-      shown.clicked.push(target);
-      draw();
-      return () => {
-        shown.clicked = shown.clicked.filter((other) => other !== target);
-        draw();
-      };
-    },
+    // Shows a target before the server knows of it.
+    mark: (target) => shown.clicked.add(target) && draw(),
+    unmark: (target) => shown.clicked.delete(target) && draw(),
   };
 }

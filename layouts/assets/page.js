@@ -32,9 +32,8 @@ addEventListener("keydown", pressEnter, { capture: true });
 // Dash calls this after every callback. The pulse's failure is a lost connection, or a changed token.
 isgen.checkConnection = async ({ output, running }, { error }) => {
   // When a request gets no answer, Dash leaves the callback's `running` props as they were.
-  for (const [name, value] of Object.entries((error && running?.runningOff) || {})) {
-    isgen.set(name.split(".")[0], { [name.split(".")[1]]: value });
-  }
+  const stuck = Object.entries((error && running?.runningOff) || {});
+  for (const [name, value] of stuck) isgen.set(name.split(".")[0], { [name.split(".")[1]]: value });
   if (output !== "seen.data") return;
   const root = document.documentElement;
   if (!error && root.hasAttribute("data-offline")) setTimeout(() => isgen.set("seen", { data: {} }));

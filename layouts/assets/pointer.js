@@ -2,7 +2,7 @@
 {
   const MS = { doubleClick: 200, slowDoubleClick: 500, mark: 1500, rest: 120, scroll: 200 };
   const STILL_PX = 5;
-  const { plot, hold } = isgen.map;
+  const { plot, hold, mark, unmark } = isgen.map;
   const spots = [];
   let press, lastClick, scrolling, resting, sending;
 
@@ -43,10 +43,10 @@
     if (dataset !== undefined) return isgen.change({ dataset, tab: null });
     const { z } = locate(event);
     clearTimeout(resting); // Advice for the spot would hold up its search.
-    const unmark = isgen.map.mark(z);
+    mark(z);
     const timer = setTimeout(() => spots.push(z) && !sending && isgen.sendClicks(false), MS.doubleClick);
-    setTimeout(unmark, MS.mark);
-    return () => unmark(clearTimeout(timer));
+    setTimeout(unmark, MS.mark, z);
+    return () => unmark(z, clearTimeout(timer));
   }
 
   function release() {
@@ -68,7 +68,6 @@
     if (press) lastClick = { event, undo: press.again ? null : click(event) };
     release();
   });
-
   listen("pointercancel", release);
 
   listen("pointermove", (event) => {

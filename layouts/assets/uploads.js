@@ -11,9 +11,8 @@
   async function take([...chosen], zone) {
     const files = [];
     zone.ariaBusy = true;
-    for (const file of chosen.slice(0, zone.dataset.several ? undefined : 1)) {
-      files.push(await send(file, zone.dataset.mostBytes));
-    }
+    const { several, mostBytes } = zone.dataset;
+    for (const file of several ? chosen : chosen.slice(0, 1)) files.push(await send(file, mostBytes));
     zone.ariaBusy = false;
     if (zone.isConnected) isgen.set(zone.dataset.upload, { data: { files, at: Date.now() } });
   }

@@ -8,6 +8,18 @@ from playwright.sync_api import expect
 from isgen.settings import Settings
 from tests.browser.driver import PLOT, Server, User
 
+HOLD_A_REDRAW = """output => {
+    const send = fetch;
+    fetch = async (url, request) => {
+        const response = await send(url, request);
+        if (!request?.body?.includes(`"output":"${output}.children"`)) return response;
+        fetch = send;
+        const answer = await response.json();
+        await new Promise((resolve) => { window.release = resolve; });
+        return Object.assign(response, { json: async () => answer });
+    };
+}"""
+
 
 def test_the_map_follows_its_address_and_its_history(visit, services):
     user = visit("/?colour=qda&footprint=RandF&footprint=J48:best&metric=error&threshold=0.3&dataset=wine")
@@ -112,3 +124,31 @@ def test_everything_works_under_a_prefix_and_behind_a_token(context, visit, seed
         assert [url for url in asked if url.startswith("http") and not url.startswith(server.url)] == []
         user.page.close()
     complaints[:] = [complaint for complaint in complaints if "401" not in complaint]
+
+
+def test_a_choice_outlasts_a_redraw_that_arrives_with_it(visit):
+    user = visit("/?tab=layers")
+    page = user.page
+
+    def choose_during_a_redraw(redrawn, control, choice):
+        page.evaluate(HOLD_A_REDRAW, redrawn)
+        page.evaluate(f"isgen.change({{threshold: 0.{page.evaluate('history.length')}}})")
+        page.wait_for_function("Boolean(window.release)")
+        if control:
+            control.click()
+        choice.evaluate("choice => { choice.click(); setTimeout(release); window.release = null; }")
+
+    arrows = page.get_by_label("Show the features' directions")
+    expect(arrows).not_to_be_checked()
+    choose_during_a_redraw("layers", None, arrows)
+    choose_during_a_redraw("layers", user.field("Footprints"), page.get_by_role("option", name="KNN is good"))
+    expect(user.legend).to_contain_text("KNN is good")
+    page.keyboard.press("Escape")
+    choose_during_a_redraw(
+        "toolbar", user.field("Colour by"), page.get_by_role("option", name="Classes", exact=True)
+    )
+    expect(user.colour_title).to_contain_text("Classes")
+    expect(user.field("Colour by")).to_have_value("Classes")
+    expect(arrows).to_be_checked()
+    page.go_back()
+    expect(user.field("Colour by")).to_have_value("Observations")
