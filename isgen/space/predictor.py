@@ -1,6 +1,6 @@
 """Predicting columns by ridge regression on standardised inputs, and on bumps around some datasets."""
 
-from functools import cached_property
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -38,32 +38,52 @@ class Basis:
 
 
 class Predictor:
-    """Its penalties are chosen by cross-validation, and that choice is itself cross-validated."""
+    """Its penalties are chosen by cross-validation, and that choice is itself cross-validated.
 
-    def __init__(self, basis: Basis, inputs: Floats, targets: Floats, weights: Floats, fold: Ints) -> None:
-        self._basis, self._design = basis, basis(inputs)
-        self._members = [fold == number for number in np.unique(fold)]
-        parts = (Moments.of(self._design[rows], targets[rows], weights[rows]) for rows in self._members)
-        self._folds = Moments(*map(np.stack, zip(*parts, strict=True)))
+    Each group of target columns gets its own penalties, and an array of its own among the predictions.
+    """
 
-    def predict(self, inputs: Floats) -> Floats:
-        return self._basis(inputs) @ self._slopes
+    def __init__(
+        self, basis: Basis, inputs: Floats, groups: Sequence[Floats], weights: Floats, fold: Ints
+    ) -> None:
+        self._basis, design, targets = basis, basis(inputs), np.hstack(groups)
+        self._cuts = np.cumsum([group.shape[1] for group in groups])[:-1]
+        members = [fold == number for number in np.unique(fold)]
+        parts = (Moments.of(design[rows], targets[rows], weights[rows]) for rows in members)
+        folds = Moments(*map(np.stack, zip(*parts, strict=True)))
+        explained = np.array([_explained(folds, penalty) for penalty in basis.penalties])
 
-    @cached_property
-    def held_out(self) -> Floats:
-        """Each known row's prediction, by a model that was tuned and fitted without its fold."""
-        predicted = np.empty((len(self._design), self._folds.crossed.shape[-1]))
-        for number, rows in enumerate(self._members):
-            others = Moments(*(np.delete(sums, number, axis=0) for sums in self._folds))
-            predicted[rows] = self._design[rows] @ self._tuned(others)
-        return predicted
-
-    @cached_property
-    def _slopes(self) -> Floats:
-        return self._tuned(self._folds)
-
-    def _tuned(self, folds: Moments) -> Floats:
         whole = Moments(*(sums.sum(axis=0) for sums in folds))
-        trained = Moments(whole.inputs - folds.inputs, whole.crossed - folds.crossed)
-        best = max(self._basis.penalties, key=lambda each: folds.explained(trained.slopes(each)).sum())
-        return whole.slopes(best)
+        self._slopes = self._tuned(whole, explained.trace(axis1=1, axis2=2))
+        predicted = np.empty(targets.shape)
+        for number, rows in enumerate(members):
+            others = Moments(whole.inputs - folds.inputs[number], whole.crossed - folds.crossed[number])
+            of_others = np.delete(explained[:, number], number, axis=1).sum(axis=1)
+            predicted[rows] = design[rows] @ self._tuned(others, of_others)
+        self.held_out = np.hsplit(predicted, self._cuts)
+        """Each known row's prediction, by a model that was tuned and fitted without its fold."""
+
+    def predict(self, inputs: Floats) -> list[Floats]:
+        return np.hsplit(self._basis(inputs) @ self._slopes, self._cuts)
+
+    def _tuned(self, moments: Moments, explained: Floats) -> Floats:
+        """The slopes under each group's best penalty. ``explained`` is penalties by targets."""
+        groups = zip(np.hsplit(moments.crossed, self._cuts), np.hsplit(explained, self._cuts), strict=True)
+        return np.hstack(
+            [
+                Moments(moments.inputs, crossed).slopes(self._basis.penalties[scores.sum(axis=1).argmax()])
+                for crossed, scores in groups
+            ]
+        )
+
+
+def _explained(folds: Moments, penalty: Floats) -> Floats:
+    """At [i, j], what a fit without folds i and j explains of each target in fold j."""
+    count = len(folds.inputs)
+    first, second = np.triu_indices(count)
+    kept = np.ones((len(first), count))
+    kept[np.arange(len(first)), first] = kept[np.arange(len(first)), second] = 0
+    slopes = np.empty((count, count, *folds.crossed.shape[1:]))
+    trained = Moments(*(np.tensordot(kept, sums, 1) for sums in folds))
+    slopes[first, second] = slopes[second, first] = trained.slopes(penalty)
+    return folds.explained(slopes)

@@ -141,13 +141,11 @@ class _Model:
         self._algorithms, self._evidence = algorithms, evidence
         self._known = Differences.of(evidence.errors, from_best=True)
         basis, fold = Basis(inputs, spare), folds(evidence.families, FOLDS)
-        self._level, self._leads = (
-            Predictor(basis, inputs, targets, evidence.weights, fold)
-            for targets in (self._known.level[:, None], self._known.leads)
-        )
+        targets = self._known.level[:, None], self._known.leads
+        self._predictor = Predictor(basis, inputs, targets, evidence.weights, fold)
 
     def recommend(self, query: Floats) -> Recommendation:
-        [roots] = self._roots(self._level.predict(query[None]), self._leads.predict(query[None]))
+        [roots] = self._roots(*self._predictor.predict(query[None]))
         ends = unrooted(roots + self._misses).clip(min(self._evidence.errors.min(), 0))
         predictions = map(Prediction, self._algorithms, unrooted(roots).tolist(), *ends.tolist())
         return Recommendation(tuple(sorted(predictions, key=lambda each: each.error)), self.score)
@@ -161,7 +159,7 @@ class _Model:
     def _misses(self) -> Floats:
         """How far below and above its held-out predictions each algorithm's rooted errors have lain."""
         errors, _, weights, _ = self._evidence
-        misses = rooted(errors) - self._roots(self._level.held_out, self._leads.held_out)
+        misses = rooted(errors) - self._roots(*self._predictor.held_out)
         tails = (1 - COVERAGE) / 2, (1 + COVERAGE) / 2
         low, high = np.quantile(misses, tails, axis=0, weights=weights, method="inverted_cdf")
         return np.array([low.clip(max=0), high.clip(min=0)])
@@ -170,7 +168,8 @@ class _Model:
     def score(self) -> SelectorScore:
         errors, failed, weights, families = self._evidence
         shares = weights / weights.sum()
-        chosen = np.arange(len(errors)), self._leads.held_out.argmin(axis=1)
+        _, leads = self._predictor.held_out
+        chosen = np.arange(len(errors)), leads.argmin(axis=1)
         single = int(self._evidence.means.argmin())
         gains, ways = (errors[:, single] - other for other in (errors[chosen], errors.min(axis=1)))
         return SelectorScore(
