@@ -31,7 +31,11 @@ def pytest_xdist_setupnodes():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests share a process, and so its fixtures. So do all that need the browser and its server."""
+    """A file's tests share a process, and so its fixtures. So do all that need the browser and its server.
+
+    Those that mostly wait run beside the browser's, which can use their core meanwhile.
+    """
+    items.sort(key=lambda item: item.path.parent.name not in ("browser", "workers"))
     for item in items:
         item.add_marker(
             pytest.mark.xdist_group(

@@ -1,6 +1,7 @@
 """What some tests need from outside the project."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,11 @@ def reference(name):
     if not path.exists():
         pytest.skip(f"the reference file {name} is not beside the checkout")
     return path
+
+
+def chromium():
+    """Its headless shell if that is here, which takes far less of the processor."""
+    return shutil.which("chromium-headless-shell") or shutil.which("chromium") or missing_program("chromium")
 
 
 def missing_program(name):

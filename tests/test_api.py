@@ -16,6 +16,7 @@ def test_measuring_and_generating_load_no_server_or_database():
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""
 
 
+@pytest.mark.usefixtures("seeded_sqlite")
 def test_every_form_of_a_table_measures_alike(tmp_path):
     iris = load_iris(as_frame=True)
     iris.frame.to_csv(tmp_path / "iris.csv", index=False)
@@ -31,6 +32,7 @@ def test_attributes_without_classes_are_refused():
         isgen.measure(np.eye(4))
 
 
+@pytest.mark.usefixtures("seeded_sqlite")
 def test_filling_gaps_raises_the_coverage_of_a_region():
     filled = isgen.fill_gaps(2, within=[(-1, 0.9), (0.5, 0.9), (0.5, 1.4), (-1, 1.4)], rows=120, seed=0)
     assert [each.dataset.n_rows for each in filled.generated] == [120, 120]

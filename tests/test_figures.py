@@ -1,7 +1,6 @@
 """Figures and tables for a paper, and the notebook that makes them."""
 
 import re
-import shutil
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,7 +12,7 @@ from PIL import Image
 
 import isgen
 from isgen.data.latex_writer import write_latex
-from tests.needs import ROOT, missing_program
+from tests.needs import ROOT, chromium
 from tests.processes import PATIENCE
 
 
@@ -24,7 +23,7 @@ def _home(seeded_sqlite, tmp_path, monkeypatch):
 
 @pytest.fixture
 def _browser(monkeypatch):
-    monkeypatch.setenv("BROWSER_PATH", shutil.which("chromium") or missing_program("chromium"))
+    monkeypatch.setenv("BROWSER_PATH", chromium())
 
 
 @pytest.mark.usefixtures("_browser")

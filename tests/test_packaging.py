@@ -36,24 +36,36 @@ def repository(tmp_path_factory):
     return copy
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_isgen_is_whole(source, repository, tmp_path):
-    requirement = f"git+{repository.as_uri()}"
-    if source == "wheel":
-        subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository], check=True)
-        (requirement,) = tmp_path.glob("*.whl")
-        assert requirement.stat().st_size < 10_000_000
-    venv.create(tmp_path / "venv")
-    programs = tmp_path / "venv" / "bin"
+def install_whole(requirement, repository, folder):
+    """Into a new environment. Gives its folder of programs."""
+    venv.create(folder / "venv")
+    programs = folder / "venv" / "bin"
     subprocess.run(
         [*PIP, "--python", programs / "python", "install", "--no-deps", "--no-compile", requirement],
         check=True,
     )
-    (packages,) = tmp_path.glob("venv/lib/*/site-packages")
+    (packages,) = folder.glob("venv/lib/*/site-packages")
     assert sorted(path.name.partition("-")[0] for path in packages.iterdir()) == ["isgen", "isgen"]
-
+    for source, place in [("isgen", ""), *((name, name) for name in ("callbacks", "layouts", "workers"))]:
+        for file in (repository / source).rglob("*.*"):
+            installed = packages / "isgen" / place / file.relative_to(repository / source)
+            assert installed.read_bytes() == file.read_bytes(), file
     # The dependencies are borrowed. A folder named here has its own .pth files ignored, and so the checkout.
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    return programs
+
+
+def test_a_git_url_installs_every_file(repository, tmp_path):
+    programs = install_whole(f"git+{repository.as_uri()}", repository, tmp_path)
+    assert subprocess.check_output([programs / "isgen", "--version"], cwd=tmp_path).startswith(b"isgen ")
+
+
+def test_a_wheel_installs_every_file_and_runs(repository, tmp_path):
+    subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository], check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    assert wheel.stat().st_size < 10_000_000
+    programs = install_whole(wheel, repository, tmp_path)
+
     # Compiling the kernels anew would take most of a minute, and other tests cover them.
     options = {"cwd": tmp_path, "env": os.environ | {"NUMBA_DISABLE_JIT": "1"}}
     flags = ["--target", "0", "0", "--rows", "20", "--continuous", "2", "--max-evals", "3", "--json"]
@@ -73,10 +85,6 @@ def test_an_installed_isgen_is_whole(source, repository, tmp_path):
         wait_until(lambda: fetch("/healthz"))
         assert b"instance-map" in fetch("/_dash-dependencies")
         assert fetch("/assets/map.js") == (ROOT / "layouts/assets/map.js").read_bytes()
-
-    for folder, installed in [("isgen", ""), *((name, name) for name in ("callbacks", "layouts", "workers"))]:
-        for file in (repository / folder).rglob("*.*"):
-            assert (packages / "isgen" / installed / file.relative_to(repository / folder)).exists(), file
 
 
 def test_the_page_has_little_javascript():

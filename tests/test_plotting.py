@@ -11,6 +11,8 @@ from isgen.plotting import plot
 from isgen.services import open_services
 from isgen.settings import Settings
 
+pytestmark = pytest.mark.usefixtures("seeded_sqlite")
+
 
 def shades(figure):
     """By the id of each coloured dataset."""

@@ -9,13 +9,12 @@ from pathlib import Path
 import pytest
 
 from isgen.services import open_services
-from isgen.settings import Settings
 from isgen.store.datasets import dataset_changes
 from tests.needs import ROOT
 
 
-def test_the_tutorial(tmp_path):
-    settings = Settings.from_environment()
+def test_the_tutorial(seeded_sqlite, tmp_path):
+    settings = seeded_sqlite
     with open_services(settings) as services:
         small = [record.name for record in services.datasets.with_rows() if record.rows < 150]
         with services.database.write() as connection:

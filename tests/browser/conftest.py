@@ -1,4 +1,3 @@
-import shutil
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from threading import Thread
@@ -10,18 +9,17 @@ from isgen.services import open_services
 from isgen.services.spaces.published import URL_VARIABLE
 from isgen.workers.app import waker
 from tests.browser.driver import PATIENCE_MS, QUIET_BROWSER, Server, User
-from tests.needs import missing_program
+from tests.needs import chromium
 from tests.processes import wait_until
 
 
 @pytest.fixture(scope="package")
 def context(tmp_path_factory):
     """One profile on disk for all tests, whose cache spares each of them compiling megabytes of script."""
-    chromium = shutil.which("chromium") or missing_program("chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         profile, flags = tmp_path_factory.mktemp("profile"), [*QUIET_BROWSER, "--disable-gpu"]
-        yield playwright.chromium.launch_persistent_context(profile, executable_path=chromium, args=flags)
+        yield playwright.chromium.launch_persistent_context(profile, executable_path=chromium(), args=flags)
 
 
 @pytest.fixture(scope="package")

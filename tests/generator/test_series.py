@@ -36,6 +36,7 @@ def test_irrelevant_attributes_are_added_and_gaps_only_grow():
     assert more.frame.equals(some.frame.mask(more.frame.isna()))
 
 
+@pytest.mark.usefixtures("seeded_sqlite")
 def test_a_lookalike_can_grow():
     members = isgen.series({"rows": [150, 600]}, like="iris", match="table", seed=0, max_evals=5)
     assert [member.dataset.class_counts.tolist() for member in members] == [[50] * 3, [200] * 3]

@@ -15,6 +15,8 @@ from isgen.generator import Recipe, Request, Search, Series, reach
 from isgen.learners import learner_named
 from isgen.space.winners import WINNERS, winners
 
+pytestmark = pytest.mark.usefixtures("seeded_sqlite")
+
 SPACE = winners().space
 
 

@@ -5,12 +5,11 @@ import pytest
 from isgen.data.corpus import entry_named, read_measurements, shipped_measurements, write_measurements
 from isgen.services import open_services
 from isgen.services.datasets.corpus import differences_from_shipped, rebuild
-from isgen.settings import Settings
 
 
 @pytest.fixture
-def datasets():
-    with open_services(Settings.from_environment()) as services:
+def datasets(seeded_sqlite):
+    with open_services(seeded_sqlite) as services:
         yield services.datasets
 
 

@@ -139,7 +139,7 @@ def test_a_damaged_or_newer_file_changes_nothing(first_format, database, tmp_pat
     assert (tmp_path / "isgen.sqlite").read_bytes() == content
 
 
-def test_a_disk_that_fills_up_gets_one_message_and_damages_nothing(tmp_path):
+def test_a_disk_that_fills_up_gets_one_message_and_damages_nothing(seeded_sqlite, tmp_path):
     """A limit on the size of files stands in for the end of the disk."""
     rows = "".join(f"{row**0.5},{row**0.3},{row % 2}\n" for row in range(9000))
     (tmp_path / "large.csv").write_text("a,b,class\n" + rows)

@@ -1,8 +1,13 @@
+from contextlib import ExitStack, closing
+
 import pytest
 from sqlalchemy import text
 
 from isgen.errors import InputError
+from isgen.settings import Settings
+from isgen.store import Database
 from isgen.store.console import QueryLimits, run_query
+from tests import servers
 
 COUNTING = "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c) "
 
@@ -66,9 +71,19 @@ def test_time_and_size_are_limited(database):
     )
 
 
-def test_one_slow_function_is_stopped_too(database):
-    long = "printf('%.*c', 2000000, 'a')" if database.is_sqlite else "repeat('a', 2000000)"
+@pytest.fixture(params=["sqlite", "postgresql"])
+def disposable(request, tmp_path):
+    """PostgreSQL cannot interrupt a function, which would keep a shared server busy for minutes."""
+    with ExitStack() as stack:
+        url = (
+            f"{stack.enter_context(servers.postgresql())}/postgres" if request.param == "postgresql" else None
+        )
+        yield stack.enter_context(closing(Database(Settings(tmp_path / "home", url))))
+
+
+def test_one_slow_function_is_stopped_too(disposable):
+    long = "printf('%.*c', 2000000, 'a')" if disposable.is_sqlite else "repeat('a', 2000000)"
     with pytest.raises(InputError, match="limit of"):
         run_query(
-            database, f"SELECT {long} LIKE '%' || substr({long}, 1, 40000) || 'b'", QueryLimits(seconds=0.3)
+            disposable, f"SELECT {long} LIKE '%' || substr({long}, 1, 40000) || 'b'", QueryLimits(seconds=0.3)
         )

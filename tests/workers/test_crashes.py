@@ -3,6 +3,7 @@
 import os
 import signal
 from contextlib import ExitStack
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -10,7 +11,6 @@ from sqlalchemy import select
 
 from isgen.generator import Request
 from isgen.services import open_services
-from isgen.settings import Settings
 from isgen.store.jobs.claims import MAX_ATTEMPTS
 from isgen.store.schema.datasets import generation
 from isgen.workers.app import waker
@@ -25,11 +25,12 @@ ENDLESS = Request(target=(30, 30), rows=1000, continuous=20, classes=4, max_eval
 @pytest.fixture(params=["laptop", "lab"])
 def site(request, tmp_path):
     with ExitStack() as stack, ExitStack() as broker:
-        port, settings = free_port(), Settings(tmp_path / "home")
+        port = free_port()
         if request.param == "lab":
-            settings = Settings(
-                settings.home, request.getfixturevalue("postgresql_url"), f"redis://127.0.0.1:{port}"
-            )
+            database = request.getfixturevalue("seeded_postgresql")
+            settings = replace(database, redis_url=f"redis://127.0.0.1:{port}")
+        else:
+            settings = request.getfixturevalue("seeded_sqlite")
         services = stack.enter_context(open_services(settings, wake=waker(settings)))
 
         def start_broker():

@@ -1,5 +1,6 @@
 """Real worker processes, started by ``isgen worker``."""
 
+import shutil
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,8 +37,9 @@ def lab_with_workers(settings, count):
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    with lab_with_workers(Settings(tmp_path_factory.mktemp("home")), 2) as lab:
+def lab(sqlite_template, tmp_path_factory):
+    home = shutil.copytree(sqlite_template, tmp_path_factory.mktemp("lab") / "home")
+    with lab_with_workers(Settings(home), 2) as lab:
         yield lab
 
 
