@@ -10,13 +10,13 @@ from isgen.generator import warm_up
 from isgen.services import open_services
 from isgen.services.experiments.shipped_loading import SWEEPS_VARIABLE
 from isgen.settings import Settings
-from isgen.startup import collect_garbage_seldom
+from isgen.startup import start_quickly
 from tests import servers
 from tests.needs import ROOT
 
 # Every new home would otherwise spend some twenty seconds on them. Their own tests turn them on.
 os.environ[SWEEPS_VARIABLE] = "no"
-collect_garbage_seldom()
+start_quickly()
 
 
 def pytest_xdist_setupnodes():

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from isgen.errors import IsgenError
 from isgen.settings import Settings
-from isgen.startup import collect_garbage_seldom
+from isgen.startup import start_quickly
 
 
 def show_signs_of_life() -> None:
@@ -22,7 +22,7 @@ def show_signs_of_life() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=show_signs_of_life, daemon=True).start()
-    collect_garbage_seldom()
+    start_quickly()
     from isgen.workers.worker import work
 
     logging.basicConfig(format="isgen worker %(process)d: %(message)s")

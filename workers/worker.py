@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 from isgen.experiments.processes import load_ahead
 from isgen.experiments.sandbox import BACKGROUND
 from isgen.generator import warm_up
+from isgen.generator.search.evolution import load_cma_alone
 from isgen.learners import ALGORITHMS
 from isgen.services.jobs.runner import Runner, retire_worker
 from isgen.settings import Settings
@@ -49,6 +50,7 @@ def work(settings: Settings, name: str) -> None:
     heartbeat = Heartbeat(runner, waker(settings))
     threading.Thread(target=_exit_with_launcher, args=(database, name), daemon=True).start()
     threading.Thread(target=heartbeat.run, daemon=True).start()
+    load_cma_alone()
     warm_up()
     load_ahead(ALGORITHMS, BACKGROUND)
 

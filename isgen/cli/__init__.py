@@ -10,7 +10,7 @@ import typer
 
 from isgen.console import say
 from isgen.errors import InputError, IsgenError
-from isgen.startup import collect_garbage_seldom
+from isgen.startup import start_quickly
 
 _COMMANDS = (
     "serve",
@@ -37,7 +37,7 @@ _MODULES = {"worker": "serve", "restore": "backup"}
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit with 2 for bad input, and with 1 for any other failure."""
-    collect_garbage_seldom()
+    start_quickly()
     first, *_ = (sys.argv[1:] if arguments is None else arguments) or [""]
     try:
         status = _create_app(first)(args=arguments, prog_name="isgen", standalone_mode=False)

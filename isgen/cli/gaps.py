@@ -40,6 +40,7 @@ def gaps(
     They are written as a suite, and kept on the map.
     """
     from isgen.generator import Request
+    from isgen.generator.search.evolution import load_cma_alone
     from isgen.suites.command import gaps_command
     from isgen.suites.writing import Provenance
 
@@ -47,6 +48,7 @@ def gaps(
     check_writable(out)
     request = Request(target=(0, 0), **options.search_settings())
     with sources.services() as services:
+        load_cma_alone()
         plan = services.gaps.plan(request, count, outline)
         with progress_bar(count) as advance:
             filled = services.gaps.run(plan, on_dataset=lambda made: advance(position(made.z)))

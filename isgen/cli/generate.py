@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,7 +18,6 @@ from isgen.cli.request import RequestOptions
 from isgen.console import say
 from isgen.errors import InputError
 from isgen.output_files import check_writable, write_whole
-from isgen.startup import import_cma_alone
 from isgen.text import counted
 
 if TYPE_CHECKING:
@@ -47,7 +47,6 @@ def generate(
         if os.path.realpath(recipe) == os.path.realpath(out):
             raise InputError("--recipe and --out name the same file. Give each its own.")
     request, original = options.request_and_original()
-    import_cma_alone()
     from isgen.features.ahead import sharing_compilation
 
     with sharing_compilation(landmarkers=True), sources.services() as services:
@@ -74,8 +73,9 @@ def generate(
 
 def run_showing_progress(search: "Search") -> "Generated":
     """Show a live line on a terminal, and a line now and then in a log."""
-    from rich.console import Console
+    from isgen.generator.search.evolution import load_cma_alone
 
+    load_cma_alone()
     request = search.request
     duel = request.favour and f"a dataset that favours {request.favour} over {request.over}"
     kind = duel or (request.original and f"a look-alike of {request.original}")
@@ -86,13 +86,20 @@ def run_showing_progress(search: "Search") -> "Generated":
     say(f"Searching for {aim or 'a sound dataset'} with seed {request.seed}.")
     if search.warning:
         say(search.warning)
+    if not sys.stderr.isatty():
+        return _run(search, say, LOG_SECONDS)
+    from rich.console import Console
+
     with Console(stderr=True).status("Starting the search") as status:
-        show, interval = (status.update, TERMINAL_SECONDS) if sys.stderr.isatty() else (say, LOG_SECONDS)
-        due = time.monotonic() + interval
-        for step in search.steps():
-            if time.monotonic() > due:
-                show(step.words)
-                due = time.monotonic() + interval
+        return _run(search, status.update, TERMINAL_SECONDS)
+
+
+def _run(search: "Search", show: Callable[[str], None], interval: float) -> "Generated":
+    due = time.monotonic() + interval
+    for step in search.steps():
+        if time.monotonic() > due:
+            show(step.words)
+            due = time.monotonic() + interval
     return search.result()
 
 

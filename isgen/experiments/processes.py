@@ -138,7 +138,7 @@ def _server(niceness: int) -> ForkServer:
 def _serving(module: str, *numbers: int, **streams: Any) -> "subprocess.Popen[bytes]":
     """Not by multiprocessing, which would run the caller's main script again."""
     code = (
-        "from isgen.startup import collect_garbage_seldom; collect_garbage_seldom(); "
+        "from isgen.startup import start_quickly; start_quickly(); "
         f"from isgen.experiments.{module} import serve; serve(*{numbers})"
     )
     return subprocess.Popen(

@@ -17,7 +17,7 @@ from isgen.features.landmarkers.neighbours import neighbours_votes
 from isgen.features.landmarkers.tree import tree_votes
 from isgen.features.linear import linear_error
 from isgen.features.overlap import efficiencies
-from isgen.startup import collect_garbage_seldom
+from isgen.startup import start_quickly
 
 
 @contextmanager
@@ -52,5 +52,5 @@ def compile_from_the_last(*, landmarkers: bool) -> None:
 
 
 if __name__ == "__main__":
-    collect_garbage_seldom()
+    start_quickly()
     compile_from_the_last(landmarkers="landmarkers" in sys.argv)

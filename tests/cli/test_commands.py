@@ -42,7 +42,16 @@ def imported_by(arguments):
 def test_generating_loads_no_library_that_it_does_without(isgen):
     imported = imported_by("generate --target 0.5 0.5 --max-evals 40 --seed 2 --out new.csv")
     assert {"numba", "cma", "sqlalchemy"} <= imported
-    assert not imported & {"pandas", "pyarrow", "matplotlib", "scipy.stats", "sklearn", "dash", "celery"}
+    assert not imported & {
+        "pandas",
+        "pyarrow",
+        "matplotlib",
+        "scipy.stats",
+        "sklearn",
+        "dash",
+        "celery",
+        "rich",
+    }
 
 
 def test_measuring_a_file_loads_no_server_and_opens_no_database(isgen, monkeypatch):

@@ -2,7 +2,6 @@
 
 from isgen.data.convert import from_typed_frame
 from isgen.data.corpus.entries import availability, entry_named
-from isgen.data.corpus.layouts import LAYOUTS
 from isgen.data.dataset import Dataset
 from isgen.errors import IsgenError
 from isgen.text import counted, listed
@@ -23,6 +22,8 @@ def load_table(name: str) -> Dataset:
     >>> iris.n_rows, iris.n_attributes, iris.n_classes
     (150, 4, 3)
     """
+    from isgen.data.corpus.layouts import LAYOUTS  # Most commands need the catalogue, but no reader.
+
     entry = entry_named(name)
     if not entry.available:
         raise IsgenError(f"The rows of {name!r} are not installed. {availability()}")
