@@ -13,11 +13,10 @@ from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
 
-import numpy as np
-
+from isgen import learners
 from isgen.experiments import child
 from isgen.experiments.processes import STARTED
-from isgen.learners import learner_named
+from isgen.experiments.setups import CatalogueBuild
 
 _LONGEST_ORDER, _DESCRIPTORS = 4096, 4
 
@@ -31,8 +30,8 @@ def serve(niceness: int) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # So that no keeper stays as a zombie.
     orders = socket.socket(fileno=0)
     while (order := socket.recv_fds(orders, _LONGEST_ORDER, _DESCRIPTORS))[0]:
-        learners, descriptors, *_ = order
-        for name in pickle.loads(learners):
+        names, descriptors, *_ = order
+        for name in pickle.loads(names):
             _load(name)
         if descriptors:
             gc.freeze()  # A collection in the fork would copy every page that it looks at.
@@ -43,9 +42,10 @@ def serve(niceness: int) -> None:
 
 @cache
 def _load(learner: str) -> None:
-    """A small fit loads its libraries and kernels."""
     with suppress(Exception):  # Its run will say what is wrong.
-        learner_named(learner).build().fit(np.arange(24.0).reshape(12, 2), np.arange(12) // 6)
+        CatalogueBuild(learners.learner_named(learner), {}, 0).stages()
+        if learner == "J48":
+            learners.warm_up()
 
 
 def _keep(line: int, lifeline_descriptor: int, folder: int, errors: int) -> None:

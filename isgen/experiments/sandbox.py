@@ -70,9 +70,7 @@ class Sandbox:
         except Exception as error:
             raise InputError(f"Cannot send {setup.learner.name} to another process: {error}") from None
         process = self._running_process(setup.learner.name)
-        # A user's classifier is not rehearsed, since nothing would end a fit that hangs.
-        is_ours = setup.learner.origin == "built-in"
-        rehearse = hasattr(task, "warm_up") and is_ours and setup.learner.name not in self._warm
+        rehearse = hasattr(task, "warm_up") and setup.learner.name not in self._warm
         self._warm.add(setup.learner.name)
         frozen_at = time.monotonic() + FROZEN_FACTOR * time_limit + FROZEN_SECONDS
         with ThreadPoolExecutor(1) as background:

@@ -35,10 +35,13 @@ class Trial:
 
     def warm_up(self) -> None:
         """Fit a few rows, so that compiling is not counted as training."""
+        if not isinstance(self.build, CatalogueBuild):
+            return  # Nothing would end a user's classifier that hangs here.
+        coder, classifier = self.build.stages()
         folds = Folds.of(self.dataset, self.split)
         few = np.argsort(folds.y)[np.linspace(0, len(folds.y) - 1, WARM_UP_ROWS, dtype=np.int64)]
-        X = folds.X.iloc[few]
-        _run_fold(self.build, FoldTables(X, folds.y[few], X, len(few)), self.dataset.n_classes)
+        X = coder.fit_transform(folds.X.iloc[few])
+        _run_fold(lambda: classifier, FoldTables(X, folds.y[few], X, len(few)), self.dataset.n_classes)
 
 
 @dataclass(frozen=True, eq=False)

@@ -82,7 +82,8 @@ class Evaluator:
             (results[index],) = runs.make([setups[index]], retry=retry, poll=poll)
             on_run(results[index].algorithm)
 
-        in_sandboxes(range(len(setups)), work, processes=None)
+        # The slow ones come last in the catalogue, and would keep one core busy after the others are done.
+        in_sandboxes(reversed(range(len(setups))), work, processes=None)
         return dataset_results(record, [results[index] for index in range(len(setups))])
 
     def evaluate_all(
