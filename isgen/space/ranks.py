@@ -13,6 +13,7 @@ from isgen.arrays import Floats, Ints
 from isgen.space.rivalry import Gap, gap_of, holm
 
 LEVEL = 0.05
+UNCLEAR = "not clearly different"
 _DECIMALS = 12
 """Equal errors that were summed in different orders must still tie."""
 
@@ -33,7 +34,7 @@ class HeadToHead(NamedTuple):
         """By Wilcoxon's test, unless failed runs, which only the sign test counts, point the other way."""
         is_contradicted = self.p < LEVEL and (self.wins - self.losses) * self.gap.lean < 0
         if self.gap.p >= LEVEL or is_contradicted:
-            return "not clearly different"
+            return UNCLEAR
         return "better" if self.gap.lean > 0 else "worse"
 
 

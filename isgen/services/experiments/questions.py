@@ -106,7 +106,7 @@ class Questions:
             raise InputError(f"{question.algorithm} has no parameters.")
         sql, limits = sql_for(question), _ALL_CELLS if question.view == "rivals" else IN_THE_PAGE
         is_wide = question.view == "parameter" and not question.dataset
-        return sql, self.query(sql, limits._replace(reads_most_runs=is_wide))
+        return sql, run_query(self.database, sql, limits, reads_most_runs=is_wide)
 
     def unfinished(self, question: Question) -> Unfinished:
         with self.database.read() as connection:

@@ -11,7 +11,7 @@ import pandas as pd
 from isgen.data.latex_writer import write_latex
 from isgen.errors import InputError
 from isgen.space.families import numbered
-from isgen.space.ranks import Comparison, HeadToHead
+from isgen.space.ranks import UNCLEAR, Comparison, HeadToHead
 from isgen.text import counted
 
 FEWEST_SOURCES = 3
@@ -94,7 +94,7 @@ class Contest:
                 _printed_p(row["sign_p"]),
                 "{mean_difference:+z.3f} [{low:z.3f}, {high:z.3f}]".format_map(row).replace("-", "−"),
                 _printed_p(row["wilcoxon_p"]),
-                row["verdict"].replace("not clearly different", "unclear"),
+                "unclear" if row["verdict"] == UNCLEAR else row["verdict"],
             )
             for _, row in self.table().iterrows()
         )

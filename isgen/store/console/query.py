@@ -25,8 +25,6 @@ class QueryLimits(NamedTuple):
     rows: int = 100_000
     size: int = 20 * 2**20
     """Of the result, in bytes."""
-    reads_most_runs: bool = False
-    """PostgreSQL may take such a query for a small one, and look each run up by itself."""
 
 
 class Rows(NamedTuple):
@@ -56,7 +54,8 @@ class Rows(NamedTuple):
         return write_latex([self.columns, *self.rows])
 
 
-def run_query(database: Database, sql: object, limits: QueryLimits) -> Rows:
+def run_query(database: Database, sql: object, limits: QueryLimits, *, reads_most_runs: bool = False) -> Rows:
+    """Without ``reads_most_runs``, PostgreSQL may take a wide query for a small one and look up each run."""
     if not isinstance(sql, str) or not sql.strip("; \t\r\n"):
         raise InputError("Type a query, such as SELECT name FROM learner.")
     if len(sql) > MAX_LENGTH or "\0" in sql:
@@ -65,6 +64,7 @@ def run_query(database: Database, sql: object, limits: QueryLimits) -> Rows:
         "place": database.address,
         "sqlite": database.is_sqlite,
         "sql": sql.strip(),
+        "reads_most_runs": reads_most_runs,
         **limits._asdict(),
     }
     answer: dict[str, Any]
