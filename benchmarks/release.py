@@ -19,13 +19,20 @@ SITES = {RELEASE: ROOT / ".benchmarks" / RELEASE, "today": ROOT}
 HEADER = f"{'':<60}{RELEASE:>9}{'today':>9}{'share':>7}"
 
 
+@contextmanager
+def checkout(commit: str) -> Iterator[str]:
+    """A temporary folder with that commit's files."""
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True).stdout
+    with TemporaryDirectory() as folder, tarfile.open(fileobj=BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+        yield folder
+
+
 def install_release() -> None:
     """Once, and on this environment's libraries."""
     if SITES[RELEASE].exists():
         return
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
-    with TemporaryDirectory() as source, tarfile.open(fileobj=BytesIO(archive)) as files:
-        files.extractall(source, filter="data")
+    with checkout(RELEASE) as source:
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
         subprocess.run([*pip, "--target", SITES[RELEASE], source], check=True)
 

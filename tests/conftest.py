@@ -17,6 +17,7 @@ from tests.needs import ROOT
 # Every new home would otherwise spend some twenty seconds on them. Their own tests turn them on.
 os.environ[SWEEPS_VARIABLE] = "no"
 start_quickly()
+_FIRST = {"browser": 0, "workers": 1, "tests": 2}
 
 
 def pytest_xdist_setupnodes():
@@ -33,9 +34,10 @@ def pytest_xdist_setupnodes():
 def pytest_collection_modifyitems(items):
     """A file's tests share a process, and so its fixtures. So do all that need the browser and its server.
 
-    Those that mostly wait run beside the browser's, which can use their core meanwhile.
+    Those that mostly wait run beside the browser's, which can use their core meanwhile. The long ones in
+    this folder come next, so that both processes end together.
     """
-    items.sort(key=lambda item: item.path.parent.name not in ("browser", "workers"))
+    items.sort(key=lambda item: _FIRST.get(item.path.parent.name, len(_FIRST)))
     for item in items:
         item.add_marker(
             pytest.mark.xdist_group(

@@ -3,6 +3,7 @@
 import gc
 import os
 import pickle
+import select
 import signal
 import socket
 import threading
@@ -25,10 +26,11 @@ def serve(niceness: int) -> None:
     """Follow the orders of ``ForkServer.send``, until the process that gives them has ended."""
     os.nice(niceness)
     warnings.simplefilter("ignore")
+    orders = socket.socket(fileno=0)
+    threading.Thread(target=_exit_with_owner, args=(orders,), daemon=True).start()
     for module in ("isgen.experiments.validation", "sklearn.pipeline"):
         import_module(module)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # So that no keeper stays as a zombie.
-    orders = socket.socket(fileno=0)
     while (order := socket.recv_fds(orders, _LONGEST_ORDER, _DESCRIPTORS))[0]:
         names, descriptors, *_ = order
         for name in pickle.loads(names):
@@ -38,6 +40,14 @@ def serve(niceness: int) -> None:
             _fork(partial(_keep, *descriptors))
         for descriptor in descriptors:
             os.close(descriptor)
+
+
+def _exit_with_owner(orders: socket.socket) -> None:
+    """Even in the middle of loading. This thread holds no lock that a fork could inherit."""
+    hang_up = select.poll()
+    hang_up.register(orders, select.POLLHUP)
+    hang_up.poll()
+    os._exit(0)
 
 
 @cache

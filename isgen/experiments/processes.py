@@ -4,7 +4,6 @@ A new Python needs seconds to load the libraries. So on Linux one server loads t
 fork of it. Elsewhere forking is unsafe or impossible.
 """
 
-import atexit
 import os
 import pickle
 import signal
@@ -119,7 +118,6 @@ class ForkServer:
         self._orders, far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with far_end:
             self.process = _serving("fork_server", niceness, stdin=far_end, stdout=subprocess.DEVNULL)
-        atexit.register(self.process.kill)
 
     def send(self, learners: Iterable[str], *descriptors: int) -> None:
         """It loads the learners, and then forks if it is given a process's descriptors."""

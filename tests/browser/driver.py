@@ -1,11 +1,12 @@
 """A real ``isgen serve``, and a user of its page. The click benchmark drives the page with these too."""
 
-import math
 from contextlib import ExitStack, suppress
 from urllib.parse import parse_qs, urlsplit
 from urllib.request import urlopen
 
+import numpy as np
 from playwright.sync_api import expect
+from scipy.spatial import KDTree
 
 from isgen.layouts.map.aims import AIMS
 from isgen.settings import Settings
@@ -132,13 +133,13 @@ class User:
         )
 
     def empty_pixel(self, z):
-        """The nearest pixel to the right of a position that is clear of every dataset."""
-        (x, y), (left, right, *_) = self.pixel(z), self.view()
-        clearance = 12 * (right - left) / self.area()["width"]
-        points = self.points()
-        while any(math.dist(point, spot) < clearance for spot in [self.position((x, y))] for point in points):
-            x += 4
-        return x, y
+        """The nearest pixel to a position that is clear of every dataset."""
+        (left, right, bottom, top), area = self.view(), self.area()
+        scale = area["width"] / (right - left), area["height"] / (bottom - top)
+        taken = KDTree((np.array(self.points()) - z) * scale)
+        steps = np.mgrid[-200:201:2, -200:201:2].reshape(2, -1).T
+        clear = steps[taken.query(steps)[0] > 13]
+        return tuple((self.pixel(z) + clear[np.hypot(*clear.T).argmin()]).tolist())
 
     def click_empty(self, z):
         """Click near a position, and return exactly where."""

@@ -144,8 +144,8 @@ def test_a_generated_dataset_comes_with_its_model(user, services):
     user.wait_for_trace("fresh", "!trace.x.length")
 
 
-def test_a_cancelled_evaluation_is_offered_again(visit, tmp_path):
-    with Server(tmp_path / "idle", workers=0) as idle, open_services(idle.settings) as services:
+def test_a_cancelled_evaluation_is_offered_again(visit, seeded_sqlite):
+    with Server(seeded_sqlite, workers=0) as idle, open_services(idle.settings) as services:
         table = services.generator.search(Request(target=(0, 0), seed=0)).run().dataset
         [record] = services.datasets.add([("mine", table)])
         user = visit(at=idle)

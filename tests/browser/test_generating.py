@@ -155,8 +155,8 @@ def test_a_typed_target_obeys_the_settings_and_its_dataset_can_be_deleted(user, 
     assert user.page.request.get(f"{server.url}/datasets/{record.id}.csv").status == 404
 
 
-def test_jobs_wait_for_workers_and_datasets_outlive_a_restart(visit, tmp_path, complaints):
-    with Server(tmp_path / "restarted", workers=0) as server:
+def test_jobs_wait_for_workers_and_datasets_outlive_a_restart(visit, seeded_sqlite, complaints):
+    with Server(seeded_sqlite, workers=0) as server:
         user = visit(at=server)
         expect(user.page.locator("#workers-notice")).to_contain_text("No worker is running")
         user.click_empty((0, 0))

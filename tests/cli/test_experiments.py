@@ -11,7 +11,7 @@ def sql(capsys, query, *flags):
     return stop.value.code, *capsys.readouterr()
 
 
-def test_sql_gives_csv_json_or_one_message(capsys):
+def test_sql_gives_csv_json_or_one_message(capsys, seeded_sqlite):
     query = "SELECT name, nr_examples FROM dataset WHERE name = 'iris'"
     assert sql(capsys, query) == (0, "name,nr_examples\niris,150\n", "")
     assert sql(capsys, query, "--json") == (0, '[{"name": "iris", "nr_examples": 150}]\n', "")

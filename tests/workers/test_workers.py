@@ -3,6 +3,7 @@
 import shutil
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -124,10 +125,10 @@ def test_workers_use_one_blas_thread(lab):
     assert b"MKL_NUM_THREADS=1" in environment
 
 
-def test_a_worker_on_redis_and_postgresql_needs_no_disk_and_outlasts_an_outage(tmp_path, postgresql_url):
+def test_a_worker_on_redis_and_postgresql_needs_no_disk_and_outlasts_an_outage(tmp_path, seeded_postgresql):
     port = free_port()
-    settings = Settings(tmp_path / "home", postgresql_url, f"redis://127.0.0.1:{port}")
-    server, _, name = postgresql_url.rpartition("/")
+    settings = replace(seeded_postgresql, redis_url=f"redis://127.0.0.1:{port}")
+    server, _, name = settings.database_url.rpartition("/")
     with (
         servers.redis(port, tmp_path),
         lab_with_workers(settings, 1) as lab,
