@@ -56,6 +56,7 @@ def test_challenges_need_no_target_and_numbers_are_read_as_typed(user, services)
 def test_a_series_shows_its_error_curves(visit, services, tmp_path):
     user = visit("/?aim=series")
     user.page.fill("#setting-rows", "120")
+    user.page.fill("#setting-seed", "0")
     user.page.get_by_label("Values", exact=True).fill("0, 0.3")
     user.page.keyboard.press("Enter")
     expect(user.cards.locator(".scatterlayer .point")).to_have_count(2 * len(RUNNABLE))
