@@ -84,6 +84,7 @@ def _keep(line: int, lifeline_descriptor: int, folder: int, errors: int) -> None
     _, status = os.waitpid(kept, 0)
     kill()
     lifeline.sendall(b"%d" % os.waitstatus_to_exitcode(status))
+    lifeline.shutdown(socket.SHUT_WR)  # A daemon that the classifier started may still hold it open.
 
 
 def _fork(work: Callable[[], None]) -> int:

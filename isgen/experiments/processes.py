@@ -77,8 +77,8 @@ class Forked:
     """Its keeper, in ``fork_server.py``, kills it when the lifeline is cut, and then sends its status."""
 
     def __init__(self, server: "ForkServer", learner: str) -> None:
-        self._line, far_line = socket.socketpair()
-        self._lifeline, far_lifeline = socket.socketpair()
+        self._line, far_line = _socket_pair()
+        self._lifeline, far_lifeline = _socket_pair()
         folder = os.open(".", os.O_PATH)
         with far_line, far_lifeline:
             server.send([learner], far_line.fileno(), far_lifeline.fileno(), folder, 2)
@@ -115,7 +115,7 @@ class Forked:
 
 class ForkServer:
     def __init__(self, niceness: int) -> None:
-        self._orders, far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._orders, far_end = _socket_pair(socket.SOCK_SEQPACKET)
         with far_end:
             self.process = _serving("fork_server", niceness, stdin=far_end, stdout=subprocess.DEVNULL)
 
@@ -124,6 +124,13 @@ class ForkServer:
         with suppress(ConnectionError):
             names = [name for name in dict.fromkeys(learners) if name in _LOADABLE]
             socket.send_fds(self._orders, [pickle.dumps(names)], descriptors)
+
+
+def _socket_pair(kind: int = socket.SOCK_STREAM) -> tuple[socket.socket, socket.socket]:
+    pair = socket.socketpair(type=kind)
+    for end in pair:
+        end.settimeout(None)  # The caller may have set a default for downloads.
+    return pair
 
 
 def _server(niceness: int) -> ForkServer:

@@ -58,7 +58,8 @@ window.isgen = dash_clientside.isgen = { set: (id, props) => dash_clientside.set
     const control = choice?.closest("[role=radiogroup], [role=switch]") ?? document.querySelector(OPEN_SELECT);
     if (!choice || !control?.dataset.query) return;
     const tie = tieOf(JSON.parse(control.id));
-    const value = choice === control ? choice.checked : choice.getAttribute("value");
+    if (choice === control) return follow(tie, choice.checked);
+    const value = choice.getAttribute("value");
     if (value !== tie.drawn) follow(tie, Array.isArray(tie.drawn) ? toggled(tie.drawn, value) : value);
   }
   addEventListener("click", followAtOnce, { capture: true });

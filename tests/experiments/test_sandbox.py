@@ -1,5 +1,6 @@
 import os
 import signal
+import socket
 import subprocess
 import sys
 from dataclasses import replace
@@ -111,6 +112,14 @@ def test_a_killed_fork_server_ends_no_run_and_is_replaced(tmp_path):
             pytest.approx(1 / 3)
         ] * 2
         assert len(set(diary.read_text().split())) == 2
+
+
+def test_a_default_timeout_for_sockets_cuts_no_run_short(sandbox):
+    socket.setdefaulttimeout(1e-3)
+    try:
+        assert run(sandbox, "sleep", time_limit=0.3).status == "timeout"
+    finally:
+        socket.setdefaulttimeout(None)
 
 
 def test_polling_can_stop_a_background_run(tmp_path):
