@@ -9,6 +9,7 @@ from importlib.util import find_spec
 _PIP_NAMES = {"imblearn": "imbalanced-learn", "interpret": "interpret-core", "skbn": "scikit-bayes"}
 
 
+@cache
 def release(package: str) -> str:
     """The package with its version, found without importing it."""
     name = _PIP_NAMES.get(package, package)

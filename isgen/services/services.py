@@ -1,58 +1,93 @@
 """Opening the services on one database."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
-from isgen.services.datasets.datasets import Datasets
-from isgen.services.datasets.remeasuring import Remeasuring
-from isgen.services.datasets.uploads import Uploads
-from isgen.services.experiments.algorithms import Algorithms
-from isgen.services.experiments.evaluator import Evaluator
-from isgen.services.experiments.external import External
-from isgen.services.experiments.map_choices import MapChoices
-from isgen.services.experiments.questions import Questions
-from isgen.services.experiments.results import Results
-from isgen.services.experiments.stored_runs import RunJobs, StoredRuns
-from isgen.services.experiments.sweeps import Sweeps
-from isgen.services.generation.gaps import Gaps
-from isgen.services.generation.generator import Generator
-from isgen.services.generation.recipes import Recipes
-from isgen.services.generation.series import SeriesJobs
-from isgen.services.generation.suites import Suites
-from isgen.services.jobs.queue import Jobs
-from isgen.services.spaces.analysis import Analysis
-from isgen.services.spaces.spaces import Spaces
+from isgen import services
 from isgen.settings import Settings
 from isgen.space import PAPER_SPACE
 from isgen.store import Database
 
 
-@dataclass(frozen=True)
 class Services:
-    """All the services on one database, as ``open_services`` gives them."""
+    """All the services on one database, as ``open_services`` gives them.
 
-    database: Database
-    datasets: Datasets
-    jobs: Jobs
-    uploads: Uploads
-    generator: Generator
-    recipes: Recipes
-    gaps: Gaps
-    suites: Suites
-    results: Results
-    evaluator: Evaluator
-    algorithms: Algorithms
-    external: External
-    questions: Questions
-    sweeps: Sweeps
-    runs: StoredRuns
-    run_jobs: RunJobs
-    spaces: Spaces
-    analysis: Analysis
-    series: SeriesJobs
-    remeasuring: Remeasuring
-    map_choices: MapChoices
+    Those that opening does not need are imported and made at their first use.
+    """
+
+    def __init__(self, database: Database, wake: Callable[[], None]) -> None:
+        self.database = database
+        self.datasets = services.Datasets(database, PAPER_SPACE)
+        self.jobs = services.Jobs(database, wake)
+        self.remeasuring = services.Remeasuring(database, self.jobs)
+        self.results = services.Results(database, self.datasets)
+
+    @cached_property
+    def uploads(self) -> services.Uploads:
+        return services.Uploads(self.database, self.jobs)
+
+    @cached_property
+    def generator(self) -> services.Generator:
+        return services.Generator(self.database, self.jobs)
+
+    @cached_property
+    def recipes(self) -> services.Recipes:
+        return services.Recipes(self.database, self.datasets)
+
+    @cached_property
+    def gaps(self) -> services.Gaps:
+        return services.Gaps(self.database, self.datasets, self.generator, self.suites, self.jobs)
+
+    @cached_property
+    def series(self) -> services.SeriesJobs:
+        return services.SeriesJobs(self.database, self.jobs, self.suites)
+
+    @cached_property
+    def suites(self) -> services.Suites:
+        return services.Suites(self.database, self.datasets, self.recipes, self.results, self.evaluator)
+
+    @cached_property
+    def evaluator(self) -> services.Evaluator:
+        return services.Evaluator(self.database, self.datasets, self.jobs)
+
+    @cached_property
+    def algorithms(self) -> services.Algorithms:
+        return services.Algorithms(self.database)
+
+    @cached_property
+    def map_choices(self) -> services.MapChoices:
+        return services.MapChoices(self.database, self.algorithms, self.results, self.sweeps)
+
+    @cached_property
+    def external(self) -> services.External:
+        return services.External(self.datasets, self.algorithms)
+
+    @cached_property
+    def questions(self) -> services.Questions:
+        return services.Questions(self.database, self.datasets)
+
+    @cached_property
+    def sweeps(self) -> services.Sweeps:
+        return services.Sweeps(self.database, self.datasets, self.algorithms, self.jobs)
+
+    @cached_property
+    def runs(self) -> services.StoredRuns:
+        return services.StoredRuns(self.database, self.datasets, self.algorithms)
+
+    @cached_property
+    def run_jobs(self) -> services.RunJobs:
+        return services.RunJobs(self.database, self.runs, self.algorithms, self.jobs)
+
+    @cached_property
+    def spaces(self) -> services.Spaces:
+        return services.Spaces(self.database, self.datasets, self.results)
+
+    @cached_property
+    def analysis(self) -> services.Analysis:
+        return services.Analysis(self.spaces)
 
     def close(self) -> None:
         self.database.close()
@@ -69,42 +104,8 @@ def open_services(settings: Settings, *, wake: Callable[[], None] = lambda: None
 
     ``wake`` tells the workers of a new job. Without it they find the job at their next heartbeat.
     """
-    database = Database(settings)
-    datasets = Datasets(database, PAPER_SPACE)
-    datasets.seed_corpus()
-    jobs = Jobs(database, wake)
-    remeasuring = Remeasuring(database, jobs)
-    remeasuring.start()
-    results = Results(database, datasets)
-    results.seed_corpus()
-    spaces = Spaces(database, datasets, results)
-    generator = Generator(database, jobs)
-    recipes = Recipes(database, datasets)
-    evaluator = Evaluator(database, datasets, jobs)
-    suites = Suites(database, datasets, recipes, results, evaluator)
-    algorithms = Algorithms(database)
-    runs = StoredRuns(database, datasets, algorithms)
-    sweeps = Sweeps(database, datasets, algorithms, jobs)
-    return Services(
-        database=database,
-        datasets=datasets,
-        jobs=jobs,
-        uploads=Uploads(database, jobs),
-        generator=generator,
-        recipes=recipes,
-        gaps=Gaps(database, datasets, generator, suites, jobs),
-        suites=suites,
-        results=results,
-        evaluator=evaluator,
-        algorithms=algorithms,
-        external=External(datasets, algorithms),
-        questions=Questions(database, datasets),
-        sweeps=sweeps,
-        runs=runs,
-        run_jobs=RunJobs(database, runs, algorithms, jobs),
-        spaces=spaces,
-        analysis=Analysis(spaces),
-        series=SeriesJobs(database, jobs, suites),
-        remeasuring=remeasuring,
-        map_choices=MapChoices(database, algorithms, results, sweeps),
-    )
+    opened = Services(Database(settings), wake)
+    opened.datasets.seed_corpus()
+    opened.remeasuring.start()
+    opened.results.seed_corpus()
+    return opened
