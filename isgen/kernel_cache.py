@@ -1,9 +1,11 @@
 """numba's cache of compiled kernels, read without first loading numba's compiler."""
 
+from importlib import import_module
 from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.registry import cpu_target
 from numba.core.runtime.nrt import rtsys
 
 CHECKED_RELEASE = "0.68."
@@ -17,6 +19,13 @@ class _ReadingCache(FunctionCache):
         rtsys.initialize(target_context)  # Kernels allocate their arrays through it.
         with self._guard_against_spurious_io_errors():
             return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+
+
+def load_runtime() -> None:
+    """What the first kernels from the cache would otherwise wait for."""
+    if numba.__version__.startswith(CHECKED_RELEASE):
+        rtsys.initialize(cpu_target.target_context)
+        import_module("numba.np.arrayobj")
 
 
 def keep_compiled(dispatcher: Any) -> None:

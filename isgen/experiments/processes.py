@@ -1,7 +1,7 @@
 """Starting and killing a classifier's process.
 
 A new Python needs seconds to load the libraries. So on Linux one server loads them, and each process is a
-fork of it. Elsewhere forking is unsafe or impossible.
+fork of it.
 """
 
 import os
@@ -17,6 +17,7 @@ from types import MappingProxyType
 from typing import IO, Any, Protocol
 
 from isgen.learners import LEARNERS
+from isgen.startup import CAN_FORK
 
 ONE_THREAD = MappingProxyType(
     dict.fromkeys(
@@ -24,7 +25,6 @@ ONE_THREAD = MappingProxyType(
     )
 )
 """The variables that keep a child process's libraries to one core."""
-CAN_FORK = sys.platform == "linux"
 STARTED = b"."
 """The first thing that a fork's keeper sends."""
 
