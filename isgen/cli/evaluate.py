@@ -10,7 +10,7 @@ import typer
 from isgen.cli import sources
 from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, print_json, print_rows
-from isgen.cli.runs import Retry, TimeLimit, parameters
+from isgen.cli.runs import Processes, Retry, TimeLimit, parameters
 from isgen.console import progress_bar, say
 
 if TYPE_CHECKING:
@@ -49,6 +49,7 @@ def evaluate(
     seed: Annotated[int, typer.Option(metavar="S", help="Seeds the folds and randomised algorithms.")] = 0,
     time_limit: TimeLimit = 300.0,
     retry: Retry = False,
+    processes: Processes = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Cross-validate classifiers on a dataset, and store the results.
@@ -75,7 +76,13 @@ def evaluate(
         say(f"The class is the column {class_column!r}.")
         with progress_bar(len(setups)) as advance:
             results = services.evaluator.evaluate(
-                record.id, setups, seed=seed, time_limit=time_limit, retry=retry, on_run=advance
+                record.id,
+                setups,
+                seed=seed,
+                time_limit=time_limit,
+                retry=retry,
+                processes=processes,
+                on_run=advance,
             )
         bayes_error = services.recipes.bayes_error(record.id) if record.generation else None
     if as_json:

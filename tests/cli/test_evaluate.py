@@ -16,7 +16,7 @@ class Mine(DummyClassifier):
 
 
 def test_a_corpus_table_is_answered_for_all_on_the_map(isgen):
-    results = isgen("evaluate iris --json").json
+    results = isgen("evaluate iris --processes 1 --json").json
     assert tuple(results) == RUNNABLE
     for result in results.values():
         assert (result["status"], result["class_column"]) == ("ok", "species")

@@ -71,19 +71,20 @@ class Evaluator:
         seed: int = STANDARD_SEED,
         time_limit: float = TIME_LIMIT,
         retry: bool = False,
+        processes: int | None = None,
         on_run: Callable[[str], None] = lambda algorithm: None,
     ) -> DatasetResults:
         """Make the runs that are not stored yet, on the folds of ``seed``. ``retry`` repeats failed ones."""
         record = self.datasets.get(dataset_id)
+        runs = MissingRuns(self.database, self.datasets, dataset_id, seed, time_limit, retry)
         results: dict[int, AlgorithmResult] = {}
 
         def work(index: int, sandbox: Sandbox, poll: Poll) -> None:
-            runs = MissingRuns(self.database, self.datasets, dataset_id, sandbox, seed, time_limit)
-            (results[index],) = runs.make([setups[index]], retry=retry, poll=poll)
+            results[index] = runs.make(setups[index], sandbox, poll)
             on_run(results[index].algorithm)
 
         # The slow ones come last in the catalogue, and would keep one core busy after the others are done.
-        in_sandboxes(reversed(range(len(setups))), work, processes=None)
+        in_sandboxes(reversed(range(len(setups))), work, processes)
         return dataset_results(record, [results[index] for index in range(len(setups))])
 
     def evaluate_all(
@@ -99,10 +100,10 @@ class Evaluator:
         """As ``evaluate``, on many datasets at a time and the cheapest first."""
 
         def work(record: DatasetRecord, sandbox: Sandbox, poll: Poll) -> None:
-            runs = MissingRuns(self.database, self.datasets, record.id, sandbox, time_limit=time_limit)
+            runs = MissingRuns(self.database, self.datasets, record.id, time_limit=time_limit, retry=retry)
             with suppress(NotFoundError):
-                for result in runs.make(setups, retry=retry, poll=poll):
-                    on_run(record, result)
+                for setup in setups:
+                    on_run(record, runs.make(setup, sandbox, poll))
 
         in_sandboxes(sorted(records, key=cost), work, processes)
 
@@ -148,11 +149,12 @@ def run_job(attempt: Attempt) -> Keep:
     progress = {"done": 0, "total": len(waiting)}
     report = partial(attempt.report, progress)
     datasets = Datasets(attempt.database, PAPER_SPACE)
+    runs = MissingRuns(attempt.database, datasets, dataset_id)
 
     def run(name: str) -> None:
         setup = waiting.pop(name)
         with attempt.sandbox_for([setup]) as sandbox, suppress(UnavailableError):
-            list(MissingRuns(attempt.database, datasets, dataset_id, sandbox).make([setup], poll=report))
+            runs.make(setup, sandbox, report)
         progress["done"] += 1
         report()
 

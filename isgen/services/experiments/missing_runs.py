@@ -1,9 +1,10 @@
 """Making the runs that the database lacks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cached_property
 
+from isgen.data import Dataset
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.sandbox import TIME_LIMIT, Sandbox
 from isgen.experiments.setups import Setup
@@ -18,39 +19,36 @@ from isgen.store.experiments.records import AlgorithmResult
 class MissingRuns:
     """Runs on one dataset. Each is stored as it ends, so stopping loses only the one under way.
 
-    A run that timed out is made again if the limit is now longer.
+    A run that timed out is made again if the limit is now longer, and with ``retry`` any that failed.
     """
 
     database: Database
     datasets: Datasets
     dataset_id: int
-    sandbox: Sandbox
     seed: int = STANDARD_SEED
     time_limit: float = TIME_LIMIT
+    retry: bool = False
 
-    def make(
-        self, setups: Sequence[Setup], *, retry: bool = False, poll: Callable[[], None] = lambda: None
-    ) -> Iterator[AlgorithmResult]:
-        table = cache(partial(self.datasets.table, self.dataset_id))
-        for setup in setups:
-            result = self._stored(setup)
-            if result is None or (retry and result.status != "ok") or result.could_finish_in(self.time_limit):
-                outcome = self.sandbox.run(
-                    setup, table(), seed=self.seed, time_limit=self.time_limit, poll=poll
+    def make(self, setup: Setup, sandbox: Sandbox, poll: Callable[[], None]) -> AlgorithmResult:
+        result = self._stored(setup)
+        if (
+            result is None
+            or (self.retry and result.status != "ok")
+            or result.could_finish_in(self.time_limit)
+        ):
+            outcome = sandbox.run(setup, self._table, seed=self.seed, time_limit=self.time_limit, poll=poll)
+            with self.database.write() as connection:
+                run_changes.add(
+                    connection, self.dataset_id, setup, outcome, seed=self.seed, time_limit=self.time_limit
                 )
-                with self.database.write() as connection:
-                    run_changes.add(
-                        connection,
-                        self.dataset_id,
-                        setup,
-                        outcome,
-                        seed=self.seed,
-                        time_limit=self.time_limit,
-                    )
-                result = self._stored(setup)
-            if result is None:
-                raise NotFoundError("The dataset was removed while it was being evaluated.")
-            yield result
+            result = self._stored(setup)
+        if result is None:
+            raise NotFoundError("The dataset was removed while it was being evaluated.")
+        return result
+
+    @cached_property
+    def _table(self) -> Dataset:
+        return self.datasets.table(self.dataset_id)
 
     def _stored(self, setup: Setup) -> AlgorithmResult | None:
         with self.database.read() as connection:

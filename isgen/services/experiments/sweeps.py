@@ -219,11 +219,12 @@ def run_part(attempt: Attempt) -> Keep:
     setups = [runnable.make(*variation) for runnable, variation in planned[part.start :][: part.runs]]
     progress = {"done": 0, "timed_out": 0, "failed": 0}
     report = partial(attempt.report, progress)
+    runs = MissingRuns(
+        database, Datasets(database, PAPER_SPACE), claim.dataset_id, time_limit=part.time_limit
+    )
     with attempt.sandbox_for(setups) as sandbox:
-        runs = MissingRuns(
-            database, Datasets(database, PAPER_SPACE), claim.dataset_id, sandbox, time_limit=part.time_limit
-        )
-        for result in runs.make(setups, poll=report):
+        for setup in setups:
+            result = runs.make(setup, sandbox, report)
             progress["done"] += 1
             progress["timed_out"] += result.status == "timeout"
             progress["failed"] += result.status in ("failed", "crashed")
