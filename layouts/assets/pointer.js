@@ -46,7 +46,7 @@
     mark(z);
     const timer = setTimeout(() => spots.push(z) && !sending && isgen.sendClicks(false), MS.doubleClick);
     setTimeout(unmark, MS.mark, z);
-    return () => unmark(z, clearTimeout(timer));
+    return () => [clearTimeout(timer), unmark(z)];
   }
 
   function release() {
