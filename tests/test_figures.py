@@ -12,6 +12,7 @@ from PIL import Image
 
 import isgen
 from isgen.data.latex_writer import write_latex
+from isgen.plots.printing import for_print
 from tests.needs import ROOT, chromium
 from tests.processes import PATIENCE
 
@@ -36,6 +37,17 @@ def test_the_map_fits_a_column_with_legible_type():
     assert min(0.75 * float(re.search(r"font-size: ([\d.]+)px", each.get("style"))[1]) for each in texts) >= 7
     isgen.save_figure(figure, "wide.png", width=127)
     assert Image.open("wide.png").width == 3000
+
+
+@pytest.mark.parametrize(
+    ("footprint", "keys"),
+    [(None, {"Trees win most often", "Linear models win most often"}), ("J48", {"J48 is good"})],
+)
+def test_a_printed_comparison_leaves_the_map_its_room_and_names_every_wash(footprint, keys):
+    printed = for_print(isgen.plot(("J48", "RandF"), footprint=footprint, space="winners"), 320)
+    assert printed.layout.margin.r < 100
+    washes = printed.select_traces({"fill": "toself"})
+    assert {each.name for each in washes} == keys
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from isgen.errors import InputError, IsgenError
+from isgen.plots.regions import REGION
 
 SUFFIXES = (".pdf", ".svg", ".png", ".html")
 COLUMN_MM, LEAST_MM, MOST_MM = 85.0, 60.0, 500.0
@@ -72,19 +73,29 @@ def for_print(figure: go.Figure, width: int) -> go.Figure:
 
 def _fit_map(figure: go.Figure, width: int) -> None:
     """The legend goes above the map, and the colour bar close beside it."""
+    _key_regions(figure)
     _shrink_marks(figure)
     keys = [trace.name for trace in figure.data if trace.name and trace.showlegend is not False]
     top, right = 6 + _LINE_PIXELS * _legend_lines(keys, width), _shrink_colour_bar(figure)
     height = top + _AXIS_PIXELS + round(_MAP_SHAPE * (width - _AXIS_PIXELS - right))
     margin = {"l": _AXIS_PIXELS, "r": right, "t": top, "b": _AXIS_PIXELS}
-    figure.update_layout(height=height, margin=margin, legend_y=1)
+    legend = {"y": 1, "traceorder": "normal"}  # In groups, the footprints' keys would stand in one column.
+    figure.update_layout(height=height, margin=margin, legend=legend)
     for axis in (figure.layout.xaxis, figure.layout.yaxis):
         axis.title.update(standoff=2, text=_within(axis.title.text or "", height - top))
 
 
-def _shrink_marks(figure: go.Figure) -> None:
-    """A region's label would hide the points, and one kind of point needs no key."""
+def _key_regions(figure: go.Figure) -> None:
+    """A region's label would hide the points, so it gets a key. Beside a footprint it would look like one."""
     figure.data = [trace for trace in figure.data if getattr(trace, "mode", None) != "text"]
+    if any(trace.meta != REGION for trace in figure.select_traces({"fill": "toself"})):
+        figure.data = [trace for trace in figure.data if trace.meta != REGION]
+    for region in figure.select_traces({"meta": REGION}):
+        region.update(name=f"{region.name} win most often", showlegend=True)
+
+
+def _shrink_marks(figure: go.Figure) -> None:
+    """One kind of point needs no key."""
     for trace in figure.select_traces({"type": "scatter"}):
         if trace.marker.size is not None:
             trace.marker.update(size=np.multiply(_MARKER_SHRINKING, trace.marker.size), line_width=0.3)
@@ -97,10 +108,13 @@ def _shrink_marks(figure: go.Figure) -> None:
 def _shrink_colour_bar(figure: go.Figure) -> int:
     """Gives the pixels that it then takes. Bands that name themselves need no title."""
     bar = figure.layout.coloraxis.colorbar
-    bar.update(thickness=7, len=1, xpad=4, ypad=0, title_font_size=_TYPE_PIXELS)
+    ticks = bar.ticktext or ["0.00"]
+    lines = "<br>".join(ticks).split("<br>")
+    overhang = _TYPE_PIXELS * 2 if len(lines) > len(ticks) else 0
+    bar.update(thickness=7, len=1, xpad=4, ypad=overhang, title_font_size=_TYPE_PIXELS)
     if has_bands := bar.title.side == "top":
         bar.title.text = ""
-    return round(_LETTER_PIXELS * max(map(len, bar.ticktext or ["0.00"]))) + (18 if has_bands else 36)
+    return round(_LETTER_PIXELS * max(map(len, lines))) + (18 if has_bands else 36)
 
 
 def _legend_lines(keys: list[str], width: int) -> int:

@@ -10,6 +10,8 @@ from isgen.plots.style import CLASS_COLOURS, Theme, Trace, translucent
 from isgen.space.regions import Regions
 
 FAMILY_COLOURS = dict(zip(FAMILY_TITLES, np.take(CLASS_COLOURS, [2, 0, 1, 3, 4, 5]).tolist(), strict=True))
+REGION = "region"
+"""Marks a family's wash among a figure's traces."""
 _LABEL_PLACES = 400
 
 
@@ -24,6 +26,7 @@ def region_traces(regions: Regions, boundary: Sequence[Point], known: Sequence[P
     for family in regions.families:
         corners, colour = regions.within(np.array(boundary), family), FAMILY_COLOURS[family]
         wash = {
+            "meta": REGION,
             "fill": "toself",
             "fillcolor": translucent(colour, 0.12),
             "line": {"width": 1, "color": translucent(colour, 0.4)},
