@@ -8,8 +8,11 @@ from scipy import stats
 from sklearn.naive_bayes import GaussianNB
 
 import isgen
+from isgen.cli import main
 from isgen.experiments.shipped import RunKey, shipped_part
-from isgen.learners import LEARNERS
+from isgen.given import own_services
+from isgen.learners import LEARNERS, learner_named
+from isgen.store.questions.sql import sql_for
 
 
 @pytest.fixture(autouse=True)
@@ -95,6 +98,30 @@ def test_a_report_has_scipys_figures_for_the_chosen_rivals():
 
     report.save_table("rivals.csv")
     pd.testing.assert_frame_equal(pd.read_csv("rivals.csv"), report.rivals)
+
+
+def test_copies_of_stored_tables_do_not_count_again(capsys):
+    def on_the_shell(line):
+        with pytest.raises(SystemExit, match="0"):
+            main(line.split())
+
+    before = isgen.report("LDA")
+    on_the_shell("datasets export wine --out copy.csv")
+    on_the_shell("generate --target 0.5 0.5 --max-evals 5 --seed 0 --out made.csv")
+    for file in ("copy.csv", "made.csv"):
+        on_the_shell(f"evaluate {file} --algorithm LDA --algorithm NB")
+    notes = capsys.readouterr().err
+    assert "copy of wine, and counts as the same source" in notes
+    assert "counts as generated too" in notes
+    assert "on 257 datasets from 175 sources" in before.html
+    assert "on 258 datasets from 175 sources" in isgen.report("LDA", rivals=["NB"]).html
+    assert "on 259 datasets from 176 sources" in isgen.report("LDA", rivals=["NB"], generated=True).html
+    with own_services() as services:
+        question = services.questions.understand({"view": "rivals", "algorithm": "LDA", "rivals": ["NB"]})
+    compared = isgen.sql(sql_for(question))
+    assert (compared.dataset.nunique(), compared.source.nunique()) == (258, 175)
+    if learner_named("CatBoost").trouble:
+        assert "not installed and not run on every dataset: CatBoost" in isgen.report("LDA").html
 
 
 def test_a_users_version_is_readable_in_the_report():

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -189,6 +189,11 @@ def keep_added(connection: Connection, description: Description, figures: Figure
     dataset_changes.begin_change(connection)
     if known := dataset_queries.added_with_content(connection, figures.content_hash, PAPER_SPACE):
         return known.id
+    if original := dataset_queries.first_with_content(connection, figures.content_hash, PAPER_SPACE):
+        counts_as = "generated too" if original.generation else "the same source"
+        note = f"It is a copy of {original.name}, and counts as {counts_as}."
+        description = replace(description, source=original.source or original.name)
+        figures = replace(figures, notes=(*figures.notes, note))
     dataset_id = dataset_changes.add(connection, description, figures, packed)
     queue_evaluation(connection, dataset_id)
     return dataset_id

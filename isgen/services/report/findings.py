@@ -69,6 +69,7 @@ class Findings:
         self.rows = np.flatnonzero(tried & study.tried[:, usual].all(axis=1))
         self.algorithms = [each for each, kept in zip(study.algorithms, usual, strict=True) if kept]
         self.left_out = [each for each in study.algorithms if each not in self.algorithms]
+        self.stalled = [each for each in self.left_out if each in study.unavailable]
         self.own = self.algorithms.index(self.name)
         self.comparison = Comparison(study.errors[self.rows][:, usual], study.families[self.rows])
         self.contest = Contest(self.name, self.algorithms, self.comparison)

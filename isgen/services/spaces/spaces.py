@@ -31,6 +31,7 @@ from isgen.space.metadata.scale import UNSTATED, StatedScale
 from isgen.space.metadata.table import Export, Metadata
 from isgen.space.winners import WINNERS
 from isgen.store import Database, space_rows
+from isgen.store.datasets import dataset_queries
 from isgen.text import chosen, listed
 
 PUBLISHED = "published"
@@ -142,10 +143,11 @@ class Spaces:
         points, results = self.datasets.points(), self.results.table(metric, algorithms)
         with self.database.read() as connection:
             sources = space_rows.sources(connection)
+            unwanted = [] if generated else dataset_queries.generated_ids(connection)
         evaluated = results.dataset_ids[(results.failed | np.isfinite(results.errors)).any(axis=1)]
-        wanted = np.array([generated or origin != "generated" for origin in points.origins], dtype=bool)
+        wanted = np.isin(points.ids, evaluated) & ~np.isin(points.ids, unwanted)
         values = features.pick(points.profiles)
-        kept = np.flatnonzero(wanted & np.isin(points.ids, evaluated) & np.isfinite(values).all(axis=1))
+        kept = np.flatnonzero(wanted & np.isfinite(values).all(axis=1))
         ids, names = points.ids[kept], tuple(points.names[index] for index in kept)
         rows = np.searchsorted(results.dataset_ids, ids)
         return Metadata(

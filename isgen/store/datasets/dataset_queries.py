@@ -76,6 +76,16 @@ def added_with_content(connection: Connection, content_hash: str, space: Space) 
     return _first(connection, (dataset.c.content_hash == content_hash) & (dataset.c.origin == "added"), space)
 
 
+def first_with_content(connection: Connection, content_hash: str, space: Space) -> DatasetRecord | None:
+    return _first(connection, dataset.c.content_hash == content_hash, space)
+
+
+def generated_ids(connection: Connection) -> list[int]:
+    """With those of the copies that were added from their files."""
+    hashes = select(dataset.c.content_hash).where(dataset.c.origin == "generated")
+    return list(connection.scalars(select(dataset.c.did).where(dataset.c.content_hash.in_(hashes))))
+
+
 def packed_table(connection: Connection, content_hash: str) -> bytes | None:
     packed: bytes | None = connection.scalar(
         select(content.c.packed).where(content.c.content_hash == content_hash)

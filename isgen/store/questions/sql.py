@@ -88,7 +88,8 @@ def _in_contest(q: Question) -> list[str]:
     names, folds = ", ".join(map(_text, (q.algorithm, *q.rivals))), _text(method_description(STANDARD_SEED))
     return [
         f"l.name IN ({names})",
-        f"{_DEFAULT} AND e.seed = {STANDARD_SEED} AND d.origin <> 'generated'",
+        f"{_DEFAULT} AND e.seed = {STANDARD_SEED}",
+        "d.content_hash NOT IN (SELECT content_hash FROM dataset WHERE origin = 'generated')",
         f"e.eval_meth IN (SELECT emiid FROM eval_meth_inst WHERE description = {folds})",
     ]
 
