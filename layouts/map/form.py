@@ -36,7 +36,7 @@ TYPED_SETTINGS = (*_SIZES, "fewest_labels", "most_labels", *CHALLENGES)
 BLANK_SETTINGS = dict.fromkeys(TYPED_SETTINGS, "") | dict.fromkeys(_SWITCHES, "auto")
 """Each is the field ``setting-NAME``."""
 _SHADE = (
-    "The shade on the map estimates where these settings give a sound table: large enough, learnable and "
+    "The shade on the map estimates where a search can find a sound table: large enough, learnable and "
     "without repeated rows. In its fainter rim you get a table with a warning."
 )
 
