@@ -48,6 +48,7 @@ def sweep(
     If no worker is running, this starts its own. Runs that are stored are not made again, unless they
     timed out under a shorter limit.
     """
+    from isgen.services import JobKind
     from isgen.services.experiments.sweeps import SweepPlan
 
     limit = {} if time_limit is None else {"time_limit": time_limit}
@@ -61,6 +62,8 @@ def sweep(
         else:
             sweep_id = sweeps.resume(resume, time_limit)
         say(f"Sweep {sweep_id} has {counted(sweeps.get(sweep_id).total, 'run')}.")
+        if ahead := services.jobs.count_active(JobKind.EVALUATE):
+            say(f"It starts once the map's algorithms have run on {counted(ahead, 'new dataset')}.")
         if not no_wait:
             _follow(services, sweep_id, processes)
         ended = sweeps.get(sweep_id)

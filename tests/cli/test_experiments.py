@@ -31,6 +31,13 @@ def test_a_sweep_starts_its_own_workers_and_its_runs_take_a_new_metric(isgen, ca
     assert "Verified" in isgen(f"experiments rerun {eid}").out
 
 
+def test_a_sweep_says_what_it_waits_for(isgen):
+    line = "sweep --algorithm OneR --dataset iris --no-wait"
+    assert "It starts once" not in isgen(line).err
+    isgen("generate --target 0 0 --seed 0 --max-evals 20 --out new.csv")
+    assert "It starts once the map's algorithms have run on 1 new dataset." in isgen(line).err
+
+
 def test_a_report_and_the_map_go_to_files(isgen):
     line = "report RandF --rivals NB,Ridge --rivals MLP --table t.tex --table t.csv --diagram d.html --json"
     rivals = isgen(line).json["rivals"]

@@ -80,6 +80,10 @@ class Jobs:
         with self.database.read() as connection:
             return jobs.active_kinds(connection)
 
+    def count_active(self, kind: str) -> int:
+        with self.database.read() as connection:
+            return len(jobs.active(connection, kind))
+
     def owe_a_colour(self) -> bool:
         """Whether a new dataset still waits for the algorithms that the map is coloured by."""
         return self._any_active_at(Priority.RAISED)
