@@ -1,13 +1,13 @@
 """Imports that wait for their first use, so that a command pays only for the parts that it needs.
 
-A module that takes pandas or Arrow from here postpones its annotations, or those would be that first use.
+A module that takes a library from here postpones its annotations, or those would be that first use.
 """
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["lazy_names", "pa", "pc", "pd"]
+__all__ = ["lazy_names", "pa", "pc", "pd", "shapely"]
 
 
 def lazy_names(package: str, homes: Mapping[str, str]) -> Callable[[str], object]:
@@ -39,5 +39,6 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
     import pyarrow.compute as pc
+    import shapely
 else:
-    pd, pa, pc = map(_LazyModule, ("pandas", "pyarrow", "pyarrow.compute"))
+    pd, pa, pc, shapely = map(_LazyModule, ("pandas", "pyarrow", "pyarrow.compute", "shapely"))

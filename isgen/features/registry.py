@@ -37,7 +37,7 @@ def paper_transform(features: Floats) -> Floats:
 
 
 def _landmarkers(table: Dataset, _on_progress: OnProgress | None) -> Floats:
-    from isgen.features.landmarkers.measure import measure_landmarkers  # The paper's map does without scipy.
+    from isgen.features.landmarkers.measure import measure_landmarkers  # `isgen measure` does without them.
 
     return measure_landmarkers(table)
 

@@ -1,17 +1,19 @@
 """Find the emptiest spots of the map, and measure how much of it is covered."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import scipy
-import shapely
 from numpy.typing import ArrayLike
 
 from isgen.arrays import Floats, Point
 from isgen.errors import InputError
 from isgen.generator.search.reachable import Reach
+from isgen.lazy import shapely
 
 COVERAGE_RADIUS = 0.25
 """The distance on the map within which a dataset covers a spot."""

@@ -33,7 +33,7 @@ def blobs(rows, width, classes, seed=0):
     return (X - X.mean(axis=0)) / X.std(axis=0), y, np.eye(classes)[y].T
 
 
-@pytest.mark.parametrize("shape", [(60, 4, 2), (45, 7, 3), (20, 30, 2)])
+@pytest.mark.parametrize("shape", [(60, 4, 2), (45, 7, 3), (20, 30, 2), (171, 90, 3), (85, 100, 2)])
 def test_the_closed_forms_are_leave_one_out(shape):
     X, y, members = blobs(*shape)
     plain = cross_val_predict(

@@ -1,11 +1,11 @@
 """Ridge regression on the class, plain and with a kernel. Leaving each row out has a closed form."""
 
 import numpy as np
-from scipy.linalg import lapack
 
 from isgen.arrays import Floats, Ints
 
 LINEAR_PENALTY, KERNEL_PENALTY = 1.0, 0.5
+_LARGEST_BLOCK = 40
 
 
 def linear_votes(X: Floats, members: Floats) -> Ints:
@@ -38,8 +38,22 @@ def _votes_by_similarity(similarities: Floats, members: Floats, penalty: float) 
 def _inverse_root(gram: Floats, penalty: float) -> Floats:
     """The inverse of the Cholesky factor of the penalised matrix, which is overwritten."""
     gram[np.diag_indices_from(gram)] += penalty
-    factor, _ = lapack.dpotrf(gram.T, lower=True, overwrite_a=True)
-    return np.asarray(lapack.dtrtri(factor, lower=True, overwrite_c=True)[0])
+    _invert_factor(gram)
+    return gram
+
+
+def _invert_factor(gram: Floats) -> None:
+    """By halves. numpy has no triangular inverse, and importing SciPy's takes a tenth of a short command."""
+    if len(gram) <= _LARGEST_BLOCK:
+        gram[:] = np.linalg.inv(np.linalg.cholesky(gram))
+        return
+    half = len(gram) // 2
+    first, second = gram[:half, :half], gram[half:, half:]
+    _invert_factor(first)
+    below = gram[half:, :half] @ first.T
+    second -= below @ below.T
+    _invert_factor(second)
+    gram[half:, :half], gram[:half, half:] = -second @ (below @ first), 0
 
 
 def _votes(members: Floats, left_out_residuals: Floats) -> Ints:

@@ -1,10 +1,11 @@
 """The part of the map that a search can be expected to reach, estimated with the surrogate."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
 from isgen.arrays import Floats, Point
 from isgen.generator.quality import SoundnessRule
@@ -16,6 +17,7 @@ from isgen.generator.search.planning import plan
 from isgen.generator.search.scopes import N_CHOICES, Scope, other_scopes, sound_scopes
 from isgen.generator.search.surrogate import shipped_surrogate
 from isgen.generator.steering.atlas import shipped_atlas
+from isgen.lazy import shapely
 from isgen.space import PAPER_SPACE, Space
 
 _ROUNDS, _CANDIDATES, _DIRECTIONS, _MUTATION = 14, 400, 48, 0.15
