@@ -11,6 +11,7 @@ from sklearn.model_selection import cross_val_predict
 import isgen
 from isgen.data import content_hash, to_csv
 from isgen.generator import Request, Search
+from isgen.generator.search.surrogate import shipped_surrogate
 
 IRIS, HEART = (-1.028, 0.598), (0.858, 1.722)
 MIXES = {
@@ -165,3 +166,8 @@ def test_the_frame_has_its_class_last_and_shuffled():
     frame = isgen.generate((0, 0), seed=0).frame
     assert frame.columns[-1] == "class"
     assert (frame["class"] != frame["class"].shift()).sum() > 2 * frame["class"].nunique()
+
+
+def test_the_surrogate_has_no_subnormal_weight():
+    sizes = np.abs(np.concatenate(shipped_surrogate().weights, axis=None))
+    assert sizes[sizes > 0].min() > np.finfo(np.float32).smallest_normal

@@ -19,6 +19,8 @@ from isgen.generator.model.size import COMPONENTS_PER_CLASS, Size
 WEIGHTS_FILE = "surrogate.npz"
 MOST_ROWS, MOST_ATTRIBUTES, MOST_CLASSES, MOST_LABELS, MOST_SHARE = 8000, 64, 64, 24, 0.6
 """The largest sizes in the training sample. The network takes larger ones for these."""
+_VANISHED = 1e-20
+"""Training shrinks unused weights to subnormal numbers, which Intel's processors multiply very slowly."""
 
 
 class Candidates(NamedTuple):
@@ -78,6 +80,7 @@ class Surrogate:
 
     @classmethod
     def from_arrays(cls, arrays: list[Singles]) -> Self:
+        arrays = [np.where(np.abs(each) < _VANISHED, 0, each) for each in arrays]
         return cls(arrays[0::2], arrays[1::2])
 
     def predict(self, settings: Candidates) -> Guess:
