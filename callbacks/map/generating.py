@@ -11,7 +11,7 @@ from isgen.arrays import Point
 from isgen.callbacks.actions import ADDRESS, on_press
 from isgen.callbacks.address import Query, change_view, in_browser, stored_id
 from isgen.callbacks.choices import content_in
-from isgen.callbacks.live import watch_closely
+from isgen.callbacks.live import HOLD_PULSE, watch_closely
 from isgen.callbacks.map.form import FIELDS
 from isgen.callbacks.map.orders import FRACTIONAL, TARGET_FIELDS, Form, lasso_in, request_settings, target_of
 from isgen.errors import InputError
@@ -41,7 +41,7 @@ def register(app: Dash, services: Services) -> None:
         ADDRESS,
         State("hint-seen", "data"),
         *_FORM,
-        running=[(Output("submitting", "data"), True, False)],
+        running=[(Output("submitting", "data"), True, False), HOLD_PULSE],
         prevent_initial_call=True,
     )
     def generate_at_clicks(clicks: Any, address: object, hint_seen: object, *values: object) -> None:
