@@ -31,8 +31,6 @@ _TYPED_FIELDS = (
     *(field for pair in TARGET_FIELDS.values() for field in pair),
 )
 _FORM = [State(field, "value") for field in FIELDS]
-_QUICK_SEARCH_SECONDS = 0.3
-"""Most searches end within this, and drawing their progress would only hold up their link."""
 
 
 def register(app: Dash, services: Services) -> None:
@@ -58,7 +56,7 @@ def register(app: Dash, services: Services) -> None:
                     set_props(field, {"value": ""})
             if not hint_seen:
                 set_props("hint-seen", {"data": True})
-            services.jobs.wait_for_searches(_QUICK_SEARCH_SECONDS)
+            set_props("clicks-queued", {"data": uuid4().hex})
 
     presses = [Input(f"{aim}-submit", "n_clicks") for aim in AIMS]
     presses += [Input(field, "n_submit") for field in _TYPED_FIELDS]

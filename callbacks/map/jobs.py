@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from dash import Dash, Output, State, no_update
+from dash import Dash, Input, Output, State, ctx, no_update
 from dash.development.base_component import Component
 
 from isgen.callbacks.actions import on_press
@@ -20,6 +20,9 @@ from isgen.layouts.map.marks import search_marks
 from isgen.layouts.map.series_card import series_card, series_version
 from isgen.plots import Theme
 from isgen.services import GenerateJob, NotFoundError, SeriesJob, Services
+
+_QUICK_SEARCH_SECONDS = 0.3
+"""Most clicks' searches end within this, and drawing their progress would only hold up their link."""
 
 
 def register(app: Dash, services: Services) -> None:
@@ -41,12 +44,15 @@ def register(app: Dash, services: Services) -> None:
         follows("jobs"),
         follows("progress"),
         follows("names"),
+        Input("clicks-queued", "data"),
         State("card-versions", "data"),
         running=[HOLD_PULSE],
     )
     def show_jobs(
-        scheme: object, _jobs: object, _progress: object, _names: object, shown: object
+        scheme: object, _jobs: object, _progress: object, _names: object, _clicks: object, shown: object
     ) -> tuple[object, ...]:
+        if "clicks-queued.data" in ctx.triggered_prop_ids:
+            services.jobs.wait_for_searches(_QUICK_SEARCH_SECONDS)
         searches, batches, series = (
             services.generator.jobs(),
             services.gaps.batches(),

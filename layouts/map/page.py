@@ -35,6 +35,7 @@ def map_page() -> Component:
         "arrivals",
         "card-versions",
         "clicks",
+        "clicks-queued",
         "submitting",
         "pointer",
         "reveal",
