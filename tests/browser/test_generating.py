@@ -34,7 +34,7 @@ def test_a_click_gives_a_file_that_lands_there(user, services, tmp_path, zoomed)
     [job] = services.generator.jobs()
     measured = measured_download(user, user.cards, tmp_path)
     assert job.target == pytest.approx(clicked, abs=6e-4)
-    assert np.mean(np.subtract(measured["z"], clicked) ** 2) < 0.001
+    assert np.mean(np.subtract(measured["z"], job.target) ** 2) < 0.001
     assert measured["z"] == pytest.approx(services.datasets.get(job.dataset_id).z, abs=1e-9)
     expect(user.cards).to_contain_text("At ({:z.2f}, {:z.2f})".format(*measured["z"]).replace("-", "−"))
     user.page.wait_for_function(
