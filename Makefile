@@ -39,6 +39,6 @@ $(BIN)/pip:
 	$(BIN)/python -m pip install -r requirements.txt
 	touch $@
 
-.venv/.installed-dev: requirements-dev.txt .venv/.installed
+.venv/.installed-dev: requirements-dev.txt requirements-extras.txt .venv/.installed
 	$(BIN)/python -m pip install -r requirements-dev.txt
 	touch $@

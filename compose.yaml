@@ -16,7 +16,8 @@ services:
   web:
     <<: *isgen
     command: [isgen, serve, --host, 0.0.0.0, --workers, "0", --no-browser]
-    ports: ["8050:8050"]
+    # isgen speaks plain HTTP, so other machines reach it only if ISGEN_PUBLISH_ON names another address.
+    ports: ["${ISGEN_PUBLISH_ON:-127.0.0.1}:8050:8050"]
 
   worker:
     <<: *isgen
