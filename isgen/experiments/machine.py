@@ -1,6 +1,5 @@
 """The machine that times are measured on. Its description names no host, so results can be shared."""
 
-import os
 import platform
 import re
 import time
@@ -29,7 +28,9 @@ def this_machine() -> Machine:
 
 @cache
 def this_description() -> str:
-    return f"{_processor()}, {os.cpu_count()} cores, {platform.system()} {platform.machine()}"
+    from joblib import cpu_count
+
+    return f"{_processor()}, {cpu_count()} cores, {platform.system()} {platform.machine()}"
 
 
 def _processor() -> str:

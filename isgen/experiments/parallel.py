@@ -1,6 +1,5 @@
 """Work spread over several sandboxes."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -24,6 +23,8 @@ def in_sandboxes(
     items: Iterable[Item], work: Callable[[Item, Sandbox, Poll], None], processes: int | None
 ) -> None:
     """Do work in sandboxes, one for each core by default. After an error or Ctrl-C, its poll raises."""
+    from joblib import cpu_count
+
     queue, stopping = deque(items), threading.Event()
 
     def poll() -> None:
@@ -39,7 +40,7 @@ def in_sandboxes(
                     return
                 work(item, sandbox, poll)
 
-    count = processes or os.cpu_count() or 1
+    count = processes or cpu_count()
     with ThreadPoolExecutor(count) as pool:
         try:
             for future in wait([pool.submit(take_turns) for _ in range(count)], None, FIRST_EXCEPTION).done:

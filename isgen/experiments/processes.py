@@ -17,6 +17,7 @@ from types import MappingProxyType
 from typing import IO, Any, Protocol
 
 from isgen.learners import LEARNERS
+from isgen.process_group import OWN_PROCESS_GROUP
 from isgen.startup import CAN_FORK
 
 ONE_THREAD = MappingProxyType(
@@ -149,6 +150,6 @@ def _serving(module: str, *numbers: int, **streams: Any) -> "subprocess.Popen[by
     return subprocess.Popen(
         [sys.executable, "-P", "-c", code],
         env=os.environ | dict(ONE_THREAD),
-        process_group=0,  # Ctrl-C goes to the parent alone, and so is never stored as a crash.
+        **OWN_PROCESS_GROUP,  # Ctrl-C goes to the parent alone, and so is never stored as a crash.
         **streams,
     )

@@ -1,12 +1,18 @@
 """The packages that only some learners need, by the names under which they are imported."""
 
+import sys
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
+from textwrap import shorten
+
+from isgen.text import without_backticks
 
 _PIP_NAMES = {"imblearn": "imbalanced-learn", "interpret": "interpret-core", "skbn": "scikit-bayes"}
+_LONGEST_CAUSE = 1000
+"""XGBoost gives the cause after some 500 characters of advice."""
 
 
 @cache
@@ -33,6 +39,11 @@ def trouble_with(package: str) -> str | None:
     try:
         import_module(package)
     except Exception as error:
-        cause = " ".join(str(error).split())[:120]
-        return f"its package does not load ({cause}), and on macOS may need brew install libomp."
+        cause = shorten(without_backticks(f"{type(error).__name__}: {error}"), _LONGEST_CAUSE)
+        trouble = f"{release(package)} does not load ({cause})."
+        if sys.platform == "darwin" and "libomp" in cause:
+            return f"{trouble} Install OpenMP with brew install libomp."
+        if isinstance(error, ImportError | AttributeError | TypeError):
+            return f"{trouble} It may not suit the versions beside it, such as {release('scikit-learn')}."
+        return trouble
     return None

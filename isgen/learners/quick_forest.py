@@ -13,7 +13,6 @@ import numpy as np
 import sklearn
 from numpy.typing import ArrayLike
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.tree import _criterion, _splitter, _tree
 from sklearn.utils import check_array
 
 from isgen.arrays import Floats, Ints, Singles
@@ -59,6 +58,9 @@ class QuickForest:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
     def _grow(self, X: Singles, y: Floats, seeds: Ints) -> list[Any]:
+        # Only the checked release is sure to have these modules.
+        from sklearn.tree import _criterion, _splitter, _tree
+
         (n_rows, n_attributes), n_classes = X.shape, np.array([len(self.classes_)], dtype=np.intp)
         trees, stream = [], np.random.RandomState()
         for seed in seeds:
