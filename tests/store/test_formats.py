@@ -1,0 +1,86 @@
+"""A whole home of the third format (revision 0008), left with finished and queued jobs of every kind."""
+
+import lzma
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from isgen.data import content_hash
+from isgen.services import open_services
+from isgen.settings import Settings
+from isgen.store import Database
+from isgen.store.backup import restore
+
+FILE = Path(__file__).parent.parent / "formats" / "database-3.sqlite.xz"
+HASHES = {
+    "generated-258": "207a43162453",  # A position, with categories and missing values.
+    "generated-259": "67d9e6571226",  # Features.
+    "generated-260": "1fd0cfbe0dbe",  # A position in a fitted space.
+    "generated-261": "ed341cae6095",  # A position on the map of winners.
+    "generated-263": "f9008d80f70c",  # A duel.
+    "generated-264": "f63a87630465",  # A look-alike.
+    "series-7-label-noise-0": "3257882b753c",
+    "series-7-label-noise-0.2": "43f1e03b75b6",
+    "gap-10": "5a942f5b9f05",
+    "gap-11": "098e8c2d334b",
+    "gappy": "2e294e1b1db9",
+    "interrupted": "33cebe4bafaf",
+    "waiting": "b89554d55aa0",
+    "watched": "69503d545809",
+}
+SERIES, BATCH, DONE_SWEEP, CANCELLED_SWEEP, MAP_SWEEP, QUEUED_SWEEP = 8, 9, 12, 26, 31, 303
+
+
+@pytest.fixture
+def home(tmp_path):
+    (tmp_path / "isgen.sqlite").write_bytes(lzma.decompress(FILE.read_bytes()))
+    return tmp_path
+
+
+def check_content(services):
+    records = {name: services.datasets.named(name) for name in HASHES}
+    for name, record in records.items():
+        assert content_hash(services.datasets.table(record.id)).startswith(HASHES[name])
+        if record.generation:
+            assert content_hash(services.recipes.get(record.id).rebuild()) == record.content_hash
+            assert record.generation.study is not None
+    made = {name: record.generation for name, record in records.items() if record.generation}
+    assert len(made) == 10
+    assert made["generated-258"].request.missing_share == 0.1
+    assert [made[f"generated-{number}"].request.space for number in (260, 261)] == ["ours", "winners"]
+    assert (made["generated-263"].duel.favour, made["generated-264"].request.original) == ("NB", "iris")
+
+    assert set(services.results.algorithms()) == {"NB", "LDA", "KNN", "OneR", "Ridged", "Elsewhere"}
+    results = {each.algorithm: each for each in services.results.of_dataset(records["gappy"].id).results}
+    assert (results["Elsewhere"].error(), results["Ridged"].status) == (0.25, "ok")
+    assert services.algorithms.runnable("Ridged").learner.defaults["alpha"] == 2.0
+    assert len(services.runs.predictions(results["LDA"].experiment_id).frame) == 29
+    assert "brier" in services.runs.extra_scores(results["LDA"].experiment_id)
+    assert [space.name for space in services.spaces.list()] == ["paper", "winners", "ours"]
+    assert len(services.datasets.points(services.spaces.measurable("ours")).ids) >= 257 + len(HASHES)
+
+    members = [records[f"series-7-label-noise-{value}"].id for value in ("0", "0.2")]
+    assert list(services.series.get(SERIES).dataset_ids) == members
+    assert services.gaps.get(BATCH).dataset_ids == (records["gap-10"].id, records["gap-11"].id)
+    assert services.gaps.batch_archive(BATCH).startswith(b"PK")
+    assert [(sweep.job.id, sweep.state, sweep.done) for sweep in services.sweeps.recent()] == [
+        (QUEUED_SWEEP, "queued", 0),
+        (MAP_SWEEP, "queued", 0),
+        (CANCELLED_SWEEP, "cancelled", 0),
+        (DONE_SWEEP, "done", 5),
+    ]
+    assert [job.id for job in services.generator.jobs()] == [310, 7, 6, 5, 4, 3]  # Job 2 was dismissed.
+
+
+def test_a_home_of_the_third_format_opens_whole(home):
+    with open_services(Settings(home)) as services:
+        check_content(services)
+
+
+def test_it_is_restored_whole_to_postgresql(home, postgresql_url):
+    settings = Settings(home / "lab", postgresql_url)
+    with closing(Database(settings)) as database:
+        restore(home / "isgen.sqlite", database, replace=False)
+    with open_services(settings) as services:
+        check_content(services)
