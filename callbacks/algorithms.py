@@ -8,7 +8,7 @@ from isgen.callbacks.address import Query, in_browser
 from isgen.callbacks.choices import CHOICE_KEYS, choices_in, content_in, theme_named
 from isgen.callbacks.live import follows
 from isgen.callbacks.page import THEME, Page
-from isgen.layouts.algorithms.page import algorithm_choices, algorithms_page, footprint_controls
+from isgen.layouts.algorithms.page import algorithm_choices, algorithms_page, footprint_controls, map_runs
 from isgen.layouts.algorithms.scores import footprint_rows, selector_summary
 from isgen.layouts.algorithms.small_maps import data_url, footprint_maps, meaning, nothing_to_draw
 from isgen.plots import LIGHT
@@ -31,9 +31,12 @@ def register(app: Dash, services: Services) -> None:
         query = Query(text)
         controls = footprint_controls(choices_in(services, query), query.choice("kind", KINDS))
         tell_ignored(query)
-        shown = services.results.algorithms()
-        troubles = services.results.troubles(shown).values()
-        return [*controls, algorithm_choices(services.algorithms.names(), shown, troubles)]
+        shown, unavailable = services.results.algorithms(), services.results.unavailable()
+        return [*controls, algorithm_choices(services.algorithms.names(), shown, unavailable)]
+
+    @app.callback(Output("map-runs", "children"), view, follows("jobs"), follows("progress"))
+    def show_runs(*_changes: object) -> list[Component]:
+        return [map_runs(name, sweep) for name, sweep in services.map_choices.under_way()]
 
     @app.callback(
         Output("footprint-maps", "children"),
@@ -89,10 +92,15 @@ def _register_choosing(app: Dash, services: Services) -> None:
         name, sweep_id = services.map_choices.show(named)
         if sweep_id is not None:
             tell(f"{name} is on the map, and its footprint appears as its runs finish.")
+        elif trouble := services.results.unavailable([name]).get(name):
+            tell(trouble, "warn")
 
-    @on_press(app, "hide-algorithm")
     def hide(named: object) -> None:
         services.map_choices.hide(named)
+
+    # The chip and the progress row each have a button for this, and Dash needs their ids to differ.
+    for press in ("hide-algorithm", "hide-algorithm-runs"):
+        on_press(app, press)(hide)
 
 
 def _sheet(services: Services, content: MapContent, kind: Kind) -> str:
@@ -111,6 +119,7 @@ def _provenance(services: Services, content: MapContent) -> list[str]:
         return [f"{where} of the imported table, with its own {content.metric_words}s."]
     generated = "with" if population == "all" else "without"
     notes = [f"{where}, {generated} generated ones. Metric: {content.metric_words}.", *content.study.notes]
+    notes += content.study.unavailable.values()
     added = services.algorithms.added()
     if external := [name for name, each in added.items() if each.learner.origin == "external"]:
         notes.append(f"External, run elsewhere and imported: {', '.join(external)}.")

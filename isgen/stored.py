@@ -47,6 +47,8 @@ def datasets(*, space: str = "paper") -> pd.DataFrame:
 def results(algorithms: Names = None, datasets: Names = None, *, sweeps: bool = False) -> pd.DataFrame:
     """List the stored runs on the standard folds, with their scores. A failed run has a reason instead.
 
+    ``can_run`` is false for an algorithm whose package is missing.
+
     Parameters
     ----------
     algorithms, datasets : str or sequence of str, optional
@@ -63,7 +65,8 @@ def results(algorithms: Names = None, datasets: Names = None, *, sweeps: bool = 
     """
     with own_services() as services:
         names = [services.algorithms.known(name) for name in _listed(algorithms)]
-        return services.results.listed(names, _listed(datasets), sweeps=sweeps)
+        runs = services.results.listed(names, _listed(datasets), sweeps=sweeps)
+        return runs.assign(can_run=~runs.algorithm.isin(list(services.results.unavailable())))
 
 
 def footprints(
@@ -106,13 +109,14 @@ def footprints(
         )
     from isgen.services.spaces.footprint_table import FootprintMeasures, footprint_table
 
+    good = GoodRule(rule or study.usual_rule, threshold)
     rows = [
-        (row.algorithm, kind, *measures)
-        for row in footprint_table(study, GoodRule(rule or study.usual_rule, threshold))
+        (row.algorithm, kind, *measures, row.can_run)
+        for row in footprint_table(study, good)
         for kind, measures in zip(KINDS, row.measures, strict=True)
     ]
-    frame = pd.DataFrame(rows, columns=["algorithm", "footprint", *FootprintMeasures._fields])
-    return frame.astype(dict.fromkeys(FootprintMeasures._fields, float))
+    frame = pd.DataFrame(rows, columns=["algorithm", "footprint", *FootprintMeasures._fields, "can_run"])
+    return frame.astype(dict.fromkeys(FootprintMeasures._fields, float)).assign(**study.conditions(good))
 
 
 def sql(query: str) -> pd.DataFrame:

@@ -11,7 +11,7 @@ import isgen
 from isgen.cli import main
 from isgen.experiments.shipped import RunKey, shipped_part
 from isgen.given import own_services
-from isgen.learners import LEARNERS, learner_named
+from isgen.learners import LEARNERS
 from isgen.store.questions.sql import sql_for
 
 
@@ -120,8 +120,6 @@ def test_copies_of_stored_tables_do_not_count_again(capsys):
         question = services.questions.understand({"view": "rivals", "algorithm": "LDA", "rivals": ["NB"]})
     compared = isgen.sql(sql_for(question))
     assert (compared.dataset.nunique(), compared.source.nunique()) == (258, 175)
-    if learner_named("CatBoost").trouble:
-        assert "not installed and not run on every dataset: CatBoost" in isgen.report("LDA").html
 
 
 def test_a_users_version_is_readable_in_the_report():

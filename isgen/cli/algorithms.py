@@ -25,7 +25,7 @@ def list_algorithms(as_json: JsonFlag = False) -> None:
     """List the catalogue and the algorithms that were added. --json also gives their parameters."""
     from isgen.learners import LEARNERS
 
-    rows = [
+    rows: list[dict[str, object]] = [
         {
             "name": each.name,
             "origin": "built-in",
@@ -46,8 +46,11 @@ def list_algorithms(as_json: JsonFlag = False) -> None:
             ]
             about = {name: getattr(info, name) for name in ("name", "origin", "family", "version", "title")}
             rows.append(about | ({"parameters": settings} if as_json else {}))
-        troubles = services.results.troubles(names)
-    print_rows([row | {"on_map": row["name"] in shown} for row in rows], as_json=as_json, empty="")
+        troubles = services.results.unavailable(names)
+        lacks_code = [name for name, each in added.items() if not each.code]
+    for row in rows:
+        row |= {"on_map": row["name"] in shown, "can_run": row["name"] not in (*troubles, *lacks_code)}
+    print_rows(rows, as_json=as_json, empty="")
     for trouble in troubles.values():
         say(f"Note: {trouble}")
 
@@ -57,9 +60,9 @@ def show(name: AnyAlgorithm, as_json: JsonFlag = False) -> None:
     """Put an algorithm on the map, and queue the runs that it lacks."""
     with sources.services(waking_workers=True) as services:
         name, sweep_id = services.map_choices.show(name)
-        troubles = services.results.troubles([name], quick=False)
+        troubles = services.results.unavailable([name])
     if as_json:
-        print_json({"shown": name, "sweep": sweep_id})
+        print_json({"shown": name, "sweep": sweep_id, "unavailable": troubles})
     say(" ".join([f"{name} is on the map.", *troubles.values()]))
     if sweep_id is not None:
         say(f"Workers will make its missing runs. To wait for them, run `isgen sweep --resume {sweep_id}`.")
@@ -67,7 +70,7 @@ def show(name: AnyAlgorithm, as_json: JsonFlag = False) -> None:
 
 @app.command()
 def hide(name: AnyAlgorithm, as_json: JsonFlag = False) -> None:
-    """Take an algorithm off the map. Its runs stay in the database."""
+    """Take an algorithm off the map, and stop the runs that showing it began. Those that were made stay."""
     with sources.services() as services:
         name = services.map_choices.hide(name)
     if as_json:

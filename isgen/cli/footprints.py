@@ -68,14 +68,18 @@ def footprints(
             )
     if not study.names:
         raise InputError("No dataset has results yet. See `isgen evaluate`.")
-    for note in study.notes:
+    for note in (*study.notes, *study.unavailable.values()):
         say(f"Note: {note}")
     chosen = GoodRule(rule or study.usual_rule, threshold)
     if rule is None and chosen.kind == "relative":
         say(f"Note: Good means within {threshold:.0%} of the best algorithm's result. See --rule.")
     if out is not None:
         write_whole(out, study.footprints_csv(chosen))
-    (print_json if as_json else _print_table)(_summary(study, chosen))
+    summary = _summary(study, chosen)
+    if as_json:
+        print_json(_with_conditions(summary, study, chosen))
+    else:
+        _print_table(summary, study)
 
 
 def _file_study(path: Path, space: str | None, stated: StatedScale) -> Study:
@@ -111,9 +115,22 @@ def _summary(study: Study, rule: GoodRule) -> Summary:
     return summary
 
 
-def _print_table(summary: Summary) -> None:
+def _with_conditions(summary: Summary, study: Study, rule: GoodRule) -> dict[str, object]:
+    conditions = study.conditions(rule)
+    return {
+        name: {
+            kind: {**figures, "can_run": name not in study.unavailable, **conditions}
+            for kind, figures in kinds.items()
+        }
+        for name, kinds in summary.items()
+    }
+
+
+def _print_table(summary: Summary, study: Study) -> None:
+    from isgen.space.availability import marked
+
     rows = [
-        {"algorithm": name, "footprint": kind}
+        {"algorithm": marked(name, study.unavailable), "footprint": kind}
         | {
             key: f"{value:.3f}" if figures["area"] and value is not None else "-"
             for key, value in figures.items()

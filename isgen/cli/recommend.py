@@ -25,14 +25,17 @@ def recommend(
     """Predict each algorithm's error on a dataset from its features, without running any of them."""
     from isgen.plots.by_performance import METRIC_WORDS
     from isgen.space import measure_dataset
+    from isgen.space.availability import marked
 
     table = sources.table(dataset, flags)
     with share_bar("Measuring") as show:
         measured = measure_dataset(table, on_progress=show, landmarkers=True)
     with sources.services() as services:
         found = services.analysis.recommend(measured.values, metric)
+    notes = [*measured.notes, *found.notes]
     if as_json:
-        advice = {key: getattr(found, key) for key in ("algorithm", "predicted", "intervals", "verdict")}
+        keys = ("algorithm", "predicted", "intervals", "verdict", "unavailable", "runnable")
+        advice = {key: getattr(found, key) for key in keys}
         score = asdict(found.score) | {"closed": found.score.closed}
         print_json(
             advice
@@ -40,16 +43,20 @@ def recommend(
                 "score": score,
                 "metric": metric,
                 "class_column": measured.class_column,
-                "notes": measured.notes,
+                "notes": notes,
             }
         )
         return
     rows = [
-        {"algorithm": name, METRIC_WORDS[metric]: f"{error:.3f}", "90% interval": f"{low:.3f} to {high:.3f}"}
+        {
+            "algorithm": marked(name, found.unavailable),
+            METRIC_WORDS[metric]: f"{error:.3f}",
+            "90% interval": f"{low:.3f} to {high:.3f}",
+        }
         for name, error, low, high in found.predictions
     ]
-    print(f"Try {found.algorithm}, to predict the column {measured.class_column!r}.")
+    print(f"Try {found.label}, to predict the column {measured.class_column!r}.")
     print_rows(rows, as_json=False, empty="")
     print(found.verdict, found.score.progress)
-    for note in measured.notes:
+    for note in notes:
         print(f"Note: {note}")

@@ -62,4 +62,6 @@ def report(
         made.save_table(path)
     if as_json:
         print_json(summary | {"out": str(out)})
+    for trouble in made.unavailable.values():
+        say(f"Note: {trouble}")
     say(f"{made} Wrote {', '.join(map(str, files))}.")

@@ -188,7 +188,7 @@ def list_spaces(as_json: JsonFlag = False) -> None:
             "name": record.name,
             "origin": record.origin,
             "instances": record.instances,
-            "features": len(record.feature_names),
+            "features": record.features_used,
             "median_r2": round(record.fit.median_r2, 3) if record.fit else None,
             "can_generate": record.measurable,
         }

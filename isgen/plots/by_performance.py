@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from isgen.plots.colourings import Absence, ColourAxis, Colouring, PointColour, 
 from isgen.plots.points import MapPoint, Performance
 from isgen.plots.regions import FAMILY_COLOURS
 from isgen.plots.style import LIGHT, Theme, plain, shortened
+from isgen.space.availability import marked
 from isgen.text import result_text
 
 METRIC_WORDS: dict[Metric, str] = {
@@ -34,6 +35,8 @@ def _needing(point: MapPoint, *algorithms: str) -> Performance | Absence:
         return Absence.FAILED
     if all(name in known.errors for name in algorithms):
         return known
+    if known.unavailable.intersection(algorithms).difference(known.errors):
+        return Absence.UNAVAILABLE
     return Absence.UNKNOWN if known.final else Absence.PENDING
 
 
@@ -53,10 +56,11 @@ class ByError(NamedTuple):
     worst: float
     """The end of the scale. Give every algorithm the same, so that their maps compare."""
     best: float = 0.0
+    unavailable: Collection[str] = ()
 
     @property
     def label(self) -> str:
-        return f"{self.algorithm}, {self.metric}"
+        return f"{marked(self.algorithm, self.unavailable)}, {self.metric}"
 
     def read(self, point: MapPoint) -> PointColour | Absence:
         if isinstance(known := _needing(point, self.algorithm), Absence):
@@ -73,18 +77,22 @@ class ByDifference(NamedTuple):
     first: str
     second: str
     metric: str
+    unavailable: Collection[str] = ()
 
     @property
     def label(self) -> str:
-        return f"{' − '.join(shortened([self.first, self.second], 30))}, {self.metric}"
+        return f"{' − '.join(shortened(self._names, 30))}, {self.metric}"
+
+    @property
+    def _names(self) -> list[str]:
+        return [marked(name, self.unavailable) for name in (self.first, self.second)]
 
     def read(self, point: MapPoint) -> PointColour | Absence:
         if isinstance(known := _needing(point, self.first, self.second), Absence):
             return known
         one, other = known.errors[self.first], known.errors[self.second]
-        return PointColour(
-            one - other, f"{self.first} {result_text(one)}, {self.second} {result_text(other)}"
-        )
+        first, second = self._names
+        return PointColour(one - other, f"{first} {result_text(one)}, {second} {result_text(other)}")
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
         reach = scale_end(np.abs(shades).tolist(), percentile=90)
@@ -122,14 +130,21 @@ class ByBest(NamedTuple):
     named: tuple[str, ...]
     """The algorithms with a colour of their own. The rest share grey with the ties."""
     complete: bool
+    unavailable: Collection[str] = ()
 
     @classmethod
-    def among(cls, algorithms: Sequence[str], points: Sequence[MapPoint]) -> Self:
+    def among(
+        cls, algorithms: Sequence[str], points: Sequence[MapPoint], unavailable: Collection[str] = ()
+    ) -> Self:
         """Where there are more algorithms than colours, those that win most often get them."""
         winners = (point.performance.best for point in points if point.performance)
         wins = Counter(best[0] for best in winners if len(best) == 1)
         leaders = sorted(algorithms, key=lambda name: -wins[name])[: len(LIGHT.categories)]
-        return cls(tuple(name for name in algorithms if name in leaders), len(leaders) == len(algorithms))
+        return cls(
+            tuple(name for name in algorithms if name in leaders),
+            len(leaders) == len(algorithms),
+            unavailable,
+        )
 
     @property
     def label(self) -> str:
@@ -143,7 +158,8 @@ class ByBest(NamedTuple):
         return PointColour(band, _winners_text(known))
 
     def axis(self, shades: Sequence[float], theme: Theme) -> ColourAxis:
-        named = dict(zip(shortened(self.named, 10), theme.categories, strict=False))
+        labels = (marked(name, self.unavailable) for name in shortened(self.named, 10))
+        named = dict(zip(labels, theme.categories, strict=False))
         return _key(self.label, named, "Tie" if self.complete else "Tie, other", theme)
 
 
@@ -167,7 +183,8 @@ class ByFamily(NamedTuple):
 
 
 def _winners_text(known: Performance) -> str:
-    return f"Best at {result_text(known.errors[known.best[0]])}: {', '.join(known.best)}"
+    names = ", ".join(marked(name, known.unavailable) for name in known.best)
+    return f"Best at {result_text(known.errors[known.best[0]])}: {names}"
 
 
 def _key(title: str, colours: Mapping[str, str], rest: str, theme: Theme) -> ColourAxis:
@@ -180,23 +197,28 @@ def _key(title: str, colours: Mapping[str, str], rest: str, theme: Theme) -> Col
 
 
 def by_performance(
-    key: str, pair: tuple[str, str], metric: str, algorithms: Sequence[str], points: Sequence[MapPoint]
+    key: str,
+    pair: tuple[str, str],
+    metric: str,
+    algorithms: Sequence[str],
+    points: Sequence[MapPoint],
+    unavailable: Collection[str] = (),
 ) -> Colouring:
     match key:
         case "best":
-            return ByBest.among(algorithms, points)
+            return ByBest.among(algorithms, points, unavailable)
         case "family":
             return ByFamily()
         case "good":
             return ByGoodCount(len(algorithms))
         case "difference":
-            return ByDifference(*pair, metric)
+            return ByDifference(*pair, metric, unavailable)
     # Generated datasets have no say in the scale, so that the others keep their colours when one arrives.
     known = (point.performance for point in points if point.origin != "generated")
     errors = [error for performance in known if performance for error in performance.errors.values()]
     if min(errors, default=0) < 0:
-        return ByError(pair[0], metric, max(errors), min(errors))
-    return ByError(pair[0], metric, scale_end(errors, percentile=97))
+        return ByError(pair[0], metric, max(errors), min(errors), unavailable)
+    return ByError(pair[0], metric, scale_end(errors, percentile=97), unavailable=unavailable)
 
 
 def scale_end(values: Sequence[float], percentile: float) -> float:

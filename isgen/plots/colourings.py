@@ -31,6 +31,7 @@ class Absence(Enum):
 
     PENDING = "No result yet"
     FAILED = "Failed"
+    UNAVAILABLE = "Cannot be run"
     UNKNOWN = "Not known"
 
 

@@ -52,6 +52,7 @@ def small_maps(study: Study, rule: GoodRule, kind: Kind) -> list[SmallMap]:
             rings=rings_of(found),
             hits=study.z[shown[:, column] & hits[:, column]],
             misses=study.z[shown[:, column] & ~hits[:, column]],
+            can_run=algorithm not in study.unavailable,
         )
         for column, (algorithm, found) in enumerate(study.footprints(rule, kind).items())
     ]

@@ -104,7 +104,7 @@ def map_figure(
             )
     traces += [
         _legend_key(absence.value, _hollow(_LAYERS["corpus"], absence, theme))
-        for absence in (Absence.PENDING, Absence.FAILED)
+        for absence in (Absence.PENDING, Absence.FAILED, Absence.UNAVAILABLE)
         if any(reading is absence for _, reading in readings)
     ]
     shades = [reading.shade for _, reading in readings if isinstance(reading, PointColour)]

@@ -17,6 +17,8 @@ class Performance(NamedTuple):
     """All that tie for the lowest error."""
     final: bool = False
     """Whether no more results can come, as for a row of an imported table."""
+    unavailable: frozenset[str] = frozenset()
+    """The algorithms that cannot run, so that a result which they lack will not come."""
 
 
 class MapPoint(NamedTuple):

@@ -13,6 +13,7 @@ import numpy as np
 from isgen.arrays import Floats
 from isgen.plots import svg
 from isgen.plots.style import Theme, shortened
+from isgen.space.availability import MARK
 
 SIDE = 200
 _LEFT, _BOTTOM, _MARGIN = 22, 18, 6
@@ -29,6 +30,7 @@ class SmallMap(NamedTuple):
     hits: Floats
     """The positions of the datasets on which the algorithm is good, or best."""
     misses: Floats
+    can_run: bool = True
 
 
 class Frame(NamedTuple):
@@ -71,6 +73,8 @@ def sheet_svg(
         heading = svg.text(_LEFT, -4, title, f'fill="{theme.text}" font-size="13" font-weight="600"')
         caption = svg.text(SIDE - _MARGIN, -4, shown.caption, 'text-anchor="end"')
         drawing = heading + caption + _drawing(shown, frame, colour, theme)
+        if not shown.can_run:
+            drawing += svg.text(SIDE - _MARGIN, 12, MARK, 'text-anchor="end" font-style="italic"')
         parts.append(svg.moved(_GAP + column * across, _GAP + _TITLE + row * down, drawing))
     parts.append(svg.moved(_GAP + _LEFT, foot, _key(word, colour, theme)))
     for line, note in enumerate(notes, start=1):

@@ -4,17 +4,23 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen.arrays import Bools, Floats, Ints
+from isgen.space.availability import marked
+from isgen.space.differences import rooted, unrooted
 from isgen.space.families import shared_weights
 from isgen.space.metadata.table import Metadata
 from isgen.space.selector import Evidence
 from isgen.text import counted, listed
 
 MOST_EVIDENCE = 3000
+_RIDGE = 0.01
 
 
 class CommonResults(NamedTuple):
-    """The results of the algorithms that were run on most datasets, on the datasets that have them all."""
+    """The results of the algorithms that were run on most datasets, on the datasets that have them all.
+
+    A dataset does not wait for a run that cannot be made. That algorithm stays, with fewer datasets.
+    """
 
     table: Metadata
     algorithms: tuple[str, ...]
@@ -26,24 +32,51 @@ class CommonResults(NamedTuple):
     @classmethod
     def of(cls, table: Metadata) -> Self:
         usual = table.without_rare_algorithms()
-        complete = np.flatnonzero(usual.tried.all(axis=1) & np.isfinite(usual.errors).any(axis=1))
+        settled = (usual.tried | usual.excused).all(axis=1)
+        complete = np.flatnonzero(settled & np.isfinite(usual.errors).any(axis=1))
         rows = _thinned(complete)
         errors = usual.errors[rows]
-        failed = np.isnan(errors)
+        failed, measured = usual.failed[rows], usual.tried[rows]
         worst = np.fmax.reduce(errors, axis=1, initial=np.nan)
         if table.baselines is not None:
             worst = np.fmax(worst, table.baselines[rows])
-        charged = np.where(failed, worst[:, None], errors)
-        evidence = Evidence(charged, failed, shared_weights(table.families[rows]), table.relatives[rows])
+        charged = _with_estimates(np.where(failed, worst[:, None], errors), measured)
+        weights = shared_weights(table.families[rows])
+        evidence = Evidence(charged, failed, weights, table.relatives[rows], measured)
         return cls(table, usual.algorithms, rows, evidence, len(complete))
 
     @property
     def means(self) -> Floats:
-        """For each of the table's algorithms. NaN where it has none that compares with the others'."""
-        means = np.full(len(self.table.algorithms), np.nan)
-        if len(self.rows):
-            means[np.isin(self.table.algorithms, self.algorithms)] = self.evidence.means
-        return means
+        """For each of the table's algorithms, over the datasets that ``counts`` has. NaN for a rare one."""
+        means = {
+            name: self._means_on(measured)[column]
+            for column, (name, measured) in enumerate(
+                zip(self.algorithms, self.evidence.measured.T, strict=True)
+            )
+            if measured.any()
+        }
+        return np.array([means.get(name, np.nan) for name in self.table.algorithms])
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """By algorithm, how many datasets its mean is over."""
+        return dict(zip(self.algorithms, self.evidence.measured.sum(axis=0).tolist(), strict=True))
+
+    def _means_on(self, chosen: Bools) -> Floats:
+        weights = shared_weights(self.table.families[self.rows[chosen]])
+        return np.asarray(weights @ self.evidence.errors[chosen] / weights.sum())
+
+    def _partial_mean(self, column: int) -> str:
+        """Its place among the others on its own datasets is what can be compared."""
+        measured = self.evidence.measured
+        own = measured[:, column]
+        means = self._means_on(own)
+        others = means[measured[own].all(axis=0)]
+        return (
+            f"The exception is {marked(self.algorithms[column], self.table.unavailable)}: its mean is "
+            f"over the {own.sum():,} that it has run on, where it takes place "
+            f"{1 + (others < means[column]).sum()} of {len(others)}."
+        )
 
     @property
     def basis(self) -> str:
@@ -53,6 +86,13 @@ class CommonResults(NamedTuple):
             return "There are no means, since no dataset has results of all the algorithms."
         sample = f"a sample of {len(self.rows):,} of " * (len(self.rows) < self.complete)
         sentences = [f"All means are over {sample}the same {counted(self.complete, 'dataset')}."]
+        partial = [column for column, count in enumerate(self.counts.values()) if 0 < count < len(self.rows)]
+        sentences += map(self._partial_mean, partial)
+        if partial:
+            sentences.append(
+                "Where an algorithm has not run, the selector and the best single algorithm are scored by "
+                "their next choice."
+            )
         if (sources := len(np.unique(table.families[self.rows]))) < len(self.rows):
             sentences.append(
                 f"Each of their {counted(sources, 'source')} counts once, however many variants it has."
@@ -70,6 +110,25 @@ class CommonResults(NamedTuple):
         if rare := [name for name in table.algorithms if name not in self.algorithms]:
             sentences.append(f"No mean for {listed(rare)}, as run on under half of the datasets.")
         return " ".join(sentences)
+
+
+def _with_estimates(errors: Floats, measured: Bools) -> Floats:
+    """Fill in the runs that were not made, by ridge regression on the other algorithms' rooted errors.
+
+    The selector needs a full table to learn from. No mean and no score is taken of an estimate.
+    """
+    if measured.all():
+        return errors
+    roots = rooted(errors)
+    known = roots[:, measured.all(axis=0)]
+    level = known.mean(axis=1) if known.size else np.nanmean(roots, axis=1)
+    design = np.column_stack([np.ones(len(roots)), known])
+    for column in np.flatnonzero(~measured.all(axis=0)):
+        has = measured[:, column]
+        gram = design[has].T @ design[has] + _RIDGE * np.eye(design.shape[1])
+        slopes = np.linalg.solve(gram, design[has].T @ (roots[has, column] - level[has]))
+        roots[~has, column] = level[~has] + design[~has] @ slopes
+    return np.where(measured, errors, unrooted(roots).clip(np.nanmin(errors), np.nanmax(errors)))
 
 
 def _thinned(rows: Ints) -> Ints:

@@ -1,6 +1,7 @@
 """Recommending an algorithm, by predicting each one's error from the known datasets."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from isgen.arrays import Bools, Floats, Ints, Point
 from isgen.notebook import summary_html
+from isgen.space.availability import marked
 from isgen.space.differences import Differences, rooted, unrooted
 from isgen.space.families import folds
 from isgen.space.predictor import Basis, Predictor
@@ -41,6 +43,11 @@ class SelectorScore:
     datasets: int
     failures: int
     """Recommendations whose run had failed. Each is charged the worst error on its dataset."""
+    best_single_can_run: bool = True
+
+    @property
+    def best_single_label(self) -> str:
+        return marked(self.best_single, () if self.best_single_can_run else (self.best_single,))
 
     @property
     def closed(self) -> float | None:
@@ -54,7 +61,7 @@ class SelectorScore:
 
     @property
     def verdict(self) -> str:
-        rival = f"always choosing {self.best_single}"
+        rival = f"always choosing {self.best_single_label}"
         if not self.beats_best_single:
             return f"The selector does not beat {rival}."
         if self.best_single_error - self.error < 2 * self.margin:
@@ -64,10 +71,10 @@ class SelectorScore:
     @property
     def progress(self) -> str:
         if self.closed is None or self.closed_interval is None:
-            return f"{self.best_single} is the best on every dataset."
+            return f"{self.best_single_label} is the best on every dataset."
         low, high = self.closed_interval
         return (
-            f"It closes {self.closed:.0%} of the way from {self.best_single} to the oracle "
+            f"It closes {self.closed:.0%} of the way from {self.best_single_label} to the oracle "
             f"(95% interval: {low:.0%} to {high:.0%})."
         ).replace(" -", " −")
 
@@ -82,6 +89,8 @@ class Recommendation:
         Each algorithm's ``error`` with a 90% interval from ``low`` to ``high``, the lowest error first.
     score : SelectorScore
         How such advice has fared on datasets that the selector had not seen.
+    unavailable : dict
+        Why some of the algorithms cannot run, by name. Their errors are predicted all the same.
 
     Examples
     --------
@@ -93,11 +102,28 @@ class Recommendation:
 
     predictions: tuple[Prediction, ...]
     score: SelectorScore
+    unavailable: dict[str, str] = field(default_factory=dict, hash=False)
 
     @property
     def algorithm(self) -> str:
         """The one with the lowest predicted error."""
         return self.predictions[0].algorithm
+
+    @property
+    def label(self) -> str:
+        """The name of ``algorithm``, with a mark if it cannot run."""
+        return marked(self.algorithm, self.unavailable)
+
+    @property
+    def runnable(self) -> str | None:
+        """The one with the lowest predicted error among those that can run."""
+        return next((name for name in self.predicted if name not in self.unavailable), None)
+
+    @property
+    def notes(self) -> list[str]:
+        """Why some cannot run, and what to try if ``algorithm`` is one of them."""
+        instead = self.runnable not in (None, self.algorithm)
+        return [*self.unavailable.values(), *[f"Of those that can run, try {self.runnable}."] * instead]
 
     @property
     def predicted(self) -> dict[str, float]:
@@ -115,8 +141,9 @@ class Recommendation:
         return self.score.verdict
 
     def _repr_html_(self) -> str:
-        rows = [("Algorithm", "Predicted error", "From", "To"), *self.predictions]
-        return summary_html(f"Try {self.algorithm} first", rows, [self.verdict, self.score.progress])
+        body = ((marked(name, self.unavailable), *numbers) for name, *numbers in self.predictions)
+        rows = [("Algorithm", "Predicted error", "From", "To"), *body]
+        return summary_html(f"Try {self.label} first", rows, [*self.notes, self.verdict, self.score.progress])
 
 
 class Evidence(NamedTuple):
@@ -126,6 +153,8 @@ class Evidence(NamedTuple):
     failed: Bools
     weights: Floats
     families: Ints
+    measured: Bools
+    """False where a run was not made, and its error is an estimate to learn from."""
 
     @property
     def means(self) -> Floats:
@@ -135,10 +164,9 @@ class Evidence(NamedTuple):
 class _Model:
     """How hard a dataset is and who leads on it are predicted apart, since the leads are far noisier."""
 
-    def __init__(
-        self, algorithms: tuple[str, ...], inputs: Floats, evidence: Evidence, spare: int = 0
-    ) -> None:
-        self._algorithms, self._evidence = algorithms, evidence
+    def __init__(self, selector: "Selector", inputs: Floats, spare: int = 0) -> None:
+        self._algorithms, self._unavailable = selector.algorithms, selector.unavailable
+        self._evidence = evidence = selector.evidence
         self._known = Differences.of(evidence.errors, from_best=True)
         basis, fold = Basis(inputs, spare), folds(evidence.families, FOLDS)
         targets = self._known.level[:, None], self._known.leads
@@ -148,7 +176,9 @@ class _Model:
         [roots] = self._roots(*self._predictor.predict(query[None]))
         ends = unrooted(roots + self._misses).clip(min(self._evidence.errors.min(), 0))
         predictions = map(Prediction, self._algorithms, unrooted(roots).tolist(), *ends.tolist())
-        return Recommendation(tuple(sorted(predictions, key=lambda each: each.error)), self.score)
+        ranked = tuple(sorted(predictions, key=lambda each: each.error))
+        unavailable = {name: why for name, why in self._unavailable.items() if name in self._algorithms}
+        return Recommendation(ranked, self.score, unavailable)
 
     def _roots(self, level: Floats, leads: Floats) -> Floats:
         roots = self._known.roots(level[:, 0], leads)
@@ -158,7 +188,9 @@ class _Model:
     @cached_property
     def _misses(self) -> Floats:
         """How far below and above its held-out predictions each algorithm's rooted errors have lain."""
-        errors, _, weights, _ = self._evidence
+        errors, _, weights, _, measured = self._evidence
+        # An algorithm without any measured error has only its estimates to go by.
+        weights = weights[:, None] * (measured | ~measured.any(axis=0))
         misses = rooted(errors) - self._roots(*self._predictor.held_out)
         tails = (1 - COVERAGE) / 2, (1 + COVERAGE) / 2
         low, high = np.quantile(misses, tails, axis=0, weights=weights, method="inverted_cdf")
@@ -166,17 +198,24 @@ class _Model:
 
     @cached_property
     def score(self) -> SelectorScore:
-        errors, failed, weights, families = self._evidence
+        errors, failed, weights, families, measured = self._evidence
         shares = weights / weights.sum()
         _, leads = self._predictor.held_out
-        chosen = np.arange(len(errors)), leads.argmin(axis=1)
-        single = int(self._evidence.means.argmin())
-        gains, ways = (errors[:, single] - other for other in (errors[chosen], errors.min(axis=1)))
+
+        def lowest(values: Floats) -> tuple[Ints, Ints]:
+            """Each dataset's choice falls on a run that was made."""
+            return np.arange(len(errors)), np.where(measured, values, np.inf).argmin(axis=1)
+
+        means = self._evidence.means
+        chosen, single, oracle = lowest(leads), errors[lowest(means)], errors[lowest(errors)]
+        best_single = self._algorithms[int(means.argmin())]
+        gains, ways = single - errors[chosen], single - oracle
         return SelectorScore(
             error=float(shares @ errors[chosen]),
-            best_single=self._algorithms[single],
-            best_single_error=float(shares @ errors[:, single]),
-            oracle_error=float(shares @ errors.min(axis=1)),
+            best_single=best_single,
+            best_single_can_run=best_single not in self._unavailable,
+            best_single_error=float(shares @ single),
+            oracle_error=float(shares @ oracle),
             margin=float(np.linalg.norm(np.bincount(families, shares * (gains - shares @ gains)))),
             closed_interval=_ratio_interval(shares * gains, shares * ways, families),
             datasets=len(errors),
@@ -205,6 +244,7 @@ class Selector:
     """Transformed. NaN where one has yet to be measured, which then counts as usual."""
     spare: int = 0
     """So many of the first features are used only where cross-validation finds that they help."""
+    unavailable: Mapping[str, str] = field(default_factory=dict)
 
     def for_point(self, z: Point) -> Recommendation:
         return self._by_point.recommend(np.array(z, dtype=np.float64))
@@ -222,11 +262,11 @@ class Selector:
 
     @cached_property
     def _by_point(self) -> _Model:
-        return _Model(self.algorithms, self.z, self.evidence)
+        return _Model(self, self.z)
 
     @cached_property
     def _by_features(self) -> _Model:
-        return _Model(self.algorithms, self._standardised(self.features), self.evidence, self.spare)
+        return _Model(self, self._standardised(self.features), self.spare)
 
     def _standardised(self, features: Floats) -> Floats:
         known = np.ma.masked_invalid(self.features)

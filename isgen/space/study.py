@@ -67,17 +67,30 @@ class Study(Metadata):
             for name, column, labels in self._labels(rule, kind)
         }
 
+    def conditions(self, rule: GoodRule) -> dict[str, str | float]:
+        """What the footprints depend on, which every row of an export repeats."""
+        return {
+            "rule": rule.kind,
+            "threshold": rule.threshold,
+            "space": self.projection.name,
+            "metric": self.metric or self.scale.noun,
+            "population": self.population,
+        }
+
     def footprints_csv(self, rule: GoodRule) -> bytes:
         """Write the footprints' closed rings as CSV, a row for each vertex. Hole 0 is the outer ring."""
+        conditions = self.conditions(rule)
         rows = (
-            (algorithm, kind, island, hole, z1, z2)
+            (algorithm, kind, island, hole, z1, z2, algorithm not in self.unavailable, *conditions.values())
             for kind in KINDS
             for algorithm, found in self.footprints(rule, kind).items()
             for island, polygon in enumerate(found.polygons, 1)
             for hole, ring in enumerate((polygon.shell, *polygon.holes))
             for z1, z2 in ring.tolist()
         )
-        return write_csv([("algorithm", "footprint", "island", "hole", "z1", "z2"), *rows])
+        return write_csv(
+            [("algorithm", "footprint", "island", "hole", "z1", "z2", "can_run", *conditions), *rows]
+        )
 
     @cached_property
     def selector(self) -> Selector | None:
@@ -87,7 +100,16 @@ class Study(Metadata):
             return None
         known = self._telling(self.features if self.profiles is None else self.profiles)
         spare = 0 if self.profiles is None else len(PAPER_FEATURES.keys)
-        return Selector(self.common.algorithms, self.common.evidence, self.z[rows], known[rows], spare)
+        common = self.common
+        return Selector(
+            common.algorithms, common.evidence, self.z[rows], known[rows], spare, self.unavailable
+        )
+
+    def learns_from(self, key: int | str) -> bool:
+        """Whether the selector learns from a stored dataset, or from a table's row with this map id."""
+        if self.ids is not None:
+            return key in self.ids[self.common.rows].tolist()
+        return isinstance(key, str) and int(key.rpartition(":")[2]) in self.common.rows
 
     def recommend(self, values: Mapping[str, float]) -> Recommendation | None:
         """From a dataset's features by key, or from a foreign table's row in the order of its columns."""

@@ -5,7 +5,8 @@ from dash.development.base_component import Component
 
 from isgen.layouts.controls import button
 from isgen.layouts.parts import bar, explained, figures, icon, notice, number, plain_div, small_print
-from isgen.services.spaces.footprint_table import FootprintMeasures, footprint_table
+from isgen.services.spaces.footprint_table import FootprintMeasures, FootprintRow, footprint_table
+from isgen.space.availability import marked
 from isgen.space.footprints.footprint import LEAST_PURITY
 from isgen.space.footprints.goodness import GoodRule
 from isgen.space.selector import FEWEST_FAMILIES, SelectorScore
@@ -14,7 +15,7 @@ from isgen.text import counted, result_text
 
 _NONE = "–"
 _RUNS = {
-    "Mean": "Of the metric, on the same datasets for every algorithm. The note below says which.",
+    "Mean": "Of the metric, on the same datasets for all that have run on them. The note below says which.",
     "Failed": "Runs that failed or timed out. They count as neither good nor best.",
 }
 _MEASURES = {
@@ -48,14 +49,23 @@ def footprint_rows(study: Study, rule: GoodRule) -> list[Component]:
     return [
         html.Tr(
             [
-                html.Th(name, scope="row"),
-                html.Td(_NONE if mean is None else result_text(mean)),
-                html.Td(f"{failed:,}", className="" if failed else "muted"),
-                *(cell for each in measures for cell in _cells(each)),
+                html.Th(marked(row.algorithm, study.unavailable), scope="row"),
+                _mean(row, len(study.common.rows)),
+                html.Td(f"{row.failed_runs:,}", className="" if row.failed_runs else "muted"),
+                *(cell for each in row.measures for cell in _cells(each)),
             ]
         )
-        for name, mean, failed, measures in footprint_table(study, rule)
+        for row in footprint_table(study, rule)
     ]
+
+
+def _mean(row: FootprintRow, usual_count: int) -> Component:
+    if row.mean_error is None:
+        return html.Td(_NONE)
+    if row.datasets_in_mean == usual_count:
+        return html.Td(result_text(row.mean_error))
+    fewer = html.Div(f"on {row.datasets_in_mean:,} of {usual_count:,}", className="small-print")
+    return html.Td([result_text(row.mean_error), fewer])
 
 
 def _head() -> Component:
@@ -113,7 +123,7 @@ def _errors(score: SelectorScore) -> Component:
         "Recommends from a dataset's features. Scored on datasets that it had not seen, nor any variant of.",
     )
     single = explained(
-        f"Best single: {score.best_single}", "Always using the algorithm with the lowest mean error."
+        f"Best single: {score.best_single_label}", "Always using the algorithm with the lowest mean error."
     )
     oracle = explained(
         "Oracle", "Always using the best algorithm for the dataset. No selector can do better."

@@ -8,11 +8,12 @@ from dash import html
 from dash.development.base_component import Component
 
 from isgen.layouts.controls import button, view_link
-from isgen.layouts.parts import attributes, empty_state, icon, plain_div, small_print
+from isgen.layouts.parts import attributes, badge, empty_state, icon, plain_div, small_print
 from isgen.plots import Theme
 from isgen.plots.footprints import footprint_colour, small_maps
 from isgen.plots.small_maps import Frame, SmallMap, key_svg, small_map_svg
 from isgen.services.spaces.map_content import Outlined
+from isgen.space.availability import MARK
 from isgen.space.footprints.goodness import SHARE_OF_BASELINE, GoodRule
 from isgen.space.study import Kind, Study
 
@@ -82,7 +83,11 @@ def _small_map(shown: SmallMap, kind: Kind, svg: str) -> Component:
         f"{shown.title} is {kind} on {len(shown.hits)} of {len(shown.hits) + len(shown.misses)} datasets"
     )
     return html.Figure(
-        [html.Figcaption([title, html.Span(shown.caption)]), html.Img(src=data_url(svg), alt=summary)],
+        [
+            html.Figcaption([title, html.Span(shown.caption)]),
+            html.Img(src=data_url(svg), alt=summary),
+            None if shown.can_run else badge(MARK.capitalize(), "warn"),
+        ],
         className="small-map",
     )
 

@@ -1,6 +1,7 @@
 """How the algorithms did on one dataset."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 from dash import html
 from dash.development.base_component import Component
@@ -11,6 +12,7 @@ from isgen.layouts.parts import badge, explained, notice, page_words, section, s
 from isgen.plots import MapPoint
 from isgen.plots.by_performance import METRIC_WORDS
 from isgen.services import AlgorithmResult, DatasetResults
+from isgen.space.availability import marked
 from isgen.text import result_text
 
 _ENDINGS = {"failed": "Failed", "timeout": "Timed out", "crashed": "Crashed"}
@@ -22,8 +24,12 @@ _LUCK = "An error below the Bayes error is luck: this table is an easy sample of
 
 
 def results_section(found: DatasetResults, metric: Metric, good: Collection[str]) -> Component:
-    errors = _errors(found, metric)
-    failures = [each for each in found.results if each.status in _ENDINGS]
+    errors, good = _errors(found, metric), [marked(name, found.unavailable) for name in good]
+    failures = [
+        replace(each, algorithm=marked(each.algorithm, found.unavailable))
+        for each in found.results
+        if each.status in _ENDINGS
+    ]
     external = [each.algorithm for each in found.results if each.reported is not None]
     missing = [each.algorithm for each in found.results if each.status == "missing"]
     return section(
@@ -32,7 +38,7 @@ def results_section(found: DatasetResults, metric: Metric, good: Collection[str]
         small_print(f"External, run elsewhere and imported: {', '.join(external)}.") if external else None,
         *map(_failure, failures),
         _waiting(found, missing) if missing else None,
-        notice(" ".join(found.notes), "quiet") if found.notes and errors else None,
+        notice(" ".join(found.notes), "quiet") if found.notes and (errors or found.unavailable) else None,
     )
 
 
@@ -54,7 +60,12 @@ def bayes_ranking(found: DatasetResults, bayes_error: float) -> Component:
 
 
 def _errors(found: DatasetResults, metric: Metric) -> dict[str, float]:
-    return {each.algorithm: error for each in found.results if (error := each.error(metric)) is not None}
+    """By the name that is shown."""
+    return {
+        marked(each.algorithm, found.unavailable): error
+        for each in found.results
+        if (error := each.error(metric)) is not None
+    }
 
 
 def row_results_section(point: MapPoint, result: str) -> Component:

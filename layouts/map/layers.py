@@ -12,7 +12,7 @@ from isgen.layouts.parts import attributes, explained, figures, number, plain_di
 from isgen.layouts.published import published_credit, published_offer
 from isgen.services.spaces.map_content import MapContent, Outlined
 from isgen.space.footprints.footprint import LEAST_PURITY, Footprint
-from isgen.space.study import KINDS
+from isgen.space.study import KINDS, Kind
 
 _ARROWS = (
     "Each arrow points the way in which a feature grows. The longer it is, the better the map shows that."
@@ -23,7 +23,9 @@ def layers_tab(
     content: MapContent, choices: Choices, outlined: Sequence[Outlined], *, arrows: bool, has_published: bool
 ) -> list[Component]:
     offered = {
-        f"Where {kind}": {Outlined(name, kind).spelt: f"{name} is {kind}" for name in content.algorithms}
+        f"Where {kind}": {
+            Outlined(name, kind).spelt: f"{content.label(name)} is {kind}" for name in content.algorithms
+        }
         for kind in KINDS
     }
     chooser = dmc.MultiSelect(
@@ -35,7 +37,11 @@ def layers_tab(
         **in_address("footprint", [each.spelt for each in outlined]),
         **attributes(aria_label="Footprints"),
     )
-    measures = [part for each in outlined for part in _measures(each, content.footprint(*each))]
+    measures = [
+        part
+        for each in outlined
+        for part in _measures(content.label(each.algorithm), each.kind, content.footprint(*each))
+    ]
     by_hand = view_link("under Spaces", "/spaces")
     return [
         section("Footprints", chooser, plain_div(measures, "stack", id="footprint-figures")),
@@ -46,9 +52,8 @@ def layers_tab(
     ]
 
 
-def _measures(outlined: Outlined, found: Footprint | None) -> list[Component]:
+def _measures(algorithm: str, kind: Kind, found: Footprint | None) -> list[Component]:
     """``found`` is None where the datasets that count have no results of this algorithm."""
-    algorithm, kind = outlined
     if found is None:
         return [html.P(f"{algorithm} has no results on these datasets.", className="muted")]
     if found.empty:

@@ -24,6 +24,8 @@ _NOT_OURS = ("published", "imported")
 def toolbar(content: MapContent, colour: Colour, choices: Choices, *, highlighted: bool) -> list[Component]:
     values = content.values
     meaning = values[colour.key].meaning if colour.key in values else _BY_PERFORMANCE[colour.key][1]
+    troubles = [content.unavailable[name] for name in colour.algorithms if name in content.unavailable]
+    meaning = " ".join(troubles) or meaning
     parts = [_colour_select(content, colour), *_algorithm_selects(content, colour)]
     parts.append(html.Span(html.Span(meaning), className="meaning"))
     if highlighted:
@@ -42,10 +44,14 @@ def _colour_select(content: MapContent, colour: Colour) -> Component:
 
 def _algorithm_selects(content: MapContent, colour: Colour) -> list[Component]:
     def operand(part: str, label: str, *before: str) -> Component:
-        choices = {content.spelt(colour._replace(**{part: name})): name for name in content.algorithms}
+        choices = {
+            content.spelt(colour._replace(**{part: name})): content.label(name) for name in content.algorithms
+        }
         tied = in_address("colour", content.spelt(colour), name=part)
         field = select(None, choices, **tied, **attributes(aria_label=label))
-        return plain_div([*before, field], "operand", id=f"{part}-algorithm", title=getattr(colour, part))
+        return plain_div(
+            [*before, field], "operand", id=f"{part}-algorithm", title=content.label(getattr(colour, part))
+        )
 
     operands = [operand("first", "Algorithm to colour by"), operand("second", "Algorithm to subtract", "−")]
     return operands[: {"error": 1, "difference": 2}.get(colour.key, 0)]

@@ -54,7 +54,7 @@ def space_detail(space: SpaceRecord, identity: str | None, solid: Figure | None 
     removal = [_remove(space.name, identity)] if identity else []
     numbers: list[tuple[str | Component, str]] = [
         ("Datasets in the fit", f"{space.instances:,}"),
-        ("Features", f"{len(space.feature_names):,}"),
+        ("Features", f"{space.features_used:,}"),
     ]
     if space.fit:
         numbers.append((explained("Loss", _LOSS), f"{space.fit.loss:,.2f}"))

@@ -86,5 +86,5 @@ def published_section() -> list[Component]:
 
 
 def _size(space: SpaceRecord) -> str:
-    size = f"{counted(space.instances, 'dataset')} · {counted(len(space.feature_names), 'feature')}"
+    size = f"{counted(space.instances, 'dataset')} · {counted(space.features_used, 'feature')}"
     return size if space.measurable else f"{size} · view only"

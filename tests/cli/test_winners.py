@@ -67,6 +67,7 @@ def test_a_fit_keeps_its_options_and_its_export_gives_the_same_space(isgen):
     fitted = isgen(f"space fit --features all {options}").json
     assert fitted["kept"][0]["name"].startswith("lm_")
     assert "Kept lm_" in isgen("space fit --features landmarkers --select 2 --differences").out
+    assert sorted(each["features"] for each in isgen("space list --json").json) == [2, 5, 10, 12]
     isgen("space export all.csv --features all --keep-failed")
     assert isgen(f"space fit all.csv {options}").json["r2"] == pytest.approx(fitted["r2"])
     assert isgen("measure iris --space all --json").json["landmarkers"]

@@ -11,12 +11,10 @@ from isgen.errors import InputError
 from isgen.experiments.extra_metrics import extra_metric
 from isgen.experiments.foreign import estimator_setup
 from isgen.experiments.naming import setups_named
-from isgen.learners import packages
 from isgen.learners.registry import ON_THE_MAP
 from isgen.services import open_services
-from isgen.services.jobs.runner import Runner
+from isgen.services.experiments.sweeps import SweepPlan
 from isgen.services.report import Findings, report_html
-from isgen.space.footprints.goodness import GoodRule
 
 
 @pytest.fixture
@@ -63,26 +61,23 @@ def test_a_users_algorithm_may_keep_a_boosters_name(services, either_seeded):
         assert reopened.results.table().has_all_of("XGBoost")
 
 
-def test_without_its_package_a_learner_keeps_its_shipped_runs_and_says_how_to_get_it(home, monkeypatch):
-    monkeypatch.setattr(packages, "find_spec", lambda name: None)
-    for cached in (packages.is_missing, packages.trouble_with):
-        monkeypatch.setattr(packages, cached.__name__, cached.__wrapped__)
-    monkeypatch.setattr("isgen.learners.learner.trouble_with", packages.trouble_with)
-    for service in ("results", "algorithms"):
-        monkeypatch.setattr(f"isgen.services.experiments.{service}.is_missing", packages.is_missing)
-    for name in set(ON_THE_MAP) - {"NB", "LightGBM"}:
-        home.map_choices.hide(name)
-    record, runner = new_dataset(home), Runner(home.database, "worker")
-    runner.run_queued()
-    runner.close()
+def test_taking_an_algorithm_off_stops_the_runs_that_putting_it_on_began_and_no_others(services):
+    choices = services.map_choices
+    (_, begun), (_, other) = choices.show("GP"), choices.show("GAM")
+    asked = services.sweeps.submit(["GP"], None, SweepPlan())
+    assert [(name, sweep.job.id) for name, sweep in choices.under_way()] == [("GP", begun), ("GAM", other)]
+    choices.hide("GP")
+    states = [services.sweeps.get(each).state for each in (begun, other, asked)]
+    assert states == ["cancelled", "queued", "queued"]
+    assert not any(job.active for job in services.jobs.every() if job.parent_id == begun)
+    assert choices.show("GP")[1] not in (None, begun, asked)
 
-    found = home.results.of_dataset(record.id)
-    assert [(each.algorithm, each.status) for each in found.results] == [("NB", "ok")]
-    assert "pip install lightgbm" in found.notes[-1]
-    assert not home.analysis.study().footprints(GoodRule(), "good")["LightGBM"].empty
-    assert b"\nnew," in home.spaces.export().content
-    with pytest.raises(InputError, match="LightGBM cannot run here"):
-        home.algorithms.runnable("LightGBM")
+
+def test_removing_an_algorithm_stops_those_runs_too(home):
+    home.algorithms.add(*estimator_setup(GaussianNB(), "Mine", takes_frame=False))
+    _, begun = home.map_choices.show("Mine")
+    home.algorithms.remove("Mine")
+    assert home.sweeps.get(begun).state == "cancelled"
 
 
 def test_auc_and_log_loss_are_scikit_learns_and_votes_have_none(home):

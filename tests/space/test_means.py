@@ -36,3 +36,30 @@ def test_an_area_is_a_share_of_the_whole_map():
     assert 0 < found["A"].area < 0.2 < found["B"].area
     assert np.isnan(study.mean_errors[0])
     assert "No mean for 'A'" in study.common.basis
+
+
+def study_lacking_a_on_own_datasets(**why):
+    """Of 200 datasets the first 60 are the corpus, and A has run on those only."""
+    table = read(frame(200))
+    errors = table.errors.copy()
+    errors[60:, 0] = np.nan
+    return Study.of(replace(table, errors=errors, in_corpus=np.arange(200) < 60, **why), PAPER_SPACE)
+
+
+def test_no_number_of_datasets_takes_a_mean_from_an_algorithm_with_shipped_runs():
+    study = study_lacking_a_on_own_datasets()
+    assert study.mean_errors == pytest.approx(study.errors[:60].mean(axis=0))
+    assert study.selector.algorithms == ("A", "B", "C")
+
+
+@pytest.mark.parametrize("why", [{"unavailable": {"A": "A cannot run."}}, {"added": ("A",)}])
+def test_no_dataset_waits_for_a_run_that_cannot_be_made_and_no_figure_holds_an_estimate(why):
+    study = study_lacking_a_on_own_datasets(**why)
+    errors, score = study.errors, study.selector.feature_score
+    assert study.mean_errors == pytest.approx(np.nanmean(errors, axis=0))
+    assert study.common.counts == {"A": 60, "B": 200, "C": 200}
+    assert score.oracle_error == pytest.approx(np.nanmin(errors, axis=1).mean())
+    # Only B and C can be chosen where A has not run, and B is always the better.
+    assert errors[60:, 1].sum() / 200 < score.oracle_error <= score.error <= score.best_single_error
+    low, high = ({**dict.fromkeys(study.feature_names, 0.5), "n4": value} for value in (0.1, 0.9))
+    assert (study.recommend(low).algorithm, study.recommend(high).algorithm) == ("A", "B")

@@ -8,9 +8,11 @@ from isgen.experiments.foreign import Code, runnable_stored
 from isgen.experiments.naming import built_in, runnable_named, runnable_of
 from isgen.experiments.setups import Instantiation, RunnableLearner, Setup, setups_of
 from isgen.generator.duel import FitPredict, SandboxedFitPredict, fit_predict_named
-from isgen.learners import LEARNERS, Learner, learner_named
+from isgen.learners import ALGORITHMS, LEARNERS, Learner, learner_named
 from isgen.learners.packages import is_missing
 from isgen.learners.registry import RECENT_NAMES
+from isgen.services.experiments import availability
+from isgen.services.experiments.map_sweeps import stop_map_sweeps
 from isgen.store import Database
 from isgen.store.experiments import algorithms, on_the_map
 from isgen.store.experiments.algorithms import AddedAlgorithm
@@ -58,6 +60,7 @@ class Algorithms:
                 f"{name} is built in, and cannot be removed. `isgen algorithms hide` takes it off the map."
             )
         with self.database.write() as connection:
+            stop_map_sweeps(connection, name)
             algorithms.remove(connection, name)
         return name
 
@@ -74,6 +77,21 @@ class Algorithms:
     def can_run(self, name: str) -> bool:
         added = self.added()
         return added[name].code is not None if name in added else not learner_named(name).trouble
+
+    def for_workers(self, name: object) -> RunnableLearner:
+        """As ``runnable``, for planning a job: it is the workers that need its package, not this process."""
+        name = self.known(name)
+        if name in self.added():
+            return self.runnable(name)
+        if trouble := self._unavailable().get(name):
+            raise InputError(trouble)
+        return runnable_of(learner_named(name))
+
+    def for_duels(self) -> list[str]:
+        """The paper's, the map's and the user's own, less those that the workers cannot run."""
+        shown, unavailable = [each.name for each in self.shown_built_in()], self._unavailable()
+        added = [name for name, each in self.added().items() if each.code]
+        return [name for name in dict.fromkeys([*ALGORITHMS, *shown, *added]) if name not in unavailable]
 
     def shown_built_in(self) -> list[Learner]:
         """The catalogue's learners that are on the map."""
@@ -118,6 +136,10 @@ class Algorithms:
             built_in(name)  # Refuses one whose package is missing, before any search.
             return name, fit_predict_named(name)
         return name, SandboxedFitPredict(self.runnable(name).make({}, STANDARD_SEED))
+
+    def _unavailable(self) -> dict[str, str]:
+        with self.database.read() as connection:
+            return availability.unavailable(connection)
 
 
 def check_name(name: str) -> None:

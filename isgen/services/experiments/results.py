@@ -11,9 +11,8 @@ from isgen.errors import InputError
 from isgen.experiments.folds import split_notes
 from isgen.experiments.metrics import ALL_METRICS, Metric, majority_errors
 from isgen.lazy import pd
-from isgen.learners import LEARNERS
-from isgen.learners.packages import is_missing
 from isgen.services.datasets.datasets import Datasets
+from isgen.services.experiments import availability
 from isgen.services.experiments.shipped_loading import load_first_part, load_sweeps
 from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.services.jobs.queue import queue_evaluation
@@ -84,22 +83,27 @@ class Results:
         with self.database.read() as connection:
             has_job = jobs.active_on(connection, JobKind.EVALUATE, dataset_id) is not None
             results = run_queries.map_results(connection, dataset_id)
-        troubles = self.troubles(
-            [each.algorithm for each in results if each.status == "missing"], quick=has_job
+            unavailable = availability.unavailable(connection)
+        troubles = {
+            each.algorithm: unavailable[each.algorithm] for each in results if each.algorithm in unavailable
+        }
+        results = tuple(
+            each for each in results if each.status != "missing" or each.algorithm not in troubles
         )
-        results = tuple(each for each in results if each.algorithm not in troubles)
         pending = has_job and any(each.status == "missing" for each in results)
         found = dataset_results(record, results, pending=pending)
-        return replace(found, notes=(*found.notes, *troubles.values()))
+        return replace(found, notes=(*found.notes, *troubles.values()), unavailable=tuple(troubles))
 
-    def troubles(self, names: Iterable[str], *, quick: bool = True) -> dict[str, str]:
-        """Why some of these cannot run here. ``quick`` finds missing packages, but tries to load none."""
+    def unavailable(self, names: Iterable[str] | None = None) -> dict[str, str]:
+        """Why built-in algorithms cannot run, by name: any of the catalogue, or of these."""
         with self.database.read() as connection:
-            built_in = set(names) - {each.learner.name for each in algorithms.added(connection)}
-        doubtful = (
-            each for each in LEARNERS if each.name in built_in and (not quick or is_missing(each.package))
-        )
-        return {each.name: each.trouble for each in doubtful if each.trouble}
+            found = availability.unavailable(connection)
+        return found if names is None else {name: found[name] for name in names if name in found}
+
+    def added_algorithms(self) -> dict[str, bool]:
+        """The user's own and the external ones, each with whether isgen has code to run it."""
+        with self.database.read() as connection:
+            return {each.learner.name: each.code is not None for each in algorithms.added(connection)}
 
     def seed_corpus(self) -> None:
         """Store the shipped runs but for the sweeps, unless this database has these very ones."""

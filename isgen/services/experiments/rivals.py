@@ -85,20 +85,24 @@ class Contest:
         return pd.DataFrame(rows, columns=list(HEADINGS))
 
     def latex(self) -> bytes:
-        """The table in fewer columns, which fit a paper's page."""
-        rows = (
-            (
-                row["rival"],
-                f"{row['mean_rank']:.2f}",
-                "{wins}/{ties}/{losses}".format_map(row),
-                _printed_p(row["sign_p"]),
-                "{mean_difference:+z.3f} [{low:z.3f}, {high:z.3f}]".format_map(row).replace("-", "−"),
-                _printed_p(row["wilcoxon_p"]),
-                "unclear" if row["verdict"] == UNCLEAR else row["verdict"],
-            )
-            for _, row in self.table().iterrows()
+        return latex_table(self.table())
+
+
+def latex_table(table: pd.DataFrame) -> bytes:
+    """A contest's table in fewer columns, which fit a paper's page."""
+    rows = (
+        (
+            row["rival"],
+            "-" if np.isnan(row["mean_rank"]) else f"{row['mean_rank']:.2f}",
+            "{wins}/{ties}/{losses}".format_map(row),
+            _printed_p(row["sign_p"]),
+            "{mean_difference:+z.3f} [{low:z.3f}, {high:z.3f}]".format_map(row).replace("-", "−"),
+            _printed_p(row["wilcoxon_p"]),
+            "unclear" if row["verdict"] == UNCLEAR else row["verdict"],
         )
-        return write_latex([_NARROW_HEADINGS, *rows], tight=True)
+        for _, row in table.iterrows()
+    )
+    return write_latex([_NARROW_HEADINGS, *rows], tight=True)
 
 
 def _printed_p(p: float) -> str:

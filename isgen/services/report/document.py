@@ -1,5 +1,6 @@
 """A report as Python and the shell hand it over: its page, its tables and its diagram."""
 
+import math
 import os
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +15,8 @@ from isgen.errors import InputError
 from isgen.output_files import write_whole
 from isgen.plots import LIGHT
 from isgen.plots.critical_difference import critical_difference_figure
-from isgen.services.experiments.rivals import HEADINGS, Contest
+from isgen.services.experiments.rivals import Contest, latex_table
+from isgen.space.availability import marked
 
 TABLE_SUFFIXES = (".csv", ".tex")
 
@@ -27,15 +29,26 @@ class Report:
     ----------
     html : str
         The page, with every figure inside it.
+    unavailable : dict
+        Why some of the algorithms cannot run, by name.
     """
 
     html: str
     _contest: Contest
+    _partial_contest: Contest | None
+    unavailable: dict[str, str]
 
     @cached_property
     def rivals(self) -> pd.DataFrame:
-        """A row for each rival: wins and losses in sources, both tests, and the mean difference."""
-        return self._contest.table()
+        """A row for each rival: wins and losses in sources, both tests, and the mean difference.
+
+        A rival that lacks runs which cannot be made has fewer ``datasets``, and so no mean rank here.
+        """
+        table = _table_of(self._contest)
+        if self._partial_contest:
+            further = _table_of(self._partial_contest).assign(mean_rank=math.nan)
+            table = pd.concat([table, further[~further.rival.isin(table.rival)]], ignore_index=True)
+        return table.assign(can_run=~table.rival.isin(list(self.unavailable)))
 
     @property
     def mean_ranks(self) -> "pd.Series[float]":
@@ -47,23 +60,40 @@ class Report:
         """The critical-difference diagram, for ``isgen.save_figure``."""
         contest = self._contest
         critical = contest.comparison.critical_difference
-        return go.Figure(critical_difference_figure(contest.mean_ranks, critical, contest.name, LIGHT))
+        ranks = {marked(name, self.unavailable): rank for name, rank in contest.mean_ranks.items()}
+        return go.Figure(
+            critical_difference_figure(ranks, critical, marked(contest.name, self.unavailable), LIGHT)
+        )
 
     def save_table(self, out: str | os.PathLike[str]) -> None:
         """Write ``rivals`` as CSV, or as LaTeX if the file's name ends in .tex."""
         check_table_file(path := Path(out))
         if path.suffix.lower() == ".tex":
-            write_whole(path, self._contest.latex())
+            write_whole(path, latex_table(self._labelled()))
         else:
-            write_whole(path, write_csv([HEADINGS, *self.rivals.itertuples(index=False)]))
+            write_whole(path, write_csv([list(self.rivals), *self.rivals.itertuples(index=False)]))
+
+    def _labelled(self) -> pd.DataFrame:
+        """A printed table has no room for more columns, so a rival's name says what sets it apart."""
+        usual = len(self._contest.comparison.errors)
+        names = [
+            marked(name, self.unavailable) + f", on {count:,} datasets" * (count != usual)
+            for name, count in zip(self.rivals.rival, self.rivals.datasets, strict=True)
+        ]
+        return self.rivals.assign(rival=names)
 
     def __repr__(self) -> str:
         contest = self._contest
-        return f"{contest.name} takes place {contest.place} of {len(contest.algorithms)} by mean rank."
+        name = marked(contest.name, self.unavailable)
+        return f"{name} takes place {contest.place} of {len(contest.algorithms)} by mean rank."
 
     def _repr_html_(self) -> str:
         frame = 'title="Report" sandbox style="width: 100%; height: 720px; border: 0"'
         return f'<iframe {frame} srcdoc="{escape(self.html)}"></iframe>'
+
+
+def _table_of(contest: Contest) -> pd.DataFrame:
+    return contest.table().assign(datasets=len(contest.comparison.errors))
 
 
 def check_table_file(path: Path) -> None:

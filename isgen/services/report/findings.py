@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from isgen.arrays import Floats
+from isgen.arrays import Bools, Floats, Ints
 from isgen.errors import InputError
 from isgen.experiments.metrics import LACKED_BY, Metric
 from isgen.features import FEATURES
@@ -17,6 +18,7 @@ from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.experiments.results import Results
 from isgen.services.experiments.rivals import Contest
 from isgen.services.spaces.analysis import Analysis
+from isgen.space.availability import marked
 from isgen.space.footprints.goodness import GoodRule
 from isgen.space.ranks import Comparison, HeadToHead
 from isgen.space.study import Study
@@ -64,17 +66,38 @@ class Findings:
         self.metric, self.generated, self.rule = metric, generated, GoodRule(threshold=threshold)
         self.added = algorithms.added()
         tried = study.tried[:, study.algorithms.index(self.name)]
-        usual = study.tried[tried].sum(axis=0) >= RIVAL_COVERAGE * tried.sum()
-        usual = usual & ~study.stalled | np.isin(study.algorithms, (self.name, *wanted))
-        self.rows = np.flatnonzero(tried & study.tried[:, usual].all(axis=1))
-        self.algorithms = [each for each, kept in zip(study.algorithms, usual, strict=True) if kept]
-        self.left_out = [each for each in study.algorithms if each not in self.algorithms]
-        self.stalled = [each for each in self.left_out if each in study.unavailable]
+        usual = study.tried_on(RIVAL_COVERAGE, tried) | np.isin(study.algorithms, (self.name, *wanted))
+        self.left_out = list(compress(study.algorithms, ~usual))
+        # A rival whose missing runs will not come costs the others no dataset, and gets a second comparison.
+        settled = tried & (study.tried | study.excused)[:, usual].all(axis=1)
+        complete = usual & study.tried[settled].all(axis=0)
+        main = complete if complete.sum() > 1 else usual
+        self.rows = self._rows_of(main)
+        self.contest = self._contest_of(main)
+        self.comparison, self.algorithms = self.contest.comparison, self.contest.algorithms
         self.own = self.algorithms.index(self.name)
-        self.comparison = Comparison(study.errors[self.rows][:, usual], study.families[self.rows])
-        self.contest = Contest(self.name, self.algorithms, self.comparison)
+        self.partial_rivals = list(compress(study.algorithms, usual & ~main))
+        self.partial_contest = self._contest_of(usual) if self.partial_rivals else None
         assert study.ids is not None
         self._ids, self._datasets, self._results = study.ids[self.rows], datasets, results
+
+    def _rows_of(self, columns: Bools) -> Ints:
+        return np.flatnonzero(self.study.tried[:, columns].all(axis=1))
+
+    def _contest_of(self, columns: Bools) -> Contest:
+        """On the datasets that all of these algorithms have run on."""
+        study, rows = self.study, self._rows_of(columns)
+        comparison = Comparison(study.errors[rows][:, columns], study.families[rows])
+        return Contest(self.name, list(compress(study.algorithms, columns)), comparison)
+
+    @property
+    def rivals(self) -> dict[str, Contest]:
+        """For each rival, the comparison in which it has the most datasets."""
+        partial = dict.fromkeys(self.partial_rivals, self.partial_contest) if self.partial_contest else {}
+        return dict.fromkeys(self.contest.records, self.contest) | partial
+
+    def label(self, algorithm: str) -> str:
+        return marked(algorithm, self.study.unavailable)
 
     @cached_property
     def shortfalls(self) -> Floats:
@@ -124,12 +147,14 @@ class Findings:
     def to_json(self) -> dict[str, Any]:
         return {
             "algorithm": self.name,
-            "datasets": len(self.rows),
-            "sources": self.comparison.sources,
-            "mean_ranks": self.contest.mean_ranks,
-            "critical_difference": self.comparison.critical_difference,
-            "rivals": {name: _record_json(each) for name, each in self.contest.records.items()},
+            **_ranks_json(self.contest),
+            "rivals": {
+                name: _record_json(each.records[name]) | {"datasets": len(each.comparison.errors)}
+                for name, each in self.rivals.items()
+            },
             "failures": self.failures,
+            "unavailable": self.study.unavailable,
+            "with_all_rivals": self.partial_contest and _ranks_json(self.partial_contest),
         }
 
 
@@ -148,6 +173,16 @@ def _check_results(name: str, study: Study, metric: Metric) -> None:
         raise InputError(f"{name} {LACKED_BY[metric]}. Choose another metric or algorithm.")
     if not study.tried[:, study.algorithms.index(name)].any():
         raise InputError(f"{name} has no results yet. Make them with `isgen sweep --algorithm {name}`.")
+
+
+def _ranks_json(contest: Contest) -> dict[str, object]:
+    comparison = contest.comparison
+    return {
+        "datasets": len(comparison.errors),
+        "sources": comparison.sources,
+        "mean_ranks": contest.mean_ranks,
+        "critical_difference": comparison.critical_difference,
+    }
 
 
 def _record_json(record: HeadToHead) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """The findings as HTML, with every figure inside it and no script."""
 
+from functools import partial
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from isgen.plots.by_performance import METRIC_WORDS
 from isgen.plots.footprints import caption_of, footprint_colour, rings_of, small_maps
 from isgen.plots.report_figures import OWN_COLOUR, critical_difference_svg, scatter_svg
 from isgen.plots.small_maps import Frame, SmallMap, small_map_svg
+from isgen.services.experiments.rivals import Contest
 from isgen.services.report import provenance
 from isgen.services.report.document import Report
 from isgen.services.report.findings import Findings
@@ -29,7 +31,7 @@ class Panel(NamedTuple):
 
 
 def report_of(found: Findings) -> Report:
-    return Report(report_html(found), found.contest)
+    return Report(report_html(found), found.contest, found.partial_contest, dict(found.study.unavailable))
 
 
 def report_html(found: Findings) -> str:
@@ -46,9 +48,7 @@ def report_html(found: Findings) -> str:
         error=METRIC_WORDS[found.metric],
         level=LEVEL,
         style=Markup(files("isgen.plots").joinpath("report.css").read_text(encoding="utf-8")),
-        diagram=Markup(
-            critical_difference_svg(contest.mean_ranks, comparison.critical_difference, found.name)
-        ),
+        diagram=partial(_diagram, found),
         footprints=_footprints(found),
         rivals=[_against(found, rival) for rival in contest.records],
         causes=[
@@ -59,6 +59,13 @@ def report_html(found: Findings) -> str:
             )
             for cause in found.causes[:PLOTTED_CAUSES]
         ],
+    )
+
+
+def _diagram(found: Findings, contest: Contest) -> Markup:
+    ranks = {found.label(name): rank for name, rank in contest.mean_ranks.items()}
+    return Markup(
+        critical_difference_svg(ranks, contest.comparison.critical_difference, found.label(found.name))
     )
 
 
@@ -83,7 +90,7 @@ def _against(found: Findings, rival: str) -> Panel:
     z, decided = found.study.z[found.rows], signs != 0
     won = footprint(z[decided], signs[decided] > 0, found.comparison.families[decided])
     shown = SmallMap(rival, caption_of(won), rings_of(won), z[signs > 0], z[signs < 0])
-    return Panel(rival, shown.caption, _drawn(found, shown, OWN_COLOUR))
+    return Panel(found.label(rival), shown.caption, _drawn(found, shown, OWN_COLOUR))
 
 
 def _drawn(found: Findings, shown: SmallMap, colour: str) -> Markup:

@@ -25,11 +25,11 @@ class Edition(NamedTuple):
 
 def editions(found: Findings) -> list[Edition]:
     """The algorithm's own first."""
-    return [_edition(found, name) for name in (found.name, *found.contest.records)]
+    return [_edition(found, name) for name in (found.name, *found.rivals)]
 
 
 def command(found: Findings) -> str:
-    flags = ["--rivals", ",".join(found.contest.records), "--metric", found.metric]
+    flags = ["--rivals", ",".join(found.rivals), "--metric", found.metric]
     flags += ["--threshold", f"{found.rule.threshold:g}", *["--generated"] * found.generated]
     return shlex.join(["isgen", "report", found.name, *flags])
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Literal
@@ -31,7 +32,8 @@ class Analysis:
 
     def version(self) -> str:
         spaces = self._spaces
-        return f"{spaces.datasets.version()}-{spaces.results.version()}-{spaces.version()}"
+        unavailable = zlib.crc32(repr(spaces.results.unavailable()).encode())
+        return f"{spaces.datasets.version()}-{spaces.results.version()}-{spaces.version()}-{unavailable:x}"
 
     def populations(self, space: str = "paper") -> tuple[Population, ...]:
         record = self._spaces.get(space)

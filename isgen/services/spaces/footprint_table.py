@@ -24,6 +24,8 @@ class FootprintRow(NamedTuple):
     failed_runs: int
     measures: list[FootprintMeasures]
     """One for each of ``KINDS``."""
+    datasets_in_mean: int
+    can_run: bool
 
 
 def footprint_table(study: Study, rule: GoodRule) -> list[FootprintRow]:
@@ -35,6 +37,8 @@ def footprint_table(study: Study, rule: GoodRule) -> list[FootprintRow]:
             None if math.isnan(mean) else mean,
             failed,
             [_measures(shapes[name], purities[name]) for shapes, purities in found],
+            study.common.counts.get(name, 0),
+            name not in study.unavailable,
         )
         for name, mean, failed in runs
     ]
@@ -43,9 +47,11 @@ def footprint_table(study: Study, rule: GoodRule) -> list[FootprintRow]:
 def footprint_table_csv(study: Study, rule: GoodRule, metric: str) -> bytes:
     """``metric`` names the error, in words."""
     measures = [f"{kind}_{name}" for kind in KINDS for name in FootprintMeasures._fields]
+    conditions = study.conditions(rule)
     head = ["algorithm", f"mean_{metric.replace(' ', '_')}", "failed_runs", *measures]
+    head += ["datasets_in_mean", "can_run", *conditions]
     rows = (
-        [*row[:3], *(value for each in row.measures for value in each)]
+        [*row[:3], *(value for each in row.measures for value in each), *row[4:], *conditions.values()]
         for row in footprint_table(study, rule)
     )
     return write_csv([head, *rows])

@@ -23,6 +23,7 @@ from isgen.services.spaces.analysis import Analysis, Population
 from isgen.services.spaces.map_points import awaiting_points, column_key, stored_points, table_points
 from isgen.services.spaces.space_records import SpaceRecord
 from isgen.services.spaces.spaces import Spaces
+from isgen.space.availability import marked
 from isgen.space.footprints.footprint import Footprint
 from isgen.space.footprints.goodness import GoodRule
 from isgen.space.study import KINDS, Kind, Study
@@ -125,13 +126,29 @@ class MapContent:
             comparable = self.metric == "weighted_error"
             points += published if comparable else [point._replace(performance=None) for point in published]
         stored = self.datasets.points(self.spaces.measurable(self.space.name))
-        return points + stored_points(stored, self._errors, rule)
+        return points + stored_points(stored, self._errors, rule, self.unavailable)
 
     @cached_property
     def algorithms(self) -> list[str]:
         ours = self._errors.algorithms if self.space.measurable else ()
         theirs = () if self.question.population in OURS else self.study.algorithms
         return list(dict.fromkeys((*ours, *theirs)))
+
+    @cached_property
+    def unavailable(self) -> dict[str, str]:
+        """Why some of our algorithms cannot run, by name."""
+        return self.results.unavailable(self._errors.algorithms) if self.space.measurable else {}
+
+    def label(self, algorithm: str) -> str:
+        return marked(algorithm, self.unavailable)
+
+    @cached_property
+    def _preselected(self) -> list[str]:
+        """The last algorithm and the first, of those that a new dataset will get a result of."""
+        added = self.results.added_algorithms()
+        able = [name for name in self.algorithms if name not in self.unavailable and added.get(name, True)]
+        offered = able or self.algorithms
+        return offered[-1:] + offered[:1]
 
     @property
     def values(self) -> dict[str, ByValue]:
@@ -144,7 +161,7 @@ class MapContent:
 
     def colour_named(self, wanted: object) -> Colour:
         """None, a size, a feature, "best", "family", "good", an algorithm, or a pair as in "J48:KNN"."""
-        usual = Colour(next(iter(self.values)), *(self.algorithms[-1:] + self.algorithms[:1]))
+        usual = Colour(next(iter(self.values)), *self._preselected)
         if wanted is None:
             return usual._replace(key="family") if self.space.regions else usual
         if pair := self._pair(wanted):
@@ -226,12 +243,17 @@ class MapContent:
         found = self.footprint(*outlined)
         whose = ", published" if self.question.population == "published" else ""
         algorithm = shortened(self.algorithms, 30)[self.algorithms.index(outlined.algorithm)]
-        name = f"{algorithm} is {outlined.kind}{whose}"
+        name = f"{self.label(algorithm)} is {outlined.kind}{whose}"
         return outline(found, footprint_colour(outlined.kind, theme, place), name=name) if found else []
 
     def _colouring(self, colour: Colour) -> Colouring:
         return self.values.get(colour.key) or by_performance(
-            colour.key, (colour.first, colour.second), self.metric_words, self.algorithms, self.points
+            colour.key,
+            (colour.first, colour.second),
+            self.metric_words,
+            self.algorithms,
+            self.points,
+            self.unavailable,
         )
 
     @cached_property

@@ -1,6 +1,6 @@
 """Stored datasets and the rows of imported tables, as the points that the map draws."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from itertools import compress
 
@@ -16,9 +16,18 @@ from isgen.store.experiments.records import ErrorTable
 from isgen.store.records import MapPoints
 
 
-def stored_points(stored: MapPoints, results: ErrorTable, rule: GoodRule) -> list[MapPoint]:
+def stored_points(
+    stored: MapPoints, results: ErrorTable, rule: GoodRule, unavailable: Collection[str] = ()
+) -> list[MapPoint]:
     good = rule.good(results.errors, results.baselines)
-    performances = _performances(results.algorithms, results.errors, results.failed, good, final=False)
+    performances = _performances(
+        results.algorithms,
+        results.errors,
+        results.failed,
+        good,
+        final=False,
+        unavailable=frozenset(unavailable),
+    )
     # By id, as a dataset may have come or gone between the two reads.
     return _points(stored, dict(zip(results.dataset_ids.tolist(), performances, strict=True)))
 
@@ -62,7 +71,13 @@ def _points(stored: MapPoints, performances: Mapping[int, Performance]) -> list[
 
 
 def _performances(
-    algorithms: Sequence[str], errors: Floats, failed: Bools, good: Bools, *, final: bool
+    algorithms: Sequence[str],
+    errors: Floats,
+    failed: Bools,
+    good: Bools,
+    *,
+    final: bool,
+    unavailable: frozenset[str] = frozenset(),
 ) -> list[Performance]:
     # Datasets with the same marks share one collection of names, which spares the garbage collector.
     names = cache(lambda marks: tuple(compress(algorithms, marks)))
@@ -77,6 +92,7 @@ def _performances(
             good=name_set(is_good),
             best=names(is_best),
             final=final,
+            unavailable=unavailable,
         )
         for numbers, known, has_failed, is_good, is_best in zip(errors, *marks, strict=True)
     ]

@@ -52,6 +52,11 @@ class SpaceRecord:
         return self.projection.features if isinstance(self.projection, Space) else None
 
     @property
+    def features_used(self) -> int:
+        """How many features a position depends on: the fit may have kept only some of the table's."""
+        return int(self.projection.matrix.any(axis=1).sum())
+
+    @property
     def regions(self) -> Regions | None:
         return self.projection.regions if isinstance(self.projection, Space) else None
 

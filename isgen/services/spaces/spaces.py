@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import builtins
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -129,7 +129,8 @@ class Spaces:
         features: FeatureSet = PAPER_FEATURES,
     ) -> Export:
         table = self.own_table(generated=generated, metric=metric, features=features)
-        return table.without_rare_algorithms().without_stalled_algorithms().export(keep_failed=keep_failed)
+        table = table.without_rare_algorithms()
+        return (table if keep_failed else table.without_stalled_algorithms()).export(keep_failed=keep_failed)
 
     def own_table(
         self,
@@ -162,7 +163,11 @@ class Spaces:
             failed=results.failed[rows],
             baselines=results.baselines[rows],
             notes=tuple(f"Left out {name}, which {LACKED_BY[metric]}." for name in results.unscored),
-            unavailable=tuple(self.results.troubles(results.algorithms)),
+            population="ours" if generated else "ours without generated",
+            metric=metric,
+            in_corpus=np.array([points.origins[index] == "corpus" for index in kept], dtype=bool),
+            unavailable=self.results.unavailable(results.algorithms),
+            added=tuple(self.results.added_algorithms()),
         )
 
     def file_table(self, name: str) -> Metadata:
@@ -180,7 +185,7 @@ class Spaces:
         content = self._published_content()
         if content is None:
             raise InputError("The published table is not here yet. Run `isgen space import --published`.")
-        return read_metadata(content)
+        return replace(read_metadata(content), population=PUBLISHED)
 
     def import_published(self, content: bytes | None = None) -> int:
         """Add the authors' table as a layer, downloading it if need be, and count its datasets."""

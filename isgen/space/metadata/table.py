@@ -1,6 +1,7 @@
 """A table of datasets with their features and the algorithms' errors: the field's metadata.csv."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -59,8 +60,15 @@ class Metadata:
     profiles: Floats | None = None
     """The values of ``ALL_FEATURES``, which only the database's own datasets have."""
     notes: tuple[str, ...] = ()
-    unavailable: tuple[str, ...] = ()
-    """Algorithms that cannot run here, so that the runs which they lack will not come."""
+    population: str = "imported"
+    """Which datasets these are, for an export to say."""
+    metric: str | None = None
+    """None where a file brought the results."""
+    in_corpus: Bools | None = None
+    unavailable: Mapping[str, str] = field(default_factory=dict)
+    """Why some algorithms cannot run, so that the runs which they lack will not come."""
+    added: tuple[str, ...] = ()
+    """The user's algorithms and the external ones, which workers may be unable to run on a new dataset."""
 
     @property
     def feature_set(self) -> FeatureSet | None:
@@ -87,17 +95,30 @@ class Metadata:
 
     def without_rare_algorithms(self) -> Self:
         """Leave out algorithms that were tried on few datasets, which would cost the others their rows."""
-        usual = 2 * self.tried.sum(axis=0) >= len(self.names)
+        usual = self.tried_on(0.5, np.ones(len(self.names), dtype=bool))
         return self._with_only(usual, "as run on under half of the datasets")
 
+    def tried_on(self, share: float, rows: Bools) -> Bools:
+        """Mark the algorithms that were tried on this share of these datasets, or of the corpus's among them.
+
+        So no number of new datasets makes an algorithm with shipped runs a rare one.
+        """
+        enough = self.tried[rows].sum(axis=0) >= share * rows.sum()
+        if self.in_corpus is not None and (shipped := rows & self.in_corpus).any():
+            enough |= self.tried[shipped].sum(axis=0) >= share * shipped.sum()
+        return np.asarray(enough)
+
     @property
-    def stalled(self) -> Bools:
-        """Marks the algorithms that lack runs which cannot be made here."""
-        return np.isin(self.algorithms, self.unavailable) & ~self.tried.all(axis=0)
+    def excused(self) -> Bools:
+        """Mark the missing runs that no dataset waits for, datasets by algorithms."""
+        own = np.zeros(len(self.names), dtype=bool) if self.in_corpus is None else ~self.in_corpus
+        of_added = np.outer(own, np.isin(self.algorithms, self.added))
+        return np.asarray(~self.tried & (np.isin(self.algorithms, list(self.unavailable)) | of_added))
 
     def without_stalled_algorithms(self) -> Self:
-        """For a result that must have every dataset."""
-        return self._with_only(~self.stalled, "as not installed, and not run on every dataset")
+        """For a result that can have no gaps, and must have every dataset."""
+        stalled = np.isin(self.algorithms, list(self.unavailable)) & ~self.tried.all(axis=0)
+        return self._with_only(~stalled, "as not installed, and not run on every dataset")
 
     def _with_only(self, kept: Bools, reason: str) -> Self:
         if kept.all():

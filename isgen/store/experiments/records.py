@@ -83,6 +83,8 @@ class DatasetResults:
     """Sentences on a sample that was taken and on classes too small for every fold."""
     pending: bool
     """Whether a job to evaluate the dataset is queued or running."""
+    unavailable: tuple[str, ...] = ()
+    """The map's algorithms that cannot run. The notes say why."""
 
     def ranked(self, metric: Metric = "weighted_error") -> list[AlgorithmResult]:
         """Best first, and those without a number last."""

@@ -170,3 +170,8 @@ def _result(run: RowMapping) -> AlgorithmResult:
         time_limit=run["time_limit"],
         log_loss=run["log_loss"],
     )
+
+
+def own_dataset_ids(connection: Connection) -> set[int]:
+    """Those that the user has added or generated, and so have no shipped runs."""
+    return set(connection.scalars(select(dataset.c.did).where(dataset.c.origin != "corpus")))
