@@ -36,6 +36,7 @@ def series(
     """
     from isgen.generator import Series
     from isgen.services.generation.series import provenance
+    from isgen.services.jobs.outages import outlast_outage
 
     if len(vary) > 1:
         raise InputError(f"A series varies one setting, not both {vary[0]} and {vary[1]}.")
@@ -48,9 +49,11 @@ def series(
     with sources.services() as services:
         search = services.generator.search(wanted.request, original)
         members = search.series(wanted, run_showing_progress(search))
-        names = services.series.keep(wanted, members)
+        names = outlast_outage(lambda: services.series.keep(wanted, members))
         origin = provenance(wanted, options.class_column, file_format)
-        manifest = suite_writing.write_suite(services, names, origin, out, file_format, baselines)
+        manifest = outlast_outage(
+            lambda: suite_writing.write_suite(services, names, origin, out, file_format, baselines)
+        )
     if as_json:
         print_json({"setting": wanted.setting, "datasets": suite_writing.with_quality(manifest, members)})
     else:

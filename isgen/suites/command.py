@@ -13,6 +13,11 @@ def gaps_command(request: Request, count: int, within: Sequence[Point] | None, f
     return _line("gaps", ["--count", str(count), *_flags(request, "target"), *corners], file_format)
 
 
+def generate_command(request: Request, file_name: str) -> str:
+    """For one table. Unlike the command of a batch, it gives the same whatever is on the map."""
+    return _joined(["generate", *_flags(request, ""), "--out", file_name])
+
+
 def series_command(series: Series, class_column: str | None, file_format: str) -> str:
     values = ",".join(map(_word, series.values))
     varied = ["--vary", f"{series.setting.replace('_', '-')}={values}"]
@@ -26,8 +31,11 @@ def export_command(name: str, file_format: str) -> str:
 
 def _line(command: str, words: list[str], file_format: str, out: str | None = None) -> str:
     words += ["--format", file_format] if file_format != "csv" else []
-    printable = ["".join(filter(str.isprintable, word)) for word in words]
-    return shlex.join(["isgen", command, *printable, "--out", f"{out or command}.zip"])
+    return _joined([command, *words, "--out", f"{out or command}.zip"])
+
+
+def _joined(words: list[str]) -> str:
+    return shlex.join(["isgen", *("".join(filter(str.isprintable, word)) for word in words)])
 
 
 def _flags(request: Request, omitted: str) -> list[str]:

@@ -17,13 +17,28 @@ Row = Mapping[str, Any]
 class Provenance(NamedTuple):
     """What the README says of how the suite came about."""
 
-    command: str
+    command: str | None
+    """None where no one command makes these datasets, as with a part of a batch."""
     varied: str | None = None
     """The setting of a series."""
     original: str | None = None
     """The table that its datasets are look-alikes of."""
     built_in: str | None = None
     """The name of a suite that isgen ships."""
+    planned: int = 0
+    """How many datasets its batch or series was to have, if that may be more than the suite holds."""
+    left_out: str = ""
+    """Why the others are not in it."""
+    table_commands: Sequence[str] = ()
+    """For a batch, the command that makes each table alone."""
+    missing_baselines: str = ""
+    """Which baselines it lacks, and why."""
+
+
+def why_left_out(*, unfinished: int = 0, failed: int = 0, deleted: int = 0) -> str:
+    """Why a suite has fewer datasets than were planned."""
+    counts = {"cancelled or not yet made": unfinished, "failed": failed, "deleted since": deleted}
+    return f"Of the others: {', '.join(f'{count} {fate}' for fate, count in counts.items() if count)}."
 
 
 class PackedSuite(NamedTuple):

@@ -18,7 +18,7 @@ from isgen.services.generation.searches import (
     ready_to_queue,
     run_reporting,
 )
-from isgen.services.generation.suites import Suites
+from isgen.services.generation.suites import Suites, SuiteStatus
 from isgen.services.jobs.attempt import Attempt
 from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.services.jobs.payload import Payload
@@ -29,7 +29,7 @@ from isgen.store.jobs import jobs
 from isgen.store.jobs.claims import Keep
 from isgen.store.records import JobRecord, Json
 from isgen.suites.command import series_command
-from isgen.suites.writing import Provenance
+from isgen.suites.writing import Provenance, why_left_out
 
 LISTED_ENDED = 5
 
@@ -63,6 +63,9 @@ class SeriesJob(GenerateJob):
     """One for each value once the job is done, and None for a member that has been removed since."""
     evaluating: int
     """How many members have an evaluation queued or running."""
+    evaluations_wait_for: str | None
+    """What those wait for, while none of them runs."""
+    suite: SuiteStatus
 
 
 @dataclass(frozen=True)
@@ -103,7 +106,9 @@ class SeriesJobs:
         if not job.dataset_ids:
             raise InputError("The series has not been made, so it has no datasets to download.")
         series, file_format = Series(job.request, job.setting, job.values), format_named(format)
-        origin = provenance(series, None, format.lower())
+        origin = provenance(series, None, format.lower())._replace(
+            planned=len(job.values), left_out=why_left_out(deleted=job.dataset_ids.count(None))
+        )
         return self.suites.pack(_names(series, job.dataset_ids), origin, file_format).archive
 
     def errors(self, job_id: int) -> dict[str, list[float | None]]:
@@ -129,7 +134,15 @@ class SeriesJobs:
             values=series.values,
             dataset_ids=members,
             evaluating=evaluating,
+            evaluations_wait_for=self._wait_of(children),
+            suite=self.suites.status(list(filter(None, members))),
         )
+
+    def _wait_of(self, evaluations: Sequence[JobRecord]) -> str | None:
+        active = [each for each in evaluations if each.active]
+        if not active or any(each.state == "running" for each in active):
+            return None
+        return self.queue.waits_for(active[0].id)
 
 
 def provenance(series: Series, class_column: str | None, format_name: str) -> Provenance:
@@ -159,7 +172,7 @@ def run_job(attempt: Attempt) -> Keep:
 def _keeper(
     series: Series, value: float, member: Generated, job_id: int | None = None
 ) -> Callable[[Connection], int]:
-    return keeper(member, evaluation=Priority.LOWER, name=series.name(value), job_id=job_id)
+    return keeper(member, evaluation=Priority.MEMBERS, name=series.name(value), job_id=job_id)
 
 
 def _names(series: Series, dataset_ids: Sequence[int | None]) -> dict[int, str]:

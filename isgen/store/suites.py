@@ -1,0 +1,63 @@
+"""What is stored of a suite's datasets together: their baselines, their soundness and their jobs."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, bindparam, select
+
+from isgen.experiments.folds import STANDARD_SEED
+from isgen.experiments.metrics import METRICS
+from isgen.learners import ALGORITHMS
+from isgen.store.experiments.instantiations import method_description
+from isgen.store.records import ACTIVE_STATES, Json
+from isgen.store.schema.datasets import generation
+from isgen.store.schema.experiments import (
+    data_inst,
+    eval_meth_inst,
+    evaluation,
+    experiment,
+    learner,
+    learner_inst,
+)
+from isgen.store.schema.jobs import job
+
+BASELINE_COLUMNS = (*METRICS, "status")
+# These are built once, since every card of a batch or a series asks them at each look at the jobs.
+_IDS = bindparam("ids", expanding=True, type_=data_inst.c.did.type)
+_RUNS = experiment.join(learner_inst).join(learner).join(data_inst).join(eval_meth_inst).outerjoin(evaluation)
+_BASELINES = (
+    select(data_inst.c.did, learner.c.name, *evaluation.c[METRICS], experiment.c.status)
+    .select_from(_RUNS)
+    .where(
+        data_inst.c.did.in_(_IDS),
+        learner.c.name.in_(ALGORITHMS),
+        learner_inst.c.default,
+        eval_meth_inst.c.description == method_description(STANDARD_SEED),
+        experiment.c.seed == STANDARD_SEED,
+    )
+    .order_by(experiment.c.eid)
+)
+_QUALITIES = select(generation.c.quality).where(generation.c.did.in_(_IDS))
+_WORKED_ON = select(job.c.did).where(
+    job.c.did.in_(_IDS),
+    job.c.kind == bindparam("kind"),
+    job.c.state.in_(ACTIVE_STATES),
+    ~job.c.cancel_requested,
+)
+
+
+def baselines(connection: Connection, dataset_ids: Sequence[int]) -> dict[tuple[int, str], Json]:
+    """The latest run of each of the paper's algorithms, on the map or not, by dataset and algorithm."""
+    return {
+        (dataset_id, name): dict(zip(BASELINE_COLUMNS, values, strict=True))
+        for dataset_id, name, *values in connection.execute(_BASELINES, {"ids": dataset_ids})
+    }
+
+
+def count_unsound(connection: Connection, dataset_ids: Sequence[int]) -> int:
+    qualities = connection.scalars(_QUALITIES, {"ids": dataset_ids})
+    return sum(not quality["sound"] for quality in qualities if quality)
+
+
+def being_worked_on(connection: Connection, kind: str, dataset_ids: Sequence[int]) -> set[int]:
+    """Those of these datasets that have a job of this kind queued or running."""
+    return set(connection.scalars(_WORKED_ON, {"ids": dataset_ids, "kind": kind}))
