@@ -1,4 +1,4 @@
-"""The Flask routes: the health check, the downloads, and the upload that assets/uploads.js streams."""
+"""The Flask routes: the downloads, and the upload that assets/uploads.js streams."""
 
 import io
 
@@ -17,10 +17,6 @@ from isgen.text import file_stem
 
 def routes(services: Services, staging: Staging) -> Blueprint:
     blueprint = Blueprint("isgen", __name__)
-
-    @blueprint.get("/healthz")
-    def health() -> Response:
-        return Response("ok\n", mimetype="text/plain")
 
     @blueprint.get("/datasets/<dataset_id>.<ending>")
     def download(dataset_id: str, ending: str) -> Response:

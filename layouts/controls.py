@@ -28,12 +28,16 @@ def url(path: str) -> str:
     return str(get_relative_path(path))  # type: ignore[no-untyped-call]
 
 
-def in_address(key: str, value: object, *, name: str = "", clears: Sequence[str] = ()) -> dict[str, Any]:
+def in_address(
+    key: str, value: object, *, name: str = "", clears: Sequence[str] = (), if_empty: str = ""
+) -> dict[str, Any]:
     """The props that tie an input to a key of the query string. A change removes the keys in ``clears``.
 
-    ``name`` tells apart several controls for one key.
+    ``name`` tells apart several controls for one key. ``if_empty`` stands in the address for an empty list,
+    where an absent key would bring the default choices back.
     """
-    return {"id": {"control": name or key}, "value": value, "data-query": tie(key, value, clears)}
+    tied = tie(key, value, clears) | {"ifEmpty": if_empty}
+    return {"id": {"control": name or key}, "value": value, "data-query": tied}
 
 
 def tie(key: str, value: object, clears: Sequence[str] = ()) -> dict[str, object]:

@@ -3,7 +3,7 @@
 import secrets
 from typing import Any
 
-from dash import Dash, Input, Output, State, ctx, set_props
+from dash import MATCH, Dash, Input, Output, State, ctx, set_props
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
@@ -22,6 +22,7 @@ from isgen.layouts.map.dataset_panel import (
     Preview,
     dataset_panel,
     deletion_question,
+    evaluation_wait,
     neighbours_section,
     not_on_this_map,
     nothing_selected,
@@ -55,6 +56,7 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
         made, results = record.generation, services.results.of_dataset(record.id)
         findings = [
             results_section(results, content.metric, point.performance.good if point.performance else ()),
+            *([evaluation_wait(record.id)] if results.pending else []),
             *model_sections(record, results),
             _recommended(content, point),
             neighbours_section(services.datasets.neighbours(record.id, space)),
@@ -91,12 +93,18 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
         except NotFoundError:
             return nothing_selected(_GONE), {}
 
+    line = {"evaluation-wait": MATCH}
+
+    @app.callback(Output(line, "children"), Input(line, "id"), follows("jobs"))
+    def show_wait(line_id: dict[str, object], _version: object) -> str:
+        return page_words(services.evaluator.waits_for(stored_id(line_id["evaluation-wait"])) or "")
+
     _register_buttons(app, services)
 
 
 def _recommended(content: MapContent, point: MapPoint) -> Component:
     study = content.study_of(point)
-    learnt_from = study.ids is None or point.id in study.ids
+    learnt_from = study.learns_from(point.id)
     basis = f"Learnt from the features of the known datasets{', this one included' * learnt_from}."
     metric = content.metric_words if study is content.study else "weighted error"
     return section("Recommendation", advice(study.recommend(point.values), metric, basis))

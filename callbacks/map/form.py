@@ -12,14 +12,12 @@ from isgen.callbacks.page import Page
 from isgen.errors import InputError
 from isgen.generator import Request
 from isgen.layouts.controls import tie
-from isgen.layouts.map.aims import AIMS, VARIED, moving_notice, region_choice
-from isgen.layouts.map.form import BLANK_SETTINGS, CHALLENGES
+from isgen.layouts.map.aims import AIMS, moving_notice, region_choice
+from isgen.layouts.map.form import BLANK_SETTINGS, CHALLENGES, settings_in_words
 from isgen.layouts.map.marks import Marks, reach_marks
 from isgen.layouts.map.page import TABS
 from isgen.layouts.map.recommendation import advice
 from isgen.layouts.parts import position
-from isgen.learners import ALGORITHMS
-from isgen.learners.packages import is_missing
 from isgen.services import Services
 from isgen.services.spaces.space_records import SpaceRecord
 
@@ -42,9 +40,7 @@ def register(app: Dash, services: Services, page: Page) -> None:
 
     @app.callback(Output("favoured", "data"), Output("rival", "data"), follows("catalogue"))
     def offer_algorithms(_version: object) -> tuple[list[str], list[str]]:
-        shown = [each.name for each in services.algorithms.shown_built_in() if not is_missing(each.package)]
-        added = [name for name, each in services.algorithms.added().items() if each.code]
-        names = list(dict.fromkeys([*ALGORITHMS, *shown, *added]))
+        names = services.algorithms.for_duels()
         return names, names
 
     @on_press(app, "swap", State("favoured", "value"), State("rival", "value"))
@@ -110,8 +106,8 @@ def _register_typing(app: Dash, services: Services, page: Page) -> None:
     )
     def shade_reach(text: object, *values: object) -> tuple[Marks, str]:
         form, space = dict(zip(sizes, values, strict=True)), content_in(services, Query(text)).space.name
-        given = {VARIED[name].lower(): str(form[f"setting-{name}"] or "").strip() for name in CHALLENGES}
-        challenges = ", ".join(f"{name} {value}" for name, value in given.items() if value)
+        given = {f"setting-{name}": form[f"setting-{name}"] for name in CHALLENGES}
+        challenges = ", ".join(settings_in_words(given))
         try:
             reach = services.generator.reach(Request(target=(0, 0), space=space, **request_settings(form)))
         except InputError:

@@ -8,7 +8,7 @@ from uuid import uuid4
 from dash import Dash, Input, Output, State, ctx, set_props
 
 from isgen.arrays import Point
-from isgen.callbacks.actions import ADDRESS, on_press
+from isgen.callbacks.actions import ADDRESS, ask, close_dialog, on_press
 from isgen.callbacks.address import Query, change_view, in_browser, stored_id
 from isgen.callbacks.choices import content_in
 from isgen.callbacks.live import HOLD_PULSE, watch_closely
@@ -18,7 +18,8 @@ from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.generator import Request, Series
 from isgen.layouts.map.aims import AIMS
-from isgen.layouts.map.form import CHALLENGES, TYPED_SETTINGS
+from isgen.layouts.map.form import CHALLENGES, TYPED_SETTINGS, settings_in_words
+from isgen.layouts.map.imitation import imitation_question
 from isgen.layouts.parts import page_words
 from isgen.services import Services
 from isgen.services.spaces.map_content import MapContent
@@ -75,18 +76,34 @@ def register(app: Dash, services: Services) -> None:
                 target = target_of([form[field] for field in TARGET_FIELDS[aim]])
                 _reveal(_submit(services, content, query, form, target))
 
-    @on_press(app, "like", ADDRESS, *_FORM)
-    def generate_like(wanted: object, address: object, *values: object) -> None:
+    _register_imitating(app, services)
+    in_browser(app, "sendClicks", Input("submitting", "data"))
+    in_browser(app, "showNewestJob", Input("job-ordered", "data"), prevent_initial_call=True)
+
+
+def _register_imitating(app: Dash, services: Services) -> None:
+    def imitate(wanted: object, address: object, form: Form) -> None:
         match, _, key = str(wanted).partition(" ")
         with _ordering(services, Query(address)) as content:
-            _imitate(services, content, key, match, request_settings(dict(zip(FIELDS, values, strict=True))))
+            _imitate(services, content, key, match, request_settings(form))
 
-    in_browser(app, "sendClicks", Input("submitting", "data"))
+    on_press(app, "like", ADDRESS)(lambda wanted, address: imitate(wanted, address, {}))
+
+    @on_press(app, "ask-like", *_FORM)
+    def show_settings(offered: object, *values: object) -> None:
+        matches, _, key = str(offered).partition(" ")
+        settings = settings_in_words(dict(zip(FIELDS, values, strict=True)))
+        ask("Make one like this", imitation_question(key, matches.split(","), settings))
+
+    @on_press(app, "like-as-set", ADDRESS, *_FORM)
+    def imitate_with_settings(wanted: object, address: object, *values: object) -> None:
+        close_dialog()
+        imitate(wanted, address, dict(zip(FIELDS, values, strict=True)))
 
 
 @contextmanager
 def _ordering(services: Services, query: Query) -> Iterator[MapContent]:
-    """Opens the tab that shows the new card, or the refusal."""
+    """Brings the new card into sight, or the refusal."""
     if query.get("tab") not in (None, "generate") or query.get("dataset"):
         change_view(tab="generate")
     content = content_in(services, query)
@@ -97,6 +114,7 @@ def _ordering(services: Services, query: Query) -> Iterator[MapContent]:
         set_props("refusal", {"children": page_words(str(error)) if content.space.measurable else None})
     else:
         set_props("refusal", {"children": None})
+        set_props("job-ordered", {"data": uuid4().hex})
         if query.get("move"):
             change_view(tab="generate", move=None)
     watch_closely()

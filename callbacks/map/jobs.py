@@ -19,7 +19,7 @@ from isgen.layouts.map.job_card import card_version, job_card, unlisted_notice, 
 from isgen.layouts.map.marks import search_marks
 from isgen.layouts.map.series_card import series_card, series_version
 from isgen.plots import Theme
-from isgen.services import GenerateJob, NotFoundError, SeriesJob, Services
+from isgen.services import GenerateJob, JobKind, NotFoundError, SeriesJob, Services
 
 _QUICK_SEARCH_SECONDS = 0.3
 """Most clicks' searches end within this, and drawing their progress would only hold up their link."""
@@ -44,13 +44,13 @@ def register(app: Dash, services: Services) -> None:
         follows("jobs"),
         follows("progress"),
         follows("names"),
+        follows("results"),
         Input("clicks-queued", "data"),
         State("card-versions", "data"),
         running=[HOLD_PULSE],
     )
-    def show_jobs(
-        scheme: object, _jobs: object, _progress: object, _names: object, _clicks: object, shown: object
-    ) -> tuple[object, ...]:
+    def show_jobs(scheme: object, *values: object) -> tuple[object, ...]:
+        shown = values[-1]
         if "clicks-queued.data" in ctx.triggered_prop_ids:
             services.jobs.wait_for_searches(_QUICK_SEARCH_SECONDS)
         searches, batches, series = (
@@ -74,5 +74,12 @@ def register(app: Dash, services: Services) -> None:
     @on_press(app, "cancel")
     def cancel(job_id: object) -> None:
         services.jobs.cancel(stored_id(job_id))
+
+    @on_press(app, "evaluate-suite")
+    def evaluate_suite(job_id: object) -> None:
+        job = services.jobs.get(stored_id(job_id))
+        made = services.series.get(job.id) if job.kind == JobKind.SERIES else services.gaps.get(job.id)
+        for dataset_id in made.suite.stopped:
+            services.evaluator.submit(dataset_id)
 
     on_press(app, "dismiss")(lambda job_id: services.jobs.dismiss(stored_id(job_id)))

@@ -108,13 +108,16 @@ def _verdict(generated: "Generated") -> str:
     aim = f"the target {position(generated.target)}" if generated.target else "the features"
     target = "" if generated.mse is None else f"{aim}: MSE {generated.mse:.3g}"
     duel = generated.duel
+    flaw = (
+        "" if generated.quality.sound else f", {'but' if generated.reached else 'and'} the table is not sound"
+    )
     if duel is None and not target:
-        return f"Made a dataset {effort}."
+        return f"Made a dataset {effort}{flaw}."
     if duel is None:
-        return f"{'Reached' if generated.reached else 'Missed'} {target} {effort}."
+        return f"{'Reached' if generated.reached else 'Missed'} {target} {effort}{flaw}."
     lines = (
         f"{'Found a' if duel.is_real else 'Found no clear'} gap for {duel.favour} over {duel.over}: "
-        f"{duel.gap:.3f} (standard error {duel.standard_error:.3f}) {effort}.",
+        f"{duel.gap:.3f} (standard error {duel.standard_error:.3f}) {effort}{flaw}.",
         f"Weighted errors on {counted(duel.samples, 'fresh sample')}: "
         f"{duel.favour} {duel.favoured_error:.3f}, {duel.over} {duel.rival_error:.3f}.",
         target and f"Aimed near {target}.",

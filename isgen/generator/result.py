@@ -180,7 +180,8 @@ class Generated:
     def _repr_html_(self) -> str:
         verdict = "Generated" if self.reached else "Missed its aim"
         gap = [f"{duel.favour} errs {duel.gap:.3f} less than {duel.over}."] if (duel := self.duel) else []
-        title = f"{verdict} with seed {self.request.seed}: {self.measurement.words}"
+        flaw = "" if self.quality.sound else ", not sound"
+        title = f"{verdict} with seed {self.request.seed}{flaw}: {self.measurement.words}"
         first_rows = self.frame.iloc[:5, -_SHOWN_COLUMNS:]
         rows = [list(first_rows.columns), *first_rows.itertuples(index=False)]
         return summary_html(title, rows, [*gap, *self.notes])

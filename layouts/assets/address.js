@@ -40,7 +40,7 @@ window.isgen = dash_clientside.isgen = { set: (id, props) => dash_clientside.set
     const isStale = (key) => tie.clears.some((start) => `${key}.`.startsWith(`${start}.`));
     const stale = [...isgen.query().keys()].filter(isStale).map((key) => [key, null]);
     isgen.set("message", { children: null });
-    isgen.change({ ...Object.fromEntries(stale), [tie.key]: value });
+    isgen.change({ ...Object.fromEntries(stale), [tie.key]: value.length === 0 ? tie.ifEmpty : value });
   }
 
   isgen.followControls = () => {

@@ -80,7 +80,7 @@ def moving_notice(name: str) -> Component:
     words: list[str | Component] = [
         "Move ",
         html.B(name),
-        " to… Click an empty spot, or type it. You get a look-alike there. ",
+        " to… Click an empty spot, or type it. You get a look-alike there, with the settings below. ",
     ]
     return notice([*words, view_link("Cancel", "/", move=None)], "info")
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
@@ -16,7 +15,8 @@ from isgen.layouts.controls import button, buttons, confirmation, dataset_link, 
 from isgen.layouts.downloads import dataset_download
 from isgen.layouts.map.dataset_origin import origin_section
 from isgen.layouts.map.duel_result import duel_result
-from isgen.layouts.map.job_card import generation_notes, outcome
+from isgen.layouts.map.imitation import imitation_menu
+from isgen.layouts.map.job_card import generation_notes, outcome, table_verdict
 from isgen.layouts.parts import (
     badge,
     empty_state,
@@ -82,6 +82,11 @@ def not_on_this_map() -> Component:
     return empty_state("search", "This space cannot show stored datasets.", link)
 
 
+def evaluation_wait(dataset_id: int) -> Component:
+    """A line that has its own callback, since the queue changes far more often than the panel."""
+    return html.P(id={"evaluation-wait": dataset_id}, className="small-print evaluation-wait")
+
+
 def neighbours_section(neighbours: Sequence[Neighbour]) -> Component:
     rows: list[list[str | Component]] = [
         [dataset_link(each.name, each.id), number(each.distance, 2)] for each in neighbours
@@ -111,7 +116,7 @@ def row_panel(point: MapPoint, findings: Sequence[Component], *, can_imitate: bo
     summary = [
         html.Div([html.H2(point.name), badge(point.origin.capitalize(), "quiet")], className="title"),
         html.P(f"At {position(point.z)}. Only its features and errors are known.", className="muted"),
-        buttons(_make_one_like(point.id, has_rows=False)) if can_imitate else None,
+        buttons(imitation_menu(point.id, has_rows=False)) if can_imitate else None,
     ]
     origin = (
         published_credit() if published else [html.P("A row of the table that this space was fitted to.")]
@@ -122,7 +127,7 @@ def row_panel(point: MapPoint, findings: Sequence[Component], *, can_imitate: bo
 def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Component:
     badges = [badge(_ORIGINS[record.origin], "quiet")]
     if made := record.generation:
-        badges.append(badge(*outcome(made.reached, made.duel, made.request)))
+        badges.append(badge(*table_verdict(outcome(made.reached, made.duel, made.request), made)))
     mix = f"{record.attributes - record.categorical} continuous, {record.categorical} categorical"
     sizes = [
         (explained("rows", counted(record.missing_values, "missing value")), f"{record.rows:,}"),
@@ -135,7 +140,7 @@ def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Componen
         (html.Span("z2"), number(z[1], 2)),
     ]
     move = view_link("Move it to…", "/", "button", move=record.id, aim=None, tab="generate")
-    like = _make_one_like(record.id, has_rows=downloadable)
+    like = imitation_menu(record.id, has_rows=downloadable)
     delete = button(icon("bin"), "ask-delete", record.id, "close", aria_label="Delete", title="Delete")
     return html.Section(
         [
@@ -152,17 +157,6 @@ def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Componen
         ],
         className="section",
     )
-
-
-def _make_one_like(key: int | str, *, has_rows: bool) -> Component:
-    options = {"table": "A look-alike, with the same columns"} if has_rows else {}
-    options |= {"position": "At the same position", "features": "With the same ten features"}
-    items = [
-        dmc.MenuItem(text, id={"press": "like", "on": f"{match} {key}"}) for match, text in options.items()
-    ]
-    opener = html.Button(["Make one like this", icon("down")], className="button")
-    menu: Component = dmc.Menu([dmc.MenuTarget(opener), dmc.MenuDropdown(items)], shadow="md")
-    return menu
 
 
 def _scatter(record: DatasetRecord, figure: Figure) -> Component:

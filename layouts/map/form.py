@@ -1,7 +1,9 @@
 """The generator's aim, settings and challenges."""
 
+from collections.abc import Mapping
+
 import dash_mantine_components as dmc
-from dash import html
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from isgen.generator.request import DEFAULT_LABELS
@@ -52,8 +54,20 @@ def generate_form() -> Component:
         plain_div([_switch(name) for name in _SWITCHES], "fields two"),
         _challenges(),
         plain_div([small_print(_SHADE), plain_div(None, id="target-advice")], "aim for-spot"),
+        dcc.Store(id="job-ordered"),
     ]
     return plain_div(parts, "section", id="generate")
+
+
+def settings_in_words(form: Mapping[str, object]) -> list[str]:
+    """Those that are not blank, as they were typed. ``form`` has the fields' values by their ids."""
+    labels = VARIED | {name: label for name, (label, _, _) in _SWITCHES.items()}
+    typed = {name: str(form.get(f"setting-{name}") or "").strip() for name in BLANK_SETTINGS}
+    return [
+        f"{labels.get(name, name.replace('_', ' ')).lower()} {value}"
+        for name, value in typed.items()
+        if value not in ("", BLANK_SETTINGS[name])
+    ]
 
 
 def _number(name: str, label: Component | None, placeholder: str, **named: str) -> Component:

@@ -22,9 +22,10 @@ from isgen.layouts.parts import (
     page_words,
     plain_div,
     position,
+    small_print,
 )
 from isgen.plots.instance_map import size_text
-from isgen.services import DatasetRecord, GenerateJob, WorkerStatus
+from isgen.services import DatasetRecord, GenerateJob, Generation, WorkerStatus
 from isgen.space import PAPER_SPACE
 from isgen.text import counted
 
@@ -33,7 +34,7 @@ _COMPILING = "The kernels are compiling, which takes a while at the first start 
 
 def card_version(job: GenerateJob) -> str:
     """Changes whenever the job's card would."""
-    shown = (job.state, job.cancel_requested, job.dataset_id, job.best, job.share, job.warning)
+    shown = (job.state, job.cancel_requested, job.dataset_id, job.best, job.share, job.warning, job.waits_for)
     return f"{job.id}:{zlib.crc32(repr(shown).encode())}"
 
 
@@ -52,6 +53,7 @@ def unlisted_notice(count: int) -> Component:
 
 
 def outcome(reached: bool, duel: DuelReport | None, request: Request | None = None) -> tuple[str, Tone]:
+    """How a search ended, whatever its table's soundness. See ``table_verdict`` for a badge."""
     if reached and request and not (request.target or request.features or duel):
         return "Made", "good"
     if duel and not duel.is_real:
@@ -59,6 +61,14 @@ def outcome(reached: bool, duel: DuelReport | None, request: Request | None = No
     if duel and reached:
         return "Told apart", "good"
     return ("Reached", "good") if reached else ("Missed", "warn")
+
+
+def table_verdict(state: tuple[str, Tone], made: Generation | None) -> tuple[str, Tone]:
+    """Green only for a sound table. That is unknown of a deleted one, and of one from the first release."""
+    label, tone = state
+    if made is None or made.quality is None:
+        return label, "quiet" if tone == "good" else tone
+    return state if made.quality.sound else (f"{label}, not sound", "warn")
 
 
 def status(job: GenerateJob) -> tuple[str, Tone]:
@@ -78,7 +88,8 @@ def status(job: GenerateJob) -> tuple[str, Tone]:
 def job_card(job: GenerateJob, result: DatasetRecord | None, model: str | None = None) -> Component:
     """``result`` is the dataset that it made, and ``model`` names the one that it was aimed at."""
     title = _aim(job, model) + in_space(job.request.space)
-    return card(job.id, status(job), title, _body(job, result), active=job.active)
+    state = table_verdict(status(job), result.generation if result else None)
+    return card(job.id, state, title, _body(job, result), active=job.active)
 
 
 def _aim(job: GenerateJob, model: str | None) -> str:
@@ -119,7 +130,9 @@ def card(
 
 
 def search_progress(job: GenerateJob) -> list[Component]:
-    """How a search that is running or has failed stands."""
+    """How a search that is waiting, is running or has failed stands."""
+    if job.waits_for:
+        return [small_print(page_words(job.waits_for))]
     if job.state == "failed":
         return [notice(job.error or "The search ended without a result.", "bad")]
     if job.state != "running":

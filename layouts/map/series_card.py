@@ -7,11 +7,11 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from isgen.layouts.controls import buttons, dataset_link
-from isgen.layouts.downloads import suite_download
+from isgen.layouts.controls import dataset_link
 from isgen.layouts.map.aims import VARIED
 from isgen.layouts.map.job_card import card, card_version, in_space, search_progress, status
-from isgen.layouts.parts import badge, exact_position, small_print
+from isgen.layouts.map.suite_card import suite_offer, suite_verdict
+from isgen.layouts.parts import exact_position, page_words, small_print
 from isgen.plots import Theme
 from isgen.plots.series import series_figure
 from isgen.services import SeriesJob
@@ -22,7 +22,14 @@ _CHART_CONFIG: Any = {"displayModeBar": False, "showTips": False}
 
 def series_version(job: SeriesJob, theme: Theme) -> str:
     """Changes whenever the card would. The curves grow a member at a time."""
-    shown = (card_version(job), job.dataset_ids, job.evaluating, theme.name)
+    shown = (
+        card_version(job),
+        job.dataset_ids,
+        job.evaluating,
+        job.evaluations_wait_for,
+        job.suite,
+        theme.name,
+    )
     return f"{job.id}:{zlib.crc32(repr(shown).encode())}"
 
 
@@ -30,7 +37,7 @@ def series_card(job: SeriesJob, curves: Curves, theme: Theme) -> Component:
     spot = f", the first at {exact_position(job.target)}" if job.target else ""
     title = f"Series of {VARIED[job.setting].lower()}{spot}{in_space(job.request.space)}"
     body = _members(job, curves, theme) if job.state == "done" else search_progress(job)
-    return card(job.id, status(job), title, body, active=job.active)
+    return card(job.id, suite_verdict(status(job), job.suite), title, body, active=job.active)
 
 
 def _members(job: SeriesJob, curves: Curves, theme: Theme) -> list[Component]:
@@ -39,9 +46,9 @@ def _members(job: SeriesJob, curves: Curves, theme: Theme) -> list[Component]:
     if not links:
         return [html.P("Its datasets have been deleted.", className="muted")]
     figure = series_figure(VARIED[job.setting], job.values, curves, theme)
-    waiting = badge(f"Evaluating {job.evaluating} of {len(links)}", "busy") if job.evaluating else None
     return [
         dcc.Graph(figure=figure, config=_CHART_CONFIG, responsive=True, style={"height": 220}),
         small_print([f"Seed {job.request.seed}. Open a member: ", html.Span(links, className="links")]),
-        buttons(suite_download("series", job.id), waiting),
+        *suite_offer("series", job.id, job.suite, job.evaluating),
+        *([small_print(page_words(job.evaluations_wait_for))] if job.evaluations_wait_for else []),
     ]

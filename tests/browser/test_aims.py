@@ -154,9 +154,11 @@ def test_a_cancelled_evaluation_is_offered_again(visit, seeded_sqlite):
         services.jobs.cancel(services.evaluator.submit(record.id))
         user.panel.get_by_role("button", name="Evaluate").click()
         expect(user.panel).to_contain_text("Evaluating")
+        expect(user.panel).to_contain_text(services.evaluator.waits_for(record.id).partition(". ")[0])
 
         user.panel.get_by_role("button", name="Make one like this").click()
         user.page.get_by_role("menuitem", name="At the same position").click()
         expect(user.cards).to_have_attribute("data-status", "queued")
+        expect(user.cards).to_contain_text(services.generator.jobs()[0].waits_for.partition(". ")[0])
         assert services.generator.jobs()[0].target == pytest.approx(record.z)
         user.page.close()

@@ -33,12 +33,17 @@ def test_the_first_way_to_imitate_is_a_lookalike_and_an_unsound_one_says_why(use
     user.page.fill("#setting-rows", "60")
     user.find("iris")
     user.panel.get_by_role("button", name="Make one like this").click()
-    user.page.get_by_role("menuitem").first.click()
+    expect(user.page.get_by_role("menuitem").first).to_contain_text("A look-alike")
+    user.page.get_by_role("menuitem", name="settings").click()
+    expect(user.page.get_by_role("dialog")).to_contain_text("from the Generate tab: rows 60.")
+    user.press("A look-alike, with the same columns", within=user.page.get_by_role("dialog"))
+    expect(user.cards).to_have_attribute("data-status", "made, not sound")
     expect(user.cards).to_contain_text("Look-alike of iris")
     expect(user.cards.locator(".notice")).to_contain_text("Not a sound table. It has only 60 rows")
     made, iris = services.generator.jobs()[0].dataset_id, services.datasets.named("iris").id
     assert services.datasets.table(made).attributes == services.datasets.table(iris).attributes
     user.cards.get_by_role("link", name="Details").click()
+    expect(user.panel.locator(".title .badge.warn")).to_have_text("Made, not sound")
     expect(user.panel).to_contain_text("Not a sound table")
     expect(user.panel).to_contain_text("look-alike of iris")
 

@@ -121,3 +121,11 @@ def test_contradictions_get_one_message_that_names_both(isgen, line, names):
     (message,) = isgen(f"{line} --out new.zip", status=2).err.lower().splitlines()
     assert all(name in message for name in names)
     assert not Path("new.zip").exists()
+
+
+def test_the_verdict_on_an_unsound_table_says_so(isgen):
+    verdict = isgen("generate --target 0 0 --rows 90 --seed 0 --out small.csv").out.splitlines()[0]
+    assert re.fullmatch("Reached .*, but the table is not sound.", verdict)
+    said = isgen("gaps --count 1 --rows 60 --max-evals 5 --seed 0 --no-baselines --out gaps.zip").out
+    assert "of 1, with 1 not sound." in said
+    assert b"`--no-baselines` was given" in ZipFile("gaps.zip").read("README.md")
