@@ -2,42 +2,91 @@
 
 import os
 import shutil
+import signal
 import ssl
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from threading import Thread
 from types import SimpleNamespace
 
 from tests.needs import missing_program
-from tests.processes import accepts_connections, free_port, started, wait_until
+from tests.processes import accepts_connections, children, free_port, started, wait_until
+
+
+class Cluster:
+    """A PostgreSQL server that a test may stop or freeze. Its ``url`` has no database name."""
+
+    def __init__(self, folder):
+        initdb = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=shutil.which("initdb"))
+        if initdb is None:
+            missing_program("PostgreSQL")
+        self._programs, self._folder, self._port = Path(initdb).parent, folder, free_port()
+        self._user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+        self.url = f"postgresql://isgen@127.0.0.1:{self._port}"
+        if self._user:
+            shutil.chown(folder, self._user)
+        self._run("initdb", "--username=isgen", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+
+    def start(self):
+        options = f"-p {self._port} -h 127.0.0.1 -k {self._folder} -c fsync=off"
+        self._run("pg_ctl", "start", "--wait", "--log", f"{self._folder}/log", "--options", options)
+
+    def stop(self, mode="fast"):
+        self._run("pg_ctl", "stop", f"--mode={mode}")
+
+    @contextmanager
+    def stopped(self, mode="fast"):
+        self.stop(mode)
+        try:
+            yield
+        finally:
+            self.start()
+
+    @contextmanager
+    def frozen(self):
+        """All its processes stand still, while the kernel goes on accepting connections for them."""
+        postmaster = int(Path(self._folder, "data/postmaster.pid").read_text().split()[0])
+        with paused(postmaster), paused(*children(postmaster)):
+            yield
+
+    def _run(self, program, *arguments):
+        command = [self._programs / program, "-D", f"{self._folder}/data", *arguments]
+        subprocess.run(command, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
+
+
+@contextmanager
+def paused(*pids):
+    def send(number):
+        for pid in pids:
+            with suppress(ProcessLookupError):
+                os.kill(pid, number)
+
+    send(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        send(signal.SIGCONT)
+
+
+@contextmanager
+def postgresql_cluster():
+    with tempfile.TemporaryDirectory() as folder:
+        cluster = Cluster(folder)
+        cluster.start()
+        try:
+            yield cluster
+        finally:
+            cluster.stop("immediate")
 
 
 @contextmanager
 def postgresql():
     """Yields the server's URL, without a database name."""
-    initdb = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=shutil.which("initdb"))
-    if initdb is None:
-        missing_program("PostgreSQL")
-    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
-    port = free_port()
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def run(program, *arguments):
-            command = [Path(initdb).with_name(program), "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-        run("initdb", "--username=isgen", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
-        options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
-        run("pg_ctl", "start", "--wait", "--log", f"{folder}/log", "--options", options)
-        try:
-            yield f"postgresql://isgen@127.0.0.1:{port}"
-        finally:
-            run("pg_ctl", "stop", "--mode=immediate")
+    with postgresql_cluster() as cluster:
+        yield cluster.url
 
 
 @contextmanager

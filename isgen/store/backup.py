@@ -8,11 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
-from sqlalchemy import Connection, Table, exists, func, select
+from sqlalchemy import Connection, Table, exists, select
 
 from isgen.atomic import draft_beside
 from isgen.errors import InputError
 from isgen.settings import Settings
+from isgen.store import id_counters
 from isgen.store.database import Database, sqlite_file
 from isgen.store.errors import DamagedDatabaseError
 from isgen.store.jobs import claims, workers
@@ -65,6 +66,8 @@ def restore_home(path: Path, settings: Settings, *, replace: bool) -> tuple[dict
     with draft_beside(file.path) as draft:
         with closing(_opened(draft)) as database:
             counts = restore(path, database, replace=True)
+            with database.write() as connection:
+                id_counters.raise_to(connection, file.salvage_last_ids())
         if file.is_open_elsewhere():
             raise InputError(
                 "The damaged database is in use. Stop the server and the workers, and try again."
@@ -111,6 +114,7 @@ def _copy(source: Connection, target: Connection) -> dict[str, int]:
         for table in metadata.sorted_tables
         if table is not worker
     }
+    id_counters.raise_to(target, id_counters.last_ids(source))
     for name in target.scalars(select(job.c.worker).where(job.c.state == "running").distinct()).all():
         claims.requeue_from(target, name, crashed=False)
     return counts
@@ -126,6 +130,4 @@ def _copy_table(source: Connection, target: Connection, table: Table) -> int:
     ):
         target.execute(table.insert(), [dict(row) for row in rows])
         count += len(rows)
-    if (key := table.autoincrement_column) is not None and target.dialect.name == "postgresql":
-        target.execute(select(func.setval(func.pg_get_serial_sequence(table.name, key.name), func.max(key))))
     return count

@@ -24,4 +24,6 @@ def insert_all(connection: Connection, table: Table, rows: Sequence[Json]) -> No
             for row in rows:
                 copy.write_row([json.dumps(row[name]) if is_json[name] else row[name] for name in is_json])
     except driver_error as error:
+        if connection.connection.closed:
+            connection.invalidate()  # Otherwise the rollback would fail too, and hide the cause.
         raise DBAPIError.instance(statement, None, error, driver_error) from error

@@ -12,12 +12,9 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 
 from isgen.errors import InputError, IsgenError
 from isgen.settings import Settings
-from isgen.store import migrations
-from isgen.store.errors import DamagedDatabaseError, StorageError
+from isgen.store import id_counters, migrations, stamps
+from isgen.store.errors import DamagedDatabaseError, OutageError
 from isgen.store.sqlite_file import BUSY_SECONDS, SqliteFile
-
-STALLED_SECONDS = 20
-_PATIENCE = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 20_000}
 
 
 class Database:
@@ -30,6 +27,8 @@ class Database:
         self._engine = _sqlite_engine(self._url, file) if file else _postgresql_engine(self._url)
         try:
             self._migrate()
+            if not self.is_sqlite:
+                self._raise_lagging_sequences()
         except IsgenError:
             self.close()
             raise
@@ -56,6 +55,11 @@ class Database:
                 connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield connection
 
+    def ping(self) -> None:
+        """Raise ``StorageError`` unless the database can be read."""
+        with self.read() as connection:
+            stamps.read(connection, "datasets")
+
     def check(self) -> None:
         """Raise ``DamagedDatabaseError`` if any page of a SQLite file is damaged."""
         if self._file:
@@ -73,6 +77,14 @@ class Database:
             with self.write() as connection:
                 migrations.upgrade(connection)
 
+    def _raise_lagging_sequences(self) -> None:
+        """An earlier isgen's interrupted restore left them so, and every insert would then fail."""
+        with self.read() as connection:
+            lagging = id_counters.lagging(connection)
+        for name, highest in lagging.items():
+            with self.write() as connection:  # One lock at a time, which cannot deadlock with a worker.
+                id_counters.raise_to(connection, {name: highest})
+
     def _switch_to_wal(self) -> None:
         """SQLite's busy timeout does not cover this switch, which several processes may try at once."""
         deadline = time.monotonic() + BUSY_SECONDS
@@ -80,8 +92,8 @@ class Database:
             try:
                 with self._transaction("PRAGMA journal_mode = WAL"):
                     return
-            except StorageError as error:
-                if "locked" not in str(error) or time.monotonic() > deadline:
+            except OutageError:
+                if time.monotonic() > deadline:
                     raise
                 time.sleep(0.01)
 
@@ -99,9 +111,9 @@ class Database:
         except DBAPIError as error:
             if self._file:
                 raise self._file.failure(error.orig) from error
-            place = self._url.set(query={}).render_as_string()
-            cause = str(error.orig).partition("\n")[0]
-            raise StorageError(f"Cannot use the database at {place}: {cause.rstrip('.')}.") from error
+            from isgen.store.postgresql import failure
+
+            raise failure(self._url, error) from error
 
 
 def sqlite_file(settings: Settings) -> SqliteFile | None:
@@ -128,19 +140,10 @@ def _url(settings: Settings) -> URL:
 
 def _postgresql_engine(url: URL) -> Engine:
     try:
-        engine = create_engine(url, pool_pre_ping=True, max_overflow=20, connect_args=_PATIENCE)
+        from isgen.store.postgresql import postgresql_engine
     except ImportError:
         raise IsgenError("PostgreSQL needs a driver. Run `pip install 'psycopg[binary]'`.") from None
-    event.listen(engine, "connect", _prepare_postgresql)
-    return engine
-
-
-def _prepare_postgresql(connection: Any, _record: object) -> None:
-    # A worker that freezes inside a transaction must not keep its locks.
-    connection.execute(f"SET idle_in_transaction_session_timeout = '{STALLED_SECONDS}s'")
-    # The questions' SQL quotes text in the standard way, and compiling it takes longer than running it.
-    connection.execute("SET standard_conforming_strings = on; SET jit = off")
-    connection.commit()
+    return postgresql_engine(url)
 
 
 def _sqlite_engine(url: URL, file: SqliteFile) -> Engine:

@@ -9,6 +9,10 @@ class StorageError(IsgenError):
     """The database cannot be reached, read or written."""
 
 
+class OutageError(StorageError):
+    """The database does not answer for now, through no fault of the statement."""
+
+
 class DamagedDatabaseError(StorageError):
     """A SQLite file no longer holds what was written to it."""
 

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from isgen.atomic import draft_beside
-from isgen.store.errors import DamagedDatabaseError, StorageError
+from isgen.store.errors import DamagedDatabaseError, OutageError, StorageError
 
 BUSY_SECONDS = 30
 _SMALLEST_PAGE = 512
@@ -49,12 +49,22 @@ class SqliteFile:
         with self._reporting():
             if self.path.stat().st_size < _SMALLEST_PAGE:
                 self.check_size()  # SQLite would delete the log of an empty file.
-            with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", BUSY_SECONDS, uri=True)) as file:
+            with self._read_only() as file:
                 file.execute("SELECT count(*) FROM sqlite_master").fetchone()
                 (self._page_size,) = file.execute("PRAGMA page_size").fetchone()
                 self.check_size()
                 if every_page and file.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
                     raise DamagedDatabaseError(self.path, "it fails SQLite's integrity check")
+
+    def salvage_last_ids(self) -> dict[str, int]:
+        """The highest id that each table has given out, or nothing if the damage hides that."""
+        with suppress(StorageError), self._reporting():
+            if self.path.stat().st_size >= _SMALLEST_PAGE:  # SQLite would delete the log of an empty file.
+                with self._read_only() as file:
+                    return dict(
+                        file.execute("SELECT name, seq FROM sqlite_sequence WHERE seq BETWEEN 1 AND 1e9")
+                    )
+        return {}
 
     def is_open_elsewhere(self) -> bool:
         """Whether another process has it open. Ask only while this one has not, or its locks are lost."""
@@ -77,6 +87,9 @@ class SqliteFile:
             draft.chmod(self.path.stat().st_mode)
             return self._take(draft)
 
+    def _read_only(self) -> closing[sqlite3.Connection]:
+        return closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", timeout=BUSY_SECONDS, uri=True))
+
     def _take(self, draft: Path) -> Path:
         """Logs go aside too, even those of a file that is gone: SQLite would replay them on the new one."""
         name = f".damaged-{time.strftime('%Y%m%d-%H%M%S')}"
@@ -95,7 +108,7 @@ class SqliteFile:
     def _lock(self) -> Iterator[None]:
         """Held while there is no file. It is SQLite's own lock, which ends with its process on any system."""
         path = self._beside("-lock")
-        with closing(sqlite3.connect(path, BUSY_SECONDS, isolation_level=None)) as lock:
+        with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as lock:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")
             yield
@@ -116,7 +129,10 @@ class SqliteFile:
     def failure(self, error: BaseException | None) -> StorageError:
         """The error to show for one of SQLite's."""
         cause = str(error).partition("\n")[0].partition(" with text ")[0].rstrip(".")
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES or cause.startswith(_DAMAGE_WORDS):
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_BUSY:
+            return OutageError(*self._unusable(cause).args)
+        if code in _DAMAGE_CODES or cause.startswith(_DAMAGE_WORDS):
             return DamagedDatabaseError(self.path, cause)
         return self._unusable(f"{cause}. The disk may be full" if cause == "disk I/O error" else cause)
 

@@ -79,6 +79,7 @@ def run_query(database: Database, sql: object, limits: QueryLimits, *, reads_mos
     except subprocess.TimeoutExpired:
         answer = {"error": "time"}
     if "error" in answer:
+        database.ping()  # An outage is not the query's fault.
         raise InputError(_explained(answer["error"], limits))
     return Rows(_distinct(answer["columns"]), answer["rows"], answer["cut"])
 
