@@ -1,18 +1,23 @@
 """From the address to a question, and from that to its answer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
+
+from dash.development.base_component import Component
 
 from isgen.callbacks.address import Query
 from isgen.errors import InputError
 from isgen.layouts.experiments.answers import (
     Finding,
+    caption,
     console_axes,
     contest_finding,
     finding,
     headings,
+    left_out,
     parameter_finding,
+    unavailable_note,
     unfinished_notice,
 )
 from isgen.layouts.experiments.controls import ALL_DATASETS, CONSTRAINT_KEYS, axis_fields
@@ -21,6 +26,7 @@ from isgen.layouts.experiments.tree import tree_view
 from isgen.layouts.parts import empty_state
 from isgen.plots import Theme
 from isgen.plots.answers import any_figure
+from isgen.services.experiments.omissions import Coverage, unchosen
 from isgen.services.experiments.questions import GAIN_CUTS, IN_THE_PAGE, MOST_CONSTRAINTS, Offer, Questions
 from isgen.services.experiments.rivals import Contest
 from isgen.store.console import Rows
@@ -28,7 +34,7 @@ from isgen.store.console.examples import EXAMPLES
 from isgen.store.questions.sql import sql_for
 from isgen.store.questions.terms import PROPERTIES, Question
 
-_NAMING_KEYS = ("dataset", "measure", "algorithm", "rival", "parameter", "property")
+_NAMING_KEYS = ("dataset", "origin", "measure", "algorithm", "rival", "parameter", "property")
 QUESTION_KEYS = ("view", *_NAMING_KEYS, "rivals", "scope", "best", "cuts", *CONSTRAINT_KEYS, "sql", "x", "y")
 SLOTS = range(1, MOST_CONSTRAINTS + 1)
 _TREE_WORDS = {
@@ -79,13 +85,22 @@ def answer(questions: Questions, query: Query, theme: Theme) -> Answer:
     if view_in(query) == "console":
         rows = questions.query(sql_in(query), IN_THE_PAGE)
         return Answer(_charted(rows, query, theme), rows, None, {})
-    question = question_in(questions, query, questions.offer())
+    offer = questions.offer()
+    question = question_in(questions, query, offer)
     # Each is a query of its own, which another core can answer meanwhile.
     with ThreadPoolExecutor() as aside:
         lacking = aside.submit(questions.unfinished, question)
+        # A parameter's runs are too many to read again, and its means say what they are over.
+        covered = (
+            None if question.view.startswith("parameter") else aside.submit(questions.coverage, question)
+        )
         means = aside.submit(questions.parameter_means, question) if question.view == "parameter" else None
         sql, rows = questions.answer(question)
-    if means and rows.rows:
+    shown, figure = _algorithms_in(question, rows), None
+    if not shown:
+        summary = [empty_state("search", *questions.why_empty(question, offer))]
+        rows = rows._replace(rows=[])
+    elif means:
         baseline = questions.baseline(question)
         summary, figure = parameter_finding(question, rows.frame, means.result(), baseline, theme)
     elif question.view == "rivals":
@@ -93,8 +108,47 @@ def answer(questions: Questions, query: Query, theme: Theme) -> Answer:
         (summary, figure), rows = contest_finding(question, contest, theme), _table_of(contest, digits=3)
     else:
         summary, figure = _found(questions, question, rows, theme)
-    found = Finding([*summary, *unfinished_notice(lacking.result())], figure)
-    return Answer(found, rows, sql, headings(question))
+    notes = [
+        *(
+            _left_out(questions, question, covered.result() if covered else None, shown, offer)
+            if shown
+            else ()
+        ),
+        *unavailable_note(shown, offer.unavailable),
+        *unfinished_notice(lacking.result()),
+    ]
+    return Answer(Finding([*summary, *notes], figure), rows, sql, headings(question))
+
+
+def title_of(questions: Questions, query: Query) -> str:
+    if view_in(query) == "console":
+        titles = {sql: title for title, sql in EXAMPLES.items()}
+        return titles.get(sql_in(query), "SQL query")
+    return caption(question_in(questions, query, questions.offer()))
+
+
+def _algorithms_in(q: Question, rows: Rows) -> list[str]:
+    """Those that an answer has scores for. There are none if it is empty."""
+    if not rows.rows:
+        return []
+    if q.view == "rivals":
+        scored = set(rows.frame.dropna(subset="score").algorithm)
+        rivals = [name for name in q.rivals if name in scored]
+        return [q.algorithm, *rivals] if q.algorithm in scored and rivals else []
+    if q.view in ("dataset", "ranking"):
+        return list(rows.frame.algorithm.unique())
+    return [q.algorithm, q.rival] if q.view.startswith("pair") else [q.algorithm]
+
+
+def _left_out(
+    questions: Questions, q: Question, coverage: Coverage | None, shown: Sequence[str], offer: Offer
+) -> list[Component]:
+    other_origins = unchosen(questions.other_origins(q))
+    if coverage is None:
+        return left_out(other_origins, [], None)
+    wanted = {"dataset": offer.algorithms, "ranking": offer.algorithms, "rivals": q.rivals}.get(q.view, ())
+    datasets = coverage.datasets_left_out(shown) if q.spans_datasets else None
+    return left_out(other_origins, coverage.algorithms_left_out(wanted, shown), datasets)
 
 
 def exported(questions: Questions, query: Query, *, as_latex: bool) -> bytes:
@@ -120,7 +174,9 @@ def _whole(rows: Rows) -> Rows:
 
 
 def _contest(question: Question, rows: Rows) -> Contest:
-    return Contest.of(question.algorithm, rows.frame, higher_is_better=question.measure.higher_is_better)
+    """An algorithm without the metric has only its failed runs here, which would narrow the datasets."""
+    runs = rows.frame[rows.frame.groupby("algorithm").score.transform("count") > 0]
+    return Contest.of(question.algorithm, runs, higher_is_better=question.measure.higher_is_better)
 
 
 def _table_of(contest: Contest, digits: int = 17) -> Rows:
@@ -135,10 +191,6 @@ def _usual_operator(query: Query) -> str:
 
 
 def _found(questions: Questions, question: Question, rows: Rows, theme: Theme) -> Finding:
-    if not rows.rows:
-        return Finding(
-            [empty_state("search", "No stored run fits this question", "Loosen it, or run a sweep.")]
-        )
     if question.view in _TREE_WORDS:
         unit, method = _TREE_WORDS[question.view]
         method = method.format(draw=(question.cuts or GAIN_CUTS)[0])

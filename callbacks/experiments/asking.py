@@ -1,12 +1,13 @@
 """The question's form, its answer, and what can be picked from that."""
 
 from typing import Any
+from uuid import uuid4
 
 from dash import Dash, Input, Output, State, ctx, no_update, set_props
 from dash.development.base_component import Component
 
 from isgen.callbacks.actions import ADDRESS, hand_over, on_press, tell_ignored
-from isgen.callbacks.address import Query, change_view
+from isgen.callbacks.address import Query, change_view, in_browser
 from isgen.callbacks.choices import theme_named
 from isgen.callbacks.experiments.answering import (
     QUESTION_KEYS,
@@ -16,6 +17,7 @@ from isgen.callbacks.experiments.answering import (
     question_in,
     slots_in_use,
     sql_in,
+    title_of,
     view_in,
 )
 from isgen.callbacks.live import follows
@@ -25,7 +27,13 @@ from isgen.layouts.experiments.answers import evidence, highlight_link
 from isgen.layouts.experiments.controls import console_form, question_form, schema_section
 from isgen.layouts.experiments.page import TOOLS, menu
 from isgen.layouts.parts import notice
+from isgen.plots import LIGHT
+from isgen.plots.answers import for_export
 from isgen.services import Services
+from isgen.store.questions.terms import NO_RIVALS, ORIGINS
+from isgen.text import file_stem
+
+_PNG_SCALE = 3
 
 
 def register(app: Dash, services: Services, page: Page) -> None:
@@ -50,10 +58,13 @@ def register(app: Dash, services: Services, page: Page) -> None:
             ("dataset", offer.datasets),
             ("algorithm", offer.algorithms),
             ("rival", offer.algorithms),
+            ("origin", list(ORIGINS)),
         ):
             query.choice(key, known or [""])
         query.ignored += [
-            f"rivals={each[:60]}" for each in query.every("rivals") if each not in offer.algorithms
+            f"rivals={each[:60]}"
+            for each in query.every("rivals")
+            if each not in (*offer.algorithms, NO_RIVALS)
         ]
         tell_ignored(query)
         taken = slots_in_use(query, question)
@@ -85,10 +96,11 @@ def register(app: Dash, services: Services, page: Page) -> None:
                 notice("The shipped sweeps are still loading, so this may lack runs.", "busy"),
                 *summary,
             ]
+        table = evidence(rows, sql, titles, has_chart=figure is not None)
         if figure is None:
-            return summary, *no_chart, evidence(rows, sql, titles)
+            return summary, *no_chart, table
         figure["layout"]["uirevision"] = text  # New runs leave the zoom alone.
-        return summary, figure, {"height": figure["layout"]["height"]}, False, evidence(rows, sql, titles)
+        return summary, figure, {"height": figure["layout"]["height"]}, False, table
 
     @on_press(app, "run-sql", State("sql", "value"), ADDRESS)
     def run_sql(_on: object, sql: object, address: object) -> None:
@@ -99,9 +111,25 @@ def register(app: Dash, services: Services, page: Page) -> None:
 
     @on_press(app, "export-answer", ADDRESS)
     def export(form: object, address: object) -> None:
-        as_latex = form == "LaTeX"
-        content = exported(questions, Query(address), as_latex=as_latex)
-        hand_over(content, "answer.tex" if as_latex else "answer.csv")
+        query, as_latex = Query(address), form == "LaTeX"
+        content = exported(questions, query, as_latex=as_latex)
+        hand_over(content, _file_name(title_of(questions, query)) + (".tex" if as_latex else ".csv"))
+
+    @on_press(app, "export-chart", ADDRESS)
+    def export_chart(form: object, address: object) -> None:
+        query = Query(address)
+        if (figure := answer(questions, query, LIGHT).finding.figure) is None:
+            raise InputError("This answer has no chart.")
+        title = title_of(questions, query)
+        figure = for_export(figure, title)
+        options = {
+            "filename": _file_name(title),
+            **({"format": "png", "scale": _PNG_SCALE} if form == "PNG" else {"format": "svg"}),
+            **{side: figure["layout"][side] for side in ("width", "height")},
+        }
+        set_props("answer-picture", {"data": {"figure": figure, "options": options, "serial": uuid4().hex}})
+
+    in_browser(app, "saveFigure", Input("answer-picture", "data"), prevent_initial_call=True)
 
     @app.callback(
         Output("picked", "children"),
@@ -118,6 +146,10 @@ def register(app: Dash, services: Services, page: Page) -> None:
         if is_click and ids and ids[0][0] and not datasets:
             change_view(run=ids[0][0])
         return highlight_link(datasets) if datasets else None
+
+
+def _file_name(title: str) -> str:
+    return file_stem("-".join(title.replace(":", "").lower().split()))
 
 
 def _only_data_changed() -> bool:

@@ -23,6 +23,7 @@ _WEBGL_FROM = 3000
 _JITTER = 0.3
 _ROW_PIXELS = 21
 _MOST_GROUPS = 60
+_EXPORT_WIDTH, _TITLE_PIXELS = 900, 36
 
 
 def spread_figure(
@@ -160,6 +161,20 @@ def any_figure(
         ):
             figure["layout"][f"{key}axis"] |= {"type": "log", "dtick": "D2", "tickformat": ","}
     return figure
+
+
+def for_export(figure: Figure, title: str) -> Figure:
+    """A copy under a title, and without WebGL, which would put a bitmap into an SVG."""
+    traces = [each | {"type": "scatter"} if each["type"] == "scattergl" else each for each in figure["data"]]
+    layout = figure["layout"]
+    heading = {"text": plain(title, 120), "x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}}
+    changes = {
+        "title": heading | {"font": {"size": 14}},
+        "margin": layout["margin"] | {"t": layout["margin"]["t"] + _TITLE_PIXELS},
+        "width": _EXPORT_WIDTH,
+        "height": layout["height"] + _TITLE_PIXELS,
+    }
+    return {"data": traces, "layout": layout | changes}
 
 
 def _points(

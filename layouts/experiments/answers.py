@@ -1,6 +1,7 @@
 """An answer: what it comes to, its chart, its SQL and its table."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -14,17 +15,19 @@ from isgen.layouts.parts import figures, icon, notice, number, plain_div, small_
 from isgen.plots import Figure, Theme
 from isgen.plots.answers import any_figure, effect_figure, pair_figure, ranking_figure, spread_figure
 from isgen.plots.critical_difference import critical_difference_figure
+from isgen.services.experiments.omissions import Omission
 from isgen.services.experiments.parameter_means import ParameterMeans
 from isgen.services.experiments.questions import Unfinished
 from isgen.services.experiments.rivals import HEADINGS, Contest
 from isgen.store.console import Rows
-from isgen.store.questions.sql import COVERAGE
 from isgen.store.questions.terms import PROPERTIES, Question
 from isgen.text import counted, one_of, unscored
 
 TIE = 1e-12
 EXPORTS = ("CSV", "LaTeX")
+PICTURES = ("SVG", "PNG")
 _NAMED_WINNERS = 4
+_NAMED_DATASETS = 300
 _HEADINGS = {
     "eid": "Run",
     "did": "Dataset id",
@@ -43,8 +46,15 @@ _HEADINGS = {
 _COLUMN_WIDTHS = {
     "settings": {"flex": 4, "minWidth": 300},
     "dataset": {"flex": 2, "minWidth": 190},
-    **{name: {"minWidth": 70 if name in ("wins", "ties", "losses") else 96} for name in HEADINGS},
+    **{name: {"minWidth": 80 if name in ("wins", "ties", "losses") else 96} for name in HEADINGS},
     "verdict": {"minWidth": 150},
+}
+_DATASETS = {
+    "corpus": "the corpus",
+    "added": "own datasets",
+    "generated": "generated datasets",
+    "real": "real datasets",
+    "all": "all datasets",
 }
 _GRID_ROWS, _ROW_PIXELS = 12, 28
 
@@ -93,19 +103,42 @@ def contest_finding(q: Question, contest: Contest, theme: Theme) -> Finding:
         ("rivals that it beats", str(verdicts.count("better"))),
         ("rivals that beat it", str(verdicts.count("worse"))),
     ]
+    datasets = counted(len(comparison.errors), "real dataset" if q.origin == "real" else "dataset")
     basis = (
-        f"At default settings, on {counted(len(comparison.errors), 'real dataset')} from "
+        f"At default settings, on {datasets} from "
         f"{comparison.sources} sources, each counted once. Both tests have Holm's correction, and the "
         f"verdict is Wilcoxon's. A difference is {q.algorithm}'s score less the rival's, with an interval "
         "from resampling the sources. A failed run is a loss in the ranks and the sign test. A bar joins "
         "those that the ranks cannot tell apart."
     )
-    if unscored_rivals := [name for name in q.rivals if name not in contest.algorithms]:
-        basis += f" Left out, for lack of this metric: {', '.join(unscored_rivals)}."
     figure = critical_difference_figure(
         contest.mean_ranks, comparison.critical_difference, q.algorithm, theme
     )
     return Finding([figures(tiles, "tiles"), small_print(basis)], figure)
+
+
+def left_out(unchosen: str, algorithms: Sequence[Omission], datasets: Omission | None) -> list[Component]:
+    """The algorithms are named at once, and the datasets on a click, since they may be hundreds."""
+    lines = [*filter(None, [unchosen]), *(f"{reason}: {', '.join(names)}." for reason, names in algorithms)]
+    parts = list(map(small_print, lines))
+    if datasets:
+        reason, names = datasets
+        more = f" and {len(names) - _NAMED_DATASETS:,} more" * (len(names) > _NAMED_DATASETS)
+        content: list[Component] = [
+            html.Summary(f"{reason}."),
+            html.P(", ".join(names[:_NAMED_DATASETS]) + more),
+        ]
+        parts.append(html.Details(content, className="small-print", disable_n_clicks=True))
+    return [plain_div(parts, "left-out")] if parts else []
+
+
+def unavailable_note(names: Sequence[str], unavailable: Mapping[str, str]) -> list[Component]:
+    """Algorithms that need the same package share a sentence."""
+    by_reason = defaultdict(list)
+    for name in filter(unavailable.get, names):
+        by_reason[unavailable[name].removeprefix(name)].append(name)
+    lines = [", ".join(alike) + reason for reason, alike in by_reason.items()]
+    return [small_print(" ".join(lines))] if lines else []
 
 
 def unfinished_notice(runs: Unfinished) -> list[Component]:
@@ -138,11 +171,25 @@ def _ranking_basis(q: Question, frame: pd.DataFrame) -> str:
     basis = f"On the {counted(int(frame.datasets.iloc[0]), 'dataset')} where all of these have a result."
     if not q.dataset:
         basis += " Each source counts once, however many variants it has."
-        basis += f" An algorithm that has run on under {COVERAGE:.0%} of the datasets is left out."
     return (
         basis
         + " Best settings are chosen in hindsight, which favours those that have had more tried." * q.best
     )
+
+
+def caption(q: Question) -> str:
+    """Name an answer in a few words, for an exported chart's title and for its files."""
+    subject = {
+        "dataset": "All algorithms",
+        "pair": f"{q.algorithm} against {q.rival}",
+        "rivals": f"{q.algorithm} against its rivals",
+        "ranking": f"Ranking at {'best' if q.best else 'default'} settings",
+        "parameter": f"{q.algorithm} by {q.parameter}",
+        "property": f"{q.algorithm} by {PROPERTIES[q.property]}",
+        "parameter-tree": f"Settings of {q.algorithm}",
+        "pair-tree": f"Where {q.algorithm} beats {q.rival}",
+    }[q.view]
+    return f"{subject}: {q.measure.title} on {_DATASETS[q.origin] if q.spans_datasets else q.dataset}"
 
 
 def headings(q: Question) -> dict[str, str]:
@@ -160,10 +207,14 @@ def headings(q: Question) -> dict[str, str]:
     }
 
 
-def evidence(rows: Rows, sql: str | None, titles: Mapping[str, str]) -> list[Component]:
+def evidence(rows: Rows, sql: str | None, titles: Mapping[str, str], *, has_chart: bool) -> list[Component]:
     """The table, under a bar. The console has its SQL in sight already, and its own words for the columns."""
-    export = buttons(*(button([icon("download"), form], "export-answer", form) for form in EXPORTS))
-    opens = " Click a run's number to open it." * any(name.startswith("eid") for name in rows.columns)
+    export = buttons(
+        *(button([icon("download"), form], "export-answer", form) for form in EXPORTS),
+        *(button([icon("download"), form], "export-chart", form) for form in PICTURES if has_chart),
+    )
+    has_runs = any(name.startswith("eid") for name in rows.columns)
+    opens = " Click a run's number to open it." * (has_runs and bool(rows.rows))
     head = [html.P(f"{counted(len(rows.rows), 'row')}.{opens}", className="muted"), export]
     parts = [notice(rows.warning or "", "warn"), plain_div(head, "sheet-head")]
     if sql:

@@ -6,25 +6,36 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.layouts.controls import REMEMBERED, TYPED, button, buttons, in_address, same, select, view_link
+from isgen.layouts.controls import (
+    REMEMBERED,
+    TYPED,
+    button,
+    buttons,
+    in_address,
+    options,
+    same,
+    select,
+    view_link,
+)
 from isgen.layouts.experiments.page import VIEWS
 from isgen.layouts.parts import attributes, icon, plain_div, section
 from isgen.services.experiments.questions import Offer
+from isgen.space.availability import marked
 from isgen.store.console.examples import EXAMPLES, schema
-from isgen.store.questions.terms import OPERATORS, PROPERTIES, Constraint, Question
+from isgen.store.questions.terms import NO_RIVALS, OPERATORS, ORIGINS, PROPERTIES, Constraint, Question
 
 ALL_DATASETS = "*"
 CONSTRAINT_KEYS = ("where", "is", "value")
 """With a number after each, as in where1=min_leaf&is1=<&value1=8."""
 _FIELDS = {
     "dataset": ("dataset", "measure"),
-    "pair": ("algorithm", "rival", "measure"),
-    "rivals": ("algorithm", "measure", "rivals"),
-    "ranking": ("measure", "best", "scope"),
-    "parameter": ("algorithm", "parameter", "scope", "measure"),
-    "property": ("algorithm", "property", "measure"),
+    "pair": ("algorithm", "rival", "measure", "origin"),
+    "rivals": ("algorithm", "measure", "origin", "rivals"),
+    "ranking": ("measure", "best", "scope", "origin"),
+    "parameter": ("algorithm", "parameter", "scope", "measure", "origin"),
+    "property": ("algorithm", "property", "measure", "origin"),
     "parameter-tree": ("algorithm", "dataset", "measure", "cuts"),
-    "pair-tree": ("algorithm", "rival", "measure", "cuts"),
+    "pair-tree": ("algorithm", "rival", "measure", "origin", "cuts"),
 }
 
 
@@ -32,10 +43,10 @@ def question_form(
     q: Question, offer: Offer, cuts: str, taken: Sequence[int], free: int | None
 ) -> list[Component]:
     """``taken`` numbers the question's constraints in the address, and ``free`` the next one."""
-    form = [
-        html.H2(VIEWS[q.view]),
-        plain_div([_field(name, q, offer, cuts) for name in _FIELDS[q.view]], "settings"),
+    fields = [
+        _field(name, q, offer, cuts) for name in _FIELDS[q.view] if name != "origin" or q.spans_datasets
     ]
+    form = [html.H2(VIEWS[q.view]), plain_div(fields, "settings")]
     if q.view in ("parameter", "property"):
         others = PROPERTIES if q.view == "property" else same(q.parameters)
         rows = [_constraint(slot, each, others, q) for slot, each in zip(taken, q.constraints, strict=True)]
@@ -50,13 +61,15 @@ def _field(name: str, q: Question, offer: Offer, cuts: str) -> Component:
     if name == "cuts":
         label = "Draw and large win from" if q.view == "pair-tree" else "Part the scores at"
         return _typed(label, name, cuts, "Automatic")
+    algorithms = {each: marked(each, offer.unavailable) for each in offer.algorithms}
+    others = {each: title for each, title in algorithms.items() if each != q.algorithm}
     if name == "rivals":
         chooser = dmc.MultiSelect(
             label="Rivals",
-            data=[each for each in offer.algorithms if each != q.algorithm],
+            data=options(others),
             searchable=True,
             comboboxProps={"keepMounted": False},
-            **in_address(name, list(q.rivals)),
+            **in_address(name, list(q.rivals), if_empty=NO_RIVALS),
         )
         return plain_div(chooser, "whole-row")
     label, choices, chosen = {
@@ -67,8 +80,9 @@ def _field(name: str, q: Question, offer: Offer, cuts: str) -> Component:
             q.dataset or ALL_DATASETS,
         ),
         "measure": ("Metric", {each.key: each.title for each in offer.measures}, q.measure.key),
-        "algorithm": ("Algorithm", same(offer.algorithms), q.algorithm),
-        "rival": ("Against", same(each for each in offer.algorithms if each != q.algorithm), q.rival),
+        "origin": ("Datasets from", dict(ORIGINS.items()), q.origin),
+        "algorithm": ("Algorithm", algorithms, q.algorithm),
+        "rival": ("Against", others, q.rival),
         "parameter": ("Parameter", same(q.parameters), q.parameter),
         "property": ("Property", PROPERTIES, q.property),
         "best": ("Settings", {"no": "Default", "yes": "Best on each dataset"}, "yes" if q.best else "no"),

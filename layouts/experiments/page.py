@@ -23,7 +23,7 @@ TOOLS = {"console": "SQL console", "sweeps": "Run more experiments"}
 _CHART_CONFIG: Any = {
     "displaylogo": False,
     "showSendToCloud": False,
-    "modeBarButtons": [["select2d", "lasso2d", "zoom2d", "autoScale2d", "toImage"]],
+    "modeBarButtons": [["select2d", "lasso2d", "zoom2d", "autoScale2d"]],
 }
 
 
@@ -39,7 +39,11 @@ def experiments_page() -> Component:
     sheet = plain_div([plain_div(answer, "stack", id="answer"), plain_div(None, id="sweeps-holder")], "sheet")
     run = dmc.Modal(plain_div(None, "stack", id="run"), id="run-dialog", size="xl")
     aside = html.Aside(id="views", disable_n_clicks=True)
-    return html.Main([aside, sheet, run], className="workbench experiments", disable_n_clicks=True)
+    return html.Main(
+        [aside, sheet, run, dcc.Store(id="answer-picture")],
+        className="workbench experiments",
+        disable_n_clicks=True,
+    )
 
 
 def menu(shown: str) -> list[Component]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from isgen.data import read_dataset
@@ -146,3 +147,22 @@ def test_chosen_rivals_have_the_reports_figures_and_export_as_latex(visit, servi
     assert table["Wilcoxon p"].tolist() == pytest.approx(expected.wilcoxon_p.tolist())
     assert table["Wins"].tolist() == expected.wins.tolist()
     assert b"\\toprule\nRival & " in user.saved(page.get_by_role("button", name="LaTeX"))
+
+
+def test_a_chart_is_saved_under_its_question_in_the_light_theme(visit):
+    user = visit("/experiments?view=ranking&origin=generated", scheme="dark")
+    page = user.page
+    expect(page.locator("#finding")).to_be_visible()
+    user.choose("Datasets from", "The corpus")
+    expect(page.locator("#finding")).to_contain_text("GP (87)")
+    saved = {}
+    for form in ("SVG", "PNG", "CSV"):
+        with page.expect_download() as started:
+            user.press(form)
+        name = f"ranking-at-default-settings-accuracy-on-the-corpus.{form.lower()}"
+        assert started.value.suggested_filename == name
+        saved[form] = started.value.path().read_bytes()
+    assert b"Ranking at default settings: Accuracy on the corpus" in saved["SVG"]
+    assert b">CatBoost<" in saved["SVG"]
+    picture = Image.open(io.BytesIO(saved["PNG"])).convert("RGB")
+    assert (picture.width, picture.getpixel((0, 0))) == (2700, (255, 255, 255))

@@ -12,10 +12,13 @@ import numpy as np
 
 from isgen.arrays import Floats
 from isgen.errors import InputError
+from isgen.experiments.folds import FOLDS
 from isgen.experiments.meta_tree import MetaTree, grow_meta_tree, intervals, margins
 from isgen.experiments.metrics import majority_scores
 from isgen.lazy import pd
 from isgen.services.datasets.datasets import Datasets
+from isgen.services.experiments.availability import unavailable
+from isgen.services.experiments.omissions import Cause, Coverage
 from isgen.services.experiments.parameter_means import ParameterMeans, parameter_means
 from isgen.services.experiments.shipped_loading import lacks_sweeps
 from isgen.space.families import numbered
@@ -23,9 +26,19 @@ from isgen.store import Database
 from isgen.store.console import QueryLimits, Rows, run_query
 from isgen.store.questions import cells, offer
 from isgen.store.questions.sql import sql_for, unfinished_sql
-from isgen.store.questions.terms import OPERATORS, PROPERTIES, Constraint, Measure, Question, View
+from isgen.store.questions.terms import (
+    NO_RIVALS,
+    OPERATORS,
+    ORIGINS,
+    PROPERTIES,
+    Constraint,
+    Measure,
+    Origin,
+    Question,
+    View,
+)
 from isgen.store.schema.experiments import COLUMN_OF_SCORE
-from isgen.text import one_of
+from isgen.text import counted, one_of
 from isgen.typed import typed_numbers
 
 IN_THE_PAGE = QueryLimits(rows=20_000)
@@ -39,12 +52,19 @@ _FIRST = {"dataset": "monk-2", "algorithm": "J48", "rival": "OneR", "parameter":
 """The paper's own examples."""
 _USUAL_RIVALS = ("RandF", "LightGBM", "LogReg", "MLP")
 _FOR_ALL_DATASETS = ("ranking", "parameter")
+_USUAL_ORIGINS: dict[View, Origin] = {"ranking": "corpus", "rivals": "real"}
+"""A new dataset gets only the map's algorithms, so it would push the others out of a ranking.
+
+The comparison with rivals is the report's. Any other answer only gains from more datasets, and takes all.
+"""
 
 
 class Offer(NamedTuple):
     measures: Sequence[Measure]
     algorithms: Sequence[str]
     datasets: Sequence[str]
+    unavailable: Mapping[str, str]
+    """Why some of the algorithms cannot run, by name."""
 
 
 class Unfinished(NamedTuple):
@@ -68,7 +88,12 @@ class Questions:
 
     def offer(self) -> Offer:
         with self.database.read() as connection:
-            return Offer(offer.measures(connection), offer.algorithms(connection), offer.datasets(connection))
+            return Offer(
+                offer.measures(connection),
+                offer.algorithms(connection),
+                offer.datasets(connection),
+                unavailable(connection),
+            )
 
     def understand(self, asked: Mapping[str, Any], offered: Offer | None = None) -> Question:
         """Whatever is not on offer gives way to a default."""
@@ -83,14 +108,18 @@ class Questions:
         with self.database.read() as connection:
             parameters = offer.parameters(connection, algorithm)
         others = [name for name in offered.algorithms if name != algorithm]
+        usual_rivals = [name for name in _USUAL_RIVALS if name not in offered.unavailable]
+        if _among([NO_RIVALS], asked.get("rivals")):
+            usual_rivals = []
         by_key = {measure.key: measure for measure in offered.measures}
         return Question(
             view=view,
             measure=by_key[one_of(by_key, asked.get("measure"))],
             dataset=choice("dataset", [*[""] * (view in _FOR_ALL_DATASETS), *offered.datasets]),
+            origin=one_of([_USUAL_ORIGINS.get(view, "all"), *ORIGINS], asked.get("origin")),
             algorithm=algorithm,
             rival=choice("rival", others),
-            rivals=_among(others, asked.get("rivals")) or _among(others, _USUAL_RIVALS),
+            rivals=_among(others, asked.get("rivals")) or _among(others, usual_rivals),
             parameter=choice("parameter", parameters),
             parameters=parameters,
             property=choice("property", PROPERTIES),
@@ -104,6 +133,8 @@ class Questions:
     def answer(self, question: Question) -> tuple[str, Rows]:
         if question.view.startswith("parameter") and not question.parameters:
             raise InputError(f"{question.algorithm} has no parameters.")
+        if question.view == "rivals" and not question.rivals:
+            raise InputError(f"Choose one or more rivals for {question.algorithm}.")
         sql, limits = sql_for(question), _ALL_CELLS if question.view == "rivals" else IN_THE_PAGE
         is_wide = question.view == "parameter" and not question.dataset
         return sql, run_query(self.database, sql, limits, reads_most_runs=is_wide)
@@ -113,13 +144,36 @@ class Questions:
             counts = cells.unfinished_counts(connection, question)
         return Unfinished(counts.pop("timeout", 0), sum(counts.values()), unfinished_sql(question))
 
+    def other_origins(self, question: Question) -> dict[str, int]:
+        """By origin, how many datasets the question's choice of origin leaves out."""
+        with self.database.read() as connection:
+            return cells.other_origins(connection, question)
+
+    def coverage(self, question: Question) -> Coverage:
+        with self.database.snapshot() as connection:
+            return Coverage(
+                question,
+                cells.run_states(connection, question),
+                cells.dataset_names(connection, question),
+            )
+
+    def why_empty(self, question: Question, offered: Offer) -> Cause:
+        is_constrained = question.view in ("parameter", "property") and any(
+            each.value for each in question.constraints
+        )
+        coverage = self.coverage(question._replace(constraints=()))
+        return coverage.why_empty(offered.unavailable, is_constrained=is_constrained)
+
     def parameter_means(self, question: Question) -> ParameterMeans:
         with self.database.read() as connection:
             settings = cells.parameter_settings(connection, question)
             runs = cells.scores_of_settings(connection, question, settings.index.tolist())
         others = [json.dumps(json.loads(text) | {question.parameter: None}) for text in settings.settings]
         rows, (codes, values) = settings.index.get_indexer(pd.Index(runs.liid)), pd.factorize(settings.value)
-        found = parameter_means(runs.assign(others=numbered(others)[rows], value=codes[rows]))
+        runs = runs.assign(others=numbered(others)[rows], value=codes[rows])
+        # A value that was tried only on a user's datasets would take the whole corpus out of the means.
+        on_corpus = runs.value[runs.origin == "corpus"].unique()
+        found = parameter_means(runs[runs.value.isin(on_corpus)] if len(on_corpus) > 1 else runs)
         return found._replace(means={values[cast("int", code)]: mean for code, mean in found.means.items()})
 
     def baseline(self, question: Question) -> float | None:
@@ -133,6 +187,11 @@ class Questions:
     def tree(self, question: Question, rows: Rows) -> MetaTree:
         frame = rows.frame
         if question.view == "pair-tree":
+            if len(frame) < FOLDS:
+                raise InputError(
+                    f"A tree needs at least {FOLDS} datasets, and {question.algorithm} and {question.rival} "
+                    f"both have a result on {counted(len(frame), 'dataset')} of those chosen."
+                )
             gains = (frame.score_a - frame.score_b).to_numpy(float) * (
                 1 if question.measure.higher_is_better else -1
             )

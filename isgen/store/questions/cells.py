@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,8 +10,14 @@ import numpy as np
 from sqlalchemy import Connection, bindparam, func, select
 
 from isgen.lazy import pd
-from isgen.store.questions.sql import parameter_settings_sql, unfinished_sql
-from isgen.store.questions.terms import Question
+from isgen.store.questions.sql import (
+    datasets_sql,
+    other_origins_sql,
+    parameter_settings_sql,
+    run_states_sql,
+    unfinished_sql,
+)
+from isgen.store.questions.terms import Question, RunState
 from isgen.store.schema.datasets import dataset
 from isgen.store.schema.experiments import data_inst, evaluation, experiment, metric_value
 
@@ -18,6 +25,22 @@ from isgen.store.schema.experiments import data_inst, evaluation, experiment, me
 def unfinished_counts(connection: Connection, q: Question) -> dict[str, int]:
     """By status."""
     return dict(_rows(connection, f"SELECT status, count(*) FROM ({unfinished_sql(q)}) runs GROUP BY status"))
+
+
+def run_states(connection: Connection, q: Question) -> dict[str, dict[int, RunState]]:
+    """By algorithm and dataset id."""
+    found: dict[str, dict[int, RunState]] = defaultdict(dict)
+    for algorithm, did, state in _rows(connection, run_states_sql(q)):
+        found[algorithm][did] = RunState(state)
+    return dict(found)
+
+
+def dataset_names(connection: Connection, q: Question) -> dict[int, str]:
+    return dict(_rows(connection, datasets_sql(q)))
+
+
+def other_origins(connection: Connection, q: Question) -> dict[str, int]:
+    return dict(_rows(connection, other_origins_sql(q)))
 
 
 def parameter_settings(connection: Connection, q: Question) -> pd.DataFrame:
@@ -31,13 +54,12 @@ def _rows(connection: Connection, sql: str) -> list[Any]:
 
 
 def scores_of_settings(connection: Connection, q: Question, liids: Sequence[int]) -> pd.DataFrame:
-    """A row for each run, with its liid, did, numbered source and score. NaN is one that did not finish."""
-    parts = select(data_inst.c.diid, dataset.c.did, func.coalesce(dataset.c.source, dataset.c.name))
+    """A row for each run, with its liid, did, origin, numbered source and score. NaN did not finish."""
+    source = func.coalesce(dataset.c.source, dataset.c.name)
+    parts = select(data_inst.c.diid, dataset.c.did, dataset.c.origin, source)
     parts = parts.join(dataset).where(data_inst.c.role.in_(["whole", "sample"]))
-    parts = parts.where(dataset.c.name == q.dataset) if q.dataset else parts
-    tables = pd.DataFrame(connection.execute(parts).all(), columns=["diid", "did", "source"]).set_index(
-        "diid"
-    )
+    tables = pd.DataFrame(connection.execute(parts).all(), columns=["diid", "did", "origin", "source"])
+    tables = tables[tables.did.isin(list(dataset_names(connection, q)))].set_index("diid")
 
     scored, score = experiment.outerjoin(evaluation), evaluation.c.get(q.measure.key)
     if score is None or q.measure.is_extra:
@@ -53,5 +75,6 @@ def scores_of_settings(connection: Connection, q: Question, liids: Sequence[int]
     with connection.execute(runs) as result:
         diids, liid, scores = np.array(result.cursor.fetchall(), dtype=np.float64).reshape(-1, 3).T
     rows = tables.index.get_indexer(pd.Index(diids.astype(np.int64)))
-    found = {"source": pd.factorize(tables.source)[0][rows], "did": tables.did.to_numpy()[rows]}
-    return pd.DataFrame(found | {"liid": liid.astype(np.int64), "score": scores})[rows >= 0]
+    kept = rows >= 0
+    found = tables.assign(source=pd.factorize(tables.source)[0]).iloc[rows[kept]].reset_index(drop=True)
+    return found.assign(liid=liid[kept].astype(np.int64), score=scores[kept])

@@ -7,7 +7,7 @@ from textwrap import indent
 from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.store.experiments.instantiations import method_description
-from isgen.store.questions.terms import PROPERTIES, Constraint, Question, View
+from isgen.store.questions.terms import PROPERTIES, Constraint, Question, RunState, View
 from isgen.typed import typed_number
 
 COVERAGE = 0.9
@@ -24,25 +24,56 @@ def sql_for(question: Question) -> str:
 
 def unfinished_sql(q: Question) -> str:
     """The runs that belong to a question, but failed or timed out."""
-    conditions = ["e.status <> 'ok'"]
-    if q.view.startswith("pair"):
-        conditions.append(f"l.name IN ({_text(q.algorithm)}, {_text(q.rival)})")
-    elif q.view == "rivals":
-        conditions += _in_contest(q)
-    elif q.view not in ("dataset", "ranking"):
-        conditions.append(_is(q.algorithm))
-    if q.view in ("pair", "pair-tree", "property") or (q.view == "ranking" and not q.best):
-        conditions.append(_DEFAULT)
-    elif q.view == "parameter":
-        conditions += _on_parameters(q)
-    if q.view == "property":
-        conditions += _on_properties(q)
-    elif q.dataset and not q.view.startswith(("pair", "rivals")):
-        conditions.append(_on_dataset(q))
     return f"""SELECT e.eid, l.name AS algorithm, d.name AS dataset, li.settings,
   e.status, e.time_limit, e.reason
 FROM experiment e
-{_LEARNER_AND_DATASET}{_where(conditions)}"""
+{_LEARNER_AND_DATASET}{_where(["e.status <> 'ok'", *_on_runs(q), *_on_datasets(q)])}"""
+
+
+def run_states_sql(q: Question) -> str:
+    """For each algorithm and dataset, the best ``RunState`` among the runs that belong to a question."""
+    return f"""SELECT l.name, d.did, max(CASE
+  WHEN {_score(q)} IS NOT NULL THEN {RunState.SCORED} WHEN e.status <> 'ok' THEN {RunState.UNFINISHED}
+  WHEN e.origin = 'external' THEN {RunState.IMPORTED} WHEN v.eid IS NULL THEN {RunState.UNCOMPUTED}
+  ELSE {RunState.UNDEFINED} END)
+FROM experiment e LEFT JOIN {_scores(q)}
+{_LEARNER_AND_DATASET}{_where([*_on_runs(q), *_on_datasets(q)])}
+GROUP BY l.name, d.did"""
+
+
+def datasets_sql(q: Question) -> str:
+    """The datasets that a question is about, whether or not they have runs."""
+    return f"SELECT d.did, d.name FROM dataset d{_where(_on_datasets(q))}"
+
+
+def other_origins_sql(q: Question) -> str:
+    """By origin, the number of datasets that a question's choice of origin leaves out."""
+    return f"SELECT d.origin, count(*) FROM dataset d WHERE NOT ({_of_origin(q) or 'true'}) GROUP BY d.origin"
+
+
+def _on_runs(q: Question) -> list[str]:
+    if q.view == "rivals":
+        return _in_contest(q)
+    conditions = [_DEFAULT] * q.at_defaults
+    if q.view.startswith("pair"):
+        conditions.append(f"l.name IN ({_text(q.algorithm)}, {_text(q.rival)})")
+    elif q.view not in ("dataset", "ranking"):
+        conditions.append(_is(q.algorithm))
+    return [*conditions, *_on_parameters(q)] if q.view == "parameter" else conditions
+
+
+def _on_datasets(q: Question) -> list[str]:
+    if not q.spans_datasets:
+        return [_on_dataset(q)]
+    return [*filter(None, [_of_origin(q)]), *(_on_properties(q) if q.view == "property" else ())]
+
+
+def _of_origin(q: Question) -> str:
+    if q.origin == "all" or not q.spans_datasets:
+        return ""
+    if q.origin == "real":  # A generated table is not real, even once it has been uploaded as a file.
+        return "d.content_hash NOT IN (SELECT content_hash FROM dataset WHERE origin = 'generated')"
+    return f"d.origin = {_text(q.origin)}"
 
 
 def parameter_settings_sql(q: Question) -> str:
@@ -71,13 +102,13 @@ def _paired(q: Question, columns: str) -> str:
 {_inner(_by_dataset(q, q.rival))}
 )
 SELECT d.did, d.name AS dataset, {columns}
-FROM a JOIN b ON b.did = a.did JOIN dataset d ON d.did = a.did
+FROM a JOIN b ON b.did = a.did JOIN dataset d ON d.did = a.did{_where(_on_datasets(q))}
 ORDER BY d.name"""
 
 
 def _against_rivals(q: Question) -> str:
     """The runs that the report compares. One that did not finish has no score."""
-    conditions = [*_in_contest(q), f"(e.status <> 'ok' OR {_score(q)} IS NOT NULL)"]
+    conditions = [*_in_contest(q), *_on_datasets(q), f"(e.status <> 'ok' OR {_score(q)} IS NOT NULL)"]
     return f"""SELECT {_SOURCE} AS source, d.name AS dataset, l.name AS algorithm, avg({_score(q)}) AS score
 FROM experiment e LEFT JOIN {_scores(q)}
 {_LEARNER_AND_DATASET}{_where(conditions)}
@@ -89,7 +120,6 @@ def _in_contest(q: Question) -> list[str]:
     return [
         f"l.name IN ({names})",
         f"{_DEFAULT} AND e.seed = {STANDARD_SEED}",
-        "d.content_hash NOT IN (SELECT content_hash FROM dataset WHERE origin = 'generated')",
         f"e.eval_meth IN (SELECT emiid FROM eval_meth_inst WHERE description = {folds})",
     ]
 
@@ -112,7 +142,9 @@ def _ranking(q: Question) -> str:
   FROM settings s JOIN learner_inst li ON li.liid = s.learner_inst GROUP BY s.data_inst, li.lid
 ), scores AS (
   SELECT l.name, di.did, {best}(score) AS score, sum(tried) AS tried
-  FROM versions JOIN learner l USING (lid) JOIN data_inst di ON di.diid = data_inst GROUP BY l.name, di.did
+  FROM versions JOIN learner l USING (lid)
+  JOIN data_inst di ON di.diid = data_inst JOIN dataset d ON d.did = di.did{_inner(_where(_on_datasets(q)))}
+  GROUP BY l.name, di.did
 ), usual AS (
   SELECT name FROM scores GROUP BY name
   HAVING count(*) >= {COVERAGE} * (SELECT count(DISTINCT did) FROM scores)
@@ -151,14 +183,15 @@ SELECT e.eid, s.value, {_score(q)} AS score, s.settings
 {runs}
 JOIN data_inst di ON di.diid = e.data_inst JOIN dataset d ON d.did = di.did
 WHERE {_on_dataset(q)} AND {_score(q)} IS NOT NULL"""
+    counting = _where(["runs > 0", *_on_datasets(q)])
     return f"""{settings}, totals AS (
   SELECT e.data_inst, s.value, sum({_score(q)}) AS total, count({_score(q)}) AS runs
   {runs}
   GROUP BY e.data_inst, s.value
 )
 SELECT d.did, d.name AS dataset, value, sum(total) / sum(runs) AS score, sum(runs) AS runs
-FROM totals JOIN data_inst di ON di.diid = data_inst JOIN dataset d ON d.did = di.did
-WHERE runs > 0 GROUP BY d.did, d.name, value"""
+FROM totals JOIN data_inst di ON di.diid = data_inst JOIN dataset d ON d.did = di.did{counting}
+GROUP BY d.did, d.name, value"""
 
 
 def _property_effect(q: Question) -> str:
@@ -166,7 +199,7 @@ def _property_effect(q: Question) -> str:
 {_inner(_by_dataset(q, q.algorithm))}
 )
 SELECT d.did, d.name AS dataset, d.{q.property}, a.score, a.eid
-FROM a JOIN dataset d ON d.did = a.did{_where(_on_properties(q))}
+FROM a JOIN dataset d ON d.did = a.did{_where([f"d.{q.property} IS NOT NULL", *_on_datasets(q)])}
 ORDER BY d.{q.property}"""
 
 

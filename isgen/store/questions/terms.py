@@ -1,6 +1,8 @@
 """The words in which a question is put."""
 
+import builtins
 from collections.abc import Mapping
+from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from isgen.features.catalogue import FEATURES, LANDMARKERS
@@ -8,6 +10,28 @@ from isgen.features.catalogue import FEATURES, LANDMARKERS
 View = Literal["dataset", "pair", "rivals", "ranking", "parameter", "property", "parameter-tree", "pair-tree"]
 Operator = Literal["=", "<>", "<", "<=", ">", ">="]
 OPERATORS: dict[Operator, str] = {"=": "=", "<>": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
+NO_RIVALS = "none"
+"""Stands for an empty choice of rivals, since no choice at all means the usual ones."""
+Origin = Literal["corpus", "added", "generated", "real", "all"]
+ORIGINS: dict[Origin, str] = {
+    "corpus": "The corpus",
+    "added": "Your own",
+    "generated": "Generated",
+    "real": "The corpus and your own",
+    "all": "Any origin",
+}
+
+
+class RunState(IntEnum):
+    """What a run gives to a question on one measure, from the least to the most."""
+
+    UNFINISHED = 0
+    UNCOMPUTED = 1
+    """The measure is an extra one, and has not been computed for this run."""
+    IMPORTED = 2
+    """The run was made elsewhere, and came without this measure."""
+    UNDEFINED = 3
+    SCORED = 4
 
 
 class Measure(NamedTuple):
@@ -60,6 +84,8 @@ class Question(NamedTuple):
     measure: Measure
     dataset: str
     """Empty for all of them."""
+    origin: Origin
+    """Which datasets count, in a question that spans several."""
     algorithm: str
     rival: str
     rivals: tuple[str, ...]
@@ -72,3 +98,13 @@ class Question(NamedTuple):
     constraints: tuple[Constraint, ...]
     cuts: tuple[float, ...]
     """Where a tree's classes part. Empty for the usual ones."""
+
+    @builtins.property
+    def spans_datasets(self) -> bool:
+        return not self.dataset or self.view in ("pair", "pair-tree", "rivals", "property")
+
+    @builtins.property
+    def at_defaults(self) -> bool:
+        if self.view == "ranking":
+            return not self.best
+        return self.view in ("pair", "pair-tree", "rivals", "property")
