@@ -161,3 +161,20 @@ def test_a_preview_stores_nothing_and_spares_the_next_download(isgen, openml):
     openml.publish(2, rows=30)
     assert [row["rows"] for row in isgen("datasets add openml:1 openml:2 --json").json] == [20, 30]
     assert downloads(openml)[4:] == ["/data/2.arff"]
+
+
+def test_an_ignored_column_that_the_file_lacks_is_only_noted(isgen, openml):
+    openml.publish(1, ignore_attribute=["gone", "leak"])
+    done = isgen("datasets add openml:1 --json")
+    assert done.json[0]["attributes"] == 1
+    assert "ignore 'gone', which the file does not have" in done.err
+    assert "no column named 'typo'" in isgen("datasets add openml:1 --drop-column typo", 2).err
+
+
+@pytest.mark.parametrize("fault", [(200, {}, b"@relation other"), (404, {}, b"")], ids=["checksum", "gone"])
+def test_two_bad_files_in_a_row_do_not_end_a_suite(isgen, openml, fault):
+    for key in (1, 2):
+        openml.faults[f"/data/{key}.arff"] = [fault]
+    err = isgen("datasets add openml-suite:9", 1).err
+    assert "Left out openml:2" in err
+    assert added(isgen) == ["plants-3", "plants-4"]

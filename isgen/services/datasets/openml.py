@@ -24,6 +24,7 @@ from isgen.services.datasets.datasets import described
 from isgen.services.downloading import DownloadError, pieces_of
 from isgen.settings import Settings
 from isgen.store.records import Description
+from isgen.text import listed
 
 URL = "https://www.openml.org"
 URL_VARIABLE = "ISGEN_OPENML_URL"
@@ -41,6 +42,10 @@ _STATUS_NOTES = {
 }
 
 Fetched = TypeVar("Fetched")
+
+
+class OpenMLDownError(IsgenError):
+    """OpenML is busy or out of reach, so the next dataset would probably fail too."""
 
 
 class OpenML:
@@ -76,8 +81,7 @@ class OpenML:
         class_column = options.class_column or (targets[0] if len(targets) == 1 else None)
         marked = [*_names(about.get("row_id_attribute")), *_names(about.get("ignore_attribute"))]
         dropped = [name for name in marked if name not in (class_column, *options.named_columns)]
-        options = replace(options, class_column=class_column, dropped=(*options.dropped, *dropped))
-        reading = inspect(file, description.name, options)
+        reading = _read_without(dropped, file, description.name, replace(options, class_column=class_column))
         if class_column is None:
             problem = "OpenML names no single class for it. Name one with --class-column."
             reading = replace(reading, dataset=None, problem=problem)
@@ -104,7 +108,10 @@ class OpenML:
             self._say(f"Downloading {DATASET_PREFIX}{dataset_id}.")
             self._patiently(address, save)
             if md5 and _md5(file) != md5:
-                raise IsgenError(f"The download of OpenML's dataset {dataset_id} is damaged. Try again.")
+                raise IsgenError(
+                    f"The download of OpenML's dataset {dataset_id} does not have the checksum that OpenML "
+                    "lists, so it may be damaged. Try again."
+                )
         return file
 
     def _answer(self, path: str, key: str) -> dict[str, Any]:
@@ -131,12 +138,26 @@ class OpenML:
         except DownloadError as error:
             reason = found[1].strip(". ") if (found := _MESSAGE.search(error.answer)) else error.cause
             if _is_passing(error):
-                raise IsgenError(
+                raise OpenMLDownError(
                     f"OpenML is still busy after {ATTEMPTS} tries of {address} ({reason}). Try again later."
                 ) from None
             if error.status == _REFUSED:
                 raise InputError(f"OpenML refuses {address}: {reason}.") from None
+            if not error.status:
+                raise OpenMLDownError(str(error)) from None
             raise
+
+
+def _read_without(marked: list[str], file: Path, name: str, options: ReadOptions) -> Reading:
+    """OpenML may mark a column that its file no longer has, which is no reason to refuse the file."""
+    reading = inspect(file, name, replace(options, dropped=(*options.dropped, *marked)))
+    columns = {column.name for column in reading.columns}
+    absent = [each for each in marked if each not in columns]
+    if not (columns and absent):
+        return reading
+    present = [each for each in marked if each in columns]
+    reading = inspect(file, name, replace(options, dropped=(*options.dropped, *present)))
+    return _noting(reading, f"OpenML says to ignore {listed(absent)}, which the file does not have.")
 
 
 def _is_passing(error: BaseException) -> bool:
