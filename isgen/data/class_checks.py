@@ -12,6 +12,8 @@ from isgen.text import listed
 
 WARNING = "Warning:"
 """Starts a note that puts a table's results in doubt."""
+NOTABLE_LOSS = 0.05
+"""Leaving out a greater share of the rows needs more than a note."""
 _FEWEST_ROWS = 10
 """In a smaller table a class of one row, or an attribute that decides the class, is no surprise."""
 _ROWS_TO_A_GROUP = 5
@@ -47,6 +49,14 @@ def lone_class_notes(y: Ints, classes: tuple[str, ...], lines: Ints | None) -> l
     more = f" and {len(lone) - _MOST_NAMED:,} more" * (len(lone) > _MOST_NAMED)
     subject = "A class has" if len(lone) == 1 else "Some classes have"
     return [f"{subject} a single row, which may be a slip: {', '.join(places)}{more}."]
+
+
+def lost_rows_notes(y: Ints, name: str) -> list[str]:
+    """Warn if many rows have no class, for which ``y`` is -1."""
+    lost = int(np.count_nonzero(y < 0))
+    if lost < 2 or lost <= NOTABLE_LOSS * len(y):
+        return []
+    return [f"{WARNING} {lost / len(y):.0%} of the rows have no class in {name!r}, and are left out."]
 
 
 def give_away_notes(dataset: Dataset) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from isgen.arrays import Floats, Ints
-from isgen.data.class_checks import give_away_notes, lone_class_notes, refuse_unless_classes
+from isgen.data.class_checks import give_away_notes, lone_class_notes, lost_rows_notes, refuse_unless_classes
 from isgen.data.dataset import Attribute, Dataset
 from isgen.data.frames import GAPS, aligned, as_frame, cleaned_attributes, factorized, is_frame, unmasked
 from isgen.data.names import as_text, class_position, distinct_names
@@ -56,13 +56,21 @@ def from_frame(frame: pd.DataFrame, class_column: str | None = None, *, notes: S
 
 
 def from_typed_frame(
-    frame: pd.DataFrame, class_column: str | None, notes: Sequence[str], lines: Ints | None = None
+    frame: pd.DataFrame,
+    class_column: str | None,
+    notes: Sequence[str],
+    lines: Ints | None = None,
+    kept: Collection[str] = (),
 ) -> Dataset:
-    """As ``from_frame``, once a reader has settled each column's kind. ``lines`` are the rows' in a file."""
+    """As ``from_frame``, once a reader has settled each column's kind.
+
+    ``lines`` are the rows' in a file. The columns in ``kept`` stay even if they look like ids.
+    """
     frame, renaming = _with_distinct_names(frame)
     attributes, classes = _parted(frame, class_column)
     name = str(classes.name)
-    return _assemble(_encode_frame(attributes), _labelled(classes, name), name, [*notes, *renaming], lines)
+    encoded = _encode_frame(attributes)
+    return _assemble(encoded, _labelled(classes, name), name, [*notes, *renaming], lines, kept)
 
 
 def from_arrays(X: ArrayLike | pd.DataFrame, y: ArrayLike) -> Dataset:
@@ -146,6 +154,7 @@ def _assemble(
     class_name: str,
     notes: Sequence[str],
     lines: Ints | None = None,
+    kept: Collection[str] = (),
 ) -> Dataset:
     (values, attributes), (y, classes) = encoded, labelled
     infinite = np.isinf(values)
@@ -154,8 +163,8 @@ def _assemble(
         notes = [*notes, f"Took {counted(int(count), 'infinite value')} in {listed(names)} as missing."]
         values = np.where(infinite, np.nan, values)
     notes = (*notes, *lone_class_notes(y, classes, lines))
-    dataset = tidy(Dataset(values, attributes, y, classes, class_name, notes))
-    warnings = give_away_notes(dataset)
+    dataset = tidy(Dataset(values, attributes, y, classes, class_name, notes), kept)
+    warnings = [*lost_rows_notes(y, class_name), *give_away_notes(dataset)]
     return replace(dataset, notes=(*dataset.notes, *warnings)) if warnings else dataset
 
 

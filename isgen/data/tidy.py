@@ -1,5 +1,6 @@
 """Bring a table into the form that the features are defined on."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal
 
@@ -18,12 +19,15 @@ def looks_like_ids(n_distinct: int, n_rows: int) -> bool:
     return n_distinct > 10 and n_distinct >= 0.9 * n_rows
 
 
-def tidy(dataset: Dataset) -> Dataset:
-    """Drop rows without a class (y < 0) and attributes that say nothing, and put all codes in order."""
+def tidy(dataset: Dataset, kept: Collection[str] = ()) -> Dataset:
+    """Drop rows without a class (y < 0) and attributes that say nothing, and put all codes in order.
+
+    The attributes named in ``kept`` stay even if they look like ids.
+    """
     unclassed = dataset.y < 0
     if np.count_nonzero(unclassed):
         dataset = _without_rows(dataset, unclassed, "with no class")
-    return _without_idle_attributes(_with_labels_in_order(_with_classes_in_order(dataset)))
+    return _without_idle_attributes(_with_labels_in_order(_with_classes_in_order(dataset)), kept)
 
 
 def complete(dataset: Dataset, missing: MissingPolicy = "impute") -> Dataset:
@@ -55,13 +59,18 @@ def complete(dataset: Dataset, missing: MissingPolicy = "impute") -> Dataset:
         incomplete = np.count_nonzero(gaps, axis=1) > 0
         if incomplete.all():
             raise InputError("Every row has a missing value, so none would be left. Use --missing impute.")
-        return tidy(_without_rows(dataset, incomplete, "with missing values"))
+        # A tidy table has ids only where the user asked to keep them.
+        ids = [each.name for index, each in enumerate(dataset.attributes) if _holds_ids(dataset, index)]
+        return tidy(_without_rows(dataset, incomplete, "with missing values"), ids)
     values = dataset.values.copy()
     for index in np.flatnonzero(gaps.any(axis=0)):
         known = values[~gaps[:, index], index]
         is_numeric = dataset.attributes[index].labels is None
         values[gaps[:, index], index] = np.median(known) if is_numeric else _most_frequent(known)
-    note = f"Filled {counted(int(gaps.sum()), 'missing value')} with the median or the most frequent label."
+    note = (
+        f"The table keeps its {counted(int(gaps.sum()), 'missing value')}. Only the copy that is measured is "
+        "filled, with the median or the most frequent label."
+    )
     return replace(dataset, values=values, notes=(*dataset.notes, note))
 
 
@@ -131,14 +140,19 @@ def _varying(values: Floats) -> list[bool]:
     return list(np.fmin.reduce(values) < np.fmax.reduce(values))
 
 
-def _without_idle_attributes(dataset: Dataset) -> Dataset:
+def _holds_ids(dataset: Dataset, index: int) -> bool:
+    labels, column = dataset.attributes[index].labels, dataset.values[:, index]
+    return labels is not None and looks_like_ids(len(labels), int(np.count_nonzero(~np.isnan(column))))
+
+
+def _without_idle_attributes(dataset: Dataset, wanted: Collection[str]) -> Dataset:
     values = dataset.values
     varies = _varying(values)
     kept, constant, ids = [], [], []
     for index, (name, labels) in enumerate(dataset.attributes):
         if not varies[index]:
             constant.append(name)
-        elif labels and looks_like_ids(len(labels), int(np.count_nonzero(~np.isnan(values[:, index])))):
+        elif labels and name not in wanted and _holds_ids(dataset, index):
             ids.append(name)
         else:
             kept.append(index)

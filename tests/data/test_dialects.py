@@ -144,8 +144,11 @@ def test_a_sheet_can_be_chosen_and_a_slip_has_its_row():
     ("encoding", "labels"),
     [
         ("cp1252", ["größer", "été"]),
+        ("cp1252", ["Zürich", "Genève"]),
+        ("cp1252", ["São Paulo", "Brasília"]),
+        ("cp1255", ["חיפה", "ירושלים"]),
         ("cp1251", ["красный цвет", "зелёный цвет"]),
-        ("cp932", ["赤い色", "緑の色"]),
+        ("cp932", ["東京", "大阪と名古屋"]),
         ("cp1250", ["příliš žluťoučký", "úpěl ďábelské"]),
         ("utf-8", ["😀", "€"]),
     ],
@@ -153,6 +156,19 @@ def test_a_sheet_can_be_chosen_and_a_slip_has_its_row():
 def test_windows_encodings(encoding, labels):
     text = "a,class\n" + "".join(f"{row}.5,{labels[row % 2]}\n" for row in range(20))
     assert list(read_file(text.encode(encoding), PLAIN).classes) == labels
+
+
+def test_the_accented_labels_show_a_wrong_guess_and_its_correction():
+    text = "a,class\n" + "".join(f"{row}.5,{['赤い色', '緑の色'][row % 2]}\n" for row in range(20))
+    guessed = inspect(text.encode("cp932"))
+    assert guessed.accented == guessed.dataset.classes
+    assert inspect(text.encode("cp932"), "", ReadOptions(encoding="cp932")).accented == ("赤い色", "緑の色")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_accented_labels_are_found_in_the_last_rows(encoding):
+    text = "a,city,class\n" + "1,Bern,x\n2,Basel,y\n" * 20_000 + "3,Genève,x\n4,Zürich,y\n"
+    assert inspect(text.encode(encoding)).accented == ("Genève", "Zürich")
 
 
 def test_sparse_arff_leaves_out_zeros_and_first_labels():

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from isgen.data import ReadOptions, from_arrays, read_dataset, read_file, to_csv
+from isgen.data import ReadOptions, complete, from_arrays, inspect, read_dataset, read_file, to_csv
 from isgen.data.write import csv_caveat
 from isgen.errors import InputError
 
@@ -74,12 +74,9 @@ def test_labels_that_resemble_dates_or_types_stay_labels(labels):
 def test_prices_are_numbers_whichever_code_page_is_guessed(sign):
     prices = CLEAN.assign(length=sign + CLEAN.length.astype(str)).to_csv(index=False)
     assert read(prices, "cp1252").values[:, 0].tolist() == CLEAN.length.tolist()
-
-
-def test_na_beside_two_classes_is_missing_unless_told():
-    text = CLEAN.assign(**{"class": ["EU", "AS", "NA"] * 10}).to_csv(index=False)
-    assert (read(text).n_rows, read(text, na_class=True).classes) == (20, ("EU", "AS", "NA"))
-    assert "--na-class" in read(text).notes[0]
+    for guess in ("cp1250", "cp1251", "cp874"):
+        dataset = read_file(prices.encode("cp1252"), ReadOptions(encoding=guess))
+        assert dataset.values[:, 0].tolist() == CLEAN.length.tolist()
 
 
 def test_a_rare_spelling_of_a_class_is_named_and_not_joined():
@@ -103,6 +100,22 @@ def test_only_an_attribute_that_decides_the_class_gets_a_warning(seed):
     for telling, y in [(groups, groups % 3), (level, np.digitize(level, [-0.5, 0.5]))]:
         assert "'x3' gives the class" in from_arrays(np.c_[noise, telling], y).notes[0]
         assert not from_arrays(np.c_[noise, telling], np.where(np.arange(rows) % 9, y, 0)).notes
+
+
+def test_the_note_on_gaps_says_that_the_table_keeps_them():
+    reading = inspect(INPUTS / "missing.csv")
+    assert np.isnan(reading.dataset.values).sum() == 3
+    assert reading.notes[-1].startswith("The table keeps its 3 missing values.")
+
+
+@pytest.mark.parametrize(("column", "prefix"), [("name", "p"), ("patient_id", "10")])
+def test_ids_stay_if_they_are_asked_for_as_labels(column, prefix):
+    frame = CLEAN.assign(length=CLEAN.length.mask(CLEAN.index == 0))
+    frame.insert(1, column, [f"{prefix}{row}" for row in range(30)])
+    assert read(frame.to_csv(index=False)).n_attributes == 3
+    kept = read(frame.to_csv(index=False), categorical=column)
+    assert kept.label_counts.tolist() == [0, 30, 0, 3]
+    assert complete(kept, "drop").label_counts.tolist() == [0, 29, 0, 3]
 
 
 def test_the_caveat_for_r_names_the_columns_that_it_would_misread():

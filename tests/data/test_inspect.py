@@ -80,11 +80,11 @@ def columns(reading):
 
 
 def test_a_short_row_keeps_the_layout_and_the_columns():
-    content = "Survey\nsize;site;größe;kind\n1,5;n;2;a\n2,5;s;3;b\n3,5;s\n".encode("cp1250")
+    content = "Survey\nsize;site;größe;kind\n1,5;n;2;a\n2,5;s;3;b\n3,5;s\n".encode("cp1252")
     reading = inspect(content, "", ReadOptions(decimal="comma", dropped=("site",), categorical=("größe",)))
     assert "line 5 has 2 values" in reading.problem
     layout = reading.format, reading.encoding, reading.separator, reading.decimal, reading.header
-    assert layout == ("CSV", "cp1250", ";", ",", True)
+    assert layout == ("CSV", "cp1252", ";", ",", True)
     assert columns(reading) == [
         ("size", "numeric", "attribute"),
         ("site", "categorical", "dropped"),
@@ -92,16 +92,17 @@ def test_a_short_row_keeps_the_layout_and_the_columns():
         ("kind", "categorical", "class"),
     ]
     assert reading.first_rows == (("1,5", "n", "2", "a"), ("2,5", "s", "3", "b"))
+    assert reading.accented == ("größe",)
     assert "Skipped 1 line" in reading.notes[1]
 
 
 @pytest.mark.parametrize(
     ("content", "options", "found"),
     [
-        (b"a;class\n1;x\n", {"separator": "tab"}, ("CSV", "utf-8", "\t")),
-        (b'a,class\n1,x\n2,"y\n', {}, ("CSV", "utf-8", ",")),
+        (b"a;class\n1;x\n", {"separator": "tab"}, ("CSV", "ascii", "\t")),
+        (b'a,class\n1,x\n2,"y\n', {}, ("CSV", "ascii", ",")),
         (b"a,class\n1,\xe9\n", {"encoding": "utf-8"}, (None, "utf-8", None)),
-        (b"@relation r\n@attribute a numeric\n", {}, ("ARFF", "utf-8", None)),
+        (b"@relation r\n@attribute a numeric\n", {}, ("ARFF", "ascii", None)),
         (b"PAR1\x15 and no more", {}, ("Parquet", None, None)),
     ],
 )

@@ -1,7 +1,9 @@
 """Small files that stand for huge tables, read by a process that may have 4 GB."""
 
+import bz2
 import gzip
 import io
+import lzma
 import subprocess
 import sys
 import zipfile
@@ -12,6 +14,7 @@ import pytest
 
 import isgen
 from isgen.data import ReadOptions, read_file
+from isgen.data.reader import read
 from isgen.data.reader.limits import UPLOADED
 from isgen.errors import InputError
 from isgen.space.metadata.reading import read_metadata
@@ -64,6 +67,46 @@ def test_blank_lines_keep_their_numbers():
 def test_a_metadata_upload_unpacks_within_its_limit():
     with pytest.raises(InputError, match="unpacks to more than 1 MB"):
         read_metadata(gzip.compress(b"1,2\n" * 2**20), limits=UPLOADED._replace(unpacked_bytes=2**20))
+
+
+ROWS = 1200
+FORMS = {
+    "CSV": ("a,b,class\n", "1,2,x\n3,4,y\n"),
+    "no header": ("", "1,2,x\r3,4,y\r"),
+    "titles and blanks": ("Survey\n\na;b;class\nmm;kg;\n", "1;2;x\r\n;;\r\n\r\n3;4;y\r\n"),
+    "joined files": ("", "a,b,class\n1,2,x\n3,4,y\n"),
+    "spaces": ("a b class\n", '1 5" x\n3 4" y\n'),
+    "cells of several lines": ("a,b,class\n", '1,"p,q,r\ns,""t"",u\nv",x\n3,5" disk,y\n'),
+    "ARFF": (
+        "@attribute a real\n@attribute b real\n@attribute c {x,y}\n@data\n",
+        "1,2,x\n% Next\n {0 3, 2 y}\n",
+    ),
+    "JSON Lines": ("", '{"a": 1, "b": 2, "class": "x"}\n\n{"a": 3, "b": 4, "class": "y"}\n'),
+    "LIBSVM": ("# Survey\n", "0 1:1 2:2 # 9:9\n1 1:3\n"),
+}
+
+
+@pytest.fixture
+def few_cells(monkeypatch):
+    monkeypatch.setattr(read, "UPLOADED", UPLOADED._replace(cells=3 * ROWS))
+
+
+@pytest.mark.usefixtures("few_cells")
+@pytest.mark.parametrize("form", FORMS)
+def test_a_table_at_the_cell_limit_is_read(form):
+    head, two_rows = FORMS[form]
+    assert read_file((head + two_rows * (ROWS // 2)).encode(), ReadOptions()).n_rows == ROWS
+
+
+@pytest.mark.usefixtures("few_cells")
+@pytest.mark.parametrize("compress", [bytes, gzip.compress, bz2.compress, lzma.compress])
+@pytest.mark.parametrize("form", FORMS)
+def test_a_table_past_the_cell_limit_is_refused_before_its_rows_are_parsed(form, compress):
+    head, two_rows = FORMS[form]
+    # Parsing would stop at the row that is too many, and complain of its form.
+    text = head + two_rows * (ROWS // 2 - 1) + "broken\n" + two_rows
+    with pytest.raises(InputError, match="more than 3,600 cells"):
+        read_file(compress(text.encode()), ReadOptions())
 
 
 def test_a_table_of_gene_expressions_is_read_and_measured(tmp_path):

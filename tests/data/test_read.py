@@ -48,6 +48,11 @@ def test_other_forms_give_the_clean_table(name):
     np.testing.assert_array_equal(other.y, clean.y)
 
 
+def test_western_labels_keep_their_accents():
+    cities = read_dataset(INPUTS / "swiss-cities-cp1252.csv").attributes[2]
+    assert cities.labels == ("Basel", "Bern", "Genève", "Zürich")
+
+
 def test_what_is_left_out_is_noted():
     index, constant = read_dataset(INPUTS / "index-and-constant.csv").notes
     assert "row index" in index

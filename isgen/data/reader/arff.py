@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +55,8 @@ def read_arff(text: Text, limits: FileLimits, found: ReadingSoFar) -> RawTable:
     found.add_columns((each.name, each.numeric) for each in declared)
     if len(outputs) > 1:
         raise InputError(f"The file declares several outputs, {listed(outputs)}, but a table has one class.")
-    limits.check_table(text.content.count(b"\n{"), len(declared))  # A short sparse row stands for many cells.
+    rows = dropwhile(lambda line: not line[1].lower().startswith("@data"), _lines(text.lines()))
+    limits.check_rows(islice(rows, 1, None), len(declared), at_most=text.most_lines())
     names, notes = distinct_names(declaration.name for declaration in declared)
     grid = Grid.of(_records(lines, declared, notes), len(declared), limits)
     frame = frame_of(names, [_typed(each, grid.column(index), notes) for index, each in enumerate(declared)])

@@ -9,7 +9,8 @@ import numpy as np
 from isgen.arrays import Floats, Ints
 from isgen.data.reader.dates import days_note, written_days
 from isgen.data.reader.delimited import LABEL_MARK
-from isgen.data.reader.grid import Cells
+from isgen.data.reader.grid import Cells, Grid
+from isgen.data.reader.missing_class import DoubtfulClasses
 from isgen.data.reader.numbers import MISSING_MARKS, is_gap, is_number, number, refuse_mixed_units
 from isgen.data.reader.options import ReadOptions
 from isgen.data.reader.raw import Column, categories
@@ -20,8 +21,6 @@ _MANY = 20
 """More different numbers than this are measurements, not codes."""
 _RARE = 0.02
 """A spelling in no greater share of the rows, or in one row, is taken for a slip."""
-_WORDS_FOR_MISSING = frozenset({"NA", "N/A", "n/a", "NULL", "null", "NaN", "nan"})
-"""Each could as well name a class, as NA does North America."""
 
 
 @dataclass
@@ -31,20 +30,21 @@ class ColumnParser:
     options: ReadOptions
     decimal: str | None
     """None if the file does not tell."""
+    grid: Grid
     class_column: str | None = None
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
+    na_words: tuple[str, ...] = ()
     na_class: bool | None = None
 
     def typed(self, name: str, cells: Cells, *, declared_labels: bool = False) -> Column:
         as_labels = name in self.options.categorical or name in self.options.dropped
-        if (
-            name == self.class_column
-            and (classes := self._with_a_class_named_missing(name, cells)) is not None
-        ):
-            return classes
         declared_labels &= name not in self.options.numeric
+        if name == self.class_column:
+            classes = self._with_a_class_named_missing(name, cells, as_labels=as_labels or declared_labels)
+            if classes is not None:
+                return classes
         if (
             not (as_labels or declared_labels)
             and (numbers := cells.plain_numbers(self.decimal or ".")) is not None
@@ -70,19 +70,27 @@ class ColumnParser:
             return values[codes]
         return categories(self._respelt(name, labels, counts), codes)
 
-    def _with_a_class_named_missing(self, name: str, cells: Cells) -> "Column | None":
-        """Unless the user has chosen, such a word is a class only where just one other would be left."""
+    def _with_a_class_named_missing(self, name: str, cells: Cells, *, as_labels: bool) -> "Column | None":
+        """Read the classes, if a word such as NA is one of them or may be."""
         marked, codes = cells.distinct()
-        if not (words := [text for text in marked if text in _WORDS_FOR_MISSING]):
+        rows = dict(zip(marked, np.bincount(codes).tolist(), strict=True))
+        doubtful = DoubtfulClasses(rows, as_labels=as_labels)
+        if not (words := doubtful.words):
             return None
-        is_needed = sum(text not in MISSING_MARKS for text in marked) == 1
-        self.na_class = is_needed if self.options.na_class is None else self.options.na_class
-        if self.options.na_class is None:
-            taken, other = ("a class", "--no-na-class") if self.na_class else ("missing", "--na-class")
-            self.notes.append(f"Took {listed(words)} in {name!r} as {taken}. If it is not, give {other}.")
-        gaps = MISSING_MARKS - _WORDS_FOR_MISSING
+        self.na_words, self.na_class = tuple(words), self.options.na_class
+        if self.na_class is None:
+            elsewhere = "NA" in rows and self.grid.occurrences("NA") > rows["NA"]
+            self.na_class = doubtful.are_classes(gaps_elsewhere=elsewhere)
+            if self.na_class is None:
+                self.problems.append(doubtful.question(name))
+            else:
+                taken, other = ("a class", "--no-na-class") if self.na_class else ("missing", "--na-class")
+                self.notes.append(f"Took {listed(words)} in {name!r} as {taken}. If it is not, give {other}.")
+        if self.na_class is False:
+            return None
+        gaps = MISSING_MARKS.difference(words)
         labels = [None if text in gaps else text.removeprefix(LABEL_MARK).strip() for text in marked]
-        return categories(labels, codes) if self.na_class else None
+        return categories(labels, codes)
 
     def _days(self, name: str, cells: Cells, texts: list[str], marked: list[str]) -> Floats | None:
         if name == self.class_column or (days := written_days(name, texts)) is None:

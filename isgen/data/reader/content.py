@@ -9,6 +9,7 @@ from typing import IO
 
 from xopen import xopen
 
+from isgen.data.reader.documents import is_office_document, not_a_table
 from isgen.data.reader.limits import MEGABYTE, ON_DISK, FileLimits
 from isgen.errors import InputError
 
@@ -34,6 +35,8 @@ def unpacked(content: bytes, limits: FileLimits) -> bytes:
         archive = zipfile.ZipFile(io.BytesIO(content))
         if WORKBOOK_MEMBER in archive.namelist():
             return content
+        if is_office_document(archive.namelist()):
+            raise InputError(not_a_table("an office document"))
         limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
         members = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
         if len(members) != 1:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from isgen.data.reader.grid import FileRow
+from isgen.data.reader.limits import FileLimits
 from isgen.data.reader.numbers import is_number
 from isgen.data.reader.text import Text
 from isgen.errors import InputError
@@ -39,6 +40,36 @@ def records(text: Text, separator: str, *, mark_labels: bool = False) -> Iterato
         is_hint = record.line == 1 and first.startswith("sep=")
         if any(map(str.strip, record.cells)) and not first.startswith("```") and not is_hint:
             yield record
+
+
+def check_size(
+    text: Text, separator: str, limits: FileLimits, header_line: int | None, first_line: int, width: int
+) -> None:
+    """Refuse a table that is past a limit by counting its lines, which is far quicker than splitting them."""
+    limits.check_rows(_row_lines(text, separator, header_line, first_line), width, at_most=text.most_lines())
+
+
+def _row_lines(text: Text, separator: str, header_line: int | None, first_line: int) -> Iterator[str]:
+    """Give the line on which each row of data starts."""
+    has_value = re.compile(rf'[^\s"{re.escape(separator)}]').search
+    header, in_quotes = None, False
+    for number, line in enumerate(text.lines(), 1):
+        if number == header_line:
+            header = line.rstrip()
+        if number < first_line:
+            continue
+        if not in_quotes and has_value(line) and line.rstrip() != header and not line.startswith("```"):
+            yield line
+        if separator != " " and '"' in line:
+            in_quotes = _ends_in_quotes(line, separator, started_in_quotes=in_quotes)
+
+
+def _ends_in_quotes(line: str, separator: str, *, started_in_quotes: bool) -> bool:
+    """Tell whether a cell goes on in the next line. A quote inside a cell, as in 5" disk, opens nothing."""
+    if line.count('"') % 2 == 0:
+        return started_in_quotes
+    mark = re.escape(separator)
+    return not started_in_quotes and bool(re.search(rf'(?:^|{mark}) *"(?:[^"]|"")*+$', line))
 
 
 def _sample(lines: Iterable[str]) -> Iterator[str]:

@@ -77,6 +77,9 @@ class Grid(NamedTuple):
         limits.check_table(len(lines), width)
         return cls(pa.concat_arrays([*chunks, _trimmed(waiting)]), np.array(lines), width)
 
+    def occurrences(self, text: str) -> int:
+        return int(pc.equal(self.cells, text).true_count)
+
     def column(self, index: int) -> Cells:
         return Cells(self.cells.take(np.arange(index, len(self.cells), self.width)), self.lines)
 

@@ -1,7 +1,7 @@
 """Find the table among the rows of a file: below any title, with or without a header."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
@@ -35,8 +35,13 @@ class Headed(NamedTuple):
 
 
 def find_table(
-    records: Iterator[FileRow], header: bool | None, limits: FileLimits, found: ReadingSoFar
+    records: Iterator[FileRow],
+    header: bool | None,
+    limits: FileLimits,
+    found: ReadingSoFar,
+    check_size: Callable[[int | None, int, int], None] | None = None,
 ) -> Headed:
+    """Find the table. ``check_size`` gets the header's line, the first line of data and the width."""
     rows = list(_sample(records))
     if not rows:
         raise InputError("The file is empty.")
@@ -75,10 +80,12 @@ def find_table(
         data = chain(body, records)
         if _text_above_numbers(top.cells, fitting):
             data = _without_repeats(top, data, found)
+    rows = body if has_header else [top, *body]
     try:
+        if check_size and rows:
+            check_size(top.line if has_header else None, rows[0].line, width)
         grid = Grid.of(data, width, limits)
     except InputError:
-        rows = body if has_header else [top, *body]
         _add_sample(found, names, [row.cells for row in rows if len(row.cells) >= width])
         raise
     return Headed(names, grid, list(chain.from_iterable(fitting)), declared)

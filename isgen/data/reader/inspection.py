@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,8 @@ from isgen.data.reader.reading import SHOWN_ROWS, ColumnReading, Reading, Readin
 from isgen.data.tidy import complete, looks_like_ids
 from isgen.errors import InputError
 from isgen.lazy import pd
+
+_SHOWN_ACCENTED, _LONGEST_ACCENTED = 6, 30
 
 
 def table_name(file_name: str) -> str:
@@ -72,7 +76,10 @@ def inspect(source: Path | bytes, name: str = "", options: ReadOptions | None = 
     class_column = class_name(names, options.class_column or table.class_column)
     return replace(
         found.reading,
-        columns=tuple(_columns(table, class_column, dataset)),
+        accented=_accented(chain(_labels(table.frame), table.frame.columns))
+        if found.reading.encoding
+        else (),
+        columns=tuple(_columns(table, class_column, dataset, options)),
         class_column=class_column,
         first_rows=tuple(tuple(map(_shown, row)) for row in table.frame.head(SHOWN_ROWS).to_numpy(object)),
         notes=complete(dataset).notes if dataset else table.notes,
@@ -86,7 +93,31 @@ def _unfinished(reading: Reading, options: ReadOptions, problem: str) -> Reading
     names = [column.name for column in reading.columns if column.name not in options.dropped]
     class_column = class_name(names, options.class_column or reading.class_column)
     columns = tuple(_as_asked(column, options, class_column) for column in reading.columns)
-    return replace(reading, columns=columns, class_column=class_column, problem=problem)
+    accented = _accented(chain(*reading.first_rows, names)) if reading.encoding else ()
+    return replace(reading, accented=accented, columns=columns, class_column=class_column, problem=problem)
+
+
+def _labels(frame: pd.DataFrame) -> Iterable[str]:
+    kinds = (kind for kind in frame.dtypes if isinstance(kind, pd.CategoricalDtype))
+    return map(str, chain.from_iterable(kind.categories.tolist() for kind in kinds))
+
+
+def _accented(texts: Iterable[str]) -> tuple[str, ...]:
+    """Pick the first few texts that each bring a new letter beyond ASCII."""
+    shown: list[str] = []
+    for text in texts:
+        if text.isascii():
+            continue
+        seen = "".join(shown)
+        new = next(
+            (at for at, letter in enumerate(text) if not letter.isascii() and letter not in seen), None
+        )
+        if new is not None:
+            start = 0 if new < _LONGEST_ACCENTED else new - _LONGEST_ACCENTED // 2
+            shown.append(text[start : start + _LONGEST_ACCENTED])
+        if len(shown) == _SHOWN_ACCENTED:
+            break
+    return tuple(shown)
 
 
 def _as_asked(column: ColumnReading, options: ReadOptions, class_column: str | None) -> ColumnReading:
@@ -102,7 +133,9 @@ def _shown(value: Any) -> str:
     return "" if pd.isna(value) else f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
-def _columns(table: RawTable, class_column: str | None, dataset: Dataset | None) -> list[ColumnReading]:
+def _columns(
+    table: RawTable, class_column: str | None, dataset: Dataset | None, options: ReadOptions
+) -> list[ColumnReading]:
     kept = {attribute.name for attribute in dataset.attributes} if dataset else set()
     missing = np.count_nonzero(table.frame.isna().to_numpy(), axis=0).tolist()
     readings = []
@@ -111,7 +144,8 @@ def _columns(table: RawTable, class_column: str | None, dataset: Dataset | None)
         if dataset and not reason and name != class_column and name not in kept:
             column = table.frame.iloc[:, index]
             ids = not numeric and looks_like_ids(column.nunique(), int(column.count()))
-            reason = "names or ids" if ids else "constant" if column.count() else "empty"
+            blank = "has no numbers" if name in options.numeric else "empty"
+            reason = "names or ids" if ids else "constant" if column.count() else blank
         readings.append(
             ColumnReading(
                 name,

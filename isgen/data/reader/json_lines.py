@@ -22,9 +22,10 @@ def looks_like_json(text: Text) -> bool:
 def records(text: Text, limits: FileLimits) -> Iterator[FileRow]:
     """A header of all the objects' keys, and then their values."""
     names: dict[str, Any] = {}
-    for count, (_, row) in enumerate(_objects(text), 1):
+    rows = sum(not line.isspace() for line in text.lines())
+    for _, row in _objects(text):
         names |= row
-        limits.check_table(count, len(names))
+        limits.check_table(rows, len(names))
     yield FileRow(0, list(map(_text, names)))
     for line, row in _objects(text):
         # Beside real numbers, digits in quotes are labels.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from isgen.data.reader.limits import FileLimits
@@ -14,19 +15,23 @@ from isgen.errors import InputError
 from isgen.lazy import pd
 
 _ROW = re.compile(r"[^\s,;|]++(?:,\d++)*+(\s++(?:qid|\d++):[^\s:,;|]++)*+")
+_LAST_INDEX = re.compile(r".*\s(\d{1,18}):")
 _SAMPLE_LINES = 20
 
 
 def looks_like_libsvm(text: Text) -> bool:
-    lines = filter(None, (line.partition("#")[0].strip() for line in filter(str.strip, text.lines())))
-    rows = list(map(_ROW.fullmatch, islice(lines, _SAMPLE_LINES)))
+    rows = list(map(_ROW.fullmatch, islice(_rows(text), _SAMPLE_LINES)))
     return bool(rows and rows[0]) and 2 * sum(bool(row and row[1]) for row in rows) > len(rows)
 
 
 def read_libsvm(text: Text, limits: FileLimits, found: ReadingSoFar) -> RawTable:
+    found.add(format="LIBSVM")
+    # Indexes rise along a row, so the last ones give the table's width before any value is parsed.
+    widths = [int(last[1]) if (last := _LAST_INDEX.match(row)) else 0 for row in _rows(text)]
+    limits.check_table(len(widths), max(widths) + 1)
+
     from sklearn.datasets import load_svmlight_file
 
-    found.add(format="LIBSVM")
     try:
         values, classes = load_svmlight_file(io.BytesIO("".join(text.lines()).encode()))
     except (ValueError, OverflowError):
@@ -38,3 +43,7 @@ def read_libsvm(text: Text, limits: FileLimits, found: ReadingSoFar) -> RawTable
     limits.check_table(rows, width + 1)
     frame = pd.DataFrame(values.toarray(), columns=[f"x{index + 1}" for index in range(width)], copy=False)
     return RawTable(frame.assign(**{"class": classes}))
+
+
+def _rows(text: Text) -> Iterator[str]:
+    return filter(None, (line.partition("#")[0].strip() for line in filter(str.strip, text.lines())))

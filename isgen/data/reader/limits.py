@@ -1,5 +1,6 @@
 """How large a file and its table may be."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from isgen.errors import InputError
@@ -30,6 +31,11 @@ class FileLimits(NamedTuple):
         refuse_above(MAX_ROWS, rows, "rows")
         refuse_above(MAX_ATTRIBUTES, columns - 1, "attributes")
         refuse_above(self.cells, rows * columns, "cells", self.advice)
+
+    def check_rows(self, rows: Iterable[object], columns: int, *, at_most: int) -> None:
+        """Refuse a table before its cells are parsed. The rows are counted only if they may be too many."""
+        if at_most > MAX_ROWS or at_most * columns > self.cells:
+            self.check_table(sum(1 for _ in rows), columns)
 
     @property
     def unpacks_too_far(self) -> str:

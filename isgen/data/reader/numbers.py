@@ -21,7 +21,7 @@ _PATTERNS = {
     ",": re.compile(_DIGITS.format(mark=",", group="."), re.ASCII),
 }
 _INFINITY = re.compile(r"[+-]?inf(inity)?", re.IGNORECASE)
-_UNITS = "$€£¥₹%" + "ŁЈ」ЂĄҐ・"
+_UNITS = "$€£¥₹%" + "ŁЈ」ฃЂĄҐ・ฅ"
 """The last are £, € and ¥ where a file's few words have led to the wrong code page."""
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from isgen.data.convert import from_typed_frame
 from isgen.data.dataset import Dataset
@@ -12,6 +13,7 @@ from isgen.data.reader import delimited, json_lines
 from isgen.data.reader.arff import looks_like_arff, read_arff
 from isgen.data.reader.columns import ColumnParser
 from isgen.data.reader.content import ZIP_MARK, file_content, unpacked
+from isgen.data.reader.documents import is_prose, markup_kind, not_a_table
 from isgen.data.reader.heading import Headed, find_table, shown_names
 from isgen.data.reader.ids import id_reason
 from isgen.data.reader.libsvm import looks_like_libsvm, read_libsvm
@@ -19,7 +21,7 @@ from isgen.data.reader.limits import MAX_CLASSES, ON_DISK, UPLOADED, FileLimits,
 from isgen.data.reader.numbers import evident_decimal
 from isgen.data.reader.options import ReadOptions
 from isgen.data.reader.raw import RawTable, frame_of
-from isgen.data.reader.reading import ReadingSoFar
+from isgen.data.reader.reading import Reading, ReadingSoFar
 from isgen.data.reader.text import Text
 from isgen.errors import InputError
 from isgen.lazy import pd
@@ -80,7 +82,8 @@ def dataset_of(table: RawTable, options: ReadOptions) -> Dataset:
     if table.problem:
         raise InputError(table.problem)
     frame = table.frame.drop(columns=list(table.left_out))
-    dataset = from_typed_frame(frame, options.class_column or table.class_column, table.notes, table.lines)
+    class_column = options.class_column or table.class_column
+    dataset = from_typed_frame(frame, class_column, table.notes, table.lines, kept=options.categorical)
     refuse_above(MAX_CLASSES, dataset.n_classes, "classes")
     return dataset
 
@@ -128,13 +131,34 @@ def read_cells(
         found.add(format="JSON Lines", header=True)
         records = json_lines.records(text, limits)
     else:
-        found.add(format="CSV")
-        separator = options.separator or delimited.separator_of(text)
-        found.add(separator=separator)
-        records = delimited.records(text, separator, mark_labels=mark_labels)
-        if options.encoding is None and not text.encoding.startswith("utf"):
-            found.note(f"Read the text as {text.encoding}. If words look wrong, name its --encoding.")
+        return _delimited_table(text, options, found, limits, mark_labels=mark_labels)
     return find_table(records, found.reading.header, limits, found)
+
+
+def _delimited_table(
+    text: Text, options: ReadOptions, found: ReadingSoFar, limits: FileLimits, *, mark_labels: bool
+) -> Headed:
+    if not options.separator and (kind := markup_kind(text)):
+        _refuse_document(kind, options, found)
+    found.add(format="CSV")
+    separator = options.separator or delimited.separator_of(text)
+    found.add(separator=separator)
+    if options.encoding is None and not text.encoding.startswith("utf") and not text.content.isascii():
+        found.note(f"Read the text as {text.encoding}. If words look wrong, name its --encoding.")
+    records = delimited.records(text, separator, mark_labels=mark_labels)
+    check_size = partial(delimited.check_size, text, separator, limits)
+    try:
+        return find_table(records, options.header, limits, found, check_size)
+    except InputError:
+        if not options.separator and is_prose(text):
+            _refuse_document("running text", options, found)
+        raise
+
+
+def _refuse_document(kind: str, options: ReadOptions, found: ReadingSoFar) -> NoReturn:
+    """Drop what was found so far, since a document has no separator or columns to correct."""
+    found.reading = Reading(name=found.reading.name, encoding=options.encoding)
+    raise InputError(not_a_table(kind)) from None
 
 
 def _text(content: bytes, options: ReadOptions, found: ReadingSoFar) -> Text:
@@ -153,14 +177,15 @@ def _typed(headed: Headed, options: ReadOptions, found: ReadingSoFar) -> RawTabl
     columns = ((index, name, headed.grid.column(index)) for index, name in enumerate(headed.names))
     (names, renaming), declared = distinct_names(shown_names(headed.names)), headed.declared
     declared_class = None if declared.class_column is None else names[declared.class_column]
-    parser = ColumnParser(options, decimal, class_name(names, options.class_column or declared_class))
+    class_column = class_name(names, options.class_column or declared_class)
+    parser = ColumnParser(options, decimal, headed.grid, class_column)
     labelled = declared.categorical | declared.left_out
     typed = {
         index: parser.typed(names[index], cells, declared_labels=index in labelled)
         for index, name, cells in columns
         if name or cells.distinct()[0] != [""]
     }
-    found.add(na_class=parser.na_class)
+    found.add(na_words=parser.na_words, na_class=parser.na_class)
     left_out = [name for index, name in enumerate(names) if index in declared.left_out and index in typed]
     leaving = [f"Left out what the file marks as no attribute: {listed(left_out)}."] if left_out else []
     return RawTable(

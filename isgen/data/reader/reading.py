@@ -32,6 +32,8 @@ class Reading:
     format: str | None = None
     """Such as CSV, ARFF, KEEL, Excel or Parquet."""
     encoding: str | None = None
+    accented: tuple[str, ...] = ()
+    """A few labels and names with letters beyond ASCII, which show whether the encoding is right."""
     separator: str | None = None
     decimal: str | None = None
     header: bool | None = None
@@ -39,8 +41,10 @@ class Reading:
     sheets: tuple[str, ...] = ()
     columns: tuple[ColumnReading, ...] = ()
     class_column: str | None = None
+    na_words: tuple[str, ...] = ()
+    """The words in the class column, such as NA, that could name a class or mark a missing one."""
     na_class: bool | None = None
-    """Whether a word such as NA in the class column was taken as a class. None if there is none."""
+    """Whether those were taken as classes. None if there are none, or if the user has to say."""
     first_rows: tuple[tuple[str, ...], ...] = ()
     """A cell for each of ``columns``."""
     notes: tuple[str, ...] = ()

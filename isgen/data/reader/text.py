@@ -1,22 +1,16 @@
 """Bytes as lines of text."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple, Self
 
-from charset_normalizer import from_bytes
+import chardet
 
 from isgen.data.reader.limits import MAX_LINES, MEGABYTE
 from isgen.errors import InputError
 
-_ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "cp950", "gb18030"),
-]
-"""Those in which spreadsheets save."""
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 _BLOCK = 2**16
 _LONGEST_LINE = 16 * MEGABYTE
@@ -31,10 +25,14 @@ class Text(NamedTuple):
     def of(cls, content: bytes, encoding: str | None = None) -> Self:
         if max(content.count(b"\n"), content.count(b"\r") // 2) > MAX_LINES:
             raise InputError(f"The file has more than {MAX_LINES:,} lines, which is the limit.")
-        text = cls(content, encoding or _likeliest_encoding(content))
+        text = cls(content, encoding or _detected_encoding(content))
         if _CONTROL.search(content[:_BLOCK].decode(text.encoding, "replace")):
             raise InputError(_NOT_TEXT)
         return text
+
+    def most_lines(self) -> int:
+        """An upper bound, which is quick to find."""
+        return self.content.count(b"\n") + self.content.count(b"\r") + 1
 
     def lines(self) -> Iterator[str]:
         """Decode the lines, with their ends and without the marks that some programs leave in a text."""
@@ -53,9 +51,11 @@ class Text(NamedTuple):
             ) from None
 
 
-def _likeliest_encoding(content: bytes) -> str:
-    # A table is far messier than the prose that the default threshold is made for.
-    fits = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
-    if not fits:
+def _detected_encoding(content: bytes) -> str:
+    # A table's first accented letter may stand in its last row, so all of it is examined.
+    encoding = chardet.detect(
+        content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1, compat_names=False
+    )["encoding"]
+    if encoding is None:
         raise InputError(_NOT_TEXT)
-    return codecs.lookup(min(fits, key=lambda fit: fit.encoding != "utf_8").encoding).name
+    return encoding
