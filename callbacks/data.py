@@ -1,5 +1,6 @@
 """The Data page. Its address lists the waiting files, and holds what the user has corrected in each."""
 
+from collections.abc import Container
 from contextlib import suppress
 
 from dash import Dash, Input, Output
@@ -11,19 +12,20 @@ from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.live import follows
 from isgen.callbacks.page import Page
 from isgen.callbacks.uploads import arrivals
-from isgen.data import Reading, ReadOptions, inspect, read_file, table_name
+from isgen.data import Reading, ReadOptions, table_name
 from isgen.data.reader.limits import UPLOADED
-from isgen.data.reader.options import OVERRIDES
 from isgen.errors import InputError, IsgenError
 from isgen.layouts.data.added import AddedDataset, added_datasets, upload_rows
 from isgen.layouts.data.page import WaitingFile, data_page, file_list
 from isgen.layouts.data.preview import summary, upload_preview
 from isgen.services import NotFoundError, Services
+from isgen.services.datasets.corrections import CorrectedReading, Corrections, read_corrected
 from isgen.services.datasets.staging import Staging
+from isgen.space.availability import marked
 from isgen.text import one_of
 
 LISTED = 30
-_OPTIONS = ("separator", "decimal", "encoding", "sheet", "class_column")
+_OPTIONS = ("separator", "decimal", "encoding", "sheet")
 
 
 def register(app: Dash, services: Services, staging: Staging, cache: FigureCache) -> None:
@@ -33,30 +35,28 @@ def register(app: Dash, services: Services, staging: Staging, cache: FigureCache
     _register_added(app, services)
 
 
-def read_options(query: Query, key: str) -> ReadOptions:
+def _corrections(query: Query, key: str) -> Corrections:
     given: dict[str, object] = {name: query.get(f"{key}.{name}") for name in _OPTIONS}
     for flag in ("header", "na_class"):
         given[flag] = {"True": True, "False": False}.get(query.get(f"{key}.{flag}") or "")
     prefix = f"{key}.column."
-    kinds = {name.removeprefix(prefix): query.get(name) for name in query if name.startswith(prefix)}
-    kinds.pop(str(given["class_column"]), None)
-    return ReadOptions.from_json(
-        given | {kind: [name for name in kinds if kinds[name] == kind] for kind in OVERRIDES}
-    )
+    kinds = {name.removeprefix(prefix): query.get(name) or "" for name in query if name.startswith(prefix)}
+    return Corrections(ReadOptions.from_json(given), query.get(f"{key}.class_column"), kinds)
 
 
 def _register_preview(
     app: Dash, services: Services, staging: Staging, cache: FigureCache, page: Page
 ) -> None:
-    def read(key: str, options: ReadOptions) -> Reading:
+    def read(key: str, corrections: Corrections) -> CorrectedReading:
         name, content = staging.get(key)
-        return inspect(content, name, options)
+        return read_corrected(content, name, corrections)
 
     def listed(reading: Reading) -> WaitingFile:
         return WaitingFile(reading.name, summary(reading), ready=reading.dataset is not None)
 
-    def waiting(key: str, options: ReadOptions) -> WaitingFile:
-        return WaitingFile(*cache.get(("file", key, repr(options)), lambda: listed(read(key, options))))
+    def waiting(key: str, corrections: Corrections) -> WaitingFile:
+        about = ("file", key, repr(corrections))
+        return WaitingFile(*cache.get(about, lambda: listed(read(key, corrections).reading)))
 
     @app.callback(Output("upload-list", "children"), Output("upload-preview", "children"), page.reads())
     def show_files(text: object) -> tuple[list[Component], list[Component]]:
@@ -65,13 +65,13 @@ def _register_preview(
         if not keys:
             return [], []
         shown = one_of(keys, query.get("show"))
-        options = read_options(query, shown)
-        reading = read(shown, options)
+        corrected = read(shown, _corrections(query, shown))
+        reading = corrected.reading
         files = {
-            key: listed(reading) if key == shown else waiting(key, read_options(query, key)) for key in keys
+            key: listed(reading) if key == shown else waiting(key, _corrections(query, key)) for key in keys
         }
         twin = services.datasets.added_as(reading.dataset) if reading.dataset else None
-        return file_list(files, shown), upload_preview(shown, reading, options, twin)
+        return file_list(files, shown), upload_preview(shown, corrected, twin)
 
     @app.callback(Input("uploaded-tables", "data"), ADDRESS, prevent_initial_call=True)
     def take_files(uploaded: object, address: object) -> None:
@@ -101,7 +101,9 @@ def _register_buttons(app: Dash, services: Services, staging: Staging) -> None:
         for key in str(keys).split():
             name, content = staging.get(key)
             try:
-                table = read_file(content, read_options(query, key))
+                reading = read_corrected(content, name, _corrections(query, key)).reading
+                if (table := reading.dataset) is None:
+                    raise InputError(reading.problem)
                 if twin := services.datasets.added_as(table):
                     remarks.append(f"{name} is on the map already, as {twin.name}.")
                 else:
@@ -118,22 +120,30 @@ def _register_buttons(app: Dash, services: Services, staging: Staging) -> None:
 
 
 def _register_added(app: Dash, services: Services) -> None:
-    def placed(dataset_id: int) -> AddedDataset:
+    def placed(dataset_id: int, unavailable: Container[str]) -> AddedDataset:
         record = services.datasets.get(dataset_id)
         neighbours, results = services.datasets.neighbours(record.id), services.results.of_dataset(record.id)
-        return AddedDataset(record, neighbours, services.analysis.recommended(record.values), results)
+        name = services.analysis.recommended(record.values)
+        wait = services.evaluator.waits_for(record.id) if results.pending else None
+        return AddedDataset(record, neighbours, name and marked(name, unavailable), results, wait)
 
     @app.callback(Output("upload-jobs", "children"), follows("jobs"), follows("progress"))
     def show_uploads(*_versions: object) -> list[Component]:
-        return upload_rows(services.uploads.recent())
+        uploads = services.uploads.recent()
+        return upload_rows(
+            uploads, {job.id: services.jobs.waits_for(job.id) for job in uploads if job.active}
+        )
 
-    @app.callback(Output("added-datasets", "children"), follows("results"), follows("evaluations"))
+    @app.callback(
+        Output("added-datasets", "children"), follows("results"), follows("evaluations"), follows("jobs")
+    )
     def show_added(*_versions: object) -> list[Component]:
         points, shown = services.datasets.points(), []
         ids = [
             did for did, origin in zip(points.ids.tolist(), points.origins, strict=True) if origin == "added"
         ]
+        unavailable = services.results.unavailable()
         for dataset_id in reversed(ids[-LISTED:]):
             with suppress(NotFoundError):
-                shown.append(placed(dataset_id))
+                shown.append(placed(dataset_id, unavailable))
         return added_datasets(shown, len(ids))

@@ -86,7 +86,7 @@ def add(
     for record, _ in added:
         for note in record.notes:
             say(f"{record.name}: {note}")
-    shown = rows if as_json else [row | {"nearest": ", ".join(row["nearest"][:3])} for row in rows]
+    shown = rows if as_json else list(map(_printed, rows))
     print_rows(shown, as_json=as_json, empty="Nothing was added.")
     if idle and added:
         say("The algorithms' errors follow once `isgen serve` runs, or now with `isgen evaluate NAME`.")
@@ -115,6 +115,8 @@ def _added_members(
     services: Services, members: list[str], fetch: Callable[[str], NamedTable]
 ) -> tuple[list[Addition], IsgenError | None]:
     """Each is stored as it arrives. Also gives the error to end with, if any is left out."""
+    from isgen.services.datasets.openml import OpenMLDownError
+
     added: list[Addition] = []
     outages = 0
     error_type: type[IsgenError] = InputError
@@ -124,7 +126,8 @@ def _added_members(
         except IsgenError as error:
             say(f"Left out {error}")
             if not isinstance(error, InputError):
-                outages, error_type = outages + 1, IsgenError
+                error_type = IsgenError
+            outages = outages + 1 if isinstance(error, OpenMLDownError) else 0
             if outages == MOST_OUTAGES_IN_A_ROW:
                 break
             continue
@@ -140,11 +143,22 @@ def _added_members(
 
 def _row(services: Services, added: Addition) -> dict[str, Any]:
     record = added.record
+    recommended = services.analysis.recommended(record.values)
     return {field: getattr(record, field) for field in FIELDS} | {
         "class_column": added.class_column,
         "nearest": [neighbour.name for neighbour in services.datasets.neighbours(record.id)],
-        "recommended": services.analysis.recommended(record.values),
+        "recommended": recommended,
+        "recommended_can_run": recommended and recommended not in services.results.unavailable(),
     }
+
+
+def _printed(row: dict[str, Any]) -> dict[str, Any]:
+    from isgen.space.availability import marked
+
+    shown = row | {"nearest": ", ".join(row["nearest"][:3])}
+    if shown.pop("recommended_can_run") is False:
+        shown["recommended"] = marked(row["recommended"], [row["recommended"]])
+    return shown
 
 
 def _tables(source: str, options: ReadOptions, openml: OpenML) -> Iterator[NamedTable]:
@@ -197,10 +211,12 @@ def _files(path: Path) -> list[Path]:
 @contextmanager
 def _naming(source: str) -> Iterator[None]:
     """Among several sources, a complaint must say which one it is about."""
+    from isgen.services.datasets.openml import OpenMLDownError
+
     try:
         yield
     except IsgenError as error:
-        kind = InputError if isinstance(error, InputError) else IsgenError
+        kind = next(each for each in (InputError, OpenMLDownError, IsgenError) if isinstance(error, each))
         raise kind(str(error) if source in str(error) else f"{source}: {error}") from None
 
 
@@ -216,6 +232,8 @@ def _print_reading(reading: Reading) -> None:
     layout = ("format", "encoding", "separator", "decimal", "header", "sheet")
     found = (f"{name} {value!r}" for name in layout if (value := getattr(reading, name)) is not None)
     print(f"{reading.name}: {', '.join(found)}")
+    if reading.accented:
+        print(f"Accented labels: {listed(reading.accented, len(reading.accented))}")
     if reading.columns:
         print_rows([column._asdict() for column in reading.columns], as_json=False, empty="")
     for note in reading.notes:

@@ -1,6 +1,6 @@
 """The user's own datasets, and the uploads that are being measured."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from dash import html
@@ -18,10 +18,12 @@ class AddedDataset(NamedTuple):
     neighbours: Sequence[Neighbour]
     recommended: str | None
     results: DatasetResults
+    wait: str | None
+    """What its evaluation waits for, if that is queued."""
 
 
-def upload_rows(uploads: Sequence[JobRecord]) -> list[Component]:
-    return [_upload(job) for job in uploads if job.state != "done"]
+def upload_rows(uploads: Sequence[JobRecord], waits: Mapping[int, str | None]) -> list[Component]:
+    return [_upload(job, waits.get(job.id)) for job in uploads if job.state != "done"]
 
 
 def added_datasets(placed: Sequence[AddedDataset], total: int) -> list[Component]:
@@ -42,10 +44,11 @@ def added_datasets(placed: Sequence[AddedDataset], total: int) -> list[Component
     return [html.H2("Your datasets"), listed, *[more] * (total > len(placed))]
 
 
-def _upload(job: JobRecord) -> Component:
+def _upload(job: JobRecord, wait: str | None) -> Component:
     if job.active:
         share = (job.progress or {}).get("share")
-        state = [badge("Measuring" if job.state == "running" else "Queued", "busy"), share and bar(share)]
+        detail = page_words(wait) if wait else share and bar(share)
+        state = [badge("Measuring" if job.state == "running" else "Queued", "busy"), detail]
     else:
         state = [badge(job.state.capitalize(), "bad" if job.error else "quiet"), page_words(job.error or "")]
     withdraw = close_button("Cancel" if job.active else "Dismiss", "withdraw", job.id)
@@ -53,15 +56,18 @@ def _upload(job: JobRecord) -> Component:
 
 
 def _row(placed: AddedDataset) -> list[str | Component]:
-    record, found = placed.record, placed.results
+    record = placed.record
     nearest = html.Span(
         [dataset_link(each.name, each.id) for each in placed.neighbours[:3]], className="links"
     )
     sizes = (f"{size:,}" for size in (record.rows, record.attributes, record.classes))
-    return [dataset_link(record.name, record.id), *sizes, nearest, placed.recommended or "–", _lowest(found)]
+    return [dataset_link(record.name, record.id), *sizes, nearest, placed.recommended or "–", _lowest(placed)]
 
 
-def _lowest(found: DatasetResults) -> str | Component:
+def _lowest(placed: AddedDataset) -> str | Component:
+    found = placed.results
+    if placed.wait:
+        return html.Span([badge("Queued", "busy"), " ", page_words(placed.wait)])
     if found.pending:
         return badge("Evaluating", "busy")
     errors = {each.algorithm: error for each in found.results if (error := each.error()) is not None}

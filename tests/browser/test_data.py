@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from isgen.services.jobs.kinds import Priority
 from isgen.store.jobs import jobs
+from tests.browser.driver import Server
 from tests.needs import RUNNABLE
 from tests.processes import wait_until
 
@@ -58,6 +59,58 @@ def test_a_file_is_previewed_corrected_and_placed(user, preview, services):
     assert (record.attributes, record.classes) == (2, 3)
 
 
+def test_choices_outlast_other_reading_options(user, preview, services):
+    cities = ["Genève", "Zürich", "Bern"]
+    rows = "".join(f"{row % 7};{row % 4};{cities[row % 3]};{'ab'[row // 15]}\n" for row in range(30))
+    user.upload(("towns.csv", f"âge;pièces;siège;status\n{rows}".encode("cp1252")))
+    words = preview.locator(".encoding .words")
+    expect(words).to_contain_text("Genève")
+    user.choose("Encoding", "cp1250")
+    expect(words).to_contain_text("Genčve")
+    user.choose("Class column", "sičge")
+    expect(preview).to_contain_text("3 classes")
+    user.choose("pičces", "Left out")
+    expect(preview).to_contain_text("2 attributes, 3 classes")
+
+    user.choose("Encoding", "utf-8")
+    expect(preview).to_contain_text("The text is not in utf-8")
+    user.choose("Encoding", "cp1252")
+    expect(user.field("Class column")).to_have_value("siège")
+    expect(user.field("pièces")).to_have_value("Left out")
+    user.choose("First row", "Data")
+    expect(user.field("Class column")).to_have_value("x3")
+    user.choose("First row", "Header")
+    user.choose("âge", "Labels")
+    expect(preview).to_contain_text("30 rows, 2 attributes, 3 classes")
+    user.press("Add to the map")
+    wait_until(lambda: "towns" in services.datasets.points().names)
+    table = services.datasets.table(services.datasets.named("towns").id)
+    assert (table.class_name, table.label_counts.tolist()) == ("siège", [7, 2])
+
+
+def test_the_pickers_show_what_applies_and_are_not_cut(visit):
+    user = visit("/data", size=(1280, 720))
+    preview = user.page.locator("#upload-preview")
+    wide = pd.DataFrame(np.random.default_rng(0).integers(9, size=(30, 10))).add_prefix("v")
+    wide = wide.assign(name=[f"p{row}" for row in range(30)], site="north", kind=["ok", "bad", "N/A"] * 10)
+    user.upload(("people.csv", wide.to_csv(index=False).encode()))
+    expect(preview.locator(".notice.bad")).to_contain_text("In 10 of 30 rows the class 'kind' is 'N/A'")
+    user.choose("N/A as the class is", "A class")
+    expect(preview).to_contain_text("30 rows, 10 attributes, 3 classes")
+    pickers = preview.locator("th [role=combobox]")
+    assert pickers.evaluate_all("all => all.map(one => one.scrollWidth - one.clientWidth)") == [0] * 12
+    expect(user.field("site")).to_be_disabled()
+    user.choose("name", "Labels")
+    expect(preview).to_contain_text("11 attributes")
+    user.choose("name", "Numbers")
+    expect(preview).to_contain_text("has no numbers")
+    expect(user.field("name")).to_have_value("Left out")
+
+    user.upload(("export.csv", b"<!DOCTYPE html>\n<p>Please, sign in.</p>\n"))
+    expect(preview).to_contain_text("The file is a web page")
+    expect(preview.get_by_role("combobox")).to_have_count(0)
+
+
 def test_names_stay_text_and_repeated_or_oversized_files_get_a_message(user, preview, tmp_path):
     name = "<img src=x onerror=alert(1)>"
     file = f"{name}.csv", f"{name},class\n1,<b>a</b>\n2,=1+1\n3,=1+1\n".encode()
@@ -96,6 +149,15 @@ def test_a_failed_add_can_be_tried_again_and_a_tie_names_all_winners(user, previ
     added = user.page.locator("#added-datasets")
     expect(added).to_contain_text("Lowest weighted error")
     expect(added).to_contain_text("0.000 by NB, LDA, ")
+
+
+def test_a_waiting_upload_says_what_it_waits_for(visit, tmp_path):
+    with Server(tmp_path, workers=0) as idle:
+        user = visit("/data", at=idle)
+        user.upload(INPUTS / "clean.csv")
+        user.press("Add to the map")
+        expect(user.page.locator("#upload-jobs")).to_contain_text(re.compile("Queued.*worker"))
+        user.page.close()
 
 
 def test_any_column_of_a_wide_table_and_any_sheet_can_be_chosen(user, preview):
