@@ -62,7 +62,7 @@ def show(name: AnyAlgorithm, as_json: JsonFlag = False) -> None:
         name, sweep_id = services.map_choices.show(name)
         troubles = services.results.unavailable([name])
     if as_json:
-        print_json({"shown": name, "sweep": sweep_id, "unavailable": troubles})
+        print_json({"shown": name, "sweep": sweep_id} | ({"unavailable": troubles} if troubles else {}))
     say(" ".join([f"{name} is on the map.", *troubles.values()]))
     if sweep_id is not None:
         say(f"Workers will make its missing runs. To wait for them, run `isgen sweep --resume {sweep_id}`.")

@@ -116,7 +116,7 @@ def _summary(study: Study, rule: GoodRule) -> Summary:
 
 
 def _with_conditions(summary: Summary, study: Study, rule: GoodRule) -> dict[str, object]:
-    conditions = study.conditions(rule)
+    conditions = {"rule": rule.kind, "threshold": rule.threshold, "space": study.projection.name}
     return {
         name: {
             kind: {**figures, "can_run": name not in study.unavailable, **conditions}

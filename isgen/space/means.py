@@ -73,7 +73,7 @@ class CommonResults(NamedTuple):
         means = self._means_on(own)
         others = means[measured[own].all(axis=0)]
         return (
-            f"The exception is {marked(self.algorithms[column], self.table.unavailable)}: its mean is "
+            f"The mean of {marked(self.algorithms[column], self.table.unavailable)} is only "
             f"over the {own.sum():,} that it has run on, where it takes place "
             f"{1 + (others < means[column]).sum()} of {len(others)}."
         )
@@ -86,13 +86,6 @@ class CommonResults(NamedTuple):
             return "There are no means, since no dataset has results of all the algorithms."
         sample = f"a sample of {len(self.rows):,} of " * (len(self.rows) < self.complete)
         sentences = [f"All means are over {sample}the same {counted(self.complete, 'dataset')}."]
-        partial = [column for column, count in enumerate(self.counts.values()) if 0 < count < len(self.rows)]
-        sentences += map(self._partial_mean, partial)
-        if partial:
-            sentences.append(
-                "Where an algorithm has not run, the selector and the best single algorithm are scored by "
-                "their next choice."
-            )
         if (sources := len(np.unique(table.families[self.rows]))) < len(self.rows):
             sentences.append(
                 f"Each of their {counted(sources, 'source')} counts once, however many variants it has."
@@ -102,6 +95,13 @@ class CommonResults(NamedTuple):
             sentences.append(
                 f"A failed run, of which there {'is' if failures == 1 else 'are'} {failures:,}, "
                 f"counts as the worst {table.scale.noun} on its dataset{majority}."
+            )
+        partial = [column for column, count in enumerate(self.counts.values()) if 0 < count < len(self.rows)]
+        sentences += map(self._partial_mean, partial)
+        if partial:
+            sentences.append(
+                "Where an algorithm has not run, the selector and the best single algorithm are scored by "
+                "their next choice."
             )
         if left := len(table.names) - self.complete:
             sentences.append(

@@ -48,9 +48,10 @@ def _algorithm_selects(content: MapContent, colour: Colour) -> list[Component]:
             content.spelt(colour._replace(**{part: name})): content.label(name) for name in content.algorithms
         }
         tied = in_address("colour", content.spelt(colour), name=part)
+        chosen = getattr(colour, part)
         field = select(None, choices, **tied, **attributes(aria_label=label))
         return plain_div(
-            [*before, field], "operand", id=f"{part}-algorithm", title=content.label(getattr(colour, part))
+            [*before, field], "operand", id=f"{part}-algorithm", title=content.unavailable.get(chosen, chosen)
         )
 
     operands = [operand("first", "Algorithm to colour by"), operand("second", "Algorithm to subtract", "−")]

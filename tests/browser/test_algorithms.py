@@ -1,6 +1,7 @@
 """The Algorithms page."""
 
 import io
+import re
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -41,7 +42,11 @@ def test_footprints_follow_the_controls_and_export(visit, services):
     assert list(table.index) == list(ON_THE_MAP)
     assert table.loc["J48", ["good_area", "good_purity"]].tolist() == pytest.approx([j48.area, j48.purity])
     assert table.mean_weighted_error.tolist() == pytest.approx(study.mean_errors.tolist())
-    assert saved("Outlines") == study.footprints_csv(rule)
+    outlines = saved("Outlines")
+    assert outlines == study.footprints_csv(rule)
+    for export in (table, pd.read_csv(io.BytesIO(outlines))):
+        conditions = export[["rule", "threshold", "space", "metric", "population"]].drop_duplicates()
+        assert conditions.values.tolist() == [["baseline", 0.6, "paper", "weighted_error", "ours"]]
     for _ in range(2):
         assert set(ON_THE_MAP) <= set(ElementTree.fromstring(saved("SVG")).itertext())
     assert saved("PNG").startswith(b"\x89PNG")
@@ -65,3 +70,15 @@ def test_algorithms_go_on_and_off_the_map_and_votes_have_no_log_loss(visit):
     user.choose("Metric", "Log loss")
     expect(titles).to_have_text([name for name in ON_THE_MAP if "SVM" not in name])
     expect(user.page.locator("#footprint-maps")).to_contain_text("L_SVM, which gives no probabilities")
+
+
+def test_the_runs_that_a_new_algorithm_lacks_show_their_progress_until_it_is_taken_off(visit, services):
+    user = visit("/algorithms")
+    row = user.page.locator("#map-runs .waiting-row")
+    user.press("GP", user.page.locator("aside"))
+    expect(row).to_contain_text(re.compile(r"The missing runs of GP.*[1-9]\d* of \d+ datasets"))
+    ((_, sweep),) = services.map_choices.under_way()
+    user.press("Take it off the map")
+    expect(row).to_have_count(0)
+    expect(user.page.locator(".small-map a")).to_have_text(list(ON_THE_MAP))
+    assert services.sweeps.get(sweep.job.id).state == "cancelled"

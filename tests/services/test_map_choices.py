@@ -63,9 +63,10 @@ def test_a_users_algorithm_may_keep_a_boosters_name(services, either_seeded):
 
 def test_taking_an_algorithm_off_stops_the_runs_that_putting_it_on_began_and_no_others(services):
     choices = services.map_choices
-    (_, begun), (_, other) = choices.show("GP"), choices.show("GAM")
+    services.algorithms.add(*estimator_setup(GaussianNB(), "Mine", takes_frame=False))
+    (_, begun), (_, other) = choices.show("GP"), choices.show("Mine")
     asked = services.sweeps.submit(["GP"], None, SweepPlan())
-    assert [(name, sweep.job.id) for name, sweep in choices.under_way()] == [("GP", begun), ("GAM", other)]
+    assert [(name, sweep.job.id) for name, sweep in choices.under_way()] == [("GP", begun), ("Mine", other)]
     choices.hide("GP")
     states = [services.sweeps.get(each).state for each in (begun, other, asked)]
     assert states == ["cancelled", "queued", "queued"]

@@ -78,7 +78,7 @@ def test_own_datasets_count_in_the_means_and_the_selector_and_its_shipped_answer
     assert all(study.learns_from(record.id) for record in records)
     assert study.mean_errors[0] != before.mean_errors[0]
     assert study.mean_errors[-1] == pytest.approx(before.mean_errors[-1])
-    assert "CatBoost (cannot run): its mean is over the 257" in study.common.basis
+    assert "CatBoost (cannot run) is only over the 257" in study.common.basis
     assert "place 1 of 3" in study.common.basis
     assert set(study.recommend(records[0].values).predicted) == {*QUICK, "CatBoost"}
     assert not study.footprints(GoodRule(), "good")["CatBoost"].empty

@@ -28,7 +28,7 @@ RIVAL_COVERAGE = 0.9
 WORST = 10
 
 
-class Cause(NamedTuple):
+class Correlate(NamedTuple):
     title: str
     rho: float
     p: float
@@ -104,7 +104,7 @@ class Findings:
         return self.comparison.shortfalls(self.own)
 
     @cached_property
-    def causes(self) -> list[Cause]:
+    def causes(self) -> list[Correlate]:
         """The features and sizes by how closely they go with the shortfall."""
         points = self._datasets.points()
         sizes = np.log10(
@@ -114,7 +114,7 @@ class Findings:
             f"{size} (log₁₀)" for size in ("Rows", "Attributes", "Classes")
         ]
         found = [
-            Cause(title, *link, values)
+            Correlate(title, *link, values)
             for title, values in zip(titles, np.c_[self.study.features[self.rows], sizes].T, strict=True)
             if (link := self.comparison.correlation(values, self.shortfalls))
         ]
