@@ -9,16 +9,18 @@ import zlib
 from collections.abc import Callable
 from typing import Literal
 
-from dash import Dash, Input, Output, State, ctx, no_update, set_props
+from dash import ALL, Dash, Input, Output, State, ctx, no_update, set_props
 from dash.development.base_component import Component
 from pydantic import BaseModel
 
+from isgen.callbacks import actions
+from isgen.callbacks.address import in_browser
 from isgen.callbacks.page import OPEN_PAGE
-from isgen.layouts.parts import badge, page_words
-from isgen.layouts.shell import shell, workers_badge
+from isgen.layouts.parts import page_words
+from isgen.layouts.shell import outage_badge, outage_page, shell, workers_badge
 from isgen.services import Services
 from isgen.services.jobs.kinds import JobKind
-from isgen.store import StorageError
+from isgen.store import OutageError, StorageError
 from isgen.validation import parsed
 
 Topic = Literal["jobs", "progress", "arrivals", "catalogue", "names", "results", "evaluations", "runs"]
@@ -43,6 +45,8 @@ class Seen(BaseModel):
     """What a page has been told so far. Times are the server's."""
 
     versions: dict[str, str] = {}
+    """Empty after a failure, which may have left any part of the page undrawn."""
+    outage: bool = False
     data_at: float = 0
     busy_since: float = 0
     due_at: float = 0
@@ -63,12 +67,19 @@ def live_shell(services: Services) -> Callable[[], Component]:
     """The app's layout. It comes with today's versions, so that nothing is drawn twice as the page loads."""
 
     def layout() -> Component:
-        workers = services.jobs.workers()
-        versions = {"jobs": _digest(services.jobs.version(), workers), "progress": "", "arrivals": ""}
-        versions |= _data_versions(services, is_working=bool(services.jobs.running_kinds()))
-        return shell(workers, Seen(versions=versions).model_dump(), versions, IDLE_MS)
+        try:
+            return _current_shell(services)
+        except StorageError as error:
+            return outage_page(str(error), IDLE_MS)
 
     return layout
+
+
+def show_error(error: Exception) -> None:
+    """Dash's ``on_error``. What an outage kept from being drawn is drawn after the next good pulse."""
+    actions.show_error(error)
+    if isinstance(error, OutageError):
+        set_props("seen", {"data": Seen(outage=True).model_dump()})
 
 
 def register(app: Dash, services: Services) -> None:
@@ -87,8 +98,12 @@ def register(app: Dash, services: Services) -> None:
         try:
             now, pause = _take_pulse(services, seen, on_map=page == "/", nudged=ctx.triggered_id == "nudge")
         except StorageError as error:
-            set_props("workers", {"children": badge(page_words(str(error)), "bad")})
-            now, pause = Seen(), IDLE_MS
+            set_props("workers", {"children": outage_badge(str(error))})
+            now, pause = Seen(outage=True), IDLE_MS
+        if now.versions and not seen.versions:
+            set_props("redraw", {"data": time.time()})
+        if seen.outage and not now.outage:
+            actions.tell("The database is back. If you asked for something meanwhile, ask again.")
         for topic, version in now.versions.items():
             if version != seen.versions.get(topic):
                 set_props(f"{topic}-version", {"data": version})
@@ -96,11 +111,37 @@ def register(app: Dash, services: Services) -> None:
             set_props("pulse", {"interval": pause})
         return no_update if now == seen else now.model_dump()
 
+    parts = {"reads": ALL}
+    in_browser(app, "readAgain", Input("redraw", "data"), State(parts, "data"), prevent_initial_call=True)
+
+    @app.callback(
+        Output("outage-cause", "children"),
+        Input("outage-pulse", "n_intervals"),
+        running=[(Output("outage-pulse", "disabled"), True, False)],
+        prevent_initial_call=True,
+    )
+    def await_database(_count: object) -> object:
+        try:
+            _current_shell(services)
+        except StorageError as error:
+            return page_words(str(error))
+        set_props("outage-over", {"data": True})
+        return no_update
+
+    in_browser(app, "reload", Input("outage-over", "data"), prevent_initial_call=True)
+
+
+def _current_shell(services: Services) -> Component:
+    workers = services.jobs.workers()
+    versions = {"jobs": _digest(services.jobs.version(), workers), "progress": "", "arrivals": ""}
+    versions |= _data_versions(services, is_working=bool(services.jobs.running_kinds()))
+    return shell(workers, Seen(versions=versions).model_dump(), versions, IDLE_MS)
+
 
 def _take_pulse(services: Services, seen: Seen, *, on_map: bool, nudged: bool) -> tuple[Seen, int]:
     """What the page should have seen, and the milliseconds until the next pulse."""
     clock, workers, kinds = time.time(), services.jobs.workers(), services.jobs.running_kinds()
-    now = seen.model_copy(deep=True)
+    now = seen.model_copy(update={"outage": False}, deep=True)
     now.versions["jobs"] = _digest(services.jobs.version(), workers)
     if jobs_changed := now.versions["jobs"] != seen.versions.get("jobs"):
         set_props("workers", {"children": workers_badge(workers)})
@@ -125,7 +166,12 @@ def _take_pulse(services: Services, seen: Seen, *, on_map: bool, nudged: bool) -
 
 
 def _data_versions(services: Services, *, is_working: bool) -> dict[str, str]:
-    catalogue = _digest(services.spaces.version(), services.algorithms.added(), services.results.algorithms())
+    catalogue = _digest(
+        services.spaces.version(),
+        services.algorithms.added(),
+        services.results.algorithms(),
+        services.results.unavailable(),
+    )
     return {
         "catalogue": catalogue,
         "names": _digest(catalogue, services.datasets.version()),

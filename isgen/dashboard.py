@@ -7,7 +7,7 @@ from dash import Dash, _dash_renderer
 from flask import Flask
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
-from isgen.callbacks import actions, address, algorithms, data, experiments, http, live, spaces
+from isgen.callbacks import actions, address, algorithms, data, experiments, health, http, live, spaces
 from isgen.callbacks import map as map_page
 from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.guard import protect
@@ -38,13 +38,14 @@ def create_app(settings: Settings) -> Dash:
         pages_folder="",
         routing_callback_inputs={"open_page": OPEN_PAGE},
         suppress_callback_exceptions=True,
-        on_error=actions.show_error,
+        on_error=live.show_error,
         hooks={"callback_resolved": "window.isgen.checkConnection"},
         shared_storage=None,
         enable_mcp=False,
         add_log_handler=False,
     )
     staging, cache = Staging(settings.folder("uploads")), FigureCache(server, settings)
+    health.register(server, services.database)
     server.register_blueprint(http.routes(services, staging))
     address.register(app)
     actions.register(app)

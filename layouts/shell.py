@@ -9,7 +9,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from isgen.layouts.controls import close_button, url, view_link
-from isgen.layouts.parts import Tone, attributes, badge, empty_state, icon, notice, plain_div
+from isgen.layouts.parts import Tone, attributes, badge, empty_state, icon, notice, page_words, plain_div
 from isgen.plots.style import FONT
 from isgen.services import WorkerStatus
 from isgen.text import counted
@@ -49,6 +49,7 @@ def shell(
         dcc.Store(id="address-change"),
         dcc.Interval(id="pulse", interval=pause),
         dcc.Store(id="nudge"),
+        dcc.Store(id="redraw"),
         dcc.Store(id="seen", data=dict(seen)),
         *(dcc.Store(id=f"{topic}-version", data=version) for topic, version in versions.items()),
         dcc.Download(id="download"),
@@ -58,7 +59,24 @@ def shell(
         plain_div(None, id="message", role="alert"),
     ]
     frame = plain_div([_header(workers), dash.page_container, *overlays, *state], "shell")
-    provider: Component = dmc.MantineProvider(frame, theme=_THEME, defaultColorScheme="auto")
+    return _themed(frame)
+
+
+def outage_page(cause: str, pause: int) -> Component:
+    """Stands in for the shell while the database cannot be used, and asks again every ``pause`` ms."""
+    content = [
+        html.Img(src=url(_LOGO), alt="", width=40, height=40),
+        html.H1("isgen is waiting for its database"),
+        html.P(page_words(cause), id="outage-cause", className="notice bad", role="alert"),
+        html.P("This page opens by itself when the database is back.", className="muted"),
+        dcc.Interval(id="outage-pulse", interval=pause),
+        dcc.Store(id="outage-over"),
+    ]
+    return _themed(html.Main(content, className="outage"))
+
+
+def _themed(content: Component) -> Component:
+    provider: Component = dmc.MantineProvider(content, theme=_THEME, defaultColorScheme="auto")
     return provider
 
 
@@ -98,6 +116,11 @@ def _header(workers: WorkerStatus) -> Component:
         className="header",
         disable_n_clicks=True,
     )
+
+
+def outage_badge(cause: str) -> Component:
+    """A narrow header cuts it short, so the tooltip has it whole."""
+    return html.Span(page_words(cause), className="badge bad", title=page_words(cause))
 
 
 def workers_badge(workers: WorkerStatus) -> Component:

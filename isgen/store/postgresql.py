@@ -43,7 +43,8 @@ def failure(url: URL, error: DBAPIError) -> StorageError:
     """The error to show for one of psycopg's."""
     # A failed connection's message repeats the address before it gives the cause.
     cause = str(error.orig).partition("\n")[0].rpartition(" failed: ")[2].removeprefix("FATAL:").strip()
-    message = f"Cannot use the database at {url.set(drivername='postgresql', query={}).render_as_string()}: {cause.rstrip('.')}."
+    place = url.set(drivername="postgresql", query={}).render_as_string()
+    message = f"Cannot use the database at {place}: {cause.rstrip('.')}."
     # Without a code the connection itself failed. Class 08 and the codes 57P say that the server ended it.
     is_outage = isinstance(error.orig, psycopg.OperationalError) and (
         error.orig.sqlstate is None or error.orig.sqlstate.startswith(("08", "57P"))

@@ -41,6 +41,13 @@ isgen.checkConnection = async ({ output, running }, { error }) => {
   if (error && (await fetch(location, { method: "HEAD" }).catch(() => null))?.status === 401) location.reload();
 };
 
+// Setting a store to the value that it has still runs the callbacks that read it.
+isgen.readAgain = () => {
+  for (const { id, value } of dash_clientside.callback_context.states_list.flat()) isgen.set(id, { data: value });
+};
+
+isgen.reload = () => location.reload();
+
 isgen.savePng = async (picture) => {
   if (!picture) return;
   const image = Object.assign(new Image(), { src: picture.svg });
