@@ -11,22 +11,31 @@ from isgen.errors import IsgenError
 from isgen.settings import Settings
 from isgen.startup import start_quickly
 
+SIGN_SECONDS = 0.1
 
-def show_signs_of_life() -> None:
-    """The launcher replaces a worker whose output has gone quiet. Unlike a lease, this needs no database."""
+
+def show_signs_of_life(stop: threading.Event) -> None:
+    """Write to the launcher until its end of the pipe closes, and then set ``stop``.
+
+    The launcher replaces a worker whose output has gone quiet. Unlike a lease, this needs no database.
+    Waiting for the end of standard input would not do: on Windows such a read blocks the loading of SciPy
+    (https://github.com/numpy/numpy/issues/24290).
+    """
     with suppress(OSError):
         while True:
             os.write(1, b".")
-            time.sleep(0.5)
+            time.sleep(SIGN_SECONDS)
+    stop.set()
 
 
 if __name__ == "__main__":
-    threading.Thread(target=show_signs_of_life, daemon=True).start()
+    stop = threading.Event()
+    threading.Thread(target=show_signs_of_life, args=(stop,), daemon=True).start()
     start_quickly()
     from isgen.workers.worker import work
 
     logging.basicConfig(format="isgen worker %(process)d: %(message)s")
     try:
-        work(Settings.from_environment(), sys.argv[1])
+        work(Settings.from_environment(), sys.argv[1], stop)
     except IsgenError as error:
         sys.exit(f"isgen worker: {error}")

@@ -11,6 +11,7 @@ from typing import IO, Self
 from uuid import uuid4
 
 from isgen.experiments.processes import ONE_THREAD
+from isgen.process_group import OWN_PROCESS_GROUP
 from isgen.services.jobs.runner import retire_worker
 from isgen.settings import Settings
 from isgen.store import Database
@@ -56,25 +57,23 @@ class Launcher:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "isgen.workers", name],
             env=self._environment,
-            stdin=subprocess.PIPE,
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             bufsize=0,
-            # Ctrl-C goes to the launcher alone, which then stops its workers. Not a session of its own:
-            # Linux shares the cores equally among sessions, whatever their processes' niceness.
-            process_group=0,
+            **OWN_PROCESS_GROUP,  # Ctrl-C goes to the launcher alone, which then stops its workers.
         )
         self._watch(process)
         crashed = not self._stopping.is_set()
         if crashed:
             logger.warning("A worker ended with status %d. Starting another.", process.returncode)
-        _stop(process)
+        _await_end(process)
         with outlasting_storage_errors():
             retire_worker(self._database, name, crashed=crashed)
 
     def _watch(self, process: subprocess.Popen[bytes]) -> None:
         """Silence is counted in waits, not by the clock, so that a suspended launcher blames nobody."""
         heard, silence = threading.Event(), 0.0
-        threading.Thread(target=_listen, args=(process.stdout, heard), daemon=True).start()
+        threading.Thread(target=self._listen, args=(process.stdout, heard), daemon=True).start()
         while process.poll() is None and not self._stopping.wait(WATCH_SECONDS):
             silence = 0.0 if heard.is_set() else silence + WATCH_SECONDS
             heard.clear()
@@ -83,16 +82,13 @@ class Launcher:
                 process.kill()
                 process.wait()
 
+    def _listen(self, output: IO[bytes], heard: threading.Event) -> None:
+        with output:  # A worker stops when this closes.
+            while output.read(4096) and not self._stopping.is_set():
+                heard.set()
 
-def _listen(output: IO[bytes], heard: threading.Event) -> None:
-    with output:
-        while output.read(4096):
-            heard.set()
 
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    assert process.stdin
-    process.stdin.close()  # A worker takes this as "stop".
+def _await_end(process: subprocess.Popen[bytes]) -> None:
     try:
         process.wait(STOP_SECONDS)
     except subprocess.TimeoutExpired:

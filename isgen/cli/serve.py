@@ -21,6 +21,7 @@ import typer
 from isgen.cli import sources
 from isgen.console import say
 from isgen.errors import InputError
+from isgen.process_group import OWN_PROCESS_GROUP
 from isgen.text import counted
 
 if TYPE_CHECKING:
@@ -53,11 +54,13 @@ def serve(
     ] = None,
 ) -> None:
     """Start the dashboard and its workers."""
+    from joblib import cpu_count
+
     from isgen.settings import Settings
 
     settings = Settings.from_environment()
     settings = settings if url_prefix is None else replace(settings, url_prefix=url_prefix)
-    count = max(2, min(4, (os.cpu_count() or 1) // 2)) if workers is None else workers
+    count = max(2, min(4, cpu_count() // 2)) if workers is None else workers
     with _listen(host, port, settings) as listener, _workers_until_stopped(settings, count):
         import webbrowser
 
@@ -99,7 +102,9 @@ def _sweeps_loading(settings: "Settings") -> Iterator[None]:
     with ExitStack() as stack:
         if lacks_sweeps(stack.enter_context(closing(Database(settings)))):
             command = [sys.executable, "-P", "-m", "isgen", "corpus", "load"]
-            loading = subprocess.Popen(command, env=os.environ | settings.to_environment(), process_group=0)
+            loading = subprocess.Popen(
+                command, env=os.environ | settings.to_environment(), **OWN_PROCESS_GROUP
+            )
             stack.callback(stack.enter_context(loading).kill)
         yield
 
