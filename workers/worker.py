@@ -2,7 +2,6 @@
 
 import logging
 import os
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -12,6 +11,7 @@ from isgen.experiments.sandbox import BACKGROUND
 from isgen.generator import warm_up
 from isgen.generator.search.evolution import load_cma_alone
 from isgen.learners import ALGORITHMS
+from isgen.services.experiments import availability
 from isgen.services.jobs.runner import Runner, retire_worker
 from isgen.settings import Settings
 from isgen.store import Database, StorageError
@@ -44,11 +44,12 @@ class Heartbeat:
             self._changed.clear()
 
 
-def work(settings: Settings, name: str) -> None:
+def work(settings: Settings, name: str, stop: threading.Event) -> None:
     database = Database(settings)
+    availability.announce(database, name)
     runner = Runner(database, name)
     heartbeat = Heartbeat(runner, waker(settings))
-    threading.Thread(target=_exit_with_launcher, args=(database, name), daemon=True).start()
+    threading.Thread(target=_exit_with_launcher, args=(database, name, stop), daemon=True).start()
     threading.Thread(target=heartbeat.run, daemon=True).start()
     load_cma_alone()
     warm_up()
@@ -78,9 +79,9 @@ def outlasting_storage_errors() -> Iterator[None]:
         logger.warning("%s", error)
 
 
-def _exit_with_launcher(database: Database, name: str) -> None:
-    """Standard input closes when the launcher stops, however it stops."""
-    os.read(sys.stdin.fileno(), 1)
+def _exit_with_launcher(database: Database, name: str, stop: threading.Event) -> None:
+    """``stop`` is set when the launcher stops, however it stops."""
+    stop.wait()
     try:
         retire_worker(database, name, crashed=False)
     finally:

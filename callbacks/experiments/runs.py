@@ -28,7 +28,9 @@ def register(app: Dash, services: Services, page: Page) -> None:
         checks = [
             job for job in services.run_jobs.recent(JobKind.VERIFY) if job.payload["experiment"] == run_id
         ]
-        return run_view(record, services.runs.extra_scores(run_id), classes, checks[-1] if checks else None)
+        check = checks[-1] if checks else None
+        waits_for = services.jobs.waits_for(check.id) if check else None
+        return run_view(record, services.runs.extra_scores(run_id), classes, check, waits_for)
 
     @app.callback(
         Output("run-dialog", "opened"),

@@ -27,7 +27,8 @@ def register(app: Dash, services: Services, page: Page) -> None:
             return None
         added = services.algorithms.added()
         names = [name for name in services.algorithms.names() if name not in added or added[name].code]
-        return sweep_sheet(names, sorted(services.datasets.points().names, key=str.casefold))
+        datasets = sorted(services.datasets.points().names, key=str.casefold)
+        return sweep_sheet(names, datasets, services.results.unavailable())
 
     @app.callback(
         Output("sweep-list", "children"),
@@ -36,9 +37,9 @@ def register(app: Dash, services: Services, page: Page) -> None:
         follows("progress"),
     )
     def show_progress(*_versions: object) -> tuple[list[Component], Component | None]:
-        return list(map(sweep_row, services.sweeps.recent())), metric_status(
-            services.run_jobs.recent(JobKind.SCORE)
-        )
+        metrics = services.run_jobs.recent(JobKind.SCORE)
+        status = metric_status(metrics[-1], services.jobs.waits_for(metrics[-1].id)) if metrics else None
+        return list(map(sweep_row, services.sweeps.recent())), status
 
     @on_press(app, "start-sweep", *(State(field, "value") for field in _FIELDS))
     def start(_on: object, algorithms: object, datasets: object, design: object, *typed: object) -> None:

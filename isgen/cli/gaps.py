@@ -1,6 +1,7 @@
 """``isgen gaps``."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,11 +11,12 @@ from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, position, print_json, print_rows
 from isgen.cli.request import SearchOptions
 from isgen.console import progress_bar, say
-from isgen.errors import InputError
+from isgen.errors import InputError, IsgenError
 from isgen.output_files import check_writable
 
 if TYPE_CHECKING:
     from isgen.arrays import Point
+    from isgen.generator import Generated
     from isgen.store.records import Json
 
 CONTEXT = {"ignore_unknown_options": True}
@@ -41,6 +43,8 @@ def gaps(
     """
     from isgen.generator import Request
     from isgen.generator.search.evolution import load_cma_alone
+    from isgen.services.jobs.outages import outlast_outage
+    from isgen.store import StorageError
     from isgen.suites.command import gaps_command
     from isgen.suites.writing import Provenance
 
@@ -50,13 +54,27 @@ def gaps(
     with sources.services() as services:
         load_cma_alone()
         plan = services.gaps.plan(request, count, outline)
-        with progress_bar(count) as advance:
-            filled = services.gaps.run(plan, on_dataset=lambda made: advance(position(made.z)))
         command = gaps_command(replace(request, seed=plan.requests[0].seed), count, outline, file_format)
-        names = services.gaps.names(filled.dataset_ids)
-        manifest = suite_writing.write_suite(
-            services, names, Provenance(command), out, file_format, baselines
-        )
+        kept: list[Generated] = []
+        try:
+            with progress_bar(count) as advance:
+
+                def note(made: "Generated") -> None:
+                    kept.append(made)
+                    advance(position(made.z))
+
+                filled = services.gaps.run(plan, on_dataset=note)
+            names = outlast_outage(partial(services.gaps.names, filled.dataset_ids))
+            manifest = outlast_outage(
+                lambda: suite_writing.write_suite(
+                    services, names, Provenance(command), out, file_format, baselines
+                )
+            )
+        except StorageError as error:
+            raise IsgenError(f"{error} {_what_is_left(len(kept), count)}") from error
+        except KeyboardInterrupt:
+            say(_what_is_left(len(kept), count))
+            raise
     before, after = filled.coverage_before, filled.coverage_after
     if as_json:
         datasets = suite_writing.with_quality(manifest, filled.generated)
@@ -64,9 +82,21 @@ def gaps(
     else:
         print_rows([_row(entry) for entry in manifest], as_json=False, empty="")
         reached = sum(entry["reached"] for entry in manifest)
-        print(f"Reached {reached} of {count}. Coverage went from {before:.1%} to {after:.1%}.")
+        unsound = sum(not entry["sound"] for entry in manifest)
+        flaw = f", with {unsound} not sound" if unsound else ""
+        print(f"Reached {reached} of {count}{flaw}. Coverage went from {before:.1%} to {after:.1%}.")
     suite_writing.warn_of_unsound(manifest)
     say(f"Wrote {out}, and kept its datasets on the map.")
+
+
+def _what_is_left(kept: int, count: int) -> str:
+    if not kept:
+        return "No dataset was kept and no suite was written. Run the same command again."
+    rest = f" The same command with `--count {count - kept}` fills the other gaps." if kept < count else ""
+    return (
+        f"No suite was written, but the map has {kept} of the {count} datasets. `isgen datasets list` names "
+        f"them, and `isgen datasets export` writes each.{rest}"
+    )
 
 
 def _outline(within: bool, words: list[str]) -> "list[Point] | None":

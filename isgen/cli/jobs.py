@@ -25,14 +25,18 @@ def submit(options: RequestOptions, *, as_json: JsonFlag = False) -> None:
         job_id = services.generator.submit(request, original)
         if not services.jobs.workers().alive:
             say("No worker is running. The job starts when `isgen serve` or `isgen worker` does.")
+        elif waits_for := services.jobs.waits_for(job_id):
+            say(waits_for)
     print_json({"id": job_id} if as_json else job_id)
 
 
 @app.command("list")
 def list_jobs(as_json: JsonFlag = False) -> None:
-    """List all jobs, oldest first."""
+    """List all jobs, oldest first, with what the queued ones wait for."""
     with sources.services() as services:
-        print_rows([_row(job) for job in services.jobs.every()], as_json=as_json, empty="There are no jobs.")
+        jobs, waits = services.jobs.every(), services.jobs.waits()
+    rows = [_row(job) if as_json else _row(job) | {"note": waits.get(job.id)} for job in jobs]
+    print_rows(rows, as_json=as_json, empty="There are no jobs.")
 
 
 @app.command()

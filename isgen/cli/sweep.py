@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import time
 from contextlib import nullcontext
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -18,8 +18,11 @@ from isgen.text import counted
 
 if TYPE_CHECKING:
     from isgen.services import Services
+    from isgen.services.experiments.sweeps import Sweep
 
 POLL_SECONDS = 0.3
+START_SECONDS = 2.0
+"""A shorter wait is not worth a message."""
 
 
 def sweep(
@@ -48,8 +51,9 @@ def sweep(
     If no worker is running, this starts its own. Runs that are stored are not made again, unless they
     timed out under a shorter limit.
     """
-    from isgen.services import JobKind
     from isgen.services.experiments.sweeps import SweepPlan
+    from isgen.services.jobs.outages import outlast_outage
+    from isgen.store import StorageError
 
     limit = {} if time_limit is None else {"time_limit": time_limit}
     plan = SweepPlan.from_json(
@@ -61,12 +65,19 @@ def sweep(
             sweep_id = sweeps.submit(algorithm or (), dataset, plan)
         else:
             sweep_id = sweeps.resume(resume, time_limit)
-        say(f"Sweep {sweep_id} has {counted(sweeps.get(sweep_id).total, 'run')}.")
-        if ahead := services.jobs.count_active(JobKind.EVALUATE):
-            say(f"It starts once the map's algorithms have run on {counted(ahead, 'new dataset')}.")
-        if not no_wait:
-            _follow(services, sweep_id, processes)
-        ended = sweeps.get(sweep_id)
+        try:
+            ended = outlast_outage(partial(sweeps.get, sweep_id))
+            say(f"Sweep {sweep_id} has {counted(ended.total, 'run')}.")
+            if not no_wait:
+                ended = _follow(services, sweep_id, processes)
+            elif ended.waits_for:
+                say(ended.waits_for)
+        except StorageError as error:
+            raise IsgenError(
+                f"{error} Sweep {sweep_id} stays queued, with its runs so far, and any workers go on with it "
+                f"once the database is back. `isgen sweep --resume {sweep_id}` carries on, and "
+                f"`isgen jobs cancel {sweep_id}` ends it."
+            ) from error
     if as_json:
         print_json(ended.to_json())
     if ended.state == "done":
@@ -81,16 +92,33 @@ def sweep(
         )
 
 
-def _follow(services: Services, sweep_id: int, processes: int | None) -> None:
+def _follow(services: Services, sweep_id: int, processes: int | None) -> Sweep:
+    """Wait until the sweep has ended, or Ctrl-C has cancelled it."""
+    from joblib import cpu_count
+
+    from isgen.services.jobs.outages import outlast_outage
+    from isgen.services.jobs.waiting import NO_WORKER
     from isgen.settings import Settings
     from isgen.workers.launcher import Launcher
 
-    count = processes or os.cpu_count() or 1
-    workers = nullcontext() if services.jobs.workers().alive else Launcher(Settings.from_environment(), count)
-    with workers, share_bar("Sweeping") as show:
+    def own_workers() -> Launcher | None:
+        if services.jobs.workers().alive:
+            return None
+        return Launcher(Settings.from_environment(), processes or cpu_count())
+
+    launcher = outlast_outage(own_workers)
+    # Its own workers take a moment to appear.
+    quiet_until, said = time.monotonic() + START_SECONDS, NO_WORKER if launcher else None
+    with launcher or nullcontext(), share_bar("Sweeping") as show:
         try:
-            while (sweep := services.sweeps.get(sweep_id)).job.active:
+            while (sweep := outlast_outage(partial(services.sweeps.get, sweep_id))).job.active:
                 show(sweep.done / sweep.total)
+                if sweep.waits_for is None:
+                    quiet_until, said = time.monotonic() + START_SECONDS, None
+                elif sweep.waits_for != said and time.monotonic() > quiet_until:
+                    say(said := sweep.waits_for)
                 time.sleep(POLL_SECONDS)
         except KeyboardInterrupt:
             services.jobs.cancel(sweep_id)
+            return services.sweeps.get(sweep_id)
+    return sweep

@@ -27,7 +27,9 @@ def run_view(
     extra: Mapping[str, float | None],
     classes: tuple[str, ...] | None,
     check: JobRecord | None,
+    waits_for: str | None = None,
 ) -> list[Component]:
+    """``check`` is the latest job that verifies the run, and ``waits_for`` says why that has not begun."""
     result = record.result
     settings = {
         name: value if isinstance(value, str) else json.dumps(value)
@@ -62,7 +64,12 @@ def run_view(
         ),
     ]
     confusion = [_confusion(result.scores, classes)] if result.scores and classes else []
-    return [_facts(about), html.Div(lists, className="fit"), *confusion, *_verification(record, check)]
+    return [
+        _facts(about),
+        html.Div(lists, className="fit"),
+        *confusion,
+        *_verification(record, check, waits_for),
+    ]
 
 
 def _facts(facts: Mapping[str, str | Component | None]) -> Component:
@@ -85,7 +92,7 @@ def _confusion(scores: Scores, classes: tuple[str, ...]) -> Component:
     return html.Div(table(["True ↓ predicted →", *classes], rows, "scores"), className="scroller")
 
 
-def _verification(record: RunRecord, check: JobRecord | None) -> list[Component]:
+def _verification(record: RunRecord, check: JobRecord | None, waits_for: str | None) -> list[Component]:
     eid, parts = record.result.experiment_id or "", []
     if check and not check.active:
         progress = check.progress or {}
@@ -95,10 +102,12 @@ def _verification(record: RunRecord, check: JobRecord | None) -> list[Component]
                 "good" if progress.get("reproduced") else "warn",
             )
         )
-    is_running = check is not None and check.active
-    verify = (
-        badge("Running again", "busy") if is_running else button("Rerun to verify", "verify", eid, "primary")
-    )
+    verify = button("Rerun to verify", "verify", eid, "primary")
+    if waits_for:
+        parts.append(small_print(waits_for))
+        verify = badge("Queued", "quiet")
+    elif check and check.active:
+        verify = badge("Running again", "busy")
     predictions = (
         button([icon("download"), "Predictions"], "predictions", eid) if record.has_predictions else None
     )

@@ -1,6 +1,7 @@
 """The form that starts a sweep or computes a new metric, and the list of sweeps."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from typing import Any
 
 import dash_mantine_components as dmc
 from dash import html
@@ -13,6 +14,7 @@ from isgen.layouts.controls import REMEMBERED, button, buttons, close_button, se
 from isgen.layouts.parts import Tone, badge, bar, notice, page_words, plain_div, small_print
 from isgen.services import JobRecord
 from isgen.services.experiments.sweeps import Sweep, SweepPlan
+from isgen.space.availability import marked
 from isgen.text import counted
 
 PLAN_FIELDS = {
@@ -23,25 +25,27 @@ PLAN_FIELDS = {
 _TONES: dict[str, Tone] = {"running": "busy", "queued": "busy", "done": "good", "cancelled": "quiet"}
 
 
-def sweep_sheet(algorithms: Sequence[str], datasets: Sequence[str]) -> Component:
+def sweep_sheet(algorithms: Sequence[str], datasets: Sequence[str], unavailable: Container[str]) -> Component:
     many = {"searchable": True, "clearable": True, "limit": 100, "value": [], **REMEMBERED}
     design = select("Design", dict(DESIGNS.items()), id="sweep-design", value="one-at-a-time", **REMEMBERED)
     numbers = [
         text_field(f"sweep-{key}", label, f"{getattr(SweepPlan(), key):g}")
         for key, label in PLAN_FIELDS.items()
     ]
+    choices: list[Any] = [
+        {"value": name, "label": marked(name, unavailable), "disabled": name in unavailable}
+        for name in algorithms
+    ]
     lacking = (name for name in EXTRA_METRICS if name not in ALL_METRICS)
     metrics = [button(name.replace("_", " ").capitalize(), "score", name) for name in lacking]
     parts = [
         html.H2("Run a sweep"),
-        small_print(
-            "Workers run it in small batches that give way to everything else. Nothing is run twice."
-        ),
+        small_print("It gives way to clicks on the map and to shorter sweeps. Nothing is run twice."),
         dmc.MultiSelect(
             id="sweep-algorithms",
             label="Algorithms",
             placeholder="Choose one or more",
-            data=algorithms,
+            data=choices,
             **many,
         ),
         dmc.MultiSelect(
@@ -72,13 +76,15 @@ def sweep_row(sweep: Sweep) -> Component:
             html.B(title),
             html.Div(page_words(sweep.error or DESIGNS[asked["design"]]), className="small-print"),
             html.Div(sweep.shortfall, className="small-print") if sweep.shortfall else None,
+            html.Div(sweep.waits_for, className="small-print") if sweep.waits_for else None,
         ],
         className="about",
     )
     progress = html.Span(
         [bar(sweep.done / sweep.total), f"{sweep.done:,} of {sweep.total:,}"], className="count"
     )
-    state = badge(sweep.state.capitalize(), _TONES.get(sweep.state, "warn"))
+    label = "Waiting" if sweep.state == "running" and sweep.waits_for else sweep.state.capitalize()
+    state = badge(label, _TONES.get(sweep.state, "warn"))
     return plain_div([about, progress, state, buttons(*_choices(sweep))], "waiting-row")
 
 
@@ -92,10 +98,9 @@ def _choices(sweep: Sweep) -> list[Component]:
     return [dismiss] if sweep.state == "done" else [button("Resume", "resume", job.id, "small"), dismiss]
 
 
-def metric_status(jobs: Sequence[JobRecord]) -> Component | None:
-    if not jobs:
-        return None
-    last = jobs[-1]
+def metric_status(last: JobRecord, waits_for: str | None) -> Component:
+    if waits_for:
+        return notice(f"{last.payload['metric']} is queued. {waits_for}", "quiet")
     if last.active:
         return badge(
             f"Computing {last.payload['metric']}: {(last.progress or {}).get('share', 0):.0%}", "busy"

@@ -6,9 +6,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from isgen.generator import COVERAGE_RADIUS
-from isgen.layouts.controls import buttons
-from isgen.layouts.downloads import suite_download
 from isgen.layouts.map.job_card import card, card_version, in_space, search_progress
+from isgen.layouts.map.suite_card import suite_offer, suite_verdict
 from isgen.layouts.parts import Tone, bar, explained, figures, notice, position, small_print
 from isgen.services import Batch
 from isgen.text import counted
@@ -22,9 +21,11 @@ def batch_version(batch: Batch) -> str:
     """Changes whenever the batch's card would."""
     shown = (
         batch.state,
+        batch.waits_for,
         batch.ended,
         batch.made,
         batch.deleted,
+        batch.suite.unsound if batch.active else batch.suite,
         batch.coverage_after,
         *map(card_version, batch.searching),
     )
@@ -42,17 +43,21 @@ def batch_card(batch: Batch) -> Component:
     body.append(figures(numbers))
     if batch.searching and (search := batch.searching[0]).target:
         body += [small_print(f"Searching at {position(search.target)}"), *search_progress(search)]
+    if batch.waits_for:
+        body.append(small_print(batch.waits_for))
     if batch.deleted:
         body.append(small_print(f"{batch.deleted:,} of them deleted since."))
     if batch.failed:
         body.append(notice(f"{counted(batch.failed, 'search', 'searches')} failed. {batch.error}", "bad"))
     if batch.dataset_ids and not batch.active:
-        body.append(buttons(suite_download("batches", batch.id)))
+        body += suite_offer("batches", batch.id, batch.suite)
     title = f"Fill {counted(batch.total, 'gap')}{in_space(batch.space)}, from seed {batch.request.seed}"
-    return card(batch.id, _status(batch), title, body, active=batch.active)
+    return card(batch.id, suite_verdict(_status(batch), batch.suite), title, body, active=batch.active)
 
 
 def _status(batch: Batch) -> tuple[str, Tone]:
     if batch.state == "done":
         return ("Failed", "bad") if batch.failed == batch.total else ("Done", "good")
+    if batch.state == "running" and batch.waits_for:
+        return "Waiting", "quiet"
     return batch.state.capitalize(), "busy" if batch.state == "running" else "quiet"

@@ -1,8 +1,12 @@
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from isgen.cli import main
+from isgen.settings import Settings
+from isgen.store import Database
+from isgen.store.schema.jobs import worker
 
 
 def sql(capsys, query, *flags):
@@ -33,9 +37,14 @@ def test_a_sweep_starts_its_own_workers_and_its_runs_take_a_new_metric(isgen, ca
 
 def test_a_sweep_says_what_it_waits_for(isgen):
     line = "sweep --algorithm OneR --dataset iris --no-wait"
-    assert "It starts once" not in isgen(line).err
+    assert "Waiting for a worker, since none is running." in isgen(line).err
     isgen("generate --target 0 0 --seed 0 --max-evals 20 --out new.csv")
-    assert "It starts once the map's algorithms have run on 1 new dataset." in isgen(line).err
+    with closing(Database(Settings.from_environment())) as database, database.write() as connection:
+        connection.execute(worker.insert().values(name="busy", state="ready", seen_at=1e10))
+    assert "Waiting for the next free worker." in isgen(line).err
+    assert "Waiting behind 1 sweep." in isgen("jobs list").out.splitlines()[-1]
+    isgen("jobs submit --target 0 0")
+    assert "Waiting behind 1 search." in isgen(line).err
 
 
 def test_a_report_and_the_map_go_to_files(isgen):

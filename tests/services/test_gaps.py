@@ -142,7 +142,7 @@ def test_a_click_interrupts_slow_work_which_then_starts_again(services, slow):
         return HANDLERS[attempt.claim.kind](attempt)
 
     run(services, click_meanwhile, started)
-    assert started == ([5, 1, EVALUATE, 5, EVALUATE] if slow == "batch" else [5, 1, 5, EVALUATE, EVALUATE])
+    assert started == [5, 1, 5, EVALUATE, EVALUATE]
     assert {(job.state, job.attempts) for job in services.jobs.every()} == {("done", 1)}
     if slow == "duel":
         job = services.generator.jobs()[-1]

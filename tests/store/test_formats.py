@@ -8,9 +8,11 @@ import pytest
 
 from isgen.data import content_hash
 from isgen.services import open_services
+from isgen.services.jobs.runner import Runner
 from isgen.settings import Settings
 from isgen.store import Database
 from isgen.store.backup import restore
+from isgen.store.jobs import claims
 
 FILE = Path(__file__).parent.parent / "formats" / "database-3.sqlite.xz"
 HASHES = {
@@ -84,3 +86,22 @@ def test_it_is_restored_whole_to_postgresql(home, postgresql_url):
         restore(home / "isgen.sqlite", database, replace=False)
     with open_services(settings) as services:
         check_content(services)
+
+
+def test_its_queued_jobs_go_in_todays_order_and_its_failed_evaluation_runs_again(home):
+    with open_services(Settings(home)) as services:
+        with services.database.write() as connection:
+            order = [claims.claim_next(connection, "worker") for _ in range(9)]
+            claims.requeue_from(connection, "worker", crashed=False)
+        kinds = ["generate", "add", "sweep-part", "gap", "gap", "score", *["evaluate"] * 3]
+        assert [claim.kind for claim in order] == kinds
+        names = [services.datasets.get(claim.dataset_id).name for claim in order[6:]]
+        assert names == ["watched", "interrupted", "waiting"]
+
+        services.map_choices.hide("OneR")
+        with closing(Runner(services.database, "worker")) as runner:
+            runner.run_queued()
+        assert services.sweeps.get(MAP_SWEEP).state == "cancelled"
+        assert {services.jobs.get(claim.job_id).state for claim in order} == {"done"}
+        results = services.results.of_dataset(services.datasets.named("interrupted").id).results
+        assert {each.algorithm for each in results if each.status == "ok"} == {"NB", "LDA", "KNN", "Ridged"}

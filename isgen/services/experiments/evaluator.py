@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,7 +11,6 @@ from isgen.console import progress_bar
 from isgen.experiments.folds import STANDARD_SEED, cost
 from isgen.experiments.foreign import Code
 from isgen.experiments.metrics import METRICS
-from isgen.experiments.outcome import UnavailableError
 from isgen.experiments.parallel import Poll, check_processes, in_sandboxes
 from isgen.experiments.sandbox import TIME_LIMIT, Sandbox, check_time_limit
 from isgen.experiments.setups import Setup
@@ -19,11 +18,13 @@ from isgen.lazy import pd
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms
+from isgen.services.experiments.availability import passing_over_unavailable
 from isgen.services.experiments.missing_runs import MissingRuns
 from isgen.services.experiments.results import dataset_results
 from isgen.services.generation.recipes import Recipes
 from isgen.services.jobs.attempt import Attempt, StoppedError
 from isgen.services.jobs.kinds import JobKind, Priority
+from isgen.services.jobs.outages import LongOutageError
 from isgen.services.jobs.queue import Jobs, queue_evaluation
 from isgen.space import PAPER_SPACE
 from isgen.store import Database, stamps
@@ -57,6 +58,12 @@ class Evaluator:
         self.queue.wake()
         return job_id
 
+    def waits_for(self, dataset_id: int) -> str | None:
+        """A sentence that says what a dataset's evaluation waits for. None unless one is queued."""
+        with self.database.read() as connection:
+            job_id = jobs.active_on(connection, JobKind.EVALUATE, dataset_id)
+        return None if job_id is None else self.queue.waits_for(job_id)
+
     def watch(self, algorithms: list[str]) -> None:
         """Have evaluations run these first, since a page is coloured by them."""
         if algorithms != _watched(self.database):
@@ -84,7 +91,8 @@ class Evaluator:
             on_run(results[index].algorithm)
 
         # The slow ones come last in the catalogue, and would keep one core busy after the others are done.
-        in_sandboxes(reversed(range(len(setups))), work, processes)
+        with _saying_how_to_go_on():
+            in_sandboxes(reversed(range(len(setups))), work, processes)
         return dataset_results(record, [results[index] for index in range(len(setups))])
 
     def evaluate_all(
@@ -126,7 +134,7 @@ class Evaluator:
         records = self.datasets.with_rows(datasets)
         Algorithms(self.database).add(setup, code)
         rows: dict[str, dict[str, object]] = {}
-        with progress_bar(len(records), setup.learner.name) as advance:
+        with progress_bar(len(records), setup.learner.name) as advance, _saying_how_to_go_on():
 
             def keep(record: DatasetRecord, result: AlgorithmResult) -> None:
                 errors: dict[str, object] = {metric: result.error(metric) for metric in METRICS}
@@ -141,6 +149,15 @@ class Evaluator:
         return frame.astype(dict.fromkeys((*METRICS, "seconds"), float)).sort_index().rename_axis("dataset")
 
 
+@contextmanager
+def _saying_how_to_go_on() -> Iterator[None]:
+    try:
+        yield
+    except LongOutageError as error:
+        advice = "The runs that ended before are stored. Once it is back, repeat this to make the rest."
+        raise LongOutageError(f"{error} {advice}") from error
+
+
 def run_job(attempt: Attempt) -> Keep:
     dataset_id = attempt.claim.dataset_id
     if dataset_id is None:
@@ -153,7 +170,7 @@ def run_job(attempt: Attempt) -> Keep:
 
     def run(name: str) -> None:
         setup = waiting.pop(name)
-        with attempt.sandbox_for([setup]) as sandbox, suppress(UnavailableError):
+        with attempt.sandbox_for([setup]) as sandbox, passing_over_unavailable(attempt, setup.learner):
             runs.make(setup, sandbox, report)
         progress["done"] += 1
         report()
@@ -165,7 +182,7 @@ def run_job(attempt: Attempt) -> Keep:
 
     try:
         run_watched()
-        attempt.step_down(Priority.NORMAL, progress)
+        attempt.step_down({Priority.RAISED: Priority.NORMAL, Priority.POSTPONED: Priority.LOW}, progress)
         if datasets.get(dataset_id).generation:
             Recipes(attempt.database, datasets).study(dataset_id, poll=report)
         while waiting:

@@ -185,7 +185,7 @@ class RunJobs:
 
     def score(self, name: object) -> int:
         payload = ScorePayload(metric=extra_metric(name).name).to_json()
-        return self.queue.submit(JobKind.SCORE, payload, priority=Priority.LOW, unless_active=payload)
+        return self.queue.submit(JobKind.SCORE, payload, priority=Priority.ASKED, unless_active=payload)
 
     def recent(self, kind: JobKind) -> list[JobRecord]:
         with self.database.read() as connection:

@@ -18,13 +18,14 @@ from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.experiments.missing_runs import MissingRuns
+from isgen.services.jobs import waiting
 from isgen.services.jobs.attempt import Attempt, StoppedError
 from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.services.jobs.payload import Payload
 from isgen.services.jobs.queue import Jobs
 from isgen.space import PAPER_SPACE
 from isgen.store import Database
-from isgen.store.jobs import jobs
+from isgen.store.jobs import jobs, order
 from isgen.store.jobs.claims import Keep
 from isgen.store.jobs.sweep_tally import sweep_tally
 from isgen.store.records import JobRecord, Json
@@ -59,6 +60,8 @@ class SweepPayload(SweepPlan):
     datasets: tuple[str, ...]
     """None of them stands for all."""
     runs: int
+    for_map: bool = False
+    """Whether putting its algorithm on the map began it. Nobody waits on such a sweep."""
 
 
 class SweepPartPayload(SweepPlan):
@@ -82,6 +85,8 @@ class Sweep:
     timed_out: int = 0
     failed: int = 0
     """These two are among the stored runs, and have no scores."""
+    waits_for: str | None = None
+    """A sentence that says what it waits for, while none of its parts is running."""
 
     @property
     def total(self) -> int:
@@ -90,7 +95,7 @@ class Sweep:
     @property
     def state(self) -> str:
         if self.job.active:
-            return "running" if self.done else "queued"
+            return "queued" if self.waits_for and not self.done else "running"
         has_gaps = self.done < self.total or self.timed_out
         return "incomplete" if self.job.state == "done" and has_gaps else self.job.state
 
@@ -128,12 +133,19 @@ class Sweeps:
     algorithms: Algorithms
     queue: Jobs
 
-    def submit(self, algorithms: Sequence[str], datasets: Sequence[str] | None, plan: SweepPlan) -> int:
+    def submit(
+        self,
+        algorithms: Sequence[str],
+        datasets: Sequence[str] | None,
+        plan: SweepPlan,
+        *,
+        for_map: bool = False,
+    ) -> int:
         """No datasets means all of them. If the very same sweep is active, its id is returned."""
-        payload, parts = self._planned(algorithms, datasets, plan)
+        payload, parts = self._planned(algorithms, datasets, plan, for_map)
         with self.database.write() as connection:
             jobs.lock(connection)
-            sweep_id = _queue_once(connection, payload, parts)
+            sweep_id = _queue_once(connection, payload, parts, Priority.LOWEST if for_map else Priority.ASKED)
         self.queue.wake()
         return sweep_id
 
@@ -141,22 +153,25 @@ class Sweeps:
         """As a new sweep in the old one's place. It passes over the runs that are stored.
 
         A longer ``time_limit`` makes the runs that timed out again. Asking again gives that same sweep, while
-        it is active or once it has made all the runs.
+        it is active or once it has made all the runs. A background sweep becomes one that a user waits on.
         """
         old = self.get(sweep_id).job
         if old.active:
+            with self.database.write() as connection:
+                order.change_with_children(connection, sweep_id, {Priority.LOWEST: Priority.ASKED})
+                waiting.postpone_evaluations(connection)
             return sweep_id
         asked = SweepPayload.from_json(old.payload)
         changes = {} if time_limit is None else {"time_limit": time_limit}
         plan = SweepPlan.from_json(old.payload | changes)
-        payload, parts = self._planned(asked.algorithms, asked.datasets, plan)
+        payload, parts = self._planned(asked.algorithms, asked.datasets, plan, asked.for_map)
         with self.database.write() as connection:
             jobs.lock(connection)
             last = _described(connection, jobs.last_successor(connection, sweep_id))
             is_complete = last.state == "done" and last.total == payload.runs
             if last.job.id != sweep_id and (last.job.active or is_complete):
                 return last.job.id
-            new_id = _queue_once(connection, payload, parts)
+            new_id = _queue_once(connection, payload, parts, Priority.ASKED)
             jobs.supersede(connection, last.job.id, new_id)
         self.queue.wake()
         return new_id
@@ -175,12 +190,12 @@ class Sweeps:
             return [_described(connection, job) for job in reversed(listed)]
 
     def _planned(
-        self, algorithms: Sequence[str], datasets: Sequence[str] | None, plan: SweepPlan
+        self, algorithms: Sequence[str], datasets: Sequence[str] | None, plan: SweepPlan, for_map: bool
     ) -> tuple[SweepPayload, Parts]:
         if not algorithms:
             raise InputError("Choose at least one algorithm.")
         learners = {
-            each.name: each for each in (self.algorithms.runnable(name).learner for name in algorithms)
+            each.name: each for each in (self.algorithms.for_workers(name).learner for name in algorithms)
         }
         records = sorted(self.datasets.with_rows(datasets), key=cost)
         each = sum(len(plan.variations(learner)) for learner in learners.values())
@@ -192,19 +207,22 @@ class Sweeps:
             SweepPartPayload(**shared, start=start, runs=min(step, each - start)).to_json()
             for start in range(0, each, step)
         ]
-        payload = SweepPayload(**shared, datasets=tuple(datasets or ()), runs=total)
+        payload = SweepPayload(**shared, datasets=tuple(datasets or ()), runs=total, for_map=for_map)
         return payload, [(stretch, record.id) for record in records for stretch in stretches]
 
 
-def _queue_once(connection: Connection, payload: SweepPayload, parts: Parts) -> int:
+def _queue_once(connection: Connection, payload: SweepPayload, parts: Parts, priority: Priority) -> int:
     parent = JobKind.SWEEP, payload.to_json()
+    if priority == Priority.ASKED:
+        waiting.postpone_evaluations(connection)
     return jobs.twin(connection, *parent) or jobs.submit_batch(
-        connection, parent, JobKind.SWEEP_PART, parts, Priority.LOWEST
+        connection, parent, JobKind.SWEEP_PART, parts, priority
     )
 
 
 def _described(connection: Connection, job: JobRecord) -> Sweep:
-    return Sweep(job, *sweep_tally(connection, job.id))
+    tally = sweep_tally(connection, job.id)
+    return Sweep(job, *tally, waiting.waits_for(connection, job.id, has_begun=tally.done > 0))
 
 
 def run_part(attempt: Attempt) -> Keep:

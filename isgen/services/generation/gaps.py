@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import shapely
@@ -17,8 +17,10 @@ from isgen.services.errors import NotFoundError
 from isgen.services.generation.generator import Generator, aimed, gap_name
 from isgen.services.generation.searches import GenerateJob, generate_job
 from isgen.services.generation.series import SeriesPayload
-from isgen.services.generation.suites import Suites
+from isgen.services.generation.suites import Suites, SuiteStatus
+from isgen.services.jobs import waiting
 from isgen.services.jobs.kinds import JobKind, Priority
+from isgen.services.jobs.outages import outlast_outage
 from isgen.services.jobs.payload import Payload
 from isgen.services.jobs.queue import Jobs
 from isgen.services.spaces.space_records import measurable_space
@@ -26,7 +28,7 @@ from isgen.store import Database
 from isgen.store.jobs import jobs
 from isgen.store.records import ACTIVE_STATES, JobRecord, JobState, Json
 from isgen.suites.command import gaps_command
-from isgen.suites.writing import Provenance
+from isgen.suites.writing import Provenance, why_left_out
 from isgen.validation import shown
 
 MAX_GAPS = 200
@@ -89,6 +91,8 @@ class Batch:
     """The datasets that it made and that are still stored."""
     deleted: int = 0
     """How many more it made, which have been removed since."""
+    suite: SuiteStatus = field(compare=False)
+    """Of those that are still stored."""
     reached: int
     failed: int
     error: str | None
@@ -96,6 +100,8 @@ class Batch:
     coverage_before: float
     coverage_after: float
     """With the datasets made so far, and none that came from elsewhere since the batch was planned."""
+    waits_for: str | None = None
+    """A sentence that says what it waits for, while none of its searches is running."""
 
     @property
     def active(self) -> bool:
@@ -168,7 +174,7 @@ class Gaps:
         """Run the searches here. Each dataset is kept as it is made, so stopping loses only one."""
         made, ids = [], []
         for each in plan.requests:
-            made.append(self._generator.search(each).run())
+            made.append(outlast_outage(partial(self._generator.search, each)).run())
             if keep:
                 ids.append(self._generator.keep(made[-1], in_batch=True))
             on_dataset(made[-1])
@@ -191,9 +197,10 @@ class Gaps:
         )
         with self._database.write() as connection:
             jobs.check_room(connection, len(plan.requests) + 1)
-            batch_id = jobs.submit(connection, JobKind.GAPS, payload.to_json(), Priority.IMMEDIATE)
+            batch_id = jobs.submit(connection, JobKind.GAPS, payload.to_json(), Priority.ASKED)
             for each in plan.requests:
-                jobs.submit(connection, JobKind.GAP, each.to_json(), Priority.LOW, batch_id)
+                jobs.submit(connection, JobKind.GAP, each.to_json(), Priority.ASKED, batch_id)
+            waiting.postpone_evaluations(connection)
         self._queue.wake()
         return batch_id
 
@@ -213,16 +220,20 @@ class Gaps:
         return self._suites.manifest(self.names(dataset_ids), format_named(format))
 
     def archive(self, dataset_ids: Sequence[int], format: str = "csv", command: str | None = None) -> bytes:
-        """As a suite. By default its command is one for as many gaps in the whole map."""
-        if command is None and dataset_ids:
-            command = gaps_command(self._request_of(dataset_ids[0]), len(dataset_ids), None, format)
-        names = self.names(dataset_ids)
-        return self._suites.pack(names, Provenance(command or ""), format_named(format)).archive
+        """As a suite. Without a command for them all, its README has one for each dataset."""
+        return self._suites.pack(self.names(dataset_ids), Provenance(command), format_named(format)).archive
 
     def batch_archive(self, batch_id: int, format: str = "csv") -> bytes:
         batch = self.get(batch_id)
         command = gaps_command(batch.request, batch.total, self._payload(batch_id).within, format.lower())
-        return self.archive(batch.dataset_ids, format, command)
+        unfinished = batch.total - batch.made - batch.failed
+        origin = Provenance(
+            # The targets depend on the count, so no smaller batch gives a part of this one.
+            command if len(batch.dataset_ids) == batch.total else None,
+            planned=batch.total,
+            left_out=why_left_out(unfinished=unfinished, failed=batch.failed, deleted=batch.deleted),
+        )
+        return self._suites.pack(self.names(batch.dataset_ids), origin, format_named(format)).archive
 
     def names(self, dataset_ids: Sequence[int]) -> dict[int, str]:
         """In a suite. They follow from the seeds, unless datasets of several batches share one."""
@@ -251,12 +262,13 @@ class Gaps:
     def _batch(self, job: JobRecord) -> Batch:
         with self._database.read() as connection:
             searches = jobs.children(connection, job.id)
+            started = any(each.state != "queued" for each in searches)
+            waits_for = waiting.waits_for(connection, job.id, has_begun=started)
         made = [each for each in searches if each.state == "done"]
         outcomes = [each.progress or {} for each in made]
         stored = tuple(each.dataset_id for each in made if each.dataset_id)
         payload = BatchPayload.from_json(job.payload)
         errors = [each.error for each in searches if each.state == "failed"]
-        started = any(each.state != "queued" for each in searches)
         return Batch(
             id=job.id,
             state="running" if job.state == "queued" and started else job.state,
@@ -266,12 +278,14 @@ class Gaps:
             waiting=tuple(tuple(each.payload["target"]) for each in searches if each.active),
             searching=tuple(self._generator.described(each) for each in searches if each.state == "running"),
             dataset_ids=stored,
+            suite=self._suites.status(stored),
             deleted=len(made) - len(stored),
             reached=sum(outcome["reached"] for outcome in outcomes),
             failed=len(errors),
             error=next(iter(errors), None),
             coverage_before=payload.coverage_before,
             coverage_after=self._cached_coverage(job.id, tuple(tuple(each["z"]) for each in outcomes)),
+            waits_for=waits_for,
         )
 
     def _coverage(self, batch_id: int, made: tuple[Point, ...]) -> float:

@@ -10,7 +10,7 @@ from isgen.arrays import Point
 from isgen.data import Dataset
 from isgen.generator import Generated, Reach, Request, Search, reach
 from isgen.generator.request import aim_at
-from isgen.services.generation.keeping import keeper
+from isgen.services.generation.keeping import keep_once, keeper
 from isgen.services.generation.searches import (
     GenerateJob,
     generate_job,
@@ -65,8 +65,7 @@ class Generator:
     def keep(self, generated: Generated, *, in_batch: bool = False) -> int:
         """Store the result of a search that ran here, and return its id."""
         keep = _gap_keeper(generated) if in_batch else keeper(generated, evaluation=Priority.NORMAL)
-        with self.database.write() as connection:
-            return keep(connection)
+        return keep_once(self.database, [keep])[0]
 
     def reach(self, request: Request) -> Reach:
         """The part of its space that the request's sizes can get to, whatever it aims at."""

@@ -1,6 +1,6 @@
 """Storing a generated dataset with its recipe, and queueing its evaluation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -9,9 +9,11 @@ from isgen.data import pack
 from isgen.generator import Generated
 from isgen.services.datasets.figures import figures_of
 from isgen.services.jobs.kinds import Priority
+from isgen.services.jobs.outages import outlast_outage
 from isgen.services.jobs.queue import queue_evaluation
+from isgen.store import Database
 from isgen.store.datasets import dataset_changes, recipes
-from isgen.store.jobs import uploads
+from isgen.store.jobs import jobs, uploads
 from isgen.store.records import Generation
 
 
@@ -40,3 +42,18 @@ def keeper(
         return dataset_id
 
     return keep
+
+
+def keep_once(database: Database, keepers: Sequence[Callable[[Connection], int]]) -> list[int]:
+    """Store datasets that were made outside a job, all or none, waiting out an outage. Gives their ids."""
+    ids: list[int] = []
+
+    def store() -> list[int]:
+        with database.write() as connection:
+            # A commit that was cut off may have taken effect, or be about to. This lock waits for it.
+            dataset_changes.begin_change(connection)
+            if not (ids and jobs.any_on(connection, ids[0])):
+                ids[:] = [keep(connection) for keep in keepers]
+        return ids
+
+    return outlast_outage(store)

@@ -12,6 +12,7 @@ from isgen.generator.lookalike.checks import check_request
 from isgen.generator.running import check_aim_suits
 from isgen.generator.search.objective import Objective
 from isgen.services.experiments.algorithms import Algorithms
+from isgen.services.jobs import waiting
 from isgen.services.jobs.attempt import Attempt
 from isgen.services.spaces.space_records import measurable_space
 from isgen.space import PAPER_SPACE
@@ -35,6 +36,8 @@ class GenerateJob(JobRecord):
     """What a running search could say from the start."""
     share: float | None = None
     """How much of a duel is done."""
+    waits_for: str | None = None
+    """A sentence that says what a queued job waits for."""
 
     @property
     def best(self) -> Progress | None:
@@ -53,6 +56,7 @@ def generate_job(database: Database, job: JobRecord, request: Request) -> Genera
         duel=DuelReport(**progress["duel"]) if progress.get("duel") else None,
         warning=progress.get("warning"),
         share=progress.get("share"),
+        waits_for=_waits_for(database, job),
     )
 
 
@@ -63,7 +67,8 @@ def ready_to_queue(database: Database, request: Request, original: Dataset | Non
     if request.target is None and space.features.has_landmarkers:
         request = replace(request, space=PAPER_SPACE.name)  # That is where its progress can be drawn.
     if request.favour and request.over:
-        (favour, _), (over, _) = map(Algorithms(database).fit_predict, (request.favour, request.over))
+        rivals = map(Algorithms(database).for_workers, (request.favour, request.over))
+        favour, over = (each.learner.name for each in rivals)
         request = replace(request, favour=favour, over=over)
     elif request.original is not None:
         if original is None:
@@ -98,6 +103,14 @@ def run_reporting(attempt: Attempt, search: Search) -> tuple[Generated, Json]:
     last = Progress(generated.evaluations, generated.mse, generated.z, duel.gap if duel else None)
     outcome = {"z": generated.z, "reached": generated.reached, "duel": duel and asdict(duel)}
     return generated, outcome | _record(history, last)
+
+
+def _waits_for(database: Database, job: JobRecord) -> str | None:
+    """A batch says this once for all of its searches."""
+    if job.state != "queued" or job.parent_id is not None:
+        return None
+    with database.read() as connection:
+        return waiting.waits_for(connection, job.id)
 
 
 def _target(database: Database, request: Request) -> Point | None:

@@ -4,16 +4,22 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 
+from sqlalchemy import Connection
+
 from isgen.data import Dataset, unpack
 from isgen.experiments.sandbox import BACKGROUND, Sandbox
 from isgen.experiments.setups import Setup
 from isgen.services.jobs.kinds import Priority
-from isgen.store import Database
-from isgen.store.jobs import claims, uploads
+from isgen.services.jobs.outages import RETRY_SECONDS
+from isgen.services.jobs.waiting import lower_with_time
+from isgen.store import Database, OutageError
+from isgen.store.jobs import claims, order, uploads
 from isgen.store.jobs.claims import Keep
 from isgen.store.records import Claim, Json
 
 REPORT_SECONDS = 0.1
+REVIEW_SECONDS = 1.0
+"""How often a job's time so far is added up, which reads all of a sweep's parts."""
 
 
 class StoppedError(Exception):
@@ -32,7 +38,7 @@ class Attempt:
         self.database = database
         self.claim = claim
         self.progress: Json | None = None
-        self._next_report = 0.0
+        self._next_report = self._next_review = 0.0
         self._sandbox = sandbox
 
     @property
@@ -56,27 +62,43 @@ class Attempt:
         return packed
 
     def report(self, progress: Json) -> None:
-        """Call this often: it writes ten times a second at most, and raises when the job should stop."""
+        """Call this often: it writes ten times a second at most, and raises when the job should stop.
+
+        The work goes on while the database is away.
+        """
         self.progress = progress
         if not self.report_is_due:
             return
-        with self.database.write() as connection:
-            wanted = claims.report(connection, self.claim, progress)
-            yields = wanted and self.claim.priority < Priority.IMMEDIATE
-            urgent = claims.give_way(connection, self.claim, self.claim.priority + 1) if yields else None
+        try:
+            with self.database.write() as connection:
+                wanted = claims.report(connection, self.claim, progress)
+                urgent = self._give_way(connection) if wanted else None
+        except OutageError:
+            self._next_report = time.monotonic() + RETRY_SECONDS
+            return
         if not wanted:
             raise StoppedError
         if urgent:
             raise GaveWayError(urgent)
         self._next_report = time.monotonic() + REPORT_SECONDS
 
-    def step_down(self, priority: Priority, progress: Json) -> None:
-        """Go on at no more than this priority, unless a more urgent job is waiting."""
-        if self.claim.priority > priority:
+    def step_down(self, changes: order.Changes, progress: Json) -> None:
+        """Go on at a lower priority, unless a more urgent job is waiting."""
+        if self.claim.priority in changes:
             with self.database.write() as connection:
-                self.claim = claims.set_priority(connection, self.claim, priority)
+                order.change(connection, self.claim.job_id, changes)
             self._next_report = 0.0
             self.report(progress)
+
+    def _give_way(self, connection: Connection) -> Claim | None:
+        """Swap the job for a more urgent one, if any is waiting, and return that."""
+        if self.claim.priority >= Priority.IMMEDIATE:
+            return None
+        if time.monotonic() >= self._next_review:
+            lower_with_time(connection, self.claim)
+            self._next_review = time.monotonic() + REVIEW_SECONDS
+        self.claim = claims.refreshed(connection, self.claim)
+        return claims.give_way(connection, self.claim, self.claim.priority + 1)
 
 
 Handler = Callable[[Attempt], Keep]

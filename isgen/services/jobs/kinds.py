@@ -28,13 +28,23 @@ class JobKind(StrEnum):
 
 
 class Priority(IntEnum):
-    """Higher goes first. Below ``IMMEDIATE`` a job gives way to any above it, and then starts again."""
+    """Higher goes first. Below ``IMMEDIATE`` a job gives way to any above it, and then starts again.
+
+    The values are stored, so a change needs a migration of the active jobs.
+    """
 
     IMMEDIATE = 100
     URGENT = 90
     HIGH = 75
+    ASKED = 62
+    """Where a sweep, a batch or a new metric begins. It falls with time, but not to ``POSTPONED``."""
     RAISED = 60
+    """A new dataset's evaluation, until it has run the algorithms that a map is coloured by."""
     NORMAL = 50
+    MEMBERS = 45
+    """The evaluations of a series' members, which its card plots."""
+    POSTPONED = 30
+    """What ``RAISED`` becomes when ``ASKED`` work is queued after it. From here down, nobody is waiting."""
     LOW = 25
     LOWER = 10
     LOWEST = 5

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from isgen.data import Dataset, pack
 from isgen.services.errors import NotFoundError
+from isgen.services.jobs import waiting
 from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.store import Database, stamps
 from isgen.store.jobs import jobs, uploads, workers
@@ -64,6 +65,8 @@ class Jobs:
                     return twin
             jobs.check_room(connection)
             job_id = jobs.submit(connection, kind, payload, priority, parent_id)
+            if priority == Priority.ASKED:
+                waiting.postpone_evaluations(connection)
             if packed is not None:
                 uploads.sweep(connection)
                 uploads.stage(connection, job_id, packed)
@@ -80,9 +83,15 @@ class Jobs:
         with self.database.read() as connection:
             return jobs.active_kinds(connection)
 
-    def count_active(self, kind: str) -> int:
+    def waits_for(self, job_id: int) -> str | None:
+        """A sentence that says what a job waits for. None if it is running or has ended."""
         with self.database.read() as connection:
-            return len(jobs.active(connection, kind))
+            return waiting.waits_for(connection, job_id)
+
+    def waits(self) -> dict[int, str]:
+        """As ``waits_for``, by the id of each waiting job. A batch or a sweep speaks for its children."""
+        with self.database.read() as connection:
+            return waiting.all_waits(connection)
 
     def owe_a_colour(self) -> bool:
         """Whether a new dataset still waits for the algorithms that the map is coloured by."""

@@ -76,8 +76,9 @@ def give_way(connection: Connection, claim: Claim, urgent: int) -> Claim | None:
     return taken
 
 
-def set_priority(connection: Connection, claim: Claim, priority: int) -> Claim:
-    connection.execute(_update(claim).values(priority=priority))
+def refreshed(connection: Connection, claim: Claim) -> Claim:
+    """The claim with its job's priority, which others may have changed since it was made."""
+    priority = connection.execute(select(job.c.priority).where(job.c.jid == claim.job_id)).scalar_one()
     return replace(claim, priority=priority)
 
 

@@ -165,6 +165,11 @@ def active_on(connection: Connection, kind: str, dataset_id: int) -> int | None:
     return job_id
 
 
+def any_on(connection: Connection, dataset_id: int) -> bool:
+    """Whether a stored dataset has ever had a job."""
+    return connection.scalar(select(job.c.jid).where(job.c.did == dataset_id).limit(1)) is not None
+
+
 def count_worked_on(connection: Connection, kind: str, dataset_ids: Sequence[int]) -> int:
     """How many of these datasets have a job of this kind queued or running."""
     wanted = (job.c.did.in_(dataset_ids), job.c.kind == kind, _ACTIVE, ~job.c.cancel_requested)
