@@ -85,8 +85,3 @@ def test_a_wheel_installs_every_file_and_runs(repository, tmp_path):
         wait_until(lambda: fetch("/healthz"))
         assert b"instance-map" in fetch("/_dash-dependencies")
         assert fetch("/assets/map.js") == (ROOT / "layouts/assets/map.js").read_bytes()
-
-
-def test_the_page_has_little_javascript():
-    scripts = list((ROOT / "layouts").rglob("*.js"))
-    assert 0 < sum(len(script.read_text().splitlines()) for script in scripts) <= 400

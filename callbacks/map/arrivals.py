@@ -1,4 +1,4 @@
-"""New datasets, on the glass over a map that is too large to be drawn again for each."""
+"""New datasets, on the live plot over a map that is too large to be drawn again for each."""
 
 from urllib.parse import urlencode
 
@@ -31,5 +31,6 @@ def register(app: Dash, services: Services) -> None:
         content, theme = content_in(services, drawn), theme_named(drawn.get("theme"))
         return {content.space.name: content.traces_after(stored_id(newest), drawn.get("colour") or "", theme)}
 
-    # The first relayout is Plotly's own, and says that there is a plot to lay the glass on.
-    in_browser(app, "drawGlass", Input("arrivals", "data"), Input("instance-map", "relayoutData"))
+    # The first relayout is Plotly's own, and says that there is a map to follow.
+    changes = [Input(store, "data") for store in ("map-held", "arrivals", "searches-marks")]
+    in_browser(app, "updateLivePlot", *changes, Input("instance-map", "relayoutData"))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import Dash, Input, Output, no_update
+from dash import Dash, Input, Output, State, no_update
 from dash.development.base_component import Component
 
 from isgen.callbacks.actions import ADDRESS, tell_ignored
@@ -73,8 +73,16 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
             content, choices, _outlined(content, query), arrows=arrows, has_published=has_published
         )
 
-    marks = (Input(f"{name}-marks", "data") for name in MARKS)
-    in_browser(app, "showMap", Input("map-base", "data"), page.reads("zoom"), *marks)
+    in_browser(
+        app,
+        "mapFigure",
+        Output("instance-map", "figure"),
+        Input("map-base", "data"),
+        Input("map-held", "data"),
+        page.reads("zoom"),
+        *(Input(f"{name}-marks", "data") for name in MARKS),
+        State("instance-map", "figure"),
+    )
     in_browser(app, "keepZoom", Input("instance-map", "relayoutData"), prevent_initial_call=True)
     in_browser(app, "keepLasso", Input("instance-map", "selectedData"), prevent_initial_call=True)
     in_browser(app, "reveal", Input("reveal", "data"), prevent_initial_call=True)
@@ -102,7 +110,7 @@ def _register_finding(app: Dash, services: Services, page: Page) -> None:
         if z is None or content.study.selector is None:
             return None
         found = content.study.selector.for_point(z)
-        return f"Try {found.algorithm}: {content.metric_words} {prediction_text(found.predictions[0])}"
+        return f"Try {found.label}: {content.metric_words} {prediction_text(found.predictions[0])}"
 
 
 def _colour(content: MapContent, query: Query) -> Colour:

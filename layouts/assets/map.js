@@ -1,84 +1,109 @@
-// Puts the map together from the stores of layouts/map/marks.py, and keeps its zoom in the address.
+// Puts the map's figure together from the stores of layouts/map/marks.py, and keeps its zoom in the address.
+// Everything is read from the page's own components, so nothing outlives the page.
 {
-  const MOVES = ["plotly_afterplot", "plotly_relayouting"];
-  const shown = { plot: null, base: null, marks: [], clicked: new Set(), held: false };
-  let drawn = {};
-
   const plot = () => document.querySelector("#instance-map .js-plotly-plot");
-  const zoomKey = () => isgen.query().get("zoom");
-  const ranges = () => [...plot()._fullLayout.xaxis.range, ...plot()._fullLayout.yaxis.range];
   const rounded = (numbers, decimals) => numbers.map((number) => Number(number.toFixed(decimals)));
+  const ranges = ({ xaxis, yaxis }) => [...xaxis.range, ...yaxis.range];
 
-  function zoomed(layout) {
-    const zoom = zoomKey()?.split(",").map(Number);
+  function stored(id) {
+    try {
+      return dash_component_api.getLayout(id).props.data;
+    } catch {
+      return undefined; // Dash throws for a store that is not on the open page.
+    }
+  }
+
+  // The zoom as the address spells it, or null for the whole map.
+  function zoomOf(layout) {
+    const isZoomed = layout.xaxis.range && layout.yaxis.range && !layout.xaxis.autorange;
+    return isZoomed ? rounded(ranges(layout), 6).join() : null;
+  }
+
+  function zoomedAsInAddress(layout) {
+    const zoom = isgen.query().get("zoom")?.split(",").map(Number);
     if (zoom?.length !== 4 || !zoom.every(Number.isFinite)) return layout;
     const axis = (name, range) => ({ ...layout[name], range, autorange: false });
     return { ...layout, xaxis: axis("xaxis", zoom.slice(0, 2)), yaxis: axis("yaxis", zoom.slice(2)) };
   }
 
   // A layer's traces come and go with the colouring, so Plotly cannot remember that the user hid it.
-  function hiding(traces) {
+  function keepingHidden(traces) {
     const groupOf = (trace) => trace.legendgroup ?? trace.name;
-    const hidden = plot()?.data?.filter((trace) => trace.visible === "legendonly" && !trace.customdata);
-    const visible = (trace) => (hidden?.map(groupOf).includes(groupOf(trace)) ? "legendonly" : true);
-    return traces.map((trace) => ({ ...trace, visible: visible(trace) }));
+    const isHiddenLayer = (trace) => trace.visible === "legendonly" && !trace.customdata;
+    const hidden = (plot()?.data ?? []).filter(isHiddenLayer).map(groupOf);
+    return traces.map((trace) => ({ ...trace, visible: hidden.includes(groupOf(trace)) ? "legendonly" : true }));
   }
 
-  function filled(trace) {
-    const marks = Object.assign({}, shown.base.marks, ...shown.marks.map((each) => each?.[shown.base.space]));
-    marks.targets = [...new Map([...(marks.targets ?? []), ...shown.clicked].map((z) => [`${z}`, z])).values()];
-    const points = marks[trace.uid] ?? [];
-    return { ...trace, x: points.map(([z1]) => z1), y: points.map(([, z2]) => z2) };
+  // Gives each empty trace the points that the marks hold under its uid.
+  function filled(traces, base, marks) {
+    const pointsByUid = Object.assign({}, base.marks, ...marks.map((bySpace) => bySpace?.[base.space]));
+    return traces.map((trace) => {
+      const points = pointsByUid[trace.uid] ?? [];
+      return { ...trace, x: points.map(([z1]) => z1), y: points.map(([, z2]) => z2) };
+    });
   }
 
-  // The clear plot on top of a large map, which follows its axes and its colours.
-  isgen.drawGlass = () => {
-    if (!plot()?.on) return;
-    const pane = document.getElementById("map-glass"); // Purging it would also end a lasso that is under way.
-    if (!shown.base?.glass) return void (pane.data && Plotly.purge(pane));
-    if (shown.plot !== plot()) for (const move of MOVES) plot().on(move, isgen.drawGlass);
-    shown.plot = plot();
-    const [{ glass, space }, { width, height, ...under }] = [shown.base, plot()._fullLayout];
-    const [xaxis, yaxis] = [under.xaxis, under.yaxis].map(({ range }) => ({ range: [...range], visible: false }));
-    const coloraxis = { ...under.coloraxis, cauto: false, showscale: false };
-    const arrivals = dash_component_api.getLayout("arrivals")?.props.data?.[space] ?? [];
-    const data = hiding([...arrivals, ...glass.data.map(filled)]).filter(({ x }) => x.length);
-    if (!data.length && !pane.data?.length) return; // Spares every step of a drag.
-    Plotly.react(pane, data, { ...glass.layout, width, height, xaxis, yaxis, coloraxis }, { staticPlot: true });
+  isgen.mapFigure = (base, isHeld, _zoom, reach, searches, selection, lasso, current) => {
+    // Redrawing in the middle of a drag would move the map under the user's hand.
+    if (!base || isHeld) return dash_clientside.no_update;
+    const marks = [reach, searches, selection, lasso];
+    const underlays = filled(base.underlays, base, marks);
+    const overlays = filled(base.overlays, base, marks);
+    const layout = zoomedAsInAddress({
+      ...base.figure.layout,
+      dragmode: plot()?.layout?.dragmode ?? base.figure.layout.dragmode,
+      uirevision: null,
+      meta: JSON.stringify([base.version, underlays, overlays]),
+    });
+    // Comparing is far quicker than drawing. The graph's own figure says what it already has.
+    const isUnchanged = layout.meta === current.layout.meta && zoomOf(layout) === zoomOf(current.layout);
+    if (isUnchanged) return dash_clientside.no_update;
+    return { data: keepingHidden([...underlays, ...base.figure.data, ...overlays]), layout };
   };
 
-  function draw() {
-    const page = document.querySelector(".map-page");
-    if (!shown.base || !page || shown.held) return;
-    if (drawn.page !== page) drawn = {};
-    isgen.drawGlass();
-    const { figure, underlays, overlays } = shown.base;
-    const signature = JSON.stringify([...underlays, ...overlays].map(filled));
-    if (drawn.base === shown.base && drawn.signature === signature && drawn.zoom === zoomKey()) return;
-    drawn = { page, base: shown.base, signature, zoom: zoomKey() };
-    const data = hiding([...underlays.map(filled), ...figure.data, ...overlays.map(filled)]);
-    const dragmode = plot()?.layout?.dragmode ?? figure.layout.dragmode;
-    isgen.set("instance-map", { figure: { data, layout: zoomed({ ...figure.layout, dragmode, uirevision: null }) } });
+  // The transparent plot on top of a large map, which follows its axes and its colours.
+  function drawLivePlot() {
+    const [base, element] = [stored("map-base"), document.getElementById("map-live")];
+    if (!element) return;
+    const traces = base?.live
+      ? [...(stored("arrivals")?.[base.space] ?? []), ...filled(base.live.data, base, [stored("searches-marks")])]
+      : [];
+    const data = keepingHidden(traces).filter(({ x }) => x.length);
+    if (!data.length && !element.data?.length) return; // This spares every step of a drag.
+    if (!base?.live) return void Plotly.purge(element);
+    const { width, height, xaxis, yaxis, coloraxis } = plot()._fullLayout;
+    const layout = {
+      ...base.live.layout,
+      width,
+      height,
+      xaxis: { range: [...xaxis.range], visible: false },
+      yaxis: { range: [...yaxis.range], visible: false },
+      coloraxis: { ...coloraxis, cauto: false, showscale: false },
+    };
+    Plotly.react(element, data, layout, { staticPlot: true });
   }
 
-  isgen.showMap = (base, _zoom, ...marks) => {
-    // New results often leave the figure as it was, and comparing is far quicker than drawing.
-    if (base !== shown.base && JSON.stringify(base) !== JSON.stringify(shown.base)) shown.base = base;
-    shown.marks = marks;
-    draw();
+  isgen.updateLivePlot = (isHeld) => {
+    if (!plot()?.on) return;
+    for (const event of ["plotly_afterplot", "plotly_relayouting"]) {
+      plot().removeListener(event, drawLivePlot);
+      plot().on(event, drawLivePlot);
+    }
+    if (!isHeld) drawLivePlot();
   };
 
   isgen.keepZoom = (change) => {
-    if (!Object.keys(change ?? {}).some((key) => key.includes("axis"))) return;
-    drawn.zoom = plot()._fullLayout.xaxis.autorange ? null : rounded(ranges(), 6).join();
-    isgen.change({ zoom: drawn.zoom }, "replaceState");
+    if (!plot() || !Object.keys(change ?? {}).some((key) => key.includes("axis"))) return;
+    isgen.change({ zoom: zoomOf(plot()._fullLayout) }, "replaceState");
   };
 
+  // Widens the view until it holds these points.
   isgen.reveal = (wanted) => {
-    const [now, points] = [ranges(), wanted?.points ?? []];
+    if (!wanted?.points || !plot()?._fullLayout) return;
+    const now = ranges(plot()._fullLayout);
     const span = (axis, margin) => [
-      Math.min(now[2 * axis], ...points.map((z) => z[axis] - margin)),
-      Math.max(now[2 * axis + 1], ...points.map((z) => z[axis] + margin)),
+      Math.min(now[2 * axis], ...wanted.points.map((z) => z[axis] - margin)),
+      Math.max(now[2 * axis + 1], ...wanted.points.map((z) => z[axis] + margin)),
     ];
     if (String([span(0, 0), span(1, 0)]) === String(now)) return;
     isgen.change({ zoom: rounded([...span(0, 0.3), ...span(1, 0.3)], 2).join() }, "replaceState");
@@ -89,8 +114,8 @@
   isgen.keepLasso = (selected) => {
     const { x, y } = selected?.lassoPoints ?? {};
     if (!x) return;
-    drawn = {}; // Drawing again takes Plotly's selection away.
-    Plotly.relayout(plot(), { dragmode: "pan" }).then(draw);
+    // The address keeps the outline, so Plotly's own selection can go.
+    Plotly.update(plot(), { selectedpoints: null }, { dragmode: "pan", selections: [] });
     const corners = x.flatMap((z1, index) => [z1, y[index]]);
     isgen.change({ lasso: rounded(corners, 2).join(), aim: "gaps", tab: "generate", move: null });
   };
@@ -98,14 +123,9 @@
   isgen.map = {
     plot,
     rounded,
-    space: () => shown.base?.space,
-    // Redrawing in the middle of a drag would snatch the map from the user's hand.
-    hold(holding) {
-      shown.held = holding;
-      draw();
+    space: () => stored("map-base")?.space,
+    hold(isHeld) {
+      if (stored("map-held") === !isHeld) isgen.set("map-held", { data: isHeld });
     },
-    // Shows a target before the server knows of it.
-    mark: (target) => shown.clicked.add(target) && draw(),
-    unmark: (target) => shown.clicked.delete(target) && draw(),
   };
 }

@@ -1,8 +1,8 @@
 // Tells a click on the map from a drag, a lasso, a double-click and a right-click.
 {
-  const MS = { doubleClick: 200, slowDoubleClick: 500, mark: 1500, rest: 120, scroll: 200 };
+  const MS = { doubleClick: 200, slowDoubleClick: 500, rest: 120, scroll: 200 };
   const STILL_PX = 5;
-  const { plot, hold, mark, unmark } = isgen.map;
+  const { plot, hold } = isgen.map;
   const spots = [];
   let press, lastClick, scrolling, resting, sending;
 
@@ -21,7 +21,7 @@
   function datasetAt(event) {
     const [{ pixelsTo }, slack] = [locate(event), event.pointerType === "touch" ? 8 : 2];
     let nearest = { distance: Infinity };
-    const traces = [...plot().data, ...(document.getElementById("map-glass").data ?? [])];
+    const traces = [...plot().data, ...(document.getElementById("map-live").data ?? [])];
     for (const { customdata, x, y, marker } of traces.filter(({ visible }) => visible !== "legendonly")) {
       customdata?.forEach((id, index) => {
         const distance = pixelsTo(x[index], y[index]);
@@ -33,20 +33,33 @@
 
   // Dash merges a callback's rapid triggers, so clicks wait here until the last ones have been answered.
   isgen.sendClicks = (isBusy) => {
+    if (!plot()) spots.length = 0; // The user has left the map since the click.
     sending = Boolean(isBusy || spots.length);
     if (isBusy || !spots.length) return;
     isgen.set("clicks", { data: { spots: spots.splice(0), space: isgen.map.space(), at: Date.now() } });
   };
+
+  // Shows where a click was, before the server knows of it.
+  function ringAt({ clientX, clientY }) {
+    const map = plot().closest(".map");
+    const { left, top } = map.getBoundingClientRect();
+    const ring = Object.assign(document.createElement("div"), { className: "click-ring" });
+    Object.assign(ring.style, { left: `${clientX - left}px`, top: `${clientY - top}px` });
+    ring.addEventListener("animationend", () => ring.remove());
+    return map.appendChild(ring);
+  }
 
   function click(event) {
     const dataset = datasetAt(event);
     if (dataset !== undefined) return isgen.change({ dataset, tab: null });
     const { z } = locate(event);
     clearTimeout(resting); // Advice for the spot would hold up its search.
-    mark(z);
+    const ring = ringAt(event);
     const timer = setTimeout(() => spots.push(z) && !sending && isgen.sendClicks(false), MS.doubleClick);
-    setTimeout(unmark, MS.mark, z);
-    return () => [clearTimeout(timer), unmark(z)];
+    return function undo() {
+      clearTimeout(timer);
+      ring.remove();
+    };
   }
 
   function release() {

@@ -1,9 +1,11 @@
 """What assets/map.js draws: the datasets, and around them traces that several callbacks fill with marks."""
 
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import shapely
+from plotly.io.json import to_json_plotly
 from shapely.geometry.base import BaseGeometry
 
 from isgen.arrays import Point
@@ -24,15 +26,17 @@ def is_large(figure: Figure) -> bool:
 
 
 def map_base(figure: Figure, theme: Theme, space: str, highlighted: Sequence[Point]) -> dict[str, Any]:
-    overlays, glass = _overlay_traces(theme), None
+    overlays, live = _overlay_traces(theme), None
     if is_large(figure):
-        glass = _glass(figure, theme, [trace for trace in overlays if trace["uid"] in _OF_SEARCHES])
+        live = _live_plot(figure, theme, [trace for trace in overlays if trace["uid"] in _OF_SEARCHES])
         overlays = [trace | {"type": "scattergl"} for trace in overlays if trace["uid"] not in _OF_SEARCHES]
     return {
         "figure": figure,
+        # New results often leave the figure as it was, and then the browser need not draw it again.
+        "version": zlib.crc32(to_json_plotly(figure).encode()),
         "underlays": _underlay_traces(theme),
         "overlays": overlays,
-        "glass": glass,
+        "live": live,
         "space": space,
         "marks": {"highlighted": highlighted},
     }
@@ -52,8 +56,8 @@ def search_marks(jobs: Sequence[GenerateJob], batches: Sequence[Batch]) -> Marks
     }
 
 
-def _glass(figure: Figure, theme: Theme, traces: list[Trace]) -> Figure:
-    """A clear plot on top of a large map, for what changes often. Plotly redraws all of a plot or nothing."""
+def _live_plot(figure: Figure, theme: Theme, traces: list[Trace]) -> Figure:
+    """A transparent plot over a large map, for what changes often. Plotly redraws a whole plot or none."""
     layout = {key: figure["layout"][key] for key in ("margin", "font", "showlegend")}
     legend = {"x": 1, "y": 1, "xanchor": "right", "bgcolor": theme.raised, "bordercolor": theme.rule}
     layout |= {"legend": legend | {"borderwidth": 1}, "paper_bgcolor": _CLEAR, "plot_bgcolor": _CLEAR}

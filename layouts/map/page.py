@@ -41,6 +41,7 @@ def map_page() -> Component:
         "reveal",
     )
     stores = [dcc.Store(id=name) for name in (*names, *(f"{marks}-marks" for marks in MARKS))]
+    stores.append(dcc.Store(id="map-held", data=False))
     return html.Main([_stage(), _panel(), *stores], className="map-page", disable_n_clicks=True)
 
 
@@ -79,7 +80,7 @@ def _stage() -> Component:
     toolbar = plain_div([plain_div(None, id="toolbar"), find], "toolbar")
     layers = [
         graph,
-        plain_div(None, id="map-glass"),
+        plain_div(None, id="map-live"),
         hint,
         readout,
         dcc.Store(id="hint-seen", storage_type="local"),

@@ -12,7 +12,7 @@ from isgen.services import open_services
 from isgen.space.footprints.goodness import GoodRule
 from tests.browser.driver import PLOT, Server
 
-GLASS = "document.getElementById('map-glass')"
+LIVE_PLOT = "document.getElementById('map-live')"
 
 
 @pytest.fixture
@@ -29,13 +29,13 @@ def holds(plot, record):
     return f"{plot}.data.some(trace => trace.customdata?.includes({record.id}))"
 
 
-def expect_on_the_glass(user, uid, z):
+def expect_on_the_live_plot(user, uid, z):
     user.page.wait_for_function(
         """([selector, x, y]) => [...document.querySelectorAll(selector)].some(mark => {
             const box = mark.getBoundingClientRect();
             return Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - y) < 1.5;
         })""",
-        arg=[f"#map-glass .trace{uid} .point", *user.pixel(z)],
+        arg=[f"#map-live .trace{uid} .point", *user.pixel(z)],
     )
 
 
@@ -44,7 +44,7 @@ def test_a_large_map_shows_new_datasets_before_it_is_drawn_again(visit, crowded)
     services.generator.submit(Request(target=(-1, 2)))
     user, held = visit(at=server), []
     page = user.page
-    expect_on_the_glass(user, "targets", (-1, 2))
+    expect_on_the_live_plot(user, "targets", (-1, 2))
 
     def hold_the_map(route):
         is_map = route.request.post_data_json["output"] == "map-base.data"
@@ -54,11 +54,11 @@ def test_a_large_map_shows_new_datasets_before_it_is_drawn_again(visit, crowded)
     X = np.random.default_rng(0).normal(size=(60, 2))
     tables = {"gone": from_arrays(X, X[:, 0] > X[:, 1] ** 2), "kept": from_arrays(X, X[:, 0] > X[:, 1])}
     gone, kept = services.datasets.add(tables.items())
-    expect_on_the_glass(user, "square", gone.z)
+    expect_on_the_live_plot(user, "square", gone.z)
     services.datasets.remove(gone.id)
-    page.wait_for_function(f"!{holds(GLASS, gone)}")
+    page.wait_for_function(f"!{holds(LIVE_PLOT, gone)}")
     user.zoom_in(kept.z)
-    expect_on_the_glass(user, "square", kept.z)
+    expect_on_the_live_plot(user, "square", kept.z)
     page.mouse.click(*user.pixel(kept.z))
     expect(page.locator("#dataset h2")).to_have_text(kept.name)
     assert not page.evaluate(holds(PLOT, kept))
@@ -66,7 +66,7 @@ def test_a_large_map_shows_new_datasets_before_it_is_drawn_again(visit, crowded)
     for route in held:
         route.continue_()
     page.unroute_all()
-    page.wait_for_function(f"{holds(PLOT, kept)} && !{holds(PLOT, gone)} && !{holds(GLASS, kept)}")
+    page.wait_for_function(f"{holds(PLOT, kept)} && !{holds(PLOT, gone)} && !{holds(LIVE_PLOT, kept)}")
 
     user.go("Algorithms")
     expect(page.locator("#footprint-maps")).to_contain_text("a sample of up to 1,000 datasets")
