@@ -25,7 +25,7 @@ def batch_version(batch: Batch) -> str:
         batch.ended,
         batch.made,
         batch.deleted,
-        batch.suite.unsound if batch.active else batch.suite,
+        batch.suite.unsound,
         batch.coverage_after,
         *map(card_version, batch.searching),
     )
