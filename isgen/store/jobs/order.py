@@ -94,7 +94,7 @@ def ahead_of_each(connection: Connection) -> dict[int, dict[str, int]]:
     return {job_id: kinds for job_id, kinds in found.items() if job_id not in running}
 
 
-def _in_line(*columns: ColumnElement[Any]) -> Select[Any]:
+def _in_line(*columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
     """The jobs that are running or could be claimed, each beside its parent if that is waiting for it."""
     waits_for_it = (_parent.c.jid == job.c.parent) & (_parent.c.state == "queued")
     return select(*columns).outerjoin_from(job, _parent, waits_for_it).where(_ACTIVE, _RUNNING | READY)
