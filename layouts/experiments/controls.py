@@ -72,7 +72,7 @@ def _field(name: str, q: Question, offer: Offer, cuts: str) -> Component:
             **in_address(name, list(q.rivals), if_empty=NO_RIVALS),
         )
         return plain_div(chooser, "whole-row")
-    label, choices, chosen = {
+    fields: dict[str, tuple[str, Mapping[str, str], str]] = {
         "dataset": ("Dataset", same(offer.datasets), q.dataset),
         "scope": (
             "Dataset",
@@ -86,7 +86,8 @@ def _field(name: str, q: Question, offer: Offer, cuts: str) -> Component:
         "parameter": ("Parameter", same(q.parameters), q.parameter),
         "property": ("Property", PROPERTIES, q.property),
         "best": ("Settings", {"no": "Default", "yes": "Best on each dataset"}, "yes" if q.best else "no"),
-    }[name]
+    }
+    label, choices, chosen = fields[name]
     stale = {"algorithm": ["parameter"], "measure": ["cuts"]}.get(name, [])
     return select(label, choices, **in_address(name, chosen or None, clears=stale))
 

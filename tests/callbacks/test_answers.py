@@ -58,7 +58,7 @@ def test_new_datasets_take_no_shipped_answer_away(either_seeded):
         }
     for view in ("pair", "pair-tree", "property", "parameter"):
         assert len(rows(client, f"view={view}&algorithm=LDA&rival=NB&scope=*&origin=added")) == 30
-    assert "CatBoost (256)" in words(client, "view=ranking&origin=all")
+    assert "CatBoost (" in words(client, "view=ranking&origin=all").partition("90% of the 288 datasets: ")[2]
     assert "has not run at default settings on these datasets: AdaBoost, " in words(
         client, "view=ranking&origin=added"
     )

@@ -161,7 +161,7 @@ def _ranking(q: Question) -> str:
 SELECT name AS algorithm, avg(score) AS mean,
   abs(avg(score * score) - avg(score) * avg(score)) * count(*) / nullif(count(*) - 1, 0) AS variance,
   avg(place) AS mean_rank, sum(datasets) AS datasets, max(tried) AS most_settings
-FROM sources GROUP BY name ORDER BY mean {order}"""
+FROM sources GROUP BY name ORDER BY mean {order}, name"""
 
 
 def _settings_with_values(q: Question) -> str:
@@ -182,7 +182,8 @@ def _parameter_effect(q: Question) -> str:
 SELECT e.eid, s.value, {_score(q)} AS score, s.settings
 {runs}
 JOIN data_inst di ON di.diid = e.data_inst JOIN dataset d ON d.did = di.did
-WHERE {_on_dataset(q)} AND {_score(q)} IS NOT NULL"""
+WHERE {_on_dataset(q)} AND {_score(q)} IS NOT NULL
+ORDER BY e.eid"""
     counting = _where(["runs > 0", *_on_datasets(q)])
     return f"""{settings}, totals AS (
   SELECT e.data_inst, s.value, sum({_score(q)}) AS total, count({_score(q)}) AS runs
@@ -200,7 +201,7 @@ def _property_effect(q: Question) -> str:
 )
 SELECT d.did, d.name AS dataset, d.{q.property}, a.score, a.eid
 FROM a JOIN dataset d ON d.did = a.did{_where([f"d.{q.property} IS NOT NULL", *_on_datasets(q)])}
-ORDER BY d.{q.property}"""
+ORDER BY d.{q.property}, d.did"""
 
 
 def _settings_with_scores(q: Question) -> str:
