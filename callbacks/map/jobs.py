@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from dash import Dash, Input, Output, State, ctx, no_update
+from dash import ALL, Dash, Input, Output, State, ctx, no_update
 from dash.development.base_component import Component
 
 from isgen.callbacks.actions import on_press
@@ -18,6 +18,7 @@ from isgen.layouts.map.batch_card import batch_card, batch_version
 from isgen.layouts.map.job_card import card_version, job_card, unlisted_notice, workers_notice
 from isgen.layouts.map.marks import search_marks
 from isgen.layouts.map.series_card import series_card, series_version
+from isgen.layouts.map.suite_card import baselines_warning, evaluation_state
 from isgen.plots import Theme
 from isgen.services import GenerateJob, JobKind, NotFoundError, SeriesJob, Services
 
@@ -70,6 +71,21 @@ def register(app: Dash, services: Services) -> None:
             return no_update, no_update, no_update, notices
         patch = list_update(shown, cards, lambda draw: draw())
         return patch, list(cards), search_marks([*searches, *series], batches), notices
+
+    @app.callback(
+        Output({"suite-warning": "batches", "job": ALL}, "children"),
+        Output({"suite-evaluation": "batches", "job": ALL}, "children"),
+        Input({"suite-warning": "batches", "job": ALL}, "id"),
+        follows("jobs"),
+        follows("results"),
+        follows("names"),
+    )
+    def show_baselines(shown: list[dict[str, object]], *_versions: object) -> tuple[object, object]:
+        batches = [services.gaps.get(stored_id(each["job"])) for each in shown]
+        return (
+            [baselines_warning(batch.suite) for batch in batches],
+            [evaluation_state(batch.id, batch.suite) for batch in batches],
+        )
 
     @on_press(app, "cancel")
     def cancel(job_id: object) -> None:

@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 
 from isgen.layouts.controls import button, buttons
 from isgen.layouts.downloads import suite_download
-from isgen.layouts.parts import Tone, badge, notice
+from isgen.layouts.parts import Tone, badge, notice, plain_div
 from isgen.services.generation.suites import SuiteStatus
 
 
@@ -20,14 +20,25 @@ def suite_verdict(state: tuple[str, Tone], suite: SuiteStatus) -> tuple[str, Ton
 def suite_offer(folder: str, job_id: int, suite: SuiteStatus, evaluating: int = 0) -> list[Component]:
     """The link to the ZIP, after a warning if it would lack baselines.
 
-    ``evaluating`` counts the datasets that the card awaits any result of, and not only baselines.
+    What changes with the evaluations has its own ids, since redrawing the link would close its menu.
     """
+    warning = plain_div(baselines_warning(suite), "live", id={"suite-warning": folder, "job": job_id})
+    work = plain_div(
+        evaluation_state(job_id, suite, evaluating), "live", id={"suite-evaluation": folder, "job": job_id}
+    )
+    return [warning, buttons(suite_download(folder, job_id), work)]
+
+
+def baselines_warning(suite: SuiteStatus) -> Component | None:
+    if not suite.incomplete:
+        return None
+    return notice([html.B("The ZIP is not complete. "), suite.missing_baselines], "warn")
+
+
+def evaluation_state(job_id: int, suite: SuiteStatus, evaluating: int = 0) -> list[Component | None]:
+    """``evaluating`` counts the datasets that the card awaits any result of, and not only baselines."""
     evaluating = max(evaluating, suite.evaluating)
-    link = buttons(
-        suite_download(folder, job_id),
+    return [
         button("Evaluate", "evaluate-suite", job_id) if suite.stopped else None,
         badge(f"Evaluating {evaluating} of {suite.datasets}", "busy") if evaluating else None,
-    )
-    if not suite.incomplete:
-        return [link]
-    return [notice([html.B("The ZIP is not complete. "), suite.missing_baselines], "warn"), link]
+    ]

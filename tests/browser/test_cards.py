@@ -60,8 +60,12 @@ def test_a_batch_says_before_its_download_that_baselines_are_missing(visit, seed
 
         user.press("Evaluate", within=user.cards)
         expect(warning).to_contain_text("The evaluation of 1 has yet to end.")
+        user.press("Other formats")
+        other_format = user.page.get_by_role("link", name="ZIP of ARFF files")
+        expect(other_format).to_be_visible()
         work(**{JobKind.EVALUATE: run_baselines})
         expect(warning).to_have_count(0)
+        assert other_format.is_visible()
         assert files().read("baselines.csv").count(b",ok") == len(ALGORITHMS)
         user.page.close()
 

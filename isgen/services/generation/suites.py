@@ -26,6 +26,7 @@ from isgen.text import counted
 
 Names = Mapping[int, str]
 """Each member's name in the suite, by its dataset's id. The stored name may differ, if that one was taken."""
+_SKIPPED = "The baselines were skipped. `--no-baselines` was given."
 _NOT_RUN = dict.fromkeys(suites.BASELINE_COLUMNS) | {"status": "missing"}
 
 
@@ -98,7 +99,7 @@ class Suites:
             if baselines and runs
         ]
         provenance = provenance._replace(
-            missing_baselines=status.missing_baselines if baselines else "`--no-baselines` was given.",
+            missing_baselines=status.missing_baselines if baselines else _SKIPPED,
             table_commands=() if provenance.varied else self._table_commands(names, file_format),
         )
         return PackedSuite(manifest, pack_suite(manifest, contents, errors, provenance, file_format))
