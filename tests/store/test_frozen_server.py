@@ -25,6 +25,7 @@ def cluster():
 @pytest.fixture
 def database(cluster, tmp_path, monkeypatch):
     monkeypatch.setattr(postgresql, "LATE_SECONDS", 0.2)
+    monkeypatch.setattr(postgresql, "STALLED_SECONDS", PATIENCE)
     with closing(Database(Settings(tmp_path, f"{cluster.url}/postgres"))) as database:
         yield database
 
