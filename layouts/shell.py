@@ -16,7 +16,14 @@ from isgen.text import counted
 
 ASSETS = Path(__file__).parent / "assets"
 _LOGO = "/assets/logo.svg"
-_THEME = {"fontFamily": FONT, "primaryColor": "indigo", "primaryShade": 7, "defaultRadius": 6}
+_THEME = {
+    "fontFamily": FONT,
+    "primaryColor": "indigo",
+    "primaryShade": 7,
+    "defaultRadius": 6,
+    # A dialog that slides in would move its buttons from under a quick press.
+    "components": {"Modal": {"defaultProps": {"transitionProps": {"transition": "fade"}}}},
+}
 _DOCUMENT = """<!DOCTYPE html>
 <html lang="en">
   <head>
