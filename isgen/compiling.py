@@ -1,5 +1,6 @@
 """Noticing the wait for the compiler at a first run."""
 
+import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cache
@@ -11,17 +12,18 @@ from isgen.console import say
 
 NOTICE = "Compiling isgen's kernels for this machine. Later runs will not wait for this."
 _COMPILE = "numba:compile"
+_unsaid = threading.Lock()
 
 
 class _AtFirstKernel(event.Listener):
     """Acts once, when numba finds one of our kernels missing from its cache."""
 
     def __init__(self, act: Callable[[], None]) -> None:
-        self._act = cache(act)
+        self.act = cache(act)
 
     def on_start(self, event: Any) -> None:
         if event.data["dispatcher"].py_func.__module__.startswith("isgen."):
-            self._act()
+            self.act()
 
     def on_end(self, event: Any) -> None:
         pass
@@ -32,8 +34,22 @@ def cores() -> int:
     return int(vars(config)["NUMBA_NUM_THREADS"])
 
 
+def announce() -> None:
+    """Print the notice, once in a process. A launcher calls this for each of its workers."""
+    if _unsaid.acquire(blocking=False):
+        say(NOTICE)
+
+
+_announcer = _AtFirstKernel(announce)
+
+
 def announce_compiling() -> None:
-    event.register(_COMPILE, _AtFirstKernel(lambda: say(NOTICE)))  # type: ignore[no-untyped-call]
+    event.register(_COMPILE, _announcer)  # type: ignore[no-untyped-call]
+
+
+def announce_through(act: Callable[[], None]) -> None:
+    """For a process that shares its terminal with others, which would each print the notice."""
+    _announcer.act = cache(act)
 
 
 def when_compiling(act: Callable[[], None]) -> AbstractContextManager[None]:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from isgen.compiling import NOTICE
+from tests.processes import running, wait_until
 
 
 def test_only_the_first_run_compiles_and_says_so(tmp_path):
@@ -23,3 +24,12 @@ def test_only_the_first_run_compiles_and_says_so(tmp_path):
     compiled = [file.name for file in cache.rglob("*.nbc")]
     assert all(name.endswith(".1.nbc") and not name.startswith(("forest", "sampling")) for name in compiled)
     assert any(name.startswith("information") for name in compiled)
+
+
+def test_two_workers_that_compile_say_so_once(seeded_sqlite, tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "kernels"))
+    command = ("worker", "--workers", "2")
+    with running(*command, settings=seeded_sqlite, stderr=subprocess.PIPE, text=True) as launcher:
+        wait_until(lambda: len(list((tmp_path / "kernels").rglob("*.nbc"))) >= 5)
+        launcher.terminate()
+        assert launcher.stderr.read().count(NOTICE) == 1

@@ -10,6 +10,7 @@ from contextlib import suppress
 from isgen.errors import IsgenError
 from isgen.settings import Settings
 from isgen.startup import start_quickly
+from isgen.workers import COMPILING
 
 SIGN_SECONDS = 0.1
 
@@ -28,12 +29,19 @@ def show_signs_of_life(stop: threading.Event) -> None:
     stop.set()
 
 
+def tell_of_compiling() -> None:
+    with suppress(OSError):
+        os.write(1, COMPILING)
+
+
 if __name__ == "__main__":
     stop = threading.Event()
     threading.Thread(target=show_signs_of_life, args=(stop,), daemon=True).start()
     start_quickly()
+    from isgen.compiling import announce_through
     from isgen.workers.worker import work
 
+    announce_through(tell_of_compiling)
     logging.basicConfig(format="isgen worker %(process)d: %(message)s")
     try:
         work(Settings.from_environment(), sys.argv[1], stop)

@@ -10,11 +10,13 @@ import time
 from typing import IO, Self
 from uuid import uuid4
 
+from isgen.compiling import announce
 from isgen.experiments.processes import ONE_THREAD
 from isgen.process_group import OWN_PROCESS_GROUP
 from isgen.services.jobs.runner import retire_worker
 from isgen.settings import Settings
 from isgen.store import Database
+from isgen.workers import COMPILING
 from isgen.workers.worker import outlasting_storage_errors
 
 STOP_SECONDS = 5.0
@@ -84,8 +86,10 @@ class Launcher:
 
     def _listen(self, output: IO[bytes], heard: threading.Event) -> None:
         with output:  # A worker stops when this closes.
-            while output.read(4096) and not self._stopping.is_set():
+            while (signs := output.read(4096)) and not self._stopping.is_set():
                 heard.set()
+                if COMPILING in signs:
+                    announce()
 
 
 def _await_end(process: subprocess.Popen[bytes]) -> None:

@@ -147,3 +147,19 @@ def test_an_imported_table_is_told_apart_and_nothing_is_cut(visit, services):
     for selector in (".scroller", "#footprint-rows th", ".small-map a"):
         assert overflowing(page, selector) == []
     expect(page.locator("aside")).not_to_contain_text(re.compile("Metric|Include generated"))
+
+
+def test_a_press_that_begins_as_the_dialog_appears_counts(visit, services):
+    services.spaces.fit_file(metadata().to_csv().encode(), "first")
+    user = visit("/spaces?show=first")
+    page, confirm = user.page, "[role=dialog] .danger"
+    # On a busy machine the dialog's entrance can stand still for some frames. Here it does until the press.
+    page.evaluate("addEventListener('transitionrun', () => document.getAnimations().map(a => a.pause()))")
+    page.add_style_tag(content="[role=dialog] { transition-duration: 600s !important }")
+    user.press("Remove")
+    page.wait_for_function("document.querySelector('[role=dialog]')?.getAnimations().length")
+    page.locator(confirm).hover()
+    page.mouse.down()
+    page.evaluate("document.querySelector('[role=dialog]').getAnimations().map(each => each.finish())")
+    page.mouse.up()
+    expect(user.message).to_contain_text("Removed first")
