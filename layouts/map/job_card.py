@@ -131,7 +131,7 @@ def card(
 
 def search_progress(job: GenerateJob) -> list[Component]:
     """How a search that is waiting, is running or has failed stands."""
-    if job.waits_for:
+    if job.state == "queued" and job.waits_for:
         return [small_print(page_words(job.waits_for))]
     if job.state == "failed":
         return [notice(job.error or "The search ended without a result.", "bad")]
