@@ -20,7 +20,7 @@ from isgen.experiments.folds import STANDARD_SEED, split
 from isgen.experiments.naming import setups_named
 from isgen.experiments.outcome import Success
 from isgen.experiments.validation import Trial, cross_validate
-from isgen.generator import Request, Search
+from isgen.generator import Request, search_for
 from isgen.generator.request import REACHED_MSE
 from isgen.learners import ALGORITHMS
 
@@ -47,7 +47,7 @@ class Log:
     def run(self, part: str, favour: str, over: str, **settings: Any) -> Run:
         key = f"{part}: {favour} over {over}"
         if key not in self._runs:
-            self._runs[key] = _search(Request(favour=favour, over=over, **settings))
+            self._runs[key] = _search(Request.of(favour=favour, over=over, **settings))
             with self._path.open("a") as file:
                 print(json.dumps([key, self._runs[key]]), file=file)
         return self._runs[key]
@@ -55,14 +55,14 @@ class Log:
 
 def _search(request: Request) -> Run:
     started = time.process_time()
-    found = Search(request).run()
+    found = search_for(request).run()
     seconds = time.process_time() - started
     assert found.duel is not None
-    assert found.request.seed is not None
+    assert found.request.settings.seed is not None
     delivered = None
     if request.max_evals is None:
         delivered = _evaluated(found.dataset, found.duel.over) - _evaluated(found.dataset, found.duel.favour)
-    return Run(found.duel.gap, found.duel.is_real, delivered, found.mse, seconds, found.request.seed)
+    return Run(found.duel.gap, found.duel.is_real, delivered, found.mse, seconds, found.request.settings.seed)
 
 
 def _evaluated(dataset: Dataset, algorithm: str) -> float:
@@ -117,7 +117,9 @@ def main(results: str, *parts: str) -> None:
     log = Log(Path(results))
     every = {part.__name__: part for part in (pairs, table, targets)}
     with threadpool_limits(1):
-        Search(Request(favour="J48", over="LDA", max_evals=1)).run()  # Imports and compiling are not timed.
+        search_for(
+            Request.of(favour="J48", over="LDA", max_evals=1)
+        ).run()  # Imports and compiling are not timed.
         for name in parts or every:
             header, *rows = every[name](log)
             for cells in (header, ["---"] * len(header), *rows):

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 import isgen
-from isgen.generator import Request, reach, warm_up
+from isgen.generator import GeneratorSettings, reach, warm_up
 
 ROWS = (12_500, 25_000, 50_000)
 SEARCH_SIZE = {"rows": 5000, "continuous": 50}
@@ -29,7 +29,7 @@ def measuring(rng: np.random.Generator) -> None:
 def generating(rng: np.random.Generator) -> None:
     from benchmarks.peer import pymfe_measure, seconds
 
-    region = reach(Request(target=(0, 0), **SEARCH_SIZE)).usual.buffer(-0.2)
+    region = reach(GeneratorSettings(**SEARCH_SIZE)).usual.buffer(-0.2)
     spots = rng.uniform(-3, 3, (1000, 2))
     for target in spots[shapely.contains_xy(region, spots)][:SEARCHES]:
         started = time.process_time()

@@ -40,7 +40,7 @@ def crowd(browser: Browser, settings: Settings) -> None:
     with Server(settings, workers=2) as server, open_services(settings, wake=waker(settings)) as services:
         pages = [watched(browser, server, problems) for _ in range(PAGES)]
         started, rng = time.perf_counter(), np.random.default_rng()
-        waiting = [services.generator.submit(Request(target=z)) for z in rng.uniform(-1, 1, (JOBS, 2))]
+        waiting = [services.generator.submit(Request.of(target=z)) for z in rng.uniform(-1, 1, (JOBS, 2))]
         while any(services.jobs.get(job_id).active for job_id in waiting[-5:]):
             pages[0].wait_for_timeout(500)
         states = [(job.state, job.attempts) for job in map(services.jobs.get, waiting)]

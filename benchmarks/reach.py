@@ -20,7 +20,7 @@ from benchmarks.peer import median_seconds, pymfe_measure
 from benchmarks.runs import scores_on
 from isgen.arrays import Floats
 from isgen.data import Dataset
-from isgen.generator import Request, reach, warm_up
+from isgen.generator import GeneratorSettings, reach, warm_up
 from isgen.space import PAPER_SPACE
 
 LOW, HIGH = (-2.40, -2.33), (2.20, 2.83)
@@ -85,7 +85,7 @@ def main() -> None:
     warm_up()
     runs = pd.DataFrame([search(target, sizes) for target in targets])
     runs["inside"] = shapely.contains_xy(shapely.multipoints(published).convex_hull, targets)
-    runs["shaded"] = shapely.contains_xy(reach(Request(target=(0, 0), **sizes)).usual, targets)
+    runs["shaded"] = shapely.contains_xy(reach(GeneratorSettings(**sizes)).usual, targets)
     report(runs)
     iris = median_seconds(partial(pymfe_measure, *load_iris(return_X_y=True)), 9)
     print(f"three pymfe measurements of Iris: {3 * iris:.3f} s")

@@ -19,7 +19,7 @@ from tests import servers
 from tests.processes import children, free_port, running, wait_until
 
 JOBS, ROUNDS = 10, 5
-WORK = Request(target=(30, 30), rows=600, continuous=10, classes=3, max_evals=300, seed=0)
+WORK = Request.of(target=(30, 30), rows=600, continuous=10, classes=3, max_evals=300, seed=0)
 """Out of reach, so that every job makes the same 300 evaluations."""
 FAULTS = (
     ("worker killed", signal.SIGKILL, False),

@@ -7,7 +7,7 @@ import shapely
 
 from benchmarks.winners import run_error
 from isgen.arrays import Floats
-from isgen.generator import Request, Search, warm_up
+from isgen.generator import Request, search_for, warm_up
 from isgen.learners import learner_named
 from isgen.learners.families import FAMILY_OF
 from isgen.learners.registry import ON_THE_MAP
@@ -33,7 +33,7 @@ def main() -> None:
     algorithms = [name for name in ON_THE_MAP if not learner_named(name).trouble]
     warm_up()
     for seed, spot in enumerate(random_spots(options.spots, options.seed)):
-        made = Search(Request(target=tuple(spot), space=WINNERS, seed=seed), space).run()
+        made = search_for(Request.of(target=tuple(spot), space=WINNERS, seed=seed), space).run()
         family, fresh = space.regions.at(tuple(spot)), made.recipe.fresh_positions()[:FRESH]
         inside = np.mean([space.regions.at(z) == family for z in fresh])
         sample = made.recipe.sample(seed=1)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, ParamSpec, Protocol
 
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -15,17 +17,20 @@ from isgen.arrays import Point
 from isgen.console import share_bar
 from isgen.data import Dataset, MissingPolicy
 from isgen.errors import InputError
-from isgen.given import Source, as_dataset, own_services, stored_names
+from isgen.generator import Generated, GeneratorSettings, Recipe, Request, Search, Series, search_for
+from isgen.generator.request import Match, aim_at, check_keywords
+from isgen.generator.settings import DECLARED
+from isgen.given import Source, as_dataset, as_recipe, own_services, stored_names
 from isgen.notebook import in_notebook, notebook_progress
 from isgen.space import PAPER_SPACE, Measurement, Space, measure_dataset
 
 if TYPE_CHECKING:
     from isgen.experiments.metrics import Metric
-    from isgen.generator import Generated, Search
     from isgen.generator.duel import FitPredict
-    from isgen.generator.request import Match, Method
     from isgen.services import FilledGaps
     from isgen.space.selector import Recommendation
+
+Keywords = ParamSpec("Keywords")
 
 
 class Estimator(Protocol):
@@ -106,32 +111,40 @@ def recommend(
         return services.analysis.recommend(measured.values, metric)
 
 
+def _with_settings(function: Callable[Keywords, Generated]) -> Callable[Keywords, Generated]:
+    """Put the generator's settings in the place of ``**settings``, in the signature and in the docstring."""
+    own = inspect.signature(function)
+    keywords = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=each.default, annotation=each.kind)
+        for name, each in DECLARED.items()
+    ]
+    signature = own.replace(parameters=[*list(own.parameters.values())[:-1], *keywords])
+
+    @wraps(function)
+    def checked(*args: Keywords.args, **kwargs: Keywords.kwargs) -> Generated:
+        signature.bind(*args, **kwargs)  # An unknown keyword is a TypeError, as anywhere.
+        return function(*args, **kwargs)
+
+    entries = (
+        f"{name} : {inspect.formatannotation(each.kind)}, default={each.default!r}\n    {each.help.text}"
+        for name, each in DECLARED.items()
+    )
+    checked.__doc__ = inspect.cleandoc(function.__doc__ or "").replace("**settings", "\n".join(entries))
+    checked.__signature__ = signature  # type: ignore[attr-defined]
+    return checked
+
+
+@_with_settings
 def generate(
     target: Sequence[float] | None = None,
     *,
     like: Source | None = None,
-    match: Match = "position",
+    match: Match | None = None,
     features: Mapping[str, float] | None = None,
     favour: str | Estimator | None = None,
     over: str | Estimator | None = None,
     class_column: str | None = None,
-    rows: int | None = None,
-    continuous: int | None = None,
-    categorical: int | None = None,
-    classes: int | None = None,
-    labels: tuple[int, int] | None = None,
-    components: int | None = None,
-    balanced: bool = False,
-    imbalance: float | None = None,
-    label_noise: float | None = None,
-    irrelevant: int | None = None,
-    missing_share: float | None = None,
-    skew: float | None = None,
-    sound: bool = False,
-    method: Method = "auto",
-    seed: int | None = None,
-    max_evals: int | None = None,
-    space: str = "paper",
+    **settings: Any,
 ) -> Generated:
     """Generate a dataset at a spot on the map, or with given features, challenges or a given winner.
 
@@ -144,44 +157,16 @@ def generate(
         The position to reach.
     like : Dataset, DataFrame, (X, y), str or Path, optional
         A table to match. Text is a file's path or a stored dataset's name.
-    match : {"position", "features", "table"}, default="position"
-        What to match of ``like``. "table" makes a look-alike, which ``target`` or ``features`` can move.
+    match : {"position", "features", "table"}, optional
+        What to match of ``like``, by default its position. "table" makes a look-alike, which ``target`` or
+        ``features`` can move.
     features : mapping, optional
         Values for some or all of the features, by key. The others are free.
     favour, over : str or estimator, optional
         Two algorithms, of which the first should err far less than the second.
     class_column : str, optional
         The class of ``like``, if that is a file or a frame.
-    rows, classes : int, optional
-        The numbers of rows and of classes.
-    continuous, categorical : int, optional
-        The attributes of each kind. One alone, unless it is 0, gives a table of that kind only.
-    labels : pair of int, optional
-        The fewest and the most labels of a categorical attribute.
-    components : int, optional
-        The mixture's components in all.
-    balanced : bool, default=False
-        Give all classes the same share.
-    imbalance : float, optional
-        The largest class has this many times the rows of the smallest.
-    label_noise : float, optional
-        The share of rows that get another class.
-    irrelevant : int, optional
-        How many attributes say nothing of the class.
-    missing_share : float, optional
-        The share of values that are blank.
-    skew : float, optional
-        How far continuous attributes are skewed, from 0 to 1.
-    sound : bool, default=False
-        Accept only a sound table, even if it misses.
-    method : {"auto", "paper"}, default="auto"
-        "auto" also chooses the class shares and the size.
-    seed : int, optional
-        The same seed and keywords give the same table. Without one, the result's ``request`` has it.
-    max_evals : int, optional
-        The most candidate tables to measure.
-    space : str, default="paper"
-        The space that ``target`` is in, such as "winners".
+    **settings
 
     Examples
     --------
@@ -190,20 +175,28 @@ def generate(
     >>> generated.reached, generated.frame.shape
     (True, (100, 5))
     """
-    keywords = dict(locals())
-    from isgen.generator import Request, Search
+    aims: dict[str, Any] = {"target": target, "features": features, "favour": favour, "over": over}
+    keywords = {**aims, "like": like, "match": match, "class_column": class_column, **settings}
+    check_keywords(keywords, _as_keyword)
+    wanted, space, contestants, original = _search_inputs(**keywords)
+    return _run(search_for(Request.of(**wanted), space, contestants, original))
 
-    settings, placed, contestants, original = _search_inputs(**keywords)
-    return _run(Search(Request.from_json(settings), placed, contestants, original))
 
-
-def series(vary: Mapping[str, Sequence[float]], **keywords: Any) -> tuple[Generated, ...]:
+def series(
+    vary: Mapping[str, Sequence[float]],
+    *,
+    recipe: Recipe | str | os.PathLike[str] | None = None,
+    **keywords: Any,
+) -> tuple[Generated, ...]:
     """Generate datasets from one model, one for each value of a setting. Nothing is stored.
 
     Parameters
     ----------
     vary : mapping
         One setting, which is a challenge or ``rows``, with its values.
+    recipe : Recipe, str or Path, optional
+        The model to vary, in place of a search for one. Text is the path of a recipe's file or a generated
+        dataset's name. It takes no other keyword.
     **keywords
         Those of ``generate``. A target applies to the first dataset.
 
@@ -214,19 +207,29 @@ def series(vary: Mapping[str, Sequence[float]], **keywords: Any) -> tuple[Genera
     >>> [each.dataset.n_rows for each in made]
     [100, 200]
     """
-    from isgen.generator import Search, Series
-
     if not isinstance(vary, Mapping) or len(vary) != 1:
         raise InputError('A series varies one setting, as in vary={"label_noise": [0, 0.1, 0.2]}.')
+    check_keywords(keywords | {"recipe": recipe}, _as_keyword)
+    ((setting, values),) = vary.items()
+    if recipe is not None:
+        model = as_recipe(recipe)
+        wanted = Series.of_recipe(setting, values, model)
+        return tuple(wanted.drawn_from(model, value) for value in wanted.values)
     settings, space, contestants, original = _search_inputs(**keywords)
-    wanted = Series.of(*next(iter(vary.items())), settings)
-    search = Search(wanted.request, space, contestants, original)
-    return search.series(wanted, _run(search))
+    wanted = Series.of(setting, values, settings)
+    search = search_for(wanted.request, space, contestants, original)
+    return wanted.members(search, _run(search))
+
+
+def _as_keyword(name: str) -> str:
+    return f"{name}="
 
 
 def _run(search: Search) -> Generated:
     if not in_notebook():
         return search.run()
+    if search.warning:
+        print(search.warning, flush=True)
     with notebook_progress() as show:
         for step in search.steps():
             show(f"Searching: {step.words}", None)
@@ -235,30 +238,24 @@ def _run(search: Search) -> Generated:
 
 def _search_inputs(
     like: Source | None = None,
-    match: Match = "position",
+    match: Match | None = None,
+    target: Sequence[float] | None = None,
+    features: Mapping[str, float] | None = None,
     favour: str | Estimator | None = None,
     over: str | Estimator | None = None,
     class_column: str | None = None,
-    space: str = "paper",
     **keywords: Any,
 ) -> tuple[dict[str, Any], Space, tuple[FitPredict, FitPredict] | None, Dataset | None]:
     """Turn the keywords of ``generate`` into a request's, its space, a duel's sides and an original."""
-    from isgen.generator.request import aim_at
-
-    placed = _space(space)
-    settings = {name: value for name, value in keywords.items() if value is not None} | {"space": placed.name}
-    original = None
+    checked = GeneratorSettings.of(**keywords)
+    placed, original = _space(checked.space), None
+    settings = checked.given | {"target": target, "features": features, "space": placed.name}
     if match == "table":
-        if like is None:
-            raise InputError('match="table" describes the dataset of like=, which is not given.')
         original = as_dataset(like, class_column)
         settings["original"] = Path(like).name if isinstance(like, str | os.PathLike) else "the original"
     elif like is not None:
-        if aims := sorted({"target", "features"} & set(settings)):
-            raise InputError(
-                f'Give one of {aims[0]} and like, or add match="table" to move that table there.'
-            )
-        settings |= aim_at(measure_dataset(as_dataset(like, class_column), space=placed), match)
+        model = measure_dataset(as_dataset(like, class_column), space=placed)
+        settings |= aim_at(model, "position" if match is None else match)
     (settings["favour"], first), (settings["over"], second) = _duel_side(favour), _duel_side(over)
     return settings, placed, (first, second) if first and second else None, original
 
@@ -363,11 +360,9 @@ def fill_gaps(
     >>> [each.dataset.n_rows for each in filled.generated]
     [100]
     """
-    from isgen.generator import Request
-
-    request = Request.from_json(settings | {"target": (0, 0)})
+    checked = GeneratorSettings.of(**settings)
     with own_services() as services:
-        return services.gaps.fill(request, count, within, keep=keep)
+        return services.gaps.fill(checked, count, within, keep=keep)
 
 
 def _space(name: str) -> Space:

@@ -17,6 +17,7 @@ from isgen.errors import InputError
 from isgen.settings import Settings
 
 if TYPE_CHECKING:
+    from isgen.generator import Recipe
     from isgen.services import Services
 
 Source = Dataset | pd.DataFrame | str | os.PathLike[str] | tuple[ArrayLike | pd.DataFrame, ArrayLike]
@@ -38,6 +39,21 @@ def as_dataset(source: object, class_column: str | None = None) -> Dataset:
         raise InputError("Give the classes too, as in measure(X, y), or a frame, a path or a stored name.")
     with own_services() as services:
         return services.datasets.table(services.datasets.named(source).id)
+
+
+def as_recipe(source: object) -> Recipe:
+    """A recipe itself, the path of its file, or a generated dataset's name."""
+    from isgen.data.reader.content import file_content
+    from isgen.generator import Recipe
+
+    if isinstance(source, Recipe):
+        return source
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and os.path.isfile(source)):  # noqa: PTH113 (it never raises)
+        return Recipe.from_text(file_content(os.fspath(source)))
+    if not isinstance(source, str):
+        raise InputError("Give a Recipe, the path of its file, or a generated dataset's name.")
+    with own_services() as services:
+        return services.recipes.get(services.datasets.named(source).id)
 
 
 def stored_names(services: Services, given: object, class_column: str | None) -> list[str]:

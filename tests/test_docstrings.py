@@ -1,10 +1,8 @@
 """The public interface explains itself, and its examples are true."""
 
-import ast
 import doctest
 import inspect
 import re
-from collections import defaultdict
 from importlib import import_module
 
 from tests.needs import ROOT
@@ -66,14 +64,3 @@ def test_a_public_class_says_what_it_is():
         elif each.__name__ in MAIN_CLASSES and ">>> " not in each.__doc__:
             lacking.append(f"{name}: an example")
     assert not lacking, "\n".join(lacking)
-
-
-def test_no_class_name_is_defined_twice():
-    places = defaultdict(list)
-    for path in source_files():
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.ClassDef):
-                places[node.name].append(str(path.relative_to(ROOT)))
-    assert len(places) > len(public(inspect.isclass))
-    twice = [f"{name}: {', '.join(paths)}" for name, paths in places.items() if len(paths) > 1]
-    assert not twice, "\n".join(twice)

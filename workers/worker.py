@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from isgen.experiments.processes import load_ahead
 from isgen.experiments.sandbox import BACKGROUND
 from isgen.generator import warm_up
-from isgen.generator.search.evolution import load_cma_alone
+from isgen.generator.evolution import load_cma_alone
 from isgen.learners import ALGORITHMS
 from isgen.services.experiments import availability
 from isgen.services.jobs.runner import Runner, retire_worker

@@ -17,7 +17,7 @@ from isgen.callbacks.page import THEME, Page
 from isgen.data import format_named
 from isgen.errors import InputError, IsgenError
 from isgen.layouts.map.dataset_features import compared_features, landmarkers_section, own_features
-from isgen.layouts.map.dataset_model import model_sections, sample_form
+from isgen.layouts.map.dataset_model import explanation_text, model_sections, sample_form
 from isgen.layouts.map.dataset_panel import (
     Preview,
     dataset_panel,
@@ -50,14 +50,16 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
         except IsgenError as error:
             return str(error)
 
-    def stored_panel(content: MapContent, point: MapPoint, theme: Theme) -> tuple[Component, Marks]:
+    def stored_panel(
+        content: MapContent, point: MapPoint, theme: Theme, explained: Any
+    ) -> tuple[Component, Marks]:
         space = services.spaces.measurable(content.space.name)
         record = services.datasets.get(stored_id(point.id), space)
         made, results = record.generation, services.results.of_dataset(record.id)
         findings = [
             results_section(results, content.metric, point.performance.good if point.performance else ()),
             *([evaluation_wait(record.id)] if results.pending else []),
-            *model_sections(record, results),
+            *model_sections(record, results, (explained or {}).get(str(record.id))),
             _recommended(content, point),
             neighbours_section(services.datasets.neighbours(record.id, space)),
             compared_features(record, point, space.name, model_of(services, made.request) if made else None),
@@ -73,8 +75,9 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
         THEME,
         follows("results"),
         follows("evaluations"),
+        State("explanations", "data"),
     )
-    def show_dataset(text: object, theme: object, *_versions: object) -> tuple[Component, Marks]:
+    def show_dataset(text: object, theme: object, *values: object) -> tuple[Component, Marks]:
         query = Query(text)
         if (key := query.get("dataset")) is None:
             if str(ctx.triggered_id).endswith("-version"):
@@ -89,7 +92,7 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
             panel = row_panel(point, findings, can_imitate=content.space.measurable)
             return panel, {content.space.name: {"selection": [point.z]}}
         try:
-            return stored_panel(content, point, theme_named(theme))
+            return stored_panel(content, point, theme_named(theme), values[-1])
         except NotFoundError:
             return nothing_selected(_GONE), {}
 
@@ -99,7 +102,32 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
     def show_wait(line_id: dict[str, object], _version: object) -> str:
         return page_words(services.evaluator.waits_for(stored_id(line_id["evaluation-wait"])) or "")
 
+    _register_explaining(app, services, page, cache)
     _register_buttons(app, services)
+
+
+def _register_explaining(app: Dash, services: Services, page: Page, cache: FigureCache) -> None:
+    """A huge model takes seconds to explain, so the panel neither waits for that nor repeats it."""
+
+    @app.callback(Output("explanations", "data"), page.reads("dataset"))
+    def explain(text: object) -> dict[str, list[str]]:
+        try:
+            record = services.datasets.get(stored_id(Query(text).get("dataset")))
+        except InputError:  # Nothing is open, or a row of an imported table is.
+            raise PreventUpdate from None
+        if record.generation is None:
+            raise PreventUpdate
+        key = ("explanation", record.id, record.content_hash)
+        try:
+            return {str(record.id): cache.get(key, lambda: services.recipes.explanation(record.id))}
+        except InputError as error:
+            return {str(record.id): [page_words(str(error))]}
+
+    line = {"explanation": MATCH}
+
+    @app.callback(Output(line, "children"), Input(line, "id"), Input("explanations", "data"))
+    def show_explanation(line_id: dict[str, object], explained: Any) -> str:
+        return explanation_text((explained or {}).get(str(line_id["explanation"])))
 
 
 def _recommended(content: MapContent, point: MapPoint) -> Component:

@@ -10,10 +10,11 @@ from isgen.callbacks.live import follows
 from isgen.callbacks.map.orders import SETTING_FIELDS, TARGET_FIELDS, lasso_in, point_of, request_settings
 from isgen.callbacks.page import Page
 from isgen.errors import InputError
-from isgen.generator import Request
+from isgen.generator import GeneratorSettings
+from isgen.generator.model.challenges import CHALLENGE_NAMES
 from isgen.layouts.controls import tie
 from isgen.layouts.map.aims import AIMS, moving_notice, region_choice
-from isgen.layouts.map.form import BLANK_SETTINGS, CHALLENGES, settings_in_words
+from isgen.layouts.map.form import BLANK_SETTINGS, settings_in_words
 from isgen.layouts.map.marks import Marks, reach_marks
 from isgen.layouts.map.page import TABS
 from isgen.layouts.map.recommendation import advice
@@ -106,10 +107,10 @@ def _register_typing(app: Dash, services: Services, page: Page) -> None:
     )
     def shade_reach(text: object, *values: object) -> tuple[Marks, str]:
         form, space = dict(zip(sizes, values, strict=True)), content_in(services, Query(text)).space.name
-        given = {f"setting-{name}": form[f"setting-{name}"] for name in CHALLENGES}
+        given = {f"setting-{name}": form[f"setting-{name}"] for name in CHALLENGE_NAMES}
         challenges = ", ".join(settings_in_words(given))
         try:
-            reach = services.generator.reach(Request(target=(0, 0), space=space, **request_settings(form)))
+            reach = services.generator.reach(GeneratorSettings.of(space=space, **request_settings(form)))
         except InputError:
             return {}, challenges
         return reach_marks(reach, space), challenges

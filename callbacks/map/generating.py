@@ -8,17 +8,19 @@ from uuid import uuid4
 from dash import Dash, Input, Output, State, ctx, set_props
 
 from isgen.arrays import Point
-from isgen.callbacks.actions import ADDRESS, ask, close_dialog, on_press
+from isgen.callbacks.actions import ADDRESS, ask, clear_on_change, close_dialog, on_press
 from isgen.callbacks.address import Query, change_view, in_browser, stored_id
 from isgen.callbacks.choices import content_in
 from isgen.callbacks.live import HOLD_PULSE, watch_closely
 from isgen.callbacks.map.form import FIELDS
-from isgen.callbacks.map.orders import FRACTIONAL, TARGET_FIELDS, Form, lasso_in, request_settings, target_of
+from isgen.callbacks.map.orders import TARGET_FIELDS, Form, is_whole, lasso_in, request_settings, target_of
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
-from isgen.generator import Request, Series
+from isgen.generator import GeneratorSettings, Request, Series
+from isgen.generator.model.challenges import CHALLENGE_NAMES
 from isgen.layouts.map.aims import AIMS
-from isgen.layouts.map.form import CHALLENGES, TYPED_SETTINGS, settings_in_words
+from isgen.layouts.map.dataset_model import series_form
+from isgen.layouts.map.form import TYPED_SETTINGS, settings_in_words
 from isgen.layouts.map.imitation import imitation_question
 from isgen.layouts.parts import page_words
 from isgen.services import Services
@@ -77,6 +79,7 @@ def register(app: Dash, services: Services) -> None:
                 _reveal(_submit(services, content, query, form, target))
 
     _register_imitating(app, services)
+    _register_varying(app, services)
     in_browser(app, "sendClicks", Input("submitting", "data"))
     in_browser(app, "showNewestJob", Input("job-ordered", "data"), prevent_initial_call=True)
 
@@ -99,6 +102,27 @@ def _register_imitating(app: Dash, services: Services) -> None:
     def imitate_with_settings(wanted: object, address: object, *values: object) -> None:
         close_dialog()
         imitate(wanted, address, dict(zip(FIELDS, values, strict=True)))
+
+
+def _register_varying(app: Dash, services: Services) -> None:
+    @on_press(app, "ask-series")
+    def show_form(dataset_id: object) -> None:
+        ask("Start a series from this model", series_form(services.datasets.get(stored_id(dataset_id))))
+
+    @on_press(app, "model-series", State("model-varied", "value"), State("model-values", "value"))
+    def vary_model(dataset_id: object, varied: object, typed: object) -> None:
+        try:
+            values = typed_numbers(typed, whole=is_whole(str(varied)))
+            services.series.submit_from(stored_id(dataset_id), str(varied), values)
+        except InputError as error:
+            set_props("model-refusal", {"children": page_words(str(error))})
+            return
+        close_dialog()
+        change_view(tab="generate")
+        set_props("job-ordered", {"data": uuid4().hex})
+        watch_closely()
+
+    clear_on_change(app, "model-refusal", Input("model-varied", "value"), Input("model-values", "value"))
 
 
 @contextmanager
@@ -126,18 +150,16 @@ def _submit(services: Services, content: MapContent, query: Query, form: Form, t
     settings |= {} if target is None else {"target": target}
     if aim == "series":
         varied = str(form["varied"])
-        series = Series.of(
-            varied, typed_numbers(form["series-values"], whole=varied not in FRACTIONAL), settings
-        )
+        series = Series.of(varied, typed_numbers(form["series-values"], whole=is_whole(varied)), settings)
         services.series.submit(series)
         return list(filter(None, [series.request.target]))
     if aim == "duel":
         settings |= {"favour": form["favoured"], "over": form["rival"]}
-    elif target is None and (query.get("move") or not settings.keys() & CHALLENGES):
+    elif target is None and (query.get("move") or not settings.keys() & CHALLENGE_NAMES):
         raise InputError("Type both z1 and z2, or click a spot on the map.")
     elif moved := query.get("move"):
         return _imitate(services, content, moved, "table", settings)
-    request = Request.from_json(settings)
+    request = Request.of(**settings)
     services.generator.submit(request)
     return list(filter(None, [request.target]))
 
@@ -153,7 +175,7 @@ def _imitate(
         "position": {"target": model.z},
         "features": {"features": features},
     }
-    request = Request.from_json(settings | aims.get(match, {}) | {"space": content.space.name})
+    request = Request.of(**settings | aims.get(match, {}) | {"space": content.space.name})
     original = services.datasets.table(stored_id(model.id)) if match == "table" else None
     services.generator.submit(request, original)
     return list(filter(None, [request.target]))
@@ -161,8 +183,8 @@ def _imitate(
 
 def _fill_gaps(services: Services, content: MapContent, query: Query, form: Form) -> Sequence[Point]:
     count: Any = typed_number(form["gap-count"], whole=True)  # The service checks it, and the lasso.
-    request = Request(target=(0, 0), space=content.space.name, **request_settings(form))
-    return services.gaps.get(services.gaps.submit(request, count, lasso_in(query) or None)).waiting
+    settings = GeneratorSettings.of(space=content.space.name, **request_settings(form))
+    return services.gaps.get(services.gaps.submit(settings, count, lasso_in(query) or None)).waiting
 
 
 def _reveal(targets: Sequence[Point]) -> None:

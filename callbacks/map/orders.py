@@ -9,7 +9,8 @@ from isgen.callbacks.address import Query
 from isgen.callbacks.choices import map_content
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
-from isgen.generator.request import DEFAULT_LABELS, Request
+from isgen.generator.request import Request
+from isgen.generator.settings import DECLARED, DEFAULT_LABELS
 from isgen.layouts.map.form import BLANK_SETTINGS, TYPED_SETTINGS
 from isgen.plots import MapPoint
 from isgen.services import Services
@@ -21,16 +22,17 @@ from isgen.typed import typed_number
 Form = Mapping[str, object]
 """The fields' values, by their ids."""
 SETTING_FIELDS = tuple(f"setting-{name}" for name in BLANK_SETTINGS)
-FRACTIONAL = ("imbalance", "label_noise", "missing_share", "skew")
 TARGET_FIELDS = {aim: (f"{aim}-z1", f"{aim}-z2") for aim in ("spot", "duel", "series")}
+
+
+def is_whole(setting: str) -> bool:
+    """The two ends of the labels' range have fields, but are no settings of their own."""
+    return setting not in DECLARED or DECLARED[setting].is_whole
 
 
 def request_settings(form: Form) -> dict[str, Any]:
     """Only those that the user has given."""
-    typed = {
-        name: typed_number(form.get(f"setting-{name}"), whole=name not in FRACTIONAL)
-        for name in TYPED_SETTINGS
-    }
+    typed = {name: typed_number(form.get(f"setting-{name}"), whole=is_whole(name)) for name in TYPED_SETTINGS}
     labels = _label_range(typed.pop("fewest_labels"), typed.pop("most_labels"))
     return {name: value for name, value in typed.items() if value is not None} | {
         "labels": labels,
@@ -59,7 +61,7 @@ def target_of(typed: object) -> tuple[object, ...] | None:
 def point_of(typed: object) -> Point | None:
     """A position that could be a target, or None while it is still being typed."""
     try:
-        return Request.from_json({"target": target_of(typed)}).target
+        return Request.of(target=target_of(typed)).target
     except InputError:
         return None
 
@@ -75,9 +77,11 @@ def model_of(services: Services, request: Request) -> MapPoint | None:
     if is_typed and len(request.features or ()) < len(FEATURE_KEYS):
         return None
     try:
-        population: Population = "table" if "table" in services.analysis.populations(request.space) else "all"
+        population: Population = (
+            "table" if "table" in services.analysis.populations(request.settings.space) else "all"
+        )
         points = map_content(
-            services, MapQuestion(request.space, population, "weighted_error", GoodRule())
+            services, MapQuestion(request.settings.space, population, "weighted_error", GoodRule())
         ).points
     except InputError:  # Its space has been removed.
         return None

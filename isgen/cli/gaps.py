@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from isgen.cli import sources, suite_writing
-from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, position, print_json, print_rows
-from isgen.cli.request import SearchOptions
+from isgen.cli.request import with_setting_flags
 from isgen.console import progress_bar, say
 from isgen.errors import InputError, IsgenError
 from isgen.output_files import check_writable
@@ -23,10 +22,10 @@ CONTEXT = {"ignore_unknown_options": True}
 """An option cannot take any number of values, so the corners are arguments, and may start with a minus."""
 
 
-@with_option_group
+@with_setting_flags
 def gaps(
-    options: SearchOptions,
     *,
+    settings: dict[str, Any],
     count: Annotated[int, typer.Option(metavar="N", help="How many datasets to generate: 1 to 200.")],
     within: Annotated[
         bool, typer.Option("--within", help="Keep inside the polygon whose corners follow, each as Z1,Z2.")
@@ -41,8 +40,8 @@ def gaps(
 
     They are written as a suite, and kept on the map.
     """
-    from isgen.generator import Request
-    from isgen.generator.search.evolution import load_cma_alone
+    from isgen.generator import GeneratorSettings
+    from isgen.generator.evolution import load_cma_alone
     from isgen.services.jobs.outages import outlast_outage
     from isgen.store import StorageError
     from isgen.suites.command import gaps_command
@@ -50,11 +49,13 @@ def gaps(
 
     outline = _outline(within, corners or [])
     check_writable(out)
-    request = Request(target=(0, 0), **options.search_settings())
+    checked = GeneratorSettings.of(**settings)
     with sources.services() as services:
         load_cma_alone()
-        plan = services.gaps.plan(request, count, outline)
-        command = gaps_command(replace(request, seed=plan.requests[0].seed), count, outline, file_format)
+        plan = services.gaps.plan(checked, count, outline)
+        command = gaps_command(
+            replace(checked, seed=plan.requests[0].settings.seed), count, outline, file_format
+        )
         kept: list[Generated] = []
         try:
             with progress_bar(count) as advance:

@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,7 +14,7 @@ from isgen.cli.files import TableOut, write_table
 from isgen.cli.groups import with_option_group
 from isgen.cli.measure import print_measurement
 from isgen.cli.output import JsonFlag, position, print_json
-from isgen.cli.request import RequestOptions
+from isgen.cli.request import AimOptions, with_setting_flags
 from isgen.console import say
 from isgen.errors import InputError
 from isgen.output_files import check_writable, write_whole
@@ -27,10 +27,12 @@ TERMINAL_SECONDS = 0.1
 LOG_SECONDS = 2.0
 
 
+@with_setting_flags
 @with_option_group
 def generate(
-    options: RequestOptions,
+    options: AimOptions,
     *,
+    settings: dict[str, Any],
     out: TableOut,
     recipe: Annotated[
         Path | None, typer.Option(metavar="FILE.json", help="Also write its recipe.", readable=False)
@@ -46,7 +48,7 @@ def generate(
         check_writable(recipe)
         if os.path.realpath(recipe) == os.path.realpath(out):
             raise InputError("--recipe and --out name the same file. Give each its own.")
-    request, original = options.request_and_original()
+    request, original = options.request_and_original(settings)
     from isgen.features.ahead import sharing_compilation
 
     with sharing_compilation(landmarkers=True), sources.services() as services:
@@ -73,17 +75,17 @@ def generate(
 
 def run_showing_progress(search: "Search") -> "Generated":
     """Show a live line on a terminal, and a line now and then in a log."""
-    from isgen.generator.search.evolution import load_cma_alone
+    from isgen.generator.evolution import load_cma_alone
 
     load_cma_alone()
     request = search.request
-    duel = request.favour and f"a dataset that favours {request.favour} over {request.over}"
+    duel = request.duel and f"a dataset that favours {request.duel.favour} over {request.duel.over}"
     kind = duel or (request.original and f"a look-alike of {request.original}")
     features = (
         f"a dataset with {counted(len(request.features), 'given feature')}" if request.features else None
     )
     aim = " near ".join(filter(None, (kind or features, search.target and position(search.target))))
-    say(f"Searching for {aim or 'a sound dataset'} with seed {request.seed}.")
+    say(f"Searching for {aim or 'a sound dataset'} with seed {request.settings.seed}.")
     if search.warning:
         say(search.warning)
     if not sys.stderr.isatty():

@@ -1,13 +1,13 @@
 """``isgen jobs``."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from isgen.cli import sources
 from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, print_json, print_rows
-from isgen.cli.request import RequestOptions
+from isgen.cli.request import AimOptions, with_setting_flags
 from isgen.console import say
 
 if TYPE_CHECKING:
@@ -17,12 +17,15 @@ app = typer.Typer(help="Queue, list and cancel the workers' jobs.")
 
 
 @app.command()
+@with_setting_flags
 @with_option_group
-def submit(options: RequestOptions, *, as_json: JsonFlag = False) -> None:
+def submit(options: AimOptions, *, settings: dict[str, Any], as_json: JsonFlag = False) -> None:
     """Queue the generation of a dataset, and print the job's id."""
-    request, original = options.request_and_original()
+    request, original = options.request_and_original(settings)
     with sources.services(waking_workers=True) as services:
         job_id = services.generator.submit(request, original)
+        if warning := services.generator.warning(request):
+            say(warning)
         if not services.jobs.workers().alive:
             say("No worker is running. The job starts when `isgen serve` or `isgen worker` does.")
         elif waits_for := services.jobs.waits_for(job_id):

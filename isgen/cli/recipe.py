@@ -13,7 +13,6 @@ from isgen.cli.files import TableOut, write_table
 from isgen.cli.measure import measured, print_measurement
 from isgen.cli.output import JsonFlag, position, print_json
 from isgen.console import say
-from isgen.errors import InputError
 from isgen.output_files import check_writable, write_whole
 from isgen.text import counted
 
@@ -58,7 +57,7 @@ def export(
 def rebuild(source: RecipeSource, out: TableOut, as_json: JsonFlag = False) -> None:
     """Write the very table that the recipe was made for."""
     check_writable(out)
-    table = _recipe(source).rebuild()
+    table = sources.recipe(source).rebuild()
     write_table(out, table)
     if as_json:
         sizes = {"rows": table.n_rows, "attributes": table.n_attributes, "classes": table.n_classes}
@@ -79,7 +78,7 @@ def sample(
     from isgen.generator import SIZE_NOTE
 
     check_writable(out)
-    recipe = _recipe(source)
+    recipe = sources.recipe(source)
     chosen = _space(recipe, space)
     seed = secrets.randbelow(10**6) if seed is None else seed
     table = recipe.sample(rows, seed)
@@ -99,10 +98,10 @@ def sample(
 
 @app.command()
 def show(source: RecipeSource, space: RecipeSpace = None, as_json: JsonFlag = False) -> None:
-    """Print the model's sizes, its Bayes error, and where fresh samples of it land."""
+    """Print what decides the class, the model's sizes and Bayes error, and where fresh samples land."""
     from isgen.generator.model.challenges import CHALLENGE_NAMES
 
-    recipe = _recipe(source)
+    recipe = sources.recipe(source)
     chosen = _space(recipe, space)
     z, study = _study(source, recipe, chosen)
     table = recipe.rebuild()
@@ -117,7 +116,7 @@ def show(source: RecipeSource, space: RecipeSpace = None, as_json: JsonFlag = Fa
     challenges = {name: value for name in CHALLENGE_NAMES if (value := getattr(recipe.challenges, name))}
     if as_json:
         more = {"z": z, "challenges": challenges, "irrelevant_attributes": recipe.irrelevant_attributes}
-        print_json(sizes | more | asdict(study) | {"space": chosen.name})
+        print_json(sizes | more | asdict(study) | {"space": chosen.name, "explanation": recipe.explanation()})
         return
     z1, z2 = zip(*study.fresh, strict=True)
     place = f"at {position(z)} in the space {chosen.name!r}"
@@ -127,24 +126,12 @@ def show(source: RecipeSource, space: RecipeSpace = None, as_json: JsonFlag = Fa
             "Challenges:",
             ", ".join(f"{name.replace('_', ' ')} {each:g}" for name, each in challenges.items()),
         )
+    print(*recipe.explanation(), sep="\n")
     print(f"Bayes error: {study.bayes_error:.4f}")
     print(
         f"{counted(len(z1), 'fresh sample')} land at z1 {min(z1):.3f} to {max(z1):.3f} and "
         f"z2 {min(z2):.3f} to {max(z2):.3f}, with a median drift of {study.drift:.3f}."
     )
-
-
-def _recipe(source: str) -> "Recipe":
-    from isgen.data.reader.content import file_content
-    from isgen.generator import Recipe
-
-    if sources.is_file(source):
-        try:
-            return Recipe.from_text(file_content(source))
-        except InputError as error:
-            raise InputError(f"{source}: {error}") from None
-    with sources.services() as services:
-        return services.recipes.get(sources.stored(services, source, sources.ReadFlags()).id)
 
 
 def _space(recipe: "Recipe", name: str | None) -> "Space":

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -12,53 +15,48 @@ from isgen.cli import sources
 from isgen.cli.measure import measured
 from isgen.console import say
 from isgen.errors import InputError
+from isgen.generator import Request
+from isgen.generator.model.challenges import CHALLENGE_NAMES
+from isgen.generator.request import aim_at, check_keywords
+from isgen.generator.settings import DECLARED, DeclaredSetting
 
 if TYPE_CHECKING:
     from isgen.data import Dataset
-    from isgen.generator import Request
 
 
 def _option(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text)
 
 
-@dataclass(frozen=True, kw_only=True)
-class SearchOptions:
-    """How to search, whatever for."""
+def with_setting_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer a flag for each of the generator's settings, in place of the parameter ``settings``."""
 
-    rows: Annotated[int | None, _option("N", "Rows. Like every size, chosen by the search if left out.")] = (
-        None
-    )
-    continuous: Annotated[int | None, _option("G", "Continuous attributes.")] = None
-    categorical: Annotated[int | None, _option("Q", "Categorical attributes.")] = None
-    classes: Annotated[int | None, _option("K", "Classes.")] = None
-    labels: Annotated[tuple[int, int] | None, _option("MIN MAX", "Labels per categorical attribute.")] = None
-    components: Annotated[int | None, _option("N", "Mixture components in all.")] = None
-    balanced: Annotated[bool, typer.Option("--balanced", help="Give all classes the same share.")] = False
-    imbalance: Annotated[float | None, _option("R", "The largest class has R times the smallest's rows.")] = (
-        None
-    )
-    label_noise: Annotated[float | None, _option("P", "The share of rows that get another class.")] = None
-    irrelevant: Annotated[int | None, _option("N", "Attributes that say nothing of the class.")] = None
-    missing_share: Annotated[float | None, _option("P", "The share of values that are blank.")] = None
-    skew: Annotated[float | None, _option("S", "From 0 to 1, where the skewness is about 3.")] = None
-    sound: Annotated[bool, typer.Option("--sound", help="Accept only a sound table, even if it misses.")] = (
-        False
-    )
-    method: Annotated[
-        Literal["auto", "paper"], typer.Option(help="'auto' also chooses class shares and size.")
-    ] = "auto"
-    seed: Annotated[int | None, _option("S", "The same seed gives the same table.")] = None
-    max_evals: Annotated[int | None, _option("N", "The most candidate tables to measure.")] = None
-    space: sources.SpaceName = "paper"
+    @wraps(command)
+    def run(**values: Any) -> None:
+        settings = {name: values.pop(name) for name in DECLARED}
+        command(settings=settings, **values)
 
-    def search_settings(self) -> dict[str, Any]:
-        settings = {field.name: getattr(self, field.name) for field in fields(SearchOptions)}
-        return {name: value for name, value in settings.items() if value is not None}
+    own = inspect.signature(command, eval_str=True).parameters.values()
+    parameters = [*(each for each in own if each.name != "settings"), *map(_flag, DECLARED.values())]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def _flag(setting: DeclaredSetting) -> inspect.Parameter:
+    option = typer.Option(setting.flag, metavar=setting.help.metavar, help=setting.help.text)
+    kind = Annotated[setting.kind, option]  # type: ignore[name-defined]
+    return inspect.Parameter(
+        setting.name, inspect.Parameter.KEYWORD_ONLY, default=setting.default, annotation=kind
+    )
+
+
+def _as_flag(keyword: str) -> str:
+    return "--feature" if keyword == "features" else f"--{keyword.replace('_', '-')}"
 
 
 @dataclass(frozen=True, kw_only=True)
-class _AimOptions:
+class AimOptions:
     target: Annotated[tuple[str, str] | None, _option("Z1 Z2", "The position to reach.")] = None
     feature: Annotated[
         list[str] | None, _option("KEY=VALUE", "A feature to aim at, such as n1=0.3. It may be repeated.")
@@ -75,28 +73,26 @@ class _AimOptions:
     favour: Annotated[str | None, _option("A", "Tell two algorithms apart: the one that should win.")] = None
     over: Annotated[str | None, _option("B", "The algorithm that should lose to --favour.")] = None
 
-
-@dataclass(frozen=True, kw_only=True)
-class RequestOptions(SearchOptions, _AimOptions):
-    def request_and_original(self) -> tuple[Request, Dataset | None]:
-        from isgen.generator import Request
-        from isgen.generator.model.challenges import CHALLENGE_NAMES
-
-        if all(
-            getattr(self, name) is None
-            for name in ("target", "feature", "like", "favour", "over", *CHALLENGE_NAMES)
-        ):
+    def request_and_original(self, settings: dict[str, Any]) -> tuple[Request, Dataset | None]:
+        aims = (self.target, self.feature, self.like, self.favour, self.over)
+        if all(each is None for each in (*aims, *(settings[name] for name in CHALLENGE_NAMES))):
             raise InputError(
                 "Give either --target Z1 Z2, --feature KEY=VALUE or --like DATASET, "
                 "or else --favour A --over B, or a challenge such as --label-noise P."
             )
-        settings, original = self.settings_and_original()
-        return Request(**settings), original
+        keywords, original = self.keywords_and_original(settings)
+        return Request.of(**keywords), original
 
-    def settings_and_original(self) -> tuple[dict[str, Any], Dataset | None]:
-        """The keywords of a ``Request``, and the table of a look-alike."""
-        self._check_together()
-        settings = self.search_settings() | {
+    def check(self, **others: Any) -> None:
+        """Refuse flags that do not go together, among these and the others."""
+        keywords = vars(self) | others
+        keywords["features"] = keywords.pop("feature")
+        check_keywords(keywords, _as_flag)
+
+    def keywords_and_original(self, settings: dict[str, Any]) -> tuple[dict[str, Any], Dataset | None]:
+        """The keywords of ``Request.of``, and the table of a look-alike."""
+        self.check(**settings)
+        settings = settings | {
             "target": self.target and tuple(map(_coordinate, self.target)),
             "features": self.feature and _features(self.feature),
             "favour": self.favour,
@@ -108,25 +104,10 @@ class RequestOptions(SearchOptions, _AimOptions):
         if self.match == "table":
             name = Path(self.like).name if sources.is_file(self.like) else self.like
             return settings | {"original": name}, _original(self.like, flags)
-        return settings | self._aim_at(self.like, flags), None
+        return settings | self._aim_at(self.like, flags, settings["space"]), None
 
-    def _check_together(self) -> None:
-        if (self.favour is None) != (self.over is None):
-            raise InputError("--favour A and --over B go together. Give both.")
-        if self.like is None and (self.match or self.class_column):
-            raise InputError("--match and --class-column describe the dataset of --like, which is not given.")
-        aims = [f"--{name}" for name in ("target", "feature") if getattr(self, name)]
-        if len(aims) > 1:
-            raise InputError("Give either --target or --feature, not both.")
-        if aims and self.like is not None and self.match != "table":
-            raise InputError(
-                f"Give either {aims[0]} or --like, or add --match table to move that table there."
-            )
-
-    def _aim_at(self, dataset: str, flags: sources.ReadFlags) -> dict[str, Any]:
-        from isgen.generator.request import aim_at
-
-        match, space = self.match or "position", sources.space(self.space)
+    def _aim_at(self, dataset: str, flags: sources.ReadFlags, space_name: str) -> dict[str, Any]:
+        match, space = self.match or "position", sources.space(space_name)
         if sources.is_file(dataset):
             return aim_at(measured(_original(dataset, flags), space), match)
         with sources.services() as services:

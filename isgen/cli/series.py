@@ -1,6 +1,6 @@
 """``isgen series``."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -8,7 +8,7 @@ from isgen.cli import sources, suite_writing
 from isgen.cli.generate import run_showing_progress
 from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, print_json, print_rows
-from isgen.cli.request import RequestOptions, assignment, typed_number
+from isgen.cli.request import AimOptions, assignment, typed_number, with_setting_flags
 from isgen.console import say
 from isgen.errors import InputError
 from isgen.output_files import check_writable
@@ -17,14 +17,23 @@ if TYPE_CHECKING:
     from isgen.store.records import Json
 
 
+@with_setting_flags
 @with_option_group
 def series(
-    options: RequestOptions,
+    options: AimOptions,
     *,
+    settings: dict[str, Any],
     vary: Annotated[
         list[str],
         typer.Option(metavar="SETTING=V1,V2,...", help="One of the challenges, or rows, and its values."),
     ],
+    recipe: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME_OR_FILE",
+            help="Vary this model, without a search: a generated dataset's name, or a recipe's JSON file.",
+        ),
+    ] = None,
     file_format: suite_writing.SuiteFormat = "csv",
     baselines: suite_writing.BaselinesFlag = True,
     out: suite_writing.SuiteOut,
@@ -35,22 +44,28 @@ def series(
     They are written as a suite, and kept on the map. A target applies to the first one.
     """
     from isgen.generator import Series
-    from isgen.services.generation.series import provenance
+    from isgen.services.generation.series import in_a_stored_space, provenance, recipe_provenance
     from isgen.services.jobs.outages import outlast_outage
 
     if len(vary) > 1:
         raise InputError(f"A series varies one setting, not both {vary[0]} and {vary[1]}.")
     setting, values = assignment(vary[0], "--vary", "label-noise=0,0.1,0.2")
     check_writable(out)
-    settings, original = options.settings_and_original()
-    wanted = Series.of(
-        setting, [typed_number(value) for value in values.split(",") if value.strip()], settings
-    )
+    numbers = [typed_number(value) for value in values.split(",") if value.strip()]
+    options.check(recipe=recipe, **settings)
     with sources.services() as services:
-        search = services.generator.search(wanted.request, original)
-        members = search.series(wanted, run_showing_progress(search))
+        if recipe is None:
+            keywords, original = options.keywords_and_original(settings)
+            wanted = Series.of(setting, numbers, keywords)
+            search = services.generator.search(wanted.request, original)
+            members = wanted.members(search, run_showing_progress(search))
+            origin = provenance(wanted, options.class_column, file_format)
+        else:
+            model = in_a_stored_space(services.database, sources.recipe(recipe))
+            wanted = Series.of_recipe(setting, numbers, model)
+            members = tuple(wanted.drawn_from(model, value) for value in wanted.values)
+            origin = recipe_provenance(wanted, model, file_format)
         names = outlast_outage(lambda: services.series.keep(wanted, members))
-        origin = provenance(wanted, options.class_column, file_format)
         manifest = outlast_outage(
             lambda: suite_writing.write_suite(services, names, origin, out, file_format, baselines)
         )

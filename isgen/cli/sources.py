@@ -13,6 +13,7 @@ from isgen.errors import InputError
 
 if TYPE_CHECKING:
     from isgen.data import Dataset, ReadOptions
+    from isgen.generator import Recipe
     from isgen.services import DatasetRecord, Services
     from isgen.space import Space
 
@@ -101,6 +102,20 @@ def stored(opened: Services, name: str, flags: ReadFlags) -> DatasetRecord:
     if flags != ReadFlags():
         raise InputError(f"Options such as --class-column apply to files, and {name!r} is a stored dataset.")
     return record
+
+
+def recipe(source: str) -> Recipe:
+    """From its file, or by the name of its dataset."""
+    from isgen.data.reader.content import file_content
+    from isgen.generator import Recipe
+
+    if is_file(source):
+        try:
+            return Recipe.from_text(file_content(source))
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from None
+    with services() as opened:
+        return opened.recipes.get(stored(opened, source, ReadFlags()).id)
 
 
 def table(dataset: str, flags: ReadFlags) -> Dataset:

@@ -3,11 +3,13 @@
 from isgen.generator.gaps import COVERAGE_RADIUS, GapPlan, coverage, plan_gaps
 from isgen.generator.model.recipe import SIZE_NOTE, Recipe
 from isgen.generator.quality import Quality
+from isgen.generator.reachable import Reach, reach
 from isgen.generator.request import Request
 from isgen.generator.result import DuelReport, Generated, Progress
-from isgen.generator.running import Search, warm_up
-from isgen.generator.search.reachable import Reach, reach
+from isgen.generator.running import search_for, warm_up
+from isgen.generator.search import Search
 from isgen.generator.series import Series
+from isgen.generator.settings import GeneratorSettings
 
 __all__ = [
     "COVERAGE_RADIUS",
@@ -15,6 +17,7 @@ __all__ = [
     "DuelReport",
     "GapPlan",
     "Generated",
+    "GeneratorSettings",
     "Progress",
     "Quality",
     "Reach",
@@ -25,5 +28,6 @@ __all__ = [
     "coverage",
     "plan_gaps",
     "reach",
+    "search_for",
     "warm_up",
 ]

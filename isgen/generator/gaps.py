@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from isgen.arrays import Floats, Point
 from isgen.errors import InputError
-from isgen.generator.search.reachable import Reach
+from isgen.generator.reachable import Reach
 from isgen.lazy import shapely
 
 COVERAGE_RADIUS = 0.25

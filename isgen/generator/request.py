@@ -1,264 +1,245 @@
-"""What the user asks the generator for, checked once for the page, the shell and Python."""
+"""What the user asks the generator for: an aim and its settings, checked once for page, shell and Python."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from typing import Annotated, Any, Literal, Protocol, Self
 
-from pydantic import Field, StrictStr
+import numpy as np
+from pydantic import AfterValidator, BeforeValidator, Field, StrictStr
 
 from isgen.arrays import Point
 from isgen.errors import InputError
-from isgen.generator import limits
-from isgen.generator.model.challenges import CHALLENGE_NAMES, Challenges, falling_counts
-from isgen.generator.model.size import COMPONENTS_PER_CLASS
-from isgen.generator.quality.rules import LEAST_ATTRIBUTES, LEAST_PER_CLASS, LEAST_ROWS, SoundnessRule
-from isgen.validation import Flag, parsed, shown, validated
+from isgen.features import FEATURE_KEYS
+from isgen.generator.model.challenges import Challenges
+from isgen.generator.settings import DECLARED, GeneratorSettings
+from isgen.text import chosen
+from isgen.validation import Finite, parsed, shown, validated
 
-Method = Literal["auto", "paper"]
 Match = Literal["position", "features", "table"]
 
 REACHED_MSE = 1e-3
-DEFAULT_LABELS = (2, 6)
-_CHALLENGE_ACTS = {
-    "imbalance": "set an imbalance",
-    "label_noise": "add label noise",
-    "irrelevant": "add irrelevant attributes",
-    "missing_share": "set a missing share",
-    "skew": "add skew",
-}
+MAX_COORDINATE, MAX_FEATURE = 100.0, 1_000_000
+_AIM_KEYS = ("target", "features", "favour", "over", "original")
 
 
-@validated(kw_only=True)
+def _on_the_map(target: Point) -> Point:
+    for name, coordinate in zip(("z1", "z2"), target, strict=True):
+        if abs(coordinate) > MAX_COORDINATE:
+            raise InputError(f"The target's {name} is far off the map. Known datasets lie between -3 and 3.")
+    return target
+
+
+def _feature_type(key: str) -> Any:
+    most = MAX_FEATURE if key in ("mi", "sd_v") else 1
+    allowed = f"a number between 0 and {most:,}"
+    return Annotated[Finite, Field(title=f"The feature {key}", description=allowed, ge=0, le=most)]
+
+
+_FEATURE_TYPES = {key: _feature_type(key) for key in FEATURE_KEYS}
+
+
+def _known_features(features: object) -> dict[str, float]:
+    """The features under their own keys and in their own order, however the user spelt them."""
+    if not isinstance(features, Mapping) or not features:
+        raise InputError(
+            f"The features to match must be some of {', '.join(FEATURE_KEYS)}, with their values."
+        )
+    wanted = {}
+    for name, value in features.items():
+        key = chosen(str(name).strip().replace("-", "_"), FEATURE_KEYS, "feature")
+        if key in wanted:
+            raise InputError(f"The feature {key} is given twice. Give it one value.")
+        wanted[key] = parsed(_FEATURE_TYPES[key], value)
+    return {key: wanted[key] for key in FEATURE_KEYS if key in wanted}
+
+
+TargetPoint = Annotated[
+    tuple[
+        Annotated[Finite, Field(title="The target's z1")], Annotated[Finite, Field(title="The target's z2")]
+    ],
+    Field(title="The target", description="two numbers, z1 and z2"),
+    AfterValidator(_on_the_map),
+]
+
+
+@validated()
+class Position:
+    """The aim of landing on a spot of the map."""
+
+    target: TargetPoint
+
+
+@validated()
+class FeatureValues:
+    """The aim of having these values of some or all of the ten features."""
+
+    values: Annotated[dict[str, float], BeforeValidator(_known_features)]
+
+
+@validated()
+class Duel:
+    """The aim that one algorithm errs far less than another, anywhere or near a position."""
+
+    favour: Annotated[StrictStr, Field(title="The algorithm to favour")]
+    over: Annotated[StrictStr, Field(title="The algorithm to favour it over")]
+    place: Position | None = None
+
+    def __post_init__(self) -> None:
+        if self.favour.casefold() == self.over.casefold():
+            raise InputError(f"{self.favour} cannot be told apart from itself. Choose two algorithms.")
+
+
+@validated()
+class Original:
+    """The aim of looking like the table of this name, where it lies or moved to another place."""
+
+    name: Annotated[StrictStr, Field(title="The original's name")]
+    place: Position | FeatureValues | None = None
+
+
+Aim = Position | FeatureValues | Duel | Original
+
+
+@dataclass(frozen=True)
 class Request:
-    """What to generate: an aim, and any settings that the search must obey.
+    """What to generate. Without an aim it needs a challenge, and gives an ordinary table that has it.
 
-    A setting left at None is chosen by the search. A request needs a target, features, two algorithms, an
-    original or a challenge.
-
-    Parameters
+    Attributes
     ----------
-    target : (float, float), optional
-        The position to reach.
-    features : dict, optional
-        Some or all of the features to match, instead of a position.
-    favour, over : str, optional
-        Two algorithms to tell apart: the first should err far less.
-    original : str, optional
-        The name of the table that a look-alike is fitted to.
-    rows, classes : int, optional
-        The table's numbers of rows and of classes.
-    continuous, categorical : int, optional
-        Its attributes of each kind. If only one kind is given and is not 0, the table has that kind alone.
-    labels : (int, int), default (2, 6)
-        The fewest and the most labels of a categorical attribute.
-    components : int, optional
-        Mixture components in all. Three for each class by default.
-    balanced : bool, default False
-        Give all classes the same share.
-    imbalance : float, optional
-        A challenge: the rows of the largest class over those of the smallest.
-    label_noise : float, optional
-        A challenge: the share of rows that get another class.
-    irrelevant : int, optional
-        A challenge: how many attributes say nothing of the class.
-    missing_share : float, optional
-        A challenge: the share of values that are blank.
-    skew : float, optional
-        A challenge: from 0 to 1, where the continuous attributes have a skewness of about 3.
-    sound : bool, default False
-        Accept only a sound table, even if it misses.
-    method : {"auto", "paper"}, default "auto"
-        The default method also chooses the class shares and the size.
-    seed : int, optional
-        The same seed gives the same table.
-    max_evals : int, optional
-        The most candidate tables to measure.
-    space : str, default "paper"
-        The name of the space that the target is in.
+    aim : Position, FeatureValues, Duel, Original or None
+        What the search is for.
+    settings : GeneratorSettings
+        What it must obey.
 
     Raises
     ------
     InputError
-        If a setting is out of range, or contradicts another.
+        If the settings contradict each other or the aim.
 
     Examples
     --------
-    >>> Request(target=(1, -0.5), rows=200).target
-    (1.0, -0.5)
-    >>> Request(label_noise=2)
-    Traceback (most recent call last):
-    isgen.errors.InputError: Label noise must be a number from 0 to 0.9, not 2.
+    >>> request = Request.of(target=(1, -0.5), rows=200)
+    >>> request.aim, request.settings.rows
+    (Position(target=(1.0, -0.5)), 200)
     """
 
-    target: limits.TargetPoint | None = None
-    features: limits.WantedFeatures | None = None
-    favour: Annotated[StrictStr | None, Field(title="The algorithm to favour")] = None
-    over: Annotated[StrictStr | None, Field(title="The algorithm to favour it over")] = None
-    original: Annotated[StrictStr | None, Field(title="The original's name")] = None
-    rows: limits.Rows | None = None
-    continuous: limits.Continuous | None = None
-    categorical: limits.Categorical | None = None
-    classes: limits.Classes | None = None
-    labels: limits.LabelRange = DEFAULT_LABELS
-    components: limits.Components | None = None
-    balanced: Flag = False
-    imbalance: limits.Imbalance | None = None
-    label_noise: limits.LabelNoise | None = None
-    irrelevant: limits.Irrelevant | None = None
-    missing_share: limits.MissingShare | None = None
-    skew: limits.Skew | None = None
-    sound: Flag = False
-    method: Annotated[Method, Field(title="The method")] = "auto"
-    seed: limits.Seed | None = None
-    max_evals: limits.Evaluations | None = None
-    space: Annotated[StrictStr, Field(title="The space's name")] = "paper"
+    aim: Aim | None
+    settings: GeneratorSettings = field(default_factory=GeneratorSettings)
 
     def __post_init__(self) -> None:
-        self._check_aim()
-        self._check_method()
-        if self.balanced and self.imbalance not in (None, 1):
-            raise InputError(f"Balanced classes contradict an imbalance of {self.imbalance:g}. Give one.")
-        if self.original is None:  # A look-alike's sizes are checked beside its original's.
-            self._check_sizes_together()
-            self._check_challenges()
-            self._check_soundness()
-
-    @property
-    def given_challenges(self) -> dict[str, Any]:
-        """The challenges that are set, by name."""
-        return {name: getattr(self, name) for name in CHALLENGE_NAMES if getattr(self, name) is not None}
-
-    @property
-    def fixed_imbalance(self) -> float | None:
-        """The imbalance that the table must have: 1 if balanced, and None if the search may choose."""
-        return 1.0 if self.balanced else self.imbalance
-
-    @property
-    def challenges(self) -> Challenges:
-        """The challenges as a recipe holds them."""
-        given = self.given_challenges
-        if self.balanced and (self.label_noise is not None or self.original):
-            given["imbalance"] = 1.0
-        if self.irrelevant and self.continuous and self.categorical and not self.original:
-            share = self.categorical / (self.continuous + self.categorical)
-            fewest, most = self.irrelevant - self.continuous + 1, self.categorical - 1
-            given["irrelevant_categorical"] = min(max(round(share * self.irrelevant), fewest), most)
-        return Challenges(**given)
-
-    @property
-    def fewest_classes(self) -> int:
-        """The classes if they are fixed, or else the fewest that can bear the imbalance and label noise."""
-        if self.classes or self.challenges.imbalance is None:
-            return self.classes or 2
-        return self.challenges.fewest_classes(min(self.components or 40, (self.rows or 400) // 10, 40))
-
-    @property
-    def has_aim(self) -> bool:
-        """Whether there is a target, features, two algorithms or an original, and not only challenges."""
-        return any(aim is not None for aim in (self.target, self.features, self.favour, self.original))
-
-    @property
-    def unsound_sizes(self) -> dict[SoundnessRule, str]:
-        """The rules of soundness that the fixed sizes break, each with what it would need."""
-        attributes = (self.continuous or 0) + (self.categorical or 0)
-        broken: dict[SoundnessRule, str] = {}
-        if self.rows and self.rows < LEAST_ROWS:
-            broken["rows"] = f"{LEAST_ROWS} rows, not {self.rows}"
-        if 0 < attributes < LEAST_ATTRIBUTES:
-            broken["attributes"] = (
-                f"{LEAST_ATTRIBUTES} continuous or categorical attributes, not {attributes}"
-            )
-        classes = self.fewest_classes
-        if self.rows and falling_counts(self.imbalance or 1, classes, self.rows)[-1] < LEAST_PER_CLASS:
-            uneven = f" at an imbalance of {self.imbalance:g}" if self.imbalance else ""
-            broken["classes"] = (
-                f"{LEAST_PER_CLASS} rows in each class, which {self.rows} rows in {classes} classes"
-                f"{uneven} do not give"
-            )
-        only_labels = self.categorical and not self.continuous and not self.missing_share
-        if only_labels and self.labels[1] ** attributes < 5 * (self.rows or LEAST_ROWS):
-            broken["repeats"] = (
-                f"more different rows than {self.categorical} categorical attributes of up to "
-                f"{self.labels[1]} labels give"
-            )
-        return broken
-
-    def _check_soundness(self) -> None:
-        if self.sound and self.unsound_sizes:
-            needed = next(iter(self.unsound_sizes.values()))
-            raise InputError(f"Only a sound table will do, but a sound table needs {needed}.")
-
-    def _check_aim(self) -> None:
-        if self.target is not None and self.features is not None:
-            raise InputError("Give either a target position or the features to match, not both.")
-        if self.favour is None and self.over is None:
-            if not (self.has_aim or self.given_challenges):
-                raise InputError("Give either a target position or the features to match, or a challenge.")
-        elif not (self.favour and self.over):
-            raise InputError("Name two algorithms: the one to favour, and the one to favour it over.")
-        elif self.favour.casefold() == self.over.casefold():
-            raise InputError(f"{self.favour} cannot be told apart from itself. Choose two algorithms.")
-        elif self.features is not None:
-            raise InputError("One algorithm can be favoured near a position, but not at given features.")
-        elif self.original is not None:
-            raise InputError(
-                "One algorithm can be favoured near a table's position, but not in its look-alike."
-            )
-
-    def _check_method(self) -> None:
-        if self.method != "paper":
-            return
-        beyond = [_CHALLENGE_ACTS[name] for name in self.given_challenges]
-        beyond += ["tell algorithms apart"] * bool(self.favour) + ["match a table"] * bool(self.original)
-        beyond += ["promise a sound table"] * self.sound
-        if beyond:
-            raise InputError(f"The paper's method cannot {beyond[0]}. Use the default method.")
-
-    def _check_sizes_together(self) -> None:
-        if self.continuous == 0 and self.categorical == 0:
-            raise InputError("A dataset needs at least one attribute, continuous or categorical.")
-        if self.components is not None and self.classes is not None and self.components < self.classes:
-            raise InputError(
-                f"{self.classes} classes need at least {self.classes} components, not {self.components}."
-            )
-        continuous, categorical = self.continuous or 0, self.categorical or 0
-        components = self.components or COMPONENTS_PER_CLASS * (self.classes or 2)
-        limits.check_model(components, continuous, categorical, self.labels[1])
-        if self.rows is not None:
-            labels = self.labels[0] if categorical or self.continuous == 0 else None
-            attributes = continuous + categorical or (self.irrelevant or 0) + LEAST_ATTRIBUTES
-            limits.check_rows(self.rows, attributes, self.classes, labels)
-
-    def _check_challenges(self) -> None:
-        kinds = {kind: getattr(self, kind) for kind in ("continuous", "categorical") if getattr(self, kind)}
-        if kinds and (self.irrelevant or 0) > sum(kinds.values()) - len(kinds):
-            have = " and ".join(f"{count} {kind}" for kind, count in kinds.items())
-            raise InputError(
-                f"{self.irrelevant} irrelevant attributes are too many among {have} ones: each kind needs "
-                "one that tells of the class."
-            )
-        has_continuous = bool(self.continuous) or (self.continuous is None and not self.categorical)
-        limits.check_challenges(self.challenges, self.rows, self.fewest_classes, has_continuous)
-
-    def to_json(self) -> dict[str, Any]:
-        """The settings as a JSON object, which ``from_json`` reads."""
-        return asdict(self)
+        if self.aim is None and not self.settings.given_challenges:
+            raise InputError("Give either a target position or the features to match, or a challenge.")
+        if self.settings.method == "paper" and isinstance(self.aim, Duel | Original):
+            act = "tell algorithms apart" if isinstance(self.aim, Duel) else "match a table"
+            raise InputError(f"The paper's method cannot {act}. Use the default method.")
+        if not isinstance(self.aim, Original):
+            self.settings.check_together()
 
     @classmethod
-    def from_json(cls, settings: Mapping[str, Any]) -> Self:
-        """The request that a JSON object describes.
+    def of(cls, **keywords: Any) -> Self:
+        """The request for the keywords of ``isgen.generate``, with ``original`` for a look-alike's name.
 
         Parameters
         ----------
-        settings : mapping
-            The keywords of ``Request``. An unknown one raises ``InputError``.
-
-        Examples
-        --------
-        >>> Request.from_json({"target": [1, 0], "rows": 200}) == Request(target=(1, 0), rows=200)
-        True
+        **keywords
+            ``target``, ``features``, ``favour``, ``over`` and ``original`` give the aim. The others are
+            settings. One that is None counts as not given, and an unknown one raises ``InputError``.
         """
-        return parsed(cls, dict(settings))
+        aim = _aim_of(*(keywords.pop(key, None) for key in _AIM_KEYS))
+        return cls(aim, GeneratorSettings.of(**keywords))
+
+    def to_json(self) -> dict[str, Any]:
+        """The keywords from which ``of`` makes this request. The database stores them."""
+        duel = self.duel
+        aim = self.target, self.features, duel and duel.favour, duel and duel.over, self.original
+        return dict(zip(_AIM_KEYS, aim, strict=True)) | asdict(self.settings)
+
+    def with_settings(self, **changes: Any) -> Self:
+        """The same aim with some settings changed.
+
+        Parameters
+        ----------
+        **changes
+            Keywords of ``GeneratorSettings``.
+        """
+        return replace(self, settings=replace(self.settings, **changes))
+
+    @property
+    def place(self) -> Position | FeatureValues | None:
+        """Where the table is to lie, whatever else is aimed at."""
+        return self.aim.place if isinstance(self.aim, Duel | Original) else self.aim
+
+    @property
+    def target(self) -> Point | None:
+        """The place, if it is a position."""
+        return self.place.target if isinstance(self.place, Position) else None
+
+    @property
+    def features(self) -> dict[str, float] | None:
+        """The place, if it is given by features."""
+        return self.place.values if isinstance(self.place, FeatureValues) else None
+
+    @property
+    def duel(self) -> Duel | None:
+        """The aim, if it is a duel."""
+        return self.aim if isinstance(self.aim, Duel) else None
+
+    @property
+    def original(self) -> str | None:
+        """The name of the table that a look-alike is fitted to."""
+        return self.aim.name if isinstance(self.aim, Original) else None
+
+    @property
+    def challenges(self) -> Challenges:
+        """The challenges as the recipe holds them. A look-alike's shares and columns are its original's."""
+        if not isinstance(self.aim, Original):
+            return self.settings.challenges
+        return replace(Challenges(**self.settings.given_challenges), imbalance=self.settings.fixed_imbalance)
+
+
+def _aim_of(target: Any, features: Any, favour: Any, over: Any, original: Any) -> Aim | None:
+    if target is not None and features is not None:
+        raise InputError("Give either a target position or the features to match, not both.")
+    position = None if target is None else Position(target)
+    place = position if features is None else FeatureValues(features)
+    if favour is None and over is None:
+        return place if original is None else Original(original, place)
+    if not (favour and over):
+        raise InputError("Name two algorithms: the one to favour, and the one to favour it over.")
+    if features is not None:
+        raise InputError("One algorithm can be favoured near a position, but not at given features.")
+    if original is not None:
+        raise InputError("One algorithm can be favoured near a table's position, but not in its look-alike.")
+    return Duel(favour, over, position)
+
+
+def check_keywords(keywords: Mapping[str, Any], spelt: Callable[[str], str]) -> None:
+    """Refuse keywords of ``generate`` or ``series`` that do not go together, before any table is read.
+
+    ``spelt`` gives a keyword as the user writes it, which in the shell is a flag.
+    """
+    given = [
+        name
+        for name, value in keywords.items()
+        if value is not None and not (name in DECLARED and np.array_equal(value, DECLARED[name].default))
+    ]
+    if "recipe" in given and (others := [name for name in given if name != "recipe"]):
+        raise InputError(
+            f"With {spelt('recipe')} there is no search, and the recipe fixes all but the setting that "
+            f"varies. Leave out {spelt(others[0])}."
+        )
+    if ("favour" in given) != ("over" in given):
+        raise InputError(f"{spelt('favour')} and {spelt('over')} go together. Give both.")
+    if "like" not in given and (about := [name for name in ("match", "class_column") if name in given]):
+        raise InputError(f"{spelt(about[0])} describes the dataset of {spelt('like')}, which is not given.")
+    places = [spelt(name) for name in ("target", "features") if name in given]
+    if len(places) > 1:
+        raise InputError(f"Give either {places[0]} or {places[1]}, not both.")
+    if places and "like" in given and keywords.get("match") != "table":
+        raise InputError(
+            f"Give either {places[0]} or {spelt('like')}, or set {spelt('match')} to 'table' to move that "
+            "table there."
+        )
 
 
 class Placed(Protocol):
@@ -272,7 +253,7 @@ class Placed(Protocol):
 
 
 def aim_at(model: Placed, match: Match = "position") -> dict[str, Any]:
-    """The keywords of a ``Request`` that aim it at another dataset's position or features."""
+    """The keywords of ``Request.of`` that aim it at another dataset's position or features."""
     if match not in ("position", "features"):
         raise InputError(f"A dataset is matched by 'position', 'features' or 'table', not {shown(match)}.")
     return {"target": model.z} if match == "position" else {"features": model.features}

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from isgen.arrays import Point
 from isgen.data import Dataset
 from isgen.generator.model.recipe import Recipe
-from isgen.generator.quality import Quality, judge
+from isgen.generator.quality import Quality
 from isgen.generator.request import REACHED_MSE, Request
 from isgen.lazy import pd
 from isgen.notebook import summary_html
@@ -90,7 +89,6 @@ class Outcome(NamedTuple):
 
     recipe: Recipe
     report: DuelReport | None
-    evaluations: int
     notes: tuple[str, ...]
 
 
@@ -111,6 +109,8 @@ class Generated:
         The table. ``frame`` has it as a DataFrame.
     measurement : Measurement
         The table's features and position.
+    quality : Quality
+        Whether the table is sound, and which rules it breaks.
     target : (float, float) or None
         The position that was aimed at, if any.
     mse : float or None
@@ -128,8 +128,8 @@ class Generated:
 
     Examples
     --------
-    >>> from isgen.generator import Request, Search
-    >>> made = Search(Request(label_noise=0.1, rows=120, continuous=4, seed=0, max_evals=5)).run()
+    >>> from isgen.generator import Request, search_for
+    >>> made = search_for(Request.of(label_noise=0.1, rows=120, continuous=4, seed=0, max_evals=5)).run()
     >>> made.frame.shape
     (120, 5)
     >>> made.quality.repeated_rows
@@ -139,6 +139,7 @@ class Generated:
     request: Request
     dataset: Dataset
     measurement: Measurement
+    quality: Quality
     target: Point | None
     mse: float | None
     evaluations: int
@@ -146,11 +147,6 @@ class Generated:
     notes: tuple[str, ...]
     recipe: Recipe
     duel: DuelReport | None = None
-
-    @cached_property
-    def quality(self) -> Quality:
-        """Whether the table is sound, and which rules it breaks."""
-        return judge(self.dataset).quality
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -181,7 +177,7 @@ class Generated:
         verdict = "Generated" if self.reached else "Missed its aim"
         gap = [f"{duel.favour} errs {duel.gap:.3f} less than {duel.over}."] if (duel := self.duel) else []
         flaw = "" if self.quality.sound else ", not sound"
-        title = f"{verdict} with seed {self.request.seed}{flaw}: {self.measurement.words}"
+        title = f"{verdict} with seed {self.request.settings.seed}{flaw}: {self.measurement.words}"
         first_rows = self.frame.iloc[:5, -_SHOWN_COLUMNS:]
         rows = [list(first_rows.columns), *first_rows.itertuples(index=False)]
         return summary_html(title, rows, [*gap, *self.notes])
@@ -198,5 +194,5 @@ class Generated:
             "reached": self.reached,
             "evaluations": self.evaluations,
             "seconds": self.seconds,
-            "seed": self.request.seed,
+            "seed": self.request.settings.seed,
         }

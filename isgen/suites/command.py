@@ -2,27 +2,36 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import fields
 
 from isgen.arrays import Point
-from isgen.generator import Request, Series
+from isgen.generator import GeneratorSettings, Request, Series
+from isgen.generator.settings import DECLARED
 
 
-def gaps_command(request: Request, count: int, within: Sequence[Point] | None, file_format: str) -> str:
+def gaps_command(
+    settings: GeneratorSettings, count: int, within: Sequence[Point] | None, file_format: str
+) -> str:
     corners = ["--within", *(f"{z1},{z2}" for z1, z2 in within)] if within else []
-    return _line("gaps", ["--count", str(count), *_flags(request, "target"), *corners], file_format)
+    return _line("gaps", ["--count", str(count), *_setting_flags(settings), *corners], file_format)
 
 
 def generate_command(request: Request, file_name: str) -> str:
     """For one table. Unlike the command of a batch, it gives the same whatever is on the map."""
-    return _joined(["generate", *_flags(request, ""), "--out", file_name])
+    return _joined(["generate", *_aim_flags(request), *_setting_flags(request.settings), "--out", file_name])
 
 
 def series_command(series: Series, class_column: str | None, file_format: str) -> str:
-    values = ",".join(map(_word, series.values))
-    varied = ["--vary", f"{series.setting.replace('_', '-')}={values}"]
     column = ["--class-column", class_column] if class_column and series.request.original else []
-    return _line("series", [*varied, *_flags(series.request, series.setting), *column], file_format)
+    flags = [*_aim_flags(series.request), *_setting_flags(series.request.settings, series.setting), *column]
+    return _line("series", [*_vary_flag(series), *flags], file_format)
+
+
+def recipe_series_command(series: Series, file_format: str) -> str:
+    """For the unpacked suite. Every recipe has the model, but only the longest has all redrawn rows."""
+    recipe = f"recipes/{series.name(max(series.values))}.json"
+    if len(series.values) == 1:
+        return _joined(["recipe", "rebuild", recipe, "--out", f"table.{file_format}"])
+    return _line("series", [*_vary_flag(series), "--recipe", recipe], file_format)
 
 
 def export_command(name: str, file_format: str) -> str:
@@ -38,20 +47,25 @@ def _joined(words: list[str]) -> str:
     return shlex.join(["isgen", *("".join(filter(str.isprintable, word)) for word in words)])
 
 
-def _flags(request: Request, omitted: str) -> list[str]:
+def _vary_flag(series: Series) -> list[str]:
+    return ["--vary", f"{series.setting.replace('_', '-')}={','.join(map(_word, series.values))}"]
+
+
+def _aim_flags(request: Request) -> list[str]:
+    words = ["--target", *map(_word, request.target)] if request.target else []
+    for key, value in (request.features or {}).items():
+        words += ["--feature", f"{key}={value!r}"]
+    if duel := request.duel:
+        words += ["--favour", duel.favour, "--over", duel.over]
+    return words + ([] if request.original is None else ["--like", request.original, "--match", "table"])
+
+
+def _setting_flags(settings: GeneratorSettings, omitted: str = "") -> list[str]:
     words = []
-    for field in fields(request):
-        value, flag = getattr(request, field.name), f"--{field.name.replace('_', '-')}"
-        if field.name == omitted or value == field.default:
-            continue
-        if field.name == "features":
-            words += [word for key in value for word in ("--feature", f"{key}={value[key]!r}")]
-        elif field.name == "original":
-            words += ["--like", value, "--match", "table"]
-        elif isinstance(value, tuple):
-            words += [flag, *map(_word, value)]
-        else:
-            words += [flag] if value is True else [flag, _word(value)]
+    for name, value in settings.given.items():
+        if name != omitted:
+            values = () if value is True else value if isinstance(value, tuple) else (value,)
+            words += [DECLARED[name].flag, *map(_word, values)]
     return words
 
 

@@ -33,6 +33,8 @@ class Provenance(NamedTuple):
     """For a batch, the command that makes each table alone."""
     missing_baselines: str = ""
     """Which baselines it lacks, and why."""
+    from_recipe: bool = False
+    """Whether it is a series that varies a given model. Its command then reads a recipe of the suite."""
 
 
 def why_left_out(*, unfinished: int = 0, failed: int = 0, deleted: int = 0) -> str:

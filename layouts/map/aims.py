@@ -6,6 +6,8 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
+from isgen.generator import series
+from isgen.generator.settings import DECLARED
 from isgen.layouts.controls import (
     REMEMBERED,
     button,
@@ -20,14 +22,7 @@ from isgen.layouts.parts import explained, icon, notice, plain_div, small_print
 from isgen.learners import ALGORITHMS
 
 AIMS = {"spot": "Reach a spot", "duel": "Tell two apart", "gaps": "Fill the gaps", "series": "A series"}
-VARIED = {
-    "label_noise": "Label noise",
-    "imbalance": "Imbalance",
-    "irrelevant": "Irrelevant attributes",
-    "missing_share": "Missing values",
-    "skew": "Skew",
-    "rows": "Rows",
-}
+VARIED = {name: DECLARED[name].label for name in series.SETTINGS}
 _DUEL = (
     "Finds a dataset on which the first algorithm errs far less than the second. "
     "To stay near a point, type it or click the map."

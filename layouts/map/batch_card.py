@@ -51,7 +51,7 @@ def batch_card(batch: Batch) -> Component:
         body.append(notice(f"{counted(batch.failed, 'search', 'searches')} failed. {batch.error}", "bad"))
     if batch.dataset_ids and not batch.active:
         body += suite_offer("batches", batch.id, batch.suite)
-    title = f"Fill {counted(batch.total, 'gap')}{in_space(batch.space)}, from seed {batch.request.seed}"
+    title = f"Fill {counted(batch.total, 'gap')}{in_space(batch.space)}, from seed {batch.settings.seed}"
     return card(batch.id, suite_verdict(_status(batch), batch.suite), title, body, active=batch.active)
 
 

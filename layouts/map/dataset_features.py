@@ -38,12 +38,12 @@ def compared_features(
     made = record.generation
     if made is None:
         return own_features(point)
-    model = model if made.request.space == space else None
+    model = model if made.request.settings.space == space else None
     wanted = made.request.features or (model.values if model else {})
     axes: _Rows = [
         [f"Position z{axis + 1}", number(point.z[axis]), number(made.target[axis])]
         for axis in (0, 1)
-        if made.target and made.request.space == space
+        if made.target and made.request.settings.space == space
     ]
     if not axes and not wanted:
         return own_features(point)

@@ -1,27 +1,41 @@
 """The model behind a generated dataset: its recipe, and fresh samples of it."""
 
+from collections.abc import Sequence
+
 from dash import html
 from dash.development.base_component import Component
 
 from isgen.data import FORMATS
 from isgen.generator import SIZE_NOTE
-from isgen.layouts.controls import button, buttons, segments, text_field
+from isgen.layouts.controls import button, buttons, segments, select, text_field
 from isgen.layouts.downloads import file_link
+from isgen.layouts.map.aims import VARIED
 from isgen.layouts.map.dataset_ranking import bayes_ranking
 from isgen.layouts.parts import attributes, number, plain_div, section, small_print
 from isgen.services import DatasetRecord, DatasetResults, ModelStudy
 from isgen.text import counted
 
 
-def model_sections(record: DatasetRecord, results: DatasetResults) -> list[Component]:
+def model_sections(
+    record: DatasetRecord, results: DatasetResults, explanation: Sequence[str] | None
+) -> list[Component]:
+    """An ``explanation`` that is not known yet is filled in by its own callback."""
     if record.generation is None:
         return []
     study = record.generation.study
     recipe = file_link("Recipe", f"/datasets/{record.id}.json")
+    sample = button("Draw a fresh sample", "ask-sample", record.id)
     model = section(
-        "Model", _landing(study), buttons(recipe, button("Draw a fresh sample", "ask-sample", record.id))
+        "Model",
+        html.P(explanation_text(explanation), id={"explanation": record.id}),
+        _landing(study),
+        buttons(recipe, sample, button("Start a series", "ask-series", record.id)),
     )
     return [bayes_ranking(results, study.bayes_error), model] if study else [model]
+
+
+def explanation_text(sentences: Sequence[str] | None) -> str:
+    return "Working out what decides the class…" if sentences is None else " ".join(sentences)
 
 
 def _landing(study: ModelStudy | None) -> Component:
@@ -33,6 +47,30 @@ def _landing(study: ModelStudy | None) -> Component:
         f"The dots on the map are {counted(len(study.fresh), 'fresh sample')} of the same size. "
         f"Their median drift from this dataset is {number(study.drift, 2)}."
     )
+
+
+def series_form(record: DatasetRecord) -> list[Component]:
+    fields = [
+        select("Setting", VARIED, id="model-varied", value="label_noise"),
+        text_field(
+            "model-values",
+            "Its values",
+            persistence=False,
+            placeholder="0, 0.1, 0.2",
+            **attributes(data_autofocus=True),
+        ),
+    ]
+    body = [
+        plain_div(fields, "fields two"),
+        small_print(f"Each member is {record.name} with this one setting changed. There is no search."),
+        html.P(id="model-refusal", className="notice bad", role="alert"),
+        buttons(
+            button("Close", "close-dialog"),
+            button("Start", "model-series", record.id, "primary", data_on_enter=""),
+            style="end",
+        ),
+    ]
+    return [plain_div(body, "stack form")]
 
 
 def sample_form(record: DatasetRecord) -> list[Component]:

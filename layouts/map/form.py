@@ -6,35 +6,22 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from isgen.generator.request import DEFAULT_LABELS
+from isgen.generator.model.challenges import CHALLENGE_NAMES
+from isgen.generator.settings import DECLARED, DEFAULT_LABELS
 from isgen.layouts.controls import REMEMBERED, button, segments, text_field
-from isgen.layouts.map.aims import VARIED, aim_fields, aim_picker
+from isgen.layouts.map.aims import aim_fields, aim_picker
 from isgen.layouts.parts import attributes, explained, plain_div, small_print
 
-_MIX = "If you fix only one kind of attribute, the dataset has that kind alone."
-_SIZES = {
-    "rows": "The number of observations.",
-    "classes": "The number of classes.",
-    "seed": "The same seed, target and settings give the same file.",
-    "continuous": f"The number of numeric attributes. {_MIX}",
-    "categorical": f"The number of attributes with labels. {_MIX}",
-}
-CHALLENGES = {
-    "imbalance": "The size of the largest class over that of the smallest, such as 10.",
-    "label_noise": "The share of rows with a wrong class, such as 0.1.",
-    "irrelevant": "How many of the attributes say nothing of the class.",
-    "missing_share": "The share of cells that are empty, such as 0.05.",
-    "skew": "How lopsided the numeric attributes are, such as 1.",
-}
+_SIZES = [
+    name
+    for name, each in DECLARED.items()
+    if each.is_number and each.help.on_form and name not in CHALLENGE_NAMES
+]
 _SWITCHES = {
-    "balance": ("Class balance", "Equal gives all classes the same share.", {"equal": "Equal"}),
-    "method": (
-        "Method",
-        "Automatic also tunes class shares and size, and reaches more of the map than the paper's method.",
-        {"paper": "Paper"},
-    ),
+    "balance": ("Class balance", DECLARED["balanced"].help.text, {"equal": "Equal"}),
+    "method": ("Method", DECLARED["method"].help.text, {"paper": "Paper"}),
 }
-TYPED_SETTINGS = (*_SIZES, "fewest_labels", "most_labels", *CHALLENGES)
+TYPED_SETTINGS = (*_SIZES, "fewest_labels", "most_labels", *CHALLENGE_NAMES)
 BLANK_SETTINGS = dict.fromkeys(TYPED_SETTINGS, "") | dict.fromkeys(_SWITCHES, "auto")
 """Each is the field ``setting-NAME``."""
 _SHADE = (
@@ -44,7 +31,7 @@ _SHADE = (
 
 
 def generate_form() -> Component:
-    sizes = [_number(name, explained(name.capitalize(), meaning), "Auto") for name, meaning in _SIZES.items()]
+    sizes = [_number(name, _label(name), "Auto") for name in _SIZES]
     parts = [
         html.P(id="view-only", className="notice warn"),
         aim_picker(),
@@ -61,13 +48,18 @@ def generate_form() -> Component:
 
 def settings_in_words(form: Mapping[str, object]) -> list[str]:
     """Those that are not blank, as they were typed. ``form`` has the fields' values by their ids."""
-    labels = VARIED | {name: label for name, (label, _, _) in _SWITCHES.items()}
+    labels = {name: each.label for name, each in DECLARED.items()}
+    labels |= {name: label for name, (label, _, _) in _SWITCHES.items()}
     typed = {name: str(form.get(f"setting-{name}") or "").strip() for name in BLANK_SETTINGS}
     return [
         f"{labels.get(name, name.replace('_', ' ')).lower()} {value}"
         for name, value in typed.items()
         if value not in ("", BLANK_SETTINGS[name])
     ]
+
+
+def _label(name: str) -> Component:
+    return explained(DECLARED[name].label, DECLARED[name].help.text)
 
 
 def _number(name: str, label: Component | None, placeholder: str, **named: str) -> Component:
@@ -79,8 +71,7 @@ def _labels() -> Component:
         _number(f"{end}_labels", None, str(usual), aria_label=f"{end.capitalize()} labels per attribute")
         for end, usual in zip(("fewest", "most"), DEFAULT_LABELS, strict=True)
     )
-    label = explained("Labels", "The fewest and the most labels of a categorical attribute.")
-    field: Component = dmc.InputWrapper(plain_div([fewest, "–", most], "range"), label=label)
+    field: Component = dmc.InputWrapper(plain_div([fewest, "–", most], "range"), label=_label("labels"))
     return field
 
 
@@ -93,7 +84,7 @@ def _switch(name: str) -> Component:
 
 def _challenges() -> Component:
     """Folded away, with a summary that names those which are set."""
-    fields = [_number(name, explained(VARIED[name], meaning), "None") for name, meaning in CHALLENGES.items()]
+    fields = [_number(name, _label(name), "None") for name in CHALLENGE_NAMES]
     summary = html.Summary(["Challenges", html.Span(id="challenges-set", className="muted")])
     about = small_print("With a challenge, the target may stay blank.")
     return html.Details([summary, plain_div(fields, "fields"), about], id="challenges", disable_n_clicks=True)

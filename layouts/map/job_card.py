@@ -87,7 +87,7 @@ def status(job: GenerateJob) -> tuple[str, Tone]:
 
 def job_card(job: GenerateJob, result: DatasetRecord | None, model: str | None = None) -> Component:
     """``result`` is the dataset that it made, and ``model`` names the one that it was aimed at."""
-    title = _aim(job, model) + in_space(job.request.space)
+    title = _aim(job, model) + in_space(job.request.settings.space)
     state = table_verdict(status(job), result.generation if result else None)
     return card(job.id, state, title, _body(job, result), active=job.active)
 
@@ -95,8 +95,8 @@ def job_card(job: GenerateJob, result: DatasetRecord | None, model: str | None =
 def _aim(job: GenerateJob, model: str | None) -> str:
     request = job.request
     spot = exact_position(request.target).replace(" ", "\N{NO-BREAK SPACE}") if request.target else ""
-    if request.favour:
-        return f"{request.favour} over {request.over}{spot and ' near '}{spot}"
+    if duel := request.duel:
+        return f"{duel.favour} over {duel.over}{spot and ' near '}{spot}"
     if request.original:
         return f"Look-alike of {request.original}{spot and ' at '}{spot}"
     if model:
@@ -131,15 +131,16 @@ def card(
 
 def search_progress(job: GenerateJob) -> list[Component]:
     """How a search that is waiting, is running or has failed stands."""
-    if job.state == "queued" and job.waits_for:
-        return [small_print(page_words(job.waits_for))]
+    warning = notice(job.warning or "", "warn")
+    if job.state == "queued":
+        return [small_print(page_words(job.waits_for)), warning] if job.waits_for else [warning]
     if job.state == "failed":
         return [notice(job.error or "The search ended without a result.", "bad")]
     if job.state != "running":
         return []
-    curve = gap_curve if job.request.favour else error_curve
+    curve = gap_curve if job.request.duel else error_curve
     done = [] if job.share is None else [bar(job.share)]
-    return [curve(job.history), *done, _progress_line(job.best), notice(job.warning or "", "warn")]
+    return [curve(job.history), *done, _progress_line(job.best), warning]
 
 
 def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:
@@ -149,7 +150,7 @@ def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:
         return [html.P("Its dataset has been deleted.", className="muted")]
     made = result.generation
     mse = "" if made.mse is None else f", MSE {mse_text(made.mse)}"
-    facts = f"At {position(job.best.z)}{mse}, seed {made.request.seed}, {made.seconds:.2f} s"
+    facts = f"At {position(job.best.z)}{mse}, seed {made.request.settings.seed}, {made.seconds:.2f} s"
     lines: list[str | Component] = [
         size_text(result.rows, result.attributes, result.classes),
         html.Br(),

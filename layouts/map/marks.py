@@ -50,9 +50,9 @@ def search_marks(jobs: Sequence[GenerateJob], batches: Sequence[Batch]) -> Marks
     """A search is drawn only in the space that it runs in."""
     searches = [*jobs, *(search for batch in batches for search in batch.searching)]
     return {
-        space: _progress([each for each in searches if each.request.space == space])
+        space: _progress([each for each in searches if each.request.settings.space == space])
         | {"planned": [z for batch in batches if batch.space == space for z in batch.waiting]}
-        for space in {each.request.space for each in jobs} | {batch.space for batch in batches}
+        for space in {each.request.settings.space for each in jobs} | {batch.space for batch in batches}
     }
 
 

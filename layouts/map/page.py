@@ -41,7 +41,7 @@ def map_page() -> Component:
         "reveal",
     )
     stores = [dcc.Store(id=name) for name in (*names, *(f"{marks}-marks" for marks in MARKS))]
-    stores.append(dcc.Store(id="map-held", data=False))
+    stores += [dcc.Store(id="map-held", data=False), dcc.Store(id="explanations")]
     return html.Main([_stage(), _panel(), *stores], className="map-page", disable_n_clicks=True)
 
 

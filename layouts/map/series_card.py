@@ -11,7 +11,7 @@ from isgen.layouts.controls import dataset_link
 from isgen.layouts.map.aims import VARIED
 from isgen.layouts.map.job_card import card, card_version, in_space, search_progress, status
 from isgen.layouts.map.suite_card import suite_offer, suite_verdict
-from isgen.layouts.parts import exact_position, page_words, small_print
+from isgen.layouts.parts import bar, exact_position, page_words, small_print
 from isgen.plots import Theme
 from isgen.plots.series import series_figure
 from isgen.services import SeriesJob
@@ -35,8 +35,12 @@ def series_version(job: SeriesJob, theme: Theme) -> str:
 
 def series_card(job: SeriesJob, curves: Curves, theme: Theme) -> Component:
     spot = f", the first at {exact_position(job.target)}" if job.target else ""
-    title = f"Series of {VARIED[job.setting].lower()}{spot}{in_space(job.request.space)}"
-    body = _members(job, curves, theme) if job.state == "done" else search_progress(job)
+    source = f" from {job.source_name}" if job.source_name else ""
+    title = f"Series of {VARIED[job.setting].lower()}{source}{spot}{in_space(job.request.settings.space)}"
+    if job.state == "done":
+        body = _members(job, curves, theme)
+    else:
+        body = [bar(job.share or 0)] if job.source_name and job.state == "running" else search_progress(job)
     return card(job.id, suite_verdict(status(job), job.suite), title, body, active=job.active)
 
 
@@ -45,10 +49,11 @@ def _members(job: SeriesJob, curves: Curves, theme: Theme) -> list[Component]:
     links = [dataset_link(f"{value:g}", member) for value, member in members if member is not None]
     if not links:
         return [html.P("Its datasets have been deleted.", className="muted")]
+    seed = "" if job.source_name else f"Seed {job.request.settings.seed}. "
     figure = series_figure(VARIED[job.setting], job.values, curves, theme)
     return [
         dcc.Graph(figure=figure, config=_CHART_CONFIG, responsive=True, style={"height": 220}),
-        small_print([f"Seed {job.request.seed}. Open a member: ", html.Span(links, className="links")]),
+        small_print([seed, "Open a member: ", html.Span(links, className="links")]),
         *suite_offer("series", job.id, job.suite, job.evaluating),
         *([small_print(page_words(job.evaluations_wait_for))] if job.evaluations_wait_for else []),
     ]

@@ -11,7 +11,7 @@ import shapely
 from playwright.sync_api import expect
 
 from isgen.data import to_csv
-from isgen.generator import Recipe, Request
+from isgen.generator import GeneratorSettings, Recipe, Request
 from isgen.services import open_services
 from tests.browser.driver import PLOT, Server
 from tests.needs import RUNNABLE
@@ -29,7 +29,7 @@ def test_the_shade_follows_the_settings(user, services):
     expect(user.page.locator("#refusal")).to_be_hidden()
     user.page.fill("#setting-rows", "1000")
     user.wait_for_trace("reachAny", "trace.x.length")
-    expected = services.generator.reach(Request(target=(0, 0), rows=1000)).any.convex_hull
+    expected = services.generator.reach(GeneratorSettings(rows=1000)).any.convex_hull
     assert shade(user).area == pytest.approx(expected.area, rel=0.01)
     assert shade(user).area < automatic.area
     assert user.view() == pytest.approx(view)
@@ -60,7 +60,7 @@ def test_two_algorithms_are_told_apart(user, services):
     user.page.get_by_role("button", name="Generate").click()
     expect(user.cards.first).to_have_attribute("data-status", "told apart")
     job = services.generator.jobs()[0]
-    assert (job.request.favour, job.request.over, job.target) == ("KNN", "LDA", None)
+    assert (job.request.duel.favour, job.request.duel.over, job.target) == ("KNN", "LDA", None)
     gap = f"{job.duel.gap:.3f} ± {job.duel.standard_error:.3f}"
     expect(user.cards.first).to_contain_text(gap)
     user.cards.get_by_role("link", name="Details").click()
@@ -146,7 +146,7 @@ def test_a_generated_dataset_comes_with_its_model(user, services):
 
 def test_a_cancelled_evaluation_is_offered_again(visit, seeded_sqlite):
     with Server(seeded_sqlite, workers=0) as idle, open_services(idle.settings) as services:
-        table = services.generator.search(Request(target=(0, 0), seed=0)).run().dataset
+        table = services.generator.search(Request.of(target=(0, 0), seed=0)).run().dataset
         [record] = services.datasets.add([("mine", table)])
         user = visit(at=idle)
         user.find("mine")

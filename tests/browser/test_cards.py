@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
-from isgen.generator import Request
+from isgen.generator import GeneratorSettings, Request
 from isgen.learners import ALGORITHMS
 from isgen.services import JobKind, open_services
 from isgen.services.jobs.runner import HANDLERS, Runner
@@ -19,7 +19,7 @@ def scroll_to_the_oldest(user):
 
 def test_a_new_card_comes_into_sight_and_a_lookalike_takes_no_unseen_setting(user, services):
     for seed in range(5):
-        services.generator.submit(Request(target=(0, 0), rows=40, max_evals=5, seed=seed))
+        services.generator.submit(Request.of(target=(0, 0), rows=40, max_evals=5, seed=seed))
     links = user.cards.get_by_role("link", name="Download CSV")
     expect(links).to_have_count(5)
     scroll_to_the_oldest(user)
@@ -50,7 +50,7 @@ def test_a_batch_says_before_its_download_that_baselines_are_missing(visit, seed
         return lambda connection: attempt.claim.dataset_id
 
     with Server(seeded_sqlite, workers=0) as idle, open_services(seeded_sqlite) as services:
-        services.gaps.submit(Request(target=(0, 0), rows=60, continuous=3, max_evals=5, seed=5), 1)
+        services.gaps.submit(GeneratorSettings(rows=60, continuous=3, max_evals=5, seed=5), 1)
         work(**{JobKind.EVALUATE: lambda attempt: lambda connection: attempt.claim.dataset_id})
         user = visit(at=idle)
         warning = user.cards.locator(".notice")

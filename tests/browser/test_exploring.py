@@ -53,7 +53,7 @@ def test_datasets_without_a_target_have_their_cards_and_panels(user, services):
         ({"features": {"n1": 0.321}}, "Features", "aimed at 1 feature"),
         ({"label_noise": 0.1}, "Challenges", "Challenges: label noise 0.1"),
     ]:
-        services.generator.submit(Request(**aim, rows=120, seed=0))
+        services.generator.submit(Request.of(**aim, rows=120, seed=0))
         user.page.get_by_role("tab", name="Generate").click()
         expect(user.cards.first).to_contain_text(title)
         user.cards.first.get_by_role("link", name="Details").click()

@@ -110,7 +110,7 @@ def test_other_gestures_start_no_job(user, services):
 
 def test_a_miss_is_shown_as_a_miss(user, services):
     view = user.view()
-    services.generator.submit(Request(target=OUT_OF_REACH, max_evals=60, seed=0))
+    services.generator.submit(Request.of(target=OUT_OF_REACH, rows=60, max_evals=60, seed=0))
     expect(user.cards).to_have_attribute("data-status", "missed, not sound")
     distance = math.dist(services.generator.jobs()[0].best.z, OUT_OF_REACH)
     expect(user.cards.locator(".notice").first).to_contain_text(f"{distance:.2f}")

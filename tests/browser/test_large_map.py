@@ -41,7 +41,7 @@ def expect_on_the_live_plot(user, uid, z):
 
 def test_a_large_map_shows_new_datasets_before_it_is_drawn_again(visit, crowded):
     server, services = crowded
-    services.generator.submit(Request(target=(-1, 2)))
+    services.generator.submit(Request.of(target=(-1, 2)))
     user, held = visit(at=server), []
     page = user.page
     expect_on_the_live_plot(user, "targets", (-1, 2))

@@ -32,7 +32,7 @@ def expect_drawn(user, title):
 def test_links_back_and_forward_lead_to_drawn_pages(user, services, with_job):
     if with_job:
         # The paper's method does not give up on a spot that is out of reach.
-        services.generator.submit(Request(target=(-9, -9), method="paper", rows=2000, max_evals=10**6))
+        services.generator.submit(Request.of(target=(-9, -9), method="paper", rows=2000, max_evals=10**6))
         user.wait_for_trace("bests", "trace.x.length")
 
     def expect_page(title):

@@ -49,7 +49,7 @@ def test_challenges_need_no_target_and_numbers_are_read_as_typed(user, services)
     user.press("Generate")
     expect(user.cards).to_have_attribute("data-status", "made")
     record = services.datasets.get(services.generator.jobs()[0].dataset_id)
-    assert (record.rows, record.generation.request.label_noise) == (1000, 0.05)
+    assert (record.rows, record.generation.request.settings.label_noise) == (1000, 0.05)
     assert max(record.class_counts) / min(record.class_counts) == pytest.approx(4, rel=0.05)
 
 

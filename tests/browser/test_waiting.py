@@ -6,8 +6,8 @@ from isgen.generator import Request
 from isgen.services.experiments.sweeps import SweepPlan
 from tests.processes import wait_until
 
-SMALL = Request(target=(0, 0), rows=60, continuous=3, max_evals=20, seed=1)
-ENDLESS = Request(target=(30, 30), rows=200, continuous=5, classes=3, max_evals=10_000_000)
+SMALL = Request.of(target=(0, 0), rows=60, continuous=3, max_evals=20, seed=1)
+ENDLESS = Request.of(target=(30, 30), rows=200, continuous=5, classes=3, max_evals=10_000_000)
 
 
 def test_waiting_jobs_say_what_for_and_short_ones_end_before_a_long_sweep(visit, services):
@@ -16,7 +16,7 @@ def test_waiting_jobs_say_what_for_and_short_ones_end_before_a_long_sweep(visit,
     wait_until(lambda: all(services.jobs.get(each).state == "running" for each in searches))
     long = services.sweeps.submit(["MLP"], None, SweepPlan(design="random", count=20, seed=77))
     short = services.sweeps.submit(["NB"], ["iris", "wine", "tae"], SweepPlan(design="one-at-a-time"))
-    batch = user.page.locator(f"#job-{services.gaps.submit(SMALL, 2)}")
+    batch = user.page.locator(f"#job-{services.gaps.submit(SMALL.settings, 2)}")
     services.run_jobs.score("brier")
     expect(batch).to_contain_text("Waiting behind 2 searches and 2 sweeps.")
 

@@ -21,7 +21,7 @@ def test_one_switch_shows_who_wins_and_a_click_generates_there(user, services):
     expect(user.panel).to_contain_text("Forest landmarker")
     user.wait_for_trace("fresh", "trace.x.length > 2")
     [job] = services.generator.jobs()
-    assert job.request.space == WINNERS
+    assert job.request.settings.space == WINNERS
     assert services.datasets.get(job.dataset_id, winners().space).z == pytest.approx(clicked, abs=0.05)
 
 

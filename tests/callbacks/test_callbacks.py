@@ -110,5 +110,5 @@ def test_the_pulse_announces_only_what_has_changed(client, services):
     assert pulse(seen) == {}
     assert order(client, spot__z1=" −1", spot__z2="2e-1", setting__fewest_labels="8") is None
     request = services.generator.jobs()[0].request
-    assert request == Request(target=(-1, 0.2), labels=(8, 8), seed=request.seed)
+    assert request == Request.of(target=(-1, 0.2), labels=(8, 8), seed=request.settings.seed)
     assert {"jobs-version", "names-version"} & set(pulse(seen)) == {"jobs-version"}

@@ -4,6 +4,8 @@ from zipfile import ZipFile
 import pandas as pd
 import pytest
 
+from isgen import Recipe
+
 SMALL = "--rows 60 --continuous 2 --categorical 1 --max-evals 40 --seed 1"
 
 
@@ -66,3 +68,20 @@ def test_gaps_are_filled_inside_a_polygon_and_kept(isgen):
         measured = isgen(f"measure {ZipFile('new.zip').extract(entry['file'])} --json").json
         assert measured["z"] == pytest.approx([entry["z1"], entry["z2"]])
     assert "Coverage went from" in isgen(line).out
+
+
+def test_a_recipe_explains_its_table(isgen, made):
+    sentences = Recipe.from_text(Path("new.json").read_text()).explanation()
+    assert isgen(f"recipe show {made['dataset']} --json").json["explanation"] == sentences
+    assert "\n".join(sentences) in isgen("recipe show new.json").out
+
+
+def test_a_series_varies_a_datasets_own_model(isgen, made):
+    line = f"series --recipe {made['dataset']} --vary label-noise=0.2,0 --no-baselines --out s.zip"
+    _, same = isgen(f"{line} --json").json["datasets"]
+    assert ZipFile("s.zip").read(same["file"]) == Path("new.csv").read_bytes()
+    assert "Leave out --rows" in isgen(f"{line} --rows 50", status=2).err
+
+
+def test_a_submitted_job_is_warned_of_at_once(isgen):
+    assert "No dataset can lie there" in isgen("jobs submit --target 30 30").err

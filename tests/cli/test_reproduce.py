@@ -89,8 +89,8 @@ def test_the_full_plan_is_the_papers():
     full = ReproductionPlan.of()
     repeats = full.repeats()
     assert [each.part for each in repeats] == ["trials"] * 70 + ["hypercube"] * 200
-    assert len({each.request.seed for each in repeats}) == 270
-    assert {each.request.max_evals for each in repeats} == {100_000}
+    assert len({each.request.settings.seed for each in repeats}) == 270
+    assert {each.request.settings.max_evals for each in repeats} == {100_000}
     low, high = np.array(HYPERCUBE_CORNERS)
     tenths = np.sort((np.array(full.targets()) - low) / (high - low) // 0.1, axis=0)
     assert tenths.T.tolist() == [list(range(10))] * 2

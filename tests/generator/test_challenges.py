@@ -17,7 +17,7 @@ ALL = {"imbalance": 4, "label_noise": 0.1, "irrelevant": 3, "missing_share": 0.1
 
 def challenged(recipe, **challenges):
     stored = json.loads(recipe.to_text())
-    changed = {"version": 2, "challenges": stored.get("challenges", {}) | challenges}
+    changed = {"version": max(stored["version"], 2), "challenges": stored.get("challenges", {}) | challenges}
     return Recipe.from_text(json.dumps(stored | changed))
 
 
@@ -115,7 +115,8 @@ def own_classifier(recipe, frame, shares, transitions):
     ids=str,
 )
 def test_the_bayes_error_is_that_of_the_models_own_classifier(challenges):
-    model = isgen.generate((0.2, 0.3), rows=650, continuous=3, categorical=1, classes=3, seed=2).recipe
+    sizes = {"rows": 650, "continuous": 3, "categorical": 1, "classes": 3}
+    model = isgen.generate((0.2, 0.3), **sizes, method="paper", seed=2, max_evals=30).recipe
     recipe = challenged(model, **challenges)
     # Skew changes no order, so the classifier that knows the model may undo it.
     frame = challenged(recipe, skew=0).sample(60_000, seed=9).to_frame()

@@ -7,9 +7,9 @@ from isgen.errors import IsgenError
 from isgen.experiments.folds import split
 from isgen.experiments.naming import setups_named
 from isgen.experiments.validation import Trial, cross_validate
-from isgen.generator import Request, Search
+from isgen.generator import Request, search_for
 from isgen.generator.duel import fit_predict_named
-from isgen.generator.duel.referee import Referee
+from isgen.generator.duel.scoring import Referee
 
 
 def nearest_row(train, test, seed):
@@ -27,7 +27,9 @@ def _distances(rows, others):
 
 
 def search(contestants=(nearest_row, nearest_mean), **settings):
-    return Search(Request(**{"favour": "A", "over": "B", "seed": 1} | settings), contestants=contestants)
+    return search_for(
+        Request.of(**{"favour": "A", "over": "B", "seed": 1} | settings), contestants=contestants
+    )
 
 
 def evaluated(dataset, name, seed=0):
@@ -39,7 +41,7 @@ def evaluated(dataset, name, seed=0):
     ("favour", "over"), [("KNN", "LDA"), ("LDA", "CART"), ("QDA", "NB"), ("CART", "L_SVM")]
 )
 def test_the_gap_shows_on_fresh_samples_and_on_the_delivered_table(favour, over):
-    found = Search(Request(favour=favour, over=over, seed=3, max_evals=150)).run()
+    found = search_for(Request.of(favour=favour, over=over, seed=3, max_evals=150)).run()
 
     assert found.reached
     assert found.duel.gap >= 0.3

@@ -3,15 +3,15 @@ import pytest
 import shapely
 
 from isgen import InputError
-from isgen.generator import COVERAGE_RADIUS, Reach, Request, coverage, plan_gaps, reach
+from isgen.generator import COVERAGE_RADIUS, GeneratorSettings, Reach, coverage, plan_gaps, reach
 
 SQUARE = shapely.box(-2.15, -2.15, 2.15, 2.15)
 EVERYWHERE = Reach(SQUARE, SQUARE)
 
 
 def test_the_reach_holds_the_known_datasets_and_shrinks_as_sizes_are_fixed():
-    free = reach(Request(target=(0, 0)))
-    fixed = reach(Request(target=(0, 0), rows=150, classes=3, balanced=True))
+    free = reach(GeneratorSettings())
+    fixed = reach(GeneratorSettings(rows=150, classes=3, balanced=True))
     assert shapely.contains_xy(free.usual, [0, -1.5, 1.5, -1], [0, -1, -0.5, 1]).all()
     assert not shapely.contains_xy(free.any, 6, 6)
     assert fixed.any.area < free.usual.area / 2 < free.any.area / 2

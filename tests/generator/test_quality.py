@@ -9,8 +9,7 @@ from sklearn.preprocessing import scale
 from sklearn.tree import DecisionTreeClassifier
 
 from isgen.data import from_arrays
-from isgen.generator.quality import judge
-from isgen.generator.quality.learners import try_learners
+from isgen.generator.quality import judge, try_learners
 
 
 def blobs(counts=(100, 100), attributes=4, distance=1.0):

@@ -1,6 +1,5 @@
 import json
 import pickle
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -46,23 +45,25 @@ from isgen.generator import Request
 )
 def test_impossible_settings_name_their_cause(settings, cause):
     with pytest.raises(InputError, match=cause):
-        Request.from_json({"target": (0, 0)} | settings)
+        Request.of(**{"target": (0, 0)} | settings)
 
 
 def test_a_request_survives_json():
-    request = Request(target=(1, -0.5), rows=200, labels=(3, 4), balanced=True, skew=0.5, sound=True, seed=7)
-    assert Request.from_json(json.loads(json.dumps(request.to_json()))) == request
+    request = Request.of(
+        target=(1, -0.5), rows=200, labels=(3, 4), balanced=True, skew=0.5, sound=True, seed=7
+    )
+    assert Request.of(**json.loads(json.dumps(request.to_json()))) == request
 
 
 def test_numpys_values_become_pythons():
-    request = Request(target=np.zeros(2), rows=np.float32(200), labels=np.array([3, 4]), balanced=np.True_)
-    plain = Request(target=(0.0, 0.0), rows=200, labels=(3, 4), balanced=True)
+    request = Request.of(target=np.zeros(2), rows=np.float32(200), labels=np.array([3, 4]), balanced=np.True_)
+    plain = Request.of(target=(0.0, 0.0), rows=200, labels=(3, 4), balanced=True)
     assert json.dumps(request.to_json()) == json.dumps(plain.to_json())
 
 
-def test_a_request_is_pickled_and_replaced_as_a_dataclass():
-    request = Request(features={"N1": 0.2, "h-x": 0.5}, original="caf\udce9.csv")
+def test_a_request_is_pickled_and_its_changed_settings_are_checked():
+    request = Request.of(features={"N1": 0.2, "h-x": 0.5}, original="caf\udce9.csv")
     assert pickle.loads(pickle.dumps(request)) == request
-    assert list(replace(request, rows=50).features) == ["h_x", "n1"]
+    assert list(request.with_settings(rows=50).features) == ["h_x", "n1"]
     with pytest.raises(InputError, match="Rows must be a whole number"):
-        replace(request, rows=0)
+        request.with_settings(rows=0)

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from isgen.generator.model.draws import Draws
-from isgen.generator.model.mixture import Mixture, apportion
-from isgen.generator.model.size import Size
+from isgen.generator.model.mixture import Mixture, Size, apportion
+from isgen.generator.model.sampling import Draws
 from isgen.generator.model.table import draw_table
 
 MODEL = Mixture(

@@ -10,8 +10,8 @@ from sklearn.model_selection import cross_val_predict
 
 import isgen
 from isgen.data import content_hash, to_csv
-from isgen.generator import Request, Search
-from isgen.generator.search.surrogate import shipped_surrogate
+from isgen.generator import Request, search_for
+from isgen.generator.surrogate import shipped_surrogate
 
 IRIS, HEART = (-1.028, 0.598), (0.858, 1.722)
 MIXES = {
@@ -70,7 +70,7 @@ def test_the_papers_method_gains_only_the_warnings():
 
 @pytest.mark.parametrize("sizes", [{}, {"rows": 3000, "continuous": 20}])
 def test_a_hopeless_target_is_called_so_before_a_short_search(sizes):
-    search = Search(Request(target=(10, 10), seed=0, **sizes))
+    search = search_for(Request.of(target=(10, 10), seed=0, **sizes))
     assert "No dataset can lie there" in search.warning
     generated = search.run()
     assert generated.evaluations < 150
@@ -126,13 +126,15 @@ def test_the_seed_alone_decides_the_file(method):
 
 def test_a_drawn_seed_is_reported_and_repeats_the_table():
     first = isgen.generate((0.5, 0.5))
-    assert to_csv(Search(first.request).run().dataset) == to_csv(first.dataset)
+    assert to_csv(search_for(first.request).run().dataset) == to_csv(first.dataset)
 
 
 def test_searches_that_run_side_by_side_do_not_disturb_each_other():
-    requests = [Request(target=HEART, method="paper", seed=seed, max_evals=200) for seed in (1, 2)]
-    alone = [list(Search(request).steps()) for request in requests]
-    together = zip(*itertools.zip_longest(*(Search(request).steps() for request in requests)), strict=True)
+    requests = [Request.of(target=HEART, method="paper", seed=seed, max_evals=200) for seed in (1, 2)]
+    alone = [list(search_for(request).steps()) for request in requests]
+    together = zip(
+        *itertools.zip_longest(*(search_for(request).steps() for request in requests)), strict=True
+    )
     assert [[step for step in steps if step] for steps in together] == alone
 
 
@@ -145,7 +147,7 @@ def test_a_miss_gives_the_nearest_table_and_says_what_would_help():
 
 
 def test_a_search_can_be_stopped_at_any_step():
-    search = Search(Request(target=(5, 5), seed=0))
+    search = search_for(Request.of(target=(5, 5), seed=0))
     steps = list(itertools.islice(search.steps(), 25))
     assert [step.mse for step in steps] == sorted((step.mse for step in steps), reverse=True)
     assert (search.result().z, search.result().evaluations) == (steps[-1].z, 25)

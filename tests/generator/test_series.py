@@ -5,6 +5,7 @@ import isgen
 from isgen import InputError
 from isgen.generator.quality import judge
 from tests.generator.test_challenges import classes_of
+from tests.needs import ROOT
 
 
 def test_only_the_labels_change_with_label_noise():
@@ -65,5 +66,22 @@ def test_an_impossible_series_names_its_cause(vary, settings, cause):
 def test_a_delivered_table_is_not_judged_again(monkeypatch):
     members = isgen.series({"label noise": [0, 0.2]}, rows=120, seed=0, max_evals=3)
     expected = [judge(member.dataset).quality for member in members]
-    monkeypatch.delattr("isgen.generator.result.judge")
+    monkeypatch.delattr("isgen.generator.search.judge")
     assert [member.quality for member in members] == expected
+
+
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
+@pytest.mark.parametrize("setting", ["label_noise", "missing_share", "rows"])
+def test_any_recipe_starts_a_series_that_holds_its_own_table(version, setting):
+    path = ROOT / "tests" / "formats" / f"recipe-{version}.json"
+    recipe = isgen.Recipe.from_text(path.read_bytes())
+    own, step = (recipe.rows, 50) if setting == "rows" else (getattr(recipe.challenges, setting), 0.05)
+    changed, same = isgen.series({setting: [own + step, own]}, recipe=path)
+    assert same.frame.equals(recipe.rebuild().to_frame())
+    assert not changed.frame.equals(same.frame)
+    assert (changed.evaluations, getattr(changed.request.settings, setting)) == (0, own + step)
+
+
+def test_a_recipe_takes_no_other_keyword():
+    with pytest.raises(InputError, match="Leave out seed="):
+        isgen.series({"skew": [0, 1]}, recipe="any", seed=0)

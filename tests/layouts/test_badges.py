@@ -2,7 +2,7 @@
 
 import pytest
 
-from isgen.generator import Request, Series
+from isgen.generator import GeneratorSettings, Request, Series
 from isgen.layouts.map.batch_card import batch_card
 from isgen.layouts.map.dataset_panel import dataset_panel
 from isgen.layouts.map.job_card import job_card
@@ -32,7 +32,7 @@ def badge_of(card):
     ("rows", "expected"), [(150, ("Reached", "good")), (90, ("Reached, not sound", "warn"))]
 )
 def test_a_table_on_its_target_is_green_only_if_it_is_sound(services, rows, expected):
-    services.generator.submit(Request(target=(0, 0), rows=rows, seed=0))
+    services.generator.submit(Request.of(target=(0, 0), rows=rows, seed=0))
     work(services)
     (job,) = services.generator.jobs()
     record = services.datasets.get(job.dataset_id)
@@ -44,7 +44,7 @@ def test_a_table_on_its_target_is_green_only_if_it_is_sound(services, rows, expe
 
 def test_a_series_and_a_batch_count_their_unsound_members(services):
     series_id = services.series.submit(Series.of("rows", [150, 60, 40], {"target": (0, 0), "seed": 0}))
-    batch_id = services.gaps.submit(Request(target=(0, 0), rows=60, max_evals=5, seed=0), 2)
+    batch_id = services.gaps.submit(GeneratorSettings(rows=60, max_evals=5, seed=0), 2)
     work(services)
     assert badge_of(series_card(services.series.get(series_id), {}, LIGHT)) == (
         "Reached, 2 not sound",

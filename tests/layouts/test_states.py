@@ -21,7 +21,7 @@ def services(sqlite_template, tmp_path_factory):
     opened = open_services(
         Settings(shutil.copytree(sqlite_template, tmp_path_factory.mktemp("layouts") / "home"))
     )
-    opened.generator.submit(Request(target=(1, -1)))
+    opened.generator.submit(Request.of(target=(1, -1)))
     yield opened
     opened.close()
 

@@ -114,7 +114,7 @@ def test_other_parameters_replace_it_on_the_map_and_removing_takes_all(services)
 
 def test_a_name_from_a_browser_imports_nothing(home):
     with pytest.raises(InputError, match="no algorithm named"):
-        home.generator.submit(Request(favour=AWKWARD, over="LDA"))
+        home.generator.submit(Request.of(favour=AWKWARD, over="LDA"))
 
 
 def test_a_duel_outlives_a_classifier_that_crashes(home):
@@ -173,7 +173,7 @@ def test_imported_results_get_footprints_and_a_report(services):
     assert not any(mark in page for mark in ("<b>=R", "<script", 'src="http', 'href="http'))
     assert "<b>=R" not in report_html(findings(services, "<b>=R</b>"))
     with pytest.raises(InputError, match="external"):
-        services.generator.submit(Request(favour="J48 (external)", over="LDA"))
+        services.generator.submit(Request.of(favour="J48 (external)", over="LDA"))
 
 
 @pytest.mark.parametrize(

@@ -10,14 +10,15 @@ import pytest
 from isgen.cli.jobs import list_jobs
 from isgen.data import to_csv
 from isgen.features.catalogue import LANDMARKER_KEYS
-from isgen.generator import Recipe, Request, Series
+from isgen.generator import GeneratorSettings, Recipe, Request, Series
+from isgen.generator.request import Position
 from isgen.services import JobKind, open_services
 from isgen.services.generation import generator
 from isgen.services.jobs.kinds import Priority
 from isgen.services.jobs.queue import close_parent
 from isgen.services.jobs.runner import HANDLERS, Runner
 
-SIZES = Request(target=(0, 0), rows=60, continuous=3, max_evals=150, seed=5)
+SIZES = GeneratorSettings(rows=60, continuous=3, max_evals=150, seed=5)
 EVALUATE = JobKind.EVALUATE
 
 
@@ -55,7 +56,7 @@ def test_a_batch_fills_its_spots_and_packs_them(services):
     services.datasets.remove(batch.dataset_ids[0])
     later = services.gaps.get(batch.id)
     assert later == replace(batch, dataset_ids=batch.dataset_ids[1:], deleted=1)
-    assert (later.made, later.request) == (3, plan.requests[0])
+    assert (later.made, later.settings) == (3, plan.requests[0].settings)
 
 
 def test_a_batch_shows_the_search_that_is_running(services):
@@ -75,7 +76,7 @@ def test_a_batch_shows_the_search_that_is_running(services):
 
 def test_a_batch_that_an_older_release_queued_still_runs_as_a_batch(services, either_seeded):
     batch_id = services.gaps.submit(SIZES, 2)
-    click_id = services.generator.submit(SIZES)
+    click_id = services.generator.submit(Request(Position((0, 0)), SIZES))
     with services.database.write() as connection:
         for undoing in (
             "UPDATE job SET kind = 'generate' WHERE kind = 'gap'",
@@ -132,12 +133,12 @@ def test_a_click_interrupts_slow_work_which_then_starts_again(services, slow):
     if slow == "batch":
         services.gaps.submit(SIZES, 1)
     else:
-        services.generator.submit(Request(favour="NB", over="LDA", rows=60, max_evals=10, seed=5))
+        services.generator.submit(Request.of(favour="NB", over="LDA", rows=60, max_evals=10, seed=5))
     started = []
 
     def click_meanwhile(attempt):
         if not started:
-            services.generator.submit(Request(target=(0, 0), rows=40, max_evals=5, seed=1))
+            services.generator.submit(Request.of(target=(0, 0), rows=40, max_evals=5, seed=1))
         started.append(attempt.claim.payload["seed"])
         return HANDLERS[attempt.claim.kind](attempt)
 

@@ -3,7 +3,7 @@ import pytest
 from isgen.data import to_csv
 from isgen.data.corpus import load_table
 from isgen.errors import InputError
-from isgen.generator import Progress, Request, Search
+from isgen.generator import Progress, Request, search_for
 from isgen.services import JobKind, open_services
 from isgen.services.generation.generator import run_job
 from isgen.services.generation.searches import HISTORY_LENGTH, _record
@@ -14,10 +14,10 @@ SMALL = {"rows": 60, "continuous": 3, "classes": 2, "max_evals": 60}
 
 
 def test_a_job_stores_the_table_that_its_request_gives(services):
-    services.generator.submit(Request(target=(0.2, -0.3), **SMALL))
+    services.generator.submit(Request.of(target=(0.2, -0.3), **SMALL))
     (queued,) = services.generator.jobs()
     assert (queued.state, queued.target, queued.best) == ("queued", (0.2, -0.3), None)
-    assert queued.request.seed is not None
+    assert queued.request.settings.seed is not None
 
     Runner(services.database, "w", {JobKind.GENERATE: run_job}).run_queued()
     (job,) = services.generator.jobs()
@@ -26,16 +26,16 @@ def test_a_job_stores_the_table_that_its_request_gives(services):
     assert (job.best.z, job.best.mse) == (record.z, record.generation.mse)
     assert record.generation.request == queued.request
 
-    assert to_csv(services.datasets.table(record.id)) == to_csv(Search(queued.request).run().dataset)
+    assert to_csv(services.datasets.table(record.id)) == to_csv(search_for(queued.request).run().dataset)
 
 
 def test_a_lookalikes_job_carries_its_original_and_leaves_no_copy_of_it(services):
-    request, iris = Request(original="mine.csv", seed=0, max_evals=5), load_table("iris")
+    request, iris = Request.of(original="mine.csv", seed=0, max_evals=5), load_table("iris")
     job_id = services.generator.submit(request, iris)
     Runner(services.database, "w", {JobKind.GENERATE: run_job}).run_queued()
     record, expected = (
         services.datasets.get(services.jobs.get(job_id).dataset_id),
-        Search(request, original=iris).run(),
+        search_for(request, original=iris).run(),
     )
     assert to_csv(services.datasets.table(record.id)) == to_csv(expected.dataset)
     assert record.generation.quality == expected.quality
@@ -57,19 +57,19 @@ def test_what_a_search_would_refuse_is_not_queued(seeded_sqlite, settings, origi
     with open_services(seeded_sqlite) as services:
         for start in (services.generator.search, services.generator.submit):
             with pytest.raises(InputError) as refusal:
-                start(Request(**settings), original and load_table(original))
+                start(Request.of(**settings), original and load_table(original))
             refusals.append(str(refusal.value))
         assert (refusals[1], services.jobs.every()) == (refusals[0], [])
 
 
 def test_a_miss_of_some_features_has_no_target_to_mark(services):
-    services.generator.keep(Search(Request(features={"n1": 1, "l2": 0}, seed=0, **SMALL)).run())
+    services.generator.keep(search_for(Request.of(features={"n1": 1, "l2": 0}, seed=0, **SMALL)).run())
     assert services.datasets.points().missed == {}
 
 
 def test_a_miss_is_marked_and_twins_share_their_bytes(services):
     for _ in range(2):
-        services.generator.submit(Request(target=(9, 9), seed=1, **SMALL))
+        services.generator.submit(Request.of(target=(9, 9), seed=1, **SMALL))
     Runner(services.database, "w", {JobKind.GENERATE: run_job}).run_queued()
     newer, older = services.generator.jobs()
     assert not newer.reached
@@ -84,7 +84,7 @@ def test_a_miss_is_marked_and_twins_share_their_bytes(services):
 @pytest.mark.parametrize("match", ["position", "features"])
 def test_like_aims_at_the_models_position(services, match):
     iris = services.datasets.named("iris")
-    services.generator.submit(Request(**services.generator.like(iris, match)))
+    services.generator.submit(Request.of(**services.generator.like(iris, match)))
     (job,) = services.generator.jobs()
     assert job.target == iris.z
     assert job.request.features == (iris.features if match == "features" else None)

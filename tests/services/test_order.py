@@ -14,7 +14,7 @@ from isgen.store.clock import Now
 from isgen.store.jobs import claims, workers
 from isgen.store.schema.jobs import job
 
-SMALL = Request(target=(0, 0), rows=60, continuous=3, max_evals=20, seed=1)
+SMALL = Request.of(target=(0, 0), rows=60, continuous=3, max_evals=20, seed=1)
 THREE = ["iris", "wine", "tae"]
 
 
@@ -68,7 +68,11 @@ def test_what_was_asked_for_goes_before_evaluations_and_the_maps_sweeps(services
     services.evaluator.watch(watched)
     background = sweep(services, "OneR", for_map=True)
     add(services, "one", "two")
-    asked, batch, metric = sweep(services), services.gaps.submit(SMALL, 2), services.run_jobs.score("brier")
+    asked, batch, metric = (
+        sweep(services),
+        services.gaps.submit(SMALL.settings, 2),
+        services.run_jobs.score("brier"),
+    )
     assert worked_through(services) == [asked, batch, batch, metric, "two", "one", background]
 
 
@@ -78,14 +82,14 @@ def test_short_work_interrupts_a_long_sweep_which_then_goes_on(services):
     def during(attempt):
         if not short:
             has_run_for(attempt, 100)
-            short.extend([sweep(services, "NB", THREE[:2]), services.gaps.submit(SMALL, 1)])
+            short.extend([sweep(services, "NB", THREE[:2]), services.gaps.submit(SMALL.settings, 1)])
 
     assert worked_through(services, during) == [short[0], short[0], short[1], long, long, long]
     assert {(each.state, each.attempts) for each in services.jobs.every()} == {("done", 1)}
 
 
 def test_a_long_batch_gives_way_to_a_later_sweep(services):
-    batch, later = services.gaps.submit(SMALL, 2), sweep(services)
+    batch, later = services.gaps.submit(SMALL.settings, 2), sweep(services)
     assert worked_through(
         services, lambda attempt: attempt.claim.kind == JobKind.GAP and has_run_for(attempt, 30)
     ) == [later, batch, batch]
@@ -134,7 +138,7 @@ def test_a_waiting_job_of_any_kind_says_what_it_waits_for(services):
             workers.beat(connection, "worker", state)
 
     _, dataset_id = add(services, "one", "two")
-    swept, batch = sweep(services, "NB", THREE), services.gaps.submit(SMALL, 2)
+    swept, batch = sweep(services, "NB", THREE), services.gaps.submit(SMALL.settings, 2)
     click = services.generator.submit(SMALL)
     assert services.sweeps.get(swept).waits_for == "Waiting for a worker, since none is running."
     beat("compiling")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from isgen.data import content_hash
-from isgen.generator import Request, Search
+from isgen.generator import Request, search_for
 from isgen.services import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.jobs.runner import Runner
@@ -10,7 +10,7 @@ from isgen.services.jobs.runner import Runner
 
 def test_the_follow_up_job_studies_the_stored_model(services, monkeypatch):
     monkeypatch.setattr(Algorithms, "map_setups", lambda self: [])
-    generated = Search(Request(target=(0, 0), rows=60, max_evals=20, seed=0)).run()
+    generated = search_for(Request.of(target=(0, 0), rows=60, max_evals=20, seed=0)).run()
     dataset_id = services.generator.keep(generated)
     record, version = services.datasets.get(dataset_id), services.results.version()
     assert record.generation.study is None

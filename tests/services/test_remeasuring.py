@@ -10,7 +10,7 @@ from isgen.data import from_arrays
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS, FEATURES_VERSION, measure_features
 from isgen.features.catalogue import LANDMARKER_KEYS
-from isgen.generator import Recipe, Request, Search
+from isgen.generator import Recipe, Request, search_for
 from isgen.services import JobKind, open_services
 from isgen.services.datasets import remeasuring
 from isgen.services.jobs.runner import Runner
@@ -56,7 +56,7 @@ def upgrade(services, monkeypatch):
 
 
 def test_datasets_are_flagged_until_a_job_has_measured_them(services, either_seeded, upgrade, caplog):
-    made = services.generator.keep(Search(Request(target=(0, 0), rows=60, max_evals=20, seed=0)).run())
+    made = services.generator.keep(search_for(Request.of(target=(0, 0), rows=60, max_evals=20, seed=0)).run())
     study = services.recipes.study(made)
     before = [add(services, "mine", 40), services.datasets.named("iris"), services.datasets.get(made)]
     upgrade()

@@ -1,7 +1,7 @@
 import pytest
 
 from isgen.errors import InputError
-from isgen.generator import Request, Search
+from isgen.generator import Request, search_for
 from isgen.services import NotFoundError
 from isgen.services.spaces.published import is_published
 from isgen.space.fitting.fit import fit_space
@@ -35,9 +35,9 @@ def test_a_target_is_shown_only_in_its_own_space(services):
     spaces = services.spaces
     assert spaces.fit_file(content(frame()), "paper").name == "paper-2"
     space = spaces.fit_file(content(frame()), "mine").projection
-    request = Request(target=(9, 9), space="mine", seed=0, max_evals=20, rows=60)
+    request = Request.of(target=(9, 9), space="mine", seed=0, max_evals=20, rows=60)
     services.generator.submit(request)
-    search = Search(request, space)
+    search = search_for(request, space)
     list(search.steps())
     made = services.generator.keep(search.result())
     assert services.datasets.points(space).missed == {made: (9, 9)}

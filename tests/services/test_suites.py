@@ -11,7 +11,7 @@ import pytest
 
 from isgen.cli import main
 from isgen.experiments.naming import setups_named
-from isgen.generator import Request, Series
+from isgen.generator import GeneratorSettings, Series
 from isgen.learners import ALGORITHMS
 from isgen.services import JobKind, open_services
 from isgen.services.generation import generator
@@ -53,7 +53,7 @@ def shell(tmp_path, monkeypatch, seeded_sqlite):
 
 def test_the_commands_of_a_cancelled_batch_make_just_its_tables(seeded_sqlite, shell):
     with open_services(seeded_sqlite) as services:
-        batch_id = services.gaps.submit(Request(target=(0, 0), **SIZES), 6)
+        batch_id = services.gaps.submit(GeneratorSettings(**SIZES), 6)
 
         def cancel_the_fourth(attempt):
             if services.gaps.get(batch_id).made == 3:
@@ -71,7 +71,7 @@ def test_the_commands_of_a_cancelled_batch_make_just_its_tables(seeded_sqlite, s
 
 def test_a_whole_batch_says_how_to_make_a_table_on_a_map_that_has_changed(seeded_sqlite, shell):
     with open_services(seeded_sqlite) as services:
-        batch_id = services.gaps.submit(Request(target=(0, 0), seed=5), 1)
+        batch_id = services.gaps.submit(GeneratorSettings(seed=5), 1)
         work(services)
         files, readme = opened(services.gaps.batch_archive(batch_id))
     assert "    isgen gaps --count 1 " in readme

@@ -103,6 +103,6 @@ def test_what_cannot_be_run_queues_nothing(services, monkeypatch):
         services.sweeps.submit(["J48"], None, SweepPlan())
     assert not services.jobs.every()
     for _ in range(2):
-        services.generator.submit(Request(target=(0, 0)))
+        services.generator.submit(Request.of(target=(0, 0)))
     with pytest.raises(InputError, match=r"queue is full.*limit is 2"):
-        services.generator.submit(Request(target=(0, 0)))
+        services.generator.submit(Request.of(target=(0, 0)))

@@ -183,7 +183,7 @@ def test_in_a_lab_the_workers_packages_decide(home, seeded_sqlite, tmp_path):
         assert "CatBoost" in preselected(home)
         assert "CatBoost" in home.algorithms.for_duels()
         home.jobs.cancel(home.sweeps.submit(["CatBoost"], ["iris"], SweepPlan()))
-        home.jobs.cancel(home.generator.submit(Request(favour="CatBoost", over="NB")))
+        home.jobs.cancel(home.generator.submit(Request.of(favour="CatBoost", over="NB")))
 
 
 def test_a_package_that_fails_to_load_on_a_worker_is_marked_too(home, seeded_sqlite, tmp_path, monkeypatch):

@@ -35,7 +35,7 @@ def first_format(tmp_path):
 
 def check_the_first_formats_content(services):
     made, added = services.datasets.named("generated-258"), services.datasets.named("clean")
-    assert (added.rows, made.generation.request.seed, made.generation.reached) == (30, 1, True)
+    assert (added.rows, made.generation.request.settings.seed, made.generation.reached) == (30, 1, True)
     for record in (made, added):
         assert content_hash(services.datasets.table(record.id)) == record.content_hash
     assert content_hash(Recipe.from_text(services.recipes.text(made.id)).rebuild()) == made.content_hash
@@ -68,7 +68,7 @@ def test_a_home_and_a_recipe_of_the_second_format_open_whole(tmp_path):
         check_the_first_formats_content(services)
         plain, lookalike = (services.datasets.named(f"generated-{number}") for number in (515, 516))
         assert content_hash(services.recipes.get(plain.id).rebuild()) == plain.content_hash
-    assert (plain.generation.request.skew, plain.generation.quality.sound) == (0.5, True)
+    assert (plain.generation.request.settings.skew, plain.generation.quality.sound) == (0.5, True)
     assert lookalike.generation.quality.smallest_class == min(lookalike.class_counts)
     recipe = Recipe.from_text((FORMATS / "recipe-2.json").read_text())
     assert recipe.redrawn
@@ -111,7 +111,7 @@ def test_a_backup_moves_to_either_database_and_back(first_format, database, eith
 
     with open_services(either_database) as services:
         check_the_first_formats_content(services)
-        job_id = services.generator.submit(Request(target=(0, 0)))
+        job_id = services.generator.submit(Request.of(target=(0, 0)))
         assert job_id == max(job.id for job in services.jobs.every())
         with database.write() as connection:
             claims.claim_next(connection, "worker")

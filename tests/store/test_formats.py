@@ -49,8 +49,11 @@ def check_content(services):
             assert record.generation.study is not None
     made = {name: record.generation for name, record in records.items() if record.generation}
     assert len(made) == 10
-    assert made["generated-258"].request.missing_share == 0.1
-    assert [made[f"generated-{number}"].request.space for number in (260, 261)] == ["ours", "winners"]
+    assert made["generated-258"].request.settings.missing_share == 0.1
+    assert [made[f"generated-{number}"].request.settings.space for number in (260, 261)] == [
+        "ours",
+        "winners",
+    ]
     assert (made["generated-263"].duel.favour, made["generated-264"].request.original) == ("NB", "iris")
 
     assert set(services.results.algorithms()) == {"NB", "LDA", "KNN", "OneR", "Ridged", "Elsewhere"}
@@ -64,6 +67,8 @@ def check_content(services):
 
     members = [records[f"series-7-label-noise-{value}"].id for value in ("0", "0.2")]
     assert list(services.series.get(SERIES).dataset_ids) == members
+    later = made["series-7-label-noise-0.2"].request
+    assert (later.aim, later.settings.label_noise, later.settings.seed) == (None, 0.2, 7)
     assert services.gaps.get(BATCH).dataset_ids == (records["gap-10"].id, records["gap-11"].id)
     assert services.gaps.batch_archive(BATCH).startswith(b"PK")
     assert [(sweep.job.id, sweep.state, sweep.done) for sweep in services.sweeps.recent()] == [

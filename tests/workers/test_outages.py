@@ -11,7 +11,7 @@ from sqlalchemy import select
 from isgen.cli import main
 from isgen.experiments.naming import setups_named
 from isgen.experiments.sandbox import Sandbox
-from isgen.generator import Request, Search
+from isgen.generator import Request, Search, search_for
 from isgen.services import JobKind, open_services
 from isgen.services.generation import keeping
 from isgen.services.jobs import outages, runner
@@ -26,8 +26,8 @@ from tests import servers
 from tests.conftest import new_postgresql_database
 from tests.processes import running, wait_until
 
-QUICK = Request(target=(0, 0), rows=60, continuous=3, classes=2, max_evals=20)
-ENDLESS = Request(target=(30, 30), rows=200, continuous=5, classes=3, max_evals=10_000_000)
+QUICK = Request.of(target=(0, 0), rows=60, continuous=3, classes=2, max_evals=20)
+ENDLESS = Request.of(target=(30, 30), rows=200, continuous=5, classes=3, max_evals=10_000_000)
 GAPS = ["gaps", "--count", "3", "--rows", "60", "--continuous", "3", "--max-evals", "20", "--no-baselines"]
 SWEEP = ["sweep", "--algorithm", "NB", "--dataset", "iris"]
 
@@ -253,6 +253,9 @@ def test_a_dataset_is_stored_once_although_the_answer_to_its_commit_was_lost(ser
         if answers_to_lose:
             raise answers_to_lose.pop()
 
-    before, keep = services.datasets.count(), keeping.keeper(Search(QUICK).run(), evaluation=Priority.NORMAL)
+    before, keep = (
+        services.datasets.count(),
+        keeping.keeper(search_for(QUICK).run(), evaluation=Priority.NORMAL),
+    )
     (dataset_id,) = keeping.keep_once(SimpleNamespace(write=write), [keep])
     assert (services.datasets.count(), services.datasets.get(dataset_id).origin) == (before + 1, "generated")

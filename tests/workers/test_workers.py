@@ -23,8 +23,8 @@ from tests import servers
 from tests.needs import RUNNABLE
 from tests.processes import children, free_port, running, wait_until
 
-QUICK = Request(target=(0, 0), rows=60, continuous=3, classes=2, max_evals=40)
-ENDLESS = Request(target=(30, 30), rows=1000, continuous=20, classes=4, max_evals=10_000_000)
+QUICK = Request.of(target=(0, 0), rows=60, continuous=3, classes=2, max_evals=40)
+ENDLESS = Request.of(target=(30, 30), rows=1000, continuous=20, classes=4, max_evals=10_000_000)
 
 
 @contextmanager

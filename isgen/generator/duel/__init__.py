@@ -1,6 +1,6 @@
 """Build a dataset on which one algorithm beats another. docs/generating.md describes the method."""
 
-from isgen.generator.duel.fit_predict import FitPredict, SandboxedFitPredict, fit_predict_named
-from isgen.generator.duel.search import Duel
+from isgen.generator.duel.scoring import FitPredict, SandboxedFitPredict, fit_predict_named
+from isgen.generator.duel.search import DuelSearch
 
-__all__ = ["Duel", "FitPredict", "SandboxedFitPredict", "fit_predict_named"]
+__all__ = ["DuelSearch", "FitPredict", "SandboxedFitPredict", "fit_predict_named"]

@@ -5,77 +5,80 @@ from collections.abc import Generator, Iterator
 from itertools import chain
 from statistics import fmean, stdev
 
-import numpy as np
-
 from isgen.errors import IsgenError
 from isgen.experiments.folds import FOLDS
-from isgen.generator.duel.arena import Arena
-from isgen.generator.duel.budget import Budget
-from isgen.generator.duel.family import Entrant
-from isgen.generator.duel.fit_predict import FitPredict
-from isgen.generator.duel.landing import Landing, land, mse_between
-from isgen.generator.duel.notes import gap_notes, place_notes
-from isgen.generator.duel.referee import Errors, FitError, Referee, working_size
-from isgen.generator.duel.starts import aimed_starts, free_starts
-from isgen.generator.duel.tuning import find_leader
-from isgen.generator.model.size import Size
-from isgen.generator.request import Request
+from isgen.generator.duel.scoring import (
+    Arena,
+    Errors,
+    FitError,
+    FitPredict,
+    Referee,
+    fit_predict_named,
+    working_size,
+)
+from isgen.generator.duel.starts import Entrant, aimed_starts, free_starts
+from isgen.generator.duel.tuning import Landing, Stages, find_leader, land, mse_between
+from isgen.generator.model.mixture import Size
+from isgen.generator.planning import is_hopeless
+from isgen.generator.request import Duel, Request
 from isgen.generator.result import DuelReport, Outcome, Progress
-from isgen.generator.search.objective import Objective
+from isgen.generator.search import HOPELESS, Search
+from isgen.space import Space
 
 SAMPLES, LARGE_SAMPLES = 5, 3
 """How many fresh samples are cross-validated at the end. A large table's errors vary less."""
 
 
-class Duel:
-    """The search for a table that tells two algorithms apart. Follow ``steps``, then take ``outcome``."""
+class DuelSearch(Search):
+    """Seeks a table that tells two algorithms apart. Its closing assessment is outside the budget."""
 
     def __init__(
-        self, request: Request, objective: Objective, fit_predicts: tuple[FitPredict, FitPredict]
+        self, request: Request, space: Space, contestants: tuple[FitPredict, FitPredict] | None
     ) -> None:
-        assert request.favour is not None
-        assert request.over is not None
-        self._request, self._names = request, (request.favour, request.over)
-        self.objective = objective
-        rng = np.random.default_rng(request.seed)
-        self._arena = Arena(Referee(self._names, fit_predicts), objective.space, request.target, rng)
+        super().__init__(request, space)
+        assert isinstance(request.aim, Duel)
+        self._names = favour, over = request.aim.favour, request.aim.over
+        referee = Referee(self._names, contestants or (fit_predict_named(favour), fit_predict_named(over)))
+        self._arena = Arena(referee, self.objective.space, request.target, self.rng, self.budget)
+        self.warning = HOPELESS if is_hopeless(request, space) else None
         self._landing: Landing | None = None
-        self._outcome: Outcome | None = None
+        self._assessed: Outcome | None = None
+        self._assessed_at = 0
         self._rounds_planned = 1
-        self._run = chain(self._search(), self._conclude())
-
-    def steps(self) -> Iterator[Progress]:
-        """Yield the best so far after every evaluation, and after every fold of the assessment."""
-        arena = self._arena
-        for _ in self._run:
-            if arena.leader is not None:
-                _, gap, z = arena.leader
-                mse = None if arena.target is None else mse_between(z, arena.target)
-                share = 1.0 if self._outcome else min(arena.referee.rounds / self._rounds_planned, 0.99)
-                yield Progress(arena.evaluations, mse, z, gap, share)
-
-    def outcome(self) -> Outcome:
-        """The best recipe and its report. A search that was cut short is first assessed."""
-        if self._arena.leader is None:
-            next(self.steps(), None)
-        if self._outcome is None or self._outcome.evaluations < self._arena.evaluations:
-            for _ in self._conclude():
-                pass
-        assert self._outcome is not None
-        return self._outcome
 
     def _search(self) -> Iterator[None]:
-        request, arena = self._request, self._arena
-        if request.target is None:
-            starts = free_starts(request, arena.rng)
+        arena, target = self._arena, self.request.target
+        if target is None:
+            starts = free_starts(self.settings, self.rng)
         else:
-            starts = aimed_starts(request, self.objective, arena.rng)
+            starts = aimed_starts(self.settings, self.objective, self.rng)
         first = next(starts)
-        budget = Budget.of(request, first.size)
-        self._rounds_planned = budget.bouts + FOLDS * _samples(first.size)
-        yield from find_leader(arena, chain([first], starts), budget)
-        if request.target is not None:
-            self._landing = yield from land(arena, request.target, budget)
+        stages = Stages.of(self.request, first.size)
+        self._rounds_planned = stages.bouts + FOLDS * _samples(first.size)
+        yield from find_leader(arena, chain([first], starts), stages)
+        if target is not None:
+            self._landing = yield from land(arena, target, stages)
+
+    def _is_over(self) -> bool:
+        """The stages share the budget out among themselves."""
+        return False
+
+    def _progress(self) -> Progress | None:
+        arena = self._arena
+        if arena.leader is None:
+            return None
+        _, gap, z = arena.leader
+        mse = None if arena.target is None else mse_between(z, arena.target)
+        share = 1.0 if self._assessed else min(arena.referee.rounds / self._rounds_planned, 0.99)
+        return Progress(self.budget.evaluations, mse, z, gap, share)
+
+    def _outcome(self) -> Outcome:
+        """A search that was cut short is first assessed."""
+        if self._assessed is None or self._assessed_at < self.budget.evaluations:
+            for _ in self._conclude():
+                pass
+        assert self._assessed is not None
+        return self._assessed
 
     def _conclude(self) -> Iterator[None]:
         if self._arena.leader is None:
@@ -87,8 +90,8 @@ class Duel:
         # Where no target decides, the table is a typical sample: neither a lucky nor an unlucky one.
         typical = min(assessed, key=lambda seed: abs(assessed[seed].gap - report.gap))
         recipe = entrant.recipe(self._landing.seed if self._landing else typical)
-        notes = (*gap_notes(self._request, report), *place_notes(self._request, report, self._landing))
-        self._outcome = Outcome(recipe, report, self._arena.evaluations, notes)
+        notes = (*_gap_notes(self.request, report), *_place_notes(self.request, report, self._landing))
+        self._assessed, self._assessed_at = Outcome(recipe, report, notes), self.budget.evaluations
         yield
 
     def _assess(self, entrant: Entrant, count: int) -> Generator[None, None, dict[int, Errors]]:
@@ -113,3 +116,40 @@ class Duel:
 
 def _samples(size: Size) -> int:
     return SAMPLES if working_size(size) == size else LARGE_SAMPLES
+
+
+def _gap_notes(request: Request, report: DuelReport) -> list[str]:
+    if report.is_real:
+        return []
+    found = (
+        f"No real gap was found: on fresh samples, the weighted error of {report.favour} is "
+        f"{report.favoured_error:.3f} and that of {report.over} is {report.rival_error:.3f} "
+        f"(a gap of {report.gap:.3f} ± {report.standard_error:.3f})."
+    )
+    return [f"{found} {_gap_remedy(request)}"]
+
+
+def _place_notes(request: Request, report: DuelReport, landing: Landing | None) -> list[str]:
+    if request.target is None:
+        return []
+    if landing is None:
+        return ["The search ended before it could bring the table onto the target."]
+    if landing.is_reached:
+        traded = "The target came before the size of the gap, which may be larger elsewhere on the map."
+        return [traded] if report.is_real else []
+    missed = f"Not reached: the table lies {math.dist(landing.z, request.target):.2f} from the target."
+    if landing.forgone is None:
+        return [f"{missed} The search weighed nearness against the gap, and found no nearer table with one."]
+    distance, gap = landing.forgone
+    return [f"{missed} A table {distance:.2f} from it was turned down, as its gap was only about {gap:.2f}."]
+
+
+def _gap_remedy(request: Request) -> str:
+    if request.target is not None:
+        return "Try another target, or none."
+    if request.settings.max_evals is not None:
+        return "More evaluations may help."
+    settings = request.settings
+    if any((settings.rows, settings.continuous, settings.categorical, settings.classes, settings.components)):
+        return "Try leaving the size automatic."
+    return "Another seed may help, but the two may just be too alike."

@@ -1,85 +1,95 @@
-"""A varied stream of mixtures for a duel to start from."""
+"""A varied stream of models for a duel to start from."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle, product
+from typing import NamedTuple
 
 import numpy as np
 
 from isgen.arrays import Floats
-from isgen.generator.duel.family import KNOB_NAMES, N_SHAPES, DuelFamily, Entrant
-from isgen.generator.quality.rules import LEAST_ATTRIBUTES
-from isgen.generator.request import Request
-from isgen.generator.search.knobs import SHARE_KNOBS
-from isgen.generator.search.objective import Objective
-from isgen.generator.search.planning import SearchPlan, plan
-from isgen.generator.search.scopes import N_CHOICES, Scope, Span, sound_scopes
-from isgen.generator.search.surrogate import shipped_surrogate
+from isgen.data import Dataset
+from isgen.generator.knobs import N_KNOBS, KnobFamily, Knobs
+from isgen.generator.model.challenges import Challenges
+from isgen.generator.model.mixture import Size
+from isgen.generator.model.recipe import Recipe
+from isgen.generator.planning import N_SIZES, Planner, Scope, rows_per_smallest
+from isgen.generator.quality import LEAST_ATTRIBUTES, LEAST_PER_CLASS
+from isgen.generator.search import Objective
+from isgen.generator.settings import MAX_ROWS, GeneratorSettings
+from isgen.generator.surrogate import shipped_surrogate
 
-SIGNALS = ("separation", "scatter", "minority_spread", "stripes", "slant", "crossing")
+SIGNALS = ("separation", "scatter", "spread", "twist", "linear", "thresholds", "smooth")
 """The knobs that make classes differ."""
-OBSTACLES = ("centring", "haze", "clustering", "focus", "tails", "correlation", "twist")
+OBSTACLES = ("correlation", "clustering", "focus", "tails", "skew", "redundancy")
 """The knobs that hide a difference from some ways of looking for it."""
-ROWS, ROWS_PER_CLASS, MOST_ATTRIBUTES = 240, 20, 32
+ROWS, MOST_ATTRIBUTES = 240, 32
 FAINT_EVERY = 10
-PLANS = 6
+PLANS, AIMED_LIKENESS = 8, 0.1
 NEARLY_AS_NEAR = 0.05
 """A plan is kept if its expected MSE is within this of the best plan's."""
 
 
-def free_starts(request: Request, rng: np.random.Generator) -> Iterator[Entrant]:
+class Entrant(NamedTuple):
+    family: KnobFamily
+    theta: Floats
+    challenges: Challenges
+
+    @property
+    def size(self) -> Size:
+        return self.family.size
+
+    def recipe(self, seed: int, rows: int | None = None) -> Recipe:
+        return Recipe(self.family.mixture(self.theta), rows or self.size.rows, seed, self.challenges)
+
+    def table(self, seed: int, rows: int | None = None) -> Dataset:
+        recipe = self.recipe(seed, rows)
+        return recipe.draw(recipe.draws())
+
+
+def free_starts(settings: GeneratorSettings, rng: np.random.Generator) -> Iterator[Entrant]:
     """Starts without a target: strong signals behind obstacles, and some faint ones in wide tables."""
-    ordinary = _free_scope(request, ROWS, (LEAST_ATTRIBUTES, MOST_ATTRIBUTES))
-    scarce = _free_scope(request, ROWS // 2, (MOST_ATTRIBUTES, MOST_ATTRIBUTES))
 
-    def entrant(scope: Scope, theta: Floats) -> Entrant:
-        size = scope.settings(rng.random((1, N_CHOICES))).size(0)
-        return Entrant(DuelFamily(size, request, rng), theta)
+    def entrant(rows: int, attributes: int, knobs: Floats) -> Entrant:
+        # The fewest classes leave most room for an error. Rows are such that the classes have their ratio.
+        unit = rows_per_smallest(settings.fixed_imbalance, settings.fewest_classes)
+        rows = min(round(max(rows // unit, 2 * LEAST_PER_CLASS) * unit), MAX_ROWS)
+        sized = replace(
+            settings, rows=settings.rows or max(rows, 2 * settings.labels[0]), classes=settings.fewest_classes
+        )
+        scope = Scope.of(
+            sized, sound=True, kinds=(0, attributes) if settings.continuous == 0 else (attributes, 0)
+        )
+        return _entrant(scope, scope.size(scope.low), knobs, rng)
 
-    for count, theta in enumerate(varied_knobs(rng), 1):
-        yield entrant(ordinary, theta)
+    for count, knobs in enumerate(varied_knobs(rng), 1):
+        yield entrant(
+            ROWS, round(LEAST_ATTRIBUTES * (MOST_ATTRIBUTES / LEAST_ATTRIBUTES) ** rng.random()), knobs
+        )
         if count % FAINT_EVERY == 0:
-            yield entrant(scarce, _theta({"separation": rng.uniform(0.07, 0.2)}))
+            yield entrant(ROWS // 2, MOST_ATTRIBUTES, np.array(Knobs(separation=rng.uniform(0.2, 0.45))))
 
 
-def _free_scope(request: Request, rows: int, attributes: Span) -> Scope:
-    """The sizes for such starts, with the fewest classes allowed, which leave most room for an error."""
-    scope = _fewest_classes(sound_scopes(request)[0])
-    if request.rows is None:
-        rows = max(rows, ROWS_PER_CLASS * scope.classes[0], scope.rows[0])
-        rows += -rows % scope.classes[0]
-        # With a choice of rows, the scope takes those that give the classes exactly their ratio.
-        scope = replace(scope, rows=(rows - bool(request.imbalance), rows))
-    if request.continuous or request.categorical:
-        return scope
-    return (
-        replace(scope, continuous=attributes)
-        if scope.continuous[1]
-        else replace(scope, categorical=attributes)
-    )
-
-
-def aimed_starts(request: Request, objective: Objective, rng: np.random.Generator) -> Iterator[Entrant]:
+def aimed_starts(
+    settings: GeneratorSettings, objective: Objective, rng: np.random.Generator
+) -> Iterator[Entrant]:
     """Starts for a target: sizes and class shares that suit it, and other knobs partly from that plan."""
-    for theta, (size, knobs, *_) in zip(varied_knobs(rng), cycle(_plans(request, objective, rng))):
-        kept = rng.random(len(knobs)) < rng.choice([0, 0.5, 1])
-        kept[SHARE_KNOBS] = True
-        theta[N_SHAPES:][kept] = knobs[kept]
-        yield Entrant(DuelFamily(size, request, rng), theta)
-
-
-def _plans(request: Request, objective: Objective, rng: np.random.Generator) -> list[SearchPlan]:
-    usual = [scope for scope in sound_scopes(request) if scope.challenges == request.challenges][:2]
-    scopes = [_fewest_classes(usual[0])] * PLANS + [_fewest_classes(usual[-1]), usual[0], usual[0]]
+    fewest = Scope.of(replace(settings, classes=settings.fewest_classes), sound=True)
+    scopes = [fewest] * PLANS + [Scope.of(settings, sound=True)] * 2
     plans = [
-        plan(scope, objective, shipped_surrogate(), rng, frozenset(request.unsound_sizes)) for scope in scopes
+        (scope, Planner(scope, objective, shipped_surrogate()).plan(rng, AIMED_LIKENESS)) for scope in scopes
     ]
-    limit = min(found.expected_mse for found in plans) + NEARLY_AS_NEAR
-    return [found for found in plans if found.expected_mse <= limit][:PLANS]
+    limit = min(plan.expected_mse for _, plan in plans) + NEARLY_AS_NEAR
+    near = [(scope, plan) for scope, plan in plans if plan.expected_mse <= limit][:PLANS]
+    is_share = np.isin(Knobs._fields, ("imbalance", "dominance"))
+    for knobs, (scope, plan) in zip(varied_knobs(rng), cycle(near)):
+        kept = is_share | (rng.random(N_KNOBS) < rng.choice([0, 0.5, 1]))
+        yield _entrant(scope, plan.size, np.where(kept, plan.knobs, knobs), rng)
 
 
-def _fewest_classes(scope: Scope) -> Scope:
-    return replace(scope, classes=(scope.classes[0], scope.classes[0]))
+def _entrant(scope: Scope, size: Size, knobs: Floats, rng: np.random.Generator) -> Entrant:
+    knobs = np.clip(knobs, scope.low[N_SIZES:], scope.high[N_SIZES:])
+    return Entrant(KnobFamily(size, scope.imbalance, rng), knobs, scope.settings.challenges)
 
 
 def varied_knobs(rng: np.random.Generator) -> Iterator[Floats]:
@@ -87,11 +97,8 @@ def varied_knobs(rng: np.random.Generator) -> Iterator[Floats]:
     pairs = list(product(SIGNALS, OBSTACLES))
     while True:
         for index in rng.permutation(len(pairs)):
-            extras = {name: rng.random() for name in (*SIGNALS, *OBSTACLES, "rarity") if rng.random() < 0.06}
-            yield _theta(extras | {name: rng.uniform(0.6, 1) for name in pairs[index]})
-
-
-def _theta(knobs: dict[str, float]) -> Floats:
-    """The parameters for these knobs, with all others at the value that changes nothing."""
-    resting = dict.fromkeys(KNOB_NAMES, 0.0) | {"minority_spread": 0.5}
-    return np.array(list((resting | knobs).values()))
+            extras = {name: rng.random() for name in (*SIGNALS, *OBSTACLES) if rng.random() < 0.06}
+            knobs = extras | {name: rng.uniform(0.6, 1) for name in pairs[index]}
+            if "separation" in knobs:  # Classes that lie far apart are easy for all.
+                knobs["separation"] *= 0.6
+            yield np.array(Knobs(**knobs))

@@ -1,50 +1,97 @@
-"""Find the mixture with the most merit: screen many, race the best, and tune the winner."""
+"""The stages of a duel: screen many models, race the best, tune the winner, and land it on any target."""
 
 import math
 from collections.abc import Generator, Iterator
 from itertools import islice
 from statistics import fmean, median
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from isgen.arrays import Floats
-from isgen.generator.duel.arena import Arena, DuelScore
-from isgen.generator.duel.budget import POPULATION, Budget
-from isgen.generator.duel.family import Entrant
-from isgen.generator.search.evolution import evolve
+from isgen.arrays import Floats, Point
+from isgen.generator.duel.scoring import CLEAR_GAP, Arena, DuelScore, Leader, working_size
+from isgen.generator.duel.starts import Entrant
+from isgen.generator.evolution import evolve
+from isgen.generator.model.mixture import Size
+from isgen.generator.request import REACHED_MSE, Request
+
+ORDINARY_ROWS = 300
+POPULATION = 12
+BROAD_SCREENING = 46
+"""Enough to try every kind of start once."""
+LANDING_COST = 4.0
+"""The most that each way of landing may spend by default, in the estimated seconds of ``Size.cost``."""
 
 KNOB_STEP = 0.1
 HEAT_ENTRANTS = 10
-
 Ranking = Generator[None, None, list[Entrant]]
 """Yields after each evaluation, and returns mixtures from the best down."""
+NUDGE_STEP = 0.02
 
 
-def find_leader(arena: Arena, starts: Iterator[Entrant], budget: Budget) -> Iterator[None]:
+class Stages(NamedTuple):
+    screening: int = 138
+    heats: int = 36
+    tuning: int = 180
+    final: int = 24
+    scouting: int = 0
+    """This and the next two only measure a sample's position, and fit nothing."""
+    redrawing: int = 0
+    nudging: int = 0
+    checking: int = 0
+
+    @classmethod
+    def of(cls, request: Request, size: Size) -> Self:
+        stages = cls()
+        if request.target is not None:
+            affordable = max(int(LANDING_COST / size.cost), 1)
+            redrawing, nudging = min(150, affordable), min(600, 2 * affordable)
+            stages = cls(84, 30, 240, 24, 500, redrawing, nudging, checking=8)
+        if request.settings.max_evals is not None:
+            return stages._scaled(request.settings.max_evals / sum(stages))
+        smaller = stages._scaled(min(math.sqrt(ORDINARY_ROWS / working_size(size).rows), 1))
+        return smaller._replace(redrawing=stages.redrawing, nudging=stages.nudging, checking=stages.checking)
+
+    @property
+    def bouts(self) -> int:
+        """The evaluations that fit both algorithms."""
+        return self.screening + self.heats + self.tuning + self.final + self.checking
+
+    def _scaled(self, factor: float) -> Self:
+        scaled = type(self)(*(int(factor * count) for count in self))
+        # Tuning cannot make up for a start that was never tried, so a small budget goes to screening first.
+        moved = min(max(BROAD_SCREENING - scaled.screening, 0), scaled.tuning)
+        scaled = scaled._replace(screening=max(scaled.screening + moved, 1), tuning=scaled.tuning - moved)
+        if scaled.tuning >= POPULATION:
+            return scaled
+        return scaled._replace(heats=scaled.heats + scaled.tuning + scaled.final, tuning=0, final=0)
+
+
+def find_leader(arena: Arena, starts: Iterator[Entrant], stages: Stages) -> Iterator[None]:
     """Yield after each evaluation, and leave the best mixture as the arena's leader."""
-    entrants = yield from _scout(arena, starts, budget)
+    entrants = yield from _scout(arena, starts, stages)
     entrants = yield from _screen(arena, entrants)
     if not entrants:
         assert arena.failure is not None
         raise arena.failure
-    winner, *_ = yield from _race(arena, entrants[:HEAT_ENTRANTS], budget.heats)
+    winner, *_ = yield from _race(arena, entrants[:HEAT_ENTRANTS], stages.heats)
     arena.recalibrate()
-    means = yield from _tune(arena, winner, budget.tuning)
-    yield from _race(arena, [*means[::-2][:3], winner], budget.final)
+    means = yield from _tune(arena, winner, stages.tuning)
+    yield from _race(arena, [*means[::-2][:3], winner], stages.final)
 
 
-def _scout(arena: Arena, starts: Iterator[Entrant], budget: Budget) -> Ranking:
+def _scout(arena: Arena, starts: Iterator[Entrant], stages: Stages) -> Ranking:
     """Keep the starts nearest to the target, since measuring costs far less than fitting."""
-    if arena.target is None or budget.scouting <= budget.screening:
-        return list(islice(starts, budget.screening))
+    if arena.target is None or stages.scouting <= stages.screening:
+        return list(islice(starts, stages.screening))
     distances = {}
-    entrants = list(islice(starts, budget.scouting))
+    entrants = list(islice(starts, stages.scouting))
     for index, entrant in enumerate(entrants):
         distances[index] = math.dist(arena.scout(entrant), arena.target)
         if arena.leader is None or distances[index] == min(distances.values()):
             arena.promote(entrant, 0.0)
         yield
-    return [entrants[index] for index in sorted(distances, key=distances.__getitem__)[: budget.screening]]
+    return [entrants[index] for index in sorted(distances, key=distances.__getitem__)[: stages.screening]]
 
 
 def _screen(arena: Arena, entrants: list[Entrant]) -> Ranking:
@@ -96,3 +143,70 @@ def _tune(arena: Arena, start: Entrant, evaluations: int) -> Ranking:
             seed = arena.new_seed()
         yield
     return means
+
+
+class Landing(NamedTuple):
+    """One table, and how far it lies from the target."""
+
+    entrant: Entrant
+    seed: int
+    z: Point
+    mse: float
+    forgone: tuple[float, float] | None = None
+    """The distance and the gap of a nearer table that was turned down."""
+
+    @property
+    def is_reached(self) -> bool:
+        return self.mse < REACHED_MSE
+
+
+def mse_between(z: Point, target: Point) -> float:
+    return math.dist(z, target) ** 2 / 2
+
+
+def land(arena: Arena, target: Point, stages: Stages) -> Generator[None, None, Landing | None]:
+    """Move a table onto the target, first by trying other random numbers, which keep the model's gap."""
+    assert arena.leader is not None
+    entrant, gap, _ = arena.leader
+    nearest: Landing | None = None
+
+    def attempt(theta: Floats, seed: int) -> float:
+        nonlocal nearest
+        moved = entrant._replace(theta=theta)
+        z = arena.locate(moved, seed)
+        mse = mse_between(z, target)
+        if nearest is None or mse < nearest.mse:
+            nearest, arena.leader = Landing(moved, seed, z, mse), Leader(moved, gap, z)
+        return mse
+
+    for _ in range(stages.redrawing):
+        mse = attempt(entrant.theta, arena.new_seed())
+        yield
+        if mse < REACHED_MSE:
+            return nearest
+    if nearest is None or stages.checking < 2:
+        return nearest
+
+    redrawn, steps = nearest, np.full(len(entrant.theta), NUDGE_STEP)
+    nudges = evolve(lambda theta: attempt(theta, redrawn.seed), entrant.theta, steps, arena.rng)
+    for mse, _ in islice(nudges, stages.nudging):
+        yield
+        if mse < REACHED_MSE:
+            break
+    return (yield from _choose(arena, redrawn, nearest, stages.checking // 2))
+
+
+def _choose(arena: Arena, redrawn: Landing, nudged: Landing, rounds: int) -> Generator[None, None, Landing]:
+    """The nearer table, unless the nudge has taken most of the gap."""
+    scores = []
+    for _ in range(rounds):
+        seed = arena.new_seed()
+        for landing in (redrawn, nudged):
+            scores.append(arena.score(landing.entrant, seed))
+            yield
+    before, after = (fmean(score.gap for score in scores[side::2]) for side in (0, 1))
+    if before > CLEAR_GAP / 2 and after < min(before / 2, CLEAR_GAP):
+        arena.leader = Leader(redrawn.entrant, before, redrawn.z)
+        return redrawn._replace(forgone=(math.sqrt(2 * nudged.mse), after))
+    arena.leader = Leader(nudged.entrant, after, nudged.z)
+    return nudged

@@ -1,5 +1,5 @@
 """Fit the mixture to a real table, and move it on the map. docs/your-data.md describes the method."""
 
-from isgen.generator.lookalike.search import Lookalike
+from isgen.generator.lookalike.search import LookalikeSearch
 
-__all__ = ["Lookalike"]
+__all__ = ["LookalikeSearch"]

@@ -7,17 +7,18 @@ import numpy as np
 
 from isgen.arrays import Floats, Ints
 from isgen.data import Dataset
-from isgen.generator.lookalike.coding import Coded
-from isgen.generator.lookalike.fitting import Estimate
+from isgen.generator.lookalike.fitting import Coded, Estimate
 from isgen.generator.model.challenges import NO_CHALLENGES
-from isgen.generator.model.draws import Draws
 from isgen.generator.model.mixture import Mixture, apportion, softmax
-from isgen.generator.model.sampling import sample
-from isgen.generator.model.schema import Margin, Schema
-from isgen.generator.quality.rules import LEAST_PER_CLASS
+from isgen.generator.model.sampling import Draws, sample
+from isgen.generator.model.table import Margin, Schema
+from isgen.generator.quality import LEAST_PER_CLASS
+
+MOST_DETAILS = 16
+"""Of attributes, and of classes. The others share details, in turn."""
 
 
-class Dials(NamedTuple):
+class Knobs(NamedTuple):
     """The knobs that reshape a fitted mixture. Each changes nothing at 0, and most are logarithms."""
 
     separation: float
@@ -41,14 +42,12 @@ class Dials(NamedTuple):
     dominance: float
 
 
-N_DIALS = len(Dials._fields)
-MOVING_DIALS, SHARE_DIALS = slice(N_DIALS - 3, N_DIALS), slice(N_DIALS - 2, N_DIALS)
-MOST_DETAILS = 16
-"""Of attributes, and of classes. The others share details, in turn."""
+N_KNOBS = len(Knobs._fields)
+MOVING_KNOBS, SHARE_KNOBS = slice(N_KNOBS - 3, N_KNOBS), slice(N_KNOBS - 2, N_KNOBS)
 
 
 class Family:
-    """The mixtures around a fitted one. θ is the dials, then the details."""
+    """The mixtures around a fitted one. θ is the knobs, then the details."""
 
     def __init__(self, original: Dataset, coded: Coded, fit: Estimate, has_strays: bool) -> None:
         self._coded, self._fit, self._has_strays = coded, fit, has_strays
@@ -66,7 +65,7 @@ class Family:
         signal = fit.class_shares @ np.hstack([self._centres**2 / 2, label_signal.sum(axis=2)])
         self._ranks: Ints = np.argsort(np.argsort(-signal, kind="stable"))
         self._n_gains = min(len(signal), MOST_DETAILS), min(original.n_classes, MOST_DETAILS)
-        self.n_parameters = N_DIALS + sum(self._n_gains)
+        self.n_parameters = N_KNOBS + sum(self._n_gains)
 
         self._pooled_root = np.tensordot(self._masses, fit.roots, 1)
         between = (fit.means * np.sqrt(self._masses)[:, None]) @ fit.basis.T
@@ -75,24 +74,24 @@ class Family:
 
     def mixture(self, theta: Floats, rows: int) -> Mixture:
         fit, theta = self._fit, np.clip(theta, -4, 4)
-        dials, owners, continuous = Dials(*theta[:N_DIALS].tolist()), fit.layout.owners, fit.means.shape[1]
-        by_attribute, by_class = np.split(theta[N_DIALS:], [self._n_gains[0]])
-        gains = by_attribute[self._ranks % len(by_attribute)] + dials.focus * (
+        knobs, owners, continuous = Knobs(*theta[:N_KNOBS].tolist()), fit.layout.owners, fit.means.shape[1]
+        by_attribute, by_class = np.split(theta[N_KNOBS:], [self._n_gains[0]])
+        gains = by_attribute[self._ranks % len(by_attribute)] + knobs.focus * (
             0.6 - 1.6 * np.tanh(self._ranks / 3)
         )
         gains = np.exp(np.clip(gains + np.resize(by_class, len(fit.class_shares))[owners, None], -4, 3))
 
         centres, logits = self._centres[owners], self._class_logits[owners]
-        means = np.exp(dials.separation) * gains[:, :continuous] * centres
-        means += np.exp(dials.scatter) * (fit.means - centres)
-        apart = np.exp(dials.label_separation) * gains[:, continuous:, None] * (logits - self._overall_logits)
-        logits = self._overall_logits + apart + np.exp(dials.label_scatter) * (fit.log_chances - logits)
+        means = np.exp(knobs.separation) * gains[:, :continuous] * centres
+        means += np.exp(knobs.scatter) * (fit.means - centres)
+        apart = np.exp(knobs.label_separation) * gains[:, continuous:, None] * (logits - self._overall_logits)
+        logits = self._overall_logits + apart + np.exp(knobs.label_scatter) * (fit.log_chances - logits)
 
-        roots = self._pooled_root + min(np.exp(dials.individuality), 3) * (fit.roots - self._pooled_root)
-        factors, residuals = _decorrelated(roots, fit.basis, fit.residuals, dials.independence)
-        widths = np.where(owners == fit.class_shares.argmax(), 1, np.exp(dials.minority_spread / 2))
+        roots = self._pooled_root + min(np.exp(knobs.individuality), 3) * (fit.roots - self._pooled_root)
+        factors, residuals = _decorrelated(roots, fit.basis, fit.residuals, knobs.independence)
+        widths = np.where(owners == fit.class_shares.argmax(), 1, np.exp(knobs.minority_spread / 2))
         model = Mixture(
-            self._class_shares(dials, rows),
+            self._class_shares(knobs, rows),
             owners,
             fit.weights,
             means,
@@ -102,7 +101,7 @@ class Family:
             residuals * widths[:, None],
             fit.missing,
         )
-        return self._with_strays(model, 0.5 * np.tanh(dials.strays / 3) ** 2) if self._has_strays else model
+        return self._with_strays(model, 0.5 * np.tanh(knobs.strays / 3) ** 2) if self._has_strays else model
 
     def schema(self, model: Mixture, draws: Draws, theta: Floats) -> Schema:
         """The look-alike's columns, whose margins give a sample of these draws the original's values."""
@@ -112,19 +111,19 @@ class Family:
         places = coded.levels * (draws.rows - 1)
         below = np.minimum(places.astype(np.int64), draws.rows - 2)
         knots = latent[:, below] + (places - below) * (latent[:, below + 1] - latent[:, below])
-        values = _evened(coded.quantiles, coded.levels, Dials(*theta[:N_DIALS]).evenness)
+        values = _evened(coded.quantiles, coded.levels, Knobs(*theta[:N_KNOBS]).evenness)
         margins = map(Margin, np.maximum.accumulate(knots, axis=1), values, coded.decimals)
         fitted = (
             replace(column, margin=margin) for column, margin in zip(coded.columns, margins, strict=False)
         )
         return Schema((*fitted, *coded.columns[model.continuous :]), *self._names)
 
-    def _class_shares(self, dials: Dials, rows: int) -> Floats:
+    def _class_shares(self, knobs: Knobs, rows: int) -> Floats:
         shares = self._fit.class_shares
-        if dials.imbalance == dials.dominance == 0:
+        if knobs.imbalance == knobs.dominance == 0:
             return shares
-        logits = np.exp(dials.imbalance) * np.log(shares)
-        logits[shares.argmax()] += 2 * dials.dominance
+        logits = np.exp(knobs.imbalance) * np.log(shares)
+        logits[shares.argmax()] += 2 * knobs.dominance
         least = min(self._least, rows // len(shares))
         spare = np.maximum(softmax(logits) * rows - least, 1e-9)
         return apportion(spare / spare.sum(), rows, least) / rows

@@ -1,23 +1,218 @@
-"""Estimate a mixture from a real table."""
+"""Fit a mixture to a real table: code its columns, cluster each class's rows, and estimate the components."""
 
+import math
 from collections.abc import Generator
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
+import scipy
 
-from isgen.arrays import Floats, Ints
-from isgen.generator import limits
-from isgen.generator.lookalike.clusters import LABEL_PRIOR, CodedRows, memberships
-from isgen.generator.lookalike.coding import Coded
-from isgen.generator.model.mixture import MixtureLayout
+from isgen.arrays import Bools, Floats, Ints
+from isgen.data import Dataset
+from isgen.generator import settings
+from isgen.generator.model.mixture import MixtureLayout, softmax
+from isgen.generator.model.table import MOST_DECIMALS, Column
 
+FEW_VALUES = 5
+"""A numeric column with no more values than this is modelled as labels."""
+_LEVELS = 101
+
+COUNTS = (1, 2, 3, 5, 8, 12, 18, 27, 40)
+"""The numbers of components that are tried in turn, until two in a row do no better on held-out rows."""
+ROWS_PER_COMPONENT = 12
+LABEL_PRIOR = 1.0
+"""In rows: how far a component's label probabilities are drawn towards its class's."""
+_DIRECTIONS, _ITERATIONS, _MOST_CLUSTERED_ROWS = 12, 25, 2500
+_CLUSTER_VARIANCE_FLOOR = 0.01
 MOST_DIRECTIONS = 40
 """The covariances are full within so many directions. Beyond them each attribute has its own noise."""
 _VARIANCE_FLOOR = 0.002
 _MOST_LABELS, _MOST_ROWS = 20, 5000
-
 Members = list[tuple[Ints, Floats]]
 """For each component, its class's rows and their shares in it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    columns: tuple[Column, ...]
+    """The continuous ones, still without their margins, and then the categorical ones."""
+    latent: Floats
+    """Rows by continuous attributes. A gap holds another value of the same class."""
+    codes: Ints
+    """Rows by categorical attributes, with -1 for a gap."""
+    gaps: Bools
+    levels: Floats
+    quantiles: Floats
+    """Continuous attributes by ``levels``."""
+    decimals: tuple[int, ...]
+
+    @classmethod
+    def of(cls, table: Dataset, rng: np.random.Generator) -> Self:
+        continuous, categorical, codes = [], [], []
+        for position, ((name, labels), values) in enumerate(
+            zip(table.attributes, table.values.T, strict=True)
+        ):
+            distinct = np.unique(values[~np.isnan(values)])
+            if labels is None and len(distinct) > FEW_VALUES:
+                continuous.append(Column(name, position))
+                continue
+            names = labels and tuple(labels[int(code)] for code in distinct)
+            categorical.append(
+                Column(name, position, None, names, None if labels else tuple(distinct.tolist()))
+            )
+            codes.append(np.where(np.isnan(values), -1, np.searchsorted(distinct, values)))
+        columns, levels = (*continuous, *categorical), _levels(table.n_rows)
+        numbers = [table.values[:, column.position] for column in continuous]
+        return cls(
+            columns,
+            np.reshape([_latent(values, table.y, rng) for values in numbers], (-1, table.n_rows)).T,
+            np.array(codes, dtype=np.int64).reshape(-1, table.n_rows).T,
+            np.isnan(table.values)[:, [column.position for column in columns]],
+            levels,
+            np.reshape([np.nanquantile(values, levels) for values in numbers], (-1, len(levels))),
+            tuple(map(_decimals, numbers)),
+        )
+
+    @property
+    def label_counts(self) -> Ints:
+        return np.asarray(self.codes.max(axis=0, initial=0) + 1)
+
+
+def _levels(rows: int) -> Floats:
+    """The quantile levels of a margin: even, and closer at the ends, where a large table's outliers are."""
+    even = np.linspace(0, 1, min(_LEVELS, rows // 3 + 2))
+    tail = np.geomspace(1 / (rows - 1), even[1], 2 + int(math.log2(rows * even[1])))[:-1]
+    return np.unique(np.concatenate([even, tail, 1 - tail]))
+
+
+def _latent(values: Floats, y: Ints, rng: np.random.Generator) -> Floats:
+    """A column made near normal: normal scores tame long tails, and its values keep gaps between clusters."""
+    is_known = ~np.isnan(values)
+    distinct, inverse, counts = np.unique(values[is_known], return_inverse=True, return_counts=True)
+    scores = scipy.special.ndtri((np.cumsum(counts) - counts / 2) / counts.sum())[inverse]
+    scaled = (distinct / np.abs(distinct).max())[inverse]
+    tamed = np.clip(scaled, *np.quantile(scaled, [0.03, 0.97]))
+    mixed = _standard(scores) + _standard(tamed)
+    latent = np.zeros(len(values))
+    latent[is_known] = _standard(mixed)
+    for label in np.unique(y[~is_known]):
+        donors, needy = latent[is_known & (y == label)], ~is_known & (y == label)
+        latent[needy] = rng.choice(donors if len(donors) else latent[is_known], needy.sum())
+    return latent
+
+
+def _standard(values: Floats) -> Floats:
+    return np.asarray((values - values.mean()) / max(values.std(), 1e-300))
+
+
+def _decimals(values: Floats) -> int:
+    """The decimals to round to: the column's own, or else six digits of the usual step between its values."""
+    distinct = np.unique(values[~np.isnan(values)])
+    enough = 4 - math.floor(math.log10(np.median(np.diff(distinct / 2)) or 1e-290))
+    if np.abs(distinct).max() < 1e15:
+        for decimals in range(min(max(enough, 1), 16)):
+            if (np.round(distinct, decimals) == distinct).all():
+                return decimals
+    return int(np.clip(enough, 10 - MOST_DECIMALS, MOST_DECIMALS - 10))
+
+
+class CodedRows(NamedTuple):
+    numbers: Floats
+    flags: Floats
+    """A column for each label, and all 0 for an attribute whose value is missing."""
+    groups: Ints
+    """The attribute of each flag."""
+
+    @classmethod
+    def of(cls, latent: Floats, flags: Floats, groups: Ints) -> Self:
+        """The rows as clustering sees them, with only the main directions of the continuous attributes."""
+        centred = latent - latent.mean(axis=0)
+        if latent.shape[1] > _DIRECTIONS:
+            centred = (
+                centred
+                @ np.linalg.svd(centred[:_MOST_CLUSTERED_ROWS], full_matrices=False)[2][:_DIRECTIONS].T
+            )
+        return cls(centred, flags, groups)
+
+    def taken(self, rows: Ints) -> "CodedRows":
+        return CodedRows(self.numbers[rows], self.flags[rows], self.groups)
+
+
+def label_chances(counts: Floats, groups: Ints, prior: Floats) -> Floats:
+    """Each component's chance of each label, from its counts of them."""
+    masses = counts + LABEL_PRIOR * prior
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    return masses / np.add.reduceat(masses, starts, axis=-1)[..., groups] if len(groups) else masses
+
+
+class _Clusters(NamedTuple):
+    log_weights: Floats
+    means: Floats
+    covariances: Floats
+    log_chances: Floats
+
+    @classmethod
+    def of(cls, rows: CodedRows, memberships: Floats) -> Self:
+        numbers, width = rows.numbers, rows.numbers.shape[1]
+        sizes = memberships.sum(axis=0) + 1e-9
+        means = memberships.T @ numbers / sizes[:, None]
+        offsets = numbers - means[:, None]
+        scatters = (offsets * memberships.T[..., None]).mT @ offsets
+        pooled = scatters.sum(axis=0) / len(numbers) + _CLUSTER_VARIANCE_FLOOR * np.eye(width)
+        covariances = (scatters + (width + 2) * pooled) / (sizes + width + 2)[:, None, None]
+        prior = label_chances(rows.flags.sum(axis=0), rows.groups, np.full(len(rows.groups), 0.3))
+        chances = label_chances(memberships.T @ rows.flags, rows.groups, prior)
+        return cls(np.log(sizes / sizes.sum()), means, covariances, np.log(chances))
+
+    def log_densities(self, rows: CodedRows) -> Floats:
+        """The weighted log density of each row in each component."""
+        roots = np.linalg.cholesky(self.covariances)
+        standard = (rows.numbers - self.means[:, None]) @ np.linalg.inv(roots).mT
+        spreads = np.log(np.diagonal(roots, axis1=1, axis2=2)).sum(axis=1)
+        gaussian = -0.5 * np.einsum("crd,crd->rc", standard, standard) - spreads
+        return np.asarray(self.log_weights + gaussian + rows.flags @ self.log_chances.T)
+
+
+def memberships(
+    rows: CodedRows, count: int | None, rng: np.random.Generator
+) -> Generator[None, None, Floats]:
+    """Each row's share in each component. Yields after every fit, so that a long one can be cancelled."""
+    shuffled = rng.permutation(len(rows.numbers))[:_MOST_CLUSTERED_ROWS]
+    if count is None:
+        count = yield from _best_count(rows, shuffled, rng)
+    sample, fits = rows.taken(shuffled), []
+    for _ in range(3 if count > 1 else 1):
+        fits.append(_fit(sample, count, rng))
+        yield
+    best = max(fits, key=lambda fit: _likelihood(fit, sample))
+    blocks = np.array_split(np.arange(len(rows.numbers)), 1 + len(rows.numbers) // _MOST_CLUSTERED_ROWS)
+    return np.vstack([softmax(best.log_densities(rows.taken(block))) for block in blocks])
+
+
+def _best_count(rows: CodedRows, shuffled: Ints, rng: np.random.Generator) -> Generator[None, None, int]:
+    held_out, train = (rows.taken(part) for part in np.split(shuffled, [len(shuffled) // 4]))
+    scores = {1: 0.0}
+    for count in COUNTS:
+        is_falling = max(scores, key=scores.__getitem__) not in list(scores)[-2:]
+        if is_falling or count * ROWS_PER_COMPONENT > len(shuffled):
+            break
+        scores[count] = _likelihood(_fit(train, count, rng), held_out)
+        yield
+    return max(scores, key=scores.__getitem__)
+
+
+def _likelihood(clusters: _Clusters, rows: CodedRows) -> float:
+    return float(scipy.special.logsumexp(clusters.log_densities(rows), axis=1).sum())
+
+
+def _fit(rows: CodedRows, count: int, rng: np.random.Generator) -> _Clusters:
+    points = np.hstack([rows.numbers, rows.flags])
+    seeds = points[rng.choice(len(points), count, replace=count > len(points))]
+    clusters = _Clusters.of(rows, softmax(points @ seeds.T - 0.5 * (seeds**2).sum(axis=1)))
+    for _ in range(_ITERATIONS if count > 1 else 0):
+        clusters = _Clusters.of(rows, softmax(clusters.log_densities(rows)))
+    return clusters
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +252,7 @@ def estimate(
         owners += [label] * shares.shape[1]
 
     layout = MixtureLayout(np.array(owners), label_counts)
-    limits.check_model(len(owners) + classes, 0, len(label_counts), int(label_counts.max(initial=0)))
+    settings.check_model(len(owners) + classes, 0, len(label_counts), int(label_counts.max(initial=0)))
     sizes = np.array([weights.sum() for _, weights in members])
     means = np.array([weights @ coded.latent[rows] for rows, weights in members]) / sizes[:, None]
     missing = np.array([weights @ coded.gaps[rows] for rows, weights in members]) / sizes[:, None]

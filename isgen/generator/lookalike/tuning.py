@@ -1,24 +1,195 @@
-"""Turn a family's dials until its table has the original's errors, or lies where it should."""
+"""Tune a fitted mixture until its table errs like the original or lies where it should, and copies no row."""
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from isgen.arrays import Bools, Floats
-from isgen.generator.lookalike.drafts import Brief, Draft, Drafter
-from isgen.generator.lookalike.family import N_DIALS
-from isgen.generator.model.size import Size
-from isgen.generator.search.evolution import evolve, while_improving
+from isgen.data import Dataset, complete
+from isgen.features.landmarkers.inputs import stratified_rows
+from isgen.generator.evolution import evolve, while_improving
+from isgen.generator.lookalike.family import N_KNOBS, Family
+from isgen.generator.model.challenges import Challenges
+from isgen.generator.model.mixture import Size
+from isgen.generator.model.recipe import Recipe
+from isgen.generator.model.sampling import MOST_ATTEMPTS, Draws
+from isgen.generator.model.table import features_of
+from isgen.generator.quality import (
+    AIMED,
+    MOST_REPEATED,
+    SAFE,
+    SoundnessRule,
+    cost_of_trying,
+    judge,
+    row_keys,
+    try_learners,
+)
+from isgen.generator.request import REACHED_MSE
+from isgen.generator.search import Budget, Objective
 
+MOST_COPIED = 0.01
+ROOM = 10
+"""There is room if the attributes' values combine in this many times more ways than there are rows."""
+
+ERROR_WEIGHT = 12.0
+"""So that errors which are 0.02 off weigh as much as lying 0.1 from the original."""
+SLIGHT_DIFFERENCE = 0.01
 DETAIL_STEP = 0.4
-"""Relative to a dial's."""
+"""Relative to a knob's."""
 FAITHFULNESS = 0.0002
-"""The price of turning a dial, so that the table stays as near the fitted one as its aim allows."""
+"""The price of turning a knob, so that the table stays as near the fitted one as its aim allows."""
 NEAR_LOSS = 0.02
 STAND_IN_ROWS, STAND_IN_CELLS = 1200, 30_000
 CORRECTIONS, CORRECTION_COST = 6, 20.0
+
+
+class Copies:
+    def __init__(self, original: Dataset, must_be_sound: bool) -> None:
+        self._keys = np.unique(row_keys(original.values))
+        self._width = original.n_attributes
+        self._may_repeat = not must_be_sound and len(self._keys) < (1 - MOST_REPEATED) * original.n_rows
+        distinct = [len(np.unique(column)) for column in original.values.T]
+        self._log_combinations = float(np.log(distinct).sum())
+
+    @property
+    def has_room(self) -> bool:
+        return self._has_room_for(len(self._keys))
+
+    def share_in(self, table: Dataset) -> float:
+        return float(np.isin(row_keys(table.values[:, : self._width]), self._keys).mean())
+
+    def avoided(self, recipe: Recipe, draws: Draws) -> tuple[Recipe, int]:
+        """The recipe with its copies drawn again, and how many rounds that took.
+
+        So are its repeated rows, unless the original has many. The challenges would only disguise a copy.
+        """
+        if not self.has_room:
+            return recipe, 0
+        bare = replace(recipe, challenges=Challenges(imbalance=recipe.challenges.imbalance))
+        may_repeat = self._may_repeat or not self._has_room_for(recipe.rows)
+        attempts: dict[int, int] = {}
+        for turn in range(1, MOST_ATTEMPTS):
+            keys = row_keys(replace(bare, redrawn=attempts).draw(draws).values)
+            is_unwanted = self._keys[np.searchsorted(self._keys, keys) % len(self._keys)] == keys
+            if not may_repeat:
+                order = np.argsort(keys, kind="stable")
+                is_unwanted[order[1:]] |= keys[order[1:]] == keys[order[:-1]]
+            if is_unwanted.mean() <= (MOST_COPIED / 2 if turn > 4 else 0):
+                break
+            attempts |= dict.fromkeys(np.flatnonzero(is_unwanted).tolist(), turn)
+        return replace(recipe, redrawn=attempts), turn
+
+    def _has_room_for(self, rows: int) -> bool:
+        return bool(self._log_combinations >= np.log(ROOM * rows))
+
+
+class Penalty(NamedTuple):
+    """What is wrong with a table besides its place."""
+
+    loss: float
+    """On the scale of an MSE on the map."""
+    is_slight: bool
+    is_grave: bool = False
+
+
+class Critic(Protocol):
+    def __call__(self, table: Dataset, is_stand_in: bool) -> Penalty: ...
+
+
+class Unlike:
+    """A critic that penalises any difference from the quick learners' errors on the original."""
+
+    def __init__(self, original: Dataset) -> None:
+        self._original = complete(original)
+        self._errors: dict[int, Floats] = {}
+
+    def __call__(self, table: Dataset, is_stand_in: bool) -> Penalty:
+        if table.n_rows not in self._errors:
+            original = self._original
+            rows = stratified_rows(original.y, table.n_rows / original.n_rows, 1)
+            sample = replace(original, values=original.values[rows], y=original.y[rows])
+            self._errors[table.n_rows] = try_learners(sample).errors
+        differences = np.abs(try_learners(table).errors - self._errors[table.n_rows])
+        return Penalty(ERROR_WEIGHT * float(np.mean(differences**2)), differences.mean() <= SLIGHT_DIFFERENCE)
+
+
+@dataclass(frozen=True)
+class Unsound:
+    excused: frozenset[SoundnessRule]
+    steers: bool = True
+    """Whether the search should pay for soundness with distance."""
+
+    def __call__(self, table: Dataset, is_stand_in: bool) -> Penalty:
+        verdict = judge(table)
+        broken = verdict.broken - self.excused - ({"classes"} if is_stand_in else set())
+        if not self.steers:
+            return Penalty(0.0, is_slight=True, is_grave=bool(broken))
+        loss = float(AIMED.shortfall(verdict.vitals, self.excused)) + 0.002 * len(broken)
+        return Penalty(loss, not broken and not SAFE.shortfall(verdict.vitals, self.excused), bool(broken))
+
+
+class Brief(NamedTuple):
+    """Which table to draw, and what to judge it by."""
+
+    objective: Objective
+    critic: Critic
+    rows: int
+    seed: int
+    challenges: Challenges
+    stand_in_rows: int | None = None
+    """Where a smaller table is drawn in place of a large one."""
+
+
+class Draft(NamedTuple):
+    theta: Floats
+    recipe: Recipe
+    features: Floats
+    mse: float
+    penalty: Penalty
+
+    @property
+    def is_hit(self) -> bool:
+        return self.mse < REACHED_MSE
+
+    @property
+    def is_good(self) -> bool:
+        return self.is_hit and self.penalty.is_slight
+
+    @property
+    def loss(self) -> float:
+        return self.mse + self.penalty.loss
+
+
+@dataclass
+class Drafter:
+    """Draws and measures candidate tables, and counts the work in the seconds of ``Size.cost``."""
+
+    family: Family
+    copies: Copies
+    budget: Budget
+    _draws: Draws | None = None
+
+    def recipe(self, theta: Floats, brief: Brief) -> tuple[Recipe, Draws]:
+        rows = brief.stand_in_rows or brief.rows
+        recipe = Recipe(self.family.mixture(theta, brief.rows), rows, brief.seed, brief.challenges)
+        if self._draws is None or (self._draws.rows, self._draws.seed) != (rows, brief.seed):
+            self._draws = recipe.draws()
+        recipe = replace(recipe, schema=self.family.schema(recipe.model, self._draws, theta))
+        recipe, rounds = self.copies.avoided(recipe, self._draws)
+        self.budget.cost += (2 + rounds) * (2e-4 + recipe.size.attributes * (2e-5 + 4e-8 * rows))
+        return recipe, self._draws
+
+    def draft(self, theta: Floats, brief: Brief) -> Draft:
+        recipe, draws = self.recipe(theta, brief)
+        table = recipe.draw(draws)
+        features, penalty = features_of(table), brief.critic(table, brief.stand_in_rows is not None)
+        self.budget.spend(recipe.cost + cost_of_trying(table))
+        if self.copies.has_room and (excess := self.copies.share_in(table) - MOST_COPIED) > 0:
+            penalty = penalty._replace(loss=penalty.loss + excess, is_slight=False)
+        return Draft(theta, recipe, features, brief.objective.mse(features), penalty)
+
 
 Drafting = Generator[None, None, Draft]
 """Yields after each evaluation, and returns its best draft."""
@@ -84,11 +255,14 @@ class Tuner:
 
         if best.is_good:
             return best
-        steps = effort.step * np.where(np.arange(len(start)) < N_DIALS, 1, DETAIL_STEP)[is_free]
-        limit, evaluations = self.drafter.cost + effort.cost, evolve(loss, start[is_free], steps, self.rng)
+        steps = effort.step * np.where(np.arange(len(start)) < N_KNOBS, 1, DETAIL_STEP)[is_free]
+        limit, evaluations = (
+            self.drafter.budget.cost + effort.cost,
+            evolve(loss, start[is_free], steps, self.rng),
+        )
         for count, _ in enumerate(while_improving(evaluations, effort.patience), 1):
             yield
-            if best.is_good or (self.drafter.cost >= limit and count >= effort.fewest_evaluations):
+            if best.is_good or (self.drafter.budget.cost >= limit and count >= effort.fewest_evaluations):
                 break
         return best
 

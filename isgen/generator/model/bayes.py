@@ -1,18 +1,21 @@
-"""The Bayes error of a model: the least plain error that any classifier can expect on it."""
+"""What a classifier that knows the model makes of a row, and its error, which is the Bayes error."""
 
 from dataclasses import replace
 
 import numpy as np
+import scipy
 
 from isgen.arrays import Bools, Floats, Ints
 from isgen.generator.model.challenges import Challenges
-from isgen.generator.model.draws import Draws
-from isgen.generator.model.mixture import Mixture, softmax
-from isgen.generator.model.sampling import ROUNDING_VARIANCE, sample
-from isgen.generator.model.size import Size
+from isgen.generator.model.mixture import Mixture, Size, softmax
+from isgen.generator.model.sampling import ROUNDING_VARIANCE, Draws, accepted_rows, proposals, sample
 
 _MOST_ROWS, _FEWEST_ROWS, _WORK = 40_000, 4_000, 2e8
 _MOST_CELLS = 4_000_000
+
+_RULES_WORK, _MOST_RULES_ROWS, _FEWEST_RULES_ROWS = 1.5e6, 20_000, 1000
+_IMPUTATIONS = 8
+"""For each component, where values are missing."""
 
 
 def bayes_error(model: Mixture, size: Size, challenges: Challenges) -> float:
@@ -20,13 +23,19 @@ def bayes_error(model: Mixture, size: Size, challenges: Challenges) -> float:
 
     Skew and irrelevant attributes change no information, so they are left out.
     """
+    counts = challenges.class_counts(model.class_shares, size.rows)
+    shares = model.class_shares if challenges.imbalance is None else counts / size.rows
+    transitions = _transitions(challenges, shares)
+    if model.rules:
+        # Its posterior is an approximation, so its errors are counted. That cannot flatter it.
+        classes, posterior = judged_sample(model, shares, challenges.missing_share)
+        return float(1 - transitions[classes, (posterior @ transitions).argmax(axis=1)].mean())
+
     sources = model.factors.shape[1]
     work_per_row = size.components * (sources * size.continuous + 20 * size.attributes)
     rows = int(np.clip(_WORK / work_per_row, min(_FEWEST_ROWS, _MOST_CELLS // size.attributes), _MOST_ROWS))
     draws = Draws.of(replace(size, rows=max(rows, size.labels[1], size.classes)), 0)
     draws = draws if model.residuals is None else draws.with_residuals()
-    counts = challenges.class_counts(model.class_shares, size.rows)
-    shares = model.class_shares if challenges.imbalance is None else counts / size.rows
     columns, components = sample(model, draws, Challenges().class_counts(shares, draws.rows))
 
     known, patterns = _known_cells(model, components, draws, challenges.missing_share)
@@ -38,7 +47,7 @@ def bayes_error(model: Mixture, size: Size, challenges: Challenges) -> float:
             chances = model.missing[component]
             density += _log(1 - chances) @ known + _log(chances) @ ~known
         evidence[:, owner] = np.logaddexp(evidence[:, owner], density)
-    return float(1 - (softmax(evidence) @ _transitions(challenges, shares)).max(axis=1).mean())
+    return float(1 - (softmax(evidence) @ transitions).max(axis=1).mean())
 
 
 def _transitions(challenges: Challenges, shares: Floats) -> Floats:
@@ -86,6 +95,111 @@ def _log_density(
     for chances, codes, is_known in labels:
         density += is_known * _log(chances)[codes.astype(np.int64)]
     return density
+
+
+def affordable_rows(model: Mixture, work: float = _RULES_WORK) -> int:
+    cells = len(model.owners) * (model.continuous + model.categorical + 2)
+    return int(np.clip(work / cells, _FEWEST_RULES_ROWS, _MOST_RULES_ROWS))
+
+
+def judged_sample(model: Mixture, shares: Floats, missing_share: float) -> tuple[Ints, Floats]:
+    """A large sample's classes, and for each of its rows the posterior of each class."""
+    assert model.rules is not None
+    rng, count = np.random.default_rng(0), affordable_rows(model, _RULES_WORK / (3 if missing_share else 1))
+    classes = np.searchsorted(np.cumsum(shares)[:-1], (np.arange(count) + 0.5) / count)
+    rows = accepted_rows(model, classes, np.arange(count), seed=0)
+    if missing_share:
+        rows[rng.random(rows.shape) < missing_share] = np.nan
+        evidence = mixture_evidence(model, rows, rng)
+    else:
+        evidence = mixture_evidence(model, rows) + _log(model.rules.acceptance(rows))
+    return classes, softmax(evidence + _log(shares / _acceptance_rates(model)))
+
+
+def mixture_evidence(model: Mixture, rows: Floats, rng: np.random.Generator | None = None) -> Floats:
+    """Rows by classes: the log chance that the class's components propose the row's known values.
+
+    With ``rng`` it is the chance that the rules also accept the row, over draws of its missing values.
+    """
+    assert model.rules is not None
+    evidence = np.full((len(rows), len(model.class_shares)), -np.inf)
+    for component, owner in enumerate(model.owners):
+        density, means, covariances = _component_density(model, component, rows)
+        if rng is not None:
+            filled = (_filled(model, component, rows, means, covariances, rng) for _ in range(_IMPUTATIONS))
+            density += _log(np.mean([model.rules.acceptance(each)[:, owner] for each in filled], axis=0))
+        evidence[:, owner] = np.logaddexp(evidence[:, owner], density + _log(model.weights[component]))
+    return evidence
+
+
+def _component_density(model: Mixture, component: int, rows: Floats) -> tuple[Floats, Floats, Floats]:
+    """The log chance of each row's known values, and the mean and covariance of its factors given them.
+
+    A recorded number says only in which interval the Gaussian value lay. The intervals are taken in turn,
+    and after each the factors are approximated by a Gaussian again (assumed density filtering).
+    """
+    assert model.recording is not None
+    assert model.residuals is not None
+    numbers, codes = rows[:, : model.continuous], rows[:, model.continuous :]
+    lows, highs = model.recording.intervals(np.nan_to_num(numbers))
+    lows[np.isnan(numbers)], highs[np.isnan(numbers)] = -np.inf, np.inf
+    sources = model.factors.shape[1]
+    means, covariances = np.zeros((len(rows), sources)), np.tile(np.eye(sources), (len(rows), 1, 1))
+    density = np.zeros(len(rows))
+    for index, loadings in enumerate(model.factors[component].T):
+        shared = covariances @ loadings
+        deviation = np.sqrt(np.maximum(shared @ loadings, 0) + model.residuals[component, index] ** 2 + 1e-12)
+        centre = model.means[component, index] + means @ loadings
+        chance, shift, shrinkage = _truncated(
+            (lows[:, index] - centre) / deviation, (highs[:, index] - centre) / deviation
+        )
+        density += chance
+        shared /= deviation[:, None]
+        means += shared * shift[:, None]
+        covariances -= shared[:, :, None] * (shared * shrinkage[:, None])[:, None, :]
+    for chances, column in zip(model.label_probabilities[component], codes.T, strict=True):
+        density += np.where(np.isnan(column), 0, _log(chances)[np.nan_to_num(column).astype(np.int64)])
+    return density, means, covariances
+
+
+def _truncated(low: Floats, high: Floats) -> tuple[Floats, Floats, Floats]:
+    """For a standard normal between two bounds: the log chance, the mean, and one less the variance."""
+    # The lower tail is the precise one, so an interval above zero is mirrored.
+    low, high = np.clip(low, -1e4, 1e4 - 1), np.clip(high, 1 - 1e4, 1e4)
+    sign = np.where(low + high > 0, -1, 1)
+    low, high = np.minimum(sign * low, sign * high), np.maximum(sign * low, sign * high)
+    below_high = scipy.special.log_ndtr(high)
+    chance = below_high + np.log(np.maximum(-np.expm1(scipy.special.log_ndtr(low) - below_high), 1e-12))
+    at_low, at_high = (np.exp(-(bound**2) / 2 - chance) / np.sqrt(2 * np.pi) for bound in (low, high))
+    mean = np.clip(at_low - at_high, low, high)
+    return chance, sign * mean, np.clip(mean**2 + high * at_high - low * at_low, 0, 1)
+
+
+def _filled(
+    model: Mixture, component: int, rows: Floats, means: Floats, covariances: Floats, rng: np.random.Generator
+) -> Floats:
+    """The rows, with each missing value drawn from the component, given the known ones."""
+    assert model.recording is not None
+    assert model.residuals is not None
+    roots = np.linalg.cholesky(covariances + 1e-8 * np.eye(means.shape[1]))
+    factors = means + np.einsum("rij,rj->ri", roots, rng.standard_normal(means.shape))
+    own = model.residuals[component] * rng.standard_normal((len(rows), model.continuous))
+    numbers = model.recording.numbers(model.means[component] + factors @ model.factors[component] + own)
+    bounds = np.cumsum(model.label_probabilities[component], axis=1)
+    codes = np.minimum(
+        (rng.random((len(rows), model.categorical, 1)) > bounds).sum(axis=2), model.label_counts - 1
+    )
+    return np.where(np.isnan(rows), np.hstack([numbers, codes]), rows)
+
+
+def _acceptance_rates(model: Mixture) -> Floats:
+    """The share of each class's proposals that the rules accept."""
+    assert model.rules is not None
+    count = len(model.class_shares)
+    classes = np.repeat(np.arange(count), max(10_000 // count, 100))
+    rows, _ = proposals(model, classes, np.arange(len(classes)), seed=1)
+    chances = model.rules.acceptance(rows)[np.arange(len(classes)), classes]
+    return np.asarray(np.maximum(chances.reshape(count, -1).mean(axis=1), 1e-3))
 
 
 def _log(chances: Floats) -> Floats:

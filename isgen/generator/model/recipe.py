@@ -13,23 +13,21 @@ from isgen.data import Dataset, complete
 from isgen.data.tidy import tidy
 from isgen.errors import InputError
 from isgen.features.registry import PAPER_FEATURES, FeatureSet
-from isgen.generator import limits
-from isgen.generator.model import recipe_format
+from isgen.generator.model import explanation, recipe_format
 from isgen.generator.model.bayes import bayes_error
-from isgen.generator.model.challenges import NO_CHALLENGES, Challenges
-from isgen.generator.model.draws import Draws
-from isgen.generator.model.mixture import Mixture
+from isgen.generator.model.challenges import NO_CHALLENGES, Challenges, Warp
+from isgen.generator.model.mixture import Mixture, Size
 from isgen.generator.model.recipe_file import Parts
-from isgen.generator.model.schema import Schema
-from isgen.generator.model.size import Size
-from isgen.generator.model.stages import Warp
-from isgen.generator.model.table import Heading, draw_table, warps_of
+from isgen.generator.model.sampling import Draws
+from isgen.generator.model.table import Heading, Schema, draw_table, warps_of
+from isgen.generator.settings import check_recipe
 from isgen.space import PAPER_SPACE, Space
 
 SIZE_NOTE = "A dataset's position depends on its size, so a sample with other rows lands somewhere else."
 """The note that is shown with a fresh sample."""
 
 _MOST_SAMPLES, _FEWEST_SAMPLES, _SAMPLING_COST = 20, 3, 1.0
+_EXPLAINED_CELLS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,11 +71,6 @@ class Recipe:
     space: Space = PAPER_SPACE
 
     @classmethod
-    def of(cls, model: Mixture, size: Size, seed: int) -> Self:
-        """The recipe of a mixture without challenges, with the rows of ``size`` and this seed."""
-        return cls(model, size.rows, seed)
-
-    @classmethod
     def from_text(cls, text: str | bytes) -> Self:
         """Read a recipe from its JSON, as this or any earlier release wrote it.
 
@@ -117,7 +110,9 @@ class Recipe:
         size, challenges = self.size, self.challenges
         passes = 2 * bool(challenges.missing_share) + bool(challenges.skew)
         by_attribute = passes * (size.attributes + challenges.irrelevant) * (6e-5 + 5e-8 * self.rows)
-        return size.cost_with(challenges.irrelevant) + by_attribute
+        proposals = self.rows * size.classes * (size.attributes + size.classes + 20)
+        by_rules = 4e-3 + 3e-8 * proposals if self.model.rules else 0
+        return size.cost_with(challenges.irrelevant) + by_attribute + by_rules
 
     @property
     def irrelevant_attributes(self) -> tuple[str, ...]:
@@ -128,6 +123,8 @@ class Recipe:
 
     def draws(self) -> Draws:
         """The random numbers of the recipe's own table, before any row is drawn again."""
+        if self.model.rules:  # Its rows make their own numbers, as many as each needs.
+            return Draws.of(replace(self.size, continuous=0, categorical=0), self.seed)
         draws = Draws.of(self.size, self.seed)
         return draws if self.model.residuals is None else draws.with_residuals()
 
@@ -159,6 +156,17 @@ class Recipe:
     def bayes_error(self) -> float:
         """The share of rows that even a classifier that knows the model gets wrong."""
         return bayes_error(self.model, self.size, self.challenges)
+
+    def explanation(self) -> list[str]:
+        """Sentences that say what decides the class, and which attributes matter."""
+        heading = Heading.of(self.model, self.challenges, self.schema)
+        attributes = [heading.attributes[place] for place in np.argsort(heading.order)]
+        rows = max(
+            min(explanation.ROWS, _EXPLAINED_CELLS // self.size.attributes),
+            2 * self.size.classes,
+            self.size.labels[1],
+        )
+        return explanation.explain(self.model, replace(self, rows=rows).draws(), attributes, self.challenges)
 
     def fresh_features(
         self, poll: Callable[[], None] = lambda: None, features: FeatureSet = PAPER_FEATURES
@@ -193,7 +201,13 @@ class Recipe:
     def check(self) -> None:
         """Raise ``InputError`` if the table is beyond the generator's limits."""
         try:
-            limits.check_recipe(self.size, self.seed, self.challenges, is_lookalike=self.schema is not None)
+            check_recipe(
+                self.size,
+                self.seed,
+                self.challenges,
+                is_lookalike=bool(self.schema),
+                has_rules=bool(self.model.rules),
+            )
         except InputError as error:
             raise InputError(f"Cannot draw this table. {error}") from None
 

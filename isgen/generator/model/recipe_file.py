@@ -1,6 +1,7 @@
 """The content of a recipe's JSON as pydantic models. The kernels trust a model, so all of it is checked."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Annotated, NamedTuple, TypeVar
 
 import numpy as np
@@ -10,15 +11,16 @@ from isgen.arrays import Floats
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.features.registry import set_of
-from isgen.generator import limits
+from isgen.generator import settings
 from isgen.generator.model.challenges import Challenges
-from isgen.generator.model.draws import MOST_ATTEMPTS
-from isgen.generator.model.mixture import Mixture
-from isgen.generator.model.schema import MOST_DECIMALS, Column, Margin, Schema
+from isgen.generator.model.mixture import LEAST_BEND, ClassRules, Mixture, Recording, Thresholds, Waves
+from isgen.generator.model.sampling import MOST_ATTEMPTS
+from isgen.generator.model.table import MOST_DECIMALS, Column, Margin, Schema
 from isgen.space import PAPER_SPACE, Space
 from isgen.validation import Whole
 
 Item = TypeVar("Item")
+_MOST_TERMS, _MOST_CONDITIONS = 32, 4
 
 Many = Annotated[list[Item], Field(fail_fast=True)]
 """Only the first fault is reported, and a list may hold millions."""
@@ -53,11 +55,11 @@ class ComponentEntry(_Entry):
 
 
 class ChallengesEntry(_Entry, extra="forbid"):
-    imbalance: limits.Imbalance | None = None
-    label_noise: limits.LabelNoise | None = None
-    irrelevant: limits.Irrelevant | None = None
-    missing_share: limits.MissingShare | None = None
-    skew: limits.Skew | None = None
+    imbalance: settings.Imbalance | None = None
+    label_noise: settings.LabelNoise | None = None
+    irrelevant: settings.Irrelevant | None = None
+    missing_share: settings.MissingShare | None = None
+    skew: settings.Skew | None = None
     irrelevant_categorical: Whole | None = Field(default=None, title="Irrelevant categorical attributes")
 
     def challenges(self, model: Mixture) -> Challenges:
@@ -98,6 +100,86 @@ class ColumnEntry(_Entry):
         return Margin(np.array(self.knots), np.array(self.values), self.decimals)
 
 
+class RecordingEntry(_Entry):
+    """Its fields are in the order of those of ``Recording``."""
+
+    flatness: FiniteFloat = Field(title="A number's flatness", ge=LEAST_BEND, le=1)
+    bend: FiniteFloat = Field(title="A number's bend", ge=-2, le=2)
+    gain: FiniteFloat = Field(title="A number's gain", ge=0.01, le=1e6)
+    origin: Modest = Field(title="A number's origin")
+    floor: Modest = Field(title="A number's floor")
+    ceiling: Modest = Field(title="A number's ceiling")
+    decimals: Whole = Field(title="A number's decimals", ge=0, le=10)
+
+
+class ConditionEntry(_Entry):
+    attribute: Whole = Field(title="A condition's attribute", ge=0)
+    above: Modest = Field(default=-np.inf, title="A condition's lower bound")
+    up_to: Modest = Field(default=np.inf, title="A condition's upper bound")
+
+
+class ThresholdEntry(_Entry):
+    conditions: Many[ConditionEntry] = Field(title="A rule's conditions")
+    effects: Many[Modest] = Field(title="A rule's effects")
+
+
+class WaveEntry(_Entry):
+    weights: Many[Modest] = Field(title="A wave's weights")
+    phase: Modest = Field(title="A wave's phase")
+    effects: Many[Modest] = Field(title="A wave's effects")
+
+
+class RulesEntry(_Entry):
+    label_scores: Many[Many[Modest]] = Field(title="The labels' scores")
+    linear: Many[Many[Modest]] = Field(title="The linear rule's effects")
+    thresholds: Many[ThresholdEntry] = Field(title="The threshold rules")
+    waves: Many[WaveEntry] = Field(title="The waves")
+    offsets: Many[Modest] = Field(title="The classes' offsets")
+    peaks: Many[Annotated[FiniteFloat, Field(ge=1e-6, le=1)]] = Field(title="The classes' peaks")
+
+    def rules(self, model: Mixture) -> ClassRules:
+        width, classes = model.continuous + model.categorical, len(model.class_shares)
+        if list(map(len, self.label_scores)) != model.label_counts.tolist():
+            raise InputError("Every label needs a score.")
+        scores = np.zeros(model.label_probabilities.shape[1:])
+        for row, values in zip(scores, self.label_scores, strict=True):
+            row[: len(values)] = values
+        if not (0 < len(self.thresholds) <= _MOST_TERMS and 0 < len(self.waves) <= _MOST_TERMS):
+            raise InputError(f"The rules need 1 to {_MOST_TERMS} threshold rules, and as many waves.")
+        waves = self.waves
+        return ClassRules(
+            scores,
+            _shaped(self.linear, "The linear rule's effects", width, classes),
+            self._thresholds(width),
+            _shaped(
+                [each.effects for each in self.thresholds],
+                "The rules' effects",
+                len(self.thresholds),
+                classes,
+            ),
+            Waves(
+                _shaped([each.weights for each in waves], "The waves' weights", len(waves), width).T,
+                np.array([each.phase for each in waves]),
+            ),
+            _shaped([each.effects for each in waves], "The waves' effects", len(waves), classes),
+            _shaped(self.offsets, "The classes' offsets", classes),
+            _shaped(self.peaks, "The classes' peaks", classes),
+        )
+
+    def _thresholds(self, width: int) -> Thresholds:
+        every = [rule.conditions for rule in self.thresholds]
+        longest, always = max(*map(len, every), 1), ConditionEntry(attribute=0)
+        if longest > _MOST_CONDITIONS or any(each.attribute >= width for rule in every for each in rule):
+            raise InputError(
+                f"A rule may have up to {_MOST_CONDITIONS} conditions, on attributes that exist."
+            )
+        padded = [rule + [always] * (longest - len(rule)) for rule in every]
+        keys = ConditionEntry.model_fields
+        return Thresholds._make(
+            np.array([[getattr(each, key) for each in rule] for rule in padded]) for key in keys
+        )
+
+
 class ProjectionEntry(_Entry):
     mean: Modest = Field(title="A feature's mean")
     deviation: FiniteFloat = Field(title="A feature's deviation", gt=0, description="a number above 0")
@@ -107,8 +189,8 @@ class ProjectionEntry(_Entry):
 class RecipeFile(_Entry):
     """A recipe of any version: the later ones only add keys that have defaults."""
 
-    rows: limits.Rows
-    seed: limits.Seed
+    rows: settings.Rows
+    seed: settings.Seed
     class_shares: Many[Modest] = Field(title="The class shares")
     components: Many[ComponentEntry] = Field(title="The components")
     challenges: ChallengesEntry = Field(default_factory=ChallengesEntry, title="The challenges")
@@ -118,10 +200,12 @@ class RecipeFile(_Entry):
     redrawn: Many[tuple[Whole, Whole]] = Field(default=[], title="The redrawn rows")
     space: Text = Field(default=PAPER_SPACE.name, title="The space's name")
     projection: dict[str, ProjectionEntry] = Field(default={}, title="The projection")
+    recording: Many[RecordingEntry] = Field(default=[], title="The recording")
+    rules: RulesEntry | None = Field(default=None, title="The rules")
 
     def parts(self) -> Parts:
         """The arguments of a ``Recipe``, if the entries fit each other."""
-        model = self._mixture()
+        model = self._with_rules(self._mixture())
         if not all(0 <= row < self.rows and 0 < turn < MOST_ATTEMPTS for row, turn in self.redrawn):
             raise InputError("The redrawn rows name a row or an attempt that does not exist.")
         challenges, schema = self.challenges.challenges(model), self._schema(model)
@@ -166,21 +250,29 @@ class RecipeFile(_Entry):
     def _stacked(self, key: str, *shape: int) -> Floats:
         """One field of all the components, which must have this shape in each."""
         values = [getattr(component, key) for component in self.components]
-        whole_shape = (len(values), *shape)
-        try:
-            array = np.array(values, dtype=np.float64)
-        except ValueError:
-            array = None
-        if array is None or (array.shape != whole_shape and (array.size or all(shape))):
-            size = " by ".join(map(str, shape))
-            raise InputError(f"Each component's {key} must hold numbers, in the size {size}.")
-        return array.reshape(whole_shape)
+        return _shaped(values, f"Each component's {key}", len(values), *shape)
+
+    def _with_rules(self, model: Mixture) -> Mixture:
+        if self.rules is None:
+            return model
+        if model.residuals is None or model.missing is not None or self.columns is not None:
+            raise InputError("A model with rules needs residuals, and cannot be a look-alike's.")
+        if len(self.recording) != model.continuous:
+            raise InputError("The recording needs an entry for each continuous attribute.")
+        if any(abs(each.bend) < LEAST_BEND or each.floor + 1 > each.ceiling for each in self.recording):
+            raise InputError(
+                f"A number needs a bend of at least {LEAST_BEND} either way, and a floor below its ceiling."
+            )
+        columns = (
+            np.array([getattr(each, key) for each in self.recording]) for key in RecordingEntry.model_fields
+        )
+        return replace(model, recording=Recording(*columns), rules=self.rules.rules(model))
 
     def _label_chances(self, label_counts: list[int]) -> Floats:
         if min(label_counts, default=2) < 2:
             raise InputError("An attribute must have at least 2 labels.")
         shape = len(self.components), len(label_counts), max(label_counts, default=1)
-        if np.prod(shape) > limits.MAX_CELLS:
+        if np.prod(shape) > settings.MAX_CELLS:
             raise InputError("The model is too large.")
         chances = np.zeros(shape)
         for own, component in zip(chances, self.components, strict=True):
@@ -202,6 +294,16 @@ class RecipeFile(_Entry):
             raise InputError("The columns' positions must each occur once.")
         classes = _different(self.classes, "The classes", len(model.class_shares))
         return Schema(tuple(map(ColumnEntry.column, self.columns, label_counts)), classes, self.class_name)
+
+
+def _shaped(values: Sequence[object], name: str, *shape: int) -> Floats:
+    try:
+        array = np.array(values, dtype=np.float64)
+    except ValueError:
+        array = None
+    if array is None or (array.shape != shape and (array.size or all(shape))):
+        raise InputError(f"{name} must hold numbers, in the size {' by '.join(map(str, shape))}.")
+    return array.reshape(shape)
 
 
 def _distribution(values: Sequence[float] | Floats, name: str) -> Floats:

@@ -1,18 +1,20 @@
 """Recipes as JSON. docs/suites.md describes the format, and every release must read all earlier ones."""
 
 import json
+import math
 from collections.abc import Sequence
 from typing import Any
 
+from isgen.arrays import Ints
 from isgen.errors import InputError
 from isgen.generator.model.challenges import NO_CHALLENGES
-from isgen.generator.model.mixture import Mixture
-from isgen.generator.model.recipe_file import Parts, RecipeFile
-from isgen.generator.model.schema import Column
+from isgen.generator.model.mixture import ClassRules, Mixture
+from isgen.generator.model.recipe_file import Parts, RecipeFile, RecordingEntry
+from isgen.generator.model.table import Column
 from isgen.space import PAPER_SPACE, Space
 from isgen.validation import parsed, shown
 
-FORMAT, VERSIONS = "isgen-recipe", (1, 2, 3, 4)
+FORMAT, VERSIONS = "isgen-recipe", (1, 2, 3, 4, 5)
 Json = dict[str, Any]
 
 
@@ -32,6 +34,12 @@ def write(parts: Parts, irrelevant: Sequence[str]) -> str:
         head |= {"version": 3, "projection": _projection_json(space)}
     if space.features.has_landmarkers or (redrawn and not schema):
         head |= {"version": 4, "redrawn": sorted(redrawn.items())}
+    if model.recording and model.rules:
+        head |= {"version": 5, "rules": _rules_json(model.rules, model.label_counts)}
+        columns = zip(*(values.tolist() for values in vars(model.recording).values()), strict=True)
+        lists |= {
+            "recording": [dict(zip(RecordingEntry.model_fields, each, strict=True)) for each in columns]
+        }
     blocks = (f'"{key}": [\n' + ",\n".join(map(json.dumps, items)) + "\n]" for key, items in lists.items())
     return f"{json.dumps(head)[:-1]}, {', '.join(blocks)}}}\n"
 
@@ -56,6 +64,34 @@ def _component_json(model: Mixture, index: int) -> Json:
         "factor": model.factors[index].tolist(),
         "label_probabilities": [chances[:count].tolist() for chances, count in labels],
     } | {key: values[index].tolist() for key, values in optional.items() if values is not None}
+
+
+def _rules_json(rules: ClassRules, label_counts: Ints) -> Json:
+    def conditions(*rule: list[float]) -> list[Json]:
+        every = (
+            dict(zip(("attribute", "above", "up_to"), each, strict=True)) for each in zip(*rule, strict=True)
+        )
+        bounded = ({key: value for key, value in each.items() if math.isfinite(value)} for each in every)
+        return [each for each in bounded if len(each) > 1]
+
+    thresholds = zip(*(each.tolist() for each in (rules.threshold_effects, *rules.thresholds)), strict=True)
+    waves = zip(
+        rules.waves.weights.T.tolist(), rules.waves.phases.tolist(), rules.wave_effects.tolist(), strict=True
+    )
+    return {
+        "label_scores": [
+            scores[:count].tolist() for scores, count in zip(rules.label_scores, label_counts, strict=True)
+        ],
+        "linear": rules.linear_effects.tolist(),
+        "thresholds": [
+            {"conditions": conditions(*rule), "effects": effects} for effects, *rule in thresholds
+        ],
+        "waves": [
+            {"weights": weights, "phase": phase, "effects": effects} for weights, phase, effects in waves
+        ],
+        "offsets": rules.offsets.tolist(),
+        "peaks": rules.peaks.tolist(),
+    }
 
 
 def _column_json(column: Column) -> Json:

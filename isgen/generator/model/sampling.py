@@ -1,17 +1,107 @@
-"""Draw rows from a mixture."""
+"""Draw rows from a model. With the random numbers held fixed, the model alone decides them.
+
+So a small change of the model changes the table little, which lets a search tune one table. Where the model
+has rules, a row is drawn from its class's components again and again until the rules accept it.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
+import scipy
+from numpy.typing import NDArray
 
 from isgen.arrays import Floats, Ints
 from isgen.features.counts import place_of_most, zero_counts
-from isgen.generator.model.draws import Draws
-from isgen.generator.model.mixture import Mixture
+from isgen.features.splitmix import uniform
+from isgen.generator.model.mixture import Mixture, Size
 from isgen.jit import kernel
+
+MOST_ATTEMPTS = 64
+"""At drawing one row again."""
+_Stream = np.random.RandomState
+"""Stored recipes depend on these very numbers, and numpy freezes only RandomState's streams."""
 
 DECIMALS = 4
 """Values are rounded inside the search, so that the file is the table that was measured."""
 _STEPS_PER_UNIT = 10**DECIMALS
 ROUNDING_VARIANCE = 1 / (12 * _STEPS_PER_UNIT**2)
+MOST_PROPOSALS = 256
+"""For one row. If the rules accept none of them, the row is the one that they like best."""
+_CELLS_AT_ONCE = 500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    order: Ints
+    """The rows, shuffled. The classes take consecutive stretches of this."""
+    component: Floats
+    normal: Floats
+    label: Floats
+    seed: int
+    attempts: Mapping[int, int] = field(default_factory=dict)
+    """The rows that are drawn again, each with its attempt."""
+    _kept: dict[tuple[int, ...], Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, size: Size, seed: int | np.random.Generator) -> Self:
+        """From a seed, or from one that a generator gives."""
+        if isinstance(seed, np.random.Generator):
+            seed = int(seed.integers(2**32))
+        rng = _Stream(seed)
+        normal = rng.standard_normal((size.rows, size.continuous))
+        label = rng.random_sample((size.categorical, size.rows))
+        order = rng.permutation(size.rows).astype(np.int64)
+        return cls(order, rng.random_sample(size.rows), normal, label, seed)
+
+    @property
+    def rows(self) -> int:
+        return len(self.order)
+
+    def with_residuals(self) -> Self:
+        """With a second normal number for each attribute, which a mixture with ``residuals`` needs."""
+        more = self._numbers(lambda rng: rng.standard_normal(self.normal.shape), 1)
+        return replace(self, normal=np.hstack([self.normal, more]))
+
+    def redrawn(self, attempts: Mapping[int, int]) -> Self:
+        """With other numbers for these rows, which keep their classes. Each attempt has its own."""
+        if not attempts:
+            return self
+        component, normal, label = self.component.copy(), self.normal.copy(), self.label.copy()
+        rows, turns = np.array(list(attempts.items())).T
+        chances = _spare_chances(self.seed, rows * MOST_ATTEMPTS + turns, 1 + len(label) + normal.shape[1])
+        component[rows], label[:, rows] = chances[:, 0], chances[:, 1 : 1 + len(label)].T
+        normal[rows] = scipy.special.ndtri(chances[:, 1 + len(label) :])
+        return replace(self, component=component, normal=normal, label=label, attempts=attempts)
+
+    def noise_order(self) -> Ints:
+        """The rows in the order in which they lose their labels."""
+        return self._numbers(lambda rng: rng.permutation(self.rows), 2)
+
+    def shuffles(self, count: int) -> Ints:
+        return self._numbers(
+            lambda rng: np.array([rng.permutation(self.rows) for _ in range(count)]), 3, count
+        )
+
+    def cell_chances(self, attributes: int) -> Floats:
+        return self._numbers(lambda rng: rng.random_sample((attributes, self.rows)), 4, attributes)
+
+    def _numbers(self, draw: Callable[[_Stream], NDArray[Any]], *key: int) -> NDArray[Any]:
+        """Each stage has a stream of its own, so that one stage's setting does not change another's luck."""
+        if key not in self._kept:
+            self._kept[key] = draw(_Stream([self.seed, key[0]]))
+        return np.asarray(self._kept[key])
+
+
+@kernel
+def _spare_chances(seed: int, keys: Ints, width: int) -> Floats:
+    """A row of uniform numbers for each key, without drawing those of the other keys."""
+    chances = np.empty((len(keys), width))
+    for row in range(len(keys)):
+        for column in range(width):
+            chances[row, column] = max(uniform((seed << 30) + keys[row] * width + column), 1e-12)
+    return chances
 
 
 def sample(model: Mixture, draws: Draws, class_counts: Ints) -> tuple[Floats, Ints]:
@@ -89,3 +179,89 @@ def _fill_labels(
                 columns[attribute, luckiest] = label
                 counts[commonest] -= 1
                 counts[label] = 1
+
+
+def sample_by_rules(model: Mixture, draws: Draws, class_counts: Ints) -> tuple[Floats, Ints]:
+    """The values, with one attribute per row, and each row's class."""
+    classes = np.empty(draws.rows, dtype=np.int64)
+    classes[draws.order] = np.repeat(np.arange(len(class_counts)), class_counts)
+    streams = np.arange(draws.rows) * MOST_ATTEMPTS
+    streams[list(draws.attempts)] += np.array(list(draws.attempts.values()), dtype=np.int64)
+    columns = np.ascontiguousarray(accepted_rows(model, classes, streams, draws.seed).T)
+    _vary_every_column(model, columns)
+    return columns, classes
+
+
+def accepted_rows(model: Mixture, classes: Ints, streams: Ints, seed: int) -> Floats:
+    """A row of each of these classes, from the random numbers of these streams."""
+    assert model.rules is not None
+    width = model.continuous + model.categorical
+    rows, liking = np.empty((len(classes), width)), np.full(len(classes), -1.0)
+    waiting, made = np.arange(len(classes)), 0
+    while len(waiting) and made < MOST_PROPOSALS:
+        count = min(max(made, 1), MOST_PROPOSALS - made)
+        cells = len(waiting) * count * (width + len(model.class_shares))
+        for part in np.array_split(waiting, min(1 + cells // _CELLS_AT_ONCE, len(waiting))):
+            wanted = np.repeat(classes[part], count)
+            keys = (streams[part, None] * MOST_PROPOSALS + made + np.arange(count)).ravel()
+            proposed, luck = proposals(model, wanted, keys, seed)
+            chances = model.rules.acceptance(proposed)[np.arange(len(wanted)), wanted]
+            likings = np.where(luck <= chances, 2, chances).reshape(-1, count)
+            best = likings.argmax(axis=1) + count * np.arange(len(part))
+            is_better = likings.flat[best] > liking[part]
+            rows[part[is_better]] = proposed[best[is_better]]
+            liking[part[is_better]] = likings.flat[best[is_better]]
+        waiting, made = waiting[liking[waiting] < 2], made + count
+    return rows
+
+
+def proposals(model: Mixture, classes: Ints, keys: Ints, seed: int) -> tuple[Floats, Floats]:
+    """Recorded rows from the components of these classes, and a uniform number for each that is left over."""
+    assert model.recording is not None
+    assert model.residuals is not None
+    sources, continuous = model.factors.shape[1:]
+    chances = _chances(seed, keys, 2 + sources + continuous + model.categorical)
+    normal = scipy.special.ndtri(chances[:, 2 : 2 + sources + continuous])
+
+    # Each class's components divide the stretch from its number to the next.
+    by_class = np.argsort(model.owners, kind="stable")
+    ends = np.cumsum(model.weights[by_class])
+    places = np.searchsorted(ends, classes + chances[:, 1])
+    owners = model.owners[by_class]
+    places = np.clip(places, np.searchsorted(owners, classes), np.searchsorted(owners, classes, "right") - 1)
+    components = by_class[places]
+
+    gaussian = model.means[components] + model.residuals[components] * normal[:, sources:]
+    for source in range(sources):
+        gaussian += normal[:, source, None] * model.factors[components, source]
+    bounds = np.cumsum(model.label_probabilities, axis=2)[components]
+    codes = (chances[:, 2 + sources + continuous :, None] > bounds).sum(axis=2)
+    rows = np.hstack([model.recording.numbers(gaussian), np.minimum(codes, model.label_counts - 1)])
+    return rows, chances[:, 0]
+
+
+def _vary_every_column(model: Mixture, columns: Floats) -> None:
+    """A reader would drop a constant column, and all samples of a model must declare the same labels."""
+    assert model.recording is not None
+    numbers, labels = columns[: model.continuous], columns[model.continuous :]
+    for index in np.flatnonzero(np.ptp(numbers, axis=1) == 0).tolist():
+        scale = 10.0 ** model.recording.decimals[index]
+        units = np.rint(numbers[index, 0] * scale)
+        units += 1 if units < model.recording.ceilings[index] else -1
+        numbers[index, index % columns.shape[1]] = units / scale
+    for index, (column, count) in enumerate(zip(labels, model.label_counts.tolist(), strict=True)):
+        for absent in np.flatnonzero(np.bincount(column.astype(np.int64), minlength=count) == 0):
+            commonest = np.flatnonzero(column == np.bincount(column.astype(np.int64)).argmax())
+            column[commonest[index % len(commonest)]] = absent
+
+
+@kernel
+def _chances(seed: int, keys: Ints, width: int) -> Floats:
+    """A row of uniform numbers for each key, from a place in the stream that the seed and the key decide."""
+    chances = np.empty((len(keys), width))
+    start = int(uniform(seed) * 2.0**52)
+    for row in range(len(keys)):
+        place = int(uniform(start + keys[row]) * 2.0**52)
+        for column in range(width):
+            chances[row, column] = max(uniform(place + column), 1e-12)
+    return chances

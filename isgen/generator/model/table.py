@@ -1,6 +1,7 @@
-"""From a mixture's rows to the table exactly as it will be written."""
+"""From a model's rows to the table exactly as it will be written, under a look-alike's columns or none."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
 from string import ascii_lowercase
@@ -11,14 +12,64 @@ import numpy as np
 from isgen.arrays import Floats, Ints
 from isgen.data import Attribute, Dataset, complete
 from isgen.features import OnProgress, measure_features
-from isgen.generator.model import stages
-from isgen.generator.model.challenges import NO_CHALLENGES, Challenges
-from isgen.generator.model.draws import Draws
+from isgen.generator.model.challenges import (
+    NO_CHALLENGES,
+    Challenges,
+    Warp,
+    blank_share,
+    blank_where,
+    mislabelled,
+)
 from isgen.generator.model.mixture import Mixture
-from isgen.generator.model.sampling import DECIMALS, sample
-from isgen.generator.model.schema import Schema
-from isgen.generator.model.stages import Warp
+from isgen.generator.model.sampling import DECIMALS, Draws, sample, sample_by_rules
 from isgen.jit import kernel
+
+MOST_DECIMALS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Margin:
+    """A rising curve from a continuous attribute of the mixture to the values of a column."""
+
+    knots: Floats
+    values: Floats
+    """The column's value at each knot: quantiles of the original."""
+    decimals: int
+
+    def __call__(self, latent: Floats) -> Floats:
+        column = np.round(np.interp(latent, self.knots, self.values), self.decimals)
+        column = np.clip(column, self.values[0], self.values[-1]) + 0.0
+        if column.min() == column.max():  # A reader would drop the column.
+            column[latent.argmin()], column[latent.argmax()] = self.values[0], self.values[-1]
+        return column
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A look-alike's column, which has exactly one of a margin, labels and numbers."""
+
+    name: str
+    position: int
+    """Among the table's attributes."""
+    margin: Margin | None = None
+    labels: tuple[str, ...] | None = None
+    numbers: tuple[float, ...] | None = None
+    """The values of a numeric column that has so few that the mixture treats them as labels."""
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    columns: tuple[Column, ...]
+    """In the mixture's order: the continuous attributes, and then the categorical ones."""
+    classes: tuple[str, ...]
+    class_name: str
+
+    def write_values(self, columns: Floats) -> None:
+        for values, column in zip(columns, self.columns, strict=True):
+            if column.margin:
+                values[:] = column.margin(values)
+            elif column.numbers:
+                values[:] = np.take(column.numbers, values.astype(np.int64))
 
 
 class Heading(NamedTuple):
@@ -80,8 +131,8 @@ def draw_table(
     if challenges.skew:
         for index, warp in enumerate(warps or _warps(columns[: model.continuous], challenges.skew)):
             margin = schema.columns[index].margin if schema else None
-            decimals = margin.decimals + DECIMALS if margin else DECIMALS
-            columns[index] = np.round(warp(columns[index]), decimals) + 0.0
+            own = model.recording.decimals[index] if model.recording else margin.decimals if margin else 0
+            columns[index] = np.round(warp(columns[index]), own + DECIMALS) + 0.0
     if sources := challenges.irrelevant_sources(model.continuous, model.categorical):
         shuffled = np.take_along_axis(columns[sources], draws.shuffles(len(sources)), axis=1)
         columns = np.vstack([columns, shuffled])
@@ -89,7 +140,7 @@ def draw_table(
         _blank(columns, model, components, draws, challenges.missing_share, heading)
     classes = model.owners[components]
     if challenges.label_noise:
-        classes = stages.mislabelled(classes, challenges, draws.noise_order())
+        classes = mislabelled(classes, challenges, draws.noise_order())
     y, appeared = _by_first_appearance(classes, len(heading.classes))
     names = tuple(heading.classes[label] for label in appeared.tolist())
     return Dataset(columns[list(heading.order)].T, heading.attributes, y, names, heading.class_name)
@@ -104,10 +155,19 @@ def features_of(table: Dataset, on_progress: OnProgress | None = None) -> Floats
     return measure_features(complete(table), on_progress)
 
 
+def model_rows(model: Mixture, draws: Draws, challenges: Challenges) -> tuple[Floats, Ints]:
+    """The model's own values, one attribute per row, and for each of the table's rows a component."""
+    counts = challenges.class_counts(model.class_shares, draws.rows)
+    if model.rules is None:
+        return sample(model, draws, counts)
+    columns, classes = sample_by_rules(model, draws, counts)
+    return columns, np.unique(model.owners, return_index=True)[1][classes]
+
+
 def _unchallenged(
     model: Mixture, draws: Draws, challenges: Challenges, schema: Schema | None
 ) -> tuple[Floats, Ints]:
-    columns, components = sample(model, draws, challenges.class_counts(model.class_shares, draws.rows))
+    columns, components = model_rows(model, draws, challenges)
     if schema:
         schema.write_values(columns)
     return columns, components
@@ -124,10 +184,10 @@ def _blank(
     is_categorical[list(heading.order)] = [bool(attribute.labels) for attribute in heading.attributes]
     chances = draws.cell_chances(len(columns))
     if share:
-        stages.blank_share(columns, is_categorical, chances, share)
+        blank_share(columns, is_categorical, chances, share)
     elif model.missing is not None:
         own = model.missing.shape[1]
-        stages.blank_where(columns[:own], is_categorical[:own], chances[:own] < model.missing[components].T)
+        blank_where(columns[:own], is_categorical[:own], chances[:own] < model.missing[components].T)
 
 
 @kernel

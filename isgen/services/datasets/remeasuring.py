@@ -9,7 +9,7 @@ from functools import partial
 from isgen.data.corpus import catalogue
 from isgen.errors import InputError, IsgenError
 from isgen.features import FEATURES_VERSION
-from isgen.generator.search.objective import Objective
+from isgen.generator.search import Objective
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.generation.recipes import Recipes, fresh_to_store
@@ -122,7 +122,7 @@ def _measure_again(datasets: Datasets, dataset_id: int, poll: Callable[[], None]
 
 
 def _mse(made: Generation, space: Space, values: Mapping[str, float]) -> float | None:
-    if made.mse is None or space.name != made.request.space:  # An old recipe's space may be gone.
+    if made.mse is None or space.name != made.request.settings.space:  # An old recipe's space may be gone.
         return made.mse
     at_spot = made.target if not made.request.features else None
     objective = Objective.at(at_spot, space) if at_spot else Objective.of(made.request, space)

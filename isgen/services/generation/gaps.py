@@ -11,10 +11,11 @@ import shapely
 from isgen.arrays import Floats, Point
 from isgen.data import format_named
 from isgen.errors import InputError
-from isgen.generator import Generated, Request, coverage, plan_gaps
+from isgen.generator import Generated, GeneratorSettings, Request, coverage, plan_gaps
+from isgen.generator.request import Position
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
-from isgen.services.generation.generator import Generator, aimed, gap_name
+from isgen.services.generation.generator import Generator, gap_name
 from isgen.services.generation.searches import GenerateJob, generate_job
 from isgen.services.generation.series import SeriesPayload
 from isgen.services.generation.suites import Suites, SuiteStatus
@@ -80,8 +81,8 @@ class Batch:
     id: int
     state: JobState
     space: str
-    request: Request
-    """That of its first search."""
+    settings: GeneratorSettings
+    """Those of its first search."""
     total: int
     waiting: tuple[Point, ...]
     """The targets of the searches that have not ended."""
@@ -119,7 +120,7 @@ class Batch:
 class Gaps:
     """The service that fills the map's emptiest spots with generated datasets.
 
-    A request gives the sizes, method, space and first seed. What it aims at is ignored.
+    The settings' seed is that of the first dataset.
     """
 
     def __init__(
@@ -132,25 +133,25 @@ class Gaps:
         self._queue = queue
         self._cached_coverage = lru_cache(COVERAGES_KEPT)(self._coverage)
 
-    def plan(self, request: Request, count: int, within: Outline | None = None) -> Plan:
+    def plan(self, settings: GeneratorSettings, count: int, within: Outline | None = None) -> Plan:
         """The emptiest spots within reach. One that a job is already aiming at counts as taken."""
         if isinstance(count, bool) or count not in range(1, MAX_GAPS + 1):
             raise InputError(f"The number of datasets must be from 1 to {MAX_GAPS}, not {shown(count)}.")
-        known = self._datasets.points(measurable_space(self._database, request.space)).z
-        taken = np.vstack([known, *self._active_targets(request.space)])
-        reach = self._generator.reach(request)
+        known = self._datasets.points(measurable_space(self._database, settings.space)).z
+        taken = np.vstack([known, *self._active_targets(settings.space)])
+        reach = self._generator.reach(settings)
         gaps = plan_gaps(
-            taken, reach._replace(any=reach.usual) if request.sound else reach, int(count), within
+            taken, reach._replace(any=reach.usual) if settings.sound else reach, int(count), within
         )
         # A miss by a little still fills a gap, so nothing is gained by an unsound hit.
-        can_be_sound = request.method == "auto" and not (request.unsound_sizes or request.max_evals)
+        can_be_sound = settings.method == "auto" and not (settings.unsound_sizes or settings.max_evals)
         if can_be_sound and reach.usual.contains(gaps.region):
-            request = replace(request, sound=True)
+            settings = replace(settings, sound=True)
         targets = tuple(gaps.targets)
-        first_seed = secrets.randbelow(10**6) if request.seed is None else request.seed
+        first_seed = secrets.randbelow(10**6) if settings.seed is None else settings.seed
         return Plan(
             requests=tuple(
-                replace(aimed(request, target), seed=seed % 2**32)
+                Request(Position(target), replace(settings, seed=seed % 2**32))
                 for seed, target in enumerate(targets, first_seed)
             ),
             targets=targets,
@@ -160,9 +161,9 @@ class Gaps:
         )
 
     def fill(
-        self, request: Request, count: int, within: Outline | None = None, *, keep: bool = True
+        self, settings: GeneratorSettings, count: int, within: Outline | None = None, *, keep: bool = True
     ) -> FilledGaps:
-        return self.run(self.plan(request, count, within), keep=keep)
+        return self.run(self.plan(settings, count, within), keep=keep)
 
     def run(
         self,
@@ -185,11 +186,11 @@ class Gaps:
             coverage_after=coverage(np.vstack([plan.known, *(each.z for each in made)]), plan.region),
         )
 
-    def submit(self, request: Request, count: int, within: Outline | None = None) -> int:
+    def submit(self, settings: GeneratorSettings, count: int, within: Outline | None = None) -> int:
         """Queue a search for each spot under one job, and return that job's id."""
-        plan = self.plan(request, count, within)
+        plan = self.plan(settings, count, within)
         payload = BatchPayload(
-            space=request.space,
+            space=settings.space,
             region=shapely.to_wkb(plan.region, hex=True),
             known=plan.known.tolist(),
             coverage_before=plan.coverage_before,
@@ -225,7 +226,7 @@ class Gaps:
 
     def batch_archive(self, batch_id: int, format: str = "csv") -> bytes:
         batch = self.get(batch_id)
-        command = gaps_command(batch.request, batch.total, self._payload(batch_id).within, format.lower())
+        command = gaps_command(batch.settings, batch.total, self._payload(batch_id).within, format.lower())
         unfinished = batch.total - batch.made - batch.failed
         origin = Provenance(
             # The targets depend on the count, so no smaller batch gives a part of this one.
@@ -257,7 +258,7 @@ class Gaps:
             generate_job(self._database, job, SeriesPayload.from_json(job.payload).series.request)
             for job in series
         ]
-        return [each.target for each in searches if each.target and each.request.space == space]
+        return [each.target for each in searches if each.target and each.request.settings.space == space]
 
     def _batch(self, job: JobRecord) -> Batch:
         with self._database.read() as connection:
@@ -273,7 +274,7 @@ class Gaps:
             id=job.id,
             state="running" if job.state == "queued" and started else job.state,
             space=payload.space,
-            request=Request.from_json(searches[0].payload),
+            settings=Request.of(**searches[0].payload).settings,
             total=len(searches),
             waiting=tuple(tuple(each.payload["target"]) for each in searches if each.active),
             searching=tuple(self._generator.described(each) for each in searches if each.state == "running"),

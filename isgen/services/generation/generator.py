@@ -6,9 +6,8 @@ from functools import lru_cache
 
 from sqlalchemy import Connection
 
-from isgen.arrays import Point
 from isgen.data import Dataset
-from isgen.generator import Generated, Reach, Request, Search, reach
+from isgen.generator import Generated, GeneratorSettings, Reach, Request, Search, reach
 from isgen.generator.request import aim_at
 from isgen.services.generation.keeping import keep_once, keeper
 from isgen.services.generation.searches import (
@@ -18,6 +17,8 @@ from isgen.services.generation.searches import (
     new_search,
     ready_to_queue,
     run_reporting,
+    warning_before,
+    with_warning,
 )
 from isgen.services.jobs.attempt import Attempt
 from isgen.services.jobs.kinds import JobKind, Priority
@@ -48,14 +49,18 @@ class Generator:
     def submit(self, request: Request, original: Dataset | None = None) -> int:
         """Queue a search. Its seed is fixed here, so that a second attempt gives the same table."""
         request = ready_to_queue(self.database, request, original)
-        priority = Priority.HIGH if request.favour or request.original else Priority.IMMEDIATE
+        priority = Priority.HIGH if request.duel or request.original else Priority.IMMEDIATE
         return self.queue.submit(JobKind.GENERATE, request.to_json(), priority=priority, table=original)
 
     def jobs(self, finished: int = 20) -> list[GenerateJob]:
         """The active searches and the last few to finish, newest first, without those of batches."""
         with self.database.read() as connection:
             records = jobs.recent(connection, JobKind.GENERATE, finished)
-        return [self.described(record) for record in reversed(records)]
+        return [with_warning(self.database, self.described(record)) for record in reversed(records)]
+
+    def warning(self, request: Request) -> str | None:
+        """Says that the request's target is out of reach, without a search."""
+        return warning_before(self.database, request)
 
     def unlisted(self) -> int:
         """How many more searches are queued than ``jobs`` gives."""
@@ -67,28 +72,22 @@ class Generator:
         keep = _gap_keeper(generated) if in_batch else keeper(generated, evaluation=Priority.NORMAL)
         return keep_once(self.database, [keep])[0]
 
-    def reach(self, request: Request) -> Reach:
-        """The part of its space that the request's sizes can get to, whatever it aims at."""
+    def reach(self, settings: GeneratorSettings) -> Reach:
+        """The part of their space that the settings can get to."""
+        settings.check_together()
         with self.database.read() as connection:
             spaces = space_rows.version(connection)  # A removed space's name may be used again.
-        return self._cached_reach(
-            replace(aimed(request, (0, 0)), seed=None, max_evals=None, sound=False), spaces
-        )
+        return self._cached_reach(replace(settings, seed=None, max_evals=None, sound=False), spaces)
 
     def described(self, job: JobRecord) -> GenerateJob:
-        return generate_job(self.database, job, Request.from_json(job.payload))
+        return generate_job(self.database, job, Request.of(**job.payload))
 
-    def _reach(self, request: Request, _spaces: str) -> Reach:
-        return reach(request, measurable_space(self.database, request.space))
-
-
-def aimed(request: Request, target: Point) -> Request:
-    """The same sizes and settings, aimed at a position and nothing else."""
-    return replace(request, target=target, features=None, favour=None, over=None, original=None)
+    def _reach(self, settings: GeneratorSettings, _spaces: str) -> Reach:
+        return reach(settings, measurable_space(self.database, settings.space))
 
 
 def gap_name(request: Request) -> str:
-    return f"gap-{request.seed}"
+    return f"gap-{request.settings.seed}"
 
 
 def run_job(attempt: Attempt) -> Keep:
@@ -103,7 +102,7 @@ def run_gap(attempt: Attempt) -> Keep:
 
 
 def _searched(attempt: Attempt) -> Generated:
-    search = job_search(attempt, Request.from_json(attempt.claim.payload))
+    search = job_search(attempt, Request.of(**attempt.claim.payload))
     # This is no report, at which the job might give way and lose all of its work.
     generated, attempt.progress = run_reporting(attempt, search)
     return generated

@@ -38,13 +38,17 @@ class Recipes:
         if text is None or record.generation is None:
             raise InputError(f"{record.name!r} was not generated, so it has no recipe.")
         # Earlier releases kept the space with the request alone.
-        if (name := record.generation.request.space) != PAPER_SPACE.name:
+        if (name := record.generation.request.settings.space) != PAPER_SPACE.name:
             with suppress(NotFoundError):
                 return replace(Recipe.from_text(text), space=measurable_space(self.database, name)).to_text()
         return text
 
     def get(self, dataset_id: int) -> Recipe:
         return Recipe.from_text(self.text(dataset_id))
+
+    def explanation(self, dataset_id: int) -> list[str]:
+        """It takes seconds for a huge model."""
+        return self.get(dataset_id).explanation()
 
     def sample(self, dataset_id: int, rows: int | None = None, seed: int | None = None) -> Dataset:
         return self.get(dataset_id).sample(rows=rows, seed=seed)

@@ -3,23 +3,28 @@
 import math
 import secrets
 from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+from typing import TypeVar
 
 from isgen.arrays import Point
 from isgen.data import Dataset
 from isgen.errors import InputError
-from isgen.generator import DuelReport, Generated, Progress, Request, Search
-from isgen.generator.lookalike.checks import check_request
-from isgen.generator.running import check_aim_suits
-from isgen.generator.search.objective import Objective
+from isgen.generator import DuelReport, Generated, Progress, Request, Search, search_for
+from isgen.generator.lookalike.search import check_request
+from isgen.generator.running import check_aim_suits, warning_of
+from isgen.generator.search import Objective
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.jobs import waiting
 from isgen.services.jobs.attempt import Attempt
 from isgen.services.spaces.space_records import measurable_space
 from isgen.space import PAPER_SPACE
-from isgen.store import Database
+from isgen.store import Database, space_rows
 from isgen.store.records import JobRecord, Json
 
 HISTORY_LENGTH = 60
+WARNINGS_KEPT = 256
+
+Job = TypeVar("Job", bound="GenerateJob")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +38,7 @@ class GenerateJob(JobRecord):
     reached: bool = False
     duel: DuelReport | None = None
     warning: str | None = None
-    """What a running search could say from the start."""
+    """Says that the target of a queued or running search is out of reach."""
     share: float | None = None
     """How much of a duel is done."""
     waits_for: str | None = None
@@ -60,29 +65,52 @@ def generate_job(database: Database, job: JobRecord, request: Request) -> Genera
     )
 
 
+def with_warning(database: Database, job: Job) -> Job:
+    """A search that has begun reports its own warning. Until then it is worked out here."""
+    if not job.active or job.progress:
+        return job
+    return replace(job, warning=warning_before(database, job.request))
+
+
+def warning_before(database: Database, request: Request) -> str | None:
+    if request.target is None:
+        return None
+    with database.read() as connection:
+        spaces = space_rows.version(connection)  # A removed space's name may be used again.
+    return _cached_warning(database, request, spaces)
+
+
+@lru_cache(WARNINGS_KEPT)
+def _cached_warning(database: Database, request: Request, _spaces: str) -> str | None:
+    try:
+        return warning_of(request, measurable_space(database, request.settings.space))
+    except InputError:  # The space has been removed, which the job will say as it fails.
+        return None
+
+
 def ready_to_queue(database: Database, request: Request, original: Dataset | None) -> Request:
     """Refuse what ``new_search`` would, without its planning, and fix the seed for every attempt."""
-    space = measurable_space(database, request.space)
+    space = measurable_space(database, request.settings.space)
     check_aim_suits(request, space)
     if request.target is None and space.features.has_landmarkers:
-        request = replace(request, space=PAPER_SPACE.name)  # That is where its progress can be drawn.
-    if request.favour and request.over:
-        rivals = map(Algorithms(database).for_workers, (request.favour, request.over))
+        request = request.with_settings(space=PAPER_SPACE.name)  # That is where its progress can be drawn.
+    if duel := request.duel:
+        rivals = map(Algorithms(database).for_workers, (duel.favour, duel.over))
         favour, over = (each.learner.name for each in rivals)
-        request = replace(request, favour=favour, over=over)
+        request = replace(request, aim=replace(duel, favour=favour, over=over))
     elif request.original is not None:
         if original is None:
             raise InputError(f"A look-alike of {request.original} needs that table itself.")
         check_request(request, original)
-    return replace(request, seed=secrets.randbelow(10**6)) if request.seed is None else request
+    return request.with_settings(seed=secrets.randbelow(10**6)) if request.settings.seed is None else request
 
 
 def new_search(database: Database, request: Request, original: Dataset | None) -> Search:
-    space = measurable_space(database, request.space)
-    if not (request.favour and request.over):
-        return Search(request, space, original=original)
-    (favour, first), (over, second) = map(Algorithms(database).fit_predict, (request.favour, request.over))
-    return Search(replace(request, favour=favour, over=over), space, (first, second))
+    space = measurable_space(database, request.settings.space)
+    if not (duel := request.duel):
+        return search_for(request, space, original=original)
+    (favour, first), (over, second) = map(Algorithms(database).fit_predict, (duel.favour, duel.over))
+    return search_for(replace(request, aim=replace(duel, favour=favour, over=over)), space, (first, second))
 
 
 def job_search(attempt: Attempt, request: Request) -> Search:
@@ -117,7 +145,7 @@ def _target(database: Database, request: Request) -> Point | None:
     if request.features is None:
         return request.target
     try:
-        space = measurable_space(database, request.space)
+        space = measurable_space(database, request.settings.space)
     except InputError:  # The space has been removed, and the job is still listed.
         space = PAPER_SPACE
     return Objective.of(request, space).target

@@ -135,14 +135,14 @@ class Suites:
         if (made := record.generation) is None:
             raise InputError(f"{record.name!r} was not generated, so it cannot be part of a suite.")
         request = made.request
-        z1, z2 = self.datasets.get(dataset_id, measurable_space(self.database, request.space)).z
+        z1, z2 = self.datasets.get(dataset_id, measurable_space(self.database, request.settings.space)).z
         target_z1, target_z2 = made.target or (None, None)
         quality = made.quality or judge(self.datasets.table(dataset_id)).quality
         return {
             "name": name,
             "file": f"datasets/{name}{file_format.suffix}",
             "recipe": f"recipes/{name}.json",
-            "space": request.space,
+            "space": request.settings.space,
             "target_z1": target_z1,
             "target_z2": target_z2,
             "z1": z1,
@@ -153,11 +153,11 @@ class Suites:
             "continuous": record.attributes - record.categorical,
             "categorical": record.categorical,
             "classes": record.classes,
-            "seed": request.seed,
+            "seed": request.settings.seed,
             **record.features,
             "folds": f"folds/{name}.csv",
             "class_column": Heading.of(recipe.model, recipe.challenges, recipe.schema).class_name,
             **asdict(quality) | {"warnings": " ".join(quality.warnings)},
             "bayes_error": made.study.bayes_error if made.study else recipe.bayes_error(),
-            **{challenge: getattr(request, challenge) for challenge in CHALLENGE_NAMES},
+            **{challenge: getattr(request.settings, challenge) for challenge in CHALLENGE_NAMES},
         }

@@ -1,7 +1,7 @@
 """Which searches a reproduction makes."""
 
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -10,7 +10,8 @@ from scipy.stats import qmc
 from isgen.arrays import Point
 from isgen.data.corpus import load_table
 from isgen.features import FEATURE_KEYS
-from isgen.generator.request import Method, Request
+from isgen.generator.request import Request
+from isgen.generator.settings import Method
 from isgen.services.reproduce import published
 from isgen.services.reproduce.published import HEART_FEATURES, IRIS, TEMPLATES, TRIALS, Shape, Template
 from isgen.space import PAPER_SPACE, measure_dataset
@@ -79,23 +80,27 @@ class ReproductionPlan:
         repeats = []
         for trial in TRIALS:
             wanted = features[trial.template]
-            aim = Request(features=wanted) if trial.match == "features" else Request(target=position(wanted))
+            aim = (
+                Request.of(features=wanted)
+                if trial.match == "features"
+                else Request.of(target=position(wanted))
+            )
             repeats += self._repeated("trials", trial.name, trial.name, aim, trial.shape)
         for template in TEMPLATES:
             for number, target in enumerate(self.targets(), 1):
                 stem = f"{template.name.lower()}-sized-target-{number}"
                 repeats += self._repeated(
-                    "hypercube", template.name, stem, Request(target=target), template.shape
+                    "hypercube", template.name, stem, Request.of(target=target), template.shape
                 )
         return repeats
 
     def _repeated(self, part: Part, group: str, stem: str, aim: Request, shape: Shape) -> list[Repeat]:
         effort = self.trials if part == "trials" else self.hypercube
-        request = replace(aim, **shape._asdict(), method=self.method, max_evals=effort.max_evals)
+        request = aim.with_settings(**shape._asdict(), method=self.method, max_evals=effort.max_evals)
         names = (f"{stem}-repeat-{number}" for number in range(1, effort.repeats + 1))
         # A seed that follows from the name is the same in any order, and in any number of processes.
         return [
-            Repeat(part, group, name, replace(request, seed=zlib.crc32(f"{self.seed} {name}".encode())))
+            Repeat(part, group, name, request.with_settings(seed=zlib.crc32(f"{self.seed} {name}".encode())))
             for name in names
         ]
 

@@ -14,7 +14,7 @@ from isgen.experiments.naming import setups_named
 from isgen.experiments.outcome import Failure
 from isgen.experiments.sandbox import TIME_LIMIT
 from isgen.experiments.validation import Trial, cross_validate
-from isgen.generator import Search
+from isgen.generator import search_for
 from isgen.services.reproduce.plan import Repeat
 
 
@@ -34,12 +34,12 @@ def carry_out(repeat: Repeat) -> tuple[Finished, bytes]:
     """Make one repeat, and give its figures and its dataset as CSV."""
     started = time.process_time()
     with threadpool_limits(1):
-        generated = Search(repeat.request).run()
+        generated = search_for(repeat.request).run()
     assert generated.mse is not None
     errors = weighted_errors(generated.dataset) if repeat.part == "trials" else {}
     finished = Finished(
         name=repeat.name,
-        seed=repeat.request.seed,
+        seed=repeat.request.settings.seed,
         z=generated.z,
         mse=generated.mse,
         evaluations=generated.evaluations,

@@ -129,7 +129,7 @@ def _generation(row: RowMapping, z: Point, space: Space) -> Generation:
             fresh = np.empty((0, len(ALL_FEATURES.keys)))
         study = ModelStudy.around(z, space.project(space.features.pick(fresh)), row["bayes_error"])
     return Generation(
-        request=Request.from_json(row["request"]),
+        request=Request.of(**row["request"]),
         target=None if row["target_z1"] is None else (row["target_z1"], row["target_z2"]),
         mse=row["mse"],
         evaluations=row["evaluations"],

@@ -1,0 +1,235 @@
+"""Whether generated tables give the verdict of real ones: ``python -m benchmarks.realism FOLDER``.
+
+The corpus's sources are dealt into two halves. The generator's constants were tuned on the first, and the
+second is judged. A table is generated at each real table's position, by a search from which that table's
+source is hidden. The same twelve learners, of which the search uses none, are cross-validated on both. The
+folder keeps the results, so an interrupted run resumes. Give another ``--seed`` for other generated tables.
+"""
+
+import argparse
+import json
+import time
+import warnings
+from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from lightgbm import LGBMClassifier
+from scipy.stats import kurtosis, skew, spearmanr
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor, RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GroupKFold, StratifiedKFold, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC, LinearSVC
+from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
+
+from isgen.data import Dataset, complete
+from isgen.data.corpus import catalogue, load_table, shipped_measurements
+from isgen.features.registry import ALL_FEATURES
+from isgen.generator import Request
+from isgen.generator.evolution import load_cma
+from isgen.generator.position import PositionSearch
+from isgen.generator.surrogate import shipped_surrogate
+from isgen.space import PAPER_SPACE
+
+MOST_ROWS, FOLDS = 1000, 5
+LEARNERS = {
+    "logistic": ("linear", LogisticRegression(max_iter=200)),
+    "linear SVM": ("linear", LinearSVC()),
+    "LDA": ("linear", LinearDiscriminantAnalysis()),
+    "tree": ("trees", DecisionTreeClassifier(min_samples_leaf=5, random_state=0)),
+    "random forest": ("trees", RandomForestClassifier(50, random_state=0)),
+    "extra trees": ("trees", ExtraTreesClassifier(50, random_state=0)),
+    "LightGBM": ("trees", LGBMClassifier(n_estimators=60, n_jobs=1, verbose=-1)),
+    "RBF SVM": ("kernels and networks", SVC()),
+    "network": (
+        "kernels and networks",
+        MLPClassifier(hidden_layer_sizes=32, solver="lbfgs", alpha=3, max_iter=60, random_state=0),
+    ),
+    "9-NN": ("neighbours", KNeighborsClassifier(9, weights="distance")),
+    "naive Bayes": ("Bayes", GaussianNB(var_smoothing=0.01)),
+    "QDA": ("Bayes", QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=0.05)),
+}
+Record = dict[str, Any]
+
+
+class Wanted(NamedTuple):
+    """The real table of this name or, with a seed, one generated at its position."""
+
+    name: str
+    seed: int | None = None
+    hidden: tuple[str, ...] = ()
+
+
+def halves() -> tuple[dict[str, str], dict[str, str]]:
+    """The source of each observed, ordinary table by its name: those to fit on, and those to judge on."""
+    figures, chosen = {each.name: each for each in shipped_measurements()}, {}
+    for entry in catalogue():
+        table = figures[entry.name]
+        is_ordinary = table.rows >= 200 and 4 <= table.attributes <= 60 and table.classes <= 10
+        if is_ordinary and not (entry.variant_of or entry.rule_made or entry.flaw):
+            chosen.setdefault(entry.source, entry.name)
+    pairs = [(name, source) for source, name in sorted(chosen.items())]
+    return dict(pairs[0::2]), dict(pairs[1::2])
+
+
+def errors_on(table: Dataset) -> dict[str, float]:
+    rows = np.random.default_rng(0).permutation(table.n_rows)[:MOST_ROWS]
+    rows = rows[np.bincount(table.y[rows])[table.y[rows]] >= 3]  # QDA needs two rows of a class to train on.
+    X, y = pd.get_dummies(table.to_frame().iloc[rows, :-1]).to_numpy(np.float64), table.y[rows]
+    folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0)
+    errors = {}
+    for name, (_, learner) in LEARNERS.items():
+        try:
+            errors[name] = np.mean(
+                cross_val_predict(make_pipeline(StandardScaler(), learner), X, y, cv=folds) != y
+            )
+        except np.linalg.LinAlgError:
+            errors[name] = 1.0
+    return errors
+
+
+def column_statistics(table: Dataset) -> dict[str, float]:
+    """A column of two values counts as one of labels. A statistic that does not apply is NaN."""
+    frame = table.to_frame().iloc[:, :-1]
+    numbers = frame.select_dtypes("number").loc[:, lambda each: each.nunique() > 2]
+    correlations = numbers.corr().abs().to_numpy()[np.triu_indices(numbers.shape[1], 1)]
+    return {
+        "share of labels": 1 - numbers.shape[1] / frame.shape[1],
+        "distinct share": (numbers.nunique() / len(frame)).median(),
+        "commonest value": pd.Series(
+            [column.value_counts(normalize=True).max() for _, column in numbers.items()]
+        ).median(),
+        "skewness": pd.Series([abs(skew(column)) for _, column in numbers.items()]).median(),
+        "kurtosis": pd.Series([kurtosis(column) for _, column in numbers.items()]).median(),
+        "correlation": pd.Series(correlations).mean(),
+    }
+
+
+def observed(folder: Path, wanted: Wanted) -> Record:
+    path = folder / f"{wanted.name.replace('/', '-')}-{wanted.seed}.json"
+    if not path.exists():
+        with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+            path.write_text(json.dumps(_observed(wanted), default=float))
+    return json.loads(path.read_text())
+
+
+def _observed(wanted: Wanted) -> Record:
+    values = next(each.values for each in shipped_measurements() if each.name == wanted.name)
+    if wanted.seed is None:
+        table, record = complete(load_table(wanted.name)), {}
+    else:
+        load_cma()
+        surrogate = replace(shipped_surrogate(), real=shipped_surrogate().real.without(*wanted.hidden))
+        started = time.process_time()
+        request = Request.of(target=PAPER_SPACE.locate(values), seed=wanted.seed)
+        made = PositionSearch(request, surrogate=surrogate).run()
+        record = {"seconds": time.process_time() - started, "reached": made.reached and made.quality.sound}
+        table = made.dataset
+        values = dict(zip(ALL_FEATURES.keys, ALL_FEATURES.measure(table), strict=True))
+    return record | {"values": values, "errors": errors_on(table), "columns": column_statistics(table)}
+
+
+def part(records: Iterable[Record], key: str) -> pd.DataFrame:
+    return pd.DataFrame([record[key] for record in records])
+
+
+def win_shares(errors: pd.DataFrame) -> pd.Series:
+    """Tied winners share a table."""
+    wins = errors.eq(errors.min(axis=1), axis=0)
+    return wins.div(wins.sum(axis=1), axis=0).mean().groupby(lambda name: LEARNERS[name][0]).sum()
+
+
+def forest_auc(real: pd.DataFrame, made: pd.DataFrame) -> float:
+    """A real table and the one at its position stay in one fold."""
+    X, y, pairs = pd.concat([real, made]), np.repeat([0, 1], len(real)), np.tile(np.arange(len(real)), 2)
+    forest = RandomForestClassifier(300, random_state=0)
+    return float(
+        roc_auc_score(
+            y, cross_val_predict(forest, X, y, groups=pairs, cv=GroupKFold(10), method="predict_proba")[:, 1]
+        )
+    )
+
+
+def compare(real: list[Record], made: list[Record]) -> None:
+    errors, own = part(real, "errors"), part(made, "errors")
+    ranks = pd.DataFrame({"real": errors.rank(axis=1).mean(), "generated": own.rank(axis=1).mean()})
+    print(
+        f"{sum(each['reached'] for each in made)} of {len(made)} positions reached with a sound table, ",
+        end="",
+    )
+    print(f"in a median of {np.median([each['seconds'] for each in made]):.2f} processor seconds.")
+    print(f"\n1. The leaderboards correlate at {spearmanr(ranks).statistic:.2f}. Mean ranks:")
+    print(ranks.sort_values("real").round(1))
+    shares = pd.DataFrame({"real": win_shares(errors), "generated": win_shares(own)})
+    print(
+        f"\n2. The shares of wins differ by at most {100 * shares.diff(axis=1).abs().max().max():.0f} points:"
+    )
+    print(shares.round(2))
+    columns = part(real, "columns"), part(made, "columns")
+    print(f"\n3. A forest tells generated from real with an AUC of {forest_auc(*columns):.2f}. Medians:")
+    print(pd.DataFrame({"real": columns[0].median(), "generated": columns[1].median()}).round(2))
+    difference = own.min(axis=1) - errors.min(axis=1)
+    print(f"\n4. The best learner's error lies a median of {difference.abs().median():.3f} from the real")
+    print(f"table's. With its sign, that is {difference.median():+.3f}.")
+
+
+def judge_selector(trained_on: list[Record], real: list[Record]) -> None:
+    """Extra trees predict each learner's distance from the best one, from the features and landmarkers."""
+
+    def inputs(records: list[Record]) -> np.ndarray:
+        return ALL_FEATURES.transform(part(records, "values")[list(ALL_FEATURES.keys)].to_numpy())
+
+    known, errors = np.sqrt(part(trained_on, "errors").to_numpy()), part(real, "errors")
+    regrets = np.minimum(known - known.min(axis=1, keepdims=True), 0.1)
+    forest = ExtraTreesRegressor(500, min_samples_leaf=3, random_state=0).fit(inputs(trained_on), regrets)
+    chosen = errors.to_numpy()[np.arange(len(errors)), forest.predict(inputs(real)).argmin(axis=1)]
+    gains = errors[errors.mean().idxmin()] - chosen
+    print(f"\n5. A selector trained on {len(trained_on)} generated tables errs {chosen.mean():.4f}.")
+    print(f"The best single learner, {errors.mean().idxmin()}, errs {errors.mean().min():.4f}.")
+    print(f"The best choice in hindsight errs {errors.min(axis=1).mean():.4f}.")
+    print(f"The gain is {gains.mean():.4f}, with a standard error of {gains.sem():.4f}.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--fitting-half", action="store_true", help="Judge on the half that is for tuning.")
+    parser.add_argument("--selector-rounds", type=int, default=3, help="Tables for each fitting position.")
+    options = parser.parse_args()
+    options.folder.mkdir(exist_ok=True)
+    fitting, judged = halves()[:: -1 if options.fitting_half else 1]
+    seeds = iter(range(1000 * options.seed, 1000 * (options.seed + 1)))
+    wanted = (
+        [Wanted(name) for name in judged],
+        [Wanted(name, next(seeds), (source,)) for name, source in judged.items()],
+        [
+            Wanted(name, next(seeds), tuple(judged.values()))
+            for _ in range(options.selector_rounds)
+            for name in fitting
+        ],
+    )
+    with ProcessPoolExecutor() as pool:
+        real, made, for_selector = (
+            list(pool.map(partial(observed, options.folder), each)) for each in wanted
+        )
+    compare(real, made)
+    if for_selector:
+        judge_selector(for_selector, real)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What only maintainers run: the builders of the shipped models."""
