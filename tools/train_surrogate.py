@@ -10,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from rich.progress import track
@@ -35,14 +36,20 @@ from isgen.space import PAPER_SPACE
 from isgen.space.winners import winners
 
 BATCH = 250
-BATCHES = (48, 48, 48)
+BATCHES = (48, 48, 64)
 """In each round. The first tries random models, and the others models near plans of the network so far."""
 NEAR_A_PLAN, MOST_EXAMPLE_ATTRIBUTES = 20, 80
 CHEAP_SECONDS = 0.005
 """A model that costs more is measured less often, or the costly ones would take nearly all of the time."""
-LANDMARKED_SHARE = 0.2
+LANDMARKED_SHARE = 0.25
 """Landmarkers cost ten times the features. The other models' are filled in from their measured profiles."""
 LANDMARKERS = profile_columns(*LANDMARKER_KEYS)
+
+
+class Model(NamedTuple):
+    scope: Scope
+    choice: Floats
+    is_landmarked: bool
 
 
 def column_statistics(table: Dataset) -> Floats:
@@ -115,18 +122,18 @@ def random_settings(rng: np.random.Generator, chance: float) -> GeneratorSetting
         return settings
 
 
-def random_model(rng: np.random.Generator) -> tuple[Scope, Floats]:
+def random_model(rng: np.random.Generator) -> Model:
     scope = Scope.of(random_settings(rng, rng.choice([0, 0.2])), sound=rng.random() < 0.75)
     choice = scope.random_choices(1, rng)[0]
     choice[[1, 3]] = scope.low[[1, 3]] + (choice - scope.low)[[1, 3]] * rng.random(2)
     choice[2] = rng.uniform(-0.5, 1.15)
     choice[N_SIZES:] = rng.uniform(-0.1, 1.05, N_KNOBS) * np.where(rng.random(N_KNOBS) < 0.5, 0.6, 1)
-    return scope, np.clip(choice, scope.low, scope.high)
+    return Model(scope, np.clip(choice, scope.low, scope.high), rng.random() < LANDMARKED_SHARE)
 
 
-def planned_models(surrogate: Surrogate, rng: np.random.Generator) -> list[tuple[Scope, Floats]]:
+def planned_models(surrogate: Surrogate, rng: np.random.Generator) -> list[Model]:
     """Models around a plan for a random target, so that the network learns most where searches go."""
-    space = winners().space if rng.random() < 0.15 else PAPER_SPACE
+    space = winners().space if rng.random() < 0.25 else PAPER_SPACE
     settings, is_sound = random_settings(rng, rng.choice([0, 0, 0.2])), rng.random() < 0.85
     if rng.random() < 0.5:
         known = space.features.pick(surrogate.real.profiles[rng.integers(len(surrogate.real.sources))])
@@ -136,15 +143,19 @@ def planned_models(surrogate: Surrogate, rng: np.random.Generator) -> list[tuple
     if rng.random() < 0.1 and not settings.rows:
         settings = replace(settings, rows=round(3000 * (shipped.MOST_ROWS / 3000) ** rng.random()))
     scope = Scope.of(settings, sound=is_sound)
+    scope = scope.smooth() if rng.random() < 0.06 else scope
     planner = Planner(scope, Objective.at(tuple(target), space), surrogate, PLANNED if is_sound else None)
     nearby = rng.normal(planner.plan(rng, likeness).choice, 0.07, (NEAR_A_PLAN, N_SIZES + N_KNOBS))
     # Some hundreds of rows teach the most for their cost, so most of a large plan's models are smaller.
     fewer = np.minimum(nearby[:, 0], rng.uniform(*np.log((200, 900)) / LOG_UNIT, NEAR_A_PLAN))
     nearby[:, 0] = np.where(rng.random(NEAR_A_PLAN) < 0.7, fewer, nearby[:, 0])
-    return [(scope, choice) for choice in np.clip(nearby, scope.low, scope.high)]
+    return [
+        Model(scope, choice, space.features.has_landmarkers or rng.random() < LANDMARKED_SHARE)
+        for choice in np.clip(nearby, scope.low, scope.high)
+    ]
 
 
-def observe(scope: Scope, choice: Floats, rng: np.random.Generator) -> Floats | None:
+def observe(scope: Scope, choice: Floats, is_landmarked: bool, rng: np.random.Generator) -> Floats | None:
     """The network's inputs, and then the profile of one sample without its known factors."""
     size, settings = scope.size(choice), scope.settings
     cost = size.cost_with(settings.irrelevant or 0) + 3e-8 * size.rows * size.classes * size.attributes
@@ -158,7 +169,7 @@ def observe(scope: Scope, choice: Floats, rng: np.random.Generator) -> Floats | 
         return None
     table = complete(recipe.draw(recipe.draws()))
     values = {"rows": size.rows, "attributes": table.n_attributes, "classes": size.classes}
-    for features in [PAPER_FEATURES] + [LANDMARKER_FEATURES] * (rng.random() < LANDMARKED_SHARE):
+    for features in [PAPER_FEATURES] + [LANDMARKER_FEATURES] * is_landmarked:
         values |= dict(zip(features.keys, features.measure(table).tolist(), strict=True))
     scope = scope.at_size(size)
     candidate = scope.candidates(np.clip(choice, scope.low, scope.high)[None])

@@ -134,7 +134,7 @@ class KnobFamily:
         self._rules = _RulePattern(size, rng)
         per_component = size.components * size.continuous
         lengths = [size.classes, size.components, per_component, per_component, self._directions.size]
-        self._splits = np.cumsum([N_KNOBS, *lengths, size.continuous])
+        self._splits = np.cumsum([N_KNOBS, *lengths, 2 * size.continuous])
         self.n_details = int(self._splits[-1]) + size.components * has_label.size - N_KNOBS
 
     def mixture(self, theta: Floats) -> Mixture:
@@ -142,7 +142,7 @@ class KnobFamily:
         knobs = Knobs(*np.abs((theta[:N_KNOBS] + 1) % 2 - 1).tolist())
         details = np.zeros(N_KNOBS + self.n_details)
         details[: len(theta)] = theta
-        _, shares, weights, shifts, stretches, loadings, bends, labels = np.split(details, self._splits)
+        _, shares, weights, shifts, stretches, loadings, shapes, labels = np.split(details, self._splits)
         owners, continuous = self.layout.owners, self.size.continuous
 
         class_shares = self._class_shares(knobs, shares)
@@ -179,7 +179,7 @@ class KnobFamily:
             self.layout.label_counts,
             self.layout.label_probabilities(logits),
             residuals / deviations,
-            recording=self._columns.recording(knobs, bends),
+            recording=self._columns.recording(knobs, *np.split(shapes, 2)),
         )
         by_class = self._patterns[0, : self.size.classes, : self.size.attributes]
         return replace(model, rules=self._rules.rules(knobs, model, importance, by_class, self._label_scores))
@@ -232,17 +232,16 @@ class _ColumnPattern:
         self._is_signed = rng.random(count) < (0.6 if rng.random() < 0.1 else 0.02)
         self._magnitudes = rng.normal(0.6, 0.5) + rng.normal(0, rng.uniform(0.1, 0.9), count)
 
-    def recording(self, knobs: Knobs, details: Floats) -> Recording:
-        bends = np.clip(1.3 * knobs.skew**1.5 * self._bends + details, -1.2, 1.8)
+    def recording(self, knobs: Knobs, more_bend: Floats, more_flatness: Floats) -> Recording:
+        flatness = np.clip(self._flatness + more_flatness, LEAST_BEND, 1)
+        bends = np.clip(1.3 * knobs.skew**1.5 * self._bends + more_bend, -1.2, 1.8)
         bends = np.where(np.abs(bends) < LEAST_BEND, LEAST_BEND, bends)
         # The logarithm of the recorded values to one deviation: from a thousand down to about one.
         fineness = np.clip(3 * (1 - knobs.coarseness) + self._fineness * min(3 * knobs.coarseness, 1), 0, 4)
         gains = 10**fineness
 
         def units_at(gaussian: Floats | float) -> Floats:
-            return np.asarray(
-                gains * np.expm1(bends * np.tanh(self._flatness * gaussian) / self._flatness) / bends
-            )
+            return np.asarray(gains * np.expm1(bends * np.tanh(flatness * gaussian) / flatness) / bends)
 
         is_cut, is_long_below = self._floor_turns < knobs.floors, bends < 0
         lowest = units_at(np.where(is_cut & ~is_long_below, self._cuts, -3.2))
@@ -254,7 +253,7 @@ class _ColumnPattern:
         ceilings = np.maximum(np.rint(origins + highest), 2)
         ceilings = np.where(is_cut & (is_long_below | self._has_ceiling), ceilings, _OPEN)
         decimals = np.clip(np.rint(fineness - self._magnitudes), 0, 5).astype(np.int64)
-        return Recording(self._flatness, bends, gains, origins, floors, ceilings, decimals)
+        return Recording(flatness, bends, gains, origins, floors, ceilings, decimals)
 
 
 class _RulePattern:
@@ -281,6 +280,8 @@ class _RulePattern:
     def rules(
         self, knobs: Knobs, model: Mixture, importance: Floats, by_class: Floats, label_scores: Floats
     ) -> ClassRules:
+        if knobs.linear == knobs.thresholds == knobs.smooth == 0:
+            return ClassRules.indifferent(label_scores, *by_class.shape)
         rows, _ = proposals(model, self._classes, np.arange(len(self._classes)), self._seed)
         inputs, masses = scored_labels(rows, label_scores), model.class_shares[self._classes]
         masses = masses / masses.sum()

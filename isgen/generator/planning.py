@@ -49,6 +49,8 @@ _AFFORDABLE_COST = 0.12
 _STARTS, _ITERATIONS, _PROBE = 120, 6, 0.01
 _DAMPINGS = np.geomspace(1e-4, 10, 8)
 
+FEW_FEATURES = 4
+"""To match more of them takes a model that CMA-ES can tune finely, and just the right number of rows."""
 _PLANS = 3
 _DOUBTFUL_MSE, _HOPELESS_MSE = 0.06, 1.0
 """Distances of 0.35, which tuning seldom makes up for, and of 1.4, far more than the surrogate errs by."""
@@ -183,6 +185,11 @@ class Scope:
         low[:N_SIZES] = high[:N_SIZES] = _sizes(size.rows, size.attributes, size.categorical, size.classes)
         return replace(self, low=low, high=high)
 
+    def smooth(self) -> Self:
+        """Without rules and, if the settings allow, without labels. Both make a table change in jumps."""
+        is_rule = np.isin(Knobs._fields, ("linear", "thresholds", "smooth"))
+        return replace(self, high=np.where([False, False, True, False, *is_rule], self.low, self.high))
+
     def random_choices(self, count: int, rng: np.random.Generator) -> Floats:
         return rng.uniform(self.low, self.high, (count, len(self.low)))
 
@@ -224,6 +231,7 @@ class Planner:
             _sizes(sizes[0], sizes[1], sizes[1] * example[_LABEL_SHARE], sizes[2]), _usual_knobs(rng)
         )
         weights = np.array([_LIKENESS.get(key, 0) for key in PROFILE_KEYS]) * ~np.isnan(example)
+        weights[PROFILE_KEYS.index("rows")] *= len(self.objective.goal) <= FEW_FEATURES
         weights = np.sqrt(likeness * _LIKENESS_UNIT * weights) / np.nanstd(
             self.surrogate.real.profiles, axis=0
         )

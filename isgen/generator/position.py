@@ -18,7 +18,15 @@ from isgen.generator.evolution import evolve, while_improving
 from isgen.generator.knobs import N_KNOBS, KnobFamily
 from isgen.generator.model.mixture import Size
 from isgen.generator.model.recipe import Recipe
-from isgen.generator.planning import N_SIZES, Plan, Planner, Scope, rows_per_smallest, warning_for
+from isgen.generator.planning import (
+    FEW_FEATURES,
+    N_SIZES,
+    Plan,
+    Planner,
+    Scope,
+    rows_per_smallest,
+    warning_for,
+)
 from isgen.generator.quality import AIMED, SAFE, cost_of_trying, judge
 from isgen.generator.request import REACHED_MSE, Request
 from isgen.generator.result import Outcome, Progress
@@ -27,7 +35,7 @@ from isgen.generator.settings import MAX_ROWS, GeneratorSettings
 from isgen.generator.surrogate import PROFILE_KEYS, VITALS, Surrogate, profile_columns, shipped_surrogate
 from isgen.space import PAPER_SPACE, Space
 
-USUAL_COST, LARGE_COST, MOST_COST = 12.0, 20.0, 120.0
+USUAL_COST, LARGE_COST, MOST_COST = 12.0, 20.0, 100.0
 """Budgets, in the estimated seconds of ``Size.cost``. A very large table gets ``LARGE_EVALUATIONS``."""
 LARGE_EVALUATIONS = 8
 FAR_MISS_COST, HOPELESS_EVALUATIONS = 1.0, 50
@@ -36,7 +44,7 @@ LIKENESSES = (1, 1, 0.3, 0.3, 0.1, 0.03, 0.01)
 """Each attempt cares less than the last that its table is like a real one."""
 SOUND_SHARE = 0.7
 """Of the budget, after which an unsound table will do."""
-GOOD_PLAN_MSE, PROMISING_MSE, NEAR_MSE = 0.012, 0.08, 0.03
+GOOD_PLAN_MSE, PROMISING_MSE, NEAR_MSE, ALMOST_MSE = 0.012, 0.08, 0.03, 0.003
 SETTLING_SAMPLES, SETTLING_ROWS = 4, 1500
 """A hit before so many samples, or so many rows in all, may be a lucky one of a model that lies elsewhere."""
 CENTRING_SAMPLES = 12
@@ -96,14 +104,14 @@ class PositionSearch(Search):
     ) -> None:
         super().__init__(request, space)
         settings = self.settings
-        surrogate = surrogate or shipped_surrogate()
+        sound = Scope.of(settings, sound=True) if request.aim else ordinary_scope(settings)
+        scopes = [sound, Scope.of(settings, sound=False)]
+        if len(self.objective.goal) > FEW_FEATURES:
+            scopes = [scope.smooth() for scope in scopes]
         self._sound = Planner(
-            Scope.of(settings, sound=True) if request.aim else ordinary_scope(settings),
-            self.objective,
-            surrogate,
-            wishes=self._wishes,
+            scopes[0], self.objective, surrogate or shipped_surrogate(), wishes=self._wishes
         )
-        self._any = replace(self._sound, scope=Scope.of(settings, sound=False), leeway=None)
+        self._any = replace(self._sound, scope=scopes[1], leeway=None)
         self._excused = frozenset(settings.unsound_sizes)
         self._attempts: list[Attempt] = []
         self._best: Candidate | None = None
@@ -199,7 +207,10 @@ class PositionSearch(Search):
             doubt = gain * self._sampling_variance(rows) + float(np.sum((choice - before) ** 2))
             doubt += 0.05 * (is_stand_in and rows != [*stand_ins, 0][sample])
             remaining = planner.misses(planner.expected(choice, size)[None] + attempt.bias)
-            is_stuck = not is_stand_in and sample >= SETTLING_SAMPLES and np.sum(remaining**2) > NEAR_MSE
+            is_stuck = (
+                sample >= len(stand_ins) + SETTLING_SAMPLES - bool(stand_ins)
+                and min(np.sum(remaining**2), 2 * score.mse) > NEAR_MSE
+            )
             if is_stuck or sample >= len(stand_ins) + CENTRING_SAMPLES:
                 break
         return choice[N_SIZES:]
@@ -214,6 +225,9 @@ class PositionSearch(Search):
             yield from self._tune(attempt, details=False, patience=60, cost=0.8)
         if attempt.loss < NEAR_MSE * self._effort / 3:
             yield from self._tune(attempt, details=True, patience=100 * self._effort, cost=self._effort)
+        for _ in range(self._effort - 1):
+            if attempt.loss < ALMOST_MSE:
+                yield from self._tune(attempt, details=True, patience=400, cost=2.0)
 
     def _tune(self, attempt: Attempt, *, details: bool, patience: int, cost: float) -> Iterator[None]:
         """CMA-ES on one table's random numbers. The nearer it starts, the smaller are its steps."""

@@ -86,7 +86,7 @@ class Candidates(NamedTuple):
     def known_factors(self) -> Floats:
         """The factors by which three features follow the rows by definition. The network learns the rest."""
         factors, log_rows = np.ones((len(self.rows), len(PROFILE_KEYS))), np.log(self.rows)
-        bins = np.maximum(np.cbrt(self.rows) - 0.5, 2)
+        bins = np.maximum(np.ceil(np.cbrt(np.rint(self.rows))) - 1, 2)
         factors[:, _BY_ROWS] = np.column_stack([np.log(bins) / log_rows, log_rows**-0.5, self.rows**0.25])
         return factors
 

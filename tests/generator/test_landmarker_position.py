@@ -61,7 +61,7 @@ def test_settings_are_obeyed_and_a_seed_repeats():
 
 
 def test_a_spot_beyond_every_model_is_a_miss_and_says_so():
-    far = search((40, 40), max_evals=15)
+    far = search((40, 40))
     assert "No dataset can lie there" in far.warning
     made = far.run()
     assert not made.reached

@@ -12,6 +12,7 @@ from isgen.data import content_hash, to_csv
 from isgen.generator.knobs import N_KNOBS, KnobFamily, Knobs
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.mixture import Size
+from tests.needs import ROOT
 
 NUMBER = {
     "flatness": 0.001,
@@ -168,3 +169,10 @@ def test_rules_that_accept_no_row_still_give_a_table():
 def test_damaged_rules_are_refused_with_their_cause(changes, cause):
     with pytest.raises(InputError, match=cause):
         Recipe.from_text(by_hand(**changes))
+
+
+def test_a_stored_recipe_of_version_5_draws_the_same_tables():
+    recipe = Recipe.from_text((ROOT / "tests" / "formats" / "recipe-5.json").read_text())
+    assert content_hash(recipe.rebuild()).startswith("389834a60bde456b")
+    assert content_hash(recipe.sample(rows=200, seed=1)).startswith("220e89f1bb862e38")
+    assert "threshold rules such as “x2 > 22”" in recipe.explanation()[0]

@@ -5,7 +5,7 @@ rounded and bounded. It also has rules by which the class follows the attributes
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -144,6 +144,14 @@ class ClassRules:
     offsets: Floats
     peaks: Floats
     """For each class, the softmax from which a row is always accepted. It saves draws for a rare class."""
+
+    @classmethod
+    def indifferent(cls, label_scores: Floats, classes: int, attributes: int) -> Self:
+        """Rules that accept every row, so that the clusters alone decide the class."""
+        always = Thresholds(np.zeros((1, 1), dtype=np.int64), np.array([[-np.inf]]), np.array([[np.inf]]))
+        flat, none = Waves(np.zeros((attributes, 1)), np.zeros(1)), np.zeros((1, classes))
+        linear = np.zeros((attributes, classes))
+        return cls(label_scores, linear, always, none, flat, none, none[0], np.full(classes, 1 / classes))
 
     def inputs(self, rows: Floats) -> Floats:
         return scored_labels(rows, self.label_scores)

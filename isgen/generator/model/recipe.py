@@ -111,7 +111,8 @@ class Recipe:
         passes = 2 * bool(challenges.missing_share) + bool(challenges.skew)
         by_attribute = passes * (size.attributes + challenges.irrelevant) * (6e-5 + 5e-8 * self.rows)
         proposals = self.rows * size.classes * (size.attributes + size.classes + 20)
-        by_rules = 4e-3 + 3e-8 * proposals if self.model.rules else 0
+        rules = self.model.rules
+        by_rules = 0 if rules is None else 4e-3 + 3e-8 * proposals if rules.offsets.any() else 1e-3
         return size.cost_with(challenges.irrelevant) + by_attribute + by_rules
 
     @property
