@@ -5,18 +5,15 @@ METADATA.csv is the published table, whose datasets give the hull. Times are pro
 
 import argparse
 import time
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import shapely
 from scipy.stats import qmc
-from sklearn.datasets import load_iris
 from threadpoolctl import threadpool_limits
 
 import isgen
-from benchmarks.peer import median_seconds, pymfe_measure
 from benchmarks.runs import scores_on
 from isgen.arrays import Floats
 from isgen.data import Dataset
@@ -87,8 +84,6 @@ def main() -> None:
     runs["inside"] = shapely.contains_xy(shapely.multipoints(published).convex_hull, targets)
     runs["shaded"] = shapely.contains_xy(reach(GeneratorSettings(**sizes)).usual, targets)
     report(runs)
-    iris = median_seconds(partial(pymfe_measure, *load_iris(return_X_y=True)), 9)
-    print(f"three pymfe measurements of Iris: {3 * iris:.3f} s")
 
 
 if __name__ == "__main__":

@@ -140,8 +140,9 @@ class LandmarkerPositionSearch(PositionSearch):
         best, fresh = self._best, self._fresh
         assert best is not None
         if fresh is None:
-            note = f"The search ended before it had judged a model on fresh samples. {self._remedy()}"
-            return Outcome(best.recipe, None, (note,))
+            note = "Not reached. " * (best.mse >= REACHED_MSE)
+            note += "The search ended before it had judged a model on fresh samples."
+            return Outcome(best.recipe, None, (f"{note} {self.warning or self._remedy()}",))
         distance = math.dist(self._centre_of(fresh), self._spot)
         where = f"The centre of {len(fresh)} fresh samples of its model lies {distance:.2f} from the target."
         notes = [where if best.mse < REACHED_MSE else f"Not reached. {where} {self._remedy()}"]

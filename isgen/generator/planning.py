@@ -257,7 +257,9 @@ class Planner:
             )
             return np.hstack(parts)
 
-        starts = scope.random_choices(_STARTS, rng)
+        # A remote target has few good starts, and they lie at the limits of the sizes.
+        starts = scope.random_choices(_STARTS if likeness > 0.1 else 10 * _STARTS, rng)
+        starts[-len(starts) // 4 :, 0] = scope.low[0]
         starts[: _STARTS // 2, :N_SIZES] = leaning[:N_SIZES]
         starts[: _STARTS // 2, N_SIZES:] = (starts[: _STARTS // 2, N_SIZES:] + 3 * leaning[N_SIZES:]) / 4
         starts = np.clip(starts, scope.low, scope.high)

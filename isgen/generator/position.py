@@ -7,7 +7,7 @@ centred on the target, and then lets CMA-ES bring one table onto it.
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +40,7 @@ USUAL_COST, LARGE_COST, MOST_COST = 12.0, 20.0, 100.0
 LARGE_EVALUATIONS = 8
 FAR_MISS_COST, HOPELESS_EVALUATIONS = 1.0, 50
 """What is still spent once it is clear that the target is out of reach."""
-LIKENESSES = (1, 1, 0.3, 0.3, 0.1, 0.03, 0.01)
+LIKENESSES = (1, 1, 0.3, 0.3, 0.1, 0.03, *[0.01] * 6)
 """Each attempt cares less than the last that its table is like a real one."""
 SOUND_SHARE = 0.7
 """Of the budget, after which an unsound table will do."""
@@ -135,7 +135,7 @@ class PositionSearch(Search):
         return profiles[:, profile_columns("skill")] - max(skill, 0.3)
 
     def _search(self) -> Iterator[None]:
-        for _ in self._seek(self._sound):
+        for _ in chain(self._seek(self._sound), self._persist()):
             yield
             if self.budget.spent >= SOUND_SHARE:
                 break
@@ -148,6 +148,11 @@ class PositionSearch(Search):
                 self.budget.cut_to(FAR_MISS_COST)
             yield from self._tune(best, details=True, patience=400, cost=3.0)
             yield from self._attempt(best.planner, best.planner.plan(self.rng, LIKENESSES[-1]))
+
+    def _persist(self) -> Iterator[None]:
+        """Tune the nearest sound attempt in detail, before an unsound table will do."""
+        if (best := min(self._attempts, key=lambda each: each.loss)).loss < PROMISING_MSE:
+            yield from self._tune(best, details=True, patience=300, cost=3.0)
 
     def _seek(self, planner: Planner) -> Iterator[None]:
         """Try the promising plans. Without any, the least hopeless gives a table to fall back on."""
@@ -267,10 +272,10 @@ class PositionSearch(Search):
             self.budget.cost += cost_of_trying(table)
             verdict = judge(table)
             profile[VITALS], broken = verdict.vitals, len(verdict.broken - self._excused)
-            shortfall = attempt.wants_sound * (
-                AIMED.shortfall(verdict.vitals, self._excused) + 0.002 * broken
-            )
-            risk = SAFE.shortfall(verdict.vitals, self._excused)
+            doubt = verdict.linear_only * ("skill" not in self._excused)
+            lacking = AIMED.shortfall(verdict.vitals, self._excused) + 0.002 * broken + doubt
+            shortfall = attempt.wants_sound * lacking
+            risk = SAFE.shortfall(verdict.vitals, self._excused) + doubt
         if recipe.rows == attempt.size.rows:
             self._offer(Candidate(self._rank(mse, broken, risk + (not is_settled)), mse, features, recipe))
             # A table that was not judged is taken to be as sound as the attempt's best.

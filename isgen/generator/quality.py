@@ -17,6 +17,7 @@ SoundnessRule = Literal["rows", "attributes", "classes", "repeats", "skill", "er
 
 LEAST_ROWS, LEAST_ATTRIBUTES, LEAST_PER_CLASS = 100, 4, 10
 MOST_REPEATED, LEAST_SKILL = 0.05, 0.1
+_LEAST_FLEXIBLE_SKILL = 0.14
 SAMPLED_ROWS, _SAMPLED_CELLS, _MOST_LABELS = 2000, 400_000, 12
 """The quick learners see only a sample of a larger table."""
 
@@ -105,6 +106,14 @@ class Verdict(NamedTuple):
         return np.array(
             [skills[-2:].mean(), np.log1p(errors[1] * self.marks.rows), self.quality.repeated_rows]
         )
+
+    @property
+    def linear_only(self) -> float:
+        """A shortfall, as a ``Leeway`` gives, where neither the neighbours nor the tree find the classes.
+
+        Forests and kernels then seldom find them either.
+        """
+        return float(2 * max(_LEAST_FLEXIBLE_SKILL - self.marks.skills[:2].max(), 0)) ** 2
 
 
 def judge(table: Dataset) -> Verdict:

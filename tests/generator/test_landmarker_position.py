@@ -65,7 +65,8 @@ def test_a_spot_beyond_every_model_is_a_miss_and_says_so():
     assert "No dataset can lie there" in far.warning
     made = far.run()
     assert not made.reached
-    assert made.notes[0].startswith("Not reached. The centre of")
+    assert made.notes[0].startswith("Not reached.")
+    assert far.warning in made.notes[0]
 
 
 def test_a_search_can_be_cut_short_anywhere():

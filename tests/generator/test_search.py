@@ -147,7 +147,8 @@ def test_a_miss_gives_the_nearest_table_and_says_what_would_help():
 
 
 def test_a_search_can_be_stopped_at_any_step():
-    search = search_for(Request.of(target=(5, 5), seed=0))
+    # No table of 50 rows is sound, so a sound one cannot take the place of a nearer one.
+    search = search_for(Request.of(target=(5, 5), rows=50, seed=0))
     steps = list(itertools.islice(search.steps(), 25))
     assert [step.mse for step in steps] == sorted((step.mse for step in steps), reverse=True)
     assert (search.result().z, search.result().evaluations) == (steps[-1].z, 25)
