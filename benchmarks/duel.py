@@ -60,17 +60,17 @@ def _search(request: Request) -> Run:
     assert found.duel is not None
     assert found.request.settings.seed is not None
     delivered = None
-    if request.max_evals is None:
+    if request.settings.max_evals is None:
         delivered = _evaluated(found.dataset, found.duel.over) - _evaluated(found.dataset, found.duel.favour)
     return Run(found.duel.gap, found.duel.is_real, delivered, found.mse, seconds, found.request.settings.seed)
 
 
 def _evaluated(dataset: Dataset, algorithm: str) -> float:
-    """The weighted error that ``isgen evaluate`` gives."""
+    """The error that ``isgen evaluate`` gives."""
     [setup] = setups_named([algorithm])
     outcome = cross_validate(Trial(setup.build, dataset, split(dataset.y, STANDARD_SEED), float("inf")))
     assert isinstance(outcome, Success)
-    return outcome.scores.weighted_error
+    return outcome.scores.error
 
 
 def pairs(log: Log) -> Iterator[list[str]]:

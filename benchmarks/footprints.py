@@ -47,7 +47,7 @@ def main() -> None:
 
 def _tables() -> Iterator[tuple[str, Metadata]]:
     with TemporaryDirectory() as home, open_services(Settings(Path(home))) as services:
-        tables = {"corpus": services.spaces.own_table(generated=False, metric="weighted_error")}
+        tables = {"corpus": services.spaces.own_table()}
     tables |= {path: read_metadata(Path(path).read_bytes()) for path in sys.argv[1:]}
     filled = [(title, table) for title, table in tables.items() if table.names]
     yield from filled

@@ -195,7 +195,7 @@ def _halves(table: Dataset) -> list[Dataset]:
 def run_error(algorithm: str, table: Dataset) -> float:
     with warnings.catch_warnings(action="ignore"):
         outcome = Trial(built_in(algorithm).make({}, 0).build, table, split(table.y, 0), time_limit=180).run()
-    return outcome.scores.weighted_error if isinstance(outcome, Success) else np.nan
+    return outcome.scores.error if isinstance(outcome, Success) else np.nan
 
 
 if __name__ == "__main__":

@@ -1,37 +1,54 @@
-"""The Algorithms page. Beside the shared choices, its address has the ``kind`` of footprint."""
+"""The Algorithms page.
+
+Beside the shared choices, its address has the ``kind`` of footprint, the algorithm ``on`` whose datasets all
+are compared, and the one to ``report`` on.
+"""
 
 from dash import Dash, Input, Output, set_props
 from dash.development.base_component import Component
 
 from isgen.callbacks.actions import ADDRESS, hand_over, on_press, tell, tell_ignored
 from isgen.callbacks.address import Query, in_browser
-from isgen.callbacks.choices import CHOICE_KEYS, choices_in, content_in, theme_named
+from isgen.callbacks.choices import CHOICE_KEYS, choices_in, map_content, theme_named
 from isgen.callbacks.live import follows
 from isgen.callbacks.page import THEME, Page
-from isgen.layouts.algorithms.page import algorithm_choices, algorithms_page, footprint_controls, map_runs
+from isgen.layouts.algorithms.page import (
+    algorithm_choices,
+    algorithms_page,
+    footprint_controls,
+    map_runs,
+    report_controls,
+    restriction,
+)
 from isgen.layouts.algorithms.scores import footprint_rows, selector_summary
 from isgen.layouts.algorithms.small_maps import data_url, footprint_maps, meaning, nothing_to_draw
 from isgen.plots import LIGHT
 from isgen.plots.footprints import footprint_colour, small_maps
 from isgen.plots.small_maps import Frame, sheet_svg
 from isgen.services import Services
+from isgen.services.report import Findings, report_html
 from isgen.services.spaces.footprint_table import footprint_table_csv
 from isgen.services.spaces.map_content import MapContent
 from isgen.services.spaces.published import CAVEAT, CREDIT
-from isgen.space.study import KINDS, Kind
-from isgen.text import counted
+from isgen.services.spaces.spaces import USUAL_DATASETS, Selection
+from isgen.space.study import KINDS, Kind, Study
+from isgen.text import counted, file_stem
 
 
 def register(app: Dash, services: Services) -> None:
     page = Page("Algorithms", "/algorithms", algorithms_page)
-    view = page.reads(*CHOICE_KEYS, "kind")
+    view = page.reads(*CHOICE_KEYS, "kind", "on")
 
-    @app.callback(Output("footprint-controls", "children"), view, follows("catalogue"))
-    def show_controls(text: object, _version: object) -> list[Component]:
+    @app.callback(Output("footprint-controls", "children"), view, page.reads("report"), follows("catalogue"))
+    def show_controls(text: object, report: object, _version: object) -> list[Component]:
         query = Query(text)
-        controls = footprint_controls(choices_in(services, query), query.choice("kind", KINDS))
+        choices = choices_in(services, query, for_comparing=True)
+        controls = footprint_controls(choices, query.choice("kind", KINDS))
         tell_ignored(query)
         shown, unavailable = services.results.algorithms(), services.results.unavailable()
+        if shown and choices.question.is_ours:
+            # The last is the newest of the user's own, if there are any.
+            controls.append(report_controls(shown, Query(report).choice("report", shown[::-1])))
         return [*controls, algorithm_choices(services.algorithms.names(), shown, unavailable)]
 
     @app.callback(Output("map-runs", "children"), view, follows("jobs"), follows("progress"))
@@ -47,11 +64,12 @@ def register(app: Dash, services: Services) -> None:
     )
     def draw_maps(text: object, theme: object, _version: object) -> tuple[list[Component], object]:
         query = Query(text)
-        content, kind = content_in(services, query), query.choice("kind", KINDS)
-        if not content.study.names:
+        (content, study), kind = _compared(services, query), query.choice("kind", KINDS)
+        if not study.names:
             return [nothing_to_draw()], text
-        notes = _provenance(services, content)
-        return footprint_maps(content.study, content.question.rule, kind, theme_named(theme), notes), text
+        notes = _provenance(services, content, study)
+        maps = footprint_maps(study, content.question.rule, kind, theme_named(theme), notes)
+        return [*([] if study is content.study else [restriction(str(query.get("on")))]), *maps], text
 
     # Cross-validation takes several times as long as the maps, so it follows them rather than competes.
     @app.callback(
@@ -60,8 +78,8 @@ def register(app: Dash, services: Services) -> None:
         Input("footprints-drawn", "data"),
     )
     def show_scores(text: object) -> tuple[list[Component], list[Component]]:
-        content = content_in(services, Query(text))
-        study, rule = content.study, content.question.rule
+        content, study = _compared(services, Query(text))
+        rule = content.question.rule
         if not study.names:
             return [], []
         return footprint_rows(study, rule), selector_summary(study, content.metric_words)
@@ -69,18 +87,28 @@ def register(app: Dash, services: Services) -> None:
     @on_press(app, "export-footprints", ADDRESS)
     def export(what: object, address: object) -> None:
         query = Query(address)
-        content, kind = content_in(services, query), query.choice("kind", KINDS)
-        study, rule = content.study, content.question.rule
+        content, study = _compared(services, query)
+        kind, rule = query.choice("kind", KINDS), content.question.rule
         match what:
             case "table":
                 hand_over(footprint_table_csv(study, rule, content.metric_words), "footprint-table.csv")
             case "outlines":
                 hand_over(study.footprints_csv(rule), "footprint-outlines.csv")
             case "svg":
-                hand_over(_sheet(services, content, kind).encode(), f"footprints-{kind}.svg")
+                hand_over(_sheet(services, content, study, kind).encode(), f"footprints-{kind}.svg")
             case "png":
-                picture = {"svg": data_url(_sheet(services, content, kind)), "name": f"footprints-{kind}.png"}
+                picture = {
+                    "svg": data_url(_sheet(services, content, study, kind)),
+                    "name": f"footprints-{kind}.png",
+                }
                 set_props("picture", {"data": picture})
+
+    @on_press(app, "download-report", ADDRESS)
+    def download_report(name: object, address: object) -> None:
+        question = choices_in(services, Query(address)).question
+        selection = question.population if isinstance(question.population, Selection) else USUAL_DATASETS
+        found = Findings(services, str(name), question.metric, question.rule.threshold, selection)
+        hand_over(report_html(found).encode(), f"{file_stem(found.name)}-report.html")
 
     in_browser(app, "savePng", Input("picture", "data"), prevent_initial_call=True)
     _register_choosing(app, services)
@@ -103,23 +131,28 @@ def _register_choosing(app: Dash, services: Services) -> None:
         on_press(app, press)(hide)
 
 
-def _sheet(services: Services, content: MapContent, kind: Kind) -> str:
-    study, rule = content.study, content.question.rule
-    notes = [meaning(study, rule, kind), *_provenance(services, content)]
+def _compared(services: Services, query: Query) -> tuple[MapContent, Study]:
+    content = map_content(services, choices_in(services, query, for_comparing=True).question)
+    study, on = content.study, query.get("on")
+    return content, study.on_datasets_of(on) if on in study.algorithms else study
+
+
+def _sheet(services: Services, content: MapContent, study: Study, kind: Kind) -> str:
+    rule = content.question.rule
+    notes = [meaning(study, rule, kind), *_provenance(services, content, study)]
     maps = small_maps(study, rule, kind)
     return sheet_svg(maps, Frame.around(study.z), kind, notes, footprint_colour(kind, LIGHT), LIGHT)
 
 
-def _provenance(services: Services, content: MapContent) -> list[str]:
+def _provenance(services: Services, content: MapContent, study: Study) -> list[str]:
     population = content.question.population
-    where = f"Space: {content.space.title}. {counted(len(content.study.names), 'dataset')}"
+    where = f"Space: {content.space.title}. {counted(len(study.names), 'dataset')}"
     if population == "published":
         return [f"{where} of the published table.", f"By {CREDIT}.", CAVEAT]
     if population == "table":
         return [f"{where} of the imported table, with its own {content.metric_words}s."]
-    generated = "with" if population == "all" else "without"
-    notes = [f"{where}, {generated} generated ones. Metric: {content.metric_words}.", *content.study.notes]
-    notes += content.study.unavailable.values()
+    notes = [f"{where} ({study.population}). Metric: {content.metric_words}.", *study.notes]
+    notes += study.unavailable.values()
     added = services.algorithms.added()
     if external := [name for name, each in added.items() if each.learner.origin == "external"]:
         notes.append(f"External, run elsewhere and imported: {', '.join(external)}.")

@@ -5,27 +5,27 @@ from isgen.experiments.metrics import ALL_METRICS
 from isgen.layouts.choices import Choices
 from isgen.plots import DARK, LIGHT, Theme
 from isgen.services import Metric, Services
-from isgen.services.spaces.analysis import Population
 from isgen.services.spaces.map_content import MapContent, MapQuestion
+from isgen.services.spaces.spaces import Selection
 from isgen.space.footprints.goodness import RULES, GoodRule
 from isgen.text import chosen
 
-CHOICE_KEYS = ("space", "population", "generated", "metric", "rule", "threshold")
+CHOICE_KEYS = ("space", "population", "generated", "flawed", "metric", "rule", "threshold")
 """assets/address.js carries these from page to page."""
 
 
-def choices_in(services: Services, query: Query) -> Choices:
+def choices_in(services: Services, query: Query, *, for_comparing: bool = False) -> Choices:
+    """``for_comparing`` prefers the rule that tells algorithms apart, unless a threshold is given."""
     spaces = services.spaces.list()
     space = query.choice("space", [each.name for each in spaces])
-    ours: Population = "all" if query.flag("generated", default=True) else "real"
-    offered = {
-        "ours" if each == "all" else each: ours if each == "all" else each
-        for each in services.analysis.populations(space)
-        if each != "real"
-    }
+    ours = Selection(query.flag("generated", default=False), query.flag("flawed", default=False))
+    offered = services.analysis.populations(space, ours)
     population = offered[query.choice("population", offered)]
     usual = services.analysis.usual_rule(space, population)
-    kind = query.choice("rule", list(dict.fromkeys([usual, *RULES])))
+    if for_comparing and population == ours and not query.get("threshold"):
+        usual = "noise"
+    rules = [each for each in (usual, *RULES) if each != "noise" or population == ours]
+    kind = query.choice("rule", list(dict.fromkeys(rules)))
     rule = query.read("threshold", lambda text: GoodRule(kind, float(text)), GoodRule(kind))
     metric: Metric = query.read(
         "metric", lambda text: chosen(text.replace("-", "_"), ALL_METRICS, "metric"), ALL_METRICS[0]

@@ -24,7 +24,7 @@ from isgen.services.spaces.analysis import Population
 from isgen.services.spaces.map_content import Colour, MapQuestion
 from isgen.services.spaces.published import is_published
 from isgen.services.spaces.space_records import SpaceRecord
-from isgen.services.spaces.spaces import PUBLISHED
+from isgen.services.spaces.spaces import PUBLISHED, USUAL_DATASETS
 from isgen.space.fitting.options import FitOptions
 from isgen.space.footprints.goodness import GoodRule
 from isgen.space.metadata.scale import Better, StatedScale, Unit
@@ -78,8 +78,8 @@ def register(app: Dash, services: Services, staging: Staging) -> None:
 def _solid_view(services: Services, space: SpaceRecord, theme: Theme) -> Figure | None:
     if not (space.fit and space.fit.depth):
         return None
-    population: Population = "table" if space.origin == "file" else "all"
-    content = map_content(services, MapQuestion(space.name, population, "weighted_error", GoodRule()))
+    population: Population = "table" if space.origin == "file" else USUAL_DATASETS
+    content = map_content(services, MapQuestion(space.name, population, "error", GoodRule()))
     return content.solid_figure(content.points, Colour("best"), theme)
 
 

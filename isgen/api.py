@@ -86,7 +86,7 @@ def recommend(
     y: ArrayLike | None = None,
     *,
     class_column: str | None = None,
-    metric: Metric = "weighted_error",
+    metric: Metric = "error",
 ) -> Recommendation:
     """Predict each algorithm's error on a table from its features, without running any of them.
 
@@ -94,8 +94,8 @@ def recommend(
     ----------
     X, y, class_column
         The table, as ``measure`` takes it.
-    metric : str, default="weighted_error"
-        Or "error", "balanced_error", "log_loss", or "auc", which is predicted as 1 − AUC.
+    metric : str, default="error"
+        Or "weighted_error", "balanced_error", "log_loss", or "auc", which is predicted as 1 − AUC.
 
     Examples
     --------
@@ -106,9 +106,10 @@ def recommend(
     >>> low <= found.predicted[found.algorithm] <= high < 0.2
     True
     """
-    measured = measure_dataset(as_dataset(X if y is None else (X, y), class_column), landmarkers=True)
+    table = as_dataset(X if y is None else (X, y), class_column)
+    measured = measure_dataset(table, landmarkers=True)
     with own_services() as services:
-        return services.analysis.recommend(measured.values, metric)
+        return services.analysis.recommend(measured.values, table.class_counts.tolist(), metric)
 
 
 def _with_settings(function: Callable[Keywords, Generated]) -> Callable[Keywords, Generated]:

@@ -17,6 +17,7 @@ from isgen.plots.printing import COLUMN_MM, check_figure_file, figure_file
 from isgen.services import open_services
 from isgen.services.spaces.analysis import Population
 from isgen.services.spaces.map_content import MapContent, MapQuestion
+from isgen.services.spaces.spaces import Selection
 from isgen.settings import Settings
 from isgen.space import Measurement, measure_dataset
 from isgen.space.footprints.goodness import GoodRule
@@ -34,9 +35,10 @@ def plot(
     footprint: Footprint | list[Footprint] | None = None,
     space: str = "paper",
     datasets: Extra | list[Extra] | Mapping[str, Extra] | None = None,
-    metric: Metric = "weighted_error",
+    metric: Metric = "error",
     threshold: float = 0.2,
-    generated: bool = True,
+    generated: bool | None = None,
+    flawed: bool = False,
     dark: bool = False,
     arrows: bool = False,
     dimensions: Literal[2, 3] = 2,
@@ -58,11 +60,13 @@ def plot(
         Tables, or results of ``measure`` and ``generate``, alone, in a list, or in a dict by name. They are
         drawn as stars and not stored.
     metric
-        "weighted_error", "error", "balanced_error", "log_loss", or "auc", which is shown as 1 − AUC.
+        "error", "weighted_error", "balanced_error", "log_loss", or "auc", which is shown as 1 − AUC.
     threshold
         The highest error that is good. For a table of costs, the share by which one may exceed the best.
     generated
-        Whether to include the stored generated datasets.
+        By default they are drawn, but count in no footprint. True counts them, and False hides them.
+    flawed
+        Whether the corpus's flawed tables count in footprints.
     dark
         Whether to draw it for a dark page.
     arrows
@@ -84,8 +88,8 @@ def plot(
     theme = DARK if dark else LIGHT
     with open_services(Settings.from_environment()) as services:
         space = services.spaces.known(space)
-        ours: Population = "all" if generated else "real"
-        population = ours if services.spaces.get(space).measurable else "table"
+        ours = Selection(bool(generated), flawed)
+        population: Population = ours if services.spaces.get(space).measurable else "table"
         rule = GoodRule(services.analysis.usual_rule(space, population), threshold)
         question = MapQuestion(space, population, metric, rule)
         content = MapContent(
@@ -93,7 +97,7 @@ def plot(
         )
         footprints = footprint if isinstance(footprint, list) else [] if footprint is None else [footprint]
         colouring, outlined = content.colour_named(colour), list(map(content.footprint_named, footprints))
-        points = [point for point in content.points if generated or point.origin != "generated"]
+        points = [point for point in content.points if generated is not False or point.origin != "generated"]
         points += [_point(content, name, extra) for name, extra in _named(datasets)]
         if chosen(str(dimensions), ("2", "3"), "number of dimensions") == "3":
             figure = content.solid_figure(points, colouring, theme)

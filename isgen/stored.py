@@ -15,6 +15,7 @@ from isgen.errors import InputError
 from isgen.features.registry import ALL_FEATURES
 from isgen.given import Source, added_name, as_dataset, own_services
 from isgen.output_files import check_writable, write_whole
+from isgen.text import chosen
 
 if TYPE_CHECKING:
     from isgen.experiments.metrics import Metric
@@ -72,10 +73,12 @@ def results(algorithms: Names = None, datasets: Names = None, *, sweeps: bool = 
 def footprints(
     *,
     space: str = "paper",
-    metric: Metric = "weighted_error",
+    metric: Metric = "error",
     threshold: float = 0.2,
     rule: RuleKind | None = None,
-    generated: bool = True,
+    generated: bool = False,
+    flawed: bool = False,
+    on: str | None = None,
 ) -> pd.DataFrame:
     """Measure where on the map each algorithm is good, and where it is best. The keywords are the flags.
 
@@ -83,14 +86,17 @@ def footprints(
     ----------
     space : str, default="paper"
         The space to draw them in.
-    metric : str, default="weighted_error"
-        Or "error", "balanced_error", "log_loss", or "auc", which counts as 1 − AUC.
+    metric : str, default="error"
+        Or "weighted_error", "balanced_error", "log_loss", or "auc", which counts as 1 − AUC.
     threshold : float, default=0.2
         The highest error that is good.
-    rule : {"baseline", "threshold", "relative"}, optional
+    rule : {"baseline", "threshold", "relative", "noise"}, optional
         What else good means. See ``isgen footprints --help``.
-    generated : bool, default=True
-        Whether generated datasets count.
+    generated, flawed : bool, default=False
+        Whether generated datasets count, and the corpus's flawed tables.
+    on : str, optional
+        Count only the datasets that this algorithm has run on. Use it for one that ran on so few
+        that the column ``comparable`` is false.
 
     Examples
     --------
@@ -99,24 +105,26 @@ def footprints(
     >>> bool(found.area["RandF", "good"] > found.area["NB", "good"])
     True
     """
+    from isgen.services.spaces.footprint_table import FootprintMeasures, footprint_table
+    from isgen.services.spaces.spaces import Selection
     from isgen.space.footprints.goodness import GoodRule
     from isgen.space.study import KINDS
 
     with own_services() as services:
         record = services.spaces.get(services.spaces.known(space))
-        study = services.analysis.study(
-            record.name, "table" if not record.measurable else "all" if generated else "real", metric
-        )
-    from isgen.services.spaces.footprint_table import FootprintMeasures, footprint_table
-
+        ours = Selection(generated, flawed)
+        study = services.analysis.study(record.name, ours if record.measurable else "table", metric)
+    if on is not None:
+        study = study.on_datasets_of(chosen(on, study.algorithms, "algorithm"))
     good = GoodRule(rule or study.usual_rule, threshold)
     rows = [
-        (row.algorithm, kind, *measures, row.can_run)
+        (row.algorithm, kind, *measures, row.can_run, row.datasets, row.algorithm not in study.apart)
         for row in footprint_table(study, good)
         for kind, measures in zip(KINDS, row.measures, strict=True)
     ]
-    frame = pd.DataFrame(rows, columns=["algorithm", "footprint", *FootprintMeasures._fields, "can_run"])
-    return frame.astype(dict.fromkeys(FootprintMeasures._fields, float)).assign(**study.conditions(good))
+    columns = ["algorithm", "footprint", *FootprintMeasures._fields, "can_run", "datasets", "comparable"]
+    frame = pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(FootprintMeasures._fields, float))
+    return frame.assign(**study.conditions(good))
 
 
 def sql(query: str) -> pd.DataFrame:
@@ -194,9 +202,12 @@ def report(
     *,
     out: str | os.PathLike[str] | None = None,
     rivals: Names = None,
-    metric: Metric = "weighted_error",
+    metric: Metric = "error",
     threshold: float = 0.2,
     generated: bool = False,
+    flawed: bool = False,
+    datasets: Names = None,
+    min_rows: int = 0,
 ) -> Report:
     """Compare an algorithm with its rivals. The keywords are the flags of ``isgen report``.
 
@@ -208,12 +219,16 @@ def report(
         Write the page to this HTML file.
     rivals : str or sequence of str, optional
         Those to compare it with. By default the map's algorithms.
-    metric : str, default="weighted_error"
-        Or "error", "balanced_error", "log_loss", or "auc", which counts as 1 − AUC.
+    metric : str, default="error"
+        Or "weighted_error", "balanced_error", "log_loss", or "auc", which counts as 1 − AUC.
     threshold : float, default=0.2
         The highest error that is good, for its footprint.
-    generated : bool, default=False
-        Whether generated datasets count.
+    generated, flawed : bool, default=False
+        Whether generated datasets count, and the corpus's flawed tables.
+    datasets : str or sequence of str, optional
+        Count only these, whether or not they are generated or flawed.
+    min_rows : int, default=0
+        Count only the datasets that have so many rows.
 
     Examples
     --------
@@ -222,14 +237,13 @@ def report(
     ['better', 'better']
     """
     from isgen.services.report import Findings, report_of
+    from isgen.services.spaces.spaces import Selection
 
     if out is not None:
         check_writable(Path(out))
     with own_services() as services:
-        parts = services.analysis, services.algorithms, services.datasets, services.results
-        made = report_of(
-            Findings(*parts, name, metric, threshold, generated=generated, rivals=_listed(rivals))
-        )
+        selection = Selection(generated, flawed, tuple(_listed(datasets)), min_rows)
+        made = report_of(Findings(services, name, metric, threshold, selection, _listed(rivals)))
     if out is not None:
         write_whole(Path(out), made.html.encode())
     return made

@@ -10,11 +10,13 @@ from dash.development.base_component import Component
 from isgen.layouts.controls import in_address, select, switch
 from isgen.layouts.parts import small_print
 from isgen.plots.by_performance import METRIC_WORDS
-from isgen.services.spaces.map_content import OURS, MapQuestion
+from isgen.services.spaces.map_content import MapQuestion
 from isgen.services.spaces.space_records import SpaceRecord
+from isgen.services.spaces.spaces import Selection
 
 _POPULATIONS = {"ours": "Our datasets", "published": "Published table", "table": "Imported table"}
 _RULES = {
+    "noise": "Within chance of the best",
     "baseline": "Low error, beats the majority",
     "threshold": "Low error",
     "relative": "Close to the best algorithm",
@@ -36,12 +38,10 @@ def space_select(choices: Choices) -> Component:
 def evidence_controls(choices: Choices) -> list[Component]:
     """Which datasets count, and by which error. A table from elsewhere has one kind of error only."""
     question = choices.question
-    ours = question.population in OURS
+    chosen = question.population
     offered = {name: _POPULATIONS[name] for name in choices.populations}
-    datasets = select(
-        "Datasets", offered, **in_address("population", "ours" if ours else question.population)
-    )
-    if not ours:
+    datasets = select("Datasets", offered, **in_address("population", "ours" if question.is_ours else chosen))
+    if not isinstance(chosen, Selection):
         return [
             datasets,
             small_print("This table comes with one kind of error, so there is no metric to choose."),
@@ -50,12 +50,17 @@ def evidence_controls(choices: Choices) -> list[Component]:
     return [
         datasets,
         select("Metric", metrics, **in_address("metric", question.metric)),
-        switch("Include generated datasets", "generated", question.population == "all"),
+        switch("Count generated datasets", "generated", chosen.generated),
+        switch("Count flawed datasets", "flawed", chosen.flawed),
     ]
 
 
 def rule_controls(choices: Choices) -> list[Component]:
     rule = choices.question.rule
+    offered = {kind: words for kind, words in _RULES.items() if kind != "noise" or choices.question.is_ours}
+    meaning = select("Good means", offered, **in_address("rule", rule.kind))
+    if rule.kind == "noise":
+        return [meaning]
     relative = rule.kind == "relative"
     label, usual = ("Most above the best, as a share", 1.0) if relative else ("Highest good error", 0.6)
     slider = dmc.Slider(
@@ -71,6 +76,6 @@ def rule_controls(choices: Choices) -> list[Component]:
         **in_address("threshold", rule.threshold),
     )
     return [
-        select("Good means", _RULES, **in_address("rule", rule.kind)),
+        meaning,
         html.Div([html.Div([label, html.Output(f"{rule.threshold:g}")]), slider], className="slider"),
     ]

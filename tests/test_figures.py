@@ -87,5 +87,5 @@ def test_the_example_notebook():
     assert any("with seed 0" in each.data.get("text/html", "") for each in outputs)
     assert all(Path(name).read_bytes().startswith(b"%PDF") for name in ("map.pdf", "ranks.pdf"))
     assert "RandF &" in Path("rivals.tex").read_text()
-    errors = isgen.results(["Mine", "Forest"], "harder").set_index("algorithm").weighted_error
+    errors = isgen.results(["Mine", "Forest"], "harder").set_index("algorithm").error
     assert errors["Mine"] > errors["Forest"] + 0.05

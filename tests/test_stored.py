@@ -1,5 +1,7 @@
 """The database from Python: pandas in, pandas out."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -83,16 +85,20 @@ def test_a_bad_table_among_good_ones_stores_nothing():
 def test_a_report_has_scipys_figures_for_the_chosen_rivals():
     report = isgen.report("LDA", rivals=["Ridge", "knn,NB"], out="lda.html")
     rivals = report.rivals.set_index("rival")
-    errors = isgen.results(["LDA", *rivals.index]).pivot(
-        index="dataset", columns="algorithm", values="weighted_error"
+    errors = isgen.results(["LDA", *rivals.index]).pivot(index="dataset", columns="algorithm", values="error")
+    sources = isgen.sql("SELECT name, source FROM dataset WHERE NOT flawed").set_index("name").source
+    gaps = {
+        pair: (errors[pair[0]] - errors[pair[1]]).round(12).groupby(sources).mean().round(12).dropna()
+        for pair in combinations(["LDA", *rivals.index], 2)
+    }
+    raw = pd.Series({pair: stats.wilcoxon(each).pvalue for pair, each in gaps.items()}).sort_values()
+    holm = (raw * np.arange(6, 0, -1)).cummax().clip(upper=1)
+    assert rivals.wilcoxon_p.to_dict() == pytest.approx(holm["LDA"].to_dict())
+    assert rivals.mean_difference.to_dict() == pytest.approx(
+        {name: gaps["LDA", name].mean() for name in rivals.index}
     )
-    sources = isgen.sql("SELECT name, source FROM dataset").set_index("name").source
-    gaps = errors[rivals.index].rsub(errors.LDA, axis=0).groupby(sources).mean().round(12)
-    raw = gaps.apply(lambda each: stats.wilcoxon(each.dropna()).pvalue).sort_values()
-    assert rivals.wilcoxon_p.to_dict() == pytest.approx((raw * [3, 2, 1]).cummax().clip(upper=1).to_dict())
-    assert rivals.mean_difference.to_dict() == pytest.approx(gaps.mean().to_dict())
-    interval = stats.bootstrap([gaps.NB.dropna()], np.mean, method="percentile", rng=1).confidence_interval
-    assert (rivals.low["NB"], rivals.high["NB"]) == pytest.approx(interval, abs=0.001)
+    interval = stats.ttest_1samp(gaps["LDA", "NB"], 0).confidence_interval()
+    assert (rivals.low["NB"], rivals.high["NB"]) == pytest.approx(interval)
     assert rivals.verdict["NB"] == "better"
     assert "isgen report LDA --rivals " in report.html.rpartition("<h2>")[2]
 
@@ -113,13 +119,13 @@ def test_copies_of_stored_tables_do_not_count_again(capsys):
     notes = capsys.readouterr().err
     assert "copy of wine, and counts as the same source" in notes
     assert "counts as generated too" in notes
-    assert "on 257 datasets from 175 sources" in before.html
-    assert "on 258 datasets from 175 sources" in isgen.report("LDA", rivals=["NB"]).html
-    assert "on 259 datasets from 176 sources" in isgen.report("LDA", rivals=["NB"], generated=True).html
+    assert "on 249 datasets from 168 sources" in before.html
+    assert "on 250 datasets from 168 sources" in isgen.report("LDA", rivals=["NB"]).html
+    assert "on 251 datasets from 169 sources" in isgen.report("LDA", rivals=["NB"], generated=True).html
     with own_services() as services:
         question = services.questions.understand({"view": "rivals", "algorithm": "LDA", "rivals": ["NB"]})
     compared = isgen.sql(sql_for(question))
-    assert (compared.dataset.nunique(), compared.source.nunique()) == (258, 175)
+    assert (compared.dataset.nunique(), compared.source.nunique()) == (250, 168)
 
 
 def test_a_users_version_is_readable_in_the_report():

@@ -28,14 +28,26 @@ from isgen.plots import Theme
 from isgen.plots.answers import any_figure
 from isgen.services.experiments.omissions import Coverage, unchosen
 from isgen.services.experiments.questions import GAIN_CUTS, IN_THE_PAGE, MOST_CONSTRAINTS, Offer, Questions
-from isgen.services.experiments.rivals import Contest
+from isgen.services.experiments.rivals import Contest, latex_table
 from isgen.store.console import Rows
 from isgen.store.console.examples import EXAMPLES
 from isgen.store.questions.sql import sql_for
 from isgen.store.questions.terms import PROPERTIES, Question
 
 _NAMING_KEYS = ("dataset", "origin", "measure", "algorithm", "rival", "parameter", "property")
-QUESTION_KEYS = ("view", *_NAMING_KEYS, "rivals", "scope", "best", "cuts", *CONSTRAINT_KEYS, "sql", "x", "y")
+QUESTION_KEYS = (
+    "view",
+    *_NAMING_KEYS,
+    "rivals",
+    "scope",
+    "best",
+    "flawed",
+    "cuts",
+    *CONSTRAINT_KEYS,
+    "sql",
+    "x",
+    "y",
+)
 SLOTS = range(1, MOST_CONSTRAINTS + 1)
 _TREE_WORDS = {
     "parameter-tree": ("setting", "Ten folds."),
@@ -72,7 +84,8 @@ def question_in(questions: Questions, query: Query, offer: Offer, *, with_cuts: 
         | {"value": query.get(f"value{slot}") or ""}
         for slot in SLOTS
     ]
-    asked |= {"view": view_in(query), "best": query.flag("best", default=False), "constraints": constraints}
+    asked |= {key: query.flag(key, default=False) for key in ("best", "flawed")}
+    asked |= {"view": view_in(query), "constraints": constraints}
     return questions.understand(asked | {"cuts": query.get("cuts") if with_cuts else None}, offer)
 
 
@@ -104,7 +117,7 @@ def answer(questions: Questions, query: Query, theme: Theme) -> Answer:
         baseline = questions.baseline(question)
         summary, figure = parameter_finding(question, rows.frame, means.result(), baseline, theme)
     elif question.view == "rivals":
-        contest = _contest(question, rows)
+        contest = _contest(question, rows, offer)
         (summary, figure), rows = contest_finding(question, contest, theme), _table_of(contest, digits=3)
     else:
         summary, figure = _found(questions, question, rows, theme)
@@ -156,12 +169,12 @@ def exported(questions: Questions, query: Query, *, as_latex: bool) -> bytes:
     if view_in(query) == "console":
         rows = _whole(questions.query(sql_in(query)))
     else:
-        question = question_in(questions, query, questions.offer())
+        question = question_in(questions, query, offer := questions.offer())
         rows, titles = _whole(questions.query(sql_for(question))), headings(question)
         if question.view == "rivals":
-            contest = _contest(question, rows)
+            contest = _contest(question, rows, offer)
             if as_latex:
-                return contest.latex()
+                return latex_table(contest, contest.table(), question.measure.title)
             rows = _table_of(contest)
         rows = rows._replace(columns=[titles.get(name, name) for name in rows.columns])
     return rows.to_latex() if as_latex else rows.to_csv()
@@ -173,10 +186,12 @@ def _whole(rows: Rows) -> Rows:
     return rows
 
 
-def _contest(question: Question, rows: Rows) -> Contest:
+def _contest(question: Question, rows: Rows, offer: Offer) -> Contest:
     """An algorithm without the metric has only its failed runs here, which would narrow the datasets."""
     runs = rows.frame[rows.frame.groupby("algorithm").score.transform("count") > 0]
-    return Contest.of(question.algorithm, runs, higher_is_better=question.measure.higher_is_better)
+    return Contest.of(
+        question.algorithm, runs, offer.external, higher_is_better=question.measure.higher_is_better
+    )
 
 
 def _table_of(contest: Contest, digits: int = 17) -> Rows:

@@ -1,7 +1,7 @@
 """The open dataset's panel, and its buttons."""
 
 import secrets
-from typing import Any
+from typing import Any, cast
 
 from dash import MATCH, Dash, Input, Output, State, ctx, set_props
 from dash.development.base_component import Component
@@ -34,7 +34,8 @@ from isgen.layouts.map.marks import Marks
 from isgen.layouts.map.recommendation import advice
 from isgen.layouts.parts import page_words, section
 from isgen.plots import MapPoint, Theme
-from isgen.services import DatasetRecord, NotFoundError, Services
+from isgen.services import DatasetRecord, Metric, NotFoundError, Services
+from isgen.services.spaces.analysis import for_classes
 from isgen.services.spaces.map_content import MapContent
 from isgen.text import file_stem
 from isgen.typed import typed_number
@@ -135,7 +136,10 @@ def _recommended(content: MapContent, point: MapPoint) -> Component:
     learnt_from = study.learns_from(point.id)
     basis = f"Learnt from the features of the known datasets{', this one included' * learnt_from}."
     metric = content.metric_words if study is content.study else "weighted error"
-    return section("Recommendation", advice(study.recommend(point.values), metric, basis))
+    found = study.recommend(point.values)
+    if found and study.metric and isinstance(point.id, int):
+        found = for_classes(found, content.datasets.get(point.id).class_counts, cast("Metric", study.metric))
+    return section("Recommendation", advice(found, metric, basis))
 
 
 def _register_buttons(app: Dash, services: Services) -> None:

@@ -16,6 +16,7 @@ from isgen.plots import MapPoint
 from isgen.services import Services
 from isgen.services.spaces.analysis import Population
 from isgen.services.spaces.map_content import MapQuestion
+from isgen.services.spaces.spaces import USUAL_DATASETS
 from isgen.space.footprints.goodness import GoodRule
 from isgen.typed import typed_number
 
@@ -78,10 +79,10 @@ def model_of(services: Services, request: Request) -> MapPoint | None:
         return None
     try:
         population: Population = (
-            "table" if "table" in services.analysis.populations(request.settings.space) else "all"
+            "table" if "table" in services.analysis.populations(request.settings.space) else USUAL_DATASETS
         )
         points = map_content(
-            services, MapQuestion(request.settings.space, population, "weighted_error", GoodRule())
+            services, MapQuestion(request.settings.space, population, "error", GoodRule())
         ).points
     except InputError:  # Its space has been removed.
         return None

@@ -10,10 +10,11 @@ import typer
 from isgen.cli import sources
 from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.cli.runs import MetricName
-from isgen.cli.space import BetterOption, GeneratedFlag, UnitOption, stated_scale
+from isgen.cli.space import BetterOption, FlawedFlag, GeneratedFlag, UnitOption, stated_scale
 from isgen.console import say
 from isgen.errors import InputError
 from isgen.output_files import check_writable, write_whole
+from isgen.text import chosen, counted
 
 if TYPE_CHECKING:
     from isgen.space.footprints.goodness import GoodRule
@@ -30,16 +31,20 @@ def footprints(
     published: Annotated[bool, typer.Option("--published", help="The published layer instead.")] = False,
     threshold: Annotated[float, typer.Option(metavar="T", help="The highest error that is good.")] = 0.2,
     rule: Annotated[
-        Literal["baseline", "threshold", "relative"] | None,
+        Literal["baseline", "threshold", "relative", "noise"] | None,
         typer.Option(
             help="'baseline' also asks for a quarter less error than the majority class has, where that is "
-            "known. 'relative' takes T as a share above the best error. By default 'relative' for costs, and "
-            "else 'baseline'."
+            "known. 'relative' takes T as a share above the best error. 'noise' asks for an error within "
+            "chance of the best. By default 'relative' for costs, and else 'baseline'."
         ),
     ] = None,
     space: Annotated[str | None, typer.Option(metavar="NAME", help="The space to draw them in.")] = None,
-    generated: GeneratedFlag = True,
-    metric: MetricName = "weighted_error",
+    generated: GeneratedFlag = False,
+    flawed: FlawedFlag = False,
+    on: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Count only the datasets that this algorithm ran on.")
+    ] = None,
+    metric: MetricName = "error",
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Also write the outlines.", readable=False)
     ] = None,
@@ -48,6 +53,7 @@ def footprints(
     better: BetterOption = None,
 ) -> None:
     """Measure where on the map each algorithm is good, and where it is best."""
+    from isgen.services.spaces.spaces import Selection
     from isgen.space.footprints.goodness import GoodRule
 
     GoodRule(threshold=threshold)  # Refuses a bad threshold before any work.
@@ -61,25 +67,31 @@ def footprints(
     else:
         with sources.services() as services:
             name = space or "paper"
-            own: Literal["all", "real"] = "all" if generated else "real"
+            own = Selection(generated, flawed)
             measurable = services.spaces.get(name).measurable
             study = services.analysis.study(
                 name, "published" if published else own if measurable else "table", metric
             )
+    if on is not None:
+        study = study.on_datasets_of(chosen(on, study.algorithms, "algorithm"))
     if not study.names:
         raise InputError("No dataset has results yet. See `isgen evaluate`.")
     for note in (*study.notes, *study.unavailable.values()):
         say(f"Note: {note}")
-    chosen = GoodRule(rule or study.usual_rule, threshold)
-    if rule is None and chosen.kind == "relative":
+    good = GoodRule(rule or study.usual_rule, threshold)
+    if rule is None and good.kind == "relative":
         say(f"Note: Good means within {threshold:.0%} of the best algorithm's result. See --rule.")
     if out is not None:
-        write_whole(out, study.footprints_csv(chosen))
-    summary = _summary(study, chosen)
+        write_whole(out, study.footprints_csv(good))
     if as_json:
-        print_json(_with_conditions(summary, study, chosen))
-    else:
-        _print_table(summary, study)
+        print_json(_with_conditions(study, good))
+        return
+    _print_table(study, good)
+    for name in study.apart:
+        print(f"\n{name} ran on only {counted(study.counts[name], 'dataset')}.")
+        if study.counts[name]:
+            print("These are all the algorithms' footprints on those:")
+            _print_table(study.on_datasets_of(name), good)
 
 
 def _file_study(path: Path, space: str | None, stated: StatedScale) -> Study:
@@ -91,11 +103,11 @@ def _file_study(path: Path, space: str | None, stated: StatedScale) -> Study:
 
     table = read_metadata(file_content(path), stated)
     if space is not None:
-        chosen = sources.space(space)
-        if table.feature_set != chosen.features:
-            needed = "the paper's ten features" if chosen.features == PAPER_SPACE.features else "its features"
+        named = sources.space(space)
+        if table.feature_set != named.features:
+            needed = "the paper's ten features" if named.features == PAPER_SPACE.features else "its features"
             raise InputError(f"--space needs a file with {needed}. Leave it out to fit one.")
-        return Study.of(table, chosen)
+        return Study.of(table, named)
     if table.feature_set == PAPER_SPACE.features:
         return Study.of(table, PAPER_SPACE)
     from isgen.space.fitting.fit import fit_space
@@ -115,27 +127,31 @@ def _summary(study: Study, rule: GoodRule) -> Summary:
     return summary
 
 
-def _with_conditions(summary: Summary, study: Study, rule: GoodRule) -> dict[str, object]:
+def _with_conditions(study: Study, rule: GoodRule) -> dict[str, object]:
     conditions = {"rule": rule.kind, "threshold": rule.threshold, "space": study.projection.name}
     return {
         name: {
-            kind: {**figures, "can_run": name not in study.unavailable, **conditions}
+            kind: figures
+            | conditions
+            | {"can_run": name not in study.unavailable}
+            | {"datasets": study.counts[name], "comparable": name not in study.apart}
             for kind, figures in kinds.items()
         }
-        for name, kinds in summary.items()
+        for name, kinds in _summary(study, rule).items()
     }
 
 
-def _print_table(summary: Summary, study: Study) -> None:
+def _print_table(study: Study, rule: GoodRule) -> None:
     from isgen.space.availability import marked
 
     rows = [
-        {"algorithm": marked(name, study.unavailable), "footprint": kind}
+        {"algorithm": marked(name, study.unavailable), "datasets": study.counts[name], "footprint": kind}
         | {
             key: f"{value:.3f}" if figures["area"] and value is not None else "-"
             for key, value in figures.items()
         }
-        for name, kinds in summary.items()
+        for name, kinds in _summary(study, rule).items()
+        if name not in study.apart
         for kind, figures in kinds.items()
     ]
     print_rows(rows, as_json=False, empty="No algorithms.")

@@ -120,7 +120,7 @@ def _verdict(generated: "Generated") -> str:
     lines = (
         f"{'Found a' if duel.is_real else 'Found no clear'} gap for {duel.favour} over {duel.over}: "
         f"{duel.gap:.3f} (standard error {duel.standard_error:.3f}) {effort}{flaw}.",
-        f"Weighted errors on {counted(duel.samples, 'fresh sample')}: "
+        f"Errors on {counted(duel.samples, 'fresh sample')}: "
         f"{duel.favour} {duel.favoured_error:.3f}, {duel.over} {duel.rival_error:.3f}.",
         target and f"Aimed near {target}.",
     )

@@ -9,7 +9,7 @@ from isgen.cli import sources
 from isgen.cli.files import FigureWidth
 from isgen.cli.output import JsonFlag, print_json
 from isgen.cli.runs import MetricName
-from isgen.cli.space import GeneratedFlag
+from isgen.cli.space import FlawedFlag
 from isgen.console import say
 
 
@@ -25,9 +25,13 @@ def plot(
         list[str] | None, typer.Option(metavar="A", help="An algorithm, or A:best. May be repeated.")
     ] = None,
     space: sources.SpaceName = "paper",
-    metric: MetricName = "weighted_error",
+    metric: MetricName = "error",
     threshold: Annotated[float, typer.Option(metavar="T", help="The highest error that is good.")] = 0.2,
-    generated: GeneratedFlag = True,
+    generated: Annotated[
+        bool | None,
+        typer.Option(help="Count generated datasets, or hide them. By default they are only drawn."),
+    ] = None,
+    flawed: FlawedFlag = False,
     arrows: Annotated[bool, typer.Option("--arrows", help="Show where each feature grows.")] = False,
     width: FigureWidth = 85.0,
     as_json: JsonFlag = False,
@@ -42,6 +46,7 @@ def plot(
         metric=metric,
         threshold=threshold,
         generated=generated,
+        flawed=flawed,
         arrows=arrows,
         out=out,
         width=width,

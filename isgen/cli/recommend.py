@@ -19,7 +19,7 @@ def recommend(
     dataset: Annotated[
         str, typer.Argument(metavar="DATASET", help="A file's path or a stored dataset's name.")
     ],
-    metric: MetricName = "weighted_error",
+    metric: MetricName = "error",
     as_json: JsonFlag = False,
 ) -> None:
     """Predict each algorithm's error on a dataset from its features, without running any of them."""
@@ -31,10 +31,11 @@ def recommend(
     with share_bar("Measuring") as show:
         measured = measure_dataset(table, on_progress=show, landmarkers=True)
     with sources.services() as services:
-        found = services.analysis.recommend(measured.values, metric)
+        found = services.analysis.recommend(measured.values, table.class_counts.tolist(), metric)
     notes = [*measured.notes, *found.notes]
     if as_json:
-        keys = ("algorithm", "predicted", "intervals", "verdict", "unavailable", "runnable")
+        keys: tuple[str, ...] = ("algorithm", "predicted", "intervals", "verdict", "unavailable", "runnable")
+        keys += ("advice", "tied", "majority_error", "beats_majority")
         advice = {key: getattr(found, key) for key in keys}
         score = asdict(found.score) | {"closed": found.score.closed}
         print_json(
@@ -55,7 +56,7 @@ def recommend(
         }
         for name, error, low, high in found.predictions
     ]
-    print(f"Try {found.label}, to predict the column {measured.class_column!r}.")
+    print(f"{found.advice} The class is the column {measured.class_column!r}.")
     print_rows(rows, as_json=False, empty="")
     print(found.verdict, found.score.progress)
     for note in notes:

@@ -9,6 +9,7 @@ from isgen.cli import sources
 from isgen.cli.files import FigureWidth
 from isgen.cli.output import JsonFlag, print_json
 from isgen.cli.runs import MetricName
+from isgen.cli.space import FlawedFlag
 from isgen.console import say
 from isgen.output_files import check_writable, write_whole
 from isgen.text import file_stem
@@ -22,11 +23,18 @@ def report(
     rivals: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="Compare with these. The map's by default.")
     ] = None,
-    metric: MetricName = "weighted_error",
+    metric: MetricName = "error",
     threshold: Annotated[
         float, typer.Option(metavar="T", help="The highest error that counts as good.")
     ] = 0.2,
     generated: Annotated[bool, typer.Option("--generated", help="Count generated datasets too.")] = False,
+    flawed: FlawedFlag = False,
+    dataset: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Count only this dataset. May be repeated.")
+    ] = None,
+    min_rows: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Count only datasets of so many rows.")
+    ] = 0,
     table: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="Also write the rivals' table, as .csv or .tex.", readable=False),
@@ -42,6 +50,7 @@ def report(
     from isgen.plots.printing import check_figure_file, figure_file
     from isgen.services.report import Findings, report_of
     from isgen.services.report.document import check_table_file
+    from isgen.services.spaces.spaces import Selection
 
     out, tables = out or Path(f"{file_stem(name)}-report.html"), table or []
     files = [out, *tables, *filter(None, [diagram])]
@@ -52,8 +61,8 @@ def report(
     for path in files:
         check_writable(path)
     with sources.services() as services:
-        parts = services.analysis, services.algorithms, services.datasets, services.results
-        found = Findings(*parts, name, metric, threshold, generated=generated, rivals=rivals or ())
+        selection = Selection(generated, flawed, tuple(dataset or ()), min_rows)
+        found = Findings(services, name, metric, threshold, selection, rivals or ())
         made, summary = report_of(found), found.to_json()
     if diagram:
         write_whole(diagram, figure_file(made.diagram, diagram, width))
@@ -61,7 +70,7 @@ def report(
     for path in tables:
         made.save_table(path)
     if as_json:
-        print_json(summary | {"out": str(out)})
+        print_json(summary | {"protocol": made.protocol, "out": str(out)})
     for trouble in made.unavailable.values():
         say(f"Note: {trouble}")
     say(f"{made} Wrote {', '.join(map(str, files))}.")

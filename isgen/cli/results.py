@@ -46,7 +46,7 @@ def import_results(
     file: Annotated[
         Path, typer.Argument(metavar="FILE.csv", help="The columns dataset, algorithm and error.")
     ],
-    metric: ErrorName = "weighted_error",
+    metric: ErrorName = "error",
     as_json: JsonFlag = False,
 ) -> None:
     """Put errors that were measured elsewhere on the map, marked as external."""

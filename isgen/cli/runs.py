@@ -12,10 +12,10 @@ TimeLimit = Annotated[
     float, typer.Option(metavar="SECONDS", help="The processor time allowed for one run's ten folds.")
 ]
 ErrorName = Annotated[
-    Literal["weighted_error", "error", "balanced_error"], typer.Option(help="The kind of error.")
+    Literal["error", "weighted_error", "balanced_error"], typer.Option(help="The kind of error.")
 ]
 MetricName = Annotated[
-    Literal["weighted_error", "error", "balanced_error", "auc", "log_loss"],
+    Literal["error", "weighted_error", "balanced_error", "auc", "log_loss"],
     typer.Option(help="What to compare the database's runs by. AUC counts as 1 - AUC."),
 ]
 Retry = Annotated[bool, typer.Option("--retry", help="Run failed experiments again.")]

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Fit, import, export, list and remove instance spaces.")
 
 GeneratedFlag = Annotated[bool, typer.Option("--generated/--no-generated", help="Count generated datasets.")]
+FlawedFlag = Annotated[bool, typer.Option("--flawed", help="Count the corpus's flawed tables.")]
 UnitOption = Annotated[
     Literal["error", "percent", "cost"] | None,
     typer.Option(
@@ -56,8 +57,9 @@ def fit(
         Path | None, typer.Argument(metavar="[METADATA.csv]", help="By default, the database's datasets.")
     ] = None,
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="The file's by default.")] = None,
-    generated: GeneratedFlag = True,
-    metric: MetricName = "weighted_error",
+    generated: GeneratedFlag = False,
+    flawed: FlawedFlag = False,
+    metric: MetricName = "error",
     as_json: JsonFlag = False,
     unit: UnitOption = None,
     better: BetterOption = None,
@@ -75,6 +77,7 @@ def fit(
     """Fit a space to features and errors, report how well it fits, and keep it as a map."""
     from isgen.data.reader.content import file_content
     from isgen.features.registry import FEATURE_SETS
+    from isgen.services.spaces.spaces import Selection
     from isgen.space.fitting.options import FitOptions
     from isgen.validation import parsed
 
@@ -86,7 +89,7 @@ def fit(
         if file is None:
             record = services.spaces.fit_database(
                 name or "database",
-                generated=generated,
+                selection=Selection(generated, flawed),
                 metric=metric,
                 features=FEATURE_SETS[features],
                 options=options,
@@ -146,8 +149,9 @@ def export(
         Path | None, typer.Argument(metavar="[FILE.csv]", help="Standard output by default.", readable=False)
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="The same.", readable=False)] = None,
-    generated: GeneratedFlag = True,
-    metric: MetricName = "weighted_error",
+    generated: GeneratedFlag = False,
+    flawed: FlawedFlag = False,
+    metric: MetricName = "error",
     keep_failed: Annotated[
         bool, typer.Option("--keep-failed", help="Write NaN for a failed run, and keep its dataset.")
     ] = False,
@@ -156,6 +160,7 @@ def export(
 ) -> None:
     """Write the database's datasets, with their features and errors, as a metadata.csv."""
     from isgen.features.registry import FEATURE_SETS
+    from isgen.services.spaces.spaces import Selection
 
     if file and out:
         raise InputError("Give the file once, with or without --out.")
@@ -165,7 +170,10 @@ def export(
         raise InputError("--json needs a file, since the CSV would share standard output with it.")
     with sources.services() as services:
         content, instances, notes = services.spaces.export(
-            generated=generated, metric=metric, keep_failed=keep_failed, features=FEATURE_SETS[features]
+            selection=Selection(generated, flawed),
+            metric=metric,
+            keep_failed=keep_failed,
+            features=FEATURE_SETS[features],
         )
     for note in notes:
         say(f"Note: {note}")

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import scipy
 
 from isgen.arrays import Floats, Ints
 from isgen.data.dataset import Dataset
@@ -19,6 +20,8 @@ _FEWEST_ROWS = 10
 _ROWS_TO_A_GROUP = 5
 _SAMPLE_ROWS = 40
 _MOST_NAMED = 5
+_SAMPLE_SLIPS = 3
+"""So many rows of the sample may disagree with an attribute that all but decides the class."""
 
 
 def refuse_unless_classes(distinct: list[Any], n_rows: int, name: str) -> None:
@@ -84,18 +87,34 @@ def _suspects(dataset: Dataset) -> Ints:
     ranked, classes = np.sort(values, axis=0), dataset.y[::step][values.argsort(axis=0)]
     changes, rises = classes[1:] != classes[:-1], ranked[1:] - ranked[:-1]
     ties = rises == 0
-    in_stretches = (changes & (rises > 0)).sum(axis=0) < dataset.n_classes
+    allowed = _allowed_slips(dataset.n_rows, dataset.n_rows - int(dataset.class_counts.max()))
+    slips = 2 * min(_SAMPLE_SLIPS, allowed)  # A slip makes two changes of class.
+    in_stretches = (changes & (rises > 0)).sum(axis=0) < dataset.n_classes + slips
     in_groups = ties.any(axis=0) | (dataset.label_counts > 0)
-    return np.flatnonzero(~(changes & ties).any(axis=0) & (in_stretches | in_groups))
+    return np.flatnonzero(((changes & ties).sum(axis=0) <= slips) & (in_stretches | in_groups))
 
 
 def _decides(column: Floats, y: Ints) -> bool:
-    """Whether each class has its own stretch of the values, or each of few values has a single class."""
-    known = np.count_nonzero(~np.isnan(column))
-    order = column.argsort()[:known]
-    counts = np.bincount(y[order])
-    if 2 * known < len(y) or known - counts.max() < _ROWS_TO_A_GROUP:
+    """Whether, but for a few rows, each class has its own stretch of the values, or its own labels."""
+    is_known = ~np.isnan(column)
+    counts, known = np.bincount(y[is_known], minlength=1), np.count_nonzero(is_known)
+    minority = known - counts.max()
+    if 2 * known < len(y) or minority < _ROWS_TO_A_GROUP:
         return False
-    changes, ties = np.diff(y[order]) != 0, np.diff(column[order]) == 0
-    has_few_values = known - np.count_nonzero(ties) <= known / _ROWS_TO_A_GROUP
-    return not (changes & ties).any() and bool(has_few_values or changes.sum() < np.count_nonzero(counts))
+    values, places = np.unique(column[is_known], return_inverse=True)
+    table = scipy.sparse.csc_array((np.ones(known), (places, y[is_known])))
+    if len(values) <= known / _ROWS_TO_A_GROUP:
+        right = table.max(axis=1).sum()
+    else:
+        # The most rows that are right up to each value, as the classes take their stretches in turn.
+        most = np.zeros(len(values) + 1)
+        for label in np.argsort(np.bincount(y[is_known], places) / np.maximum(counts, 1)):
+            own = np.append(0, np.cumsum(table[:, [label]].toarray()))
+            most = np.maximum.accumulate(most - own) + own
+        right = most[-1]
+    return bool(known - right <= _allowed_slips(int(known), int(minority)))
+
+
+def _allowed_slips(rows: int, minority: int) -> int:
+    """The best attribute of Iris leaves 6% of the majority's mistakes, and gives nothing away."""
+    return int(max(0.05 * minority, min(0.015 * rows, 0.2 * minority)))

@@ -9,11 +9,11 @@ import numpy as np
 
 from isgen.arrays import Floats, Ints
 
-Metric = Literal["weighted_error", "error", "balanced_error", "auc", "log_loss"]
+Metric = Literal["error", "weighted_error", "balanced_error", "auc", "log_loss"]
 """By which algorithms are compared. AUC counts as 1 − AUC, so that lower is better in all."""
 ALL_METRICS: tuple[Metric, ...] = get_args(Metric)
-METRICS = ALL_METRICS[:3]
-"""The errors, which every run has. The others need more of a classifier than the class that it names."""
+METRICS: tuple[Metric, ...] = ("weighted_error", "error", "balanced_error")
+"""The errors, in the order of a suite's columns. Every run has them, since they need only a named class."""
 LACKED_BY = {"auc": "gives only hard votes", "log_loss": "gives no probabilities"}
 
 _LEAST_PROBABILITY = 1e-15
@@ -91,6 +91,14 @@ def majority_errors(class_counts: Sequence[int]) -> dict[Metric, float]:
         "auc": 0.5,
         "log_loss": -sum(count / total * math.log(count / total) for count in class_counts if count),
     }
+
+
+def effective_rows(class_counts: Sequence[int], metric: Metric) -> float:
+    """The rows over which a plain error is as noisy. Where classes weigh the same, the rare ones decide."""
+    counts = [count for count in class_counts if count]
+    if metric in ("balanced_error", "auc"):
+        return len(counts) ** 2 / sum(1 / count for count in counts)
+    return sum(counts)
 
 
 def majority_scores(class_counts: Sequence[int]) -> Scores:

@@ -56,18 +56,20 @@ class Progress:
 
 @dataclass(frozen=True)
 class DuelReport:
-    """The outcome of a duel: two algorithms' weighted errors on fresh samples, with new folds.
+    """The outcome of a duel: two algorithms' errors on fresh samples, with new folds.
 
     Attributes
     ----------
     favour, over : str
         The algorithm that was to win, and its rival.
     favoured_error, rival_error : float
-        Their mean weighted errors.
+        Their mean errors.
     gap, standard_error : float
         The rival's error less the favoured one's, and the standard error of that difference.
     samples : int
         How many fresh samples were cross-validated.
+    metric : str
+        The kind of error. It is "weighted_error" only in a duel that an earlier release stored.
     """
 
     favour: str
@@ -77,6 +79,7 @@ class DuelReport:
     gap: float
     standard_error: float
     samples: int
+    metric: str = "error"
 
     @property
     def is_real(self) -> bool:

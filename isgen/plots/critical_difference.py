@@ -1,4 +1,4 @@
-"""Demšar's critical-difference diagram, as a Plotly figure."""
+"""The diagram of mean ranks, with bars that join the algorithms that no verdict parts, as a Plotly figure."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,19 +12,13 @@ _REACH = 0.03
 """How far a stem reaches beyond the axis, as a share of it."""
 
 
-def tied_groups(ranks: list[float], critical: float) -> list[tuple[int, int]]:
-    """The first and last index of each longest run of sorted ranks that lie within the difference."""
-    ends = [max(last for last, other in enumerate(ranks) if other - rank <= critical) for rank in ranks]
-    return [(first, last) for first, last in enumerate(ends) if last > first and last not in ends[:first]]
-
-
 def critical_difference_figure(
-    mean_ranks: Mapping[str, float], critical: float, own: str, theme: Theme
+    mean_ranks: Mapping[str, float], groups: Sequence[Sequence[str]], own: str, theme: Theme
 ) -> Figure:
-    """A bar joins algorithms that cannot be told apart. The vertical axis counts pixels from the top."""
+    """A group is a bar with a dot for each member. The vertical axis counts pixels from the top."""
     names = sorted(mean_ranks, key=mean_ranks.__getitem__)
     ranks, count = [mean_ranks[name] for name in names], len(names)
-    groups, half = tied_groups(ranks, critical), math.ceil(count / 2)
+    half = math.ceil(count / 2)
     low = math.floor(ranks[0])
     span = max(math.ceil(ranks[-1]) - low, 1)
     top, ends = 18 + _BAR_PIXELS * len(groups), (low - _REACH * span, low + span + _REACH * span)
@@ -42,14 +36,16 @@ def critical_difference_figure(
             | {"x": int(is_right), "xref": "paper", "xanchor": "left" if is_right else "right", "y": y}
             | {"font": {"color": colour if name == own else theme.text}}
         )
-    for row, (first, last) in enumerate(groups, 1):
-        bar = [ranks[first] - 0.01 * span, ranks[last] + 0.01 * span]
-        traces.append(_line(bar, [_BAR_PIXELS * row] * 2, theme.text, 4))
+    for row, members in enumerate(groups, 1):
+        bar = _line(
+            [mean_ranks[name] for name in members], [_BAR_PIXELS * row] * len(members), theme.text, 1.5
+        )
+        traces.append(bar | {"mode": "lines+markers", "marker": {"size": 5, "color": theme.text}})
     depth = top + _ROW_PIXELS * (half - 0.5)
     left, right = (6 + _LETTER_PIXELS * max(map(len, side)) for side in (labels[:half], labels[half:]))
     layout: dict[str, Any] = {
         "xaxis": {
-            "title": {"text": f"Mean rank (critical difference {critical:.2f})", "standoff": 4},
+            "title": {"text": "Mean rank", "standoff": 4},
             "range": list(ends),
             "side": "top",
             "tick0": low,

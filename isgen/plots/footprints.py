@@ -5,6 +5,7 @@ import numpy as np
 from isgen.arrays import Floats
 from isgen.plots.small_maps import SmallMap
 from isgen.plots.style import DARK, Theme, Trace, plain, translucent
+from isgen.space.families import shared_weights
 from isgen.space.footprints.footprint import Footprint
 from isgen.space.footprints.goodness import GoodRule
 from isgen.space.study import Kind, Study
@@ -45,17 +46,33 @@ def small_maps(study: Study, rule: GoodRule, kind: Kind) -> list[SmallMap]:
     """A failed run is a miss. A run that has yet to happen is not drawn."""
     hits = study.good(rule) if kind == "good" else study.best
     shown = study.tried & np.isfinite(study.z).all(axis=1, keepdims=True)
-    return [
-        SmallMap(
+    weights, maps = shared_weights(study.families), []
+    for column, (algorithm, found) in enumerate(study.footprints(rule, kind).items()):
+        is_shown, is_hit = shown[:, column], shown[:, column] & hits[:, column]
+        drawn = SmallMap(
             title=algorithm,
-            caption=caption_of(found) if shown[:, column].any() else "not run yet",
+            caption=caption_of(found),
             rings=rings_of(found),
-            hits=study.z[shown[:, column] & hits[:, column]],
-            misses=study.z[shown[:, column] & ~hits[:, column]],
+            hits=study.z[is_hit],
+            misses=study.z[is_shown & ~is_hit],
             can_run=algorithm not in study.unavailable,
         )
-        for column, (algorithm, found) in enumerate(study.footprints(rule, kind).items())
-    ]
+        if (rule.kind, kind) == ("noise", "good"):
+            is_weak = is_shown & study.weak[:, column]
+            good, weak = weights @ np.c_[is_hit, is_weak] / (weights @ is_shown or 1)
+            drawn = drawn._replace(
+                caption=f"{good:.0%} good, {weak:.0%} weak",
+                misses=study.z[is_shown & ~is_hit & ~is_weak],
+                weak=study.z[is_weak],
+                weak_rings=rings_of(study.weak_footprint(algorithm)),
+            )
+        if algorithm in study.apart or not is_shown.any():
+            count = study.counts[algorithm]
+            drawn = drawn._replace(
+                caption=f"on {count:,} of {len(study.names):,}" if count else "not run yet"
+            )
+        maps.append(drawn)
+    return maps
 
 
 def caption_of(footprint: Footprint) -> str:

@@ -1,21 +1,22 @@
 """The report's critical-difference diagram and scatter plots, as SVG that needs no script."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from isgen.arrays import Floats
 from isgen.plots import svg
-from isgen.plots.critical_difference import tied_groups
 from isgen.plots.style import LIGHT
 
 OWN_COLOUR = "#0072b2"
-_WIDTH, _LABEL, _AXIS, _ROW = 900, 230, 56, 22
+_WIDTH, _LABEL, _AXIS, _ROW = 900, 230, 26, 22
 _INK = f'fill="none" stroke="{LIGHT.text}"'
 
 
-def critical_difference_svg(mean_ranks: Mapping[str, float], critical: float, own: str) -> str:
+def critical_difference_svg(
+    mean_ranks: Mapping[str, float], groups: Sequence[Sequence[str]], own: str
+) -> str:
     names = sorted(mean_ranks, key=mean_ranks.__getitem__)
     ranks, count = [mean_ranks[name] for name in names], len(names)
 
@@ -24,14 +25,12 @@ def critical_difference_svg(mean_ranks: Mapping[str, float], critical: float, ow
 
     ticks = "".join(f"M{x(rank)} {_AXIS}v-5" for rank in range(1, count + 1))
     parts = [
-        f'<path d="M{x(1)} {_AXIS}H{x(count)}{ticks}M{x(1)} 14v8m0-4H{x(1 + critical)}m0-4v8" {_INK}/>',
-        svg.text(x(1 + critical) + 8, 22, f"critical difference {critical:.2f}", 'font-size="12"'),
+        f'<path d="M{x(1)} {_AXIS}H{x(count)}{ticks}" {_INK}/>',
         *(
             svg.text(x(rank), _AXIS - 10, str(rank), 'text-anchor="middle" font-size="12"')
             for rank in range(1, count + 1)
         ),
     ]
-    groups = tied_groups(ranks, critical)
     top, half = _AXIS + 28 + 9 * len(groups), math.ceil(count / 2)
     for index, (name, rank) in enumerate(zip(names, ranks, strict=True)):
         left = index < half
@@ -44,9 +43,11 @@ def critical_difference_svg(mean_ranks: Mapping[str, float], critical: float, ow
         style = f'text-anchor="{anchor}" font-size="13" fill="{colour}" font-weight="{weight}"'
         parts.append(f'<path d="{stem}" fill="none" stroke="{colour}" stroke-width="{weight / 400}"/>')
         parts.append(svg.text(end + (-6 if left else 6), y + 4, f"{name[:22]} ({rank:.2f})", style))
-    for row, (first, last) in enumerate(groups):
-        bar = f"M{x(ranks[first]) - 3} {_AXIS + 12 + 9 * row}H{x(ranks[last]) + 3}"
-        parts.append(f'<path d="{bar}" {_INK} stroke-width="4" stroke-linecap="round"/>')
+    for row, members in enumerate(groups):
+        places, y = [x(mean_ranks[name]) for name in members], _AXIS + 12 + 9 * row
+        dots = "".join(f"M{place} {y}h.01" for place in places)
+        parts.append(f'<path d="M{places[0]} {y}H{places[-1]}" {_INK} stroke-width="1.5"/>')
+        parts.append(f'<path d="{dots}" {_INK} stroke-width="6" stroke-linecap="round"/>')
     return svg.document(_WIDTH, top + _ROW * half, "".join(parts), LIGHT)
 
 

@@ -10,7 +10,7 @@ _DASHES = ("solid", "dash", "dot")
 def series_figure(
     setting: str, values: Sequence[float], errors: Mapping[str, Sequence[float | None]], theme: Theme
 ) -> Figure:
-    """A line for each algorithm's weighted error, with a gap where it has no result."""
+    """A line for each algorithm's error, with a gap where it has no result."""
     order, colours = sorted(range(len(values)), key=values.__getitem__), theme.categories
     traces = [
         {
@@ -34,7 +34,7 @@ def series_figure(
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "xaxis": axis(setting, theme) | fixed,
-        "yaxis": axis("Weighted error", theme) | fixed | {"rangemode": "tozero"},
+        "yaxis": axis("Error", theme) | fixed | {"rangemode": "tozero"},
         "margin": {"l": 4, "r": 4, "t": 4, "b": 4},
         "legend": {"font": {"size": 10}, "itemwidth": 30, "tracegroupgap": 0},
     }

@@ -18,8 +18,9 @@ from isgen.space.availability import MARK
 SIDE = 200
 _LEFT, _BOTTOM, _MARGIN = 22, 18, 6
 _INNER = SIDE - _LEFT - _MARGIN
-_TITLE, _KEY, _GAP = 22, 20, 12
+_TITLE, _KEY, _GAP = 34, 20, 12
 _COLUMNS = 5
+WEAK_COLOUR = "#d55e00"
 
 
 class SmallMap(NamedTuple):
@@ -31,6 +32,9 @@ class SmallMap(NamedTuple):
     """The positions of the datasets on which the algorithm is good, or best."""
     misses: Floats
     can_run: bool = True
+    weak: Floats | None = None
+    """The positions of the misses on which it trails far behind, if those are told apart from the others."""
+    weak_rings: Sequence[Floats] = ()
 
 
 class Frame(NamedTuple):
@@ -56,8 +60,8 @@ def small_map_svg(shown: SmallMap, frame: Frame, colour: str, theme: Theme) -> s
     return svg.document(SIDE, SIDE, _drawing(shown, frame, colour, theme), theme)
 
 
-def key_svg(word: str, colour: str, theme: Theme) -> str:
-    return svg.document(240, _KEY, _key(word, colour, theme), theme)
+def key_svg(word: str, colour: str, theme: Theme, *, with_weak: bool) -> str:
+    return svg.document(390 if with_weak else 240, _KEY, _key(word, colour, theme, with_weak), theme)
 
 
 def sheet_svg(
@@ -67,30 +71,36 @@ def sheet_svg(
     across, down = SIDE + _GAP, SIDE + _TITLE + _GAP
     width, foot = _COLUMNS * across + _GAP, math.ceil(len(maps) / _COLUMNS) * down + _GAP
     parts = [f'<rect width="100%" height="100%" fill="{theme.background}"/>']
-    titles = shortened([shown.title for shown in maps], 14)
+    titles = shortened([shown.title for shown in maps], 22)
     for index, (shown, title) in enumerate(zip(maps, titles, strict=True)):
         row, column = divmod(index, _COLUMNS)
-        heading = svg.text(_LEFT, -4, title, f'fill="{theme.text}" font-size="13" font-weight="600"')
-        caption = svg.text(SIDE - _MARGIN, -4, shown.caption, 'text-anchor="end"')
+        heading = svg.text(_LEFT, -16, title, f'fill="{theme.text}" font-size="13" font-weight="600"')
+        caption = svg.text(_LEFT, -3, shown.caption, 'font-size="11"')
         drawing = heading + caption + _drawing(shown, frame, colour, theme)
         if not shown.can_run:
             drawing += svg.text(SIDE - _MARGIN, 12, MARK, 'text-anchor="end" font-style="italic"')
         parts.append(svg.moved(_GAP + column * across, _GAP + _TITLE + row * down, drawing))
-    parts.append(svg.moved(_GAP + _LEFT, foot, _key(word, colour, theme)))
+    parts.append(svg.moved(_GAP + _LEFT, foot, _key(word, colour, theme, maps[0].weak is not None)))
     for line, note in enumerate(notes, start=1):
         parts.append(svg.text(_GAP + _LEFT, foot + line * _KEY + 14, note, 'font-size="11"'))
     return svg.document(width, foot + (len(notes) + 1) * _KEY + _GAP, "".join(parts), theme)
 
 
 def _drawing(shown: SmallMap, frame: Frame, colour: str, theme: Theme) -> str:
-    outline = "".join("M" + "L".join(f"{x} {y}" for x, y in frame.pixels(ring)) + "Z" for ring in shown.rings)
-    misses, hits = _crosses(frame.pixels(shown.misses), theme), _dots(frame.pixels(shown.hits), colour)
-    return _axes(frame, theme) + _region(outline, colour) + misses + hits
+    def outline(rings: Sequence[Floats]) -> str:
+        return "".join("M" + "L".join(f"{x} {y}" for x, y in frame.pixels(ring)) + "Z" for ring in rings)
+
+    regions = _region(outline(shown.rings), colour)
+    marks = _crosses(frame.pixels(shown.misses), theme.muted)
+    if shown.weak is not None:
+        regions += _region(outline(shown.weak_rings), WEAK_COLOUR, "weakness")
+        marks += _crosses(frame.pixels(shown.weak), WEAK_COLOUR, 1.3)
+    return _axes(frame, theme) + regions + marks + _dots(frame.pixels(shown.hits), colour)
 
 
-def _region(outline: str, colour: str) -> str:
+def _region(outline: str, colour: str, name: str = "footprint") -> str:
     paint = f'fill="{colour}" fill-opacity="0.2" stroke="{colour}" stroke-width="0.8" stroke-linejoin="round"'
-    return f'<path class="footprint" d="{outline}" fill-rule="evenodd" {paint}/>'
+    return f'<path class="{name}" d="{outline}" fill-rule="evenodd" {paint}/>'
 
 
 def _dots(pixels: Iterable[Sequence[float]], colour: str) -> str:
@@ -98,9 +108,9 @@ def _dots(pixels: Iterable[Sequence[float]], colour: str) -> str:
     return f'<path d="{strokes}" stroke="{colour}" stroke-width="3.2" stroke-linecap="round"/>'
 
 
-def _crosses(pixels: Iterable[Sequence[float]], theme: Theme) -> str:
+def _crosses(pixels: Iterable[Sequence[float]], colour: str, width: float = 0.75) -> str:
     strokes = "".join(f"M{x} {y}m-1.4-1.4l2.8 2.8m0-2.8l-2.8 2.8" for x, y in pixels)
-    return f'<path d="{strokes}" stroke="{theme.muted}" stroke-width="0.75"/>'
+    return f'<path d="{strokes}" stroke="{colour}" stroke-width="{width}"/>'
 
 
 def _axes(frame: Frame, theme: Theme) -> str:
@@ -121,7 +131,12 @@ def _axes(frame: Frame, theme: Theme) -> str:
     return f'<path d="{"".join(lines)}" stroke="{theme.rule}" stroke-width="0.5"/>' + "".join(labels)
 
 
-def _key(word: str, colour: str, theme: Theme) -> str:
-    marks = _dots([(3, 10)], colour) + _crosses([(63, 10)], theme) + _region("M142 5h16v10h-16Z", colour)
-    names = ((11, word.capitalize()), (71, f"Not {word}"), (164, "Footprint"))
+def _key(word: str, colour: str, theme: Theme, with_weak: bool) -> str:
+    marks = (
+        _dots([(3, 10)], colour) + _crosses([(63, 10)], theme.muted) + _region("M142 5h16v10h-16Z", colour)
+    )
+    names = [(11, word.capitalize()), (71, "Between" if with_weak else f"Not {word}"), (164, "Footprint")]
+    if with_weak:
+        marks += _crosses([(236, 10)], WEAK_COLOUR, 1.3) + _region("M290 5h16v10h-16Z", WEAK_COLOUR)
+        names += [(244, "Weak"), (312, "Mostly weak")]
     return marks + "".join(svg.text(x, 14, name, 'font-size="12"') for x, name in names)

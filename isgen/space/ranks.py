@@ -1,12 +1,16 @@
-"""Comparing algorithms over many datasets, as Demšar (2006) advises. The variants of a source count once."""
+"""Comparing algorithms over many datasets. The variants of a source count once.
+
+Mean ranks follow Demšar (2006). Every pair is judged by Wilcoxon's test with Holm's correction, as Benavoli,
+Corani and Mangili (2016) advise, and the diagram shows those same verdicts.
+"""
 
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import scipy
 
 from isgen.arrays import Floats, Ints
@@ -25,7 +29,7 @@ class HeadToHead(NamedTuple):
     ties: int
     losses: int
     p: float
-    """Of the sign test, with Holm's correction for the number of rivals."""
+    """Of the sign test, with Holm's correction for all the pairs of algorithms."""
     gap: Gap
     """Its error less the rival's, where both runs succeeded. Its p is corrected too."""
 
@@ -37,12 +41,17 @@ class HeadToHead(NamedTuple):
             return UNCLEAR
         return "better" if self.gap.lean > 0 else "worse"
 
+    def mirrored(self) -> "HeadToHead":
+        return HeadToHead(self.losses, self.ties, self.wins, self.p, self.gap.mirrored())
+
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
     errors: Floats
     """Datasets by algorithms. NaN is a failed run, which ranks behind every number."""
     families: Ints
+    rounding: Floats | float = 0.0
+    """For each algorithm. A smaller difference from another one is a tie."""
 
     @property
     def sources(self) -> int:
@@ -52,9 +61,25 @@ class Comparison:
     def mean_ranks(self) -> Floats:
         return np.asarray(self._source_ranks.mean(axis=0))
 
+    @cached_property
+    def groups(self) -> list[list[int]]:
+        """Sets of algorithms, the best ranked first. Two share a set exactly if no verdict parts them."""
+        order, unclear = np.argsort(self.mean_ranks, kind="stable").tolist(), set()
+        for pair, record in self._pairs.items():
+            unclear |= {pair, pair[::-1]} if record.verdict == UNCLEAR else set()
+        groups: list[list[int]] = []
+        for first, second in combinations(order, 2):
+            if (first, second) in unclear and not any({first, second} <= set(each) for each in groups):
+                members = [first, second]
+                for other in order:
+                    if all((other, member) in unclear for member in members):
+                        members.append(other)
+                groups.append(sorted(members, key=order.index))
+        return groups
+
     @property
     def critical_difference(self) -> float:
-        """Nemenyi's critical difference: mean ranks that are further apart differ at ``LEVEL``."""
+        """Nemenyi's, for a paper that must quote it. No verdict rests on it."""
         count = self.errors.shape[1]
         spread = scipy.stats.studentized_range.ppf(1 - LEVEL, count, np.inf) / math.sqrt(2)
         return float(spread * math.sqrt(count * (count + 1) / (6 * self.sources)))
@@ -68,26 +93,27 @@ class Comparison:
 
     def signs(self, own: int, rival: int) -> Floats:
         """For each dataset, 1 where the first wins and -1 where it loses."""
-        return np.asarray(np.sign(self._ranks[:, rival] - self._ranks[:, own]))
+        failed = np.isnan(self.errors).astype(np.int64)
+        by_errors = np.nan_to_num(-np.sign(self.differences(own, rival)))
+        return np.asarray(by_errors + failed[:, rival] - failed[:, own])
+
+    def differences(self, own: int, rival: int) -> Floats:
+        """For each dataset, the first's error less the second's. NaN where either failed."""
+        differences = (self.errors[:, own] - self.errors[:, rival]).round(_DECIMALS)
+        rounding = np.broadcast_to(self.rounding, self.errors.shape[1])[[own, rival]].max()
+        return np.where(np.abs(differences) <= rounding, 0, differences)
 
     def records(self, own: int) -> dict[int, HeadToHead]:
-        rivals = [column for column in range(self.errors.shape[1]) if column != own]
-        tallies = [np.sign(self.by_source(self.signs(own, rival))) for rival in rivals]
-        counts = [[int((tally == sign).sum()) for sign in (1, 0, -1)] for tally in tallies]
-        raw = [
-            scipy.stats.binomtest(wins, wins + losses).pvalue if wins + losses else 1.0
-            for wins, _, losses in counts
-        ]
-        gaps = [gap_of(self.by_source(self.errors[:, own] - self.errors[:, rival])) for rival in rivals]
-        corrected = zip(rivals, counts, holm(raw), gaps, holm([gap.p for gap in gaps]), strict=True)
         return {
-            rival: HeadToHead(wins, ties, losses, sign_p, gap._replace(p=p))
-            for rival, (wins, ties, losses), sign_p, gap, p in corrected
+            rival: self._pairs[own, rival] if own < rival else self._pairs[rival, own].mirrored()
+            for rival in range(self.errors.shape[1])
+            if rival != own
         }
 
     def shortfalls(self, own: int) -> Floats:
         """For each dataset, its error less the best rival's."""
-        return np.asarray(self.errors[:, own] - np.fmin.reduce(np.delete(self.errors, own, axis=1), axis=1))
+        rivals = (rival for rival in range(self.errors.shape[1]) if rival != own)
+        return np.asarray(np.fmax.reduce([self.differences(own, rival) for rival in rivals]))
 
     def correlation(self, first: Floats, second: Floats) -> tuple[float, float] | None:
         """Spearman's ρ over the sources, and its p. None where either does not vary."""
@@ -100,15 +126,32 @@ class Comparison:
 
     def by_source(self, values: Floats) -> Floats:
         """Means over each source's datasets, passing over NaN."""
-        means = pd.DataFrame(values).groupby(self.families).mean().to_numpy()
-        return np.asarray(means.round(_DECIMALS).reshape(-1, *values.shape[1:]))
+        members = np.unique_inverse(self.families).inverse_indices
+        sums, counts = np.zeros((2, self.sources, *values.shape[1:]))
+        np.add.at(sums, members, np.nan_to_num(values))
+        np.add.at(counts, members, ~np.isnan(values))
+        return np.asarray((sums / np.where(counts, counts, np.nan)).round(_DECIMALS))
 
     @cached_property
-    def _ranks(self) -> Floats:
-        return np.asarray(
-            scipy.stats.rankdata(np.nan_to_num(self.errors.round(_DECIMALS), nan=np.inf), axis=1)
+    def _pairs(self) -> dict[tuple[int, int], HeadToHead]:
+        """The correction is for all pairs, so that a pair's p is the same from either side."""
+        pairs = list(combinations(range(self.errors.shape[1]), 2))
+        tallies = [np.sign(self.by_source(self.signs(*pair))) for pair in pairs]
+        counts = np.array([[(tally == sign).sum() for sign in (1, 0, -1)] for tally in tallies])
+        wins, _, losses = counts.T
+        sign_ps = np.minimum(2 * scipy.special.bdtr(np.minimum(wins, losses), wins + losses, 0.5), 1)
+        gaps = [gap_of(self.by_source(self.differences(*pair))) for pair in pairs]
+        corrected = zip(
+            counts.tolist(), holm(sign_ps.tolist()), gaps, holm([gap.p for gap in gaps]), strict=True
         )
+        records = (
+            HeadToHead._make((*tally, sign_p, gap._replace(p=p))) for tally, sign_p, gap, p in corrected
+        )
+        return dict(zip(pairs, records, strict=True))
 
     @cached_property
     def _source_ranks(self) -> Floats:
-        return np.asarray(scipy.stats.rankdata(self.by_source(self._ranks), axis=1))
+        """A rank counts the algorithms that do better, and half of those that tie."""
+        columns = range(self.errors.shape[1])
+        leads = np.column_stack([sum(self.signs(own, rival) for rival in columns) for own in columns])
+        return np.asarray(scipy.stats.rankdata(-self.by_source(leads), axis=1))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from isgen.arrays import Floats
+from isgen.arrays import Bools, Floats
 
-RESAMPLES = 10_000
+_ROUNDED_DECIMALS = range(2, 10)
 
 
 class Gap(NamedTuple):
@@ -18,11 +18,14 @@ class Gap(NamedTuple):
     mean: float
     low: float
     high: float
-    """These bound the middle 95% of the means of resampled sources."""
+    """These bound Student's 95% interval for the mean."""
     p: float
     """Of Wilcoxon's signed ranks, two-sided, without the ties."""
     lean: int
     """1 if the first algorithm's wins hold most of the ranks, and -1 if its losses do."""
+
+    def mirrored(self) -> "Gap":
+        return Gap(-self.median, -self.mean, -self.high, -self.low, self.p, -self.lean)
 
 
 def gap_of(differences: Floats) -> Gap:
@@ -30,12 +33,13 @@ def gap_of(differences: Floats) -> Gap:
     known = differences[np.isfinite(differences)]
     if not len(known):
         return Gap(math.nan, math.nan, math.nan, math.nan, 1.0, 0)
-    draws = np.random.default_rng(0).multinomial(len(known), np.full(len(known), 1 / len(known)), RESAMPLES)
-    low, high = np.quantile(draws @ known / len(known), [0.025, 0.975]).tolist()
+    mean, count = float(known.mean()), len(known)
+    spread = known.std(ddof=1) / math.sqrt(count) if count > 1 else math.nan
+    margin = float(scipy.special.stdtrit(count - 1, 0.975) * spread)
     decided = known[known != 0]
     p = float(scipy.stats.wilcoxon(decided).pvalue) if len(decided) else 1.0
     lean = -int(np.sign(scipy.stats.rankdata(np.abs(decided)) @ np.sign(decided)))
-    return Gap(float(np.median(known)), float(known.mean()), low, high, p, lean)
+    return Gap(float(np.median(known)), mean, mean - margin, mean + margin, p, lean)
 
 
 def holm(raw: list[float]) -> list[float]:
@@ -44,3 +48,13 @@ def holm(raw: list[float]) -> list[float]:
     adjusted = np.empty(len(raw))
     adjusted[order] = np.maximum.accumulate(np.array(raw)[order] * np.arange(len(raw), 0, -1))
     return [min(p, 1.0) for p in adjusted.tolist()]
+
+
+def rounding_of(errors: Floats, is_imported: Bools) -> Floats:
+    """For each algorithm, how far its errors may have been rounded or cut: just under their last decimal."""
+    rounding = np.zeros(errors.shape[1])
+    for column in np.flatnonzero(is_imported):
+        known = errors[np.isfinite(errors[:, column]), column]
+        fits = (each for each in _ROUNDED_DECIMALS if np.allclose(known, known.round(each), 0, 1e-12))
+        rounding[column] = 0.999999 * 10.0 ** -next(fits, math.inf)
+    return rounding

@@ -12,13 +12,17 @@ from isgen.notebook import summary_html
 from isgen.space.availability import marked
 from isgen.space.differences import Differences, rooted, unrooted
 from isgen.space.families import folds
+from isgen.space.footprints.goodness import standard_error
 from isgen.space.predictor import Basis, Predictor
+from isgen.text import listed
 
 FOLDS = 10
 FEWEST_FAMILIES = 10
 COVERAGE = 0.9
 """Of a predicted error's interval."""
 RESAMPLES = 1000
+LEAST_LEAD = 0.005
+"""The selector cannot foresee a smaller lead, however large the dataset."""
 
 
 class Prediction(NamedTuple):
@@ -91,6 +95,10 @@ class Recommendation:
         How such advice has fared on datasets that the selector had not seen.
     unavailable : dict
         Why some of the algorithms cannot run, by name. Their errors are predicted all the same.
+    majority_error : float or None
+        The error of always naming the dataset's largest class. None for a spot on the map.
+    rows : float or None
+        The dataset's rows, which decide how far chance moves an error.
 
     Examples
     --------
@@ -103,6 +111,8 @@ class Recommendation:
     predictions: tuple[Prediction, ...]
     score: SelectorScore
     unavailable: dict[str, str] = field(default_factory=dict, hash=False)
+    majority_error: float | None = None
+    rows: float | None = None
 
     @property
     def algorithm(self) -> str:
@@ -113,6 +123,45 @@ class Recommendation:
     def label(self) -> str:
         """The name of ``algorithm``, with a mark if it cannot run."""
         return marked(self.algorithm, self.unavailable)
+
+    @property
+    def tied(self) -> tuple[str, ...]:
+        """The leaders: ``algorithm``, and all whose predicted errors lie within chance of its own."""
+        limit = self.predictions[0].error + self._chance
+        return tuple(each.algorithm for each in self.predictions if each.error <= limit)
+
+    @property
+    def beats_majority(self) -> bool | None:
+        """Whether ``algorithm`` is predicted to beat the majority class by more than chance."""
+        if self.majority_error is None:
+            return None
+        return self.predictions[0].error + self._chance < self.majority_error
+
+    @property
+    def advice(self) -> str:
+        """What to try, in a sentence or two."""
+        lowest, tied = self.predictions[0].error, [marked(name, self.unavailable) for name in self.tied]
+        if self.beats_majority is False:
+            return (
+                "No algorithm is expected to clearly beat always naming the largest class, which errs "
+                f"{self.majority_error:.3f}. The lowest predicted error is {lowest:.3f}, for {self.label}."
+            )
+        spread = self.predictions[len(tied) - 1].error - lowest
+        choice = f"Try {self.label}."
+        if len(tied) > 1:
+            choice = f"The leaders are tied, within {spread:.3f}: try any of {listed(tied)}."
+        if self.majority_error is None:
+            return choice
+        return f"{choice} Always naming the largest class errs {self.majority_error:.3f}."
+
+    @property
+    def _chance(self) -> float:
+        noise = (
+            0
+            if self.rows is None
+            else standard_error(np.array(self.predictions[0].error), np.array(self.rows))
+        )
+        return max(float(noise), LEAST_LEAD)
 
     @property
     def runnable(self) -> str | None:
@@ -143,7 +192,7 @@ class Recommendation:
     def _repr_html_(self) -> str:
         body = ((marked(name, self.unavailable), *numbers) for name, *numbers in self.predictions)
         rows = [("Algorithm", "Predicted error", "From", "To"), *body]
-        return summary_html(f"Try {self.label} first", rows, [*self.notes, self.verdict, self.score.progress])
+        return summary_html(self.advice, rows, [*self.notes, self.verdict, self.score.progress])
 
 
 class Evidence(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Literal, get_args
 
 import numpy as np
@@ -37,11 +38,31 @@ class Study(Metadata):
         return self.projection.project(self.features)
 
     def good(self, rule: GoodRule) -> Bools:
-        return rule.good(self.errors, self.baselines)
+        return rule.good(self.errors, self.baselines, self.sizes, self.comparable)
 
     @cached_property
     def best(self) -> Bools:
-        return goodness.best(self.errors)
+        return goodness.best(self.errors, self.comparable, self.rounding)
+
+    @cached_property
+    def weak(self) -> Bools:
+        """A failed run is weak too. Only a study that has sizes can tell."""
+        assert self.sizes is not None
+        return goodness.weak(self.errors, self.sizes, self.comparable) | self.failed
+
+    def weak_footprint(self, algorithm: str) -> Footprint:
+        column = self.algorithms.index(algorithm)
+        return self._footprint(column, self.weak[:, column].tobytes())
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """How many of the datasets each algorithm has run on."""
+        return dict(zip(self.algorithms, self.tried.sum(axis=0).tolist(), strict=True))
+
+    @property
+    def apart(self) -> list[str]:
+        """The algorithms that ran on too few datasets to stand beside the others."""
+        return list(compress(self.algorithms, ~self.comparable))
 
     @cached_property
     def common(self) -> CommonResults:

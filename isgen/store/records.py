@@ -27,9 +27,11 @@ class Description:
     credit: str | None = None
     url: str | None = None
     source: str | None = None
-    """Corpus tables that are cut from the same data share a source."""
+    """Tables that are cut from the same data, or drawn from the same model, share a source."""
     variant_of: str | None = None
     rule_made: bool = False
+    flawed: bool = False
+    """Results on it may mislead, so it counts in no figure unless that is asked for."""
 
 
 @dataclass(frozen=True, kw_only=True)

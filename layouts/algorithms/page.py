@@ -7,8 +7,8 @@ from dash.development.base_component import Component
 
 from isgen.layouts.algorithms.scores import scores
 from isgen.layouts.choices import Choices, evidence_controls, rule_controls, space_select
-from isgen.layouts.controls import button, buttons, in_address, segments, view_link
-from isgen.layouts.parts import badge, bar, plain_div, section, small_print
+from isgen.layouts.controls import button, buttons, in_address, same, segments, select, view_link
+from isgen.layouts.parts import badge, bar, icon, plain_div, section, small_print
 from isgen.services.experiments.sweeps import Sweep
 from isgen.space.availability import marked
 from isgen.space.study import KINDS, Kind
@@ -64,3 +64,16 @@ def footprint_controls(choices: Choices, kind: Kind) -> list[Component]:
         section("Footprints", kinds, *rule_controls(choices)),
         section("Evidence", space_select(choices), *evidence_controls(choices), more),
     ]
+
+
+def restriction(algorithm: str) -> Component:
+    back = view_link("Count all datasets again", "/algorithms", on=None)
+    return html.P([f"Only the datasets that {algorithm} has run on count here. ", back, "."])
+
+
+def report_controls(names: Iterable[str], chosen: str) -> Component:
+    about = small_print("One HTML page that compares it with the map's algorithms, by the evidence above.")
+    download = button([icon("download"), "Download the report"], "download-report", chosen)
+    return section(
+        "Report", select("Algorithm", same(names), **in_address("report", chosen)), download, about
+    )

@@ -15,6 +15,7 @@ from isgen.text import counted, result_text
 
 _NONE = "–"
 _RUNS = {
+    "Datasets": "Those that it has run on, from which its footprints are drawn.",
     "Mean": "Of the metric, on the same datasets for all that have run on them. The note below says which.",
     "Failed": "Runs that failed or timed out. They count as neither good nor best.",
 }
@@ -50,13 +51,21 @@ def footprint_rows(study: Study, rule: GoodRule) -> list[Component]:
         html.Tr(
             [
                 html.Th(marked(row.algorithm, study.unavailable), scope="row"),
+                html.Td(f"{row.datasets:,}"),
                 _mean(row, len(study.common.rows)),
                 html.Td(f"{row.failed_runs:,}", className="" if row.failed_runs else "muted"),
-                *(cell for each in row.measures for cell in _cells(each)),
+                *_measures(row, study),
             ]
         )
         for row in footprint_table(study, rule)
     ]
+
+
+def _measures(row: FootprintRow, study: Study) -> list[Component]:
+    if row.algorithm not in study.apart:
+        return [cell for each in row.measures for cell in _cells(each)]
+    why = "Run on too few datasets to stand beside the others."
+    return [html.Td(why, colSpan=len(KINDS) * len(_MEASURES), className="muted first")]
 
 
 def _mean(row: FootprintRow, usual_count: int) -> Component:

@@ -2,7 +2,7 @@
 
 import math
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from dash import html
 from dash.development.base_component import Component
@@ -14,8 +14,9 @@ from isgen.plots.footprints import footprint_colour, small_maps
 from isgen.plots.small_maps import Frame, SmallMap, key_svg, small_map_svg
 from isgen.services.spaces.map_content import Outlined
 from isgen.space.availability import MARK
-from isgen.space.footprints.goodness import SHARE_OF_BASELINE, GoodRule
+from isgen.space.footprints.goodness import LEAST_WEAKNESS, SHARE_OF_BASELINE, WEAK_BEYOND, GoodRule
 from isgen.space.study import Kind, Study
+from isgen.text import counted
 
 _EXPORTS = {"outlines": "Outlines", "svg": "SVG", "png": "PNG"}
 MOST_MARKS = 1000
@@ -32,6 +33,11 @@ def meaning(study: Study, rule: GoodRule, kind: Kind) -> str:
     one = f"{'an' if study.scale.is_error else 'a'} {noun}"
     if kind == "best":
         return f"Best: no other algorithm has a lower {noun}. A tie counts for all that tie."
+    if rule.kind == "noise":
+        return (
+            f"Good: {one} within one standard error of the best algorithm's. "
+            f"Weak: more than {WEAK_BEYOND:g} of those above it, and at least {LEAST_WEAKNESS:g}."
+        )
     if rule.kind == "relative":
         return f"Good: {one} at most {rule.threshold:.0%} above the best algorithm's."
     low = f"Good: {one} of at most {rule.threshold:.3g}"
@@ -46,10 +52,12 @@ def footprint_maps(
     study: Study, rule: GoodRule, kind: Kind, theme: Theme, notes: Sequence[str]
 ) -> list[Component]:
     frame, colour = Frame.around(study.z), footprint_colour(kind, theme)
-    maps = [
-        _small_map(shown, kind, small_map_svg(_thinned(shown), frame, colour, theme))
-        for shown in small_maps(study, rule, kind)
-    ]
+    every = small_maps(study, rule, kind)
+    maps = {
+        shown.title: _small_map(shown, rule, kind, small_map_svg(_thinned(shown), frame, colour, theme))
+        for shown in every
+    }
+    apart = {name: maps.pop(name) for name in study.apart}
     if len(study.names) > MOST_MARKS:
         sample = f"A map marks a sample of up to {MOST_MARKS:,} datasets. Footprints and exports use all."
         notes = [*notes, sample]
@@ -57,31 +65,49 @@ def footprint_maps(
         [html.H2(f"Where each algorithm is {kind}"), html.P(meaning(study, rule, kind), className="muted")]
     )
     key = html.Img(
-        src=data_url(key_svg(kind, colour, theme)),
+        src=data_url(key_svg(kind, colour, theme, with_weak=every[0].weak is not None)),
         alt=f"Dots are datasets where it is {kind}, crosses the others. The footprint is shaded.",
         className="map-key",
     )
     return [
         html.Div([heading, _exports()], className="sheet-head"),
-        html.Div(maps, className="small-maps"),
-        html.Div([small_print(" ".join(notes)), key], className="sheet-head"),
+        html.Div([key, small_print(" ".join(notes))], className="sheet-head"),
+        html.Div(list(maps.values()), className="small-maps"),
+        *_run_on_fewer(study, apart),
+    ]
+
+
+def _run_on_fewer(study: Study, maps: Mapping[str, Component]) -> list[Component]:
+    if not maps:
+        return []
+    links = [
+        view_link(
+            f"Compare all on the {counted(count, 'dataset')} of {name}", "/algorithms", "button", on=name
+        )
+        for name in maps
+        if (count := study.counts[name])
+    ]
+    return [
+        html.H2("Run on fewer datasets"),
+        html.P("Their footprints cannot be compared with those above.", className="muted"),
+        html.Div(list(maps.values()), className="small-maps"),
+        plain_div(links, "buttons"),
     ]
 
 
 def _thinned(shown: SmallMap) -> SmallMap:
     """With hits and misses in the same proportion."""
-    step = math.ceil((len(shown.hits) + len(shown.misses)) / MOST_MARKS) or 1
-    return shown._replace(hits=shown.hits[step - 1 :: step], misses=shown.misses[step - 1 :: step])
+    marks = {name: z for name in ("hits", "misses", "weak") if (z := getattr(shown, name)) is not None}
+    step = math.ceil(sum(map(len, marks.values())) / MOST_MARKS) or 1
+    return shown._replace(**{name: z[step - 1 :: step] for name, z in marks.items()})
 
 
-def _small_map(shown: SmallMap, kind: Kind, svg: str) -> Component:
+def _small_map(shown: SmallMap, rule: GoodRule, kind: Kind, svg: str) -> Component:
     about = {"title": f"Show the footprint of {shown.title} on the map"}
-    title = view_link(
-        shown.title, "/", about=about, footprint=Outlined(shown.title, kind).spelt, tab="layers"
-    )
-    summary = (
-        f"{shown.title} is {kind} on {len(shown.hits)} of {len(shown.hits) + len(shown.misses)} datasets"
-    )
+    footprint = Outlined(shown.title, kind).spelt
+    title = view_link(shown.title, "/", about=about, footprint=footprint, rule=rule.kind, tab="layers")
+    count = len(shown.hits) + len(shown.misses) + (0 if shown.weak is None else len(shown.weak))
+    summary = f"{shown.title} is {kind} on {len(shown.hits)} of {count} datasets"
     return html.Figure(
         [
             html.Figcaption([title, html.Span(shown.caption)]),

@@ -3,7 +3,7 @@
 window.dash_clientside ??= {};
 window.isgen = dash_clientside.isgen = { set: (id, props) => dash_clientside.set_props(id, props) };
 {
-  const SHARED = ["space", "population", "generated", "metric", "rule", "threshold"];
+  const SHARED = ["space", "population", "generated", "flawed", "metric", "rule", "threshold"];
   const OF_ONE_SPACE = ["zoom", "lasso", "population"];
   const OPEN_SELECT = "input[data-expanded]";
   let mountedPath = null;

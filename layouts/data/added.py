@@ -37,7 +37,7 @@ def added_datasets(placed: Sequence[AddedDataset], total: int) -> list[Component
         "Classes",
         "Nearest known",
         "Recommended",
-        "Lowest weighted error",
+        "Lowest error",
     ]
     listed = html.Div(table(head, [_row(each) for each in placed], "scores added"), className="scroller")
     more = small_print(f"The latest {len(placed)} of {total:,}. Find the others on the map.")

@@ -106,14 +106,12 @@ def contest_finding(q: Question, contest: Contest, theme: Theme) -> Finding:
     datasets = counted(len(comparison.errors), "real dataset" if q.origin == "real" else "dataset")
     basis = (
         f"At default settings, on {datasets} from "
-        f"{comparison.sources} sources, each counted once. Both tests have Holm's correction, and the "
-        f"verdict is Wilcoxon's. A difference is {q.algorithm}'s score less the rival's, with an interval "
-        "from resampling the sources. A failed run is a loss in the ranks and the sign test. A bar joins "
-        "those that the ranks cannot tell apart."
+        f"{comparison.sources} sources, each counted once. Both tests have Holm's correction for all pairs, "
+        f"and the verdict is Wilcoxon's. A difference is {q.algorithm}'s score less the rival's, with "
+        "Student's interval over the sources. A failed run is a loss in the ranks and the sign test. "
+        "Two algorithms with dots on one bar are not clearly different."
     )
-    figure = critical_difference_figure(
-        contest.mean_ranks, comparison.critical_difference, q.algorithm, theme
-    )
+    figure = critical_difference_figure(*contest.diagram(), theme)
     return Finding([figures(tiles, "tiles"), small_print(basis)], figure)
 
 

@@ -15,6 +15,7 @@ from isgen.layouts.controls import (
     options,
     same,
     select,
+    switch,
     view_link,
 )
 from isgen.layouts.experiments.page import VIEWS
@@ -47,6 +48,8 @@ def question_form(
         _field(name, q, offer, cuts) for name in _FIELDS[q.view] if name != "origin" or q.spans_datasets
     ]
     form = [html.H2(VIEWS[q.view]), plain_div(fields, "settings")]
+    if q.spans_datasets:
+        form.append(switch("Count flawed datasets", "flawed", q.flawed))
     if q.view in ("parameter", "property"):
         others = PROPERTIES if q.view == "property" else same(q.parameters)
         rows = [_constraint(slot, each, others, q) for slot, each in zip(taken, q.constraints, strict=True)]

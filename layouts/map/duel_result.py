@@ -7,7 +7,7 @@ from isgen.generator import DuelReport
 from isgen.layouts.parts import explained, figures, number, small_print
 from isgen.text import counted
 
-_GAP = "The second weighted error less the first, with its standard error."
+_GAP = "The second error less the first, with its standard error."
 
 
 def duel_result(duel: DuelReport) -> list[Component]:
@@ -16,5 +16,6 @@ def duel_result(duel: DuelReport) -> list[Component]:
         (html.Span(f"{duel.favour} error"), number(duel.favoured_error)),
         (html.Span(f"{duel.over} error"), number(duel.rival_error)),
     ]
-    basis = f"On {counted(duel.samples, 'fresh sample')} of the model, with new folds."
+    errors = duel.metric.replace("_", " ").capitalize()
+    basis = f"{errors}s on {counted(duel.samples, 'fresh sample')} of the model, with new folds."
     return [figures(numbers), small_print(basis)]

@@ -36,6 +36,9 @@ def advice(found: Recommendation | None, metric: str, basis: str) -> Component:
     return html.Div(
         [
             html.Div(headline),
+            notice(found.advice, "warn" if found.beats_majority is False else "quiet")
+            if found.rows
+            else None,
             html.P(f"Then {then}. {basis}" if then else basis, className="small-print"),
             notice(" ".join(found.notes), "warn") if first.algorithm in found.unavailable else None,
             _all_predictions(found),

@@ -85,7 +85,7 @@ def export_offer(export: Export | str) -> list[Component]:
     heading = html.H3("Export")
     if isinstance(export, str):
         return [heading, small_print(page_words(export))]
-    about = f"Features and weighted errors of {counted(export.instances, 'dataset')}, for other tools."
+    about = f"Features and errors of {counted(export.instances, 'dataset')}, for other tools."
     return [
         heading,
         small_print(page_words(" ".join([about, *export.notes]))),

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from isgen.learners.registry import ON_THE_MAP
+from isgen.services.spaces.spaces import Selection
 from isgen.space.footprints.goodness import GoodRule
 
 
@@ -26,6 +27,8 @@ def test_footprints_follow_the_controls_and_export(visit, services):
         return user.saved(page.get_by_role("button", name=label))
 
     expect(page.locator(".small-map a")).to_have_text(list(ON_THE_MAP))
+    expect(page.locator(".small-map", has_text="LDA")).to_contain_text(re.compile(r"\d+% good, \d+% weak"))
+    user.choose("Good means", "Low error, beats the majority")
     expect_areas(page, study, GoodRule())
     page.get_by_role("slider").press("Home")
     expect_areas(page, study, GoodRule(threshold=0))
@@ -34,19 +37,19 @@ def test_footprints_follow_the_controls_and_export(visit, services):
     expect_areas(page, study, rule)
     j48 = study.footprints(rule, "good")["J48"]
     cells = page.locator("#footprint-scores tbody tr", has_text="J48").locator("td")
-    expect(cells.nth(2)).to_have_text(f"{j48.area:.2f}")
-    expect(cells.nth(4)).to_have_text(f"{j48.purity:.2f}")
+    expect(cells.nth(3)).to_have_text(f"{j48.area:.2f}")
+    expect(cells.nth(5)).to_have_text(f"{j48.purity:.2f}")
     expect(page.locator("#footprint-scores .notice")).to_have_text(study.selector.feature_score.verdict)
 
     table = pd.read_csv(io.BytesIO(saved("Save this table as CSV")), index_col="algorithm")
     assert list(table.index) == list(ON_THE_MAP)
     assert table.loc["J48", ["good_area", "good_purity"]].tolist() == pytest.approx([j48.area, j48.purity])
-    assert table.mean_weighted_error.tolist() == pytest.approx(study.mean_errors.tolist())
+    assert table.mean_plain_error.tolist() == pytest.approx(study.mean_errors.tolist())
     outlines = saved("Outlines")
     assert outlines == study.footprints_csv(rule)
     for export in (table, pd.read_csv(io.BytesIO(outlines))):
         conditions = export[["rule", "threshold", "space", "metric", "population"]].drop_duplicates()
-        assert conditions.values.tolist() == [["baseline", 0.6, "paper", "weighted_error", "ours"]]
+        assert conditions.values.tolist() == [["baseline", 0.6, "paper", "error", Selection().words]]
     for _ in range(2):
         assert set(ON_THE_MAP) <= set(ElementTree.fromstring(saved("SVG")).itertext())
     assert saved("PNG").startswith(b"\x89PNG")
@@ -82,3 +85,24 @@ def test_the_runs_that_a_new_algorithm_lacks_show_their_progress_until_it_is_tak
     expect(row).to_have_count(0)
     expect(user.page.locator(".small-map a")).to_have_text(list(ON_THE_MAP))
     assert services.sweeps.get(sweep.job.id).state == "cancelled"
+
+
+def test_an_algorithm_on_few_datasets_stands_apart_and_has_a_report(visit, services):
+    names = services.analysis.study().names[:40]
+    rows = "".join(f"{name},Few,0.3\n" for name in names)
+    services.external.import_results(f"dataset,algorithm,error\n{rows}".encode())
+    try:
+        user = visit("/algorithms")
+        page = user.page
+        expect(page.locator(".small-maps").last).to_contain_text("Fewon 40 of ")
+        expect(page.locator("#footprint-rows tr", has_text="Few")).to_contain_text("too few datasets")
+        report = user.saved(page.get_by_role("button", name="Download the report")).decode()
+        assert "We compared Few with 16 other classifiers on 40 datasets" in report
+
+        page.get_by_role("link", name="Compare all on the 40 datasets of Few").click()
+        expect(page.locator(".small-maps")).to_have_count(1)
+        expect(page.locator("#footprint-rows tr td:first-of-type")).to_have_text(["40"] * 17)
+        page.get_by_role("link", name="Count all datasets again").click()
+        expect(page.locator(".small-maps")).to_have_count(2)
+    finally:
+        services.algorithms.remove("Few")

@@ -147,7 +147,7 @@ def test_a_failed_add_can_be_tried_again_and_a_tie_names_all_winners(user, previ
     expect(user.message).to_be_empty()
     wait_until(lambda: "easy" in services.datasets.points().names)
     added = user.page.locator("#added-datasets")
-    expect(added).to_contain_text("Lowest weighted error")
+    expect(added).to_contain_text("Lowest error")
     expect(added).to_contain_text("0.000 by NB, LDA, ")
 
 

@@ -134,19 +134,18 @@ def test_a_sweep_is_started_from_the_form_and_resumed_once(visit, services):
 def test_chosen_rivals_have_the_reports_figures_and_export_as_latex(visit, services):
     user = visit("/experiments?view=rivals&algorithm=LDA&rivals=NB&measure=weighted_error")
     page = user.page
-    expect(page.locator("#answer-chart")).to_contain_text("critical difference")
+    expect(page.locator("#answer-chart")).to_contain_text("Mean rank")
     page.get_by_role("combobox", name="Rivals").or_(page.get_by_role("textbox", name="Rivals")).fill("Ridge")
     page.get_by_role("option", name="Ridge", exact=True).click()
     expect(page.locator("#evidence")).to_contain_text("2 rows")
     assert user.query["rivals"] == ["NB", "Ridge"]
     page.keyboard.press("Escape")
 
-    parts = services.analysis, services.algorithms, services.datasets, services.results
-    expected = Findings(*parts, "LDA", rivals=["NB", "Ridge"]).contest.table()
+    expected = Findings(services, "LDA", "weighted_error", rivals=["NB", "Ridge"]).contest.table()
     table = pd.read_csv(io.BytesIO(user.saved(page.get_by_role("button", name="CSV"))))
     assert table["Wilcoxon p"].tolist() == pytest.approx(expected.wilcoxon_p.tolist())
     assert table["Wins"].tolist() == expected.wins.tolist()
-    assert b"\\toprule\nRival & " in user.saved(page.get_by_role("button", name="LaTeX"))
+    assert b"\\toprule\nAlgorithm & " in user.saved(page.get_by_role("button", name="LaTeX"))
 
 
 def test_a_chart_is_saved_under_its_question_in_the_light_theme(visit):

@@ -9,6 +9,7 @@ from isgen.data import from_arrays
 from isgen.generator import Request
 from isgen.plots.instance_map import WEBGL_FROM
 from isgen.services import open_services
+from isgen.services.spaces.spaces import Selection
 from isgen.space.footprints.goodness import GoodRule
 from tests.browser.driver import PLOT, Server
 
@@ -42,7 +43,7 @@ def expect_on_the_live_plot(user, uid, z):
 def test_a_large_map_shows_new_datasets_before_it_is_drawn_again(visit, crowded):
     server, services = crowded
     services.generator.submit(Request.of(target=(-1, 2)))
-    user, held = visit(at=server), []
+    user, held = visit("/?generated=true&flawed=true", at=server), []
     page = user.page
     expect_on_the_live_plot(user, "targets", (-1, 2))
 
@@ -70,7 +71,7 @@ def test_a_large_map_shows_new_datasets_before_it_is_drawn_again(visit, crowded)
 
     user.go("Algorithms")
     expect(page.locator("#footprint-maps")).to_contain_text("a sample of up to 1,000 datasets")
-    hits = services.analysis.study().good(GoodRule())[:, 0].sum()
+    hits = services.analysis.study(population=Selection(True, True)).good(GoodRule("noise"))[:, 0].sum()
     expect(page.locator(".small-map img").first).to_have_attribute(
         "alt", f"NB is good on {hits} of 3000 datasets"
     )

@@ -6,6 +6,7 @@ import pytest
 import shapely
 from playwright.sync_api import expect
 
+from isgen.services.spaces.spaces import Selection
 from isgen.space.footprints.goodness import GoodRule
 from tests.browser.driver import PLOT
 from tests.needs import reference
@@ -20,7 +21,7 @@ def show_footprint(user, algorithm):
     expect(user.legend).to_contain_text(f"{algorithm} is good")
 
 
-def errors_of(services, algorithm, metric="weighted_error"):
+def errors_of(services, algorithm, metric="error"):
     table = services.results.table(metric)
     column = table.errors[:, table.algorithms.index(algorithm)]
     return {
@@ -30,12 +31,12 @@ def errors_of(services, algorithm, metric="weighted_error"):
 
 def test_colours_are_the_stored_errors_and_the_panel_ranks_them(user, services):
     iris = services.datasets.named("iris")
-    user.colour_by("An algorithm's error", "weighted error")
+    user.colour_by("An algorithm's error", "plain error")
     user.choose("Algorithm to colour by", "QDA")
     user.open_tab("Layers")
-    user.choose("Metric", "Plain error")
-    expect(user.colour_title).to_contain_text("QDA, plain error")
-    qda, bayes = errors_of(services, "QDA", "error"), errors_of(services, "NB", "error")
+    user.choose("Metric", "Weighted error")
+    expect(user.colour_title).to_contain_text("QDA, weighted error")
+    qda, bayes = errors_of(services, "QDA", "weighted_error"), errors_of(services, "NB", "weighted_error")
     known = {id_ for id_ in qda if services.datasets.get(id_).origin == "corpus"}
     assert user.shades()[iris.id] == qda[iris.id]
     assert known <= user.shades().keys() <= errors_of(services, "QDA").keys()
@@ -46,20 +47,24 @@ def test_colours_are_the_stored_errors_and_the_panel_ranks_them(user, services):
 
     user.find("iris")
     ranked = [
-        result.algorithm for result in services.results.of_dataset(iris.id).ranked("error") if result.scores
+        result.algorithm
+        for result in services.results.of_dataset(iris.id).ranked("weighted_error")
+        if result.scores
     ]
     expect(user.panel.locator(".ranking th")).to_have_text([*ranked, "Majority class"])
-    score = services.analysis.study(population="all", metric="error").selector.feature_score
+    score = services.analysis.study(metric="weighted_error").selector.feature_score
     expect(user.panel.locator(".advice")).to_contain_text(f"always {score.best_single}")
 
 
 def test_a_click_in_a_footprint_generates_and_the_dataset_takes_its_colour(user, services):
-    user.colour_by("An algorithm's error", "weighted error")
+    user.colour_by("An algorithm's error", "plain error")
     user.choose("Algorithm to colour by", "J48")
     show_footprint(user, "RandF")
-    user.page.get_by_role("switch", name="Include generated").first.uncheck(force=True)
+    user.page.get_by_role("switch", name="Count flawed").first.check(force=True)
     user.page.get_by_role("slider").press("ArrowRight")
-    found = services.analysis.study(population="real").footprints(GoodRule(threshold=0.21), "good")["RandF"]
+    found = services.analysis.study(population=Selection(flawed=True)).footprints(
+        GoodRule(threshold=0.21), "good"
+    )["RandF"]
     corners = [z1 for polygon in found.polygons for ring in (polygon.shell, *polygon.holes) for z1, _ in ring]
     user.page.wait_for_function(
         f"corners => String({FOOTPRINT}?.x.filter(x => x !== null)) === String(corners)", arg=corners
@@ -80,14 +85,16 @@ def test_a_click_in_a_footprint_generates_and_the_dataset_takes_its_colour(user,
 
 def test_a_bare_point_has_a_recommendation_without_a_job(user, services):
     user.open_tab("Layers")
-    user.page.get_by_role("switch", name="Include generated").first.uncheck(force=True)
-    expect(user.page).to_have_url(re.compile("generated=false"))
+    user.page.get_by_role("switch", name="Count flawed").first.check(force=True)
+    expect(user.page).to_have_url(re.compile("flawed=true"))
     user.open_tab("Generate")
     user.page.get_by_label("Target z1").fill("1")
     user.page.get_by_label("Target z2").fill("−1")
-    first = services.analysis.study(population="real").selector.for_point((1, -1)).predictions[0]
+    first = (
+        services.analysis.study(population=Selection(flawed=True)).selector.for_point((1, -1)).predictions[0]
+    )
     expected = (
-        f"{first.algorithm}, predicted weighted error {first.error:.3f} ({first.low:.3f} to {first.high:.3f})"
+        f"{first.algorithm}, predicted plain error {first.error:.3f} ({first.low:.3f} to {first.high:.3f})"
     )
     expect(user.page.locator("#target-advice")).to_contain_text(expected)
     user.page.mouse.move(*user.pixel((0, 0)))

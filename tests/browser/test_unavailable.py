@@ -18,10 +18,10 @@ def test_a_first_point_takes_its_colour_and_counts(visit, sqlite_template, tmp_p
         for name in set(ON_THE_MAP) - {"NB", "LDA", "CatBoost"}:
             services.map_choices.hide(name)
     with starting_without_package("catboost", tmp_path), server:
-        user = visit(at=server)
+        user = visit("/?generated=true", at=server)
         page = user.page
         user.wait_for_workers()
-        user.colour_by("An algorithm's error", "LDA, weighted error")
+        user.colour_by("An algorithm's error", "LDA, plain error")
         user.type_target(0, 0, rows=60)
         user.wait_for_trace("diamond", "trace.marker.color.length === 1")
         user.choose("Algorithm to colour by", MARKED)
@@ -36,6 +36,6 @@ def test_a_first_point_takes_its_colour_and_counts(visit, sqlite_template, tmp_p
         user.go("Algorithms")
         expect(page.locator("aside").get_by_role("button", name=MARKED)).to_be_visible()
         expect(page.locator(".small-map", has_text="CatBoost")).to_contain_text("Cannot run")
-        expect(page.locator("#footprint-rows tr", has_text=MARKED)).to_contain_text("on 257 of 258")
-        expect(page.locator("#selector-summary")).to_contain_text("the same 258 datasets")
+        expect(page.locator("#footprint-rows tr", has_text=MARKED)).to_contain_text("on 249 of 250")
+        expect(page.locator("#selector-summary")).to_contain_text("the same 250 datasets")
         page.close()

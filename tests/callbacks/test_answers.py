@@ -48,17 +48,23 @@ def test_new_datasets_take_no_shipped_answer_away(either_seeded):
     assert len(before["ranking"]) == 41
     assert {view: rows(client, f"view={view}") for view in before} == before
     said = words(client, "view=ranking")
-    assert "choice of datasets: 30 of your own and 1 generated" in said
-    assert "of the 257 datasets: EBM (88), GP (87), GradBoost (87), RUSBoost (231)." in said
+    assert "choice of datasets: 30 of your own, 1 generated and 8 flawed" in said
+    assert "of the 249 datasets: EBM (88), GP (87), GradBoost (87), RUSBoost (223)." in said
 
-    for origin, count in (("added", 30), ("generated", 1), ("real", 287), ("all", 288)):
+    for origin, count in (
+        ("added", 30),
+        ("generated", 1),
+        ("real", 279),
+        ("all", 280),
+        ("all&flawed=true", 288),
+    ):
         assert {(row[0], row[4]) for row in rows(client, f"view=ranking&origin={origin}")} == {
             ("NB", count),
             ("LDA", count),
         }
     for view in ("pair", "pair-tree", "property", "parameter"):
         assert len(rows(client, f"view={view}&algorithm=LDA&rival=NB&scope=*&origin=added")) == 30
-    assert "CatBoost (" in words(client, "view=ranking&origin=all").partition("90% of the 288 datasets: ")[2]
+    assert "CatBoost (" in words(client, "view=ranking&origin=all").partition("90% of the 280 datasets: ")[2]
     assert "has not run at default settings on these datasets: AdaBoost, " in words(
         client, "view=ranking&origin=added"
     )
@@ -67,7 +73,7 @@ def test_new_datasets_take_no_shipped_answer_away(either_seeded):
         client, "view=pair-tree&algorithm=LDA&rival=NB&origin=generated"
     )
     said = words(client, "view=pair")
-    assert "Left out 31 datasets with no result for J48 or OneR" in said
+    assert "Left out 30 datasets with no result for J48 or OneR" in said
     assert "mine-0, mine-1, mine-10" in said
 
 

@@ -52,7 +52,8 @@ def test_a_report_and_the_map_go_to_files(isgen):
     rivals = isgen(line).json["rivals"]
     assert set(rivals) == {"NB", "Ridge", "MLP"}
     assert rivals["NB"]["interval"][0] < rivals["NB"]["mean_difference"] < rivals["NB"]["interval"][1] < 0
-    assert Path("t.tex").read_text().count(r"\\") == len(Path("t.csv").read_text().splitlines()) == 4
+    assert Path("t.tex").read_text().count(r"\\") == 6  # With the heading, RandF itself and the footer.
+    assert len(Path("t.csv").read_text().splitlines()) == 4
     wins, ties, losses = (rivals["NB"][each] for each in ("wins", "ties", "losses"))
     difference = f"$-${-rivals['NB']['mean_difference']:.3f}"
     assert f" & {wins}/{ties}/{losses} & $<$0.001 & {difference} " in Path("t.tex").read_text()

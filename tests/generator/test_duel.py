@@ -34,7 +34,7 @@ def search(contestants=(nearest_row, nearest_mean), **settings):
 
 def evaluated(dataset, name, seed=0):
     [setup] = setups_named([name], seed=seed)
-    return cross_validate(Trial(setup.build, dataset, split(dataset.y, seed), 600)).scores.weighted_error
+    return cross_validate(Trial(setup.build, dataset, split(dataset.y, seed), 600)).scores.error
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def run(services, name, source, datasets, **params):
 
 
 def findings(services, name):
-    return Findings(services.analysis, services.algorithms, services.datasets, services.results, name)
+    return Findings(services, name)
 
 
 def test_an_estimator_gets_the_folds_of_the_built_in_ones(home):
@@ -50,7 +50,7 @@ def test_an_estimator_gets_the_folds_of_the_built_in_ones(home):
         each.algorithm: each for each in home.results.of_dataset(home.datasets.named("wine").id).results
     }
     assert results["Mine"].scores.confusion == results["KNN"].scores.confusion
-    assert errors.weighted_error.to_dict() == {"wine": results["KNN"].error()}
+    assert errors.error.to_dict() == {"wine": results["KNN"].error()}
     assert home.runs.rerun(results["Mine"].experiment_id).reproduced
     home.algorithms.add(
         *estimator_setup(BaggingClassifier(max_samples=0.5, estimator=Local()), "Mine", takes_frame=False)
@@ -100,7 +100,7 @@ def test_other_parameters_replace_it_on_the_map_and_removing_takes_all(services)
     run(services, "Mine", source, ["iris", "wine"], n_neighbors=1)
     second = run(services, "Mine", source, ["wine"], n_neighbors=25)
     table = services.results.table()
-    assert table.errors[:, -1][np.isfinite(table.errors[:, -1])].tolist() == second.weighted_error.tolist()
+    assert table.errors[:, -1][np.isfinite(table.errors[:, -1])].tolist() == second.error.tolist()
     for name, message in [
         ("knn", "taken by the built-in"),
         ("MINE", "taken by the user"),
@@ -158,16 +158,16 @@ def test_exported_folds_reproduce_a_result(home):
 
 def test_imported_results_get_footprints_and_a_report(services):
     study = services.analysis.study()
-    rows = zip(study.names, ["J48"] * 257, study.errors[:, study.algorithms.index("J48")], strict=True)
+    rows = zip(study.names, ["J48"] * 249, study.errors[:, study.algorithms.index("J48")], strict=True)
     odd = [(name, "<b>=R</b>", 0.1) for name in FEW]
     imported = services.external.import_results(results_file([*rows, *odd]))
-    assert imported.results == {"J48 (external)": 257, "<b>=R</b>": 5}
+    assert imported.results == {"J48 (external)": 249, "<b>=R</b>": 5}
     footprints = services.analysis.study().footprints(GoodRule(), "good")
     assert footprints["J48 (external)"].area == footprints["J48"].area > 0
 
     found = findings(services, "J48 (external)")
     assert found.contest.records["J48"][:3] == (0, found.comparison.sources, 0)
-    assert found.comparison.sources == len(set(study.sources)) < 257
+    assert found.comparison.sources == len(set(study.sources)) < 249
     page = report_html(found)
     assert "&lt;b&gt;=R" in page
     assert not any(mark in page for mark in ("<b>=R", "<script", 'src="http', 'href="http'))
@@ -192,10 +192,11 @@ def test_a_bad_row_imports_nothing(home, row, message):
 
 def test_a_plain_error_stands_for_the_weighted_one_only_with_two_classes(home):
     home.external.import_results(
-        results_file([("iris", "R", 0.1), ("hepatitis", "R", 0.2), ("wine", "R", math.nan)]), "error"
+        results_file([("iris", "R", 0.1), ("hepatitis", "R", 0.2), ("wine", "R", math.nan)])
     )
     iris, hepatitis, wine = (
         home.results.of_dataset(home.datasets.named(name).id).results[-1]
         for name in ("iris", "hepatitis", "wine")
     )
-    assert (iris.error("error"), iris.error(), hepatitis.error(), wine.status) == (0.1, None, 0.2, "failed")
+    weighted = [each.error("weighted_error") for each in (iris, hepatitis)]
+    assert (iris.error(), *weighted, wine.status) == (0.1, None, 0.2, "failed")

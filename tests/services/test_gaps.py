@@ -82,6 +82,7 @@ def test_a_batch_that_an_older_release_queued_still_runs_as_a_batch(services, ei
             "UPDATE job SET kind = 'generate' WHERE kind = 'gap'",
             "DROP INDEX ix_job_dismissed",
             "DROP TABLE map_choice",
+            "ALTER TABLE dataset DROP COLUMN flawed",
             "ALTER TABLE evaluation DROP COLUMN log_loss",
             *(f"ALTER TABLE dataset DROP COLUMN {key}" for key in LANDMARKER_KEYS),
             "ALTER TABLE space DROP COLUMN identity",

@@ -107,7 +107,7 @@ def test_maps_and_reports_take_any_metric(home, metric, words):
         "RandF is good",
         True,
     )
-    found = Findings(home.analysis, home.algorithms, home.datasets, home.results, "XGBoost", metric)
+    found = Findings(home, "XGBoost", metric)
     assert words in report_html(found)
     assert ("RBF_SVM" in found.contest.mean_ranks) == (metric == "auc")
     with pytest.raises(InputError, match="RBF_SVM gives no probabilities"):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import brier_score_loss, log_loss
 
-from isgen.data.corpus import shipped_measurements
+from isgen.data.corpus import catalogue, shipped_measurements
 from isgen.errors import InputError
 from isgen.experiments.extra_metrics import extra_metric
 from isgen.experiments.outcome import Success
@@ -39,6 +39,8 @@ def same(found, expected):
 
 
 def test_the_views_and_the_papers_queries(services, runs):
+    every_j48 = runs[runs.learner == "J48"]
+    runs = runs[~runs.dataset.isin([entry.name for entry in catalogue() if entry.flaw])]
     monk, defaults = runs[runs.dataset == "monk-2"], runs[runs.params == "{}"]
     j48, table = monk[monk.learner == "J48"], defaults.pivot_table("score", "dataset", "learner")
     sizes = {each.name: each for each in shipped_measurements()}
@@ -53,7 +55,7 @@ def test_the_views_and_the_papers_queries(services, runs):
     sources = dict(services.questions.query("SELECT name, source FROM dataset").rows)
     for best, chosen in [("", defaults), ("best", runs)]:
         means = chosen.groupby(["dataset", "learner", "params"]).score.mean()
-        common = means.groupby(["dataset", "learner"]).max().unstack().dropna(axis=1, thresh=232).dropna()
+        common = means.groupby(["dataset", "learner"]).max().unstack().dropna(axis=1, thresh=225).dropna()
         ranking = ask(services, view="ranking", best=best).set_index("algorithm")
         by_source = common.groupby(sources).mean()
         assert ranking["mean"].to_dict() == pytest.approx(by_source.mean().to_dict())
@@ -84,7 +86,7 @@ def test_the_views_and_the_papers_queries(services, runs):
     assert len(ranked) == len(LEARNERS) >= 25
     assert same(parameter.pred_acc * parameter.value, j48.score * j48.min_leaf)
     assert same(constrained.pred_acc, j48[j48.binary_splits.astype(bool)].score)
-    assert same(size.pred_acc, runs[(runs.learner == "J48") & runs.dataset.isin(wide.index)].score)
+    assert same(size.pred_acc, every_j48.score[[sizes[name].attributes > 5 for name in every_j48.dataset]])
 
 
 def test_the_monks_sweep_shows_what_the_paper_saw(runs):
@@ -111,7 +113,7 @@ def test_the_trees_beat_their_baselines(services):
 def test_names_stay_text_in_the_sql(services):
     name = "x'; DROP TABLE dataset; -- pg_"
     services.external.import_results(f"dataset,algorithm,error\niris,{name},0.25\n".encode())
-    assert ask(services, view="pair", algorithm=name, measure="weighted_error").score_a.tolist() == [0.25]
+    assert ask(services, view="pair", algorithm=name, measure="error").score_a.tolist() == [0.25]
     with pytest.raises(InputError, match="needs a number"):
         ask(services, view="property", constraints=[{"name": "n1", "value": "1 OR 1=1"}])
 

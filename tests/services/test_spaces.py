@@ -10,13 +10,13 @@ from tests.space.tables import content, frame, read
 
 
 def test_spaces_come_back_as_they_were_fitted(services):
-    for table, populations in ((frame(), ("all", "real", "table")), (frame(features="abc"), ("table",))):
+    for table, populations in ((frame(), ("ours", "table")), (frame(features="abc"), ("table",))):
         before = services.analysis.version()
         record = services.spaces.fit_file(content(table), "my table")
         space, fit = fit_space(read(table), record.name)
         assert services.analysis.version() != before
         assert services.spaces.get(record.name).fit == fit
-        assert services.analysis.populations(record.name) == populations
+        assert tuple(services.analysis.populations(record.name)) == populations
         assert services.analysis.study(record.name, "table").z == pytest.approx(
             space.project(read(table).features)
         )

@@ -20,6 +20,7 @@ from isgen.services import open_services
 from isgen.services.experiments.sweeps import SweepPlan
 from isgen.services.jobs.runner import Runner
 from isgen.services.spaces.map_content import MapQuestion
+from isgen.services.spaces.spaces import Selection
 from isgen.space.footprints.goodness import GoodRule
 from isgen.workers.app import waker
 from tests.needs import starting_without_package, without_package
@@ -56,7 +57,7 @@ def evaluated(services, count):
 
 
 def content_of(services):
-    return map_content(services, MapQuestion("paper", "all", "weighted_error", GoodRule()))
+    return map_content(services, MapQuestion("paper", Selection(), "error", GoodRule()))
 
 
 def preselected(services):
@@ -78,7 +79,7 @@ def test_own_datasets_count_in_the_means_and_the_selector_and_its_shipped_answer
     assert all(study.learns_from(record.id) for record in records)
     assert study.mean_errors[0] != before.mean_errors[0]
     assert study.mean_errors[-1] == pytest.approx(before.mean_errors[-1])
-    assert "CatBoost (cannot run) is only over the 257" in study.common.basis
+    assert "CatBoost (cannot run) is only over the 249" in study.common.basis
     assert "place 1 of 3" in study.common.basis
     assert set(study.recommend(records[0].values).predicted) == {*QUICK, "CatBoost"}
     assert not study.footprints(GoodRule(), "good")["CatBoost"].empty
@@ -109,16 +110,16 @@ def test_a_report_ranks_on_every_dataset_and_keeps_it_as_a_rival(bare):
     evaluated(bare, 3)
     report = isgen.report("LDA")
     rivals, shipped = report.rivals.set_index("rival"), before.rivals.set_index("rival")
-    assert rivals.datasets.to_dict() == {"NB": 260, "CatBoost": 257}
+    assert rivals.datasets.to_dict() == {"NB": 252, "CatBoost": 249}
     assert rivals.can_run.to_dict() == {"NB": True, "CatBoost": False}
     same = rivals.columns.drop("mean_rank")
     pd.testing.assert_series_equal(rivals.loc["CatBoost", same], shipped.loc["CatBoost", same])
     assert all(
-        part in report.html for part in ("on 260 datasets", "CatBoost (cannot run)", "of 3 on the 257")
+        part in report.html for part in ("on 252 datasets", "CatBoost (cannot run)", "of 3 on the 249")
     )
     assert "--rivals NB,CatBoost" in report.html
     assert isgen.report("LDA", rivals="NB,CatBoost").html == report.html
-    assert isgen.report("LDA", rivals="CatBoost").rivals.datasets.tolist() == [257]
+    assert isgen.report("LDA", rivals="CatBoost").rivals.datasets.tolist() == [249]
 
 
 def test_datasets_that_wait_for_runs_cost_a_report_no_rival(home):

@@ -56,6 +56,17 @@ def check_content(services):
     ]
     assert (made["generated-263"].duel.favour, made["generated-264"].request.original) == ("NB", "iris")
 
+    assert made["generated-263"].duel.metric == "weighted_error"
+    assert records["generated-264"].source == services.datasets.named("iris").source
+    assert (
+        records["series-7-label-noise-0"].source == records["series-7-label-noise-0.2"].source == "series-7"
+    )
+    assert (records["gap-10"].source, records["gap-10"].flawed, services.datasets.named("bupa").flawed) == (
+        None,
+        False,
+        True,
+    )
+
     assert set(services.results.algorithms()) == {"NB", "LDA", "KNN", "OneR", "Ridged", "Elsewhere"}
     results = {each.algorithm: each for each in services.results.of_dataset(records["gappy"].id).results}
     assert (results["Elsewhere"].error(), results["Ridged"].status) == (0.25, "ok")

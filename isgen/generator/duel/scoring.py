@@ -16,7 +16,6 @@ from isgen.compiling import cores
 from isgen.data import Dataset
 from isgen.errors import IsgenError
 from isgen.experiments.folds import FOLDS, split
-from isgen.experiments.metrics import scores_of
 from isgen.experiments.outcome import Failure, UnavailableError, described
 from isgen.experiments.sandbox import Sandbox
 from isgen.experiments.setups import CatalogueBuild, Setup
@@ -112,7 +111,7 @@ class Referee:
         is_test = np.ones(table.n_rows, dtype=np.bool_)
         evenly = (2 * np.arange(trained) + 1) * table.n_rows // (2 * trained)
         is_test[np.argsort(table.y, kind="stable")[evenly]] = False
-        return _errors(table.y[is_test], self._predictions(table, is_test, seed))
+        return Errors(*(self._predictions(table, is_test, seed) != table.y[is_test]).mean(axis=1).tolist())
 
     def cross_validate(self, table: Dataset, seed: int) -> Generator[None, None, Errors]:
         """Cross-validate both with an experiment's folds and pooled error. Yields after each fold."""
@@ -123,7 +122,7 @@ class Referee:
             is_test = dealt.folds == fold
             predicted[:, is_test] = self._predictions(table, is_test, seed)
             yield
-        return _errors(table.y, predicted)
+        return Errors(*(predicted != table.y).mean(axis=1).tolist())
 
     def _predictions(self, table: Dataset, is_test: Bools, seed: int) -> Ints:
         self.rounds += 1
@@ -149,16 +148,6 @@ def _predict(name: str, fit_predict: FitPredict, train: Dataset, test: Dataset, 
 
 def _rows(table: Dataset, chosen: Bools | Ints) -> Dataset:
     return replace(table, values=table.values[chosen], y=table.y[chosen])
-
-
-def _errors(y: Ints, predictions: Ints) -> Errors:
-    return Errors(*(_weighted_error(y, predicted) for predicted in predictions))
-
-
-def _weighted_error(y: Ints, predicted: Ints) -> float:
-    cells = np.column_stack([y, predicted, np.ones_like(y)]).tolist()
-    with np.errstate(invalid="ignore"):  # Kappa has no value where the test rows have one class.
-        return scores_of(cells, 0.0, None).weighted_error
 
 
 class DuelScore(NamedTuple):

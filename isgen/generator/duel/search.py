@@ -122,7 +122,7 @@ def _gap_notes(request: Request, report: DuelReport) -> list[str]:
     if report.is_real:
         return []
     found = (
-        f"No real gap was found: on fresh samples, the weighted error of {report.favour} is "
+        f"No real gap was found: on fresh samples, the error of {report.favour} is "
         f"{report.favoured_error:.3f} and that of {report.over} is {report.rival_error:.3f} "
         f"(a gap of {report.gap:.3f} ± {report.standard_error:.3f})."
     )

@@ -21,6 +21,7 @@ from isgen.data.corpus import (
 from isgen.data.figures import Figures
 from isgen.errors import InputError
 from isgen.services.datasets.figures import figures_of
+from isgen.services.datasets.near_copies import sharing_most_rows
 from isgen.services.errors import NotFoundError
 from isgen.services.jobs.queue import queue_evaluation
 from isgen.services.memory import Memory
@@ -189,10 +190,15 @@ def keep_added(connection: Connection, description: Description, figures: Figure
     dataset_changes.begin_change(connection)
     if known := dataset_queries.added_with_content(connection, figures.content_hash, PAPER_SPACE):
         return known.id
-    if original := dataset_queries.first_with_content(connection, figures.content_hash, PAPER_SPACE):
+    original = dataset_queries.first_with_content(connection, figures.content_hash, PAPER_SPACE)
+    if original:
         counts_as = "generated too" if original.generation else "the same source"
         note = f"It is a copy of {original.name}, and counts as {counts_as}."
-        description = replace(description, source=original.source or original.name)
+    elif original := sharing_most_rows(connection, figures, unpack(packed)):
+        note = f"It shares most of its rows with {original.name}, and counts as the same source."
+    if original:
+        is_flawed = original.flawed and original.content_hash == figures.content_hash
+        description = replace(description, source=original.source or original.name, flawed=is_flawed)
         figures = replace(figures, notes=(*figures.notes, note))
     dataset_id = dataset_changes.add(connection, description, figures, packed)
     queue_evaluation(connection, dataset_id)
@@ -221,5 +227,6 @@ def _corpus_table(entry: Entry, measurement: ShippedMeasurement) -> tuple[Descri
         source=entry.source,
         variant_of=entry.variant_of,
         rule_made=entry.rule_made,
+        flawed=bool(entry.flaw),
     )
     return description, measurement

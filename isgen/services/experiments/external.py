@@ -49,7 +49,7 @@ class External:
             )
         yield "datasets.csv", write_csv(listed)
 
-    def import_results(self, content: bytes, metric: Metric = "weighted_error") -> Imported:
+    def import_results(self, content: bytes, metric: Metric = "error") -> Imported:
         """All rows or none. ``metric`` says which error the column ``error`` holds."""
         sheet = Sheet.read(content, "dataset", EXPECTED)
         found, notes = self._errors(sheet, metric), list(sheet.notes)
@@ -58,11 +58,10 @@ class External:
             for name, errors in found.items():
                 algorithms.put_external(connection, _instantiation(names[name]), errors)
         partial = {did for errors in found.values() for did, given in errors.items() if len(given) == 1}
-        if partial and metric != "balanced_error":
+        if partial and metric == "weighted_error":
             notes.append(
-                f"Read the errors as {metric.replace('_', ' ')}. On {counted(len(partial), 'dataset')} with "
-                "over two classes, the map's weighted error differs from the plain error. "
-                "Choose with --metric."
+                f"On {counted(len(partial), 'dataset')} with over two classes, a weighted error is not the "
+                "plain one. Choose that metric to see those results."
             )
         return Imported({names[name]: len(errors) for name, errors in found.items()}, notes)
 

@@ -15,7 +15,7 @@ from isgen.text import counted
 
 _NAMED = 5
 _UNDEFINED = LACKED_BY | {"brier": LACKED_BY["log_loss"]}
-_BY_ORIGIN = {"corpus": "in the corpus", "added": "of your own", "generated": "generated"}
+_BY_ORIGIN = {"corpus": "in the corpus", "added": "of your own", "generated": "generated", "flawed": "flawed"}
 _NO_DATASETS = {
     "added": ("You have no datasets of your own", "Add some under Your data."),
     "generated": ("There are no generated datasets", "Click an empty spot on the map to make one."),

@@ -24,6 +24,7 @@ from isgen.services.experiments.shipped_loading import lacks_sweeps
 from isgen.space.families import numbered
 from isgen.store import Database
 from isgen.store.console import QueryLimits, Rows, run_query
+from isgen.store.experiments import algorithms
 from isgen.store.questions import cells, offer
 from isgen.store.questions.sql import sql_for, unfinished_sql
 from isgen.store.questions.terms import (
@@ -52,17 +53,15 @@ _FIRST = {"dataset": "monk-2", "algorithm": "J48", "rival": "OneR", "parameter":
 """The paper's own examples."""
 _USUAL_RIVALS = ("RandF", "LightGBM", "LogReg", "MLP")
 _FOR_ALL_DATASETS = ("ranking", "parameter")
-_USUAL_ORIGINS: dict[View, Origin] = {"ranking": "corpus", "rivals": "real"}
-"""A new dataset gets only the map's algorithms, so it would push the others out of a ranking.
-
-The comparison with rivals is the report's. Any other answer only gains from more datasets, and takes all.
-"""
+_USUAL_ORIGINS: dict[View, Origin] = {"ranking": "corpus"}
+"""A new dataset gets only the map's algorithms, so it would push the others out of a ranking."""
 
 
 class Offer(NamedTuple):
     measures: Sequence[Measure]
     algorithms: Sequence[str]
     datasets: Sequence[str]
+    external: Sequence[str]
     unavailable: Mapping[str, str]
     """Why some of the algorithms cannot run, by name."""
 
@@ -92,6 +91,7 @@ class Questions:
                 offer.measures(connection),
                 offer.algorithms(connection),
                 offer.datasets(connection),
+                algorithms.external(connection),
                 unavailable(connection),
             )
 
@@ -106,7 +106,7 @@ class Questions:
 
         algorithm = choice("algorithm", offered.algorithms)
         with self.database.read() as connection:
-            parameters = offer.parameters(connection, algorithm)
+            parameters, has_versions = offer.parameters(connection, algorithm), offer.has_versions(connection)
         others = [name for name in offered.algorithms if name != algorithm]
         usual_rivals = [name for name in _USUAL_RIVALS if name not in offered.unavailable]
         if _among([NO_RIVALS], asked.get("rivals")):
@@ -116,7 +116,9 @@ class Questions:
             view=view,
             measure=by_key[one_of(by_key, asked.get("measure"))],
             dataset=choice("dataset", [*[""] * (view in _FOR_ALL_DATASETS), *offered.datasets]),
-            origin=one_of([_USUAL_ORIGINS.get(view, "all"), *ORIGINS], asked.get("origin")),
+            origin=one_of([_USUAL_ORIGINS.get(view, "real"), *ORIGINS], asked.get("origin")),
+            flawed=asked.get("flawed") is True,
+            has_versions=has_versions,
             algorithm=algorithm,
             rival=choice("rival", others),
             rivals=_among(others, asked.get("rivals")) or _among(others, usual_rivals),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -51,12 +52,12 @@ class Results:
         with self.database.read() as connection:
             return on_the_map.map_algorithms(connection)
 
-    def versions(self) -> dict[str, str]:
-        """By algorithm, the latest version that the database knows."""
+    def versions(self, names: Sequence[str], dataset_ids: Iterable[int]) -> dict[str, Counter[str]]:
+        """By algorithm, how many of the runs that count on these datasets each version made."""
         with self.database.read() as connection:
-            return algorithms.versions(connection)
+            return run_queries.versions_used(connection, names, set(dataset_ids))
 
-    def table(self, metric: Metric = "weighted_error", algorithms: tuple[str, ...] = ()) -> ErrorTable:
+    def table(self, metric: Metric = "error", algorithms: tuple[str, ...] = ()) -> ErrorTable:
         """Of the algorithms that the map shows, unless others are named."""
         if metric not in ALL_METRICS:
             raise InputError(f"There is no metric {shown(metric)}. Choose from `{'`, `'.join(ALL_METRICS)}`.")
@@ -104,6 +105,10 @@ class Results:
         """The user's own and the external ones, each with whether isgen has code to run it."""
         with self.database.read() as connection:
             return {each.learner.name: each.code is not None for each in algorithms.added(connection)}
+
+    def external_algorithms(self) -> tuple[str, ...]:
+        with self.database.read() as connection:
+            return algorithms.external(connection)
 
     def seed_corpus(self) -> None:
         """Store the shipped runs but for the sweeps, unless this database has these very ones."""

@@ -1,6 +1,6 @@
 """One algorithm against its rivals, as the report and the Experiments page both show it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -12,6 +12,7 @@ from isgen.data.latex_writer import write_latex
 from isgen.errors import InputError
 from isgen.space.families import numbered
 from isgen.space.ranks import UNCLEAR, Comparison, HeadToHead
+from isgen.space.rivalry import rounding_of
 from isgen.text import counted
 
 FEWEST_SOURCES = 3
@@ -28,7 +29,7 @@ HEADINGS = {
     "wilcoxon_p": "Wilcoxon p",
     "verdict": "Verdict",
 }
-_NARROW_HEADINGS = ("Rival", "Rank", "W/T/L", "Sign p", "Difference [95%]", "Wilcoxon p", "Verdict")
+_NARROW_HEADINGS = ("Algorithm", "Rank", "W/T/L", "Sign p", "Difference [95%]", "Wilcoxon p", "Verdict")
 
 
 @dataclass(frozen=True)
@@ -48,19 +49,25 @@ class Contest:
             )
 
     @classmethod
-    def of(cls, name: str, runs: pd.DataFrame, *, higher_is_better: bool) -> Self:
+    def of(cls, name: str, runs: pd.DataFrame, external: Sequence[str], *, higher_is_better: bool) -> Self:
         """From the columns source, dataset, algorithm and score, on the datasets that all have run on."""
         if name not in set(runs.algorithm):
             raise InputError(f"{name} has no runs at its defaults with this metric.")
         runs = runs[runs.groupby("dataset").algorithm.transform("size") == runs.algorithm.nunique()]
         scores = runs.pivot(index=["source", "dataset"], columns="algorithm", values="score").astype(float)
         errors = scores.to_numpy() * (-1 if higher_is_better else 1)
-        comparison = Comparison(errors, numbered(scores.index.get_level_values("source")))
+        rounding = rounding_of(errors, scores.columns.isin(external))
+        comparison = Comparison(errors, numbered(scores.index.get_level_values("source")), rounding)
         return cls(name, list(scores.columns), comparison, higher_is_better)
 
     @cached_property
     def mean_ranks(self) -> dict[str, float]:
         return dict(zip(self.algorithms, self.comparison.mean_ranks.tolist(), strict=True))
+
+    def diagram(self, label: Callable[[str], str] = str) -> tuple[dict[str, float], list[list[str]], str]:
+        """The mean ranks, the groups that no verdict parts, and its own name, all under these labels."""
+        groups = [[label(self.algorithms[column]) for column in group] for group in self.comparison.groups]
+        return {label(name): rank for name, rank in self.mean_ranks.items()}, groups, label(self.name)
 
     @property
     def place(self) -> int:
@@ -84,12 +91,15 @@ class Contest:
             rows.append((rival, self.mean_ranks[rival], *tally, *size, each.verdict))
         return pd.DataFrame(rows, columns=list(HEADINGS))
 
-    def latex(self) -> bytes:
-        return latex_table(self.table())
 
-
-def latex_table(table: pd.DataFrame) -> bytes:
-    """A contest's table in fewer columns, which fit a paper's page."""
+def latex_table(contest: Contest, table: pd.DataFrame, metric: str) -> bytes:
+    """A contest's table in fewer columns, which fit a paper's page, under a row for the algorithm itself."""
+    comparison = contest.comparison
+    own = (contest.name, f"{contest.mean_ranks[contest.name]:.2f}", *[""] * (len(_NARROW_HEADINGS) - 2))
+    footer = (
+        f"{metric[0].upper()}{metric[1:]} on {counted(len(comparison.errors), 'dataset')} from "
+        f"{counted(comparison.sources, 'source')}. Each row is {contest.name} against that rival."
+    )
     rows = (
         (
             row["rival"],
@@ -102,7 +112,7 @@ def latex_table(table: pd.DataFrame) -> bytes:
         )
         for _, row in table.iterrows()
     )
-    return write_latex([_NARROW_HEADINGS, *rows], tight=True)
+    return write_latex([_NARROW_HEADINGS, own, *rows], tight=True, footer=footer)
 
 
 def _printed_p(p: float) -> str:

@@ -18,7 +18,12 @@ from isgen.store.records import Generation
 
 
 def keeper(
-    generated: Generated, *, evaluation: Priority, name: str | None = None, job_id: int | None = None
+    generated: Generated,
+    *,
+    evaluation: Priority,
+    name: str | None = None,
+    job_id: int | None = None,
+    relative: str | None = None,
 ) -> Callable[[Connection], int]:
     """Pack the table and its recipe now, so that the write lock is held only for the inserts."""
     details = Generation(
@@ -34,7 +39,9 @@ def keeper(
     table, recipe = pack(generated.dataset), recipes.pack(generated.recipe.to_text())
 
     def keep(connection: Connection) -> int:
-        dataset_id = dataset_changes.add_generated(connection, figures, table, details, name)
+        dataset_id = dataset_changes.add_generated(
+            connection, figures, table, details, name, generated.request.original or relative
+        )
         recipes.add(connection, dataset_id, recipe)
         queue_evaluation(connection, dataset_id, job_id, evaluation)
         if job_id is not None:

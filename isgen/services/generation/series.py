@@ -138,11 +138,11 @@ class SeriesJobs:
         return self.suites.pack(names, origin, file_format).archive
 
     def errors(self, job_id: int) -> dict[str, list[float | None]]:
-        """Each of the map's algorithms' weighted error on each member, or None where there is none."""
+        """Each of the map's algorithms' error on each member, or None where there is none."""
         job = self.get(job_id)
         members = job.dataset_ids or (None,) * len(job.values)
         with self.database.read() as connection:
-            found = run_queries.map_errors(connection, list(filter(None, members)), "weighted_error")
+            found = run_queries.map_errors(connection, list(filter(None, members)), "error")
         return {
             name: [errors.get(each) if each else None for each in members] for name, errors in found.items()
         }
@@ -196,7 +196,7 @@ def run_job(attempt: Attempt) -> Keep:
     series = payload.series
     members = _searched(attempt, series) if payload.source_id is None else _drawn(attempt, payload)
     keepers = [
-        _keeper(series, value, member, attempt.claim.job_id)
+        _keeper(series, value, member, attempt.claim.job_id, payload.source_name)
         for value, member in zip(series.values, members, strict=True)
     ]
 
@@ -233,9 +233,12 @@ def _drawn(attempt: Attempt, payload: SeriesPayload) -> Iterator[Generated]:
 
 
 def _keeper(
-    series: Series, value: float, member: Generated, job_id: int | None = None
+    series: Series, value: float, member: Generated, job_id: int | None = None, source: str | None = None
 ) -> Callable[[Connection], int]:
-    return keeper(member, evaluation=Priority.MEMBERS, name=series.name(value), job_id=job_id)
+    relative = source or f"series-{series.request.settings.seed}"
+    return keeper(
+        member, evaluation=Priority.MEMBERS, name=series.name(value), job_id=job_id, relative=relative
+    )
 
 
 def _names(series: Series, dataset_ids: Sequence[int | None]) -> dict[int, str]:

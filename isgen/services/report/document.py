@@ -31,12 +31,21 @@ class Report:
         The page, with every figure inside it.
     unavailable : dict
         Why some of the algorithms cannot run, by name.
+    metric : str
+        What they are compared by, in words.
+    protocol : str
+        A paragraph that says how the comparison was made, to paste into a paper.
+    dataset_names : tuple of str
+        The datasets that count.
     """
 
     html: str
     _contest: Contest
     _partial_contest: Contest | None
     unavailable: dict[str, str]
+    metric: str
+    protocol: str
+    dataset_names: tuple[str, ...]
 
     @cached_property
     def rivals(self) -> pd.DataFrame:
@@ -57,19 +66,15 @@ class Report:
 
     @property
     def diagram(self) -> go.Figure:
-        """The critical-difference diagram, for ``isgen.save_figure``."""
-        contest = self._contest
-        critical = contest.comparison.critical_difference
-        ranks = {marked(name, self.unavailable): rank for name, rank in contest.mean_ranks.items()}
-        return go.Figure(
-            critical_difference_figure(ranks, critical, marked(contest.name, self.unavailable), LIGHT)
-        )
+        """The critical-difference diagram, drawn from the verdicts, for ``isgen.save_figure``."""
+        shown = self._contest.diagram(lambda name: marked(name, self.unavailable))
+        return go.Figure(critical_difference_figure(*shown, LIGHT))
 
     def save_table(self, out: str | os.PathLike[str]) -> None:
         """Write ``rivals`` as CSV, or as LaTeX if the file's name ends in .tex."""
         check_table_file(path := Path(out))
         if path.suffix.lower() == ".tex":
-            write_whole(path, latex_table(self._labelled()))
+            write_whole(path, latex_table(self._contest, self._labelled(), self.metric))
         else:
             write_whole(path, write_csv([list(self.rivals), *self.rivals.itertuples(index=False)]))
 

@@ -13,18 +13,16 @@ from isgen.arrays import Bools, Floats, Ints
 from isgen.errors import InputError
 from isgen.experiments.metrics import LACKED_BY, Metric
 from isgen.features import FEATURES
-from isgen.services.datasets.datasets import Datasets
+from isgen.services import Services
 from isgen.services.experiments.algorithms import Algorithms
-from isgen.services.experiments.results import Results
 from isgen.services.experiments.rivals import Contest
-from isgen.services.spaces.analysis import Analysis
+from isgen.services.spaces.spaces import USUAL_DATASETS, Selection
 from isgen.space.availability import marked
 from isgen.space.footprints.goodness import GoodRule
+from isgen.space.metadata.table import COMPARABLE_SHARE
 from isgen.space.ranks import Comparison, HeadToHead
 from isgen.space.study import Study
 
-RIVAL_COVERAGE = 0.9
-"""A rival must have run on this share of the datasets, or it would cost all the others their rows."""
 WORST = 10
 
 
@@ -45,28 +43,26 @@ class Loss(NamedTuple):
 class Findings:
     def __init__(
         self,
-        analysis: Analysis,
-        algorithms: Algorithms,
-        datasets: Datasets,
-        results: Results,
+        services: Services,
         name: str,
-        metric: Metric = "weighted_error",
+        metric: Metric = "error",
         threshold: float = 0.2,
-        *,
-        generated: bool = False,
+        selection: Selection = USUAL_DATASETS,
         rivals: Sequence[str] = (),
     ) -> None:
+        algorithms, results = services.algorithms, services.results
         self.name = algorithms.known(name)
         wanted = _named_rivals(rivals, self.name, algorithms)
         compared = tuple(dict.fromkeys((*(wanted or results.algorithms()), self.name)))
-        self.study = study = analysis.study_of(compared, metric, generated=generated)
+        self.study = study = services.analysis.study_of(compared, metric, selection)
+        if not study.names and (selection.names or selection.min_rows):
+            raise InputError("None of the chosen datasets has results. Choose others, or ask for fewer rows.")
         for each in (self.name, *wanted):
             _check_results(each, study, metric)
-        self.versions = results.versions()
-        self.metric, self.generated, self.rule = metric, generated, GoodRule(threshold=threshold)
+        self.metric, self.selection, self.rule = metric, selection, GoodRule(threshold=threshold)
         self.added = algorithms.added()
         tried = study.tried[:, study.algorithms.index(self.name)]
-        usual = study.tried_on(RIVAL_COVERAGE, tried) | np.isin(study.algorithms, (self.name, *wanted))
+        usual = study.tried_on(COMPARABLE_SHARE, tried) | np.isin(study.algorithms, (self.name, *wanted))
         self.left_out = list(compress(study.algorithms, ~usual))
         # A rival whose missing runs will not come costs the others no dataset, and gets a second comparison.
         settled = tried & (study.tried | study.excused)[:, usual].all(axis=1)
@@ -79,7 +75,9 @@ class Findings:
         self.partial_rivals = list(compress(study.algorithms, usual & ~main))
         self.partial_contest = self._contest_of(usual) if self.partial_rivals else None
         assert study.ids is not None
-        self._ids, self._datasets, self._results = study.ids[self.rows], datasets, results
+        self._ids, self._datasets, self._results = study.ids[self.rows], services.datasets, results
+        self.versions = results.versions(compared, self._ids.tolist())
+        self.dataset_names = tuple(study.names[row] for row in self.rows)
 
     def _rows_of(self, columns: Bools) -> Ints:
         return np.flatnonzero(self.study.tried[:, columns].all(axis=1))
@@ -87,7 +85,7 @@ class Findings:
     def _contest_of(self, columns: Bools) -> Contest:
         """On the datasets that all of these algorithms have run on."""
         study, rows = self.study, self._rows_of(columns)
-        comparison = Comparison(study.errors[rows][:, columns], study.families[rows])
+        comparison = Comparison(study.errors[rows][:, columns], study.families[rows], study.rounding[columns])
         return Contest(self.name, list(compress(study.algorithms, columns)), comparison)
 
     @property
@@ -106,10 +104,7 @@ class Findings:
     @cached_property
     def causes(self) -> list[Correlate]:
         """The features and sizes by how closely they go with the shortfall."""
-        points = self._datasets.points()
-        sizes = np.log10(
-            np.c_[points.rows, points.attributes, points.classes][np.searchsorted(points.ids, self._ids)]
-        )
+        sizes = np.log10(self.datasets[["rows", "attributes", "classes"]].to_numpy())
         titles = [each.title for each in FEATURES] + [
             f"{size} (log₁₀)" for size in ("Rows", "Attributes", "Classes")
         ]
@@ -134,6 +129,14 @@ class Findings:
         return list(losses.values())[:WORST]
 
     @cached_property
+    def datasets(self) -> pd.DataFrame:
+        """Those that count, by name, with their sources and sizes."""
+        points, sources = self._datasets.points(), self.study.sources or self.study.names
+        sizes = np.c_[points.rows, points.attributes, points.classes][np.searchsorted(points.ids, self._ids)]
+        table = pd.DataFrame(sizes, list(self.dataset_names), ["rows", "attributes", "classes"])
+        return table.assign(source=[sources[row] for row in self.rows])
+
+    @cached_property
     def failures(self) -> dict[str, str | None]:
         """The reason, by dataset."""
         failed = {self.study.names[row] for row in self.rows[np.isnan(self.comparison.errors[:, self.own])]}
@@ -147,7 +150,10 @@ class Findings:
     def to_json(self) -> dict[str, Any]:
         return {
             "algorithm": self.name,
+            "metric": self.metric,
             **_ranks_json(self.contest),
+            "dataset_names": self.dataset_names,
+            "versions": self.versions,
             "rivals": {
                 name: _record_json(each.records[name]) | {"datasets": len(each.comparison.errors)}
                 for name, each in self.rivals.items()
@@ -182,6 +188,7 @@ def _ranks_json(contest: Contest) -> dict[str, object]:
         "sources": comparison.sources,
         "mean_ranks": contest.mean_ranks,
         "critical_difference": comparison.critical_difference,
+        "groups": contest.diagram()[1],
     }
 
 

@@ -18,6 +18,7 @@ from isgen.services.report import provenance
 from isgen.services.report.document import Report
 from isgen.services.report.findings import Findings
 from isgen.space.footprints.footprint import footprint
+from isgen.space.footprints.goodness import GoodRule
 from isgen.space.ranks import LEVEL
 from isgen.space.study import KINDS
 
@@ -31,7 +32,8 @@ class Panel(NamedTuple):
 
 
 def report_of(found: Findings) -> Report:
-    return Report(report_html(found), found.contest, found.partial_contest, dict(found.study.unavailable))
+    about = dict(found.study.unavailable), METRIC_WORDS[found.metric], provenance.protocol(found)
+    return Report(report_html(found), found.contest, found.partial_contest, *about, found.dataset_names)
 
 
 def report_html(found: Findings) -> str:
@@ -44,6 +46,7 @@ def report_html(found: Findings) -> str:
         contest=contest,
         editions=provenance.editions(found),
         command=provenance.command(found),
+        protocol=provenance.protocol(found),
         software=provenance.software(),
         error=METRIC_WORDS[found.metric],
         level=LEVEL,
@@ -63,14 +66,14 @@ def report_html(found: Findings) -> str:
 
 
 def _diagram(found: Findings, contest: Contest) -> Markup:
-    ranks = {found.label(name): rank for name, rank in contest.mean_ranks.items()}
-    return Markup(
-        critical_difference_svg(ranks, contest.comparison.critical_difference, found.label(found.name))
-    )
+    return Markup(critical_difference_svg(*contest.diagram(found.label)))
 
 
 def _footprints(found: Findings) -> list[Panel]:
-    study, panels = found.study, []
+    study = found.study.on_datasets_of(found.name)
+    shown = small_maps(study, GoodRule("noise"), "good")[study.algorithms.index(found.name)]
+    drawing = _drawn(found, shown, footprint_colour("good", LIGHT))
+    panels = [Panel("Where it keeps up with the best", shown.caption, drawing)]
     for kind in KINDS:
         shown = small_maps(study, found.rule, kind)[study.algorithms.index(found.name)]
         own = study.footprints(found.rule, kind)[found.name]

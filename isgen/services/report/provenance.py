@@ -1,13 +1,19 @@
 """What a reader needs in order to repeat a report, and to cite it."""
 
 import json
+import math
 import re
 import shlex
+from collections import Counter
 from importlib.metadata import version
 from typing import NamedTuple
 
+from isgen.experiments.folds import FOLDS, MAX_ROWS, SAMPLE_ROWS
 from isgen.learners import learner_named
+from isgen.plots.by_performance import METRIC_WORDS
 from isgen.services.report.findings import Findings
+from isgen.space.ranks import LEVEL
+from isgen.text import counted, listed
 
 _DIGEST = re.compile(r"( with)? [0-9a-f]{8,}\b")
 _MOST_SETTINGS_LENGTH = 600
@@ -30,8 +36,38 @@ def editions(found: Findings) -> list[Edition]:
 
 def command(found: Findings) -> str:
     flags = ["--rivals", ",".join(found.rivals), "--metric", found.metric]
-    flags += ["--threshold", f"{found.rule.threshold:g}", *["--generated"] * found.generated]
+    chosen = found.selection
+    flags += ["--threshold", f"{found.rule.threshold:g}"]
+    flags += ["--generated"] * chosen.generated + ["--flawed"] * chosen.flawed
+    flags += ["--min-rows", str(chosen.min_rows)] * bool(chosen.min_rows)
+    flags += [word for name in chosen.names for word in ("--dataset", name)]
     return shlex.join(["isgen", "report", found.name, *flags])
+
+
+def protocol(found: Findings) -> str:
+    """How the comparison was made, in a paragraph for a paper."""
+    table, chosen, count = found.datasets, found.selection, len(found.algorithms)
+    left_out = " and ".join(
+        ["generated datasets"] * (not chosen.generated) + ["tables with a known flaw"] * (not chosen.flawed)
+    )
+    external = [name for name in found.algorithms if name in found.study.external]
+    sentences = [
+        f"We compared {found.name} with {counted(count - 1, 'other classifier')} on "
+        f"{counted(len(table), 'dataset')} from {counted(found.comparison.sources, 'source')}, with "
+        f"{table.rows.min():,} to {table.rows.max():,} rows, using {software()}.",
+        f"We left out {left_out}." * bool(left_out and not chosen.names),
+        "No classifier was tuned by isgen: each ran with one fixed setting, and the built-in ones with their "
+        "defaults.",
+        f"The metric is the {METRIC_WORDS[found.metric]}, pooled over one stratified {FOLDS}-fold "
+        "cross-validation, on the same folds for every classifier.",
+        f"The results of {listed(external)} were made elsewhere and imported." * bool(external),
+        f"A table of more than {MAX_ROWS:,} rows was cut to a stratified sample of {SAMPLE_ROWS:,}."
+        * bool(table.rows.max() > MAX_ROWS),
+        "Datasets from one source count once in every statistic, and a failed run ranks last.",
+        f"Each pair of classifiers was compared by Wilcoxon's two-sided signed-rank test at the {LEVEL} "
+        f"level, with Holm's correction for {counted(math.comb(count, 2), 'pair')}.",
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def software() -> str:
@@ -41,8 +77,12 @@ def software() -> str:
 def _edition(found: Findings, name: str) -> Edition:
     if name not in found.added:
         learner = learner_named(name)
-        stored = found.versions.get(name, learner.version)
-        release = software() if stored.startswith("isgen") else stored.partition(",")[0]
+        used = found.versions[name] or {learner.version: 0}
+        releases: Counter[str] = Counter()
+        for stored, runs in used.items():
+            releases[software() if stored.startswith("isgen") else stored.partition(",")[0]] += runs
+        counts = [f"{release} ({counted(runs, 'dataset')})" for release, runs in releases.most_common()]
+        release = ", ".join(counts if len(counts) > 1 else releases)
         return Edition(name, release, settings=_spelt(learner.defaults))
     info = found.added[name].learner
     if info.origin == "external":

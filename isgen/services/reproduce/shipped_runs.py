@@ -19,13 +19,13 @@ class ShippedRuns:
             (*key, run.outcome.scores.accuracy, run.outcome.scores.mean_absolute_error)
             for number in range(count_shipped_parts())
             for key, run in shipped_part(number).runs.items()
-            if isinstance(run.outcome, Success)
+            if isinstance(run.outcome, Success) and key[0] in self.datasets.index
         ]
         return pd.DataFrame(rows, columns=["dataset", "learner", "params", "seed", "accuracy", "mn_abs_err"])
 
     @cached_property
     def datasets(self) -> pd.DataFrame:
-        sources = {entry.name: entry.source for entry in catalogue()}
+        sources = {entry.name: entry.source for entry in catalogue() if not entry.flaw}
         rows = {
             each.name: {
                 "source": sources[each.name],
@@ -36,6 +36,7 @@ class ShippedRuns:
             | {"nr_missing_values": each.missing_values, "majority_share": each.majority_share}
             | each.features
             for each in shipped_measurements()
+            if each.name in sources
         }
         return pd.DataFrame.from_dict(rows, orient="index")
 

@@ -26,6 +26,8 @@ class FootprintRow(NamedTuple):
     """One for each of ``KINDS``."""
     datasets_in_mean: int
     can_run: bool
+    datasets: int
+    """Those that it has run on, and that its footprints are drawn from."""
 
 
 def footprint_table(study: Study, rule: GoodRule) -> list[FootprintRow]:
@@ -39,6 +41,7 @@ def footprint_table(study: Study, rule: GoodRule) -> list[FootprintRow]:
             [_measures(shapes[name], purities[name]) for shapes, purities in found],
             study.common.counts.get(name, 0),
             name not in study.unavailable,
+            study.counts[name],
         )
         for name, mean, failed in runs
     ]
@@ -49,7 +52,7 @@ def footprint_table_csv(study: Study, rule: GoodRule, metric: str) -> bytes:
     measures = [f"{kind}_{name}" for kind in KINDS for name in FootprintMeasures._fields]
     conditions = study.conditions(rule)
     head = ["algorithm", f"mean_{metric.replace(' ', '_')}", "failed_runs", *measures]
-    head += ["datasets_in_mean", "can_run", *conditions]
+    head += ["datasets_in_mean", "can_run", "datasets", *conditions]
     rows = (
         [*row[:3], *(value for each in row.measures for value in each), *row[4:], *conditions.values()]
         for row in footprint_table(study, rule)

@@ -22,7 +22,7 @@ from isgen.services.experiments.results import Results
 from isgen.services.spaces.analysis import Analysis, Population
 from isgen.services.spaces.map_points import awaiting_points, column_key, stored_points, table_points
 from isgen.services.spaces.space_records import SpaceRecord
-from isgen.services.spaces.spaces import Spaces
+from isgen.services.spaces.spaces import USUAL_DATASETS, Selection, Spaces
 from isgen.space.availability import marked
 from isgen.space.footprints.footprint import Footprint
 from isgen.space.footprints.goodness import GoodRule
@@ -31,7 +31,6 @@ from isgen.space.winners import AXIS_WORDS
 from isgen.store.experiments.records import ErrorTable
 from isgen.text import chosen
 
-OURS = ("all", "real")
 _SUMMARIES = ("best", "good", "family")
 
 
@@ -40,6 +39,10 @@ class MapQuestion(NamedTuple):
     population: Population
     metric: Metric
     rule: GoodRule
+
+    @property
+    def is_ours(self) -> bool:
+        return isinstance(self.population, Selection)
 
 
 class Colour(NamedTuple):
@@ -81,7 +84,7 @@ class MapContent:
     @property
     def metric(self) -> Metric:
         """Tables from elsewhere have one kind of error only."""
-        return self.question.metric if self.question.population in OURS else "weighted_error"
+        return self.question.metric if self.question.is_ours else "weighted_error"
 
     @property
     def metric_words(self) -> str:
@@ -105,8 +108,8 @@ class MapContent:
         """The population that a point belongs to, since different ones are never pooled."""
         if point.origin == "published":
             return self._study("published")
-        is_chosen = point.origin == "imported" or self.question.population in OURS
-        return self.study if is_chosen else self._study("all")
+        is_chosen = point.origin == "imported" or self.question.is_ours
+        return self.study if is_chosen else self._study(USUAL_DATASETS)
 
     def _read_points(self) -> list[MapPoint]:
         rule, points = self.question.rule, []
@@ -131,7 +134,7 @@ class MapContent:
     @cached_property
     def algorithms(self) -> list[str]:
         ours = self._errors.algorithms if self.space.measurable else ()
-        theirs = () if self.question.population in OURS else self.study.algorithms
+        theirs = () if self.question.is_ours else self.study.algorithms
         return list(dict.fromkeys((*ours, *theirs)))
 
     @cached_property

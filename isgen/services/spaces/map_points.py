@@ -19,7 +19,7 @@ from isgen.store.records import MapPoints
 def stored_points(
     stored: MapPoints, results: ErrorTable, rule: GoodRule, unavailable: Collection[str] = ()
 ) -> list[MapPoint]:
-    good = rule.good(results.errors, results.baselines)
+    good = rule.good(results.errors, results.baselines, results.sizes)
     performances = _performances(
         results.algorithms,
         results.errors,
@@ -39,6 +39,7 @@ def awaiting_points(stored: MapPoints) -> list[MapPoint]:
 
 def table_points(study: Study, origin: str, prefix: str, rule: GoodRule) -> list[MapPoint]:
     """Each row's id is the prefix and its number."""
+    rule = GoodRule() if rule.kind == "noise" else rule  # A table does not give its datasets' rows.
     performances = _performances(study.algorithms, study.errors, study.failed, study.good(rule), final=True)
     keys = study.feature_set.keys if study.feature_set else tuple(map(column_key, study.feature_names))
     columns = zip(study.names, study.z.tolist(), study.features.tolist(), performances, strict=True)

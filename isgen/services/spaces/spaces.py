@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import re
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,6 +37,28 @@ from isgen.text import chosen, listed
 
 PUBLISHED = "published"
 MAX_NAME_LENGTH = 60
+
+
+class Selection(NamedTuple):
+    """Which of the stored datasets count in a figure. The map draws the others all the same."""
+
+    generated: bool = False
+    """They may have been made to favour somebody."""
+    flawed: bool = False
+    names: tuple[str, ...] = ()
+    """Only these count, whether or not they are generated or flawed."""
+    min_rows: int = 0
+
+    @property
+    def words(self) -> str:
+        kinds = [kind for kind in ("generated", "flawed") if not getattr(self, kind)]
+        which = (
+            "chosen by name" if self.names else f"ours without {' or '.join(kinds)} ones" if kinds else "ours"
+        )
+        return which + f", of at least {self.min_rows} rows" * bool(self.min_rows)
+
+
+USUAL_DATASETS = Selection()
 
 
 @dataclass(frozen=True)
@@ -80,12 +103,12 @@ class Spaces:
         self,
         name: str = "database",
         *,
-        generated: bool = True,
-        metric: Metric = "weighted_error",
+        selection: Selection = USUAL_DATASETS,
+        metric: Metric = "error",
         features: FeatureSet = PAPER_FEATURES,
         options: FitOptions = USUAL_FIT,
     ) -> SpaceRecord:
-        table = self.own_table(generated=generated, metric=metric, features=features)
+        table = self.own_table(selection, metric=metric, features=features)
         return self._fit(table.without_rare_algorithms(), name, options)
 
     def identity(self, name: str) -> str:
@@ -123,30 +146,33 @@ class Spaces:
     def export(
         self,
         *,
-        generated: bool = True,
-        metric: Metric = "weighted_error",
+        selection: Selection = USUAL_DATASETS,
+        metric: Metric = "error",
         keep_failed: bool = False,
         features: FeatureSet = PAPER_FEATURES,
     ) -> Export:
-        table = self.own_table(generated=generated, metric=metric, features=features)
+        table = self.own_table(selection, metric=metric, features=features)
         table = table.without_rare_algorithms()
         return (table if keep_failed else table.without_stalled_algorithms()).export(keep_failed=keep_failed)
 
     def own_table(
         self,
+        selection: Selection = USUAL_DATASETS,
         *,
-        generated: bool,
-        metric: Metric,
+        metric: Metric = "error",
         features: FeatureSet = PAPER_FEATURES,
         algorithms: tuple[str, ...] = (),
     ) -> Metadata:
-        """The database's datasets that have these features, and at least one finished run."""
+        """The selected datasets that have these features, and at least one finished run."""
         points, results = self.datasets.points(), self.results.table(metric, algorithms)
         with self.database.read() as connection:
             sources = space_rows.sources(connection)
-            unwanted = [] if generated else dataset_queries.generated_ids(connection)
+            unwanted = [] if selection.generated else dataset_queries.generated_ids(connection)
+            unwanted += [] if selection.flawed else dataset_queries.flawed_ids(connection)
         evaluated = results.dataset_ids[(results.failed | np.isfinite(results.errors)).any(axis=1)]
-        wanted = np.isin(points.ids, evaluated) & ~np.isin(points.ids, unwanted)
+        named = [self.datasets.named(name).id for name in selection.names]
+        wanted = np.isin(points.ids, named) if named else ~np.isin(points.ids, unwanted)
+        wanted &= np.isin(points.ids, evaluated) & (points.rows >= selection.min_rows)
         values = features.pick(points.profiles)
         kept = np.flatnonzero(wanted & np.isfinite(values).all(axis=1))
         ids, names = points.ids[kept], tuple(points.names[index] for index in kept)
@@ -162,12 +188,14 @@ class Spaces:
             errors=results.errors[rows],
             failed=results.failed[rows],
             baselines=results.baselines[rows],
+            sizes=results.sizes[rows],
             notes=tuple(f"Left out {name}, which {LACKED_BY[metric]}." for name in results.unscored),
-            population="ours" if generated else "ours without generated",
+            population=selection.words,
             metric=metric,
             in_corpus=np.array([points.origins[index] == "corpus" for index in kept], dtype=bool),
             unavailable=self.results.unavailable(results.algorithms),
             added=tuple(self.results.added_algorithms()),
+            external=self.results.external_algorithms(),
         )
 
     def file_table(self, name: str) -> Metadata:

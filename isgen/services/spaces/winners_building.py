@@ -31,9 +31,7 @@ LEAST_SOURCES = 3
 
 def corpus_table() -> Metadata:
     with TemporaryDirectory() as home, open_services(Settings(home=Path(home))) as services:
-        return services.spaces.own_table(
-            generated=False, metric="weighted_error", features=LANDMARKER_FEATURES
-        )
+        return services.spaces.own_table(features=LANDMARKER_FEATURES)
 
 
 def fit_winners(table: Metadata) -> ShippedSpace:

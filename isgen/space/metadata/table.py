@@ -14,8 +14,10 @@ from isgen.features import FEATURE_KEYS
 from isgen.features.registry import FeatureSet, set_of
 from isgen.space.families import guessed_from, numbered
 from isgen.space.metadata.scale import ERROR_RATES, ResultScale
+from isgen.space.rivalry import rounding_of
 from isgen.text import counted, listed
 
+COMPARABLE_SHARE = 0.9
 PUBLISHED_NAMES = (
     "Max_Normalized_Entropy_attributes",
     "Normalized_Entropy_Class_Attribute",
@@ -55,8 +57,10 @@ class Metadata:
     scale: ResultScale = ERROR_RATES
     sources: tuple[str, ...] | None = None
     ids: Ints | None = None
-    """Only the database's own datasets have ids and baselines."""
+    """Only the database's own datasets have ids, baselines and sizes."""
     baselines: Floats | None = None
+    sizes: Floats | None = None
+    """The rows that decide how far chance moves an error."""
     profiles: Floats | None = None
     """The values of ``ALL_FEATURES``, which only the database's own datasets have."""
     notes: tuple[str, ...] = ()
@@ -69,6 +73,8 @@ class Metadata:
     """Why some algorithms cannot run, so that the runs which they lack will not come."""
     added: tuple[str, ...] = ()
     """The user's algorithms and the external ones, which workers may be unable to run on a new dataset."""
+    external: tuple[str, ...] = ()
+    """Those whose errors were imported, and may have been rounded."""
 
     @property
     def feature_set(self) -> FeatureSet | None:
@@ -92,6 +98,28 @@ class Metadata:
     def relatives(self) -> Ints:
         """Number the datasets that must stay in one fold, by a guess if their families are unknown."""
         return guessed_from(self.names) if self.sources is None else self.families
+
+    @cached_property
+    def rounding(self) -> Floats:
+        return rounding_of(self.errors, np.isin(self.algorithms, self.external))
+
+    @cached_property
+    def comparable(self) -> Bools:
+        """Mark the algorithms that ran on nearly all datasets. Only their figures may stand side by side."""
+        usual = self.tried_on(COMPARABLE_SHARE, np.ones(len(self.names), dtype=bool))
+        return usual if usual.any() else ~usual
+
+    def on_datasets_of(self, algorithm: str) -> Self:
+        """With only the datasets that this algorithm has run on, where the others can be compared with it."""
+        rows = np.flatnonzero(self.tried[:, self.algorithms.index(algorithm)])
+        arrays = ("features", "errors", "failed", "ids", "baselines", "sizes", "profiles", "in_corpus")
+        return replace(
+            self,
+            names=tuple(self.names[row] for row in rows),
+            sources=self.sources and tuple(self.sources[row] for row in rows),
+            population=f"{self.population}, where {algorithm} has run",
+            **{name: values[rows] for name in arrays if (values := getattr(self, name)) is not None},
+        )
 
     def without_rare_algorithms(self) -> Self:
         """Leave out algorithms that were tried on few datasets, which would cost the others their rows."""

@@ -40,10 +40,22 @@ def add(connection: Connection, description: Description, figures: Figures, pack
 
 
 def add_generated(
-    connection: Connection, figures: Figures, packed: bytes, details: Generation, name: str | None = None
+    connection: Connection,
+    figures: Figures,
+    packed: bytes,
+    details: Generation,
+    name: str | None = None,
+    relative: str | None = None,
 ) -> int:
-    """Store a generated dataset, by default named after its id so that the name is never reused either."""
-    did = add(connection, Description(name="generated", title="", origin="generated"), figures, packed)
+    """Store a generated dataset, by default named after its id so that the name is never reused either.
+
+    It shares the source of the dataset named ``relative``. If there is none, that name is its source.
+    """
+    source = relative and (
+        connection.scalar(select(dataset.c.source).where(dataset.c.name == relative)) or relative
+    )
+    description = Description(name="generated", title="", origin="generated", source=source)
+    did = add(connection, description, figures, packed)
     naming = {"name": _free_name(connection, name or f"generated-{did}"), "title": f"Generated dataset {did}"}
     connection.execute(dataset.update().where(dataset.c.did == did).values(naming))
     z1, z2 = details.target or (None, None)
@@ -90,6 +102,8 @@ def put_corpus(connection: Connection, corpus: Iterable[tuple[Description, Figur
         hashes = [{"known": row["name"], "hash": row["content_hash"]} for row in known]
         connection.execute(data_inst.delete().where(data_inst.c.did.in_(changed)), hashes)
         connection.execute(dataset.update().where(same_name), known)
+    copies = dataset.c.content_hash.in_([row["content_hash"] for row in rows if row["flawed"]])
+    connection.execute(dataset.update().where(copies).values(flawed=True))
 
 
 def trim_corpus(connection: Connection, keep: Iterable[str]) -> None:

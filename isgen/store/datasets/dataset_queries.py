@@ -1,9 +1,13 @@
 """Reading datasets: their records, their points on the map and their packed tables."""
 
+from functools import reduce
+from operator import add
+
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, RowMapping, func, select, true
 
 from isgen.arrays import Point
+from isgen.data.figures import Figures
 from isgen.features import FEATURE_KEYS, FEATURES_VERSION
 from isgen.features.catalogue import LANDMARKER_KEYS
 from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
@@ -23,7 +27,7 @@ COLUMN_OF_FIELD = {
 } | {
     field: field
     for field in (
-        *("name", "title", "origin", "credit", "url", "source", "variant_of", "rule_made"),
+        *("name", "title", "origin", "credit", "url", "source", "variant_of", "rule_made", "flawed"),
         *("majority_share", "content_hash", "features_version"),
     )
 }
@@ -84,6 +88,22 @@ def generated_ids(connection: Connection) -> list[int]:
     """With those of the copies that were added from their files."""
     hashes = select(dataset.c.content_hash).where(dataset.c.origin == "generated")
     return list(connection.scalars(select(dataset.c.did).where(dataset.c.content_hash.in_(hashes))))
+
+
+def flawed_ids(connection: Connection) -> list[int]:
+    return list(connection.scalars(select(dataset.c.did).where(dataset.c.flawed)))
+
+
+def nearest_of_shape(
+    connection: Connection, figures: Figures, count: int, space: Space
+) -> list[DatasetRecord]:
+    """Of the datasets with as many attributes and classes, those whose features are most like these."""
+    distance = reduce(add, (func.abs(dataset.c[key] - value) for key, value in figures.features.items()))
+    shaped = select(dataset.c.did).where(
+        dataset.c.nr_attributes == figures.attributes, dataset.c.nr_classes == figures.classes
+    )
+    ids = connection.scalars(shaped.order_by(distance, dataset.c.did).limit(count)).all()
+    return _records(connection, dataset.c.did.in_(ids), space)
 
 
 def packed_table(connection: Connection, content_hash: str) -> bytes | None:

@@ -45,9 +45,8 @@ def added(connection: Connection) -> list[AddedAlgorithm]:
     ]
 
 
-def versions(connection: Connection) -> dict[str, str]:
-    query = select(learner.c.name, learner.c.version).order_by(learner.c.lid)
-    return {row.name: row.version for row in connection.execute(query)}
+def external(connection: Connection) -> tuple[str, ...]:
+    return tuple(connection.scalars(select(learner.c.name).where(learner.c.origin == "external")))
 
 
 def put(connection: Connection, defaults: Instantiation, code: Code | None) -> int:

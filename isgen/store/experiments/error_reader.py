@@ -9,8 +9,8 @@ import numpy as np
 from sqlalchemy import Connection, Text, cast, func, select
 
 from isgen.arrays import Floats
-from isgen.experiments.folds import STANDARD_SEED
-from isgen.experiments.metrics import METRICS, Metric, majority_errors
+from isgen.experiments.folds import STANDARD_SEED, used_counts
+from isgen.experiments.metrics import METRICS, Metric, effective_rows, majority_errors
 from isgen.store import stamps
 from isgen.store.experiments.instantiations import method_description
 from isgen.store.experiments.on_the_map import IS_SHOWN, map_algorithms
@@ -52,6 +52,7 @@ class ErrorReader:
             select(dataset.c.did, cast(dataset.c.class_counts, Text)).order_by(dataset.c.did)
         ).all()
         baseline = cache(lambda counts: majority_errors(json.loads(counts))[metric])
+        size = cache(lambda counts: effective_rows(used_counts(json.loads(counts)), metric))
         dataset_ids = np.array([did for did, _ in sizes], dtype=np.int64)
         defaults = self._defaults(snapshot)
         _, dids, liids, has_failed, values = self._runs(snapshot, list(defaults)).T
@@ -71,6 +72,7 @@ class ErrorReader:
             errors=errors[:, scored],
             failed=failed[:, scored],
             baselines=np.array([baseline(counts) for _, counts in sizes]),
+            sizes=np.array([size(counts) for _, counts in sizes]),
         )
 
     def _defaults(self, snapshot: Connection) -> dict[int, str]:

@@ -27,6 +27,8 @@ class ErrorTable:
     """Datasets by algorithms. True where the run raised, crashed or ran out of time."""
     baselines: Floats
     """For each dataset, the error of always naming its largest class."""
+    sizes: Floats
+    """For each dataset, the rows that decide how far chance moves this error."""
     unscored: tuple[str, ...] = ()
     """Algorithms on the map that are left out, since their runs have no such metric."""
 
@@ -62,7 +64,7 @@ class AlgorithmResult:
         """Whether this timed out under a shorter limit."""
         return self.status == "timeout" and time_limit > (self.time_limit or 0)
 
-    def error(self, metric: Metric = "weighted_error") -> float | None:
+    def error(self, metric: Metric = "error") -> float | None:
         """Lower is better, so for AUC this is 1 − AUC."""
         if self.scores is None:
             return (self.reported or {}).get(metric)
@@ -86,7 +88,7 @@ class DatasetResults:
     unavailable: tuple[str, ...] = ()
     """The map's algorithms that cannot run. The notes say why."""
 
-    def ranked(self, metric: Metric = "weighted_error") -> list[AlgorithmResult]:
+    def ranked(self, metric: Metric = "error") -> list[AlgorithmResult]:
         """Best first, and those without a number last."""
         return sorted(self.results, key=lambda each: (each.error(metric) is None, each.error(metric) or 0.0))
 

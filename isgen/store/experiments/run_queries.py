@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Sequence
 
 from sqlalchemy import ColumnElement, Connection, RowMapping, exists, select, true
 
@@ -89,6 +90,18 @@ def map_errors(
     for name, dataset_id, error in connection.execute(query):
         errors.setdefault(name, {})[dataset_id] = error
     return errors
+
+
+def versions_used(
+    connection: Connection, algorithms: Sequence[str], dataset_ids: Container[int]
+) -> dict[str, Counter[str]]:
+    query = select(learner.c.name, data_inst.c.did, learner.c.version).select_from(_RUNS)
+    query = query.where(*_at_defaults(learner.c.name.in_(algorithms))).order_by(experiment.c.eid)
+    latest = {(name, did): version for name, did, version in connection.execute(query) if did in dataset_ids}
+    used: dict[str, Counter[str]] = {name: Counter() for name in algorithms}
+    for (name, _), version in latest.items():
+        used[name][version] += 1
+    return used
 
 
 def map_results(connection: Connection, dataset_id: int) -> tuple[AlgorithmResult, ...]:

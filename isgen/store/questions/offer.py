@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import Connection, exists, func, select
 
 from isgen.store.questions.terms import MEASURES, Measure, SweptParameter
 from isgen.store.schema.datasets import dataset
@@ -47,3 +47,7 @@ def parameters(connection: Connection, algorithm: str) -> dict[str, SweptParamet
         )
         for name, values in sorted(found.items())
     }
+
+
+def has_versions(connection: Connection) -> bool:
+    return bool(connection.scalar(select(func.count() > func.count(learner.c.name.distinct()))))

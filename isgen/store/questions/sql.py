@@ -16,6 +16,13 @@ _DEFAULT = 'li."default" = true'
 _SOURCE = "coalesce(d.source, d.name)"
 _LEARNER_AND_DATASET = """JOIN learner_inst li ON li.liid = e.learner_inst JOIN learner l ON l.lid = li.lid
 JOIN data_inst di ON di.diid = e.data_inst JOIN dataset d ON d.did = di.did"""
+_LATEST = """eid NOT IN (  -- Where several versions have made the same run, the latest run counts.
+    SELECT old.eid FROM learner la JOIN learner lb ON lb.name = la.name AND lb.lid <> la.lid
+    JOIN learner_inst ia ON ia.lid = la.lid
+    JOIN learner_inst ib ON ib.lid = lb.lid AND (ib.settings = ia.settings OR ib."default" AND ia."default")
+    JOIN experiment old ON old.learner_inst = ia.liid
+    JOIN experiment newer ON newer.learner_inst = ib.liid AND newer.data_inst = old.data_inst
+      AND newer.eval_meth = old.eval_meth AND newer.seed = old.seed AND newer.eid > old.eid)"""
 
 
 def sql_for(question: Question) -> str:
@@ -47,14 +54,20 @@ def datasets_sql(q: Question) -> str:
 
 
 def other_origins_sql(q: Question) -> str:
-    """By origin, the number of datasets that a question's choice of origin leaves out."""
-    return f"SELECT d.origin, count(*) FROM dataset d WHERE NOT ({_of_origin(q) or 'true'}) GROUP BY d.origin"
+    """By origin, the number of datasets that a question's choice leaves out. Flawed ones count apart."""
+    chosen = _of_origin(q) or "true"
+    return f"""SELECT CASE WHEN {chosen} THEN 'flawed' ELSE d.origin END, count(*) FROM dataset d
+WHERE NOT ({chosen}) OR (d.flawed AND {str(q.spans_datasets and not q.flawed).lower()}) GROUP BY 1"""
+
+
+def latest_runs(q: Question, table: str = "e") -> list[str]:
+    return [f"{table}.{_LATEST}"] * q.has_versions
 
 
 def _on_runs(q: Question) -> list[str]:
     if q.view == "rivals":
         return _in_contest(q)
-    conditions = [_DEFAULT] * q.at_defaults
+    conditions = [_DEFAULT] * q.at_defaults + latest_runs(q)
     if q.view.startswith("pair"):
         conditions.append(f"l.name IN ({_text(q.algorithm)}, {_text(q.rival)})")
     elif q.view not in ("dataset", "ranking"):
@@ -65,7 +78,8 @@ def _on_runs(q: Question) -> list[str]:
 def _on_datasets(q: Question) -> list[str]:
     if not q.spans_datasets:
         return [_on_dataset(q)]
-    return [*filter(None, [_of_origin(q)]), *(_on_properties(q) if q.view == "property" else ())]
+    chosen = [_of_origin(q), "NOT d.flawed" * (not q.flawed)]
+    return [*filter(None, chosen), *(_on_properties(q) if q.view == "property" else ())]
 
 
 def _of_origin(q: Question) -> str:
@@ -121,12 +135,13 @@ def _in_contest(q: Question) -> list[str]:
         f"l.name IN ({names})",
         f"{_DEFAULT} AND e.seed = {STANDARD_SEED}",
         f"e.eval_meth IN (SELECT emiid FROM eval_meth_inst WHERE description = {folds})",
+        *latest_runs(q),
     ]
 
 
 def _ranking(q: Question) -> str:
     best, order = ("max", "DESC") if q.measure.higher_is_better else ("min", "ASC")
-    conditions = [f"{_score(q)} IS NOT NULL"]
+    conditions = [f"{_score(q)} IS NOT NULL", *latest_runs(q)]
     if not q.best:
         conditions.append(f"e.learner_inst IN (SELECT liid FROM learner_inst li WHERE {_DEFAULT})")
     if q.dataset:
@@ -178,16 +193,16 @@ def _parameter_effect(q: Question) -> str:
     settings = _settings_with_values(q)
     runs = f"FROM settings s JOIN experiment e ON e.learner_inst = s.liid JOIN {_scores(q)}"
     if q.dataset:
+        conditions = [_on_dataset(q), f"{_score(q)} IS NOT NULL", *latest_runs(q)]
         return f"""{settings}
 SELECT e.eid, s.value, {_score(q)} AS score, s.settings
 {runs}
-JOIN data_inst di ON di.diid = e.data_inst JOIN dataset d ON d.did = di.did
-WHERE {_on_dataset(q)} AND {_score(q)} IS NOT NULL
+JOIN data_inst di ON di.diid = e.data_inst JOIN dataset d ON d.did = di.did{_where(conditions)}
 ORDER BY e.eid"""
     counting = _where(["runs > 0", *_on_datasets(q)])
     return f"""{settings}, totals AS (
   SELECT e.data_inst, s.value, sum({_score(q)}) AS total, count({_score(q)}) AS runs
-  {runs}
+  {runs}{_inner(_where(latest_runs(q)))}
   GROUP BY e.data_inst, s.value
 )
 SELECT d.did, d.name AS dataset, value, sum(total) / sum(runs) AS score, sum(runs) AS runs
@@ -231,7 +246,7 @@ def _by_dataset(q: Question, algorithm: str) -> str:
 def _runs(q: Question, columns: str, conditions: list[str]) -> str:
     return f"""SELECT {columns}
 FROM experiment e JOIN {_scores(q)}
-{_LEARNER_AND_DATASET}{_where([*conditions, f"{_score(q)} IS NOT NULL"])}"""
+{_LEARNER_AND_DATASET}{_where([*conditions, f"{_score(q)} IS NOT NULL", *latest_runs(q)])}"""
 
 
 def _scores(q: Question) -> str:

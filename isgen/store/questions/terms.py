@@ -44,8 +44,8 @@ class Measure(NamedTuple):
 
 MEASURES = (
     Measure("pred_acc", "Accuracy", True),
-    Measure("weighted_error", "Weighted error", False),
     Measure("error", "Error", False),
+    Measure("weighted_error", "Weighted error", False),
     Measure("balanced_error", "Balanced error", False),
     Measure("mn_abs_err", "Mean absolute error", False),
     Measure("kappa", "Kappa", True),
@@ -86,6 +86,10 @@ class Question(NamedTuple):
     """Empty for all of them."""
     origin: Origin
     """Which datasets count, in a question that spans several."""
+    flawed: bool
+    """Whether the flawed ones are among those."""
+    has_versions: bool
+    """Whether any algorithm has run in several versions, of which only the latest run counts."""
     algorithm: str
     rival: str
     rivals: tuple[str, ...]

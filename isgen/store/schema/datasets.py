@@ -10,6 +10,7 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     Text,
+    false,
 )
 
 from isgen.features.catalogue import FEATURE_KEYS, LANDMARKER_KEYS
@@ -50,6 +51,7 @@ dataset = Table(
     *(Column(key, Double, nullable=False) for key in FEATURE_KEYS),
     Column("created_at", Double, nullable=False),
     *(Column(key, Double) for key in LANDMARKER_KEYS),
+    Column("flawed", Boolean, nullable=False, server_default=false()),
     sqlite_autoincrement=True,
 )
 
