@@ -42,6 +42,8 @@ FAR_MISS_COST, HOPELESS_EVALUATIONS = 1.0, 50
 """What is still spent once it is clear that the target is out of reach."""
 LIKENESSES = (1, 1, 0.3, 0.3, 0.1, 0.03, *[0.01] * 6)
 """Each attempt cares less than the last that its table is like a real one."""
+WARY_COST = 2.0
+"""Once so much is spent, a table that is only just sound will do."""
 SOUND_SHARE = 0.7
 """Of the budget, after which an unsound table will do."""
 GOOD_PLAN_MSE, PROMISING_MSE, NEAR_MSE, ALMOST_MSE = 0.012, 0.08, 0.03, 0.003
@@ -151,6 +153,7 @@ class PositionSearch(Search):
 
     def _persist(self) -> Iterator[None]:
         """Tune the nearest sound attempt in detail, before an unsound table will do."""
+        self._enough = max(self._enough, SOUND_HIT)
         if (best := min(self._attempts, key=lambda each: each.loss)).loss < PROMISING_MSE:
             yield from self._tune(best, details=True, patience=300, cost=3.0)
 
@@ -163,7 +166,6 @@ class PositionSearch(Search):
                 declined.append(plan)
                 continue
             yield from self._attempt(planner, plan)
-            self._enough = max(self._enough, SOUND_HIT)
         if len(declined) == len(LIKENESSES):
             yield from self._attempt(planner, min(declined, key=lambda plan: plan.expected_mse))
 
@@ -272,7 +274,7 @@ class PositionSearch(Search):
             self.budget.cost += cost_of_trying(table)
             verdict = judge(table)
             profile[VITALS], broken = verdict.vitals, len(verdict.broken - self._excused)
-            doubt = verdict.linear_only * ("skill" not in self._excused)
+            doubt = verdict.doubt * ("skill" not in self._excused)
             lacking = AIMED.shortfall(verdict.vitals, self._excused) + 0.002 * broken + doubt
             shortfall = attempt.wants_sound * lacking
             risk = SAFE.shortfall(verdict.vitals, self._excused) + doubt
@@ -312,7 +314,8 @@ class PositionSearch(Search):
         return self._best is not None
 
     def _is_done(self) -> bool:
-        return self._best is not None and self._best.rank[0] <= self._enough
+        enough = max(self._enough, SOUND_HIT * (self.budget.cost > WARY_COST))
+        return self._best is not None and self._best.rank[0] <= enough
 
     def _progress(self) -> Progress | None:
         if self._best is None:

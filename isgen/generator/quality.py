@@ -17,7 +17,7 @@ SoundnessRule = Literal["rows", "attributes", "classes", "repeats", "skill", "er
 
 LEAST_ROWS, LEAST_ATTRIBUTES, LEAST_PER_CLASS = 100, 4, 10
 MOST_REPEATED, LEAST_SKILL = 0.05, 0.1
-_LEAST_FLEXIBLE_SKILL = 0.14
+_LEAST_FLEXIBLE_SKILL, _MOST_OF_MAJORITY = 0.14, 0.88
 SAMPLED_ROWS, _SAMPLED_CELLS, _MOST_LABELS = 2000, 400_000, 12
 """The quick learners see only a sample of a larger table."""
 
@@ -95,6 +95,7 @@ class Verdict(NamedTuple):
     quality: Quality
     broken: frozenset[SoundnessRule]
     marks: Marks
+    majority_error: float
 
     @property
     def vitals(self) -> Floats:
@@ -108,12 +109,18 @@ class Verdict(NamedTuple):
         )
 
     @property
-    def linear_only(self) -> float:
-        """A shortfall, as a ``Leeway`` gives, where neither the neighbours nor the tree find the classes.
+    def doubt(self) -> float:
+        """A shortfall, as a ``Leeway`` gives, where forests and kernels may not find the table sound.
 
-        Forests and kernels then seldom find them either.
+        They seldom find classes that both the neighbours and the tree miss, or a rare class whose naming does
+        not lower the error. And they may make no error where a quick learner makes none.
         """
-        return float(2 * max(_LEAST_FLEXIBLE_SKILL - self.marks.skills[:2].max(), 0)) ** 2
+        lowest = self.marks.errors.min()
+        lacking = (
+            _LEAST_FLEXIBLE_SKILL - self.marks.skills[:2].max(),
+            lowest / self.majority_error - _MOST_OF_MAJORITY,
+        )
+        return float(np.sum(np.maximum(lacking, 0) ** 2 * (4, 0.5)) + 0.001 * (lowest == 0))
 
 
 def judge(table: Dataset) -> Verdict:
@@ -145,7 +152,7 @@ def judge(table: Dataset) -> Verdict:
     if not marks.errors.any():
         warnings["errors"] = "It is too easy: no quick learner makes an error, so algorithms will tie."
     quality = Quality(not warnings, repeated, smallest, skill, tuple(warnings.values()))
-    return Verdict(quality, frozenset(warnings), marks)
+    return Verdict(quality, frozenset(warnings), marks, 1 - table.class_counts.max() / table.n_rows)
 
 
 def repeated_share(table: Dataset) -> float:
