@@ -20,15 +20,18 @@ def critical_difference_svg(
     names = sorted(mean_ranks, key=mean_ranks.__getitem__)
     ranks, count = [mean_ranks[name] for name in names], len(names)
 
-    def x(rank: float) -> float:
-        return round(_LABEL + (min(rank, count) - 1) / (count - 1) * (_WIDTH - 2 * _LABEL), 1)
+    low = math.floor(ranks[0])
+    high = max(math.ceil(ranks[-1]), low + 1)
 
-    ticks = "".join(f"M{x(rank)} {_AXIS}v-5" for rank in range(1, count + 1))
+    def x(rank: float) -> float:
+        return round(_LABEL + (rank - low) / (high - low) * (_WIDTH - 2 * _LABEL), 1)
+
+    ticks = "".join(f"M{x(rank)} {_AXIS}v-5" for rank in range(low, high + 1))
     parts = [
-        f'<path d="M{x(1)} {_AXIS}H{x(count)}{ticks}" {_INK}/>',
+        f'<path d="M{x(low)} {_AXIS}H{x(high)}{ticks}" {_INK}/>',
         *(
             svg.text(x(rank), _AXIS - 10, str(rank), 'text-anchor="middle" font-size="12"')
-            for rank in range(1, count + 1)
+            for rank in range(low, high + 1)
         ),
     ]
     top, half = _AXIS + 28 + 9 * len(groups), math.ceil(count / 2)
