@@ -14,7 +14,7 @@ from isgen.arrays import Floats, Point
 from isgen.data import Dataset
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.model.sampling import MOST_ATTEMPTS
-from isgen.generator.position import FAR_MISS_COST, UNSOUND_HIT, Attempt, Candidate, PositionSearch
+from isgen.generator.position import FAR_MISS_COST, Attempt, Candidate, PositionSearch
 from isgen.generator.quality import cost_of_trying, judge
 from isgen.generator.request import REACHED_MSE, Request
 from isgen.generator.result import Outcome
@@ -94,7 +94,8 @@ class LandmarkerPositionSearch(PositionSearch):
     def _keep(self, recipe: Recipe, features: Floats, fresh: Floats) -> None:
         table, mse = recipe.draw(recipe.draws()), self.objective.mse(features)
         self.budget.cost += cost_of_trying(table)
-        rank = self._rank(mse, len(judge(table).broken - self._excused), risk=0)
+        risk = max(CLEAR_LEAD - float(self._lead(fresh.mean(axis=0, keepdims=True))[0]), 0)
+        rank = self._rank(mse, len(judge(table).broken - self._excused), risk)
         if self._fresh is None or self._best is None or rank < self._best.rank:
             self._best, self._fresh = Candidate(rank, mse, features, recipe), fresh
 
@@ -104,7 +105,7 @@ class LandmarkerPositionSearch(PositionSearch):
             self._best = candidate
 
     def _is_done(self) -> bool:
-        return self._fresh is not None and self._best is not None and self._best.rank[0] < UNSOUND_HIT
+        return self._fresh is not None and super()._is_done()
 
     def _measure(self, recipe: Recipe) -> tuple[Dataset, Floats, Floats]:
         rows, width = min(recipe.rows, 1000), recipe.size.attributes + recipe.challenges.irrelevant

@@ -112,12 +112,12 @@ class Verdict(NamedTuple):
     def doubt(self) -> float:
         """A shortfall, as a ``Leeway`` gives, where forests and kernels may not find the table sound.
 
-        They seldom find classes that both the neighbours and the tree miss, or a rare class whose naming does
+        They seldom find classes that the neighbours and the tree mostly miss, or a rare class whose naming does
         not lower the error. And they may make no error where a quick learner makes none.
         """
         lowest = self.marks.errors.min()
         lacking = (
-            _LEAST_FLEXIBLE_SKILL - self.marks.skills[:2].max(),
+            _LEAST_FLEXIBLE_SKILL - self.marks.skills[:2].mean(),
             lowest / self.majority_error - _MOST_OF_MAJORITY,
         )
         return float(np.sum(np.maximum(lacking, 0) ** 2 * (4, 0.5)) + 0.001 * (lowest == 0))

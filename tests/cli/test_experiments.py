@@ -57,7 +57,7 @@ def test_a_report_and_the_map_go_to_files(isgen):
     wins, ties, losses = (rivals["NB"][each] for each in ("wins", "ties", "losses"))
     difference = f"$-${-rivals['NB']['mean_difference']:.3f}"
     assert f" & {wins}/{ties}/{losses} & $<$0.001 & {difference} " in Path("t.tex").read_text()
-    assert "critical difference" in Path("d.html").read_text(encoding="utf-8")
+    assert "Mean rank" in Path("d.html").read_text(encoding="utf-8")
     isgen("plot --colour J48:NB --footprint RandF:best --out map.html")
     assert "RandF is best" in Path("map.html").read_text(encoding="utf-8")
     assert "End its name in .pdf" in isgen("plot --out map.doc", 2).err

@@ -54,11 +54,11 @@ def test_a_target_among_the_known_datasets_gets_a_sound_table(target):
 
 
 def test_an_unsound_table_is_a_last_resort_that_says_so_and_can_be_forbidden():
-    generated = isgen.generate((1.9, 2.6), seed=0)
+    generated = isgen.generate((1.0, 2.7), seed=0)
     assert (generated.reached, generated.quality.sound) == (True, False)
     assert f"only {generated.dataset.n_rows} rows" in generated.quality.warnings[0]
     assert generated.notes[1:] == generated.quality.warnings
-    strict = isgen.generate((1.9, 2.6), seed=0, sound=True, max_evals=300)
+    strict = isgen.generate((1.0, 2.7), seed=0, sound=True, max_evals=300)
     assert (strict.reached, strict.quality.sound) == (False, True)
 
 
