@@ -17,7 +17,7 @@ SoundnessRule = Literal["rows", "attributes", "classes", "repeats", "skill", "er
 
 LEAST_ROWS, LEAST_ATTRIBUTES, LEAST_PER_CLASS = 100, 4, 10
 MOST_REPEATED, LEAST_SKILL = 0.05, 0.1
-_LEAST_FLEXIBLE_SKILL, _MOST_OF_MAJORITY = 0.14, 0.88
+_LEAST_FLEXIBLE_SKILL, _MOST_OF_MAJORITY, _RARE = 0.14, 0.88, 0.15
 SAMPLED_ROWS, _SAMPLED_CELLS, _MOST_LABELS = 2000, 400_000, 12
 """The quick learners see only a sample of a larger table."""
 
@@ -112,12 +112,14 @@ class Verdict(NamedTuple):
     def doubt(self) -> float:
         """A shortfall, as a ``Leeway`` gives, where forests and kernels may not find the table sound.
 
-        They seldom find classes that the neighbours and the tree mostly miss, or a rare class whose naming does
-        not lower the error. And they may make no error where a quick learner makes none.
+        They seldom find classes that both the neighbours and the tree miss, or a rare class whose naming
+        does not lower the error. And they may make no error where a quick learner makes none.
         """
-        lowest = self.marks.errors.min()
+        lowest, (neighbours, tree) = self.marks.errors.min(), self.marks.skills[:2]
+        # A vote drowns out a rare class, in a forest as among neighbours, even where one tree finds it.
+        flexible = neighbours if self.majority_error < _RARE else max(neighbours, tree)
         lacking = (
-            _LEAST_FLEXIBLE_SKILL - self.marks.skills[:2].mean(),
+            _LEAST_FLEXIBLE_SKILL - flexible,
             lowest / self.majority_error - _MOST_OF_MAJORITY,
         )
         return float(np.sum(np.maximum(lacking, 0) ** 2 * (4, 0.5)) + 0.001 * (lowest == 0))

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 import shapely
 from sklearn.model_selection import cross_val_score
@@ -35,8 +36,9 @@ def test_the_model_lies_at_the_spot_and_its_family_wins_on_fresh_samples(target,
     assert isgen.measure(made.frame, space=WINNERS).z == pytest.approx(target, abs=0.045)
     assert math.dist(np.mean(made.recipe.fresh_positions(), axis=0), target) < 0.6
     fresh = made.recipe.sample(seed=1)
+    one_hot = pd.get_dummies(fresh.to_frame().iloc[:, :-1]).to_numpy(float)
     first, second = (
-        cross_val_score(learner_named(name).build(), fresh.values, fresh.y).mean() for name in (winner, loser)
+        cross_val_score(learner_named(name).build(), one_hot, fresh.y).mean() for name in (winner, loser)
     )
     assert first > second + 0.02
     again = Recipe.from_text(made.recipe.to_text())
