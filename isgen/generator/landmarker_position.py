@@ -34,7 +34,7 @@ LANDMARKERS_OF = {
 """Those that speak for each family of algorithms."""
 CLEAR_OF_BORDER = 0.35
 """A model is centred this far inside its region, or half of its samples would fall into the next."""
-CLEAR_LEAD = 0.03
+CLEAR_LEAD = 0.05
 """In the root of the error, as a profile has it."""
 JUDGED_SAMPLES, FRESH_WITHIN = 8, 0.6
 """A table is moved onto the target only if so many fresh samples centre this near it."""
