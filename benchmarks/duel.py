@@ -16,7 +16,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from isgen.data import Dataset
-from isgen.experiments.folds import STANDARD_SEED, split
+from isgen.experiments.folds import standard_splits
 from isgen.experiments.naming import setups_named
 from isgen.experiments.outcome import Success
 from isgen.experiments.validation import Trial, cross_validate
@@ -68,7 +68,7 @@ def _search(request: Request) -> Run:
 def _evaluated(dataset: Dataset, algorithm: str) -> float:
     """The error that ``isgen evaluate`` gives."""
     [setup] = setups_named([algorithm])
-    outcome = cross_validate(Trial(setup.build, dataset, split(dataset.y, STANDARD_SEED), float("inf")))
+    outcome = cross_validate(Trial(setup.build, dataset, standard_splits(dataset), float("inf")))
     assert isinstance(outcome, Success)
     return outcome.scores.error
 

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 
 from isgen.data import Dataset
-from isgen.experiments.folds import STANDARD_SEED, split
+from isgen.experiments.folds import standard_splits
 from isgen.experiments.metrics import Scores
 from isgen.experiments.naming import setups_named
 from isgen.experiments.outcome import Success
@@ -15,7 +15,7 @@ def scores_on(table: Dataset, algorithms: Sequence[str]) -> list[Scores]:
     scores = []
     for setup in setups_named(algorithms):
         with warnings.catch_warnings(action="ignore"):
-            outcome = cross_validate(Trial(setup.build, table, split(table.y, STANDARD_SEED), 3600))
+            outcome = cross_validate(Trial(setup.build, table, standard_splits(table), 3600))
         assert isinstance(outcome, Success)
         scores.append(outcome.scores)
     return scores

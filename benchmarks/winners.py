@@ -14,10 +14,10 @@ from isgen.arrays import Bools, Floats
 from isgen.data import Dataset
 from isgen.data.corpus import load_table
 from isgen.data.tidy import tidy
-from isgen.experiments.folds import split
+from isgen.experiments.folds import standard_splits
 from isgen.experiments.naming import built_in
 from isgen.experiments.outcome import Outcome, Success
-from isgen.experiments.shipped import RunKey, shipped_part
+from isgen.experiments.shipped import shipped_part
 from isgen.experiments.validation import Trial
 from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
 from isgen.learners.families import FAMILY_OF
@@ -131,9 +131,9 @@ def print_selector(table: Metadata) -> None:
         closed.append(replace(selector, evidence=evidence._replace(families=renamed)).feature_score.closed)
     print("With other folds it closes", ", ".join(f"{each:.0%}" for each in closed))
     print(f"Its 90% intervals hold {_coverage(selector):.1%} of the errors of sources that it has not seen.")
-    shipped = shipped_part(0).runs
+    shipped = shipped_part(0).defaults()
     shares = [
-        _cost_share(name, [shipped[RunKey(name, each)].outcome for each in table.algorithms])
+        _cost_share(name, [shipped[name, each].outcome for each in table.algorithms])
         for name in table.names[::4]
     ]
     print(f"Measuring costs a median of {np.median(shares):.2%} of the runs, and at most {max(shares):.1%}.")
@@ -194,7 +194,9 @@ def _halves(table: Dataset) -> list[Dataset]:
 
 def run_error(algorithm: str, table: Dataset) -> float:
     with warnings.catch_warnings(action="ignore"):
-        outcome = Trial(built_in(algorithm).make({}, 0).build, table, split(table.y, 0), time_limit=180).run()
+        outcome = Trial(
+            built_in(algorithm).make({}, 0).build, table, standard_splits(table), time_limit=180
+        ).run()
     return outcome.scores.error if isinstance(outcome, Success) else np.nan
 
 

@@ -218,7 +218,7 @@ def report(
     out : str or Path, optional
         Write the page to this HTML file.
     rivals : str or sequence of str, optional
-        Those to compare it with. By default the map's algorithms.
+        Those to compare it with. By default the map's algorithms and the five tuned ones.
     metric : str, default="error"
         Or "weighted_error", "balanced_error", "log_loss", or "auc", which counts as 1 − AUC.
     threshold : float, default=0.2

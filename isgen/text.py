@@ -1,5 +1,6 @@
 """Small helpers for wording messages."""
 
+import math
 import re
 from collections.abc import Collection, Sequence
 from typing import TypeVar
@@ -57,3 +58,8 @@ def chosen(wanted: object, choices: Sequence[Name], kind: str) -> Name:
             return min(alike, key=lambda choice: choice != wanted)
     unknown = f"{kind} {wanted!r}" if isinstance(wanted, str) else f"such {kind}"
     raise InputError(f"There is no {unknown}. Choose from {', '.join(choices)}.")
+
+
+def with_spread(mean: float, spread: float) -> str:
+    """Either may be NaN."""
+    return "–" if math.isnan(mean) else f"{mean:.3f}" + ("" if math.isnan(spread) else f" ± {spread:.3f}")

@@ -26,7 +26,7 @@ SCORES = (
     "f1",
     "auc",
 )
-PRINTED = ("weighted_error", "error", "balanced_error", "kappa", "auc", "log_loss", "seconds")
+PRINTED = ("error", "error_sd", "balanced_error", "weighted_error", "kappa", "auc", "log_loss", "seconds")
 
 
 @with_option_group
@@ -120,8 +120,11 @@ def _stored(services: "Services", dataset: str, flags: sources.ReadFlags) -> "Da
 
 
 def _fields(result: "AlgorithmResult") -> dict[str, object]:
+    from isgen.experiments.metrics import ALL_METRICS
+
     scores = {name: result.scores and getattr(result.scores, name) for name in SCORES}
     return scores | {
+        **{f"{metric}_sd": result.spread(metric) for metric in ALL_METRICS},
         "log_loss": result.log_loss,
         "seconds": result.seconds,
         "status": result.status,

@@ -21,7 +21,8 @@ def report(
         Path | None, typer.Option(metavar="FILE.html", help="NAME-report.html by default.", readable=False)
     ] = None,
     rivals: Annotated[
-        list[str] | None, typer.Option(metavar="A,B", help="Compare with these. The map's by default.")
+        list[str] | None,
+        typer.Option(metavar="A,B", help="Compare with these. By default the map's, and five tuned ones."),
     ] = None,
     metric: MetricName = "error",
     threshold: Annotated[
@@ -39,6 +40,12 @@ def report(
         list[Path] | None,
         typer.Option(metavar="FILE", help="Also write the rivals' table, as .csv or .tex.", readable=False),
     ] = None,
+    dataset_table: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Also write each dataset's results, as .csv or .tex.", readable=False
+        ),
+    ] = None,
     diagram: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Also save the mean ranks, as `plot` does.", readable=False),
@@ -53,8 +60,9 @@ def report(
     from isgen.services.spaces.spaces import Selection
 
     out, tables = out or Path(f"{file_stem(name)}-report.html"), table or []
-    files = [out, *tables, *filter(None, [diagram])]
-    for path in tables:
+    dataset_tables = dataset_table or []
+    files = [out, *tables, *dataset_tables, *filter(None, [diagram])]
+    for path in (*tables, *dataset_tables):
         check_table_file(path)
     if diagram:
         check_figure_file(diagram, width)
@@ -69,8 +77,10 @@ def report(
     write_whole(out, made.html.encode())
     for path in tables:
         made.save_table(path)
+    for path in dataset_tables:
+        made.save_dataset_table(path)
     if as_json:
         print_json(summary | {"protocol": made.protocol, "out": str(out)})
-    for trouble in made.unavailable.values():
+    for trouble in (*made.unavailable.values(), *found.study.notes):
         say(f"Note: {trouble}")
     say(f"{made} Wrote {', '.join(map(str, files))}.")

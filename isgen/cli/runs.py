@@ -9,7 +9,7 @@ import typer
 from isgen.errors import InputError
 
 TimeLimit = Annotated[
-    float, typer.Option(metavar="SECONDS", help="The processor time allowed for one run's ten folds.")
+    float, typer.Option(metavar="SECONDS", help="The processor time allowed for all the folds of one run.")
 ]
 ErrorName = Annotated[
     Literal["error", "weighted_error", "balanced_error"], typer.Option(help="The kind of error.")

@@ -37,6 +37,9 @@ class ReadFlags:
     """How to read a file, where isgen would otherwise work it out."""
 
     class_column: ClassColumn = None
+    group_column: Annotated[
+        str | None, _flag("--group-column", "NAME", "Its rows of one value stay in one fold.")
+    ] = None
     na_class: Annotated[
         bool | None, _flag("--na-class/--no-na-class", None, "Whether NA in the class column is a class.")
     ] = None

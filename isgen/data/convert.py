@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 
 from isgen.arrays import Floats, Ints
 from isgen.data.class_checks import give_away_notes, lone_class_notes, lost_rows_notes, refuse_unless_classes
-from isgen.data.dataset import Attribute, Dataset
+from isgen.data.dataset import Attribute, Dataset, Groups
 from isgen.data.frames import GAPS, aligned, as_frame, cleaned_attributes, factorized, is_frame, unmasked
 from isgen.data.names import as_text, class_position, distinct_names
+from isgen.data.reader.ids import repeating_id
 from isgen.data.tidy import tidy
 from isgen.errors import InputError
 from isgen.lazy import pd
@@ -23,7 +24,13 @@ from isgen.text import counted, listed
 Encoded = tuple[Floats, tuple[Attribute, ...]]
 
 
-def from_frame(frame: pd.DataFrame, class_column: str | None = None, *, notes: Sequence[str] = ()) -> Dataset:
+def from_frame(
+    frame: pd.DataFrame,
+    class_column: str | None = None,
+    *,
+    group_column: str | None = None,
+    notes: Sequence[str] = (),
+) -> Dataset:
     """Make a dataset from a frame that holds its class.
 
     Columns of numbers and dates are numeric attributes. Text, booleans and categories are categorical, and
@@ -36,6 +43,8 @@ def from_frame(frame: pd.DataFrame, class_column: str | None = None, *, notes: S
         The attributes and the class. A polars or Arrow table, or a structured array, will do too.
     class_column : str, optional
         The class. By default a column named class, target or label, or else the last.
+    group_column : str, optional
+        A column whose rows of one value stay in one fold. By default an id column whose values repeat.
     notes : sequence of str
         Sentences with which the dataset's notes begin.
 
@@ -50,9 +59,12 @@ def from_frame(frame: pd.DataFrame, class_column: str | None = None, *, notes: S
     """
     frame, renaming = _with_distinct_names(as_frame(frame))
     attributes, classes = _parted(frame, class_column)
+    attributes, groups = _without_groups(attributes, group_column or repeating_id(attributes))
     attributes, cleaning = cleaned_attributes(attributes)
-    labelled = _labelled(_without_gap_marks(classes), str(classes.name))
-    return _assemble(_encode_frame(attributes), labelled, str(classes.name), [*notes, *renaming, *cleaning])
+    name, notes = str(classes.name), [*notes, *renaming, *cleaning]
+    return _assemble(
+        _encode_frame(attributes), _labelled(_without_gap_marks(classes), name), name, notes, groups
+    )
 
 
 def from_typed_frame(
@@ -61,6 +73,7 @@ def from_typed_frame(
     notes: Sequence[str],
     lines: Ints | None = None,
     kept: Collection[str] = (),
+    group_column: str | None = None,
 ) -> Dataset:
     """As ``from_frame``, once a reader has settled each column's kind.
 
@@ -69,8 +82,9 @@ def from_typed_frame(
     frame, renaming = _with_distinct_names(frame)
     attributes, classes = _parted(frame, class_column)
     name = str(classes.name)
+    attributes, groups = _without_groups(attributes, group_column)
     encoded = _encode_frame(attributes)
-    return _assemble(encoded, _labelled(classes, name), name, [*notes, *renaming], lines, kept)
+    return _assemble(encoded, _labelled(classes, name), name, [*notes, *renaming], groups, lines, kept)
 
 
 def from_arrays(X: ArrayLike | pd.DataFrame, y: ArrayLike) -> Dataset:
@@ -95,16 +109,17 @@ def from_arrays(X: ArrayLike | pd.DataFrame, y: ArrayLike) -> Dataset:
     if is_frame(X):
         y, notes = aligned(y, X.index) if isinstance(X, pd.DataFrame) else (y, [])
         frame, renaming = _with_distinct_names(as_frame(X))
+        frame, groups = _without_groups(frame, repeating_id(frame))
         frame, cleaning = cleaned_attributes(frame)
         encoded, notes = _encode_frame(frame), [*notes, *renaming, *cleaning]
     else:
-        encoded, notes = _encode_matrix(X)
+        (encoded, notes), groups = _encode_matrix(X), None
     values, attributes = encoded
     class_name = "class"
     while any(attribute.name == class_name for attribute in attributes):
         class_name += "_"
     labelled = _labelled(_without_gap_marks(_class_vector(y, len(values))), class_name)
-    return _assemble(encoded, labelled, class_name, notes)
+    return _assemble(encoded, labelled, class_name, notes, groups)
 
 
 def _with_distinct_names(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
@@ -115,6 +130,19 @@ def _with_distinct_names(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
 def _parted(frame: pd.DataFrame, class_column: str | None) -> tuple[pd.DataFrame, pd.Series]:
     name = frame.columns[class_position(list(frame.columns), class_column)]
     return frame.drop(columns=name), frame[name]
+
+
+def _without_groups(attributes: pd.DataFrame, name: str | None) -> tuple[pd.DataFrame, Groups | None]:
+    if name is None:
+        return attributes, None
+    if name not in attributes:
+        raise InputError(f"The group column must be one of {listed(list(attributes), 12)}, not {name!r}.")
+    codes, labels = _as_labels(*factorized(name, _without_gap_marks(attributes[name])))
+    if len(labels) < 2:
+        raise InputError(
+            f"Column {name!r} names {counted(len(labels), 'group')}, and folds need at least two."
+        )
+    return attributes.drop(columns=name), Groups(name, labels, codes)
 
 
 def _class_vector(y: Any, rows: int) -> Any:
@@ -153,6 +181,7 @@ def _assemble(
     labelled: tuple[Ints, tuple[str, ...]],
     class_name: str,
     notes: Sequence[str],
+    groups: Groups | None,
     lines: Ints | None = None,
     kept: Collection[str] = (),
 ) -> Dataset:
@@ -162,8 +191,11 @@ def _assemble(
         names = [attributes[index].name for index in np.flatnonzero(infinite.any(axis=0))]
         notes = [*notes, f"Took {counted(int(count), 'infinite value')} in {listed(names)} as missing."]
         values = np.where(infinite, np.nan, values)
+    if groups:
+        named = f"{groups.name!r} names {len(groups.labels):,} groups of rows"
+        notes = [*notes, f"{named}. It is no attribute, and the rows of a group are tested in the same fold."]
     notes = (*notes, *lone_class_notes(y, classes, lines))
-    dataset = tidy(Dataset(values, attributes, y, classes, class_name, notes), kept)
+    dataset = tidy(Dataset(values, attributes, y, classes, class_name, notes, groups=groups), kept)
     warnings = [*lost_rows_notes(y, class_name), *give_away_notes(dataset)]
     return replace(dataset, notes=(*dataset.notes, *warnings)) if warnings else dataset
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen.arrays import Bools, Floats, Ints
 from isgen.lazy import pd
 
 
@@ -17,6 +17,15 @@ class Attribute(NamedTuple):
     name: str
     labels: tuple[str, ...] | None = None
     """A categorical attribute's labels, in the order of their codes. None for a numeric attribute."""
+
+
+class Groups(NamedTuple):
+    """A column that says which rows belong together, such as a patient's. It is no attribute."""
+
+    name: str
+    labels: tuple[str, ...]
+    codes: Ints
+    """Each row's index into ``labels``, or -1 for a row that belongs to no group."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +58,8 @@ class Dataset:
     """What was dropped or filled on the way, in sentences for the user."""
     class_order: tuple[str, ...] | None = None
     """The order in which a frame or a file declares the classes, where that must match another table's."""
+    groups: Groups | None = None
+    """Cross-validation keeps the rows of one group in one fold."""
 
     @property
     def n_rows(self) -> int:
@@ -70,6 +81,11 @@ class Dataset:
     @property
     def class_counts(self) -> Ints:
         return np.bincount(self.y, minlength=self.n_classes)
+
+    def take(self, rows: Ints | Bools) -> Dataset:
+        """The table with only these rows."""
+        groups = self.groups and self.groups._replace(codes=self.groups.codes[rows])
+        return replace(self, values=self.values[rows], y=self.y[rows], groups=groups)
 
     def to_frame(self) -> pd.DataFrame:
         """The table with its labels as pandas categories, and the class last."""

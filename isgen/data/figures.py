@@ -17,6 +17,8 @@ class Figures:
     features: dict[str, float]
     features_version: int
     notes: tuple[str, ...]
+    folds: str = ""
+    """How it is cross-validated, in words. Only runs on these folds count."""
     landmarkers: dict[str, float] = field(default_factory=dict)
     """Empty for a dataset from an earlier release, until a worker has measured them."""
 

@@ -6,7 +6,7 @@ import zlib
 
 import numpy as np
 
-from isgen.data.dataset import Attribute, Dataset
+from isgen.data.dataset import Attribute, Dataset, Groups
 from isgen.errors import IsgenError
 
 FORMAT_MARK = b"isgen-table-1\n"
@@ -49,14 +49,15 @@ def unpack(packed: bytes) -> Dataset:
         raise IsgenError("The stored dataset has a format that this version does not know. Upgrade isgen.")
     try:
         head, _, arrays = zlib.decompress(packed[len(FORMAT_MARK) :]).partition(b"\n")
-        rows, columns, classes, class_name, notes = json.loads(head)
+        rows, columns, classes, class_name, notes, *grouping = json.loads(head)
         y = np.frombuffer(arrays, "<i4", count=rows).astype(np.int64)
         by_column = np.frombuffer(arrays, "<f8", offset=4 * rows).reshape(len(columns), rows)
     except (zlib.error, ValueError) as error:
         raise IsgenError(f"The stored dataset is damaged ({error}).") from None
     attributes = tuple(Attribute(name, None if labels is None else tuple(labels)) for name, labels in columns)
     values = by_column.T.astype(np.float64, order="C")
-    return Dataset(values, attributes, y, tuple(classes), class_name, tuple(notes))
+    groups = Groups(grouping[0], tuple(grouping[1]), np.array(grouping[2])) if grouping else None
+    return Dataset(values, attributes, y, tuple(classes), class_name, tuple(notes), groups=groups)
 
 
 def content_hash(dataset: Dataset) -> str:
@@ -78,7 +79,9 @@ def content_hash(dataset: Dataset) -> str:
 
 
 def _serialised(dataset: Dataset, notes: tuple[str, ...]) -> bytes:
-    head = json.dumps([dataset.n_rows, dataset.attributes, dataset.classes, dataset.class_name, notes])
+    grouping = [*dataset.groups[:2], dataset.groups.codes.tolist()] if dataset.groups else []
+    parts = [dataset.n_rows, dataset.attributes, dataset.classes, dataset.class_name, notes, *grouping]
+    head = json.dumps(parts)
     # NaN has many bit patterns, and equal tables must give equal bytes. Columns compress better than rows.
     values = np.where(np.isnan(dataset.values), np.nan, dataset.values).astype("<f8", copy=False)
     return b"".join([head.encode(), b"\n", dataset.y.astype("<i4").tobytes(), values.tobytes(order="F")])

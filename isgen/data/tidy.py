@@ -80,8 +80,7 @@ def _most_frequent(codes: Floats) -> int:
 
 def _without_rows(dataset: Dataset, unwanted: Bools, reason: str) -> Dataset:
     note = f"Dropped {counted(int(unwanted.sum()), 'row')} {reason}."
-    kept = ~unwanted
-    return replace(dataset, values=dataset.values[kept], y=dataset.y[kept], notes=(*dataset.notes, note))
+    return replace(dataset.take(~unwanted), notes=(*dataset.notes, note))
 
 
 def _with_classes_in_order(dataset: Dataset) -> Dataset:

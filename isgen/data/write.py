@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
 from isgen.arrays import Floats
 from isgen.data.csv_writer import join_cells, text_cell
-from isgen.data.dataset import Dataset
+from isgen.data.dataset import Attribute, Dataset
 from isgen.data.reader.numbers import MISSING_MARKS, is_text
 from isgen.text import listed
 
@@ -35,6 +36,7 @@ def to_csv(dataset: Dataset) -> bytes:
     0.5,no
     2,yes
     """
+    dataset = _with_group_column(dataset)
     header = [text_cell(attribute.name) for attribute in dataset.attributes] + [text_cell(dataset.class_name)]
     columns = [
         _numbers(column) if labels is None else _labels(column, labels)
@@ -66,6 +68,7 @@ def to_arff(dataset: Dataset) -> bytes:
     >>> to_arff(dataset).decode().splitlines()[2:4]
     ['@attribute x1 numeric', '@attribute class {no,yes}']
     """
+    dataset = _with_group_column(dataset)
     header, columns = ["@relation dataset", ""], []
     attributes = (*dataset.attributes, (dataset.class_name, dataset.classes))
     for (name, labels), column in zip(
@@ -99,7 +102,18 @@ def to_parquet(dataset: Dataset) -> bytes:
     >>> pd.read_parquet(io.BytesIO(to_parquet(dataset)))["class"].tolist()
     ['no', 'yes']
     """
-    return dataset.to_frame().to_parquet(index=False)
+    return _with_group_column(dataset).to_frame().to_parquet(index=False)
+
+
+def _with_group_column(dataset: Dataset) -> Dataset:
+    """A file has the groups as its first column."""
+    if (groups := dataset.groups) is None:
+        return dataset
+    return replace(
+        dataset,
+        values=np.column_stack([np.where(groups.codes < 0, np.nan, groups.codes), dataset.values]),
+        attributes=(Attribute(groups.name, groups.labels), *dataset.attributes),
+    )
 
 
 def _numbers(column: Floats, gap: str = "") -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from isgen.data import content_hash
 from isgen.data.corpus import ShippedMeasurement, load_table, shipped_measurements
-from isgen.experiments.folds import STANDARD_SEED, cost
+from isgen.experiments.folds import STANDARD_SEED, Folding, cost
 from isgen.experiments.machine import this_machine
 from isgen.experiments.naming import built_in
 from isgen.experiments.outcome import Failure, Success
@@ -43,7 +43,7 @@ class CorpusEvaluation:
             if (
                 due := [
                     key
-                    for key in dict.fromkeys(planned(table.name))
+                    for key in dict.fromkeys(planned(table))
                     if key.learner in algorithms and key.learner in self._makers and self._is_due(table, key)
                 ]
             )
@@ -73,8 +73,10 @@ class CorpusEvaluation:
         run = self.results.runs.get(key)
         if run is None or run.content_hash != table.content_hash:
             return True
-        timed_out = isinstance(run.outcome, Failure) and run.outcome.status == "timeout"
-        return timed_out and run.time_limit < self._time_limit
+        if isinstance(run.outcome, Failure):
+            return run.outcome.status == "timeout" and run.time_limit < self._time_limit
+        # A run of an earlier release lacks the AUC within folds, which only the map's runs need.
+        return key.is_default and key.folds == table.folds and not run.outcome.scores.spread
 
     def _work(
         self,
@@ -90,9 +92,12 @@ class CorpusEvaluation:
         for key in due[1]:
             poll()
             setup = self._makers[key.learner].make(json.loads(key.params), key.seed)
-            outcome = sandbox.run(setup, table, seed=STANDARD_SEED, time_limit=self._time_limit, poll=poll)
+            folding, limit = Folding.described_as(key.folds), self._time_limit
+            outcome = sandbox.run(
+                setup, table, seed=STANDARD_SEED, folding=folding, time_limit=limit, poll=poll
+            )
             if isinstance(outcome, Success):
-                outcome = replace(outcome, predictions=None)
+                outcome = replace(outcome, predictions=(), fold_sizes=outcome.fold_sizes * folding.grouped)
             self._keep(key, made(outcome=outcome))
             on_run(key.dataset)
 

@@ -13,11 +13,11 @@ import numpy as np
 
 from isgen.arrays import Ints
 from isgen.data import Dataset, content_hash
-from isgen.experiments.folds import Split
+from isgen.experiments.folds import MOST_REPEATS, Split
 from isgen.lazy import pd
 
-MOST_KEPT_CELLS = 500_000
-"""Of a dataset in one-hot columns. Its ten folds take 40 MB in each coding."""
+MOST_KEPT_CELLS = 100_000
+"""Of a dataset in one-hot columns. Its ten folds take 8 MB in each coding."""
 
 
 class FoldTables(NamedTuple):
@@ -85,9 +85,9 @@ class Folds:
         return FoldTables(self.X[~test], self.y[~test], self.X[test], int(test.sum()))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=MOST_REPEATS)
 def _latest(folds: Folds) -> Folds:
-    """The first of the equal ones that were asked for in a row, with what it has kept."""
+    """The first of the equal ones that were lately asked for, with what it has kept."""
     return folds
 
 

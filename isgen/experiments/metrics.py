@@ -1,9 +1,9 @@
-"""Scores of one run, from its predictions pooled over the folds."""
+"""Scores of one run, from its predictions on every test fold."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, get_args
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -37,18 +37,57 @@ class Scores:
     f1: float
     """The plain mean over classes."""
     auc: float | None
-    """Each class against the rest, weighted by class size. None if the classifier only names a class."""
+    """The mean over the folds of each class against the rest, weighted by class size.
+
+    None if the classifier only names a class.
+    """
     confusion: tuple[Cell, ...]
-    """The cells of the confusion matrix that are not zero."""
+    """The cells of the confusion matrix that are not zero, summed over the repeats."""
+    pooled_auc: float | None = None
+    """Only runs of earlier releases have it. Ranking the rows of all folds together biases it downwards."""
+    spread: dict[Metric, float] = field(default_factory=dict)
+    """Each metric's standard deviation over the test folds. Runs of earlier releases have none."""
 
 
-def score(y: Ints, predicted: Ints, probabilities: Floats, ranking: Floats | None) -> Scores:
-    """Score predictions. ``ranking``, shaped as ``probabilities``, orders the rows for each class's AUC."""
-    rows, classes = probabilities.shape
-    pairs, counts = np.unique(y * classes + predicted, return_counts=True)
-    cells = np.column_stack([*np.divmod(pairs, classes), counts]).tolist()
-    distance = 2 * (1 - probabilities[np.arange(rows), y]).sum() / probabilities.size
-    return scores_of(cells, float(distance), None if ranking is None else _auc(y, ranking))
+class FoldAnswers(NamedTuple):
+    """What a classifier said of one test fold's rows."""
+
+    actual: Ints
+    predicted: Ints
+    probabilities: Floats
+    """Rows by classes."""
+    ranking: Floats | None
+    """Shaped as ``probabilities``. It orders the rows for each class's AUC."""
+
+    @property
+    def confusion(self) -> list[list[int]]:
+        classes = self.probabilities.shape[1]
+        pairs, counts = np.unique(self.actual * classes + self.predicted, return_counts=True)
+        return list(np.column_stack([*np.divmod(pairs, classes), counts]).tolist())
+
+    @property
+    def of_actual(self) -> Floats:
+        """The probability that each row's true class was given."""
+        return self.probabilities[np.arange(len(self.actual)), self.actual]
+
+
+def joined(folds: Sequence[FoldAnswers]) -> FoldAnswers:
+    actual, predicted, probabilities, _ = zip(*folds, strict=True)
+    return FoldAnswers(np.concatenate(actual), np.concatenate(predicted), np.concatenate(probabilities), None)
+
+
+def score(folds: Sequence[FoldAnswers], *, are_votes: bool = False) -> Scores:
+    """Score the folds' predictions. With ``are_votes``, the probabilities only name the predicted class."""
+    whole = joined(folds)
+    each = [scores_of(fold.confusion, 0.0, None) for fold in folds]
+    by_fold: dict[Metric, list[float]] = {name: [getattr(fold, name) for fold in each] for name in METRICS}
+    by_fold["log_loss"] = [] if are_votes else [log_loss(fold.of_actual) for fold in folds]
+    aucs = [auc(fold.actual, fold.ranking) for fold in folds if fold.ranking is not None]
+    by_fold["auc"] = [value for value in aucs if value is not None] if len(aucs) == len(folds) else []
+    distance = float(2 * (1 - whole.of_actual).sum() / whole.probabilities.size)
+    scores = scores_of(whole.confusion, distance, float(np.mean(by_fold["auc"])) if by_fold["auc"] else None)
+    spread = {name: float(np.std(values, ddof=1)) for name, values in by_fold.items() if len(values) > 1}
+    return replace(scores, spread=spread)
 
 
 def scores_of(confusion: Sequence[Sequence[int]], mean_absolute_error: float, auc: float | None) -> Scores:
@@ -107,9 +146,12 @@ def majority_scores(class_counts: Sequence[int]) -> Scores:
     return scores_of([(label, largest, count) for label, count in enumerate(class_counts)], distance, 0.5)
 
 
-def _auc(y: Ints, ranking: Floats) -> float:
+def auc(y: Ints, ranking: Floats) -> float | None:
+    """The AUC of one fold, or None if it holds a single class."""
+    if len(labels := np.unique(y)) < 2:
+        return None
     weighted = 0.0
-    for label in np.unique(y):
+    for label in labels:
         own, rest = ranking[y == label, label], np.sort(ranking[y != label, label])
         twice_below = np.searchsorted(rest, own, "left") + np.searchsorted(rest, own, "right")
         weighted += twice_below.sum() / (2 * len(rest))

@@ -42,7 +42,10 @@ class Success:
     test_seconds: float
     log_loss: float | None = None
     """None for a classifier without probabilities."""
-    predictions: Predictions | None = None
+    fold_sizes: tuple[int, ...] = ()
+    """How many rows each fold tested, repeat after repeat. Empty where they follow from a plain split."""
+    predictions: tuple[Predictions, ...] = ()
+    """Those of each repeat."""
 
 
 @dataclass(frozen=True)

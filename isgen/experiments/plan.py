@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from isgen.data.corpus import catalogue, shipped_measurements
+from isgen.data.corpus import ShippedMeasurement, catalogue, shipped_measurements
 from isgen.experiments.designs import Design, variations
 from isgen.experiments.folds import cost
 from isgen.experiments.naming import learner_info
@@ -30,9 +30,12 @@ SHOWCASE_SETTINGS = {"J48": 500, "poly_SVM": 100, "RBF_SVM": 30, "MLP": 15}
 """How many random combinations of suggested values the showcase has too."""
 
 
-def planned(table: str) -> Iterator[RunKey]:
+def planned(measured: ShippedMeasurement) -> Iterator[RunKey]:
+    """The sweeps, each with its own run at the defaults, are on one plain split, which saves hours."""
+    table = measured.name
     is_small = table in (SHOWCASE, *swept_tables())
-    yield from (RunKey(table, each.name) for each in LEARNERS if is_small or each.name not in SLOW)
+    usual = (each.name for each in LEARNERS if is_small or each.name not in SLOW)
+    yield from (RunKey(table, name, folds=measured.folds) for name in usual)
     if table == SHOWCASE:
         for learner in LEARNERS:
             yield from _sweep(table, learner.name, "defaults", SHOWCASE_SEEDS)

@@ -12,7 +12,7 @@ import cloudpickle
 
 from isgen.data import Dataset
 from isgen.errors import InputError
-from isgen.experiments.folds import split
+from isgen.experiments.folds import Folding
 from isgen.experiments.memory_limit import memory_limit
 from isgen.experiments.outcome import OUT_OF_TIME, Failure, Outcome, UnavailableError
 from isgen.experiments.processes import Process, start_process
@@ -54,13 +54,18 @@ class Sandbox:
         dataset: Dataset,
         *,
         seed: int,
+        folding: Folding | None = None,
         time_limit: float = TIME_LIMIT,
         poll: Callable[[], None] = lambda: None,
     ) -> Outcome:
-        """Cross-validate on the folds of ``seed``. ``poll`` is called often, and may raise to stop."""
+        """Cross-validate on the folds of ``seed``, by default with the table's own folding.
+
+        ``poll`` is called often, and may raise to stop.
+        """
         from isgen.experiments.validation import Trial
 
-        return self.perform(setup, Trial(setup.build, dataset, split(dataset.y, seed), time_limit), poll)
+        splits = (folding or Folding.of(dataset)).splits(dataset, seed)
+        return self.perform(setup, Trial(setup.build, dataset, splits, time_limit), poll)
 
     def perform(
         self, setup: Setup, task: Task[Result], poll: Callable[[], None] = lambda: None

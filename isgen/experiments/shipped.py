@@ -8,16 +8,17 @@ import io
 import json
 import zlib
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from isgen.atomic import write_atomically
+from isgen.data.corpus import shipped_measurements
 from isgen.errors import InputError
-from isgen.experiments.folds import STANDARD_SEED
+from isgen.experiments.folds import PLAIN, STANDARD_SEED
 from isgen.experiments.machine import Machine
-from isgen.experiments.metrics import Scores, scores_of
+from isgen.experiments.metrics import ALL_METRICS, Scores, scores_of
 from isgen.experiments.outcome import Failure, Outcome, Success
 from isgen.experiments.setups import LearnerInfo
 
@@ -33,6 +34,11 @@ class RunKey(NamedTuple):
     params: str = "{}"
     """As JSON, those that differ from the defaults."""
     seed: int = STANDARD_SEED
+    folds: str = PLAIN.description
+
+    @property
+    def is_default(self) -> bool:
+        return self.params == "{}" and self.seed == STANDARD_SEED
 
     @property
     def sweep(self) -> str:
@@ -42,9 +48,9 @@ class RunKey(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusRun:
-    """A run on the standard folds."""
-
     content_hash: str
+    version: str | None = None
+    """The learner's, if the run is from an earlier one than the file describes."""
     machine: Machine
     time_limit: float
     outcome: Outcome
@@ -54,6 +60,12 @@ class CorpusRun:
 class CorpusResults:
     learners: dict[str, LearnerInfo] = field(default_factory=dict)
     runs: dict[RunKey, CorpusRun] = field(default_factory=dict)
+
+    def defaults(self) -> dict[tuple[str, str], CorpusRun]:
+        """By table and learner, the runs that the map can show."""
+        folds = {table.name: table.folds for table in shipped_measurements()}
+        shown = (key for key in self.runs if key.is_default and key.folds == folds[key.dataset])
+        return {(key.dataset, key.learner): self.runs[key] for key in shown}
 
 
 def read_results(path: Path) -> CorpusResults:
@@ -103,11 +115,14 @@ def _parquet(learners: list[Fields], parts: Iterable[list[Fields]]) -> bytes:
 
     text, number = pa.string(), pa.float64()
     columns = {
-        **dict.fromkeys(("dataset", "learner", "params", "content_hash", "confusion"), text),
+        **dict.fromkeys(("dataset", "learner", "params", "folds", "content_hash", "version"), text),
+        "confusion": text,
         "seed": pa.int64(),
         "machine": pa.struct({"description": text, "speed_factor": number}),
         "failure": pa.struct({"status": text, "reason": text}),
-        **dict.fromkeys(("time_limit", "mean_absolute_error", "auc", "log_loss"), number),
+        **dict.fromkeys(("time_limit", "mean_absolute_error", "auc", "pooled_auc", "log_loss"), number),
+        "spread": pa.struct(dict.fromkeys(ALL_METRICS, number)),
+        "fold_sizes": pa.list_(pa.int32()),
         "seconds": pa.list_(number),
     }
     schema, content = pa.schema(columns, {"learners": json.dumps(learners)}), io.BytesIO()
@@ -129,22 +144,30 @@ def _results(learners: list[Fields], runs: list[Fields]) -> CorpusResults:
 
 
 def _fields(run: CorpusRun) -> Fields:
-    fields = {"content_hash": run.content_hash, "machine": vars(run.machine), "time_limit": run.time_limit}
+    fields: Fields = {
+        "content_hash": run.content_hash,
+        "machine": vars(run.machine),
+        "time_limit": run.time_limit,
+    }
+    fields["version"] = run.version
     if isinstance(run.outcome, Failure):
         return fields | {"failure": vars(run.outcome)}
     scores = run.outcome.scores
     return fields | {
         "confusion": scores.confusion,
         "mean_absolute_error": round(scores.mean_absolute_error, 8),
-        "auc": None if scores.auc is None else round(scores.auc, 8),
+        "auc": scores.auc and round(scores.auc, 8),
+        "pooled_auc": scores.pooled_auc,
+        "spread": {name: round(value, 5) for name, value in scores.spread.items()} or None,
+        "fold_sizes": run.outcome.fold_sizes or None,
         "log_loss": run.outcome.log_loss and round(run.outcome.log_loss, 8),
         "seconds": (round(run.outcome.train_seconds, 4), round(run.outcome.test_seconds, 4)),
     }
 
 
 @lru_cache(maxsize=4096)  # Many of a sweep's settings grow the same trees.
-def _scores(confusion: str, mean_absolute_error: float, auc: float | None) -> Scores:
-    return scores_of(json.loads(confusion), mean_absolute_error, auc)
+def _scores(confusion: str, mean_absolute_error: float, auc: float | None, pooled: float | None) -> Scores:
+    return replace(scores_of(json.loads(confusion), mean_absolute_error, auc), pooled_auc=pooled)
 
 
 def _run(fields: Fields) -> CorpusRun:
@@ -152,13 +175,21 @@ def _run(fields: Fields) -> CorpusRun:
     if fields.get("failure"):
         outcome = Failure(**fields["failure"])
     else:
-        scores = _scores(str(fields["confusion"]), fields["mean_absolute_error"], fields["auc"])
-        train, test = fields["seconds"]
+        # A file without the pooled AUC's own field has it in the other.
+        aucs = (fields["auc"], fields["pooled_auc"]) if "pooled_auc" in fields else (None, fields["auc"])
+        scores = _scores(str(fields["confusion"]), fields["mean_absolute_error"], *aucs)
+        if spread := fields.get("spread"):
+            scores = replace(scores, spread={name: each for name, each in spread.items() if each is not None})
         outcome = Success(
-            scores=scores, train_seconds=train, test_seconds=test, log_loss=fields.get("log_loss")
+            scores=scores,
+            train_seconds=fields["seconds"][0],
+            test_seconds=fields["seconds"][1],
+            log_loss=fields.get("log_loss"),
+            fold_sizes=tuple(fields.get("fold_sizes") or ()),
         )
     return CorpusRun(
         content_hash=fields["content_hash"],
+        version=fields.get("version"),
         machine=Machine(**fields["machine"]),
         time_limit=fields["time_limit"],
         outcome=outcome,

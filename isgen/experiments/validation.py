@@ -1,7 +1,7 @@
 """Cross-validation itself. It runs wherever it is called: ``Sandbox`` gives it a process of its own."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +14,7 @@ from isgen.data import Dataset
 from isgen.experiments.fold_tables import Folds, FoldTables
 from isgen.experiments.folds import Split
 from isgen.experiments.margins import class_margins
-from isgen.experiments.metrics import log_loss, score
+from isgen.experiments.metrics import FoldAnswers, joined, log_loss, score
 from isgen.experiments.outcome import Failure, Outcome, Predictions, Success
 from isgen.experiments.setups import Build, CatalogueBuild
 
@@ -27,8 +27,10 @@ WARM_UP_ROWS = 40
 class Trial:
     build: Build
     dataset: Dataset
-    split: Split
+    splits: tuple[Split, ...]
+    """One for each repeat."""
     time_limit: float
+    """For all of them."""
 
     def run(self) -> Outcome:
         return cross_validate(self)
@@ -38,7 +40,7 @@ class Trial:
         if not isinstance(self.build, CatalogueBuild):
             return  # Nothing would end a user's classifier that hangs here.
         coder, classifier = self.build.stages()
-        folds = Folds.of(self.dataset, self.split)
+        folds = Folds.of(self.dataset, self.splits[0])
         few = np.argsort(folds.y)[np.linspace(0, len(folds.y) - 1, WARM_UP_ROWS, dtype=np.int64)]
         X = coder.fit_transform(folds.X.iloc[few])
         _run_fold(lambda: classifier, FoldTables(X, folds.y[few], X, len(few)), self.dataset.n_classes)
@@ -70,25 +72,36 @@ class _Fold(NamedTuple):
 
 
 def cross_validate(trial: Trial) -> Outcome:
-    folds = Folds.of(trial.dataset, trial.split)
     if not isinstance(trial.build, CatalogueBuild):
-        return _run_folds(trial, folds, trial.build, folds.frames())
+        return _run_folds(trial, trial.build, Folds.frames)
     from sklearn import config_context
 
     coder, classifier = trial.build.stages()
     with config_context(skip_parameter_validation=True):  # They were checked when it was set up.
-        return _run_folds(trial, folds, partial(copy, classifier), folds.coded(coder))
+        return _run_folds(trial, partial(copy, classifier), lambda folds: folds.coded(coder))
 
 
-def _run_folds(trial: Trial, folds: Folds, build: Build, each_fold: Iterable[FoldTables]) -> Outcome:
-    done = []
-    for tables in each_fold:
-        done.append(_run_fold(build, tables, trial.dataset.n_classes))
-        spent = sum(fold.train_seconds + fold.test_seconds for fold in done)
-        if spent * len(folds.numbers) / len(done) > HOPELESS * trial.time_limit:
-            pace = f"{len(done)} of {len(folds.numbers)} folds took {spent:.3g} s"
-            return Failure("timeout", f"Too slow for the limit of {trial.time_limit:g} s: {pace}.")
-    return _pooled(trial, folds.y, done)
+def _run_folds(trial: Trial, build: Build, tables_of: Callable[[Folds], Iterable[FoldTables]]) -> Outcome:
+    repeats = [Folds.of(trial.dataset, split) for split in trial.splits]
+    actual = [folds.y[folds.split.folds == number] for folds in repeats for number in folds.numbers]
+    done: list[_Fold] = []
+    for folds in repeats:
+        for tables in tables_of(folds):
+            done.append(_run_fold(build, tables, trial.dataset.n_classes))
+            spent = sum(fold.train_seconds + fold.test_seconds for fold in done)
+            if spent * len(actual) / len(done) > HOPELESS * trial.time_limit:
+                pace = f"{len(done)} of {len(actual)} folds took {spent:.3g} s"
+                return Failure("timeout", f"Too slow for the limit of {trial.time_limit:g} s: {pace}.")
+    answers = [FoldAnswers(y, *fold[:3]) for y, fold in zip(actual, done, strict=True)]
+    whole, are_votes = joined(answers), any(fold.is_vote for fold in done)
+    return Success(
+        scores=score(answers, are_votes=are_votes),
+        train_seconds=sum(fold.train_seconds for fold in done),
+        test_seconds=sum(fold.test_seconds for fold in done),
+        log_loss=None if are_votes else log_loss(whole.of_actual),
+        fold_sizes=tuple(map(len, actual)),
+        predictions=tuple(_predictions(trial, whole, repeat) for repeat in range(len(repeats))),
+    )
 
 
 def _run_fold(build: Build, tables: FoldTables, classes: int) -> _Fold:
@@ -138,24 +151,14 @@ def _widened(columns: Floats, seen: Ints, classes: int, fill: float) -> Floats:
     return wide
 
 
-def _pooled(trial: Trial, y: Ints, folds: list[_Fold]) -> Success:
-    back = np.argsort(np.argsort(trial.split.folds, kind="stable"))
-    predicted = np.concatenate([fold.predicted for fold in folds])[back]
-    probabilities = np.concatenate([fold.probabilities for fold in folds])[back]
-    rankings = [fold.ranking for fold in folds if fold.ranking is not None]
-    ranking = np.concatenate(rankings)[back] if len(rankings) == len(folds) else None
-    return Success(
-        scores=score(y, predicted, probabilities, ranking),
-        train_seconds=sum(fold.train_seconds for fold in folds),
-        test_seconds=sum(fold.test_seconds for fold in folds),
-        log_loss=None
-        if any(fold.is_vote for fold in folds)
-        else log_loss(probabilities[np.arange(len(y)), y]),
-        predictions=Predictions(
-            split=trial.split,
-            classes=trial.dataset.classes,
-            actual=y,
-            predicted=predicted,
-            probabilities=probabilities,
-        ),
+def _predictions(trial: Trial, whole: FoldAnswers, repeat: int) -> Predictions:
+    """One repeat's answers, back in the order of the table's rows."""
+    split = trial.splits[repeat]
+    places = repeat * len(split.rows) + np.argsort(np.argsort(split.folds, kind="stable"))
+    return Predictions(
+        split=split,
+        classes=trial.dataset.classes,
+        actual=whole.actual[places],
+        predicted=whole.predicted[places],
+        probabilities=whole.probabilities[places],
     )

@@ -1,8 +1,9 @@
 """Today's boosted trees. Three come from packages that may be missing."""
 
-from isgen.learners.learner import GUIDE, SKLEARN_SPACED, Learner, Parameter
+from isgen.learners.learner import GUIDE, SKLEARN, Learner, Parameter
 from isgen.learners.packages import release
 
+_OWN_LABELS = "spaced, own labels"
 _ROUNDS = (30, 100, 300)
 _RATES = (0.03, 0.1, 0.3)
 _LEAVES = (4, 15, 31, 127)
@@ -12,11 +13,11 @@ BOOSTERS = (
     Learner(
         name="HistGB",
         title="Histogram gradient boosting",
-        version=SKLEARN_SPACED,
+        version=f"{SKLEARN}, {_OWN_LABELS}",
         family="ensemble",
         url=f"{GUIDE}/ensemble.html",
         estimator="sklearn.ensemble:HistGradientBoostingClassifier",
-        takes="spaced",
+        takes="categories",
         parameters=(
             Parameter("max_iter", 100, _ROUNDS),
             Parameter("learning_rate", 0.1, _RATES),
@@ -27,11 +28,11 @@ BOOSTERS = (
     Learner(
         name="LightGBM",
         title="LightGBM",
-        version=f"{release('lightgbm')}, spaced",
+        version=f"{release('lightgbm')}, {_OWN_LABELS}",
         family="ensemble",
         url="https://lightgbm.readthedocs.io",
         estimator="lightgbm:LGBMClassifier",
-        takes="spaced",
+        takes="categories",
         parameters=(
             Parameter("n_estimators", 100, _ROUNDS),
             Parameter("learning_rate", 0.1, _RATES),
@@ -44,11 +45,11 @@ BOOSTERS = (
     Learner(
         name="XGBoost",
         title="XGBoost",
-        version=f"{release('xgboost')}, spaced",
+        version=f"{release('xgboost')}, {_OWN_LABELS}",
         family="ensemble",
         url="https://xgboost.readthedocs.io",
         estimator="isgen.learners.wrapped:XGBoost",
-        takes="spaced",
+        takes="categories",
         parameters=(
             Parameter("n_estimators", 100, _ROUNDS),
             Parameter("learning_rate", 0.3, _RATES),
@@ -60,11 +61,11 @@ BOOSTERS = (
     Learner(
         name="CatBoost",
         title="CatBoost",
-        version=f"{release('catboost')}, spaced",
+        version=f"{release('catboost')}, {_OWN_LABELS}",
         family="ensemble",
         url="https://catboost.ai",
         estimator="isgen.learners.wrapped:CatBoost",
-        takes="spaced",
+        takes="categories",
         parameters=(
             Parameter("iterations", 200, (50, 200, 1000)),
             Parameter("learning_rate", 0.1, _RATES),

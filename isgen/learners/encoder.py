@@ -1,14 +1,18 @@
-"""The one preparation step of a pipeline: fill, scale and one-hot code, all learnt from the training rows."""
+"""The one preparation step of a pipeline, which is learnt from the training rows."""
 
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from isgen.arrays import Floats
 from isgen.learners.columns import Table, learn_columns, read_values
 from isgen.learners.label_limit import most_columns
 from isgen.learners.spacing import Spacing
+
+_MOST_CATEGORIES = 255
+"""The limit of scikit-learn's histogram boosting."""
 
 
 class Encoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc,call-arg]
@@ -59,6 +63,33 @@ class Encoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # t
             flags[:, 0] |= ~flags.any(axis=1)
             blocks.append(flags)
         return np.ascontiguousarray(np.hstack(blocks))
+
+
+class FrameCoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc,call-arg]
+    """A transformer for boosters that handle labels and missing values themselves.
+
+    Numbers are put on whole steps, and labels become pandas categories. A label that training did not see is
+    missing, and so are the rarest of very many. A table without labels stays a matrix.
+    """
+
+    def fit(self, X: Table, y: object = None) -> Self:
+        self.columns_, values = learn_columns(self, X)
+        self.spacing_ = Spacing.of(values[:, self.columns_.label_counts == 0])
+        self.codes_ = {j: _commonest_first(values[:, j])[:_MOST_CATEGORIES] for j in self.columns_.labels}
+        return self
+
+    def transform(self, X: Table) -> Floats | pd.DataFrame:
+        values = read_values(self, X)
+        numbers = self.spacing_.spaced(values[:, self.columns_.label_counts == 0])
+        # Histogram boosting cannot bin a column that training left empty.
+        numbers[:, np.isnan(self.spacing_.values[:, 0])] = 0
+        if not self.codes_:
+            return numbers
+        labels = {
+            f"c{j}": pd.Categorical.from_codes(pd.Index(codes).get_indexer(values[:, j]), range(len(codes)))
+            for j, codes in self.codes_.items()
+        }
+        return pd.concat([pd.DataFrame(numbers).add_prefix("x"), pd.DataFrame(labels)], axis=1)
 
 
 def _medians(numbers: Floats) -> Floats:

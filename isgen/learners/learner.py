@@ -54,8 +54,8 @@ class Learner:
     estimator: str
     """The class, as ``module:Class``."""
     parameters: tuple[Parameter, ...]
-    takes: Literal["table", "numbers", "standardised", "spaced"]
-    """What the estimator is given: the table as it is, or a filled and one-hot matrix. See ``Encoder``."""
+    takes: Literal["table", "numbers", "standardised", "spaced", "categories"]
+    """What the estimator is given: the table, an ``Encoder``'s matrix or a ``FrameCoder``'s frame."""
     fixed: Mapping[str, Value] = field(default_factory=dict, hash=False)
     """Settings that make the estimator this learner, such as an SVM's kernel."""
     randomised: bool = False
@@ -87,7 +87,7 @@ class Learner:
         """
         from sklearn.pipeline import Pipeline
 
-        from isgen.learners.encoder import Encoder
+        from isgen.learners.encoder import Encoder, FrameCoder
 
         if self.trouble:
             raise InputError(self.trouble)
@@ -97,5 +97,9 @@ class Learner:
             raise InputError(f"{self.name} has no parameter {unknown[0]!r}. It has {', '.join(known)}.")
         seeded = {"random_state": seed} if "random_state" in known else {}
         estimator.set_params(**{**seeded, **self.fixed, **self.defaults, **(params or {})})
-        encoder = Encoder(scale=self.takes == "standardised", space=self.takes == "spaced")
+        encoder: Encoder | FrameCoder = Encoder(
+            scale=self.takes == "standardised", space=self.takes == "spaced"
+        )
+        if self.takes == "categories":
+            encoder = FrameCoder()
         return Pipeline([*([] if self.takes == "table" else [("encode", encoder)]), ("classify", estimator)])

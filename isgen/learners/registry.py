@@ -1,5 +1,7 @@
 """The classifiers that isgen knows by name."""
 
+from dataclasses import replace
+
 from isgen.errors import InputError
 from isgen.learners.boosters import BOOSTERS
 from isgen.learners.breadth import BREADTH
@@ -10,13 +12,15 @@ ALGORITHMS = ("NB", "LDA", "QDA", "CART", "J48", "KNN", "L_SVM", "poly_SVM", "RB
 """The ten of Muñoz et al. (2018), in the paper's order."""
 ON_THE_MAP = (*ALGORITHMS, "LogReg", "MLP", "HistGB", "LightGBM", "XGBoost", "CatBoost")
 """Those that the map shows, until a user chooses others."""
-RECENT_NAMES = tuple(learner.name for learner in (*BOOSTERS, *BREADTH))
+TUNED_VERSIONS = {name: f"{name}_tuned" for name in ("LogReg", "KNN", "RBF_SVM", "MLP", "LightGBM")}
+TUNING_ROWS = 1500
+RECENT_NAMES = (*(learner.name for learner in (*BOOSTERS, *BREADTH)), *TUNED_VERSIONS.values())
 """Users could give these names before they were built in, and still may."""
 
 _GAMMA = Parameter("gamma", "auto", ("auto", 0.001, 0.01, 0.1, 1.0, 10.0))
 _CACHE_MEGABYTES = 500
 
-LEARNERS = (
+_UNTUNED = (
     Learner(
         name="NB",
         title="Naive Bayes",
@@ -161,6 +165,30 @@ LEARNERS = (
     *OTHERS,
     *BOOSTERS,
     *BREADTH,
+)
+
+
+def _tuned(name: str, estimator: str) -> Learner:
+    untuned = next(learner for learner in _UNTUNED if learner.name == name)
+    return replace(
+        untuned,
+        name=TUNED_VERSIONS[name],
+        title=f"{untuned.title}, tuned",
+        version=f"{untuned.version}, tuned by {OURS}",
+        estimator=f"isgen.learners.tuned:{estimator}",
+        parameters=(Parameter("tuning_rows", TUNING_ROWS, (500, TUNING_ROWS, 5000)),),
+        fixed={},
+        randomised=True,
+    )
+
+
+LEARNERS = (
+    *_UNTUNED,
+    _tuned("LogReg", "TunedLogReg"),
+    _tuned("KNN", "TunedKNN"),
+    _tuned("RBF_SVM", "TunedSVM"),
+    _tuned("MLP", "TunedMLP"),
+    _tuned("LightGBM", "TunedLightGBM"),
 )
 
 

@@ -46,7 +46,7 @@ class XGBoost(Wrapped):
     def _new_model(self) -> Any:
         from xgboost import XGBClassifier
 
-        return XGBClassifier(**self.get_params(), n_jobs=1)
+        return XGBClassifier(**self.get_params(), enable_categorical=True, n_jobs=1)
 
 
 @dataclass(eq=False, repr=False)
@@ -61,4 +61,23 @@ class CatBoost(Wrapped):
         from catboost import CatBoostClassifier
 
         quiet = {"logging_level": "Silent", "allow_writing_files": False}
-        return CatBoostClassifier(**self.get_params(), **quiet, thread_count=1)
+        # Statistics of combined labels would make it several times slower.
+        labels = {"one_hot_max_size": 10, "max_ctr_complexity": 1}
+        return CatBoostClassifier(**self.get_params(), **quiet, **labels, thread_count=1)
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        self.model_ = self._new_model().fit(_pool(X, codes))
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        return np.asarray(self.model_.predict_proba(_pool(X), thread_count=1))
+
+
+def _pool(X: Any, y: Any = None) -> Any:
+    """CatBoost refuses a missing label, so that becomes a label of its own."""
+    from catboost import Pool
+
+    labelled = list(X.select_dtypes("category")) if hasattr(X, "columns") else []
+    coded = X.assign(**{name: X[name].cat.codes for name in labelled}) if labelled else X
+    return Pool(coded, y, cat_features=labelled, thread_count=1)

@@ -7,6 +7,7 @@ import numpy as np
 
 from isgen.arrays import Floats, Ints, Point
 from isgen.data.figures import Figures
+from isgen.experiments.folds import Folding
 from isgen.generator import DuelReport, Quality, Request
 from isgen.generator.result import has_reached
 
@@ -78,6 +79,10 @@ class DatasetRecord(Description, Figures):
     id: int
     z: Point
     generation: Generation | None
+
+    @property
+    def folding(self) -> Folding:
+        return Folding.described_as(self.folds)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

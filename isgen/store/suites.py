@@ -7,12 +7,12 @@ from sqlalchemy import Connection, bindparam, select
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.metrics import METRICS
 from isgen.learners import ALGORITHMS
-from isgen.store.experiments.instantiations import method_description
+from isgen.store.experiments.instantiations import on_its_folds
+from isgen.store.experiments.run_queries import RUNS
 from isgen.store.records import ACTIVE_STATES, Json
 from isgen.store.schema.datasets import generation
 from isgen.store.schema.experiments import (
     data_inst,
-    eval_meth_inst,
     evaluation,
     experiment,
     learner,
@@ -23,15 +23,14 @@ from isgen.store.schema.jobs import job
 BASELINE_COLUMNS = (*METRICS, "status")
 # These are built once, since every card of a batch or a series asks them at each look at the jobs.
 _IDS = bindparam("ids", expanding=True, type_=data_inst.c.did.type)
-_RUNS = experiment.join(learner_inst).join(learner).join(data_inst).join(eval_meth_inst).outerjoin(evaluation)
 _BASELINES = (
     select(data_inst.c.did, learner.c.name, *evaluation.c[METRICS], experiment.c.status)
-    .select_from(_RUNS)
+    .select_from(RUNS)
     .where(
         data_inst.c.did.in_(_IDS),
         learner.c.name.in_(ALGORITHMS),
         learner_inst.c.default,
-        eval_meth_inst.c.description == method_description(STANDARD_SEED),
+        on_its_folds(),
         experiment.c.seed == STANDARD_SEED,
     )
     .order_by(experiment.c.eid)

@@ -30,7 +30,10 @@ class Member:
     X: pd.DataFrame = field(repr=False)
     y: pd.Series[Any] = field(repr=False)
     folds: list[tuple[Ints, Ints]] = field(repr=False)
-    """The training rows and the test rows of each fold, as scikit-learn's ``cv=`` takes them."""
+    """The training rows and the test rows of each fold, as scikit-learn's ``cv=`` takes them.
+
+    A small table has ten for each repeat.
+    """
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +76,7 @@ def load_suite(path: str | os.PathLike[str]) -> Suite:
     >>> _ = subprocess.run([sys.executable, "-m", *command.split()], check=True, capture_output=True)
     >>> suite = isgen.load_suite("noise.zip")
     >>> [len(cross_val_score(J48(), member.X, member.y, cv=member.folds)) for member in suite]
-    [10, 10]
+    [30, 30]
     """
     path = Path(path)
     try:
@@ -106,13 +109,17 @@ def _member(folder: Path, row: dict[Any, str]) -> Member:
     table = read_dataset(_inside(folder, row["file"]), row.get("class_column", "class").strip())
     if "folds" in row:
         listed = pd.read_csv(_inside(folder, row["folds"]), dtype=np.int64)
-        dealt = Split(listed["row"].to_numpy() - 1, listed["fold"].to_numpy())
-        if not ((dealt.rows >= 0) & (dealt.rows < table.n_rows)).all():
+        rows = listed["row"].to_numpy() - 1
+        repeats = ["fold", *listed.filter(regex=r"^fold_\d+$")]
+        splits = [Split(rows, listed[name].to_numpy()) for name in repeats]
+        if not ((rows >= 0) & (rows < table.n_rows)).all():
             raise InputError(f"{row['folds']} names rows that {row['file']} does not have")
     else:  # The first release wrote no folds.
-        dealt = split(table.y, STANDARD_SEED)
+        splits = [split(table.y, STANDARD_SEED)]
     folds = [
-        (dealt.rows[dealt.folds != fold], dealt.rows[dealt.folds == fold]) for fold in np.unique(dealt.folds)
+        (each.rows[each.folds != fold], each.rows[each.folds == fold])
+        for each in splits
+        for fold in np.unique(each.folds)
     ]
     frame = table.to_frame()
     return Member(row["name"], frame.iloc[:, :-1], frame.iloc[:, -1], folds)

@@ -7,9 +7,11 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+import numpy as np
+
 from isgen.data import Dataset, Format
 from isgen.data.csv_writer import write_csv
-from isgen.experiments.folds import STANDARD_SEED, split
+from isgen.experiments.folds import STANDARD_SEED, Folding
 
 Row = Mapping[str, Any]
 
@@ -50,12 +52,12 @@ class PackedSuite(NamedTuple):
 
 def pack_suite(
     manifest: Sequence[Row],
-    contents: Iterable[tuple[Dataset, str]],
+    contents: Iterable[tuple[Dataset, Folding, str]],
     baselines: Sequence[Row],
     provenance: Provenance,
     file_format: Format,
 ) -> bytes:
-    """Pack a suite as a ZIP. ``contents`` gives the table and the recipe for each row of the manifest."""
+    """Pack a suite as a ZIP. ``contents`` gives the table, folds and recipe for each row of the manifest."""
     from jinja2 import Template
 
     facts = provenance._asdict() | {"manifest": manifest, "baselines": baselines, "version": version("isgen")}
@@ -73,18 +75,19 @@ def pack_suite(
         add("manifest.csv", _as_csv(manifest))
         if baselines:
             add("baselines.csv", _as_csv(baselines))
-        for row, (table, recipe) in zip(manifest, contents, strict=True):
+        for row, (table, folding, recipe) in zip(manifest, contents, strict=True):
             add(row["file"], file_format.write(table))
-            add(row["folds"], folds_csv(table))
+            add(row["folds"], folds_csv(table, folding))
             add(row["recipe"], recipe)
     return packed.getvalue()
 
 
-def folds_csv(table: Dataset) -> bytes:
-    """The folds of the map's runs. Rows and folds are counted from 1."""
-    dealt = split(table.y, STANDARD_SEED)
+def folds_csv(table: Dataset, folding: Folding) -> bytes:
+    """The folds of the map's runs, with a column for each repeat. Rows and folds are counted from 1."""
+    splits = folding.splits(table, STANDARD_SEED)
+    header = ["row", "fold", *(f"fold_{repeat}" for repeat in range(2, len(splits) + 1))]
     return write_csv(
-        [("row", "fold"), *zip((dealt.rows + 1).tolist(), (dealt.folds + 1).tolist(), strict=True)]
+        [header, *(np.column_stack([splits[0].rows, *(each.folds for each in splits)]) + 1).tolist()]
     )
 
 

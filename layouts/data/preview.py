@@ -19,7 +19,7 @@ _ENCODINGS = (
     *("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
     *("cp874", "cp932", "gb18030", "cp949", "cp950", "mac-roman"),
 )
-_KINDS = {"numeric": "Numbers", "categorical": "Labels", "dropped": "Left out"}
+_KINDS = {"numeric": "Numbers", "categorical": "Labels", "group": "Groups of rows", "dropped": "Left out"}
 
 
 def summary(reading: Reading) -> str:
@@ -141,7 +141,7 @@ def _heading(key: str, index: int, column: ColumnReading, corrected: CorrectedRe
 def _kind_picker(key: str, index: int, column: ColumnReading, corrected: CorrectedReading) -> Component:
     """It shows what applies, and offers nothing that is known not to."""
     asked = next((kind for kind in OVERRIDES if column.name in getattr(corrected.options, kind)), None)
-    kind = "dropped" if column.role == "dropped" else asked or column.kind
+    kind = column.role if column.role in ("dropped", "group") else asked or column.kind
     choices = {each: label for each, label in _KINDS.items() if each == kind or each != asked}
     # So that even the kind that was found can be chosen, which settles a doubt about the column.
     is_unsettled = not asked and repr(column.name) in (corrected.reading.problem or "")[:60]

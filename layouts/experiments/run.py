@@ -46,11 +46,13 @@ def run_view(
     }
     numbers: dict[Any, object] = {
         **(vars(result.scores) if result.scores else result.reported or {}),
+        "log_loss": result.log_loss,
         "seconds": result.seconds,
         **extra,
     }
+    spreads: Mapping[Any, float] = result.scores.spread if result.scores else {}
     scores = {
-        name.replace("_", " "): number(value, 4)
+        name.replace("_", " "): number(value, 4) + (f" ± {spreads[name]:.4f}" if name in spreads else "")
         for name, value in numbers.items()
         if isinstance(value, float)
     }

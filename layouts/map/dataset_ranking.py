@@ -32,9 +32,11 @@ def results_section(found: DatasetResults, metric: Metric, good: Collection[str]
     ]
     external = [each.algorithm for each in found.results if each.reported is not None]
     missing = [each.algorithm for each in found.results if each.status == "missing"]
+    spreads = {marked(each.algorithm, found.unavailable): each.spread(metric) for each in found.results}
     return section(
         f"Algorithms by {METRIC_WORDS[metric]}",
-        _ranking(errors, good, found.baselines[metric]) if errors else None,
+        _ranking(errors, good, found.baselines[metric], spreads) if errors else None,
+        small_print("± is the standard deviation over the test folds.") if any(spreads.values()) else None,
         small_print(f"External, run elsewhere and imported: {', '.join(external)}.") if external else None,
         *map(_failure, failures),
         _waiting(found, missing) if missing else None,
@@ -80,12 +82,23 @@ def row_results_section(point: MapPoint, result: str) -> Component:
     )
 
 
-def _ranking(errors: Mapping[str, float], good: Collection[str], baseline: float | None = None) -> Component:
+def _ranking(
+    errors: Mapping[str, float],
+    good: Collection[str],
+    baseline: float | None = None,
+    spreads: Mapping[str, float | None] | None = None,
+) -> Component:
     """Bars, best first. The baseline takes its place among them, ahead of those that only equal it."""
     longest = max(*errors.values(), baseline or 0.0) or 1.0
     ranked = sorted(errors.items(), key=lambda entry: entry[1])
     rows = [
-        _row(name, error, longest, "is-good", "good") if name in good else _row(name, error, longest, "")
+        _row(
+            name,
+            error,
+            longest,
+            *(("is-good", "good") if name in good else ("", None)),
+            (spreads or {}).get(name),
+        )
         for name, error in ranked
     ]
     if baseline is not None:
@@ -95,10 +108,19 @@ def _ranking(errors: Mapping[str, float], good: Collection[str], baseline: float
 
 
 def _row(
-    name: str | Component, error: float, longest: float, style: str, mark: str | None = None
+    name: str | Component,
+    error: float,
+    longest: float,
+    style: str,
+    mark: str | None = None,
+    spread: float | None = None,
 ) -> Component:
     bar = html.Div(className="bar", style={"width": f"{100 * max(error, 0) / longest:.1f}%"})
-    cells = [html.Th(name, scope="row"), html.Td(bar), html.Td(result_text(error)), html.Td(mark)]
+    figure = [
+        result_text(error),
+        *([] if spread is None else [html.Small(f"\xa0±\xa0{spread:.2f}", className="muted")]),
+    ]
+    cells = [html.Th(name, scope="row"), html.Td(bar), html.Td(figure), html.Td(mark)]
     return html.Tr(cells, className=style)
 
 

@@ -161,3 +161,35 @@ def test_an_attribute_that_all_but_decides_the_class_is_warned_of(as_label, slip
     table = pd.DataFrame({"noise": rng.random(500), "leak": leak, "kind": np.array(list("abc"))[y]})
     notes = api.measure(table.sample(frac=1, random_state=0)).notes
     assert any("'leak' gives the class 'kind' away" in note for note in notes) == is_warned
+
+
+@pytest.mark.parametrize("leak", ["copies", "groups"])
+def test_a_class_that_is_pure_chance_cannot_be_learnt_and_exported_folds_agree(isgen, leak):
+    random = np.random.default_rng(0)
+    origin = np.arange(300) // 5
+    frame = pd.DataFrame(random.normal(size=(60, 4))[origin], columns=list("abcd"))
+    if leak == "groups":
+        frame = (frame + random.normal(0, 0.05, frame.shape)).assign(ward=origin)
+    frame.assign(label=random.permutation(60)[origin] % 2).to_csv("chance.csv", index=False)
+    found = isgen(f"evaluate chance.csv --algorithm KNN --json{' --group-column ward' * (leak == 'groups')}")
+    assert found.json["KNN"]["error"] > 0.3
+    assert found.json["KNN"]["error_sd"] > 0
+    isgen("results folds tables --dataset chance")
+    (listed,) = pd.read_csv("tables/datasets.csv").itertuples()
+    assert "ward" not in pd.read_csv(f"tables/{listed.file}")
+    assert pd.read_csv(f"tables/{listed.folds}").fold.groupby(origin).nunique().max() == 1
+    parts = "data_inst i JOIN dataset USING (did) WHERE name = 'chance' AND role = 'test'"
+    sizes = api.sql(f"SELECT i.nr_examples AS n FROM {parts}")
+    assert sizes.n.tolist() == [30] * 10
+
+
+def test_a_report_has_tuned_rivals_says_so_and_exports_each_datasets_spread(isgen):
+    names = " ".join(f"--dataset {name}" for name in ("haberman", "spect", "MASS/shuttle", "yeast-2_vs_4"))
+    found = isgen(f"report LDA {names} --dataset-table by.csv --dataset-table by.tex --json").json
+    assert {"MLP_tuned", "LightGBM_tuned"} <= set(found["mean_ranks"])
+    for words in ("inside each training fold", "up to 2 times on the 2 datasets", "On 2 datasets, copies"):
+        assert words in found["protocol"]
+    spect = pd.read_csv("by.csv", index_col="dataset").loc["spect"]
+    run = api.results("KNN_tuned").set_index("dataset").loc["spect"]
+    assert (spect.KNN_tuned, spect.KNN_tuned_sd) == pytest.approx((run.error, run.error_sd))
+    assert f"{run.error:.3f} " in Path("by.tex").read_text()

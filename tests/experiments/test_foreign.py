@@ -21,7 +21,7 @@ from sklearn.svm import SVC
 from sklearn.tree import ExtraTreeClassifier
 
 from isgen.data.corpus import load_table
-from isgen.experiments.folds import split
+from isgen.experiments.folds import PLAIN
 from isgen.experiments.foreign import class_setup, estimator_setup
 from isgen.experiments.naming import setups_named
 from isgen.experiments.outcome import UnavailableError
@@ -40,7 +40,7 @@ def identity(estimator):
 
 def scores(build, name="iris"):
     table = load_table(name)
-    return cross_validate(Trial(build, table, split(table.y, 0), 300)).scores
+    return cross_validate(Trial(build, table, PLAIN.splits(table, 0), 300)).scores
 
 
 def through(function):

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import entropy
 from sklearn import metrics
 
-from isgen.experiments.metrics import METRICS, majority_errors, score
+from isgen.experiments.metrics import METRICS, FoldAnswers, majority_errors, score
 
 
 @pytest.mark.parametrize("classes", [2, 3, 7])
@@ -13,7 +13,7 @@ def test_scores_agree_with_scikit_learn(classes):
     votes = random.integers(1, 5, (500, classes)) + 2 * np.eye(classes)[y]  # Whole numbers give ties.
     probabilities = votes / votes.sum(axis=1, keepdims=True)
     predicted = probabilities.argmax(axis=1)
-    scores = score(y, predicted, probabilities, probabilities)
+    scores = score([FoldAnswers(y, predicted, probabilities, probabilities)])
 
     truth, matrix = np.eye(classes)[y], metrics.confusion_matrix(y, predicted)
     wrong = [(each[0, 1] + each[1, 0]) / 500 for each in metrics.multilabel_confusion_matrix(y, predicted)]
@@ -35,7 +35,7 @@ def test_scores_agree_with_scikit_learn(classes):
 def test_the_baselines_are_the_scores_of_naming_the_largest_class(counts):
     y = np.repeat(np.arange(len(counts)), counts)
     predicted = np.full(len(y), np.argmax(counts))
-    scores = score(y, predicted, np.eye(len(counts))[predicted], None)
+    scores = score([FoldAnswers(y, predicted, np.eye(len(counts))[predicted], None)])
     errors = {name: getattr(scores, name) for name in METRICS}
     assert majority_errors(counts) == pytest.approx(errors | {"auc": 0.5, "log_loss": entropy(counts)})
     assert (scores.kappa, scores.auc) == (pytest.approx(0), None)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from isgen.errors import IsgenError
-from isgen.experiments.folds import split
+from isgen.experiments.folds import standard_splits
 from isgen.experiments.naming import setups_named
 from isgen.experiments.validation import Trial, cross_validate
 from isgen.generator import Request, search_for
@@ -34,7 +34,7 @@ def search(contestants=(nearest_row, nearest_mean), **settings):
 
 def evaluated(dataset, name, seed=0):
     [setup] = setups_named([name], seed=seed)
-    return cross_validate(Trial(setup.build, dataset, split(dataset.y, seed), 600)).scores.error
+    return cross_validate(Trial(setup.build, dataset, standard_splits(dataset, seed), 600)).scores.error
 
 
 @pytest.mark.parametrize(

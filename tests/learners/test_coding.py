@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from isgen.data import from_frame, read_dataset
 from isgen.data.corpus import load_table
-from isgen.experiments.folds import split
+from isgen.experiments.folds import PLAIN
 from isgen.experiments.naming import setups_named
 from isgen.experiments.validation import Trial, cross_validate
 from isgen.learners import ALGORITHMS, J48, LEARNERS, label_limit, learner_named
@@ -50,7 +50,9 @@ def test_a_shift_or_another_unit_changes_no_prediction(name):
 def test_a_tiny_file_gets_the_scores_of_the_clean_one(name):
     (setup,) = setups_named([name], few_trees(name))
     tiny, clean = (read_dataset(INPUTS / file) for file in ("tiny-scale.csv", "clean.csv"))
-    scores = [cross_validate(Trial(setup.build, each, split(each.y, 0), 60)).scores for each in (tiny, clean)]
+    scores = [
+        cross_validate(Trial(setup.build, each, PLAIN.splits(each, 0), 60)).scores for each in (tiny, clean)
+    ]
     assert scores[0] == scores[1]
 
 

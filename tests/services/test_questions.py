@@ -20,13 +20,14 @@ from isgen.store.questions.terms import View
 
 @pytest.fixture(scope="module")
 def runs():
+    folds = {each.name: each.folds for each in shipped_measurements()}
     return pd.DataFrame(
         key._asdict()
         | learner_named(key.learner).defaults
         | json.loads(key.params)
         | {"score": run.outcome.scores.accuracy}
         for key, run in shipped_part(0).runs.items()
-        if isinstance(run.outcome, Success)
+        if isinstance(run.outcome, Success) and key.folds == folds[key.dataset]
     )
 
 

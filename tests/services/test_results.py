@@ -9,13 +9,13 @@ from sqlalchemy import text
 from isgen.data import from_arrays
 from isgen.data.corpus import shipped_measurements
 from isgen.errors import InputError
-from isgen.experiments.folds import split
+from isgen.experiments.folds import standard_splits
 from isgen.experiments.naming import setups_named
 from isgen.experiments.outcome import Failure
 from isgen.experiments.plan import planned
 from isgen.experiments.shipped import SHIPPED, RunKey, read_results, shipped_part
 from isgen.experiments.validation import Trial, cross_validate
-from isgen.learners.registry import ON_THE_MAP
+from isgen.learners.registry import ON_THE_MAP, TUNED_VERSIONS
 from isgen.services import open_services
 from isgen.store.experiments import run_changes
 from isgen.store.experiments.shipped_runs import ShippedWriter
@@ -61,7 +61,7 @@ def store(services, dataset_id, name, outcome=None, seed=0, **params):
     """Makes the run in this process, which is quicker."""
     (setup,) = setups_named([name], params)
     table = services.datasets.table(dataset_id)
-    outcome = outcome or cross_validate(Trial(setup.build, table, split(table.y, seed), 60))
+    outcome = outcome or cross_validate(Trial(setup.build, table, standard_splits(table, seed), 60))
     with services.database.write() as connection:
         run_changes.add(connection, dataset_id, setup, outcome, seed=seed, time_limit=60)
     return outcome
@@ -70,9 +70,11 @@ def store(services, dataset_id, name, outcome=None, seed=0, **params):
 def test_the_shipped_runs_cover_the_corpus():
     shipped = read_results(SHIPPED)
     hashes = {table.name: table.content_hash for table in shipped_measurements()}
-    assert set(shipped.runs) >= {RunKey(table, name) for table in hashes for name in (*ON_THE_MAP, "OneR")}
+    assert set(shipped.defaults()) >= {(table, name) for table in hashes for name in (*ON_THE_MAP, "OneR")}
     assert len({key.learner for key in shipped.runs if key.dataset == "abalone"}) >= 40
-    assert set(shipped.runs) == {key for table in hashes for key in planned(table)}
+    wanted = {key for table in shipped_measurements() for key in planned(table)}
+    assert set(shipped.runs) <= wanted
+    assert {key.learner for key in wanted - set(shipped.runs)} <= set(TUNED_VERSIONS.values())
     assert all(run.content_hash == hashes[key.dataset] for key, run in shipped.runs.items())
     assert np.mean([isinstance(run.outcome, Failure) for run in shipped.runs.values()]) <= 0.03
     assert not any(socket.gethostname() in run.machine.description.split() for run in shipped.runs.values())
@@ -84,8 +86,11 @@ def test_a_new_home_has_the_shipped_runs_and_the_papers_queries_find_them(servic
     runs = shipped_part(0).runs
     scores = {key: run.outcome.scores for key, run in runs.items() if not isinstance(run.outcome, Failure)}
     table, points = services.results.table("error"), services.datasets.points()
+    folds = {each.name: each.folds for each in shipped_measurements()}
     assert (table.algorithms, table.dataset_ids.tolist()) == (ON_THE_MAP, points.ids.tolist())
-    cells = [[RunKey(name, algorithm) for algorithm in ON_THE_MAP] for name in points.names]
+    cells = [
+        [RunKey(name, algorithm, folds=folds[name]) for algorithm in ON_THE_MAP] for name in points.names
+    ]
     errors = [[scores[key].error if key in scores else np.nan for key in row] for row in cells]
     np.testing.assert_allclose(table.errors, errors)
     assert table.failed.tolist() == [[key in runs and key not in scores for key in row] for row in cells]
@@ -96,9 +101,9 @@ def test_a_new_home_has_the_shipped_runs_and_the_papers_queries_find_them(servic
     }
     assert dict(sql(services, RANKING)) == pytest.approx(means)
     wide = [
-        (scores[RunKey(name, "LDA")].accuracy, rows)
+        (scores[key].accuracy, rows)
         for name, rows, attributes in zip(points.names, points.rows, points.attributes, strict=True)
-        if attributes > 5 and RunKey(name, "LDA") in scores
+        if attributes > 5 and (key := RunKey(name, "LDA", folds=folds[name])) in scores
     ]
     assert sorted(sql(services, SIZE_EFFECT)) == sorted(wide)
     samples = sql(services, "SELECT did FROM data_inst WHERE role = 'sample' ORDER BY did")

@@ -4,7 +4,9 @@ import lzma
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from isgen.data import content_hash
 from isgen.services import open_services
@@ -69,10 +71,22 @@ def check_content(services):
 
     assert set(services.results.algorithms()) == {"NB", "LDA", "KNN", "OneR", "Ridged", "Elsewhere"}
     results = {each.algorithm: each for each in services.results.of_dataset(records["gappy"].id).results}
-    assert (results["Elsewhere"].error(), results["Ridged"].status) == (0.25, "ok")
+    assert (results["Elsewhere"].error(), results["Ridged"].status) == (0.25, "missing")
     assert services.algorithms.runnable("Ridged").learner.defaults["alpha"] == 2.0
-    assert len(services.runs.predictions(results["LDA"].experiment_id).frame) == 29
-    assert "brier" in services.runs.extra_scores(results["LDA"].experiment_id)
+
+    # So small a table is now cross-validated five times. Its runs on one split stay, and no longer count.
+    earlier = services.results.listed([], ["gappy"], sweeps=True).set_index("algorithm")
+    assert (records["gappy"].folding.repeats, earlier.status["Ridged"]) == (5, "ok")
+    assert "Ridged's results on" in services.results.notes_on_other_folds(["Ridged"])[0]
+    run = int(earlier.experiment["LDA"])
+    assert "brier" in services.runs.extra_scores(run)
+    rows = services.runs.predictions(run).frame
+    assert len(rows) == 29
+    first, chance = rows.actual == rows.actual[0], rows.prob_actual
+    rows = rows.assign(first=first, chance=chance.where(first, 1 - chance))
+    folds = [fold for _, fold in rows.groupby("fold") if fold["first"].nunique() == 2]
+    assert earlier.auc["LDA"] == pytest.approx(np.mean([roc_auc_score(f["first"], f.chance) for f in folds]))
+    assert earlier.pooled_auc["LDA"] == pytest.approx(roc_auc_score(rows["first"], rows.chance))
     assert [space.name for space in services.spaces.list()] == ["paper", "winners", "ours"]
     assert len(services.datasets.points(services.spaces.measurable("ours")).ids) >= 257 + len(HASHES)
 

@@ -39,7 +39,7 @@ class ColumnParser:
     na_class: bool | None = None
 
     def typed(self, name: str, cells: Cells, *, declared_labels: bool = False) -> Column:
-        as_labels = name in self.options.categorical or name in self.options.dropped
+        as_labels = name in self.options.named_columns and name not in self.options.numeric
         declared_labels &= name not in self.options.numeric
         if name == self.class_column:
             classes = self._with_a_class_named_missing(name, cells, as_labels=as_labels or declared_labels)

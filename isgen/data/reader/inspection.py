@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -123,6 +123,8 @@ def _accented(texts: Iterable[str]) -> tuple[str, ...]:
 def _as_asked(column: ColumnReading, options: ReadOptions, class_column: str | None) -> ColumnReading:
     if column.name in options.dropped:
         return column._replace(role="dropped", reason="as asked")
+    if column.name == options.group_column:
+        return column._replace(role="group")
     if column.name in options.numeric + options.categorical:
         column = column._replace(kind="numeric" if column.name in options.numeric else "categorical")
     return column._replace(role="class") if column.name == class_column else column
@@ -138,10 +140,11 @@ def _columns(
 ) -> list[ColumnReading]:
     kept = {attribute.name for attribute in dataset.attributes} if dataset else set()
     missing = np.count_nonzero(table.frame.isna().to_numpy(), axis=0).tolist()
+    roles: dict[str | None, Literal["class", "group"]] = {table.group_column: "group", class_column: "class"}
     readings = []
     for index, (name, dtype) in enumerate(zip(table.frame.columns, table.frame.dtypes, strict=True)):
         numeric, reason = dtype.kind in "fiu", table.left_out.get(name)
-        if dataset and not reason and name != class_column and name not in kept:
+        if dataset and not reason and name not in (class_column, table.group_column) and name not in kept:
             column = table.frame.iloc[:, index]
             ids = not numeric and looks_like_ids(column.nunique(), int(column.count()))
             blank = "has no numbers" if name in options.numeric else "empty"
@@ -150,7 +153,7 @@ def _columns(
             ColumnReading(
                 name,
                 "numeric" if numeric else "categorical",
-                "class" if name == class_column else "dropped" if reason else "attribute",
+                roles.get(name, "dropped" if reason else "attribute"),
                 missing[index],
                 reason,
             )

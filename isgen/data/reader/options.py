@@ -66,8 +66,11 @@ class ReadOptions:
         The name of a workbook's sheet.
     class_column : str, optional
         The name of the column that holds the class.
+    group_column : str, optional
+        The name of a column whose rows of one value stay in one fold. It is no attribute. By default an id
+        column whose values repeat, unless it is named as numeric, categorical or dropped.
     na_class : bool, optional
-        Whether a word such as NA in that column is a class, or a missing one.
+        Whether a word such as NA in the class column is a class, or a missing one.
     numeric : str or list of str
         Columns of numbers, in which any other text is a missing value.
     categorical : str or list of str
@@ -93,6 +96,7 @@ class ReadOptions:
     header: Annotated[StrictBool, Field(title="The header option")] | None = None
     sheet: Annotated[StrictStr, Field(title="The sheet's name")] | None = None
     class_column: Annotated[StrictStr, Field(title="The class column's name")] | None = None
+    group_column: Annotated[StrictStr, Field(title="The group column's name")] | None = None
     na_class: Annotated[StrictBool, Field(title="The option for a class named NA")] | None = None
     numeric: Annotated[ColumnNames, Field(title="The numeric columns")] = ()
     categorical: Annotated[ColumnNames, Field(title="The categorical columns")] = ()
@@ -100,14 +104,16 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         if twice := sorted({name for name in self.named_columns if self.named_columns.count(name) > 1}):
-            raise InputError(f"Choose one of numeric, categorical and dropped for {listed(twice)}.")
+            raise InputError(f"Choose one of numeric, categorical, dropped and group for {listed(twice)}.")
+        if self.group_column and self.group_column == self.class_column:
+            raise InputError(f"Column {self.class_column!r} cannot be both the class and the group.")
         if self.class_column in self.dropped:
             raise InputError(f"Column {self.class_column!r} cannot be both the class and dropped.")
 
     @property
     def named_columns(self) -> tuple[str, ...]:
-        """The columns that are named as numeric, categorical or dropped."""
-        return self.numeric + self.categorical + self.dropped
+        """The columns that are named as numeric, categorical, dropped or the group."""
+        return (*self.numeric, *self.categorical, *self.dropped, *filter(None, [self.group_column]))
 
     @classmethod
     def from_json(cls, values: object) -> Self:

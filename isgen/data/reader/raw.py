@@ -28,6 +28,7 @@ class RawTable(NamedTuple):
     """Why the table can be shown but not used."""
     lines: Ints | None = None
     """Each row's in the file, if that has lines."""
+    group_column: str | None = None
 
 
 def frame_of(names: Sequence[str], columns: Sequence[Column]) -> pd.DataFrame:

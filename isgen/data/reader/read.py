@@ -15,7 +15,7 @@ from isgen.data.reader.columns import ColumnParser
 from isgen.data.reader.content import ZIP_MARK, file_content, unpacked
 from isgen.data.reader.documents import is_prose, markup_kind, not_a_table
 from isgen.data.reader.heading import Headed, find_table, shown_names
-from isgen.data.reader.ids import id_reason
+from isgen.data.reader.ids import id_reason, repeating_id
 from isgen.data.reader.libsvm import looks_like_libsvm, read_libsvm
 from isgen.data.reader.limits import MAX_CLASSES, ON_DISK, UPLOADED, FileLimits, refuse_above
 from isgen.data.reader.numbers import evident_decimal
@@ -83,7 +83,11 @@ def dataset_of(table: RawTable, options: ReadOptions) -> Dataset:
         raise InputError(table.problem)
     frame = table.frame.drop(columns=list(table.left_out))
     class_column = options.class_column or table.class_column
-    dataset = from_typed_frame(frame, class_column, table.notes, table.lines, kept=options.categorical)
+    if table.group_column and table.group_column == class_name(list(frame.columns), class_column):
+        raise InputError(f"Column {table.group_column!r} cannot be both the class and the group.")
+    dataset = from_typed_frame(
+        frame, class_column, table.notes, table.lines, options.categorical, table.group_column
+    )
     refuse_above(MAX_CLASSES, dataset.n_classes, "classes")
     return dataset
 
@@ -221,9 +225,18 @@ def _with_columns_left_out(table: RawTable, options: ReadOptions) -> RawTable:
     if unknown := [name for name in options.named_columns if name not in names]:
         problem = f"There is no column named {listed(unknown)}. The columns are {listed(names, 12)}."
         return table._replace(problem=problem)
-    kept = {*options.numeric, *options.categorical, class_name(names, options.class_column or "")}
+    present = [name for name in names if name not in options.dropped]
+    spoken_for = {*options.named_columns, class_name(present, options.class_column or table.class_column)}
+    group_column, notes = options.group_column or repeating_id(table.frame, spoken_for), list(table.notes)
+    if group_column and not options.group_column:
+        notes.append(f"The ids in {group_column!r} repeat. Make them an attribute with --categorical-column.")
+    kept = {
+        *options.numeric,
+        *options.categorical,
+        class_name(names, options.class_column or ""),
+        group_column,
+    }
     left_out = {name: reason for name, reason in table.left_out.items() if name not in kept}
-    notes = list(table.notes)
     for index, name in enumerate(names):
         is_free = len(names) > 2 and name not in kept and name != table.class_column
         if name in options.dropped:
@@ -231,4 +244,4 @@ def _with_columns_left_out(table: RawTable, options: ReadOptions) -> RawTable:
         elif is_free and (reason := id_reason(table.frame, index)):
             left_out[name] = reason
             notes.append(f"Left out {name!r} as {reason}. Keep it with --numeric-column.")
-    return table._replace(left_out=left_out, notes=tuple(notes))
+    return table._replace(left_out=left_out, notes=tuple(notes), group_column=group_column)

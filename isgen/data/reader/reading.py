@@ -14,7 +14,7 @@ class ColumnReading(NamedTuple):
 
     name: str
     kind: Literal["numeric", "categorical"]
-    role: Literal["attribute", "class", "dropped"]
+    role: Literal["attribute", "class", "group", "dropped"]
     missing: int
     """How many of its values are missing. Zero if a problem kept them from being read."""
     reason: str | None = None

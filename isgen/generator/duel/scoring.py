@@ -147,7 +147,7 @@ def _predict(name: str, fit_predict: FitPredict, train: Dataset, test: Dataset, 
 
 
 def _rows(table: Dataset, chosen: Bools | Ints) -> Dataset:
-    return replace(table, values=table.values[chosen], y=table.y[chosen])
+    return table.take(chosen)
 
 
 class DuelScore(NamedTuple):

@@ -51,7 +51,7 @@ def differences_from_shipped(measured: Sequence[ShippedMeasurement]) -> list[Dif
 
 
 def _describes(figures: ShippedMeasurement, dataset: Dataset) -> bool:
-    is_current = figures.features_version == FEATURES_VERSION and bool(figures.landmarkers)
+    is_current = figures.features_version == FEATURES_VERSION and bool(figures.landmarkers and figures.folds)
     return is_current and figures.content_hash == content_hash(dataset)
 
 

@@ -18,7 +18,7 @@ class Corrections(NamedTuple):
     class_column: str | None
     """A reference to a column, as ``CorrectedReading.references`` gives them."""
     kinds: Mapping[str, str]
-    """One of ``OVERRIDES`` for each reference."""
+    """One of ``OVERRIDES``, or ``group``, for each reference."""
 
 
 class CorrectedReading(NamedTuple):
@@ -70,13 +70,14 @@ def _matched(references: list[str], places: Mapping[str, str]) -> dict[str, str]
 def _options(corrections: Corrections, names: Mapping[str, str]) -> ReadOptions:
     class_column = names.get(corrections.class_column or "")
     kinds = {names[reference]: kind for reference, kind in corrections.kinds.items() if reference in names}
-    numeric, categorical, dropped = (
+    numeric, categorical, dropped, groups = (
         tuple(name for name, kind in kinds.items() if kind == wanted and name != class_column)
-        for wanted in OVERRIDES
+        for wanted in (*OVERRIDES, "group")
     )
     return replace(
         corrections.layout,
         class_column=class_column,
+        group_column=groups[-1] if groups else None,
         numeric=numeric,
         categorical=categorical,
         dropped=dropped,

@@ -197,8 +197,7 @@ def keep_added(connection: Connection, description: Description, figures: Figure
     elif original := sharing_most_rows(connection, figures, unpack(packed)):
         note = f"It shares most of its rows with {original.name}, and counts as the same source."
     if original:
-        is_flawed = original.flawed and original.content_hash == figures.content_hash
-        description = replace(description, source=original.source or original.name, flawed=is_flawed)
+        description = replace(description, source=original.source or original.name, flawed=original.flawed)
         figures = replace(figures, notes=(*figures.notes, note))
     dataset_id = dataset_changes.add(connection, description, figures, packed)
     queue_evaluation(connection, dataset_id)

@@ -4,7 +4,7 @@ import numpy as np
 
 from isgen.data import Dataset, content_hash
 from isgen.data.figures import Figures
-from isgen.experiments.folds import used_counts
+from isgen.experiments.folds import Folding, used_counts
 from isgen.features import FEATURES_VERSION
 from isgen.learners.label_limit import coding_notes
 from isgen.space import Measurement
@@ -22,6 +22,7 @@ def figures_of(dataset: Dataset, measurement: Measurement) -> Figures:
         majority_share=float(dataset.class_counts.max() / dataset.n_rows),
         class_counts=counts,
         content_hash=content_hash(dataset),
+        folds=Folding.of(dataset).description,
         features=measurement.features,
         landmarkers=measurement.landmarkers or landmarkers_of(dataset),
         features_version=FEATURES_VERSION,

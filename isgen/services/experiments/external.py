@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from isgen.data import Format
@@ -42,8 +42,8 @@ class External:
         for record in records:
             table, stem = self.datasets.table(record.id), f"{record.id}-{file_stem(record.name)}"
             names = stem + form.suffix, f"{stem}.folds.csv"
-            yield names[0], form.write(table)
-            yield names[1], folds_csv(table)
+            yield names[0], form.write(replace(table, groups=None))  # Another tool would learn from the ids.
+            yield names[1], folds_csv(table, record.folding)
             listed.append(
                 (record.name, *names, record.rows, record.attributes, record.classes, record.credit or "")
             )

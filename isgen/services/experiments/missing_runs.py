@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from isgen.data import Dataset
-from isgen.experiments.folds import STANDARD_SEED
+from isgen.experiments.folds import STANDARD_SEED, Folding
 from isgen.experiments.outcome import Outcome
 from isgen.experiments.sandbox import TIME_LIMIT, Sandbox
 from isgen.experiments.setups import Setup
@@ -39,16 +39,18 @@ class MissingRuns:
             or (self.retry and result.status != "ok")
             or result.could_finish_in(self.time_limit)
         ):
-            table = outlast_outage(lambda: self._table, poll)
-            outcome = sandbox.run(setup, table, seed=self.seed, time_limit=self.time_limit, poll=poll)
+            table, folding = outlast_outage(lambda: self._table, poll)
+            outcome = sandbox.run(
+                setup, table, seed=self.seed, folding=folding, time_limit=self.time_limit, poll=poll
+            )
             result = outlast_outage(lambda: self._store(setup, outcome), poll)
         if result is None:
             raise NotFoundError("The dataset was removed while it was being evaluated.")
         return result
 
     @cached_property
-    def _table(self) -> Dataset:
-        return self.datasets.table(self.dataset_id)
+    def _table(self) -> tuple[Dataset, Folding]:
+        return self.datasets.table(self.dataset_id), self.datasets.get(self.dataset_id).folding
 
     def _store(self, setup: Setup, outcome: Outcome) -> AlgorithmResult | None:
         with self.database.write() as connection:

@@ -119,6 +119,7 @@ class Questions:
             origin=one_of([_USUAL_ORIGINS.get(view, "real"), *ORIGINS], asked.get("origin")),
             flawed=asked.get("flawed") is True,
             has_versions=has_versions,
+            has_imports=bool(offered.external),
             algorithm=algorithm,
             rival=choice("rival", others),
             rivals=_among(others, asked.get("rivals")) or _among(others, usual_rivals),
@@ -184,7 +185,7 @@ class Questions:
         if not question.dataset or question.measure.is_extra or question.measure.key not in fields:
             return None
         scores = majority_scores(self.datasets.named(question.dataset).class_counts)
-        return float(getattr(scores, fields[question.measure.key]))
+        return cast("float | None", getattr(scores, fields[question.measure.key]))
 
     def tree(self, question: Question, rows: Rows) -> MetaTree:
         frame = rows.frame

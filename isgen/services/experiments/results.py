@@ -25,6 +25,7 @@ from isgen.store.experiments.error_reader import ErrorReader
 from isgen.store.experiments.records import AlgorithmResult, DatasetResults, ErrorTable
 from isgen.store.jobs import jobs
 from isgen.store.records import DatasetRecord
+from isgen.text import counted
 from isgen.validation import shown
 
 
@@ -110,14 +111,29 @@ class Results:
         with self.database.read() as connection:
             return algorithms.external(connection)
 
+    def notes_on_other_folds(self, names: Iterable[str]) -> list[str]:
+        """For each of these algorithms whose results predate a change of some datasets' folds, a sentence."""
+        with self.database.read() as connection:
+            outdated = run_queries.only_on_other_folds(connection)
+        return [
+            f"{name}'s results on {counted(len(outdated[name]), 'dataset')} were made on earlier folds, and "
+            "do not count until they are made again."
+            for name in names
+            if name in outdated
+        ]
+
     def seed_corpus(self) -> None:
         """Store the shipped runs but for the sweeps, unless this database has these very ones."""
         load_first_part(self.database, self._queue_missing_runs)
 
     def _queue_missing_runs(self, connection: Connection) -> None:
-        """A release with other runs may have other learners. The job makes only what is missing."""
+        """A release with other runs may have other learners or folds. The job makes only what is missing."""
+        runnable = {each.learner.name for each in algorithms.added(connection) if each.code}
+        outdated = run_queries.only_on_other_folds(connection)
+        refolded = {did for name in runnable for did in outdated.get(name, ())}
         for record in dataset_queries.every(connection, self.datasets.space):
-            if record.origin != "corpus" and not jobs.active_on(connection, JobKind.EVALUATE, record.id):
+            is_due = record.origin != "corpus" or record.id in refolded
+            if is_due and not jobs.active_on(connection, JobKind.EVALUATE, record.id):
                 queue_evaluation(connection, record.id, priority=Priority.LOWER)
 
 
@@ -128,6 +144,6 @@ def dataset_results(
         dataset_id=record.id,
         results=tuple(results),
         baselines=majority_errors(record.class_counts),
-        notes=split_notes(record.class_counts),
+        notes=split_notes(record.class_counts, record.folding),
         pending=pending,
     )

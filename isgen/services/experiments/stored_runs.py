@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from isgen.errors import InputError, IsgenError
 from isgen.experiments.extra_metrics import EXTRA_METRICS, ExtraMetric, extra_metric
+from isgen.experiments.folds import Folding
 from isgen.experiments.outcome import Failure, Outcome, Success, described
 from isgen.experiments.sandbox import TIME_LIMIT, Sandbox
 from isgen.lazy import pd
@@ -90,7 +91,10 @@ class StoredRuns:
         setup, table = runnable.make(changed, record.learner_seed), self.datasets.table(record.dataset_id)
         limit = max(record.time_limit or 0, TIME_LIMIT * (record.result.status == "ok"))
         with Sandbox() as sandbox:
-            outcome = sandbox.run(setup, table, seed=record.fold_seed, time_limit=limit, poll=poll)
+            folding = Folding.described_as(record.folds)
+            outcome = sandbox.run(
+                setup, table, seed=record.fold_seed, folding=folding, time_limit=limit, poll=poll
+            )
         reproduced, verdict = _compared(record, outcome)
         if reproduced and isinstance(outcome, Success) and outcome.predictions:
             with self.database.write() as connection:

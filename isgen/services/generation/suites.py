@@ -90,7 +90,9 @@ class Suites:
         manifest = [
             self._entry(each, names[each], Recipe.from_text(texts[each]), file_format) for each in names
         ]
-        contents = ((self.datasets.table(each), texts[each]) for each in names)
+        contents = (
+            (self.datasets.table(each), self.datasets.get(each).folding, texts[each]) for each in names
+        )
         status, runs = self._status_and_runs(list(names))
         errors = [
             {"dataset": name, "algorithm": algorithm} | runs.get((dataset_id, algorithm), _NOT_RUN)

@@ -11,12 +11,14 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from isgen.data.csv_writer import write_csv
+from isgen.data.latex_writer import write_latex
 from isgen.errors import InputError
 from isgen.output_files import write_whole
 from isgen.plots import LIGHT
 from isgen.plots.critical_difference import critical_difference_figure
 from isgen.services.experiments.rivals import Contest, latex_table
 from isgen.space.availability import marked
+from isgen.text import with_spread
 
 TABLE_SUFFIXES = (".csv", ".tex")
 
@@ -37,6 +39,8 @@ class Report:
         A paragraph that says how the comparison was made, to paste into a paper.
     dataset_names : tuple of str
         The datasets that count.
+    by_dataset : DataFrame
+        A row for each of them, with each algorithm's ``mean`` and its ``sd`` over the test folds.
     """
 
     html: str
@@ -46,6 +50,7 @@ class Report:
     metric: str
     protocol: str
     dataset_names: tuple[str, ...]
+    by_dataset: pd.DataFrame
 
     @cached_property
     def rivals(self) -> pd.DataFrame:
@@ -77,6 +82,19 @@ class Report:
             write_whole(path, latex_table(self._contest, self._labelled(), self.metric))
         else:
             write_whole(path, write_csv([list(self.rivals), *self.rivals.itertuples(index=False)]))
+
+    def save_dataset_table(self, out: str | os.PathLike[str]) -> None:
+        """Write ``by_dataset`` as CSV, or as LaTeX if the file's name ends in .tex."""
+        check_table_file(path := Path(out))
+        table = self.by_dataset
+        if path.suffix.lower() == ".tex":
+            names = list(table.columns.unique(0))
+            rows = ([name, *map(with_spread, row[::2], row[1::2])] for name, *row in table.itertuples())
+            footer = f"The {self.metric}, ± its standard deviation over the test folds."
+            write_whole(path, write_latex([["Dataset", *names], *rows], tight=True, footer=footer))
+        else:
+            header = ["dataset", *(name if part == "mean" else f"{name}_sd" for name, part in table.columns)]
+            write_whole(path, write_csv([header, *table.itertuples()]))
 
     def _labelled(self) -> pd.DataFrame:
         """A printed table has no room for more columns, so a rival's name says what sets it apart."""

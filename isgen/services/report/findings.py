@@ -11,17 +11,20 @@ import pandas as pd
 
 from isgen.arrays import Bools, Floats, Ints
 from isgen.errors import InputError
+from isgen.experiments.folds import Folding
 from isgen.experiments.metrics import LACKED_BY, Metric
 from isgen.features import FEATURES
+from isgen.learners.registry import TUNED_VERSIONS
 from isgen.services import Services
 from isgen.services.experiments.algorithms import Algorithms
-from isgen.services.experiments.rivals import Contest
+from isgen.services.experiments.rivals import FEWEST_SOURCES, Contest
 from isgen.services.spaces.spaces import USUAL_DATASETS, Selection
 from isgen.space.availability import marked
 from isgen.space.footprints.goodness import GoodRule
 from isgen.space.metadata.table import COMPARABLE_SHARE
 from isgen.space.ranks import Comparison, HeadToHead
 from isgen.space.study import Study
+from isgen.text import with_spread
 
 WORST = 10
 
@@ -35,9 +38,7 @@ class Correlate(NamedTuple):
 
 class Loss(NamedTuple):
     dataset: str
-    error: float
     rival: str
-    rival_error: float
 
 
 class Findings:
@@ -53,7 +54,8 @@ class Findings:
         algorithms, results = services.algorithms, services.results
         self.name = algorithms.known(name)
         wanted = _named_rivals(rivals, self.name, algorithms)
-        compared = tuple(dict.fromkeys((*(wanted or results.algorithms()), self.name)))
+        tuned = () if wanted else tuple(TUNED_VERSIONS.values())
+        compared = tuple(dict.fromkeys((*(wanted or results.algorithms()), *tuned, self.name)))
         self.study = study = services.analysis.study_of(compared, metric, selection)
         if not study.names and (selection.names or selection.min_rows):
             raise InputError("None of the chosen datasets has results. Choose others, or ask for fewer rows.")
@@ -63,9 +65,15 @@ class Findings:
         self.added = algorithms.added()
         tried = study.tried[:, study.algorithms.index(self.name)]
         usual = study.tried_on(COMPARABLE_SHARE, tried) | np.isin(study.algorithms, (self.name, *wanted))
+        # Few datasets but the corpus's have runs of the tuned rivals, so nobody waits for the rest.
+        is_tuned = np.isin(study.algorithms, list(TUNED_VERSIONS.values())) & (
+            np.array(study.algorithms) != self.name
+        )
+        with_tuned = tried & study.tried[:, is_tuned].all(axis=1)
+        usual |= is_tuned & (len(set(study.families[with_tuned])) >= FEWEST_SOURCES)
         self.left_out = list(compress(study.algorithms, ~usual))
         # A rival whose missing runs will not come costs the others no dataset, and gets a second comparison.
-        settled = tried & (study.tried | study.excused)[:, usual].all(axis=1)
+        settled = tried & (study.tried | study.excused | is_tuned)[:, usual].all(axis=1)
         complete = usual & study.tried[settled].all(axis=0)
         main = complete if complete.sum() > 1 else usual
         self.rows = self._rows_of(main)
@@ -120,11 +128,8 @@ class Findings:
         """At most one dataset of each source."""
         losses: dict[int, Loss] = {}
         for row in np.argsort(-self.shortfalls)[: np.count_nonzero(self.shortfalls > 0)]:
-            errors = self.comparison.errors[row]
-            best = int(np.nanargmin(errors))
-            loss = Loss(
-                self.study.names[self.rows[row]], errors[self.own], self.algorithms[best], errors[best]
-            )
+            best = self.algorithms[int(np.nanargmin(self.comparison.errors[row]))]
+            loss = Loss(self.study.names[self.rows[row]], best)
             losses.setdefault(self.comparison.families[row], loss)
         return list(losses.values())[:WORST]
 
@@ -137,10 +142,33 @@ class Findings:
         return table.assign(source=[sources[row] for row in self.rows])
 
     @cached_property
+    def _runs(self) -> pd.DataFrame:
+        runs = self._results.listed([self.name, *self.rivals], [], sweeps=False)
+        return runs[runs.dataset.isin(self.dataset_names)]
+
+    @cached_property
+    def foldings(self) -> list[Folding]:
+        """Of each dataset that counts."""
+        return list(map(Folding.described_as, self._runs.folds[self._runs.algorithm == self.name]))
+
+    @cached_property
+    def by_dataset(self) -> pd.DataFrame:
+        """For each dataset and algorithm, the metric's ``mean`` and its ``sd`` over the test folds."""
+        runs = self._runs
+        means = 1 - runs.auc if self.metric == "auc" else runs[self.metric]
+        table = runs[["dataset", "algorithm"]].assign(mean=means, sd=runs[f"{self.metric}_sd"])
+        wide = table.pivot(index="dataset", columns="algorithm").swaplevel(axis=1)
+        columns = pd.MultiIndex.from_product([[self.name, *self.rivals], ["mean", "sd"]])
+        return wide.reindex(columns=columns)
+
+    def result(self, dataset: str, algorithm: str) -> str:
+        return with_spread(*self.by_dataset.loc[dataset, algorithm])
+
+    @cached_property
     def failures(self) -> dict[str, str | None]:
         """The reason, by dataset."""
         failed = {self.study.names[row] for row in self.rows[np.isnan(self.comparison.errors[:, self.own])]}
-        runs = self._results.listed([self.name], [], sweeps=False)
+        runs = self._runs[self._runs.algorithm == self.name]
         return {
             name: None if pd.isna(reason) else reason
             for name, reason in zip(runs.dataset, runs.reason, strict=True)

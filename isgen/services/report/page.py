@@ -32,11 +32,20 @@ class Panel(NamedTuple):
 
 
 def report_of(found: Findings) -> Report:
-    about = dict(found.study.unavailable), METRIC_WORDS[found.metric], provenance.protocol(found)
-    return Report(report_html(found), found.contest, found.partial_contest, *about, found.dataset_names)
+    protocol = provenance.protocol(found)
+    return Report(
+        report_html(found, protocol),
+        found.contest,
+        found.partial_contest,
+        dict(found.study.unavailable),
+        METRIC_WORDS[found.metric],
+        protocol,
+        found.dataset_names,
+        found.by_dataset,
+    )
 
 
-def report_html(found: Findings) -> str:
+def report_html(found: Findings, protocol: str) -> str:
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"signed": _signed, "p": _p}
     template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
@@ -46,7 +55,7 @@ def report_html(found: Findings) -> str:
         contest=contest,
         editions=provenance.editions(found),
         command=provenance.command(found),
-        protocol=provenance.protocol(found),
+        protocol=protocol,
         software=provenance.software(),
         error=METRIC_WORDS[found.metric],
         level=LEVEL,

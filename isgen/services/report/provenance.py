@@ -8,8 +8,9 @@ from collections import Counter
 from importlib.metadata import version
 from typing import NamedTuple
 
-from isgen.experiments.folds import FOLDS, MAX_ROWS, SAMPLE_ROWS
+from isgen.experiments.folds import FEWEST_PREDICTIONS, FOLDS, MAX_ROWS, SAMPLE_ROWS
 from isgen.learners import learner_named
+from isgen.learners.registry import TUNED_VERSIONS, TUNING_ROWS
 from isgen.plots.by_performance import METRIC_WORDS
 from isgen.services.report.findings import Findings
 from isgen.space.ranks import LEVEL
@@ -51,15 +52,21 @@ def protocol(found: Findings) -> str:
         ["generated datasets"] * (not chosen.generated) + ["tables with a known flaw"] * (not chosen.flawed)
     )
     external = [name for name in found.algorithms if name in found.study.external]
+    repeats = [each.repeats for each in found.foldings]
+    repeated, grouped = sum(each > 1 for each in repeats), sum(each.grouped for each in found.foldings)
+    taken = "averaged over them" if found.metric == "auc" else "over all test rows"
     sentences = [
         f"We compared {found.name} with {counted(count - 1, 'other classifier')} on "
         f"{counted(len(table), 'dataset')} from {counted(found.comparison.sources, 'source')}, with "
         f"{table.rows.min():,} to {table.rows.max():,} rows, using {software()}.",
         f"We left out {left_out}." * bool(left_out and not chosen.names),
-        "No classifier was tuned by isgen: each ran with one fixed setting, and the built-in ones with their "
-        "defaults.",
-        f"The metric is the {METRIC_WORDS[found.metric]}, pooled over one stratified {FOLDS}-fold "
-        "cross-validation, on the same folds for every classifier.",
+        _tuning(found),
+        f"The metric is the {METRIC_WORDS[found.metric]} in stratified {FOLDS}-fold cross-validation, on the "
+        f"same folds for every classifier, {taken}.",
+        f"It was repeated up to {max(repeats)} times on the {counted(repeated, 'dataset')} of fewer than "
+        f"{FEWEST_PREDICTIONS} rows." * bool(repeated),
+        f"On {counted(grouped, 'dataset')}, copies of a row, or the rows of one group, were kept in one fold."
+        * bool(grouped),
         f"The results of {listed(external)} were made elsewhere and imported." * bool(external),
         f"A table of more than {MAX_ROWS:,} rows was cut to a stratified sample of {SAMPLE_ROWS:,}."
         * bool(table.rows.max() > MAX_ROWS),
@@ -68,6 +75,23 @@ def protocol(found: Findings) -> str:
         f"level, with Holm's correction for {counted(math.comb(count, 2), 'pair')}.",
     ]
     return " ".join(filter(None, sentences))
+
+
+def _tuning(found: Findings) -> str:
+    fixed = "ran with one setting on all datasets, and the built-in ones with their defaults."
+    built_in = [name for name in (found.name, *found.rivals) if name not in found.added]
+    if not (tuned := [name for name in built_in if name in TUNED_VERSIONS.values()]):
+        return f"No classifier was tuned by isgen: each {fixed}"
+    apart = ""
+    if found.partial_contest and set(tuned) & set(found.partial_rivals):
+        apart = (
+            f", and were compared apart, on {len(found.partial_contest.comparison.errors)} of the datasets"
+        )
+    return (
+        f"{', '.join(tuned)} chose among three to six settings inside each training fold, on up to "
+        f"{TUNING_ROWS:,} of its rows{apart}. "
+        f"Every other classifier {fixed}"
+    )
 
 
 def software() -> str:

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from isgen.arrays import Point
 from isgen.data import Dataset, to_csv
 from isgen.errors import IsgenError
-from isgen.experiments.folds import STANDARD_SEED, split
+from isgen.experiments.folds import standard_splits
 from isgen.experiments.naming import setups_named
 from isgen.experiments.outcome import Failure
 from isgen.experiments.sandbox import TIME_LIMIT
@@ -51,7 +51,7 @@ def carry_out(repeat: Repeat) -> tuple[Finished, bytes]:
 
 def weighted_errors(dataset: Dataset) -> dict[str, float]:
     """Cross-validate the ten algorithms as ``isgen evaluate`` does. Tables this small need no sandbox."""
-    setups, folds = setups_named(), split(dataset.y, STANDARD_SEED)
+    setups, folds = setups_named(), standard_splits(dataset)
     errors = {}
     with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
         for setup in setups:

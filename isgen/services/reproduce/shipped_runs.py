@@ -6,6 +6,7 @@ from functools import cache, cached_property
 import pandas as pd
 
 from isgen.data.corpus import catalogue, shipped_measurements
+from isgen.experiments.folds import PLAIN
 from isgen.experiments.outcome import Success
 from isgen.experiments.shipped import count_shipped_parts, shipped_part
 from isgen.learners import learner_named
@@ -21,7 +22,9 @@ class ShippedRuns:
             for key, run in shipped_part(number).runs.items()
             if isinstance(run.outcome, Success) and key[0] in self.datasets.index
         ]
-        return pd.DataFrame(rows, columns=["dataset", "learner", "params", "seed", "accuracy", "mn_abs_err"])
+        return pd.DataFrame(
+            rows, columns=["dataset", "learner", "params", "seed", "folds", "accuracy", "mn_abs_err"]
+        )
 
     @cached_property
     def datasets(self) -> pd.DataFrame:
@@ -42,12 +45,15 @@ class ShippedRuns:
 
     @cached_property
     def j48(self) -> pd.DataFrame:
-        """Its runs, with a column for each parameter."""
-        runs, defaults = self.runs[self.runs.learner == "J48"], learner_named("J48").defaults
+        """Its runs on the sweeps' folds, with a column for each parameter."""
+        runs = self.runs[(self.runs.learner == "J48") & (self.runs.folds == PLAIN.description)]
+        defaults = learner_named("J48").defaults
         settings = cache(lambda params: defaults | json.loads(params))
         return runs.join(pd.DataFrame(list(map(settings, runs.params)), index=runs.index))
 
     def at_defaults(self, score: str) -> pd.DataFrame:
         """Datasets by learners."""
         usual = self.runs[(self.runs.params == "{}") & (self.runs.seed == 0)]
+        folds = {each.name: each.folds for each in shipped_measurements()}
+        usual = usual[usual.folds == usual.dataset.map(folds)]
         return usual.pivot(index="dataset", columns="learner", values=score)

@@ -129,7 +129,8 @@ class MapContent:
             comparable = self.metric == "weighted_error"
             points += published if comparable else [point._replace(performance=None) for point in published]
         stored = self.datasets.points(self.spaces.measurable(self.space.name))
-        return points + stored_points(stored, self._errors, rule, self.unavailable)
+        ours = self.study if self.question.is_ours else self._study(USUAL_DATASETS)
+        return points + stored_points(stored, self._errors, rule, ours, self.unavailable)
 
     @cached_property
     def algorithms(self) -> list[str]:

@@ -11,20 +11,24 @@ from isgen.features.registry import ALL_FEATURES
 from isgen.plots import MapPoint, Performance
 from isgen.space.footprints import goodness
 from isgen.space.footprints.goodness import GoodRule
+from isgen.space.rivalry import rounding_of
 from isgen.space.study import Study
 from isgen.store.experiments.records import ErrorTable
 from isgen.store.records import MapPoints
 
 
 def stored_points(
-    stored: MapPoints, results: ErrorTable, rule: GoodRule, unavailable: Collection[str] = ()
+    stored: MapPoints, results: ErrorTable, rule: GoodRule, usual: Study, unavailable: Collection[str] = ()
 ) -> list[MapPoint]:
-    good = rule.good(results.errors, results.baselines, results.sizes)
+    """As in the ``usual`` study's footprints, an algorithm that ran on few datasets beats no other."""
+    rivals = np.isin(results.algorithms, usual.apart, invert=True)
+    rounding = rounding_of(results.errors, np.isin(results.algorithms, usual.external))
     performances = _performances(
         results.algorithms,
         results.errors,
         results.failed,
-        good,
+        rule.good(results.errors, results.baselines, results.sizes, rivals),
+        goodness.best(results.errors, rivals, rounding),
         final=False,
         unavailable=frozenset(unavailable),
     )
@@ -40,7 +44,9 @@ def awaiting_points(stored: MapPoints) -> list[MapPoint]:
 def table_points(study: Study, origin: str, prefix: str, rule: GoodRule) -> list[MapPoint]:
     """Each row's id is the prefix and its number."""
     rule = GoodRule() if rule.kind == "noise" else rule  # A table does not give its datasets' rows.
-    performances = _performances(study.algorithms, study.errors, study.failed, study.good(rule), final=True)
+    performances = _performances(
+        study.algorithms, study.errors, study.failed, study.good(rule), study.best, final=True
+    )
     keys = study.feature_set.keys if study.feature_set else tuple(map(column_key, study.feature_names))
     columns = zip(study.names, study.z.tolist(), study.features.tolist(), performances, strict=True)
     return [
@@ -76,6 +82,7 @@ def _performances(
     errors: Floats,
     failed: Bools,
     good: Bools,
+    best: Bools,
     *,
     final: bool,
     unavailable: frozenset[str] = frozenset(),
@@ -83,9 +90,7 @@ def _performances(
     # Datasets with the same marks share one collection of names, which spares the garbage collector.
     names = cache(lambda marks: tuple(compress(algorithms, marks)))
     name_set = cache(lambda marks: frozenset(names(marks)))
-    marks = (
-        map(np.ndarray.tobytes, each) for each in (np.isfinite(errors), failed, good, goodness.best(errors))
-    )
+    marks = (map(np.ndarray.tobytes, each) for each in (np.isfinite(errors), failed, good, best))
     return [
         Performance(
             errors=dict(zip(names(known), compress(numbers.tolist(), known), strict=True)),

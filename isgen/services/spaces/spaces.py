@@ -189,7 +189,10 @@ class Spaces:
             failed=results.failed[rows],
             baselines=results.baselines[rows],
             sizes=results.sizes[rows],
-            notes=tuple(f"Left out {name}, which {LACKED_BY[metric]}." for name in results.unscored),
+            notes=(
+                *(f"Left out {name}, which {LACKED_BY[metric]}." for name in results.unscored),
+                *self.results.notes_on_other_folds(results.algorithms),
+            ),
             population=selection.words,
             metric=metric,
             in_corpus=np.array([points.origins[index] == "corpus" for index in kept], dtype=bool),

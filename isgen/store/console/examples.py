@@ -15,9 +15,10 @@ _PARAMETER = f"""SELECT v.pred_acc, lv.value
 EXAMPLES = {
     "All algorithms on one dataset": f"SELECT l.name, v.pred_acc\n{_TABLES}\n{_RUNS}\n  {_ON_MONK}",
     "Ranking at default settings": f"""SELECT l.name, avg(v.mn_abs_err) AS avg_err
-FROM experiment e, learner l, learner_inst li, evaluation v
+{_TABLES}, eval_meth_inst m
 {_RUNS}
   AND li."default" = true
+  AND e.data_inst = di.diid AND di.did = d.did AND e.eval_meth = m.emiid AND m.folds = d.folds
 GROUP BY l.name ORDER BY avg_err ASC""",
     "The effect of a parameter": _PARAMETER,
     "…under a constraint on another": f"""{_PARAMETER}

@@ -28,7 +28,7 @@ COLUMN_OF_FIELD = {
     field: field
     for field in (
         *("name", "title", "origin", "credit", "url", "source", "variant_of", "rule_made", "flawed"),
-        *("majority_share", "content_hash", "features_version"),
+        *("majority_share", "content_hash", "features_version", "folds"),
     )
 }
 """The fields of a record that are stored as they are."""

@@ -91,24 +91,18 @@ def put_external(
 ) -> None:
     """Replace an algorithm's results on these datasets. No error at all is a failed run."""
     liid = put(connection, defaults, None)
-    rows = connection.execute(select(*dataset.c["did", "class_counts"]).where(dataset.c.did.in_(errors)))
-    diids = instantiations.data_inst_ids(
-        connection, {row.did: row.class_counts for row in rows}, STANDARD_SEED
-    )
-    connection.execute(
-        experiment.delete().where(
-            experiment.c.learner_inst == liid, experiment.c.data_inst.in_(diids.values())
-        )
-    )
-    emiid = instantiations.method_id(connection, STANDARD_SEED)
+    query = select(*dataset.c["did", "class_counts", "folds"]).where(dataset.c.did.in_(errors))
+    tables = [instantiations.FoldedDataset(*row) for row in connection.execute(query)]
+    diids = instantiations.data_inst_ids(connection, tables, STANDARD_SEED)
     insert = experiment.insert().returning(experiment.c.eid)
-    insert = insert.values(
-        learner_inst=liid, eval_meth=emiid, seed=STANDARD_SEED, origin="external", created_at=Now()
-    )
-    for did, diid in diids.items():
+    insert = insert.values(seed=STANDARD_SEED, origin="external", created_at=Now())
+    for did, _, folds, _ in tables:
+        emiid = instantiations.method_id(connection, folds, STANDARD_SEED)
+        key = {"learner_inst": liid, "data_inst": diids[did], "eval_meth": emiid}
+        connection.execute(experiment.delete().filter_by(learner_inst=liid, data_inst=diids[did]))
         given = errors[did]
         ending = {"status": "ok"} if given else {"status": "failed", "reason": "No error was reported."}
-        eid = connection.execute(insert, {"data_inst": diid} | ending).scalar_one()
+        eid = connection.execute(insert, key | ending).scalar_one()
         if given:
             accuracy = 1 - given["error"] if "error" in given else None
             connection.execute(evaluation.insert().values(eid=eid, pred_acc=accuracy, **given))

@@ -12,7 +12,7 @@ from isgen.arrays import Floats
 from isgen.experiments.folds import STANDARD_SEED, used_counts
 from isgen.experiments.metrics import METRICS, Metric, effective_rows, majority_errors
 from isgen.store import stamps
-from isgen.store.experiments.instantiations import method_description
+from isgen.store.experiments.instantiations import on_its_folds
 from isgen.store.experiments.on_the_map import IS_SHOWN, map_algorithms
 from isgen.store.experiments.records import ErrorTable
 from isgen.store.experiments.run_queries import loss
@@ -98,10 +98,10 @@ class ErrorReader:
         ids = experiment.c.eid, data_inst.c.did, experiment.c.learner_inst
         query = select(*ids, experiment.c.status != "ok", loss(self._metric))
         query = query.select_from(
-            experiment.join(data_inst).join(eval_meth_inst).outerjoin(evaluation)
+            experiment.join(data_inst).join(dataset).join(eval_meth_inst).outerjoin(evaluation)
         ).where(
             experiment.c.learner_inst.in_(liids),
-            eval_meth_inst.c.description == method_description(STANDARD_SEED),
+            on_its_folds(),
             experiment.c.seed == STANDARD_SEED,
             experiment.c.eid > eid,
         )

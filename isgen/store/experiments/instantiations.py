@@ -7,25 +7,33 @@ import json
 import sys
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import ColumnElement, Connection, Table, select
 
-from isgen.experiments.folds import FOLDS, fold_sizes, used_counts
+from isgen.experiments.folds import FOLDS, GROUPING, PLAIN, STANDARD_SEED, Folding, fold_sizes, used_counts
 from isgen.experiments.machine import Machine, this_description, this_machine
 from isgen.experiments.setups import Instantiation, LearnerInfo, Params
 from isgen.store.records import Json
 from isgen.store.schema import experiments as tables
+from isgen.store.schema.datasets import dataset
 
 
-def method_description(seed: int) -> str:
-    return f"stratified {FOLDS}-fold cross-validation, seed {seed}"
+def on_its_folds(seed: int = STANDARD_SEED) -> ColumnElement[bool]:
+    """Whether a run counts on its dataset's folds. The query must join the run, its method and its dataset.
+
+    An imported result cannot be made again, so it outlasts new repeats, though not a leak that was closed.
+    """
+    is_same = tables.eval_meth_inst.c.description == dataset.c.folds + f", seed {seed}"
+    return is_same | (tables.experiment.c.origin == "external") & ~dataset.c.folds.contains(GROUPING)
 
 
-def method_id(connection: Connection, seed: int) -> int:
-    key = {"description": method_description(seed)}
-    emiid, is_new = _find_or_add(connection, tables.eval_meth_inst, key, {"method": "cross-validation"})
+def method_id(connection: Connection, folds: str, seed: int) -> int:
+    key, rest = {"description": f"{folds}, seed {seed}"}, {"method": "cross-validation", "folds": folds}
+    emiid, is_new = _find_or_add(connection, tables.eval_meth_inst, key, rest)
     if is_new:
         parameters = {"nr_folds": FOLDS, "stratified": True, "seed": seed}
+        parameters |= Folding.described_as(folds)._asdict()
         rows = [{"emiid": emiid, "param": name} | _value(value) for name, value in parameters.items()]
         connection.execute(tables.eval_meth_parval.insert(), rows)
     return emiid
@@ -83,38 +91,45 @@ def _add_values(connection: Connection, info: LearnerInfo, lid: int, settings: M
         connection.execute(tables.learner_parval.insert(), rows)
 
 
-def data_inst_ids(
-    connection: Connection, class_counts: Mapping[int, Sequence[int]], seed: int
-) -> dict[int, int]:
+class FoldedDataset(NamedTuple):
+    did: int
+    class_counts: Sequence[int]
+    folds: str
+    fold_sizes: Sequence[int] = ()
+    """Those of grouped folds, which only a run that succeeded can tell."""
+
+
+def data_inst_ids(connection: Connection, wanted: Sequence[FoldedDataset], seed: int) -> dict[int, int]:
     """For each dataset's id, the instantiation that is cross-validated. Adds its train/test pairs too."""
-    parts = {did: _parts(counts, seed) for did, counts in class_counts.items()}
-    known = _described_ids(connection, list(parts))
-    rows = [{"did": did} | part for did in parts for part in parts[did]]
-    if new := [row for row in rows if (row["did"], row["description"]) not in known]:
+    parts, dids = [(each, _parts(each, seed)) for each in wanted], [each.did for each in wanted]
+    known = _described_ids(connection, dids)
+    rows = {(each.did, part["description"]): {"did": each.did} | part for each, its in parts for part in its}
+    if new := [row for key, row in rows.items() if key not in known]:
         connection.execute(tables.data_inst.insert(), new)
-    stored = _described_ids(connection, list(parts)) if new else known
-    ids = {did: [stored[did, part["description"]] for part in parts[did]] for did in parts}
-    emiid = method_id(connection, seed)
-    pairs = [
-        {"trainset": train, "testset": test, "data_inst": used, "eval_meth": emiid, "fold": fold}
-        for did, (used, *halves) in ids.items()
-        if (did, parts[did][1]["description"]) not in known
-        for fold, (train, test) in enumerate(zip(halves[::2], halves[1::2], strict=True))
-    ]
+    stored = _described_ids(connection, dids) if new else known
+    emiids = {folds: method_id(connection, folds, seed) for folds in {each.folds for each in wanted}}
+    pairs = []
+    for each, its in parts:
+        used, *halves = (stored[each.did, part["description"]] for part in its)
+        if halves and (each.did, its[1]["description"]) not in known:
+            shared = {"data_inst": used, "eval_meth": emiids[each.folds]}
+            for fold, (train, test) in enumerate(zip(halves[::2], halves[1::2], strict=True)):
+                pairs.append(shared | {"trainset": train, "testset": test, "fold": fold})
     if pairs:
         connection.execute(tables.testset_of.insert(), pairs)
-    return {did: used for did, (used, *_) in ids.items()}
+    return {each.did: stored[each.did, its[0]["description"]] for each, its in parts}
 
 
-def _parts(class_counts: Sequence[int], seed: int) -> list[Json]:
-    """The rows that are used, and then each fold's training set and test set."""
-    used = sum(used_counts(class_counts))
+def _parts(table: FoldedDataset, seed: int) -> list[Json]:
+    """The rows that are used, and then each fold's training set and test set, repeat after repeat."""
+    used, folding = sum(used_counts(table.class_counts)), Folding.described_as(table.folds)
     parts = [("all rows", "whole", used)]
-    if used < sum(class_counts):
+    if used < sum(table.class_counts):
         parts = [(f"stratified sample of {used} rows, seed {seed}", "sample", used)]
-    for fold, size in enumerate(fold_sizes(used)):
-        parts.append((f"all but fold {fold}, seed {seed}", "train", used - size))
-        parts.append((f"fold {fold}, seed {seed}", "test", size))
+    of_method = "" if folding == PLAIN else f" of {table.folds}"
+    for fold, size in enumerate(table.fold_sizes if folding.grouped else fold_sizes(used) * folding.repeats):
+        parts.append((f"all but fold {fold}{of_method}, seed {seed}", "train", used - size))
+        parts.append((f"fold {fold}{of_method}, seed {seed}", "test", size))
     return [{"description": text, "role": role, "nr_examples": rows} for text, role, rows in parts]
 
 

@@ -72,6 +72,10 @@ class AlgorithmResult:
             return None if self.scores.auc is None else 1 - self.scores.auc
         return self.log_loss if metric == "log_loss" else float(getattr(self.scores, metric))
 
+    def spread(self, metric: Metric = "error") -> float | None:
+        """The standard deviation over the test folds, if it is known."""
+        return self.scores.spread.get(metric) if self.scores else None
+
 
 @dataclass(frozen=True, kw_only=True)
 class DatasetResults:
@@ -107,6 +111,8 @@ class RunRecord:
     rows: str
     """All of them, or which sample."""
     method: str
+    folds: str
+    """The method without its seed."""
     fold_seed: int
     made: Literal["shipped", "local", "external"]
     machine: str | None

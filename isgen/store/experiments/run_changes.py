@@ -14,7 +14,13 @@ from isgen.store.clock import Now
 from isgen.store.experiments import instantiations
 from isgen.store.records import Json
 from isgen.store.schema.datasets import dataset
-from isgen.store.schema.experiments import COLUMN_OF_SCORE, evaluation, experiment, prediction
+from isgen.store.schema.experiments import (
+    COLUMN_OF_SCORE,
+    COLUMN_OF_SPREAD,
+    evaluation,
+    experiment,
+    prediction,
+)
 
 KEY = ("data_inst", "learner_inst", "eval_meth", "seed")
 
@@ -39,13 +45,14 @@ def add(
     begin_change(
         connection, to_the_map=instantiation.is_default and seed == instantiation.seed == STANDARD_SEED
     )
-    counts = {row.did: row.class_counts for row in held_datasets(connection, dataset.c.did == dataset_id)}
-    if not counts:
+    if not (held := held_datasets(connection, dataset.c.did == dataset_id)):
         return
+    sizes = outcome.fold_sizes if isinstance(outcome, Success) else ()
+    table = instantiations.FoldedDataset(dataset_id, held[0].class_counts, held[0].folds, sizes)
     ids = (
-        instantiations.data_inst_ids(connection, counts, seed)[dataset_id],
+        instantiations.data_inst_ids(connection, [table], seed)[dataset_id],
         instantiations.learner_inst_id(connection, instantiation),
-        instantiations.method_id(connection, seed),
+        instantiations.method_id(connection, table.folds, seed),
         instantiation.seed,
     )
     key = dict(zip(KEY, ids, strict=True))
@@ -61,7 +68,7 @@ def add(
             _insert_predictions(connection, eid, outcome.predictions)
 
 
-def add_predictions(connection: Connection, experiment_id: int, predictions: Predictions) -> None:
+def add_predictions(connection: Connection, experiment_id: int, predictions: Sequence[Predictions]) -> None:
     """Complete an experiment that was stored without them."""
     begin_change(connection, to_the_map=False)
     query = select(experiment.c.eid).where(experiment.c.eid == experiment_id).with_for_update()
@@ -71,7 +78,11 @@ def add_predictions(connection: Connection, experiment_id: int, predictions: Pre
         _insert_predictions(connection, experiment_id, predictions)
 
 
-def prediction_rows(predictions: Predictions) -> list[Json]:
+def prediction_rows(repeats: Sequence[Predictions]) -> list[Json]:
+    return [row | {"repeat": repeat} for repeat, each in enumerate(repeats) for row in _rows_of(each)]
+
+
+def _rows_of(predictions: Predictions) -> list[Json]:
     """A class that has no probability is left out of ``probabilities``."""
     classes, split = predictions.classes, predictions.split
     columns = (split.rows, split.folds, predictions.actual, predictions.predicted, predictions.probabilities)
@@ -91,7 +102,7 @@ def prediction_rows(predictions: Predictions) -> list[Json]:
 
 def held_datasets(connection: Connection, condition: ColumnElement[bool]) -> Sequence[Row[*tuple[Any, ...]]]:
     """The lock keeps them from being removed before the commit."""
-    query = select(*dataset.c["did", "name", "content_hash", "class_counts"]).where(condition)
+    query = select(*dataset.c["did", "name", "content_hash", "class_counts", "folds"]).where(condition)
     return connection.execute(query.order_by(dataset.c.did).with_for_update(read=True, key_share=True)).all()
 
 
@@ -101,7 +112,9 @@ def ending(outcome: Outcome, machine: int, time_limit: float) -> Json:
 
 
 def evaluation_row(eid: int, success: Success) -> Json:
-    return {column: getattr(success.scores, field) for field, column in COLUMN_OF_SCORE.items()} | {
+    return {
+        **{column: getattr(success.scores, field) for field, column in COLUMN_OF_SCORE.items()},
+        **{column: success.scores.spread.get(metric) for metric, column in COLUMN_OF_SPREAD.items()},
         "eid": eid,
         "cputime": success.train_seconds + success.test_seconds,
         "train_time": success.train_seconds,
@@ -111,5 +124,5 @@ def evaluation_row(eid: int, success: Success) -> Json:
     }
 
 
-def _insert_predictions(connection: Connection, eid: int, predictions: Predictions) -> None:
+def _insert_predictions(connection: Connection, eid: int, predictions: Sequence[Predictions]) -> None:
     connection.execute(prediction.insert().values(eid=eid), prediction_rows(predictions))

@@ -12,7 +12,7 @@ from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.metrics import METRICS, Metric, Scores
 from isgen.experiments.setups import Instantiation
 from isgen.lazy import pd
-from isgen.store.experiments.instantiations import method_description
+from isgen.store.experiments.instantiations import on_its_folds
 from isgen.store.experiments.on_the_map import IS_SHOWN, map_algorithms
 from isgen.store.experiments.records import AlgorithmResult, RunRecord
 from isgen.store.records import Json
@@ -20,6 +20,7 @@ from isgen.store.schema.base import has_id
 from isgen.store.schema.datasets import dataset
 from isgen.store.schema.experiments import (
     COLUMN_OF_SCORE,
+    COLUMN_OF_SPREAD,
     data_inst,
     eval_meth_inst,
     eval_meth_parval,
@@ -31,7 +32,15 @@ from isgen.store.schema.experiments import (
     prediction,
 )
 
-_RUNS = experiment.join(learner_inst).join(learner).join(data_inst).join(eval_meth_inst).outerjoin(evaluation)
+RUNS = (
+    experiment.join(learner_inst)
+    .join(learner)
+    .join(data_inst)
+    .join(dataset)
+    .join(eval_meth_inst)
+    .outerjoin(evaluation)
+)
+_OF_THE_SEED = eval_meth_inst.c.description == eval_meth_inst.c.folds + f", seed {STANDARD_SEED}"
 _RESULT = (
     learner.c.name,
     learner.c.origin,
@@ -45,7 +54,7 @@ def _at_defaults(learners: ColumnElement[bool]) -> tuple[ColumnElement[bool], ..
     return (
         # As a subquery, this makes SQLite start from the few default settings, not from every experiment.
         experiment.c.learner_inst.in_(defaults.correlate(None)),
-        eval_meth_inst.c.description == method_description(STANDARD_SEED),
+        on_its_folds(),
         experiment.c.seed == STANDARD_SEED,
     )
 
@@ -60,23 +69,25 @@ def loss(metric: Metric) -> ColumnElement[float]:
 def listed_runs(
     connection: Connection, algorithms: Sequence[str], dataset_ids: Sequence[int], *, sweeps: bool
 ) -> pd.DataFrame:
-    """The runs on the standard folds. No algorithms, or no datasets, means all of them."""
+    """The runs of the standard seed. No algorithms, or no datasets, means all of them."""
     learners = learner.c.name.in_(algorithms) if algorithms else true()
-    on_standard_folds = eval_meth_inst.c.description == method_description(STANDARD_SEED)
     query = select(
         dataset.c.name.label("dataset"),
         learner.c.name.label("algorithm"),
         *((learner_inst.c.settings, learner_inst.c.default, experiment.c.seed) if sweeps else ()),
         *(evaluation.c[column].label(name) for name, column in COLUMN_OF_SCORE.items()),
-        evaluation.c.log_loss,
+        *evaluation.c["log_loss", *COLUMN_OF_SPREAD.values()],
         evaluation.c.cputime.label("seconds"),
         *experiment.c["status", "reason"],
         experiment.c.eid.label("experiment"),
-    ).where(*((learners, on_standard_folds) if sweeps else _at_defaults(learners)))
+        eval_meth_inst.c.folds,
+    ).where(*((learners, _OF_THE_SEED) if sweeps else _at_defaults(learners)))
     query = query.where(dataset.c.did.in_(dataset_ids)) if dataset_ids else query
-    runs = pd.read_sql(query.select_from(_RUNS.join(dataset)).order_by(experiment.c.eid), connection)
+    runs = pd.read_sql(query.select_from(RUNS).order_by(experiment.c.eid), connection)
     runs = runs if sweeps else runs.drop_duplicates(["dataset", "algorithm"], keep="last")
-    runs = runs.astype(dict.fromkeys((*COLUMN_OF_SCORE, "log_loss", "seconds"), float))
+    runs = runs.astype(
+        dict.fromkeys((*COLUMN_OF_SCORE, *COLUMN_OF_SPREAD.values(), "log_loss", "seconds"), float)
+    )
     return runs.sort_values(["dataset", "algorithm"], kind="stable", ignore_index=True)
 
 
@@ -84,7 +95,7 @@ def map_errors(
     connection: Connection, dataset_ids: Sequence[int], metric: Metric
 ) -> dict[str, dict[int, float | None]]:
     """By algorithm and dataset, for the runs that were made. A failed one has None, and the latest counts."""
-    query = select(learner.c.name, data_inst.c.did, loss(metric)).select_from(_RUNS)
+    query = select(learner.c.name, data_inst.c.did, loss(metric)).select_from(RUNS)
     query = query.where(*_ON_THE_MAP, data_inst.c.did.in_(dataset_ids)).order_by(experiment.c.eid)
     errors: dict[str, dict[int, float | None]] = {name: {} for name in map_algorithms(connection)}
     for name, dataset_id, error in connection.execute(query):
@@ -95,7 +106,7 @@ def map_errors(
 def versions_used(
     connection: Connection, algorithms: Sequence[str], dataset_ids: Container[int]
 ) -> dict[str, Counter[str]]:
-    query = select(learner.c.name, data_inst.c.did, learner.c.version).select_from(_RUNS)
+    query = select(learner.c.name, data_inst.c.did, learner.c.version).select_from(RUNS)
     query = query.where(*_at_defaults(learner.c.name.in_(algorithms))).order_by(experiment.c.eid)
     latest = {(name, did): version for name, did, version in connection.execute(query) if did in dataset_ids}
     used: dict[str, Counter[str]] = {name: Counter() for name in algorithms}
@@ -104,8 +115,27 @@ def versions_used(
     return used
 
 
+def only_on_other_folds(connection: Connection) -> dict[str, set[int]]:
+    """By algorithm, the datasets on which the user's runs of it do not count, as their folds have changed."""
+    query = select(learner.c.name, dataset.c.did, on_its_folds()).select_from(RUNS)
+    theirs = (
+        select(learner_inst.c.liid)
+        .join(learner)
+        .where(learner_inst.c.default, learner.c.origin != "built-in")
+    )
+    runs = connection.execute(
+        query.where(experiment.c.learner_inst.in_(theirs.correlate(None)), _OF_THE_SEED)
+    ).all()
+    counting = {(name, did) for name, did, counts in runs if counts}
+    found: dict[str, set[int]] = {}
+    for name, did, _ in runs:
+        if (name, did) not in counting:
+            found.setdefault(name, set()).add(did)
+    return found
+
+
 def map_results(connection: Connection, dataset_id: int) -> tuple[AlgorithmResult, ...]:
-    query = select(*_RESULT).select_from(_RUNS).where(*_ON_THE_MAP, data_inst.c.did == dataset_id)
+    query = select(*_RESULT).select_from(RUNS).where(*_ON_THE_MAP, data_inst.c.did == dataset_id)
     runs = connection.execute(query.order_by(experiment.c.eid)).mappings()
     latest = {run["name"]: _result(run) for run in runs}
     runnable = select(learner.c.name).where((learner.c.origin == "built-in") | learner.c.code.is_not(None))
@@ -125,10 +155,10 @@ def find(
         learner.c.name == instantiation.learner.name,
         learner.c.version == instantiation.learner.version,
         learner_inst.c.settings == instantiation.settings_text,
-        eval_meth_inst.c.description == method_description(seed),
+        on_its_folds(seed),
         experiment.c.seed == instantiation.seed,
     )
-    run = connection.execute(query.select_from(_RUNS)).mappings().first()
+    run = connection.execute(query.select_from(RUNS)).mappings().first()
     return None if run is None else _result(run)
 
 
@@ -141,6 +171,7 @@ def by_id(connection: Connection, experiment_id: int) -> RunRecord | None:
         "is_default": learner_inst.c.default,
         "learner_seed": experiment.c.seed,
         "method": eval_meth_inst.c.description,
+        "folds": eval_meth_inst.c.folds,
         "made": experiment.c.origin,
         "machine": machine.c.description,
         "speed_factor": machine.c.speed_factor,
@@ -150,7 +181,7 @@ def by_id(connection: Connection, experiment_id: int) -> RunRecord | None:
     }
     labelled = (column.label(f"its_{field}") for field, column in details.items())
     query = select(*_RESULT, learner_inst.c.settings, eval_meth_parval.c.value, *labelled)
-    query = query.select_from(_RUNS.join(eval_meth_parval).join(dataset).outerjoin(machine))
+    query = query.select_from(RUNS.join(eval_meth_parval).outerjoin(machine))
     query = query.where(has_id(experiment.c.eid, experiment_id), eval_meth_parval.c.param == "seed")
     if (run := connection.execute(query).mappings().first()) is None:
         return None
@@ -164,14 +195,15 @@ def by_id(connection: Connection, experiment_id: int) -> RunRecord | None:
 
 def predictions(connection: Connection, experiment_id: int) -> list[Json]:
     query = select(*list(prediction.c)[1:]).where(has_id(prediction.c.eid, experiment_id))
-    return [row._asdict() for row in connection.execute(query.order_by(prediction.c.inst))]
+    return [row._asdict() for row in connection.execute(query.order_by(*prediction.c["repeat", "inst"]))]
 
 
 def _result(run: RowMapping) -> AlgorithmResult:
     scores, is_external = None, run["origin"] == "external"
     if run["status"] == "ok" and not is_external:
         values = {field: run[column] for field, column in COLUMN_OF_SCORE.items()}
-        scores = Scores(confusion=tuple(map(tuple, run["conf_mat"])), **values)
+        spread = {metric: run[each] for metric, each in COLUMN_OF_SPREAD.items() if run[each] is not None}
+        scores = Scores(confusion=tuple(map(tuple, run["conf_mat"])), spread=spread, **values)
     return AlgorithmResult(
         algorithm=run["name"],
         status=run["status"],

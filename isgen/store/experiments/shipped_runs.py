@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 
-from sqlalchemy import ColumnElement, Connection, bindparam, exists, select
+from sqlalchemy import ColumnElement, Connection, Double, bindparam, exists, func, select
 
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.outcome import Success
@@ -13,9 +14,11 @@ from isgen.experiments.shipped import SHOWCASE, CorpusResults, CorpusRun
 from isgen.store.bulk import insert_all
 from isgen.store.clock import Now
 from isgen.store.experiments import instantiations, run_changes
+from isgen.store.experiments.instantiations import FoldedDataset
 from isgen.store.experiments.run_changes import KEY
 from isgen.store.schema.datasets import dataset
 from isgen.store.schema.experiments import (
+    COLUMN_OF_SPREAD,
     data_inst,
     evaluation,
     experiment,
@@ -31,7 +34,7 @@ _Key = tuple[int, ...]
 class ShippedWriter:
     """Keeps the settings that it has worked out, since every swept table has the same."""
 
-    _settings: dict[tuple[str, str], Instantiation] = field(default_factory=dict)
+    _settings: dict[tuple[str, str, str], Instantiation] = field(default_factory=dict)
 
     def put(self, connection: Connection, part: CorpusResults) -> None:
         """Replace the part's runs. Those made here stay, and no run joins a table with other rows."""
@@ -40,34 +43,53 @@ class ShippedWriter:
         wanted, scope = self._keyed(connection, _without_taken_names(connection, part), swept), _scope(swept)
         _remove(connection, scope, {key for key, run in wanted.items() if isinstance(run.outcome, Success)})
         stored = _experiment_ids(connection, scope)
-        _complete_log_losses(connection, {stored[key]: run for key, run in wanted.items() if key in stored})
+        _complete_scores(connection, {stored[key]: run for key, run in wanted.items() if key in stored})
         if runs := {key: run for key, run in wanted.items() if key not in stored}:
             _insert(connection, runs, scope)
 
     def _keyed(self, connection: Connection, part: CorpusResults, swept: str) -> dict[_Key, CorpusRun]:
         tables = (dataset.c.origin == "corpus") & ((dataset.c.name == swept) | (not swept))
         corpus = {(row.name, row.content_hash): row for row in run_changes.held_datasets(connection, tables)}
-        counts = {row.did: row.class_counts for row in corpus.values()}
-        diids = instantiations.data_inst_ids(connection, counts, STANDARD_SEED)
-        emiid = instantiations.method_id(connection, STANDARD_SEED)
-        changes = {} if swept else {name: {"{}": None} for name in part.learners}
-        for key in part.runs:
-            changes.setdefault(key.learner, {})[key.params] = None
-        liids = {}
-        for name, each in changes.items():
-            settings = [self._instantiation(part.learners[name], params) for params in each]
-            liids[name] = dict(zip(each, instantiations.learner_inst_ids(connection, settings), strict=True))
+        runs = {
+            key: (row, run)
+            for key, run in part.runs.items()
+            if (row := corpus.get((key.dataset, run.content_hash)))
+        }
+        folded: dict[tuple[int, str], FoldedDataset] = {}
+        for key, (row, run) in runs.items():
+            sizes = run.outcome.fold_sizes if isinstance(run.outcome, Success) else ()
+            if sizes or (row.did, key.folds) not in folded:
+                folded[row.did, key.folds] = FoldedDataset(row.did, row.class_counts, key.folds, sizes)
+        diids = instantiations.data_inst_ids(connection, list(folded.values()), STANDARD_SEED)
+        emiid = cache(lambda folds: instantiations.method_id(connection, folds, STANDARD_SEED))
+        liids = self._learner_inst_ids(connection, part, swept)
         return {
-            (diids[row.did], liids[algorithm][params], emiid, seed): run
-            for (name, algorithm, params, seed), run in part.runs.items()
-            if (row := corpus.get((name, run.content_hash)))
+            (diids[row.did], liids[key.learner, run.version][key.params], emiid(key.folds), key.seed): run
+            for key, (row, run) in runs.items()
         }
 
+    def _learner_inst_ids(
+        self, connection: Connection, part: CorpusResults, swept: str
+    ) -> dict[tuple[str, str | None], dict[str, int]]:
+        """By learner and earlier version, and then by the changed parameters."""
+        changes: dict[tuple[str, str | None], dict[str, None]] = {}
+        for key, run in part.runs.items():
+            changes.setdefault((key.learner, run.version), {})[key.params] = None
+        for name in () if swept else part.learners:
+            changes.setdefault((name, None), {})["{}"] = None
+        liids = {}
+        for (name, version), each in changes.items():
+            info = replace(part.learners[name], version=version or part.learners[name].version)
+            settings = [self._instantiation(info, params) for params in each]
+            ids = instantiations.learner_inst_ids(connection, settings)
+            liids[name, version] = dict(zip(each, ids, strict=True))
+        return liids
+
     def _instantiation(self, info: LearnerInfo, params: str) -> Instantiation:
-        if (info.name, params) not in self._settings:
+        if (key := (info.name, info.version, params)) not in self._settings:
             settings = settings_with(info, json.loads(params))
-            self._settings[info.name, params] = Instantiation(learner=info, settings=settings, seed=0)
-        return self._settings[info.name, params]
+            self._settings[key] = Instantiation(learner=info, settings=settings, seed=0)
+        return self._settings[key]
 
 
 def _scope(swept: str) -> ColumnElement[bool]:
@@ -97,18 +119,21 @@ def _remove(connection: Connection, scope: ColumnElement[bool], unless: set[_Key
         connection.execute(experiment.delete().where(experiment.c.eid == bindparam("gone")), gone)
 
 
-def _complete_log_losses(connection: Connection, runs: Mapping[int, CorpusRun]) -> None:
-    """Earlier releases shipped these runs without one."""
-    losses = [
-        {"run": eid, "loss": run.outcome.log_loss}
+def _complete_scores(connection: Connection, runs: Mapping[int, CorpusRun]) -> None:
+    """Earlier releases shipped these runs without some of their scores."""
+    later = ("log_loss", "auc", *COLUMN_OF_SPREAD.values())
+    rows = [
+        {f"new_{name}": value for name, value in run_changes.evaluation_row(eid, run.outcome).items()}
         for eid, run in runs.items()
         if isinstance(run.outcome, Success)
     ]
-    if losses:
-        lacking = evaluation.update().where(
-            evaluation.c.eid == bindparam("run"), evaluation.c.log_loss.is_(None)
+    if rows:
+        filled = {
+            name: func.coalesce(evaluation.c[name], bindparam(f"new_{name}", type_=Double)) for name in later
+        }
+        connection.execute(
+            evaluation.update().where(evaluation.c.eid == bindparam("new_eid")).values(filled), rows
         )
-        connection.execute(lacking.values(log_loss=bindparam("loss")), losses)
 
 
 def _insert(connection: Connection, runs: Mapping[_Key, CorpusRun], scope: ColumnElement[bool]) -> None:

@@ -11,8 +11,8 @@ from sqlalchemy import Connection, bindparam, func, select, text
 
 from isgen.lazy import pd
 from isgen.store.questions.sql import (
+    counting_runs,
     datasets_sql,
-    latest_runs,
     other_origins_sql,
     parameter_settings_sql,
     run_states_sql,
@@ -71,7 +71,7 @@ def scores_of_settings(connection: Connection, q: Question, liids: Sequence[int]
         experiment.c.learner_inst.in_(bindparam("liids", list(liids), literal_execute=True)),
         score.is_not(None) | (experiment.c.status != "ok"),
     )
-    runs = runs.where(*(text(each) for each in latest_runs(q, "experiment")))
+    runs = runs.where(*(text(each) for each in counting_runs(q, "experiment")))
     runs = runs.where(experiment.c.data_inst.in_(tables.index.tolist())) if q.dataset else runs
     # The driver's own tuples take half the time of SQLAlchemy's rows.
     with connection.execute(runs) as result:

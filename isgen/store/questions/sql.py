@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable
 from textwrap import indent
 
 from isgen.errors import InputError
-from isgen.experiments.folds import STANDARD_SEED
-from isgen.store.experiments.instantiations import method_description
+from isgen.experiments.folds import GROUPING, STANDARD_SEED
 from isgen.store.questions.terms import PROPERTIES, Constraint, Question, RunState, View
 from isgen.typed import typed_number
 
@@ -23,6 +22,13 @@ _LATEST = """eid NOT IN (  -- Where several versions have made the same run, the
     JOIN experiment old ON old.learner_inst = ia.liid
     JOIN experiment newer ON newer.learner_inst = ib.liid AND newer.data_inst = old.data_inst
       AND newer.eval_meth = old.eval_meth AND newer.seed = old.seed AND newer.eid > old.eid)"""
+_SWEPT_FOLDS = """coalesce((
+      SELECT folds FROM (
+        SELECT sm.folds, sm.folds = fd.folds AS are_its_own FROM eval_meth_inst sm WHERE EXISTS (
+          SELECT 1 FROM experiment se WHERE se.data_inst = fi.diid AND se.eval_meth = sm.emiid
+            AND se.learner_inst IN (SELECT liid FROM learner_inst JOIN learner USING (lid)
+              WHERE name = {} AND NOT "default"))
+      ) swept ORDER BY are_its_own DESC LIMIT 1), fd.folds)"""
 
 
 def sql_for(question: Question) -> str:
@@ -60,14 +66,25 @@ def other_origins_sql(q: Question) -> str:
 WHERE NOT ({chosen}) OR (d.flawed AND {str(q.spans_datasets and not q.flawed).lower()}) GROUP BY 1"""
 
 
-def latest_runs(q: Question, table: str = "e") -> list[str]:
-    return [f"{table}.{_LATEST}"] * q.has_versions
+def counting_runs(q: Question, table: str = "e") -> list[str]:
+    """Conditions that keep the runs on one kind of folds for each dataset, and of one version."""
+    folds, which = "fd.folds", "those of its dataset"
+    if q.view.startswith("parameter"):
+        folds, which = _SWEPT_FOLDS.format(_text(q.algorithm)), "those on which its dataset was swept"
+    on_folds = f"""({table}.data_inst, {table}.eval_meth) IN (  -- A run's folds must be {which}.
+    SELECT fi.diid, fm.emiid FROM data_inst fi JOIN dataset fd ON fd.did = fi.did
+    JOIN eval_meth_inst fm ON fi.role IN ('whole', 'sample') AND fm.folds = {folds})"""
+    if q.has_imports:
+        on_folds = f"""({on_folds}
+    OR {table}.origin = 'external' AND {table}.data_inst IN (
+      SELECT diid FROM data_inst JOIN dataset USING (did) WHERE folds = replace(folds, '{GROUPING}', '')))"""
+    return [on_folds, *[f"{table}.{_LATEST}"] * q.has_versions]
 
 
 def _on_runs(q: Question) -> list[str]:
     if q.view == "rivals":
         return _in_contest(q)
-    conditions = [_DEFAULT] * q.at_defaults + latest_runs(q)
+    conditions = [_DEFAULT] * q.at_defaults + counting_runs(q)
     if q.view.startswith("pair"):
         conditions.append(f"l.name IN ({_text(q.algorithm)}, {_text(q.rival)})")
     elif q.view not in ("dataset", "ranking"):
@@ -130,18 +147,19 @@ GROUP BY d.source, d.name, l.name"""
 
 
 def _in_contest(q: Question) -> list[str]:
-    names, folds = ", ".join(map(_text, (q.algorithm, *q.rivals))), _text(method_description(STANDARD_SEED))
+    names = ", ".join(map(_text, (q.algorithm, *q.rivals)))
     return [
         f"l.name IN ({names})",
         f"{_DEFAULT} AND e.seed = {STANDARD_SEED}",
-        f"e.eval_meth IN (SELECT emiid FROM eval_meth_inst WHERE description = {folds})",
-        *latest_runs(q),
+        f"e.eval_meth IN (SELECT emiid FROM eval_meth_inst"
+        f" WHERE description = folds || ', seed {STANDARD_SEED}')",
+        *counting_runs(q),
     ]
 
 
 def _ranking(q: Question) -> str:
     best, order = ("max", "DESC") if q.measure.higher_is_better else ("min", "ASC")
-    conditions = [f"{_score(q)} IS NOT NULL", *latest_runs(q)]
+    conditions = [f"{_score(q)} IS NOT NULL", *counting_runs(q)]
     if not q.best:
         conditions.append(f"e.learner_inst IN (SELECT liid FROM learner_inst li WHERE {_DEFAULT})")
     if q.dataset:
@@ -193,7 +211,7 @@ def _parameter_effect(q: Question) -> str:
     settings = _settings_with_values(q)
     runs = f"FROM settings s JOIN experiment e ON e.learner_inst = s.liid JOIN {_scores(q)}"
     if q.dataset:
-        conditions = [_on_dataset(q), f"{_score(q)} IS NOT NULL", *latest_runs(q)]
+        conditions = [_on_dataset(q), f"{_score(q)} IS NOT NULL", *counting_runs(q)]
         return f"""{settings}
 SELECT e.eid, s.value, {_score(q)} AS score, s.settings
 {runs}
@@ -202,7 +220,7 @@ ORDER BY e.eid"""
     counting = _where(["runs > 0", *_on_datasets(q)])
     return f"""{settings}, totals AS (
   SELECT e.data_inst, s.value, sum({_score(q)}) AS total, count({_score(q)}) AS runs
-  {runs}{_inner(_where(latest_runs(q)))}
+  {runs}{_inner(_where(counting_runs(q)))}
   GROUP BY e.data_inst, s.value
 )
 SELECT d.did, d.name AS dataset, value, sum(total) / sum(runs) AS score, sum(runs) AS runs
@@ -246,7 +264,7 @@ def _by_dataset(q: Question, algorithm: str) -> str:
 def _runs(q: Question, columns: str, conditions: list[str]) -> str:
     return f"""SELECT {columns}
 FROM experiment e JOIN {_scores(q)}
-{_LEARNER_AND_DATASET}{_where([*conditions, f"{_score(q)} IS NOT NULL", *latest_runs(q)])}"""
+{_LEARNER_AND_DATASET}{_where([*conditions, f"{_score(q)} IS NOT NULL", *counting_runs(q)])}"""
 
 
 def _scores(q: Question) -> str:

@@ -51,6 +51,7 @@ MEASURES = (
     Measure("kappa", "Kappa", True),
     Measure("f1", "F1", True),
     Measure("auc", "AUC", True),
+    Measure("pooled_auc", "Pooled AUC (earlier runs)", True),
     Measure("log_loss", "Log loss", False),
     Measure("cputime", "Processor seconds", False),
 )
@@ -90,6 +91,8 @@ class Question(NamedTuple):
     """Whether the flawed ones are among those."""
     has_versions: bool
     """Whether any algorithm has run in several versions, of which only the latest run counts."""
+    has_imports: bool
+    """Whether any results were made elsewhere."""
     algorithm: str
     rival: str
     rivals: tuple[str, ...]

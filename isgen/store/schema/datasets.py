@@ -13,6 +13,7 @@ from sqlalchemy import (
     false,
 )
 
+from isgen.experiments.folds import PLAIN
 from isgen.features.catalogue import FEATURE_KEYS, LANDMARKER_KEYS
 from isgen.store.schema.base import metadata
 
@@ -52,6 +53,7 @@ dataset = Table(
     Column("created_at", Double, nullable=False),
     *(Column(key, Double) for key in LANDMARKER_KEYS),
     Column("flawed", Boolean, nullable=False, server_default=false()),
+    Column("folds", Text, nullable=False, server_default=PLAIN.description),
     sqlite_autoincrement=True,
 )
 

@@ -13,6 +13,8 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
+from isgen.experiments.folds import PLAIN
+from isgen.experiments.metrics import ALL_METRICS
 from isgen.store.schema.base import metadata
 
 learner = Table(
@@ -86,6 +88,7 @@ eval_meth_inst = Table(
     Column("emiid", Integer, primary_key=True),
     Column("description", Text, nullable=False, unique=True),
     Column("method", Text, nullable=False),
+    Column("folds", Text, nullable=False, server_default=PLAIN.description),
 )
 
 eval_meth_parval = Table(
@@ -143,15 +146,18 @@ COLUMN_OF_SCORE = {
     "kappa": "kappa",
     "f1": "f1",
     "auc": "auc",
+    "pooled_auc": "pooled_auc",
 }
+COLUMN_OF_SPREAD = {metric: f"{metric}_sd" for metric in ALL_METRICS}
 
 evaluation = Table(
     "evaluation",
     metadata,
     Column("eid", ForeignKey("experiment.eid", ondelete="CASCADE"), primary_key=True),
-    *(Column(name, Double) for name in (*COLUMN_OF_SCORE.values(), "cputime", "train_time", "test_time")),
+    *(Column(name, Double) for name in COLUMN_OF_SCORE.values() if name != "auc"),
+    *(Column(name, Double) for name in ("cputime", "train_time", "test_time")),
     Column("conf_mat", JSON(none_as_null=True)),
-    Column("log_loss", Double),
+    *(Column(name, Double) for name in ("log_loss", "auc", *COLUMN_OF_SPREAD.values())),
 )
 
 prediction = Table(
@@ -165,6 +171,7 @@ prediction = Table(
     Column("prob_actual", Double, nullable=False),
     Column("prob_predicted", Double, nullable=False),
     Column("probabilities", JSON, nullable=False),
+    Column("repeat", Integer, primary_key=True, server_default="0"),
     sqlite_with_rowid=False,
 )
 

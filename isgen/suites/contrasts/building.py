@@ -11,7 +11,7 @@ from rich.progress import track
 from sklearn.exceptions import ConvergenceWarning
 
 from isgen.data import Dataset
-from isgen.experiments.folds import STANDARD_SEED, split
+from isgen.experiments.folds import PLAIN, STANDARD_SEED
 from isgen.experiments.metrics import METRICS
 from isgen.experiments.naming import built_in
 from isgen.experiments.outcome import Success
@@ -61,7 +61,7 @@ def _leads(recipe: Recipe, family: str) -> dict[str, object]:
 
 def _baseline(name: str, table: Dataset) -> dict[str, float]:
     outcome = Trial(
-        built_in(name).make({}, 0).build, table, split(table.y, STANDARD_SEED), time_limit=600
+        built_in(name).make({}, 0).build, table, PLAIN.splits(table, STANDARD_SEED), time_limit=600
     ).run()
     assert isinstance(outcome, Success), outcome
     return {metric: getattr(outcome.scores, metric) for metric in METRICS}

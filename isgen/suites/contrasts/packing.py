@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from isgen.data import Format
+from isgen.experiments.folds import PLAIN
 from isgen.features import FEATURE_KEYS
 from isgen.generator import Recipe
 from isgen.generator.model.challenges import CHALLENGE_NAMES
@@ -25,7 +26,9 @@ def pack_contrasts(file_format: Format) -> PackedSuite:
     members = shipped_members()
     recipes = [Recipe.from_text(each["recipe"]) for each in members]
     manifest = [_entry(*each, file_format) for each in zip(members, recipes, strict=True)]
-    contents = ((recipe.rebuild(), each["recipe"]) for each, recipe in zip(members, recipes, strict=True))
+    contents = (
+        (recipe.rebuild(), PLAIN, each["recipe"]) for each, recipe in zip(members, recipes, strict=True)
+    )
     baselines: list[Row] = [
         {"dataset": each["name"], "algorithm": algorithm, **errors, "status": "ok"}
         for each in members
