@@ -13,7 +13,7 @@ from isgen.layouts.parts import Tone
 from isgen.layouts.shell import message
 
 ADDRESS = State("address", "search")
-Handler = Callable[..., None]
+Handler = Callable[..., object]
 
 
 def on_press(app: Dash, name: str, *states: object, **options: Any) -> Callable[[Handler], Handler]:

@@ -8,7 +8,7 @@ from dash import Dash, Input, Output, set_props
 from dash.development.base_component import Component
 
 from isgen.callbacks.actions import ADDRESS, hand_over, on_press, tell, tell_ignored
-from isgen.callbacks.address import Query, in_browser
+from isgen.callbacks.address import Query, in_browser, stored_id
 from isgen.callbacks.choices import CHOICE_KEYS, choices_in, map_content, theme_named
 from isgen.callbacks.live import follows
 from isgen.callbacks.page import THEME, Page
@@ -22,11 +22,12 @@ from isgen.layouts.algorithms.page import (
 )
 from isgen.layouts.algorithms.scores import footprint_rows, selector_summary
 from isgen.layouts.algorithms.small_maps import data_url, footprint_maps, meaning, nothing_to_draw
+from isgen.layouts.algorithms.weaknesses import findings, search_row
 from isgen.plots import LIGHT
 from isgen.plots.footprints import footprint_colour, small_maps
 from isgen.plots.small_maps import Frame, sheet_svg
 from isgen.services import Services
-from isgen.services.report import Findings, report_html
+from isgen.services.report import Findings, report_of
 from isgen.services.spaces.footprint_table import footprint_table_csv
 from isgen.services.spaces.map_content import MapContent
 from isgen.services.spaces.published import CAVEAT, CREDIT
@@ -108,10 +109,29 @@ def register(app: Dash, services: Services) -> None:
         question = choices_in(services, Query(address)).question
         selection = question.population if isinstance(question.population, Selection) else USUAL_DATASETS
         found = Findings(services, str(name), question.metric, question.rule.threshold, selection)
-        hand_over(report_html(found).encode(), f"{file_stem(found.name)}-report.html")
+        hand_over(report_of(found).html.encode(), f"{file_stem(found.name)}-report.html")
 
     in_browser(app, "savePng", Input("picture", "data"), prevent_initial_call=True)
     _register_choosing(app, services)
+    _register_weaknesses(app, services, page)
+
+
+def _register_weaknesses(app: Dash, services: Services, page: Page) -> None:
+    @app.callback(Output("inquiries", "children"), page.reads("report"), follows("jobs"), follows("progress"))
+    def show_searches(*_changes: object) -> list[Component]:
+        return list(map(search_row, services.weaknesses.recent()))
+
+    @app.callback(Output("findings", "children"), page.reads("report"), follows("results"))
+    def show_findings(text: object, _version: object) -> list[Component]:
+        if not (shown := services.results.algorithms()):
+            return []
+        name = Query(text).choice("report", shown[::-1])
+        return findings(name, services.weaknesses.of_algorithm(name))
+
+    on_press(app, "find-weaknesses")(lambda name: services.weaknesses.submit(name, strengths=False))
+    on_press(app, "find-strengths")(lambda name: services.weaknesses.submit(name, strengths=True))
+    on_press(app, "cancel-inquiry")(lambda job_id: services.jobs.cancel(stored_id(job_id)))
+    on_press(app, "dismiss-inquiry")(lambda job_id: services.jobs.dismiss(stored_id(job_id)))
 
 
 def _register_choosing(app: Dash, services: Services) -> None:

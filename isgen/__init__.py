@@ -9,6 +9,7 @@ from isgen.lazy import lazy_names
 if TYPE_CHECKING:
     from isgen.api import evaluate, fill_gaps, generate, measure, recommend, series
     from isgen.data import Dataset, read_dataset
+    from isgen.findings import Weakness, save_suite, weaknesses
     from isgen.generator import Generated, Recipe
     from isgen.plotting import plot, save_figure
     from isgen.services.report import Report
@@ -24,6 +25,7 @@ __all__ = [
     "Measurement",
     "Recipe",
     "Report",
+    "Weakness",
     "add_dataset",
     "datasets",
     "evaluate",
@@ -38,8 +40,10 @@ __all__ = [
     "report",
     "results",
     "save_figure",
+    "save_suite",
     "series",
     "sql",
+    "weaknesses",
 ]
 
 _find = lazy_names(
@@ -47,6 +51,7 @@ _find = lazy_names(
     {
         "api": "evaluate fill_gaps generate measure recommend series",
         "data": "Dataset read_dataset",
+        "findings": "Weakness save_suite weaknesses",
         "generator": "Generated Recipe",
         "plotting": "plot save_figure",
         "services.report": "Report",

@@ -143,7 +143,7 @@ def generate(
     match: Match | None = None,
     features: Mapping[str, float] | None = None,
     favour: str | Estimator | None = None,
-    over: str | Estimator | None = None,
+    over: str | Estimator | Sequence[str | Estimator] | None = None,
     class_column: str | None = None,
     **settings: Any,
 ) -> Generated:
@@ -164,7 +164,7 @@ def generate(
     features : mapping, optional
         Values for some or all of the features, by key. The others are free.
     favour, over : str or estimator, optional
-        Two algorithms, of which the first should err far less than the second.
+        The first should err far less than the second. ``over`` may be a list, and the gap is to its best.
     class_column : str, optional
         The class of ``like``, if that is a file or a frame.
     **settings
@@ -243,10 +243,10 @@ def _search_inputs(
     target: Sequence[float] | None = None,
     features: Mapping[str, float] | None = None,
     favour: str | Estimator | None = None,
-    over: str | Estimator | None = None,
+    over: str | Estimator | Sequence[str | Estimator] | None = None,
     class_column: str | None = None,
     **keywords: Any,
-) -> tuple[dict[str, Any], Space, tuple[FitPredict, FitPredict] | None, Dataset | None]:
+) -> tuple[dict[str, Any], Space, dict[str, FitPredict], Dataset | None]:
     """Turn the keywords of ``generate`` into a request's, its space, a duel's sides and an original."""
     checked = GeneratorSettings.of(**keywords)
     placed, original = _space(checked.space), None
@@ -257,8 +257,11 @@ def _search_inputs(
     elif like is not None:
         model = measure_dataset(as_dataset(like, class_column), space=placed)
         settings |= aim_at(model, "position" if match is None else match)
-    (settings["favour"], first), (settings["over"], second) = _duel_side(favour), _duel_side(over)
-    return settings, placed, (first, second) if first and second else None, original
+    if favour is None:
+        return settings, placed, {}, original
+    sides = [_duel_side(each) for each in (favour, *(over if isinstance(over, list | tuple) else [over]))]
+    settings["favour"], *settings["over"] = (name for name, _ in sides)
+    return settings, placed, dict(sides), original
 
 
 def evaluate(
@@ -319,13 +322,11 @@ def evaluate(
         )
 
 
-def _duel_side(given: str | Estimator | None) -> tuple[str | None, FitPredict | None]:
+def _duel_side(given: Any) -> tuple[str, FitPredict]:
     from isgen.experiments.foreign import estimator_setup
     from isgen.generator.duel import SandboxedFitPredict, fit_predict_named
-    from isgen.learners.registry import LEARNERS, RECENT_NAMES
+    from isgen.learners.registry import LEARNERS, RECENT_NAMES, learner_named
 
-    if given is None:
-        return None, None
     if not isinstance(given, str):
         setup, _ = estimator_setup(given, None, takes_frame=False)
         name = " ".join(repr(given).split()) if hasattr(given, "get_params") else setup.learner.name
@@ -333,7 +334,7 @@ def _duel_side(given: str | Estimator | None) -> tuple[str | None, FitPredict | 
     if given.casefold() in (
         learner.name.casefold() for learner in LEARNERS if learner.name not in RECENT_NAMES
     ):
-        return given, fit_predict_named(given)
+        return learner_named(given).name, fit_predict_named(given)
     with own_services() as services:
         return services.algorithms.fit_predict(given)
 

@@ -7,7 +7,18 @@ from dash import Dash, _dash_renderer
 from flask import Flask
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
-from isgen.callbacks import actions, address, algorithms, data, experiments, health, http, live, spaces
+from isgen.callbacks import (
+    actions,
+    address,
+    algorithms,
+    data,
+    experiments,
+    health,
+    http,
+    live,
+    spaces,
+    suites,
+)
 from isgen.callbacks import map as map_page
 from isgen.callbacks.figure_cache import FigureCache
 from isgen.callbacks.guard import protect
@@ -56,6 +67,7 @@ def create_app(settings: Settings) -> Dash:
     algorithms.register(app, services)
     experiments.register(app, services)
     data.register(app, services, staging, cache)
+    suites.register(app, services)
     spaces.register(app, services, staging)
     dash.register_page("not_found_404", "/not-found", title="Not found · isgen", layout=not_found)  # type: ignore[no-untyped-call]
 

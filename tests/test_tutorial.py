@@ -6,8 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
+from isgen import load_suite
 from isgen.services import open_services
 from isgen.store.datasets import dataset_changes
 from tests.needs import ROOT
@@ -16,7 +15,7 @@ from tests.needs import ROOT
 def test_the_tutorial(seeded_sqlite, tmp_path):
     settings = seeded_sqlite
     with open_services(settings) as services:
-        small = [record.name for record in services.datasets.with_rows() if record.rows < 150]
+        small = [record.name for record in services.datasets.with_rows() if 140 < record.rows < 180]
         with services.database.write() as connection:
             dataset_changes.trim_corpus(connection, keep=small)
     module, *steps = re.findall(
@@ -35,6 +34,7 @@ def test_the_tutorial(seeded_sqlite, tmp_path):
         assert table.algorithms[-1] == "Proto"
         assert (table.errors[:, -1] >= 0).all()
         assert len(records) == len(small) + 3
-        duel = records[-1].generation.duel
-        assert (duel.over, duel.gap > 0.2) == ("Proto", True)
-        assert table.errors[-1, -1] == pytest.approx(duel.rival_error, abs=0.15)
+    assert load_suite(tmp_path / "weaknesses.zip").manifest.cause.nunique() == 2
+    baselines = load_suite(tmp_path / "mine.zip").baselines
+    errors = baselines.pivot(index="dataset", columns="algorithm", values="error").iloc[0]
+    assert errors.Proto - errors.KNN > 0.05

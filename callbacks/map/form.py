@@ -13,7 +13,7 @@ from isgen.errors import InputError
 from isgen.generator import GeneratorSettings
 from isgen.generator.model.challenges import CHALLENGE_NAMES
 from isgen.layouts.controls import tie
-from isgen.layouts.map.aims import AIMS, moving_notice, region_choice
+from isgen.layouts.map.aims import AIMS, lasso_suite, moving_notice, region_choice
 from isgen.layouts.map.form import BLANK_SETTINGS, settings_in_words
 from isgen.layouts.map.marks import Marks, reach_marks
 from isgen.layouts.map.page import TABS
@@ -73,6 +73,7 @@ def _register_view(app: Dash, services: Services, page: Page) -> None:
         Output("generate", "className"),
         Output("moving", "children"),
         Output("where", "children"),
+        Output("lasso-suite", "children"),
         Output("lasso-marks", "data"),
         Output("view-only", "children"),
         Output("hint", "hidden"),
@@ -90,6 +91,7 @@ def _register_view(app: Dash, services: Services, page: Page) -> None:
             f"section aim-{aim}",
             moved and moving_notice(moved.name),
             region_choice(has_lasso=bool(lasso)),
+            lasso_suite(content.stored_within(lasso)),
             {content.space.name: {"lasso": lasso + lasso[:1] if aim == "gaps" else []}},
             _view_only_reason(content.space),
             bool(hint_seen or moved) or not content.space.measurable,

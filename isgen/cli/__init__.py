@@ -22,6 +22,7 @@ _COMMANDS = (
     "recommend",
     "footprints",
     "report",
+    "weaknesses",
     "plot",
     "sweep",
     "sql",

@@ -33,6 +33,7 @@ def gaps(
     corners: Annotated[list[str] | None, typer.Argument(metavar="[Z1,Z2]...", hidden=True)] = None,
     file_format: suite_writing.SuiteFormat = "csv",
     baselines: suite_writing.BaselinesFlag = True,
+    author: suite_writing.Author = None,
     out: suite_writing.SuiteOut,
     as_json: JsonFlag = False,
 ) -> None:
@@ -45,10 +46,11 @@ def gaps(
     from isgen.services.jobs.outages import outlast_outage
     from isgen.store import StorageError
     from isgen.suites.command import gaps_command
-    from isgen.suites.writing import Provenance
+    from isgen.suites.writing import Provenance, check_author
 
     outline = _outline(within, corners or [])
     check_writable(out)
+    author = check_author(author)
     checked = GeneratorSettings.of(**settings)
     with sources.services() as services:
         load_cma_alone()
@@ -68,7 +70,12 @@ def gaps(
             names = outlast_outage(partial(services.gaps.names, filled.dataset_ids))
             manifest = outlast_outage(
                 lambda: suite_writing.write_suite(
-                    services, names, Provenance(command), out, file_format, baselines
+                    services,
+                    names,
+                    Provenance(command, author=author),
+                    out,
+                    file_format,
+                    suite_writing.usual_baselines(baselines),
                 )
             )
         except StorageError as error:

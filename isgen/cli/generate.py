@@ -13,7 +13,7 @@ from isgen.cli import sources
 from isgen.cli.files import TableOut, write_table
 from isgen.cli.groups import with_option_group
 from isgen.cli.measure import print_measurement
-from isgen.cli.output import JsonFlag, position, print_json
+from isgen.cli.output import JsonFlag, duel_lines, position, print_json
 from isgen.cli.request import AimOptions, with_setting_flags
 from isgen.console import say
 from isgen.errors import InputError
@@ -79,7 +79,7 @@ def run_showing_progress(search: "Search") -> "Generated":
 
     load_cma_alone()
     request = search.request
-    duel = request.duel and f"a dataset that favours {request.duel.favour} over {request.duel.over}"
+    duel = request.duel and f"a dataset that favours {request.duel.words}"
     kind = duel or (request.original and f"a look-alike of {request.original}")
     features = (
         f"a dataset with {counted(len(request.features), 'given feature')}" if request.features else None
@@ -120,8 +120,7 @@ def _verdict(generated: "Generated") -> str:
     lines = (
         f"{'Found a' if duel.is_real else 'Found no clear'} gap for {duel.favour} over {duel.over}: "
         f"{duel.gap:.3f} (standard error {duel.standard_error:.3f}) {effort}{flaw}.",
-        f"Errors on {counted(duel.samples, 'fresh sample')}: "
-        f"{duel.favour} {duel.favoured_error:.3f}, {duel.over} {duel.rival_error:.3f}.",
+        *duel_lines(duel),
         target and f"Aimed near {target}.",
     )
     return "\n".join(filter(None, lines))

@@ -2,12 +2,16 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from isgen.console import say
 
+if TYPE_CHECKING:
+    from isgen.generator import DuelReport
+
+_BAR_WIDTH = 30
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
@@ -36,3 +40,17 @@ def _cell(value: object) -> str:
     if isinstance(value, tuple):
         return position(value)
     return "-" if value is None else str(value)
+
+
+def duel_lines(duel: "DuelReport") -> list[str]:
+    """The errors, the cause, and a bar for the gap without each ingredient."""
+    errors = {duel.favour: duel.favoured_error, duel.over: duel.rival_error} | duel.others
+    listed = ", ".join(f"{name} {error:.3f}" for name, error in errors.items())
+    lines = [f"Errors on {duel.samples} fresh samples: {listed}."]
+    if bars := duel.bars:
+        width, longest = max(len(title) for title, _ in bars), max(gap for _, gap in bars)
+        lines += [duel.explanation, "The gap without each ingredient:"]
+        lines += [
+            f"  {title:{width}} {gap:z5.2f} {'#' * round(_BAR_WIDTH * gap / longest)}" for title, gap in bars
+        ]
+    return lines

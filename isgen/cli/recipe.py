@@ -11,7 +11,7 @@ import typer
 from isgen.cli import sources
 from isgen.cli.files import TableOut, write_table
 from isgen.cli.measure import measured, print_measurement
-from isgen.cli.output import JsonFlag, position, print_json
+from isgen.cli.output import JsonFlag, duel_lines, position, print_json
 from isgen.console import say
 from isgen.output_files import check_writable, write_whole
 from isgen.text import counted
@@ -116,6 +116,7 @@ def show(source: RecipeSource, space: RecipeSpace = None, as_json: JsonFlag = Fa
     challenges = {name: value for name in CHALLENGE_NAMES if (value := getattr(recipe.challenges, name))}
     if as_json:
         more = {"z": z, "challenges": challenges, "irrelevant_attributes": recipe.irrelevant_attributes}
+        more |= {"duel": asdict(recipe.duel)} if recipe.duel else {}
         print_json(sizes | more | asdict(study) | {"space": chosen.name, "explanation": recipe.explanation()})
         return
     z1, z2 = zip(*study.fresh, strict=True)
@@ -127,6 +128,12 @@ def show(source: RecipeSource, space: RecipeSpace = None, as_json: JsonFlag = Fa
             ", ".join(f"{name.replace('_', ' ')} {each:g}" for name, each in challenges.items()),
         )
     print(*recipe.explanation(), sep="\n")
+    if recipe.duel:
+        print(
+            f"It was made to favour {recipe.duel.favour} over {recipe.duel.over}.",
+            *duel_lines(recipe.duel),
+            sep="\n",
+        )
     print(f"Bayes error: {study.bayes_error:.4f}")
     print(
         f"{counted(len(z1), 'fresh sample')} land at z1 {min(z1):.3f} to {max(z1):.3f} and "

@@ -71,7 +71,9 @@ class AimOptions:
     ] = None
     class_column: sources.ClassColumn = None
     favour: Annotated[str | None, _option("A", "Tell two algorithms apart: the one that should win.")] = None
-    over: Annotated[str | None, _option("B", "The algorithm that should lose to --favour.")] = None
+    over: Annotated[list[str] | None, _option("B", "An algorithm that should lose. It may be repeated.")] = (
+        None
+    )
 
     def request_and_original(self, settings: dict[str, Any]) -> tuple[Request, Dataset | None]:
         aims = (self.target, self.feature, self.like, self.favour, self.over)

@@ -36,6 +36,7 @@ def series(
     ] = None,
     file_format: suite_writing.SuiteFormat = "csv",
     baselines: suite_writing.BaselinesFlag = True,
+    author: suite_writing.Author = None,
     out: suite_writing.SuiteOut,
     as_json: JsonFlag = False,
 ) -> None:
@@ -46,11 +47,13 @@ def series(
     from isgen.generator import Series
     from isgen.services.generation.series import in_a_stored_space, provenance, recipe_provenance
     from isgen.services.jobs.outages import outlast_outage
+    from isgen.suites.writing import check_author
 
     if len(vary) > 1:
         raise InputError(f"A series varies one setting, not both {vary[0]} and {vary[1]}.")
     setting, values = assignment(vary[0], "--vary", "label-noise=0,0.1,0.2")
     check_writable(out)
+    author = check_author(author)
     numbers = [typed_number(value) for value in values.split(",") if value.strip()]
     options.check(recipe=recipe, **settings)
     with sources.services() as services:
@@ -65,9 +68,12 @@ def series(
             wanted = Series.of_recipe(setting, numbers, model)
             members = tuple(wanted.drawn_from(model, value) for value in wanted.values)
             origin = recipe_provenance(wanted, model, file_format)
+        origin = origin._replace(author=author)
         names = outlast_outage(lambda: services.series.keep(wanted, members))
         manifest = outlast_outage(
-            lambda: suite_writing.write_suite(services, names, origin, out, file_format, baselines)
+            lambda: suite_writing.write_suite(
+                services, names, origin, out, file_format, suite_writing.usual_baselines(baselines)
+            )
         )
     if as_json:
         print_json({"setting": wanted.setting, "datasets": suite_writing.with_quality(manifest, members)})

@@ -4,18 +4,47 @@ from typing import Annotated
 
 import typer
 
+from isgen.cli import sources
 from isgen.cli.output import JsonFlag, print_json
-from isgen.cli.suite_writing import SuiteFormat, SuiteOut
+from isgen.cli.suite_writing import Author, SuiteFormat, SuiteOut, write_suite
 from isgen.console import say
 from isgen.output_files import check_writable, write_whole
 from isgen.text import chosen, counted
 
-app = typer.Typer(help="Export a built-in suite of datasets.")
+app = typer.Typer(help="Write a suite of stored datasets, or the built-in one.")
+
+
+@app.command()
+def create(
+    datasets: Annotated[
+        list[str], typer.Argument(metavar="DATASET...", help="The names of stored datasets.")
+    ],
+    out: SuiteOut,
+    baselines: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="Any algorithms. The paper's ten by default.")
+    ] = None,
+    author: Author = None,
+    format_name: SuiteFormat = "csv",
+    as_json: JsonFlag = False,
+) -> None:
+    """Write any stored datasets as a suite, and run the baselines that they lack."""
+    from isgen.learners import ALGORITHMS
+    from isgen.suites.writing import Provenance, check_author
+
+    check_writable(out)
+    origin = Provenance(None, author=check_author(author), about="")
+    with sources.services() as services:
+        names = services.suites.names([services.datasets.named(name).id for name in datasets])
+        algorithms = services.algorithms.listed(baselines) if baselines else ALGORITHMS
+        manifest = write_suite(services, names, origin, out, format_name, algorithms)
+    if as_json:
+        print_json({"out": str(out), "datasets": manifest})
+    say(f"Wrote {counted(len(manifest), 'dataset')} to {out}.")
 
 
 @app.command()
 def export(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="contrasts, in which each family has its day.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The built-in suite: contrasts.")],
     out: SuiteOut,
     format_name: SuiteFormat = "csv",
     as_json: JsonFlag = False,

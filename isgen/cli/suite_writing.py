@@ -1,4 +1,4 @@
-"""What ``isgen gaps`` and ``isgen series`` share: writing their datasets as a suite."""
+"""What the commands that write a suite share."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from isgen.console import progress_bar, say
+from isgen.console import say
+from isgen.learners import ALGORITHMS
 from isgen.output_files import write_whole
 
 if TYPE_CHECKING:
@@ -23,27 +24,35 @@ SuiteOut = Annotated[Path, typer.Option(metavar="FILE.zip", help="Where to write
 SuiteFormat = Annotated[
     Literal["csv", "arff", "parquet"], typer.Option("--format", help="Of the datasets in the ZIP.")
 ]
+Author = Annotated[str | None, typer.Option(metavar="TEXT", help="Who is cited for the suite.")]
 BaselinesFlag = Annotated[
     bool, typer.Option("--baselines/--no-baselines", help="Whether to run the map's algorithms on each.")
 ]
 
 
 def write_suite(
-    services: Services, names: Names, provenance: Provenance, out: Path, format_name: str, baselines: bool
+    services: Services,
+    names: Names,
+    provenance: Provenance,
+    out: Path,
+    format_name: str,
+    baselines: Sequence[str] | None,
 ) -> list[Json]:
     """Returns the manifest, under the names that the datasets are stored by."""
     from isgen.data import format_named
-    from isgen.learners import ALGORITHMS
 
-    file_format = format_named(format_name)
-    if baselines:
-        say(f"Running {len(ALGORITHMS)} algorithms on each, as baselines. --no-baselines skips this.")
-        with progress_bar(len(names) * len(ALGORITHMS), "Baselines") as advance:
-            services.suites.run_baselines(list(names), advance)
-    manifest, archive = services.suites.pack(names, provenance, file_format, baselines=baselines)
+    if baselines is not None:
+        services.suites.run_baselines(list(names), baselines)
+    manifest, archive = services.suites.pack(names, provenance, format_named(format_name), baselines)
     write_whole(out, archive)
     members = zip(manifest, names, strict=True)
     return [entry | {"name": services.datasets.get(dataset_id).name} for entry, dataset_id in members]
+
+
+def usual_baselines(are_wanted: bool) -> Sequence[str] | None:
+    if are_wanted:
+        say(f"Running {len(ALGORITHMS)} algorithms on each, as baselines. --no-baselines skips this.")
+    return ALGORITHMS if are_wanted else None
 
 
 def with_quality(manifest: Sequence[Json], generated: Sequence[Generated]) -> list[Json]:

@@ -136,7 +136,9 @@ def _without_groups(attributes: pd.DataFrame, name: str | None) -> tuple[pd.Data
     if name is None:
         return attributes, None
     if name not in attributes:
-        raise InputError(f"The group column must be one of {listed(list(attributes), 12)}, not {name!r}.")
+        raise InputError(
+            f"The group column must be one of {listed(list(attributes.columns), 12)}, not {name!r}."
+        )
     codes, labels = _as_labels(*factorized(name, _without_gap_marks(attributes[name])))
     if len(labels) < 2:
         raise InputError(

@@ -61,7 +61,7 @@ class Folding(NamedTuple):
 
     def splits(self, table: Dataset, seed: int) -> tuple[Split, ...]:
         """One for each repeat."""
-        seeds = (seed, *([seed, repeat] for repeat in range(1, self.repeats)))
+        seeds: list[int | list[int]] = [seed, *([seed, repeat] for repeat in range(1, self.repeats))]
         if not self.grouped:
             return tuple(split(table.y, each) for each in seeds)
         rows = split(table.y, seed).rows

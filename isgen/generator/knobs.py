@@ -64,7 +64,17 @@ class Knobs(NamedTuple):
     """The share of the numbers that have many rows on their lowest or highest value."""
 
 
+class Manner(NamedTuple):
+    """What a duel may set besides the knobs. The features do not see the first, and hardly see the second."""
+
+    units: float | None = None
+    """The deviation of the numbers' scales, in powers of ten. By default it is as in some real table."""
+    single_conditions: bool = False
+    """Whether each threshold rule tests one attribute, so that the rules hold no interaction."""
+
+
 N_KNOBS = len(Knobs._fields)
+_USUAL_MANNER = Manner()
 STEEPNESS = 5
 """The logarithm of the ratio of class sizes when the knob ``imbalance`` is at 1."""
 _FACTOR_STRENGTHS = np.array([1, 0.75, 0.55, 0.4])
@@ -106,7 +116,8 @@ class KnobFamily:
         )
         slots = np.arange(size.components) // size.classes
         self._depths = slots / max(slots[-1], 1)
-        self._ranks = rng.permutation(size.attributes)
+        self.ranks = rng.permutation(size.attributes)
+        """Each attribute's place by importance."""
         self._factors = _FACTOR_STRENGTHS[: size.continuous, None]
 
         # Where the classes, their components and the shared clusters lie, by attribute and by factor.
@@ -126,7 +137,7 @@ class KnobFamily:
 
         has_label = self.layout.has_label
         order = np.where(has_label, rng.random(has_label.shape), 2).argsort(axis=1).argsort(axis=1)
-        self._label_scores = has_label * (2 * order / (self.layout.label_counts[:, None] - 1) - 1)
+        self.label_scores = has_label * (2 * order / (self.layout.label_counts[:, None] - 1) - 1)
         rarities = np.where(has_label, rng.random(has_label.shape), 2).argsort(axis=1).argsort(axis=1)
         self._rarities = np.log1p(rarities) * rng.exponential(size=(size.categorical, 1))
 
@@ -137,7 +148,7 @@ class KnobFamily:
         self._splits = np.cumsum([N_KNOBS, *lengths, 2 * size.continuous])
         self.n_details = int(self._splits[-1]) + size.components * has_label.size - N_KNOBS
 
-    def mixture(self, theta: Floats) -> Mixture:
+    def mixture(self, theta: Floats, manner: Manner = _USUAL_MANNER) -> Mixture:
         # Reflecting at the ends keeps a slope for CMA-ES everywhere, which clipping would not.
         knobs = Knobs(*np.abs((theta[:N_KNOBS] + 1) % 2 - 1).tolist())
         details = np.zeros(N_KNOBS + self.n_details)
@@ -149,7 +160,7 @@ class KnobFamily:
         weights = self.layout.within_class(
             np.exp(np.clip(2 * weights, -20, 20) - 3 * knobs.tails * self._depths)
         )
-        importance = _unit((1.0 + self._ranks) ** (-3 * knobs.focus**1.5), axis=0)
+        importance = _unit((1.0 + self.ranks) ** (-3 * knobs.focus**1.5), axis=0)
         lengths = np.array([_length(knobs.separation, 50), _length(knobs.scatter, 60)])
         lengths = np.append(lengths, _length(knobs.clustering, 25))
         noise = np.exp(3 * knobs.tails**2 * self._depths)
@@ -179,10 +190,11 @@ class KnobFamily:
             self.layout.label_counts,
             self.layout.label_probabilities(logits),
             residuals / deviations,
-            recording=self._columns.recording(knobs, *np.split(shapes, 2)),
+            recording=self._columns.recording(knobs, manner.units, *np.split(shapes, 2)),
         )
         by_class = self._patterns[0, : self.size.classes, : self.size.attributes]
-        return replace(model, rules=self._rules.rules(knobs, model, importance, by_class, self._label_scores))
+        rules = self._rules.rules(knobs, manner, model, importance, by_class, self.label_scores)
+        return replace(model, rules=rules)
 
     def _class_shares(self, knobs: Knobs, details: Floats) -> Floats:
         size = self.size
@@ -210,7 +222,7 @@ class KnobFamily:
     def _label_logits(self, lengths: Floats, importance: Floats) -> Floats:
         """Each place in a pattern favours the label whose score is nearest to it."""
         places = self._patterns[:, :, self.size.continuous : self.size.attributes, None]
-        nearness = -np.abs(places - self._label_scores) * (self.layout.label_counts[:, None] - 1)
+        nearness = -np.abs(places - self.label_scores) * (self.layout.label_counts[:, None] - 1)
         signal = lengths[0] * nearness[0] + lengths[1] * nearness[1]
         return np.asarray(signal * importance[:, None] + lengths[2] * nearness[2] / 2)
 
@@ -230,9 +242,12 @@ class _ColumnPattern:
         # A quarter of real columns start at zero, and one in fourteen has negative values.
         self._distances = np.where(rng.random(count) < 0.4, 0, rng.lognormal(0.3, 1.1, count))
         self._is_signed = rng.random(count) < (0.6 if rng.random() < 0.1 else 0.02)
-        self._magnitudes = rng.normal(0.6, 0.5) + rng.normal(0, rng.uniform(0.1, 0.9), count)
+        self._magnitude, self._units = rng.normal(0.6, 0.5), rng.uniform(0.1, 0.9)
+        self._magnitudes = rng.standard_normal(count)
 
-    def recording(self, knobs: Knobs, more_bend: Floats, more_flatness: Floats) -> Recording:
+    def recording(
+        self, knobs: Knobs, units: float | None, more_bend: Floats, more_flatness: Floats
+    ) -> Recording:
         flatness = np.clip(self._flatness + more_flatness, LEAST_BEND, 1)
         bends = np.clip(1.3 * knobs.skew**1.5 * self._bends + more_bend, -1.2, 1.8)
         bends = np.where(np.abs(bends) < LEAST_BEND, LEAST_BEND, bends)
@@ -252,7 +267,8 @@ class _ColumnPattern:
         floors = np.where(self._is_signed & ~is_cut, -_OPEN, 0)
         ceilings = np.maximum(np.rint(origins + highest), 2)
         ceilings = np.where(is_cut & (is_long_below | self._has_ceiling), ceilings, _OPEN)
-        decimals = np.clip(np.rint(fineness - self._magnitudes), 0, 5).astype(np.int64)
+        magnitudes = self._magnitude + (self._units if units is None else units) * self._magnitudes
+        decimals = np.clip(np.rint(fineness - magnitudes), 0, 5).astype(np.int64)
         return Recording(flatness, bends, gains, origins, floors, ceilings, decimals)
 
 
@@ -262,10 +278,8 @@ class _RulePattern:
     def __init__(self, size: Size, rng: np.random.Generator) -> None:
         shape = _THRESHOLD_RULES, _CONDITIONS
         self._picks = rng.random(shape)
-        depths = rng.integers(1, _CONDITIONS + 1, (_THRESHOLD_RULES, 1))
-        self._is_tested = np.arange(_CONDITIONS) < depths
-        # A condition holds for more rows in a longer rule, so that the rule as a whole still holds for some.
-        self._coverage = rng.uniform(0.15, 0.6, shape) ** (1 / depths)
+        self._depths = rng.integers(1, _CONDITIONS + 1, (_THRESHOLD_RULES, 1))
+        self._coverage = rng.uniform(0.15, 0.6, shape)
         self._kinds = rng.integers(3, size=shape)
         self._threshold_effects = _evenly(rng, size.classes, _THRESHOLD_RULES).T * rng.uniform(
             0.4, 1, (shape[0], 1)
@@ -278,7 +292,13 @@ class _RulePattern:
         self._seed = int(rng.integers(2**32))
 
     def rules(
-        self, knobs: Knobs, model: Mixture, importance: Floats, by_class: Floats, label_scores: Floats
+        self,
+        knobs: Knobs,
+        manner: Manner,
+        model: Mixture,
+        importance: Floats,
+        by_class: Floats,
+        label_scores: Floats,
     ) -> ClassRules:
         if knobs.linear == knobs.thresholds == knobs.smooth == 0:
             return ClassRules.indifferent(label_scores, *by_class.shape)
@@ -290,7 +310,7 @@ class _RulePattern:
         deviations = np.maximum(np.sqrt(masses @ (inputs - centres) ** 2), 0.15 * np.ptp(inputs, axis=0))
         deviations[np.ptp(inputs, axis=0) == 0] = np.inf
 
-        thresholds = self._thresholds(inputs, importance)
+        thresholds = self._thresholds(inputs, importance, np.where(manner.single_conditions, 1, self._depths))
         directions = self._wave_weights * (importance / deviations)[:, None]
         directions *= self._frequencies / np.maximum(
             np.sqrt(masses @ ((inputs - centres) @ directions) ** 2), 0.3
@@ -318,11 +338,13 @@ class _RulePattern:
         linear, steps, smooth = effects
         return ClassRules(label_scores, linear, thresholds, steps, waves, smooth, offsets + balancing, peaks)
 
-    def _thresholds(self, inputs: Floats, importance: Floats) -> Thresholds:
+    def _thresholds(self, inputs: Floats, importance: Floats, depths: Ints) -> Thresholds:
         """A condition holds above a cut, up to one, or between two."""
         shares = np.cumsum(importance**2)
         attributes = np.minimum(np.searchsorted(shares / shares[-1], self._picks), len(shares) - 1)
-        starts = (1 - self._coverage) * self._kinds / 2
+        # A condition holds for more rows in a longer rule, so that the rule as a whole still holds for some.
+        is_tested, coverage = np.arange(_CONDITIONS) < depths, self._coverage ** (1 / depths)
+        starts = (1 - coverage) * self._kinds / 2
         values = np.sort(inputs[:, attributes], axis=0)
 
         def cut(share: Floats) -> Floats:
@@ -331,9 +353,9 @@ class _RulePattern:
             below_largest = np.where(values < values[-1], values, values[0]).max(axis=0)
             return np.asarray(np.minimum(np.take_along_axis(values, places[None], axis=0)[0], below_largest))
 
-        above, up_to = cut(starts), cut(starts + self._coverage)
-        has_top = self._is_tested & (self._kinds < 2) & ((self._kinds == 0) | (above < up_to))
-        has_bottom = self._is_tested & (self._kinds > 0)
+        above, up_to = cut(starts), cut(starts + coverage)
+        has_top = is_tested & (self._kinds < 2) & ((self._kinds == 0) | (above < up_to))
+        has_bottom = is_tested & (self._kinds > 0)
         return Thresholds(attributes, np.where(has_bottom, above, -np.inf), np.where(has_top, up_to, np.inf))
 
     def _leanings(self, terms: Floats, masses: Floats) -> Floats:

@@ -41,6 +41,15 @@ JUDGED_SAMPLES, FRESH_WITHIN = 8, 0.6
 MOST_REDRAWS, BUDGET = 150, 25.0
 
 
+def with_rows_redrawn(recipe: Recipe, mse: float, rng: np.random.Generator) -> Recipe:
+    """The further a table is from its target, the more of its rows are drawn again."""
+    count = math.ceil(recipe.rows * min(0.002 + mse / 2, 0.05))
+    rows, turns = rng.choice(recipe.rows, count, replace=False), rng.integers(1, MOST_ATTEMPTS, count)
+    return replace(
+        recipe, redrawn={**recipe.redrawn, **dict(zip(rows.tolist(), turns.tolist(), strict=True))}
+    )
+
+
 class LandmarkerPositionSearch(PositionSearch):
     def __init__(self, request: Request, space: Space, surrogate: Surrogate | None = None) -> None:
         super().__init__(request, space, surrogate)
@@ -83,10 +92,7 @@ class LandmarkerPositionSearch(PositionSearch):
             yield
             if mse < REACHED_MSE:
                 return
-            count = math.ceil(recipe.rows * min(0.002 + mse / 2, 0.05))
-            rows = self.rng.choice(recipe.rows, count, replace=False).tolist()
-            turns = self.rng.integers(1, MOST_ATTEMPTS, count).tolist()
-            moved = replace(recipe, redrawn={**recipe.redrawn, **dict(zip(rows, turns, strict=True))})
+            moved = with_rows_redrawn(recipe, mse, self.rng)
             if self.objective.mse(values := self._measure(moved)[1]) < mse:
                 recipe, mse = moved, self.objective.mse(values)
                 self._keep(recipe, values, fresh)

@@ -78,15 +78,24 @@ class FeatureValues:
 
 @validated()
 class Duel:
-    """The aim that one algorithm errs far less than another, anywhere or near a position."""
+    """The aim that one algorithm errs far less than the best of its rivals, anywhere or near a position."""
 
     favour: Annotated[StrictStr, Field(title="The algorithm to favour")]
-    over: Annotated[StrictStr, Field(title="The algorithm to favour it over")]
+    over: Annotated[
+        tuple[StrictStr, ...],
+        Field(title="The algorithms to favour it over", description="one name or more", min_length=1),
+        BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
+        AfterValidator(lambda names: tuple(dict.fromkeys(names))),
+    ]
     place: Position | None = None
 
     def __post_init__(self) -> None:
-        if self.favour.casefold() == self.over.casefold():
+        if self.favour.casefold() in map(str.casefold, self.over):
             raise InputError(f"{self.favour} cannot be told apart from itself. Choose two algorithms.")
+
+    @property
+    def words(self) -> str:
+        return f"{self.favour} over {' and '.join(self.over)}"
 
 
 @validated()
@@ -151,7 +160,8 @@ class Request:
     def to_json(self) -> dict[str, Any]:
         """The keywords from which ``of`` makes this request. The database stores them."""
         duel = self.duel
-        aim = self.target, self.features, duel and duel.favour, duel and duel.over, self.original
+        over = duel and (duel.over if len(duel.over) > 1 else duel.over[0])
+        aim = self.target, self.features, duel and duel.favour, over, self.original
         return dict(zip(_AIM_KEYS, aim, strict=True)) | asdict(self.settings)
 
     def with_settings(self, **changes: Any) -> Self:

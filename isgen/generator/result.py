@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from isgen.arrays import Point
 from isgen.data import Dataset
+from isgen.generator.model.duel_report import DuelReport
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.quality import Quality
 from isgen.generator.request import REACHED_MSE, Request
@@ -15,7 +16,6 @@ from isgen.notebook import summary_html
 from isgen.space import Measurement
 from isgen.text import counted
 
-SMALLEST_GAP = 0.05
 _SHOWN_COLUMNS = 10
 
 
@@ -52,39 +52,6 @@ class Progress:
         share = "" if self.share is None else f", {self.share:.0%} done"
         best = f"best ({self.z[0]:.3f}, {self.z[1]:.3f})"
         return f"{counted(self.evaluations, 'evaluation')}, {best}{mse}{gap}{share}"
-
-
-@dataclass(frozen=True)
-class DuelReport:
-    """The outcome of a duel: two algorithms' errors on fresh samples, with new folds.
-
-    Attributes
-    ----------
-    favour, over : str
-        The algorithm that was to win, and its rival.
-    favoured_error, rival_error : float
-        Their mean errors.
-    gap, standard_error : float
-        The rival's error less the favoured one's, and the standard error of that difference.
-    samples : int
-        How many fresh samples were cross-validated.
-    metric : str
-        The kind of error. It is "weighted_error" only in a duel that an earlier release stored.
-    """
-
-    favour: str
-    over: str
-    favoured_error: float
-    rival_error: float
-    gap: float
-    standard_error: float
-    samples: int
-    metric: str = "error"
-
-    @property
-    def is_real(self) -> bool:
-        """Whether the gap is large enough to matter, and too large to be luck."""
-        return self.gap >= max(SMALLEST_GAP, 3 * self.standard_error)
 
 
 class Outcome(NamedTuple):
@@ -162,6 +129,16 @@ class Generated:
         return self.dataset.to_frame()
 
     @property
+    def X(self) -> pd.DataFrame:
+        """The attributes, as scikit-learn takes them."""
+        return self.frame.iloc[:, :-1]
+
+    @property
+    def y(self) -> pd.Series[Any]:
+        """The classes."""
+        return self.frame.iloc[:, -1]
+
+    @property
     def features(self) -> dict[str, float]:
         """The table's features, by key."""
         return self.measurement.features
@@ -178,7 +155,11 @@ class Generated:
 
     def _repr_html_(self) -> str:
         verdict = "Generated" if self.reached else "Missed its aim"
-        gap = [f"{duel.favour} errs {duel.gap:.3f} less than {duel.over}."] if (duel := self.duel) else []
+        gap = (
+            [f"{duel.favour} errs {duel.gap:.3f} less than {duel.over}. {duel.explanation}"]
+            if (duel := self.duel)
+            else []
+        )
         flaw = "" if self.quality.sound else ", not sound"
         title = f"{verdict} with seed {self.request.settings.seed}{flaw}: {self.measurement.words}"
         first_rows = self.frame.iloc[:5, -_SHOWN_COLUMNS:]

@@ -1,5 +1,6 @@
 """Which search serves which aim."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from isgen.data import Dataset
@@ -19,7 +20,7 @@ from isgen.space import PAPER_SPACE, Space, measure_dataset
 def search_for(
     request: Request,
     space: Space = PAPER_SPACE,
-    contestants: tuple[FitPredict, FitPredict] | None = None,
+    contestants: Mapping[str, FitPredict] | None = None,
     original: Dataset | None = None,
 ) -> Search:
     """The search for a request's aim, not yet begun.
@@ -30,9 +31,9 @@ def search_for(
         What to generate. Without a seed, one is chosen.
     space : Space, default the paper's
         The space that the request names.
-    contestants : pair of callables, optional
-        Stand in for a duel's two algorithms, which are otherwise built-in learners. Each takes the training
-        rows, the test rows and a seed, and gives a class code for each test row.
+    contestants : mapping of callables, optional
+        By name, stand-ins for a duel's algorithms, which are otherwise built-in learners. Each takes the
+        training rows, the test rows and a seed, and gives a class code for each test row.
     original : Dataset, optional
         The table that a look-alike's request names.
 
@@ -47,7 +48,7 @@ def search_for(
     check_aim_suits(request, space)
     match request.aim:
         case Duel():
-            return DuelSearch(request, space, contestants)
+            return DuelSearch(request, space, contestants or {})
         case Original(name):
             if original is None:
                 raise InputError(f"A look-alike of {name} needs that table itself.")
@@ -70,8 +71,6 @@ def check_aim_suits(request: Request, space: Space) -> None:
     if request.target is None or not space.features.has_landmarkers:
         return
     where = f"a spot in the space {space.name!r}, which is made of landmarkers"
-    if isinstance(request.aim, Duel):
-        raise InputError(f"Two algorithms cannot be told apart near {where}. Leave the spot out.")
     if request.original:
         raise InputError(f"A look-alike cannot be moved to {where}. Move it on the paper's map.")
     if request.settings.method == "paper":

@@ -275,6 +275,6 @@ def delivered(request: Request, outcome: Outcome, space: Space, objective: Objec
         evaluations=0,
         seconds=0.0,
         notes=(*outcome.notes, *quality.warnings),
-        recipe=replace(outcome.recipe, space=space),
+        recipe=replace(outcome.recipe, space=space, duel=outcome.report),
         duel=outcome.report,
     )

@@ -85,10 +85,10 @@ class FrameCoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         numbers[:, np.isnan(self.spacing_.values[:, 0])] = 0
         if not self.codes_:
             return numbers
-        labels = {
-            f"c{j}": pd.Categorical.from_codes(pd.Index(codes).get_indexer(values[:, j]), range(len(codes)))
-            for j, codes in self.codes_.items()
-        }
+        labels = {}
+        for j, codes in self.codes_.items():
+            places = pd.Index(codes).get_indexer(pd.Index(values[:, j]))
+            labels[f"c{j}"] = pd.Categorical.from_codes(places, pd.RangeIndex(len(codes)))
         return pd.concat([pd.DataFrame(numbers).add_prefix("x"), pd.DataFrame(labels)], axis=1)
 
 

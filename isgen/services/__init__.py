@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from isgen.services.generation.searches import GenerateJob
     from isgen.services.generation.series import SeriesJob, SeriesJobs
     from isgen.services.generation.suites import Suites
+    from isgen.services.generation.weaknesses import Weaknesses
     from isgen.services.jobs.queue import Jobs
     from isgen.services.spaces.analysis import Analysis
     from isgen.services.spaces.spaces import Spaces
@@ -52,6 +53,7 @@ else:
             "generation.searches": "GenerateJob",
             "generation.series": "SeriesJob SeriesJobs",
             "generation.suites": "Suites",
+            "generation.weaknesses": "Weaknesses",
             "jobs.queue": "Jobs",
             "spaces.analysis": "Analysis",
             "spaces.spaces": "Spaces",
@@ -98,6 +100,7 @@ __all__ = [
     "Suites",
     "Sweeps",
     "Uploads",
+    "Weaknesses",
     "WorkerStatus",
     "open_services",
 ]

@@ -47,7 +47,13 @@ class Services:
 
     @cached_property
     def suites(self) -> services.Suites:
-        return services.Suites(self.database, self.datasets, self.recipes, self.results, self.evaluator)
+        return services.Suites(
+            self.database, self.datasets, self.recipes, self.results, self.evaluator, self.sweeps
+        )
+
+    @cached_property
+    def weaknesses(self) -> services.Weaknesses:
+        return services.Weaknesses(self.database, self.datasets, self.results, self.algorithms, self.jobs)
 
     @cached_property
     def evaluator(self) -> services.Evaluator:

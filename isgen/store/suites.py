@@ -6,7 +6,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.metrics import METRICS
-from isgen.learners import ALGORITHMS
+from isgen.generator import Request
 from isgen.store.experiments.instantiations import on_its_folds
 from isgen.store.experiments.run_queries import RUNS
 from isgen.store.records import ACTIVE_STATES, Json
@@ -28,7 +28,7 @@ _BASELINES = (
     .select_from(RUNS)
     .where(
         data_inst.c.did.in_(_IDS),
-        learner.c.name.in_(ALGORITHMS),
+        learner.c.name.in_(bindparam("names", expanding=True, type_=learner.c.name.type)),
         learner_inst.c.default,
         on_its_folds(),
         experiment.c.seed == STANDARD_SEED,
@@ -36,6 +36,7 @@ _BASELINES = (
     .order_by(experiment.c.eid)
 )
 _QUALITIES = select(generation.c.quality).where(generation.c.did.in_(_IDS))
+_REQUESTS = select(generation.c.request).where(generation.c.did.in_(_IDS)).order_by(generation.c.did)
 _WORKED_ON = select(job.c.did).where(
     job.c.did.in_(_IDS),
     job.c.kind == bindparam("kind"),
@@ -44,12 +45,26 @@ _WORKED_ON = select(job.c.did).where(
 )
 
 
-def baselines(connection: Connection, dataset_ids: Sequence[int]) -> dict[tuple[int, str], Json]:
-    """The latest run of each of the paper's algorithms, on the map or not, by dataset and algorithm."""
+def baselines(
+    connection: Connection, dataset_ids: Sequence[int], algorithms: Sequence[str]
+) -> dict[tuple[int, str], Json]:
+    """The latest run of each of these algorithms, on the map or not, by dataset and algorithm."""
     return {
         (dataset_id, name): dict(zip(BASELINE_COLUMNS, values, strict=True))
-        for dataset_id, name, *values in connection.execute(_BASELINES, {"ids": dataset_ids})
+        for dataset_id, name, *values in connection.execute(
+            _BASELINES, {"ids": dataset_ids, "names": algorithms}
+        )
     }
+
+
+def contestants(connection: Connection, dataset_ids: Sequence[int]) -> list[str]:
+    """The algorithms that any of these datasets was made to tell apart."""
+    duels = (
+        Request.of(**each).duel
+        for each in connection.scalars(_REQUESTS, {"ids": dataset_ids})
+        if each.get("favour")
+    )
+    return [name for duel in duels if duel for name in (duel.favour, *duel.over)]
 
 
 def count_unsound(connection: Connection, dataset_ids: Sequence[int]) -> int:

@@ -56,7 +56,7 @@ def _aim_flags(request: Request) -> list[str]:
     for key, value in (request.features or {}).items():
         words += ["--feature", f"{key}={value!r}"]
     if duel := request.duel:
-        words += ["--favour", duel.favour, "--over", duel.over]
+        words += ["--favour", duel.favour, *(word for name in duel.over for word in ("--over", name))]
     return words + ([] if request.original is None else ["--like", request.original, "--match", "table"])
 
 

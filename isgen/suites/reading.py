@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import zlib
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 
 from isgen.arrays import Ints
-from isgen.data import read_dataset
+from isgen.data import format_named, read_dataset
 from isgen.data.reader.limits import ON_DISK
 from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED, Split, split
@@ -64,7 +65,7 @@ def load_suite(path: str | os.PathLike[str]) -> Suite:
     Parameters
     ----------
     path : str or Path
-        The ZIP that ``isgen gaps`` or ``isgen series`` wrote, or the folder that it was unpacked to.
+        A suite's ZIP, the folder that it was unpacked to, or "contrasts" for the built-in suite.
 
     Examples
     --------
@@ -78,11 +79,14 @@ def load_suite(path: str | os.PathLike[str]) -> Suite:
     >>> [len(cross_val_score(J48(), member.X, member.y, cv=member.folds)) for member in suite]
     [30, 30]
     """
-    path = Path(path)
+    from isgen.suites.contrasts.packing import CONTRASTS, pack_contrasts
+
+    is_built_in, path = path == CONTRASTS and not Path(path).exists(), Path(path)
     try:
         if path.is_dir():
             return _read_folder(path)
-        with ZipFile(path) as files, TemporaryDirectory() as folder:
+        source = io.BytesIO(pack_contrasts(format_named("csv")).archive) if is_built_in else path
+        with ZipFile(source) as files, TemporaryDirectory() as folder:
             ON_DISK.check_unpacked(sum(entry.file_size for entry in files.infolist()))
             files.extractall(folder)
             return _read_folder(Path(folder))
@@ -99,14 +103,22 @@ def _read_folder(folder: Path) -> Suite:
     manifests = [*folder.glob("manifest.csv"), *folder.glob("*/manifest.csv")]
     folder = manifests[0].parent if manifests else folder
     texts = pd.read_csv(_inside(folder, "manifest.csv"), dtype=str, keep_default_na=False)
-    members = tuple(_member(folder, dict(row)) for _, row in texts.iterrows())
+    columns = pd.DataFrame(columns=["dataset", "column", "type"])  # Earlier releases listed none.
+    if (folder / "columns.csv").exists():
+        columns = pd.read_csv(folder / "columns.csv", dtype=str, keep_default_na=False)
+    members = tuple(
+        _member(folder, dict(row), columns[columns.dataset == row["name"]]) for _, row in texts.iterrows()
+    )
     has_baselines = (folder / "baselines.csv").exists()
     baselines = pd.read_csv(folder / "baselines.csv") if has_baselines else None
     return Suite(members, pd.read_csv(folder / "manifest.csv"), baselines)
 
 
-def _member(folder: Path, row: dict[Any, str]) -> Member:
-    table = read_dataset(_inside(folder, row["file"]), row.get("class_column", "class").strip())
+def _member(folder: Path, row: dict[Any, str], columns: pd.DataFrame) -> Member:
+    kinds = {
+        kind: list(columns.column[columns.type == kind].str.strip()) for kind in ("numeric", "categorical")
+    }
+    table = read_dataset(_inside(folder, row["file"]), row.get("class_column", "class").strip(), **kinds)
     if "folds" in row:
         listed = pd.read_csv(_inside(folder, row["folds"]), dtype=np.int64)
         rows = listed["row"].to_numpy() - 1

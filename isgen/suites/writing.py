@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -11,9 +12,13 @@ import numpy as np
 
 from isgen.data import Dataset, Format
 from isgen.data.csv_writer import write_csv
+from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED, Folding
+from isgen.suites.metadata import PackedTable, citation, croissant
+from isgen.text import counted
 
 Row = Mapping[str, Any]
+MAX_AUTHOR_LENGTH = 500
 
 
 class Provenance(NamedTuple):
@@ -37,6 +42,18 @@ class Provenance(NamedTuple):
     """Which baselines it lacks, and why."""
     from_recipe: bool = False
     """Whether it is a series that varies a given model. Its command then reads a recipe of the suite."""
+    author: str = "anonymous"
+    about: str | None = None
+    """What datasets that were chosen, or found as weaknesses, have in common. None for any other suite."""
+    evidence: Sequence[str] = ()
+    """For each weakness, what the real datasets say of it."""
+
+
+def check_author(author: str | None) -> str:
+    text = " ".join((author or "").split())
+    if len(text) > MAX_AUTHOR_LENGTH or not text.isprintable():
+        raise InputError(f"The author must be plain text of up to {MAX_AUTHOR_LENGTH} characters.")
+    return text or Provenance(None).author
 
 
 def why_left_out(*, unfinished: int = 0, failed: int = 0, deleted: int = 0) -> str:
@@ -52,7 +69,7 @@ class PackedSuite(NamedTuple):
 
 def pack_suite(
     manifest: Sequence[Row],
-    contents: Iterable[tuple[Dataset, Folding, str]],
+    contents: Iterable[tuple[Dataset, Folding, str | None]],
     baselines: Sequence[Row],
     provenance: Provenance,
     file_format: Format,
@@ -61,7 +78,9 @@ def pack_suite(
     from jinja2 import Template
 
     facts = provenance._asdict() | {"manifest": manifest, "baselines": baselines, "version": version("isgen")}
-    packed = io.BytesIO()
+    real, title = [row for row in manifest if not row.get("recipe")], _title(provenance, len(manifest))
+    facts |= {"real": real, "title": title, "suffix": file_format.suffix}
+    packed, tables, is_cc0 = io.BytesIO(), [], not (real or provenance.original)
     with ZipFile(packed, "w") as archive:
 
         def add(name: str, content: str | bytes) -> None:
@@ -76,10 +95,26 @@ def pack_suite(
         if baselines:
             add("baselines.csv", _as_csv(baselines))
         for row, (table, folding, recipe) in zip(manifest, contents, strict=True):
-            add(row["file"], file_format.write(table))
+            # The folds stand for the groups, whose ids another tool would learn from.
+            add(row["file"], content := file_format.write(replace(table, groups=None)))
             add(row["folds"], folds_csv(table, folding))
-            add(row["recipe"], recipe)
+            if recipe:
+                add(row["recipe"], recipe)
+            tables.append(PackedTable.of(row, table, content))
+        columns = ((each.entry["name"], *column) for each in tables for column in each.columns)
+        add("columns.csv", write_csv([("dataset", "column", "type"), *columns]))
+        add("CITATION.cff", citation(title, provenance.author, is_cc0=is_cc0))
+        add("croissant.json", croissant(title, provenance.author, tables, file_format, is_cc0=is_cc0))
     return packed.getvalue()
+
+
+def _title(provenance: Provenance, count: int) -> str:
+    datasets = counted(count, "classification dataset")
+    if provenance.built_in:
+        return f"Contrasts: {datasets} on which different algorithms win"
+    if provenance.varied:
+        return f"{datasets} from a series that varies {provenance.varied.replace('_', ' ')}"
+    return datasets if provenance.about is not None else f"{datasets} from the gaps of the instance space"
 
 
 def folds_csv(table: Dataset, folding: Folding) -> bytes:
@@ -92,4 +127,5 @@ def folds_csv(table: Dataset, folding: Folding) -> bytes:
 
 
 def _as_csv(rows: Sequence[Row]) -> bytes:
-    return write_csv([list(rows[0]), *(row.values() for row in rows)])
+    keys = list(dict.fromkeys(key for row in sorted(rows, key=len, reverse=True) for key in row))
+    return write_csv([keys, *(map(row.get, keys) for row in rows)])

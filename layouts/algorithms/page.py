@@ -6,6 +6,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from isgen.layouts.algorithms.scores import scores
+from isgen.layouts.algorithms.weaknesses import search_buttons
 from isgen.layouts.choices import Choices, evidence_controls, rule_controls, space_select
 from isgen.layouts.controls import button, buttons, in_address, same, segments, select, view_link
 from isgen.layouts.parts import badge, bar, icon, plain_div, section, small_print
@@ -16,7 +17,11 @@ from isgen.space.study import KINDS, Kind
 
 def algorithms_page() -> Component:
     runs = plain_div(None, "stack", id="map-runs", role="status")
-    sheet = plain_div([runs, plain_div(None, "stack", id="footprint-maps"), scores()], "sheet")
+    weaknesses = (
+        plain_div(None, "stack", id="inquiries", role="status"),
+        plain_div(None, "stack", id="findings"),
+    )
+    sheet = plain_div([runs, *weaknesses, plain_div(None, "stack", id="footprint-maps"), scores()], "sheet")
     stores = [dcc.Store(id="footprints-drawn"), dcc.Store(id="picture")]
     aside = html.Aside(id="footprint-controls", disable_n_clicks=True)
     return html.Main([aside, sheet, *stores], className="workbench", disable_n_clicks=True)
@@ -72,8 +77,9 @@ def restriction(algorithm: str) -> Component:
 
 
 def report_controls(names: Iterable[str], chosen: str) -> Component:
-    about = small_print("One HTML page that compares it with the map's algorithms, by the evidence above.")
-    download = button([icon("download"), "Download the report"], "download-report", chosen)
-    return section(
-        "Report", select("Algorithm", same(names), **in_address("report", chosen)), download, about
+    about = small_print(
+        "One HTML page that compares it with the map's algorithms and tuned ones, by the evidence above."
     )
+    download = button([icon("download"), "Download the report"], "download-report", chosen)
+    picker = select("Algorithm", same(names), **in_address("report", chosen))
+    return section("One algorithm", picker, *search_buttons(chosen), download, about)

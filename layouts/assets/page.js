@@ -57,3 +57,10 @@ isgen.savePng = async (picture) => {
   canvas.getContext("2d").drawImage(image, 0, 0, size.width, size.height);
   Object.assign(document.createElement("a"), { href: canvas.toDataURL(), download: picture.name }).click();
 };
+
+// Two controls that show one choice: whichever the user changed gives its value to both.
+isgen.keepAlike = (first, second) => {
+  const { triggered, inputs_list: inputs } = dash_clientside.callback_context;
+  const value = triggered.length === 1 && triggered[0].prop_id.startsWith(`${inputs[1].id}.`) ? second : first;
+  return [value, value];
+};

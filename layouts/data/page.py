@@ -12,7 +12,7 @@ from isgen.layouts.downloads import suite_download
 from isgen.layouts.parts import plain_div, section, small_print, with_code
 
 _FORMATS = "CSV, TSV, ARFF, KEEL, LIBSVM, JSON Lines, Excel or Parquet, compressed or not, up to 50 MB each."
-_CONTRASTS = "Datasets on which each family of algorithms has its day, with folds, recipes and baselines."
+_CONTRASTS = "Datasets that are each built for one algorithm to win, with folds, recipes and baselines."
 _CLASSIFIER = (
     "A classifier is code, so it cannot be uploaded. Add it from the shell with "
     "`isgen algorithms add NAME module:Class`, or from Python with `isgen.evaluate(estimator)`."

@@ -1,6 +1,6 @@
 """What to generate: a dataset at a spot, one that tells two algorithms apart, a batch, a series or a move."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dash import html
@@ -20,6 +20,7 @@ from isgen.layouts.controls import (
 )
 from isgen.layouts.parts import explained, icon, notice, plain_div, small_print
 from isgen.learners import ALGORITHMS
+from isgen.text import counted
 
 AIMS = {"spot": "Reach a spot", "duel": "Tell two apart", "gaps": "Fill the gaps", "series": "A series"}
 VARIED = {name: DECLARED[name].label for name in series.SETTINGS}
@@ -53,6 +54,7 @@ def aim_fields() -> list[Component]:
         "gaps": [
             small_print("Puts new datasets at the emptiest spots within reach."),
             plain_div([count, plain_div(None, "where", id="where"), _submit("gaps", "Fill")], "fields"),
+            plain_div(None, id="lasso-suite"),
         ],
         "series": [
             small_print(_SERIES),
@@ -69,6 +71,11 @@ def region_choice(*, has_lasso: bool) -> list[Component]:
         return [explained("In the lasso", "Only the part that is within reach is filled."), clear]
     draw = html.Button("Draw a lasso", id="draw-lasso", className="button")
     return [explained("In the whole map", "Drag a lasso on the map to fill only a part."), draw]
+
+
+def lasso_suite(names: Sequence[str]) -> Component | None:
+    label = f"make a suite of the {counted(len(names), 'dataset')} in the lasso"
+    return small_print(["Or ", view_link(label, "/suites", dataset=names), "."]) if names else None
 
 
 def moving_notice(name: str) -> Component:

@@ -55,7 +55,7 @@ def _search(made: Generation) -> list[Component]:
 def _aim(request: Request) -> str:
     place = f" {exact_position(request.target)}{in_space(request.settings.space)}" if request.target else ""
     if duel := request.duel:
-        return f"The search favoured {duel.favour} over {duel.over}{place and ' near'}{place}"
+        return f"The search favoured {duel.words}{place and ' near'}{place}"
     method = "The paper's method" if request.settings.method == "paper" else "The automatic method"
     method = method if request.original is None else f"The search for a look-alike of {request.original}"
     if request.features is not None:

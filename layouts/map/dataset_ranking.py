@@ -96,7 +96,8 @@ def _ranking(
             name,
             error,
             longest,
-            *(("is-good", "good") if name in good else ("", None)),
+            "is-good" * (name in good),
+            "good" * (name in good),
             (spreads or {}).get(name),
         )
         for name, error in ranked
@@ -116,10 +117,9 @@ def _row(
     spread: float | None = None,
 ) -> Component:
     bar = html.Div(className="bar", style={"width": f"{100 * max(error, 0) / longest:.1f}%"})
-    figure = [
-        result_text(error),
-        *([] if spread is None else [html.Small(f"\xa0±\xa0{spread:.2f}", className="muted")]),
-    ]
+    figure: list[str | Component] = [result_text(error)]
+    if spread is not None:
+        figure.append(html.Small(f"\xa0±\xa0{spread:.2f}", className="muted"))
     cells = [html.Th(name, scope="row"), html.Td(bar), html.Td(figure), html.Td(mark)]
     return html.Tr(cells, className=style)
 

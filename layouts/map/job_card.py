@@ -96,7 +96,7 @@ def _aim(job: GenerateJob, model: str | None) -> str:
     request = job.request
     spot = exact_position(request.target).replace(" ", "\N{NO-BREAK SPACE}") if request.target else ""
     if duel := request.duel:
-        return f"{duel.favour} over {duel.over}{spot and ' near '}{spot}"
+        return f"{duel.words}{spot and ' near '}{spot}"
     if request.original:
         return f"Look-alike of {request.original}{spot and ' at '}{spot}"
     if model:

@@ -62,7 +62,9 @@ class User:
         page.set_default_timeout(PATIENCE_MS)
         self.message = page.locator("#message")
         page.goto(url)
-        if not urlsplit(url).path.endswith(("/algorithms", "/experiments", "/data", "/spaces", "/nowhere")):
+        if not urlsplit(url).path.endswith(
+            ("/algorithms", "/experiments", "/data", "/spaces", "/suites", "/nowhere")
+        ):
             self.wait_for_map()
 
     @property

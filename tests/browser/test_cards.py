@@ -46,7 +46,7 @@ def test_a_batch_says_before_its_download_that_baselines_are_missing(visit, seed
         return ZipFile(io.BytesIO(user.saved(user.cards.get_by_role("link", name="Download ZIP"))))
 
     def run_baselines(attempt):
-        services.suites.run_baselines([attempt.claim.dataset_id], lambda _run: None)
+        services.suites.run_baselines([attempt.claim.dataset_id])
         return lambda connection: attempt.claim.dataset_id
 
     with Server(seeded_sqlite, workers=0) as idle, open_services(seeded_sqlite) as services:

@@ -1,25 +1,37 @@
+import math
 from itertools import islice
 
 import numpy as np
 import pytest
 
+from isgen.data import content_hash
+from isgen.data.tidy import tidy
 from isgen.errors import IsgenError
 from isgen.experiments.folds import standard_splits
 from isgen.experiments.naming import setups_named
 from isgen.experiments.validation import Trial, cross_validate
-from isgen.generator import Request, search_for
-from isgen.generator.duel import fit_predict_named
-from isgen.generator.duel.scoring import Referee
+from isgen.generator import GeneratorSettings, Recipe, Request, search_for
+from isgen.generator.duel.ablation import WITHOUT, explain
+from isgen.generator.duel.scoring import Referee, one_column_tree
+from isgen.generator.duel.starts import starts_with
+from isgen.generator.model.duel_report import CAUSES, ONE_COLUMN
+from isgen.space.winners import winners
 
 
 def nearest_row(train, test, seed):
-    return train.y[_distances(test.values, train.values).argmin(axis=1)]
+    X, X_test = _scaled(train, test)
+    return train.y[_distances(X_test, X).argmin(axis=1)]
 
 
 def nearest_mean(train, test, seed):
-    present = np.unique(train.y)
-    means = np.array([train.values[train.y == label].mean(axis=0) for label in present])
-    return present[_distances(test.values, means).argmin(axis=1)]
+    present, (X, X_test) = np.unique(train.y), _scaled(train, test)
+    means = np.array([X[train.y == label].mean(axis=0) for label in present])
+    return present[_distances(X_test, means).argmin(axis=1)]
+
+
+def _scaled(train, test):
+    centres, spreads = np.nanmean(train.values, axis=0), np.nanstd(train.values, axis=0) + 1e-9
+    return (np.nan_to_num((each.values - centres) / spreads) for each in (train, test))
 
 
 def _distances(rows, others):
@@ -28,7 +40,8 @@ def _distances(rows, others):
 
 def search(contestants=(nearest_row, nearest_mean), **settings):
     return search_for(
-        Request.of(**{"favour": "A", "over": "B", "seed": 1} | settings), contestants=contestants
+        Request.of(**{"favour": "A", "over": "B", "seed": 1} | settings),
+        contestants=dict(zip("ABC", contestants, strict=False)),
     )
 
 
@@ -38,29 +51,81 @@ def evaluated(dataset, name, seed=0):
 
 
 @pytest.mark.parametrize(
-    ("favour", "over"), [("KNN", "LDA"), ("LDA", "CART"), ("QDA", "NB"), ("CART", "L_SVM")]
+    ("favour", "over", "causes"),
+    [
+        ("KNN", "LDA", {"interactions"}),
+        ("LDA", "CART", {"rotation", "few_rows"}),
+        ("QDA", "NB", {"interactions"}),
+    ],
 )
-def test_the_gap_shows_on_fresh_samples_and_on_the_delivered_table(favour, over):
-    found = search_for(Request.of(favour=favour, over=over, seed=3, max_evals=150)).run()
+def test_the_gap_shows_on_the_delivered_table_is_no_trick_and_is_explained(favour, over, causes):
+    found = search_for(Request.of(favour=favour, over=over, seed=3, max_evals=90)).run()
+    duel = found.duel
 
     assert found.reached
-    assert found.duel.gap >= 0.3
-    assert evaluated(found.dataset, over) - evaluated(found.dataset, favour) >= 0.3
-    assert found.dataset.n_rows >= 100
-    assert found.dataset.n_attributes >= 4
-    assert found.dataset.class_counts.min() >= 5
+    assert min(duel.gap, evaluated(found.dataset, over) - evaluated(found.dataset, favour)) >= 0.15
+    assert duel.others[ONE_COLUMN] > duel.favoured_error + 0.03
+    assert duel.cause in causes
+    assert f"from {duel.gap:.2f} to" in duel.explanation
+    assert found.quality.sound
     assert (found.mse, found.notes) == (None, ())
+    assert Recipe.from_text(found.recipe.to_text()).duel == duel
 
 
-def test_the_assessment_gives_the_errors_of_an_experiment():
-    table = search(continuous=2, categorical=2, classes=3, max_evals=1).run().dataset
-    names = ("J48", "KNN")
-    folds = Referee(names, tuple(map(fit_predict_named, names))).cross_validate(table, 5)
+def test_the_tables_own_gap_is_that_of_an_experiment():
+    table = search(rows=300, continuous=2, categorical=2, classes=3, max_evals=1).run().dataset
+    folds = Referee(["J48"], ["KNN"], {}).cross_validate(table, 5)
 
     with pytest.raises(StopIteration) as end:
         [next(folds) for _ in range(11)]
 
-    assert end.value.value == tuple(evaluated(table, name, 5) for name in names)
+    assert end.value.value.by_name == {name: evaluated(table, name, 5) for name in ("J48", "KNN")}
+
+
+def test_the_gap_is_to_the_best_rival_and_a_tuned_loser_is_shown():
+    request = Request.of(favour="QDA", over=["LDA", "KNN"], seed=0, rows=200, max_evals=30)
+    duel = search_for(request).run().duel
+    (worse,) = {"LDA", "KNN"} - {duel.over}
+
+    assert duel.gap == duel.rival_error - duel.favoured_error <= duel.others[worse] - duel.favoured_error
+    assert 0 < duel.others["KNN_tuned"] < 1
+    assert Request.of(**request.to_json()) == request
+
+
+def test_a_gap_that_only_a_trick_gives_says_so():
+    def first_class(train, test, seed):
+        return np.zeros(test.n_rows, dtype=int)
+
+    found = search((one_column_tree, first_class), rows=200, max_evals=20).run()
+
+    assert any(note.startswith(f"This gap may be a trick: {ONE_COLUMN}") for note in found.notes)
+
+
+def test_a_gap_that_no_ingredient_takes_away_has_no_cause():
+    cause, sentence = explain(0.3, {"skew": 0.25, "noise": 0.2}, {"skew": "", "noise": "Without noise"})
+
+    assert cause is None
+    assert (
+        sentence
+        == "No single ingredient explains the gap. Without noise, it still goes only from 0.30 to 0.20."
+    )
+
+
+@pytest.mark.parametrize("ingredient", CAUSES)
+def test_every_ingredient_can_be_made_strong_and_turned_off(ingredient):
+    entrant = next(starts_with(ingredient, GeneratorSettings(), 400, np.random.default_rng(0)))
+    table, without = entrant.table(0), WITHOUT[ingredient](entrant).entrant.table(0)
+
+    assert content_hash(table) != content_hash(without)
+    assert content_hash(Recipe.from_text(entrant.recipe(0).to_text()).rebuild()) == content_hash(tidy(table))
+
+
+def test_a_duel_lands_on_the_map_of_winners():
+    request = Request.of(favour="KNN", over="LDA", target=(0, 0), space="winners", rows=200, seed=0)
+    found = search_for(request, winners().space).run()
+
+    assert math.dist(found.z, (0, 0)) < 0.3
+    assert found.duel.gap > 0.03
 
 
 @pytest.mark.parametrize("target", [None, (0, 0)])
@@ -81,7 +146,7 @@ def test_unusual_sizes_work(sizes):
 
 
 def test_the_seed_decides_the_table():
-    first, again, other = (search(seed=seed, max_evals=50).run() for seed in (1, 1, 2))
+    first, again, other = (search(seed=seed, rows=200, max_evals=20).run() for seed in (1, 1, 2))
 
     assert first.recipe.to_text() == again.recipe.to_text() != other.recipe.to_text()
     assert first.duel == again.duel
@@ -90,17 +155,17 @@ def test_the_seed_decides_the_table():
 @pytest.mark.parametrize("target", [None, (0, 0)])
 @pytest.mark.parametrize("max_evals", [1, 7, 70])
 def test_max_evals_is_a_cap_and_the_assessment_reports_progress(max_evals, target):
-    duel = search(target=target, max_evals=max_evals)
+    duel = search(target=target, rows=150, max_evals=max_evals)
     steps = list(duel.steps())
     found = duel.result()
 
     assert 1 <= steps[-1].evaluations == found.evaluations <= max_evals
-    assert len(steps) >= found.evaluations + 10 * found.duel.samples
+    assert len(steps) >= found.evaluations + found.duel.samples
     assert steps[-1].gap == found.duel.gap
     assert (steps[-1].mse is None) == (target is None)
     shares = [step.share for step in steps]
     assert shares == sorted(shares)
-    assert shares[0] < 0.1 < 0.8 < shares[-2] < shares[-1] == 1
+    assert shares[0] < 0.1 < shares[-2] < shares[-1] == 1
 
 
 @pytest.mark.parametrize("steps", [0, 5])

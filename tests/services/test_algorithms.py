@@ -17,7 +17,7 @@ from isgen.experiments.versions import version_of
 from isgen.generator import Request
 from isgen.services import open_services
 from isgen.services.jobs.runner import Runner
-from isgen.services.report import Findings, report_html
+from isgen.services.report import Findings, report_of
 from isgen.space.footprints.goodness import GoodRule
 from tests.experiments.classifiers import AWKWARD, Moody
 
@@ -168,10 +168,10 @@ def test_imported_results_get_footprints_and_a_report(services):
     found = findings(services, "J48 (external)")
     assert found.contest.records["J48"][:3] == (0, found.comparison.sources, 0)
     assert found.comparison.sources == len(set(study.sources)) < 249
-    page = report_html(found)
+    page = report_of(found).html
     assert "&lt;b&gt;=R" in page
     assert not any(mark in page for mark in ("<b>=R", "<script", 'src="http', 'href="http'))
-    assert "<b>=R" not in report_html(findings(services, "<b>=R</b>"))
+    assert "<b>=R" not in report_of(findings(services, "<b>=R</b>")).html
     with pytest.raises(InputError, match="external"):
         services.generator.submit(Request.of(favour="J48 (external)", over="LDA"))
 

@@ -14,7 +14,7 @@ from isgen.experiments.naming import setups_named
 from isgen.learners.registry import ON_THE_MAP
 from isgen.services import open_services
 from isgen.services.experiments.sweeps import SweepPlan
-from isgen.services.report import Findings, report_html
+from isgen.services.report import Findings, report_of
 
 
 @pytest.fixture
@@ -108,7 +108,7 @@ def test_maps_and_reports_take_any_metric(home, metric, words):
         True,
     )
     found = Findings(home, "XGBoost", metric)
-    assert words in report_html(found)
+    assert words in report_of(found).html
     assert ("RBF_SVM" in found.contest.mean_ranks) == (metric == "auc")
     with pytest.raises(InputError, match="RBF_SVM gives no probabilities"):
         isgen.plot("rbf_svm", metric="log_loss")

@@ -1,4 +1,4 @@
-"""Build a dataset on which one algorithm beats another. docs/generating.md describes the method."""
+"""Build a dataset on which one algorithm beats others. docs/weaknesses.md describes the method."""
 
 from isgen.generator.duel.scoring import FitPredict, SandboxedFitPredict, fit_predict_named
 from isgen.generator.duel.search import DuelSearch

@@ -1,32 +1,38 @@
-"""Score a duel's two algorithms on samples of a model: quickly during the search, and in full at its end."""
+"""Score a duel's algorithms on samples of a model, beside two simple baselines."""
 
 from __future__ import annotations
 
 import math
 import warnings
 import weakref
-from collections.abc import Callable, Generator
+from collections import Counter
+from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import NamedTuple
+from statistics import fmean
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from isgen.arrays import Bools, Floats, Ints, Point
 from isgen.compiling import cores
-from isgen.data import Dataset
+from isgen.data import Dataset, complete
 from isgen.errors import IsgenError
-from isgen.experiments.folds import FOLDS, split
+from isgen.experiments.folds import FOLDS, split, used_counts
 from isgen.experiments.outcome import Failure, UnavailableError, described
 from isgen.experiments.sandbox import Sandbox
 from isgen.experiments.setups import CatalogueBuild, Setup
 from isgen.experiments.validation import Holdout
+from isgen.generator.duel.ablation import WITHOUT
 from isgen.generator.duel.starts import Entrant
+from isgen.generator.model.duel_report import LINEAR, ONE_COLUMN, SMALLEST_GAP
 from isgen.generator.model.mixture import Size
-from isgen.generator.model.table import features_of
+from isgen.generator.model.recipe import Recipe
 from isgen.generator.quality import SAFE, repeated_share
 from isgen.generator.search import Budget
 from isgen.lazy import pd
-from isgen.learners import learner_named
+from isgen.learners import LEARNERS, learner_named
+from isgen.learners.families import FAMILY_OF
 from isgen.space import Space
 
 FitPredict = Callable[[Dataset, Dataset, int], Ints]
@@ -34,13 +40,20 @@ FitPredict = Callable[[Dataset, Dataset, int], Ints]
 FIT_SECONDS = 20.0
 MOST_DEATHS = 3
 
-TEST_ROWS = 300
+TEST_ROWS = 600
 MOST_ROWS, MOST_CELLS = 1000, 40_000
 """The search stands a smaller sample in for a table that is larger than this."""
 DISTANCE_PRICE = 0.5
 """The gap that one unit of distance from the target is worth."""
 CLEAR_GAP = 0.12
 """A gap counts threefold up to this, so that nearness is not bought with all of it."""
+CLEAR_LEAD, TRICK_WORTH = 0.04, 0.25
+"""A gap counts in full once the winner leads a simple baseline by this. With no lead it counts this share."""
+OF_ITS_KIND = {
+    ONE_COLUMN: {each.name for each in LEARNERS if each.family in ("tree", "rule")},
+    LINEAR: {name for name, family in FAMILY_OF.items() if family == "linear"},
+}
+_BINS, _TRIED_COLUMNS = 12, 2
 
 
 def fit_predict_named(name: str) -> FitPredict:
@@ -66,7 +79,9 @@ class SandboxedFitPredict:
 
     def __call__(self, train: Dataset, test: Dataset, seed: int) -> Ints:
         if len(self._deaths) == MOST_DEATHS:
-            raise IsgenError(self._deaths[-1].reason)
+            raise UnresponsiveError(
+                f"{self._setup.learner.name} hung or crashed {MOST_DEATHS} times. {self._deaths[-1].reason}"
+            )
         answer = self._sandbox.perform(self._setup, Holdout(self._setup.build, train, test, FIT_SECONDS))
         if not isinstance(answer, Failure):
             return answer
@@ -84,13 +99,40 @@ class FitError(IsgenError):
     """An algorithm raised, or gave something other than a class for each row."""
 
 
+class UnresponsiveError(IsgenError):
+    """A classifier has hung or crashed so often that it is not asked again."""
+
+
 class Errors(NamedTuple):
-    favoured: float
-    rival: float
+    by_name: dict[str, float]
+    favoured: tuple[str, ...]
+    rivals: tuple[str, ...]
+
+    @classmethod
+    def mean(cls, several: Sequence[Self]) -> Self:
+        first = several[0]
+        return first._replace(
+            by_name={name: fmean(each.by_name[name] for each in several) for name in first.by_name}
+        )
+
+    @property
+    def winner(self) -> str:
+        return min(self.favoured, key=self.by_name.__getitem__)
+
+    @property
+    def loser(self) -> str:
+        """The best of the rivals."""
+        return min(self.rivals, key=self.by_name.__getitem__)
 
     @property
     def gap(self) -> float:
-        return self.rival - self.favoured
+        return self.by_name[self.loser] - self.by_name[self.winner]
+
+    @property
+    def leads(self) -> dict[str, float]:
+        """The winner's lead over each simple baseline that is not of its own kind."""
+        unlike = (name for name, kind in OF_ITS_KIND.items() if self.winner not in kind)
+        return {name: self.by_name[name] - self.by_name[self.winner] for name in unlike}
 
 
 def working_size(size: Size) -> Size:
@@ -98,45 +140,84 @@ def working_size(size: Size) -> Size:
     return replace(size, rows=min(size.rows, most))
 
 
-class Referee:
-    def __init__(self, names: tuple[str, str], fit_predicts: tuple[FitPredict, FitPredict]) -> None:
-        self._sides = tuple(zip(names, fit_predicts, strict=True))
-        self.rounds = 0
-        """How often both have been fitted."""
+def one_column_tree(train: Dataset, test: Dataset, seed: int) -> Ints:
+    """A small tree on the column on which such a tree fits the training rows best."""
+    from sklearn.tree import DecisionTreeClassifier
 
-    def bout(self, entrant: Entrant, seed: int) -> Errors:
-        """Both algorithms' errors from one fit each, on as many rows as a fold trains on."""
-        trained = working_size(entrant.size).rows * (FOLDS - 1) // FOLDS
-        table = entrant.table(seed, trained + TEST_ROWS)
+    def right_by_bins(column: Floats) -> int:
+        bins = np.searchsorted(np.quantile(column, np.arange(1, _BINS) / _BINS), column)
+        counts = np.bincount(bins * train.n_classes + train.y, minlength=_BINS * train.n_classes)
+        return int(counts.reshape(_BINS, -1).max(axis=1).sum())
+
+    X, X_test = (np.nan_to_num(each.values, nan=-1e9) for each in (train, test))
+    trees = {
+        column: DecisionTreeClassifier(max_leaf_nodes=_BINS, min_samples_leaf=5, random_state=0).fit(
+            X[:, [column]], train.y
+        )
+        for column in np.argsort(list(map(right_by_bins, X.T)))[-_TRIED_COLUMNS:]
+    }
+    best = max(trees, key=lambda column: np.mean(trees[column].predict(X[:, [column]]) == train.y))
+    return np.asarray(trees[best].predict(X_test[:, [best]]))
+
+
+class Referee:
+    """Fits the algorithms that are to win, their rivals, and any that only stand beside them."""
+
+    def __init__(
+        self, favoured: Sequence[str], rivals: Sequence[str], fit_predicts: Mapping[str, FitPredict]
+    ) -> None:
+        self.favoured, self.rivals = tuple(favoured), tuple(rivals)
+        self.baselines = {ONE_COLUMN: one_column_tree, LINEAR: fit_predict_named("LogReg")}
+        self._contestants = {
+            name: fit_predicts.get(name) or fit_predict_named(name) for name in (*favoured, *rivals)
+        }
+        self.rounds = 0
+        """How often all have been fitted."""
+
+    def bout(
+        self, entrant: Entrant, seed: int, beside: Mapping[str, FitPredict], test_rows: int = TEST_ROWS
+    ) -> Errors:
+        """The errors from one fit each, on as many rows as a fold of the entrant's table trains on."""
+        trained = max(sum(used_counts([entrant.size.rows])) * (FOLDS - 1) // FOLDS, entrant.size.classes)
+        table = entrant.table(seed, trained + test_rows)
+        trained = trained * table.n_rows // (trained + test_rows)  # An ablation may have dropped rows.
         is_test = np.ones(table.n_rows, dtype=np.bool_)
         evenly = (2 * np.arange(trained) + 1) * table.n_rows // (2 * trained)
         is_test[np.argsort(table.y, kind="stable")[evenly]] = False
-        return Errors(*(self._predictions(table, is_test, seed) != table.y[is_test]).mean(axis=1).tolist())
+        wrong = self._mistakes(table, is_test, seed, beside)
+        return Errors(
+            {name: count / int(is_test.sum()) for name, count in wrong.items()}, self.favoured, self.rivals
+        )
 
     def cross_validate(self, table: Dataset, seed: int) -> Generator[None, None, Errors]:
-        """Cross-validate both with an experiment's folds and pooled error. Yields after each fold."""
-        dealt = split(table.y, seed)
-        table = _rows(table, dealt.rows)
-        predicted = np.empty((2, table.n_rows), dtype=np.int64)
+        """Cross-validate once, in ten stratified folds. Yields after each."""
+        dealt, wrong = split(table.y, seed), Counter[str]()
+        table = table.take(dealt.rows)
         for fold in np.unique(dealt.folds):
-            is_test = dealt.folds == fold
-            predicted[:, is_test] = self._predictions(table, is_test, seed)
+            wrong.update(self._mistakes(table, dealt.folds == fold, seed, {}))
             yield
-        return Errors(*(predicted != table.y).mean(axis=1).tolist())
+        return Errors(
+            {name: count / table.n_rows for name, count in wrong.items()}, self.favoured, self.rivals
+        )
 
-    def _predictions(self, table: Dataset, is_test: Bools, seed: int) -> Ints:
+    def _mistakes(
+        self, table: Dataset, is_test: Bools, seed: int, beside: Mapping[str, FitPredict]
+    ) -> dict[str, int]:
         self.rounds += 1
-        train, test = _rows(table, ~is_test), _rows(table, is_test)
+        train, test, every = table.take(~is_test), table.take(is_test), {**self._contestants, **beside}
         if (train.y == train.y[0]).all():
-            return np.full((2, test.n_rows), train.y[0])
-        return np.array([_predict(*side, train, test, seed) for side in self._sides])
+            return dict.fromkeys(every, int(np.sum(test.y != train.y[0])))
+        with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(cores()) as pool:
+            fits = {
+                name: pool.submit(_predict, name, each, train, test, seed) for name, each in every.items()
+            }
+            return {name: int(np.sum(fit.result() != test.y)) for name, fit in fits.items()}
 
 
 def _predict(name: str, fit_predict: FitPredict, train: Dataset, test: Dataset, seed: int) -> Ints:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            predicted = np.asarray(fit_predict(train, test, seed)).ravel()
-    except UnavailableError:
+        predicted = np.asarray(fit_predict(train, test, seed)).ravel()
+    except (UnavailableError, UnresponsiveError):
         raise
     except Exception as error:
         cause = str(error) if isinstance(error, IsgenError) else described(error)
@@ -146,13 +227,10 @@ def _predict(name: str, fit_predict: FitPredict, train: Dataset, test: Dataset, 
     return predicted.astype(np.int64)
 
 
-def _rows(table: Dataset, chosen: Bools | Ints) -> Dataset:
-    return table.take(chosen)
-
-
 class DuelScore(NamedTuple):
     merit: float
     gap: float
+    winner: str = ""
 
     @property
     def is_usable(self) -> bool:
@@ -169,45 +247,62 @@ class Leader(NamedTuple):
 
 
 class Arena:
+    """Scores models. With a ``suspect``, only the part of a gap that goes with that ingredient counts."""
+
     def __init__(
-        self, referee: Referee, space: Space, target: Point | None, rng: np.random.Generator, budget: Budget
+        self,
+        referee: Referee,
+        space: Space,
+        target: Point | None,
+        rng: np.random.Generator,
+        budget: Budget,
+        suspect: str | None = None,
     ) -> None:
-        self.referee, self.target, self.rng = referee, target, rng
+        self.referee, self.space, self.target, self.rng, self.suspect = referee, space, target, rng, suspect
         self._budget = budget
         self.leader: Leader | None = None
         self.failure: FitError | None = None
-        self._space = space
         self._offsets: dict[int, Floats] = {}
 
     def new_seed(self) -> int:
         return int(self.rng.integers(2**31))
 
     def score(self, entrant: Entrant, seed: int) -> DuelScore:
-        """Score a mixture by both algorithms' errors. A fit that raises on either side rules it out."""
+        """Score a model by its gap. A fit that raises on either side rules it out."""
         self._budget.spend()
+        small = entrant._replace(size=working_size(entrant.size))
         try:
-            gap = self.referee.bout(entrant, seed).gap
+            errors = self.referee.bout(small, seed, self.referee.baselines)
+            merit = errors.gap - self._unexplained(small, seed, errors.gap)
         except FitError as failure:
             self.failure = failure
             return FAILED
+        for lead in errors.leads.values():
+            merit *= float(np.interp(lead, (0, CLEAR_LEAD), (TRICK_WORTH, 1))) if merit > 0 else 1
         if not entrant.size.continuous:  # A gap that comes from repeated rows is of no use.
-            gap -= max(
-                repeated_share(entrant.table(seed, working_size(entrant.size).rows)) - SAFE.repeated, 0
-            )
-        if self.target is None:
-            return DuelScore(gap, gap)
-        distance = math.dist(self._estimated_position(entrant, seed), self.target)
-        return DuelScore(gap + 2 * min(gap, CLEAR_GAP) - DISTANCE_PRICE * distance, gap)
+            merit -= max(repeated_share(small.table(seed)) - SAFE.repeated, 0)
+        if self.target is not None:
+            distance = math.dist(self._estimated_position(entrant, seed), self.target)
+            merit += 2 * min(merit, CLEAR_GAP) - DISTANCE_PRICE * distance
+        return DuelScore(merit, errors.gap, errors.winner)
+
+    def _unexplained(self, entrant: Entrant, seed: int, gap: float) -> float:
+        """What to take off a gap for the part that stays without the suspect. That costs a second bout."""
+        if self.suspect is None:
+            return 0.0
+        if gap < SMALLEST_GAP or (ablation := WITHOUT[self.suspect](entrant)) is None:
+            return max(gap, 0)
+        return 1.3 * max(self.referee.bout(ablation.entrant, seed, {}).gap, 0)
 
     def scout(self, entrant: Entrant) -> Point:
         """Estimate where a sample of a mixture lands."""
         self._budget.spend()
         return self._estimated_position(entrant, self.new_seed())
 
-    def locate(self, entrant: Entrant, seed: int) -> Point:
-        """Measure exactly where the table of this seed lands."""
+    def locate(self, recipe: Recipe) -> Point:
+        """Measure exactly where a recipe's table lands."""
         self._budget.spend()
-        return self._position(entrant, entrant.size, seed)
+        return self._position(recipe)
 
     def promote(self, entrant: Entrant, gap: float) -> None:
         self.leader = Leader(entrant, gap, self._estimated_position(entrant, 0))
@@ -218,13 +313,13 @@ class Arena:
     def _estimated_position(self, entrant: Entrant, seed: int) -> Point:
         """A smaller sample's position, plus the shift that size causes, measured once for a target."""
         size, working = entrant.size, working_size(entrant.size)
-        z = self._position(entrant, working, seed)
+        z = self._position(entrant.recipe(seed, working.rows))
         if working == size or self.target is None:
             return z
         if size.rows not in self._offsets:
-            self._offsets[size.rows] = np.subtract(self._position(entrant, size, seed), z)
+            self._offsets[size.rows] = np.subtract(self._position(entrant.recipe(seed)), z)
         z1, z2 = (z + self._offsets[size.rows]).tolist()
         return z1, z2
 
-    def _position(self, entrant: Entrant, size: Size, seed: int) -> Point:
-        return self._space.position(features_of(entrant.table(seed, size.rows)))
+    def _position(self, recipe: Recipe) -> Point:
+        return self.space.position(self.space.features.measure(complete(recipe.draw(recipe.draws()))))

@@ -1,45 +1,64 @@
-"""A duel from start to end: find a mixture, land it on the target if there is one, and assess it."""
+"""A duel from start to end: find a model, land it on the target if there is one, assess and explain it."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
-from statistics import fmean, stdev
+from statistics import stdev
+from typing import NamedTuple
 
 from isgen.errors import IsgenError
 from isgen.experiments.folds import FOLDS
-from isgen.generator.duel.scoring import (
-    Arena,
-    Errors,
-    FitError,
-    FitPredict,
-    Referee,
-    fit_predict_named,
-    working_size,
-)
+from isgen.generator.duel.ablation import EXPLAINS, WITHOUT, explain
+from isgen.generator.duel.scoring import Arena, Errors, FitError, FitPredict, Referee, fit_predict_named
 from isgen.generator.duel.starts import Entrant, aimed_starts, free_starts
 from isgen.generator.duel.tuning import Landing, Stages, find_leader, land, mse_between
-from isgen.generator.model.mixture import Size
+from isgen.generator.model.duel_report import SMALLEST_GAP, DuelReport
+from isgen.generator.model.recipe import Recipe
 from isgen.generator.planning import is_hopeless
+from isgen.generator.quality import judge
 from isgen.generator.request import Duel, Request
-from isgen.generator.result import DuelReport, Outcome, Progress
+from isgen.generator.result import Outcome, Progress
 from isgen.generator.search import HOPELESS, Search
+from isgen.learners.registry import TUNED_VERSIONS
 from isgen.space import Space
 
-SAMPLES, LARGE_SAMPLES = 5, 3
-"""How many fresh samples are cross-validated at the end. A large table's errors vary less."""
+SAMPLES, ABLATION_SAMPLES, ASSESSED_ROWS = 5, 3, 2000
+"""The fresh samples that the algorithms are trained on at the end, and the further rows that test them."""
+TRIED_TABLES, TYPICAL_WITHIN = 3, 0.25
+"""A sample is delivered once its own gap is within this share of the model's."""
+CLOSING_ROUNDS = SAMPLES + 7 * ABLATION_SAMPLES + FOLDS
+MATCHES = 0.015
+"""A baseline that trails the winner by less than this matches it."""
+
+
+class Lead(NamedTuple):
+    """A narrower search, for a gap that goes with one ingredient."""
+
+    suspect: str
+    starts: Iterator[Entrant]
+    stages: Stages
 
 
 class DuelSearch(Search):
-    """Seeks a table that tells two algorithms apart. Its closing assessment is outside the budget."""
+    """Seeks a table on which one algorithm beats others. Its closing assessment is outside the budget."""
 
     def __init__(
-        self, request: Request, space: Space, contestants: tuple[FitPredict, FitPredict] | None
+        self, request: Request, space: Space, contestants: Mapping[str, FitPredict], lead: Lead | None = None
     ) -> None:
         super().__init__(request, space)
         assert isinstance(request.aim, Duel)
-        self._names = favour, over = request.aim.favour, request.aim.over
-        referee = Referee(self._names, contestants or (fit_predict_named(favour), fit_predict_named(over)))
-        self._arena = Arena(referee, self.objective.space, request.target, self.rng, self.budget)
+        referee = Referee([request.aim.favour], request.aim.over, contestants)
+        self._lead = lead
+        self._arena = Arena(
+            referee,
+            self.objective.space,
+            request.target,
+            self.rng,
+            self.budget,
+            lead.suspect if lead else None,
+        )
         self.warning = HOPELESS if is_hopeless(request, space) else None
         self._landing: Landing | None = None
         self._assessed: Outcome | None = None
@@ -48,13 +67,15 @@ class DuelSearch(Search):
 
     def _search(self) -> Iterator[None]:
         arena, target = self._arena, self.request.target
-        if target is None:
+        if self._lead:
+            starts = self._lead.starts
+        elif target is None:
             starts = free_starts(self.settings, self.rng)
         else:
             starts = aimed_starts(self.settings, self.objective, self.rng)
         first = next(starts)
-        stages = Stages.of(self.request, first.size)
-        self._rounds_planned = stages.bouts + FOLDS * _samples(first.size)
+        stages = self._lead.stages if self._lead else Stages.of(self.request, first.size, arena.space)
+        self._rounds_planned = stages.bouts * (2 if self._lead else 1) + CLOSING_ROUNDS
         yield from find_leader(arena, chain([first], starts), stages)
         if target is not None:
             self._landing = yield from land(arena, target, stages)
@@ -84,49 +105,104 @@ class DuelSearch(Search):
         if self._arena.leader is None:
             raise self._arena.failure or IsgenError("The search ended before it had tried any dataset.")
         entrant = self._arena.leader.entrant
-        assessed = yield from self._assess(entrant, _samples(entrant.size))
-        report = self._report(list(assessed.values()))
+        assessed = yield from self._assess(entrant)
+        errors = Errors.mean(list(assessed.values()))
+        report = _report(errors, list(assessed.values()))
         self._arena.leader = self._arena.leader._replace(gap=report.gap)
-        # Where no target decides, the table is a typical sample: neither a lucky nor an unlucky one.
-        typical = min(assessed, key=lambda seed: abs(assessed[seed].gap - report.gap))
-        recipe = entrant.recipe(self._landing.seed if self._landing else typical)
-        notes = (*_gap_notes(self.request, report), *_place_notes(self.request, report, self._landing))
+        recipe = self._landing.recipe if self._landing else entrant.recipe(next(iter(assessed)))
+        if report.is_real:
+            report = yield from self._explained(entrant, report, list(assessed)[:ABLATION_SAMPLES])
+        if report.is_real and (self._lead is None or report.cause == self._lead.suspect):
+            candidates = [recipe] if self._landing else list(map(entrant.recipe, assessed))
+            recipe, table_gap = yield from self._typical(candidates, report.gap)
+            report = replace(report, table_gap=table_gap)
+        notes = (
+            *_gap_notes(self.request, report, errors),
+            *_place_notes(self.request, report, self._landing),
+        )
         self._assessed, self._assessed_at = Outcome(recipe, report, notes), self.budget.evaluations
         yield
 
-    def _assess(self, entrant: Entrant, count: int) -> Generator[None, None, dict[int, Errors]]:
-        """Both errors by each fresh sample's seed. A sample on which a fit raises counts for neither side."""
-        arena, assessed, failures = self._arena, dict[int, Errors](), 0
-        while len(assessed) < count:
-            seed = arena.new_seed()
+    def _assess(self, entrant: Entrant) -> Generator[None, None, dict[int, Errors]]:
+        """The errors by each fresh sample's seed. A sample on which a fit raises counts for neither side."""
+        referee, assessed, failures = self._arena.referee, dict[int, Errors](), 0
+        tuned = {TUNED_VERSIONS[name] for name in referee.rivals if name in TUNED_VERSIONS}
+        tuned -= {*referee.favoured, *referee.rivals}
+        beside = referee.baselines | {name: fit_predict_named(name) for name in sorted(tuned)}
+        while len(assessed) < SAMPLES:
+            seed = self._arena.new_seed()
             try:
-                table = entrant.recipe(seed).rebuild()
-                assessed[seed] = yield from arena.referee.cross_validate(table, arena.new_seed())
+                assessed[seed] = referee.bout(entrant, seed, beside, ASSESSED_ROWS)
             except FitError:
-                failures += 1
-                if failures > 2 * count:
+                if (failures := failures + 1) > 2 * SAMPLES:
                     raise
+            yield
         return assessed
 
-    def _report(self, errors: list[Errors]) -> DuelReport:
-        favoured, rival = (fmean(side) for side in zip(*errors, strict=True))
-        standard_error = stdev(pair.gap for pair in errors) / math.sqrt(len(errors))
-        return DuelReport(*self._names, favoured, rival, rival - favoured, standard_error, len(errors))
+    def _explained(
+        self, entrant: Entrant, report: DuelReport, seeds: list[int]
+    ) -> Generator[None, None, DuelReport]:
+        without: dict[str, float] = {}
+        words, suspect = {}, self._arena.suspect
+        for key in sorted(WITHOUT, key=lambda each: each != suspect):
+            if without.get(suspect or "", 0) > (1 - EXPLAINS) * report.gap:
+                break  # The table was sought for that cause alone.
+            if (ablation := WITHOUT[key](entrant)) is None:
+                continue
+            with suppress(FitError):
+                bouts = []
+                for seed in seeds:
+                    bouts.append(self._arena.referee.bout(ablation.entrant, seed, {}, ASSESSED_ROWS))
+                    yield
+                without[key], words[key] = Errors.mean(bouts).gap, ablation.words
+        cause, sentence = explain(report.gap, without, words)
+        return replace(report, without=without, cause=cause, explanation=sentence)
+
+    def _typical(
+        self, candidates: list[Recipe], gap: float
+    ) -> Generator[None, None, tuple[Recipe, float | None]]:
+        """A sound sample whose own gap is like the model's, so that it is neither lucky nor unlucky."""
+        gaps: dict[Recipe, float] = {}
+        sound = [each for each in candidates if judge(each.rebuild()).quality.sound] or candidates
+        for recipe in sound[:TRIED_TABLES]:
+            with suppress(FitError):
+                errors = yield from self._arena.referee.cross_validate(
+                    recipe.rebuild(), self._arena.new_seed()
+                )
+                gaps[recipe] = errors.gap
+                if errors.gap >= SMALLEST_GAP and abs(errors.gap - gap) <= TYPICAL_WITHIN * gap:
+                    return recipe, errors.gap
+        nearest = min(gaps, key=lambda recipe: abs(gaps[recipe] - gap), default=sound[0])
+        return nearest, gaps.get(nearest)
 
 
-def _samples(size: Size) -> int:
-    return SAMPLES if working_size(size) == size else LARGE_SAMPLES
-
-
-def _gap_notes(request: Request, report: DuelReport) -> list[str]:
-    if report.is_real:
-        return []
-    found = (
-        f"No real gap was found: on fresh samples, the error of {report.favour} is "
-        f"{report.favoured_error:.3f} and that of {report.over} is {report.rival_error:.3f} "
-        f"(a gap of {report.gap:.3f} ± {report.standard_error:.3f})."
+def _report(errors: Errors, samples: list[Errors]) -> DuelReport:
+    winner, loser, others = errors.winner, errors.loser, dict(errors.by_name)
+    standard_error = stdev(each.by_name[loser] - each.by_name[winner] for each in samples) / math.sqrt(
+        len(samples)
     )
-    return [f"{found} {_gap_remedy(request)}"]
+    pair = others.pop(winner), others.pop(loser)
+    return DuelReport(winner, loser, *pair, errors.gap, standard_error, len(samples), others=others)
+
+
+def _gap_notes(request: Request, report: DuelReport, errors: Errors) -> list[str]:
+    if not report.is_real:
+        found = (
+            f"No real gap was found: on fresh samples, the error of {report.favour} is "
+            f"{report.favoured_error:.3f} and that of {report.over} is {report.rival_error:.3f} "
+            f"(a gap of {report.gap:.3f} ± {report.standard_error:.3f})."
+        )
+        return [f"{found} {_gap_remedy(request)}"]
+    notes = [
+        f"This gap may be a trick: {baseline} does about as well as {report.favour}, or better. The search "
+        "found no table with as clear a gap that it does not solve."
+        for baseline, lead in errors.leads.items()
+        if lead < MATCHES
+    ]
+    tuned = TUNED_VERSIONS.get(report.over, "")
+    if report.others.get(tuned, math.inf) - report.favoured_error < SMALLEST_GAP:
+        notes.append(f"Tuning closes the gap: {tuned} has an error of {report.others[tuned]:.3f}.")
+    return notes
 
 
 def _place_notes(request: Request, report: DuelReport, landing: Landing | None) -> list[str]:

@@ -1,73 +1,201 @@
-"""A varied stream of models for a duel to start from."""
+"""The models that a duel tries: tables like real ones, each with one signal and one strong ingredient."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from itertools import cycle, product
-from typing import NamedTuple
+from itertools import cycle, islice
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from isgen.arrays import Floats
 from isgen.data import Dataset
-from isgen.generator.knobs import N_KNOBS, KnobFamily, Knobs
+from isgen.errors import InputError
+from isgen.generator.knobs import N_KNOBS, KnobFamily, Knobs, Manner
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.mixture import Size
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.planning import N_SIZES, Planner, Scope, rows_per_smallest
-from isgen.generator.quality import LEAST_ATTRIBUTES, LEAST_PER_CLASS
+from isgen.generator.quality import LEAST_PER_CLASS
 from isgen.generator.search import Objective
-from isgen.generator.settings import MAX_ROWS, GeneratorSettings
+from isgen.generator.settings import DEFAULT_LABELS, MAX_ROWS, GeneratorSettings
 from isgen.generator.surrogate import shipped_surrogate
 
-SIGNALS = ("separation", "scatter", "spread", "twist", "linear", "thresholds", "smooth")
-"""The knobs that make classes differ."""
-OBSTACLES = ("correlation", "clustering", "focus", "tails", "skew", "redundancy")
-"""The knobs that hide a difference from some ways of looking for it."""
-ROWS, MOST_ATTRIBUTES = 240, 32
-FAINT_EVERY = 10
-PLANS, AIMED_LIKENESS = 8, 0.1
+Ranges = Mapping[str, tuple[float, float]]
+"""For knobs and settings by name, the two ends between which a value is drawn."""
+
+ROWS = (400, 1200)
+"""Around the corpus's median."""
+BACKGROUND: Ranges = {
+    "attributes": (5, 14),
+    "imbalance": (0, 0.42),
+    "linear": (0, 0.2),
+    "focus": (0.15, 0.65),
+    "redundancy": (0, 0.5),
+    "correlation": (0.05, 0.35),
+    "clustering": (0, 0.2),
+    "uneven_labels": (0.1, 0.4),
+    "coarseness": (0.25, 0.65),
+    "skew": (0, 0.4),
+    "floors": (0, 0.2),
+    "units": (0, 0.15),
+}
+"""The marks of a real table, each too mild to decide a duel."""
+SIGNALS: Mapping[str, Ranges] = {
+    "linear": {"linear": (0.35, 0.6)},
+    "separation": {"separation": (0.2, 0.36)},
+    "steps": {"thresholds": (0.5, 0.75)},
+    "rules": {"thresholds": (0.55, 0.75)},
+    "smooth": {"smooth": (0.5, 0.75)},
+    "scatter": {"scatter": (0.4, 0.6)},
+    "twist": {"twist": (0.5, 0.8)},
+    "spread": {"spread": (0.68, 0.8)},
+}
+"""The ways in which classes differ. Steps are threshold rules of one condition each."""
+_ANY = ("smooth", "linear", "steps", "scatter", "separation", "twist", "rules", "spread")
+_BY_CLUSTERS = ("scatter", "separation", "twist")
+"""The rules read a number as it is recorded, so they would follow its skew and its outliers."""
+STRONG: Mapping[str, tuple[tuple[str, ...], Ranges]] = {
+    "scales": (_ANY, {"units": (0.9, 1.4), "coarseness": (0.1, 0.3), "label_share": (0, 0)}),
+    "order": (
+        ("smooth", "scatter", "linear", "steps", "separation", "rules"),
+        {"attributes": (8, 16), "focus": (0.45, 0.7), "redundancy": (0, 0), "label_share": (0, 0)},
+    ),
+    "labels": (
+        ("linear", "smooth", "steps", "separation", "twist", "scatter", "linear", "rules"),
+        {"attributes": (8, 16), "label_share": (0.55, 0.8), "focus": (0.4, 0.7), "uneven_labels": (0.1, 0.6)},
+    ),
+    "imbalance": (_ANY, {"imbalance": (0.55, 0.72)}),
+    "irrelevant": (_ANY, {"attributes": (4, 6), "settings.irrelevant": (12, 36)}),
+    "skew": (
+        _BY_CLUSTERS,
+        {"skew": (0.85, 1), "floors": (0, 0), "coarseness": (0, 0.2), "label_share": (0, 0)},
+    ),
+    "outliers": (
+        ("twist", "separation"),
+        {"tails": (0.75, 1), "coarseness": (0, 0.2), "label_share": (0, 0)},
+    ),
+    "missing": (_ANY, {"settings.missing_share": (0.15, 0.35)}),
+    "noise": (_ANY, {"settings.label_noise": (0.12, 0.25)}),
+    "interactions": (("twist", "smooth", "rules", "scatter"), {"attributes": (4, 10)}),
+    "thresholds": (("steps",), {"focus": (0.1, 0.5)}),
+    "spread": (("spread",), {"label_share": (0, 0)}),
+    "rotation": (
+        ("separation", "linear", "smooth", "scatter"),
+        {"attributes": (10, 24), "focus": (0, 0.1), "redundancy": (0, 0), "correlation": (0.35, 0.8)},
+    ),
+    "classes": (("scatter", "linear", "steps", "separation"), {"settings.classes": (5, 8)}),
+    "few_rows": (("separation", "linear", "spread"), {"attributes": (16, 32), "settings.rows": (110, 200)}),
+}
+"""For each ingredient, the signals that it is tried with, and what makes it strong."""
+TUNING_REACH = 0.15
+"""How far tuning may turn a knob from its start, so that the table stays like a real one."""
+PLANS, AIMED_LIKENESS = 8, 0.3
 NEARLY_AS_NEAR = 0.05
 """A plan is kept if its expected MSE is within this of the best plan's."""
 
 
 class Entrant(NamedTuple):
+    """A model in a duel."""
+
     family: KnobFamily
+    size: Size
     theta: Floats
+    bounds: tuple[Floats, Floats]
     challenges: Challenges
+    manner: Manner = Manner()
+    edit: Callable[[Dataset], Dataset] | None = None
+    """Turns an ingredient off in the drawn table, in a way that no recipe holds."""
 
     @property
-    def size(self) -> Size:
-        return self.family.size
+    def knobs(self) -> Knobs:
+        return Knobs(*self.theta.tolist())
+
+    def tuned_to(self, theta: Floats) -> Self:
+        return self._replace(theta=np.clip(theta, *self.bounds))
 
     def recipe(self, seed: int, rows: int | None = None) -> Recipe:
-        return Recipe(self.family.mixture(self.theta), rows or self.size.rows, seed, self.challenges)
+        return Recipe(
+            self.family.mixture(self.theta, self.manner), rows or self.size.rows, seed, self.challenges
+        )
 
     def table(self, seed: int, rows: int | None = None) -> Dataset:
         recipe = self.recipe(seed, rows)
-        return recipe.draw(recipe.draws())
+        table = recipe.draw(recipe.draws())
+        return self.edit(table) if self.edit else table
+
+
+def usual_rows(rng: np.random.Generator) -> int:
+    return round(float(np.exp(rng.uniform(*np.log(ROWS)))))
 
 
 def free_starts(settings: GeneratorSettings, rng: np.random.Generator) -> Iterator[Entrant]:
-    """Starts without a target: strong signals behind obstacles, and some faint ones in wide tables."""
+    """Without a target: each ingredient in turn, as far as the settings allow it."""
+    rows = usual_rows(rng)
+    streams = [starts_with(ingredient, settings, rows, rng) for ingredient in rng.permutation(list(STRONG))]
+    while True:
+        for stream in streams:
+            yield from islice(stream, 1)
 
-    def entrant(rows: int, attributes: int, knobs: Floats) -> Entrant:
-        # The fewest classes leave most room for an error. Rows are such that the classes have their ratio.
-        unit = rows_per_smallest(settings.fixed_imbalance, settings.fewest_classes)
-        rows = min(round(max(rows // unit, 2 * LEAST_PER_CLASS) * unit), MAX_ROWS)
-        sized = replace(
-            settings, rows=settings.rows or max(rows, 2 * settings.labels[0]), classes=settings.fewest_classes
-        )
-        scope = Scope.of(
-            sized, sound=True, kinds=(0, attributes) if settings.continuous == 0 else (attributes, 0)
-        )
-        return _entrant(scope, scope.size(scope.low), knobs, rng)
 
-    for count, knobs in enumerate(varied_knobs(rng), 1):
-        yield entrant(
-            ROWS, round(LEAST_ATTRIBUTES * (MOST_ATTRIBUTES / LEAST_ATTRIBUTES) ** rng.random()), knobs
-        )
-        if count % FAINT_EVERY == 0:
-            yield entrant(ROWS // 2, MOST_ATTRIBUTES, np.array(Knobs(separation=rng.uniform(0.2, 0.45))))
+def starts_with(
+    ingredient: str, settings: GeneratorSettings, rows: int, rng: np.random.Generator
+) -> Iterator[Entrant]:
+    """Models in which this ingredient is strong, unless the settings fix it. It ends if they forbid it."""
+    signals, strong = STRONG[ingredient]
+    with suppress(InputError):
+        for signal in cycle(signals):
+            drawn = _drawn({"label_share": (-0.4, 0.4), **BACKGROUND, **SIGNALS[signal], **strong}, rng)
+            scope = _scope(settings, drawn, rows, ingredient == "labels", rng)
+            start = np.clip(_knobs(drawn), scope.low[N_SIZES:], scope.high[N_SIZES:])
+            reach = TUNING_REACH * np.isin(Knobs._fields, (*SIGNALS[signal], *strong, "focus"))
+            bounds = np.clip([start - reach, start + reach], scope.low[N_SIZES:], scope.high[N_SIZES:])
+            size, challenges = scope.size(scope.low), scope.settings.challenges
+            family, manner = KnobFamily(size, scope.imbalance, rng), Manner(drawn["units"], signal == "steps")
+            if ingredient == "order":
+                family.ranks = np.arange(size.attributes)[::-1]
+            yield Entrant(family, size, start, (bounds[0], bounds[1]), challenges, manner)
+
+
+def _drawn(ranges: Ranges, rng: np.random.Generator) -> dict[str, float]:
+    return {name: float(rng.uniform(*ends)) for name, ends in ranges.items()}
+
+
+def _knobs(drawn: Mapping[str, float]) -> Floats:
+    return np.array(Knobs(**{name: value for name, value in drawn.items() if name in Knobs._fields}))
+
+
+def _scope(
+    settings: GeneratorSettings,
+    drawn: Mapping[str, float],
+    rows: int,
+    many_labels: bool,
+    rng: np.random.Generator,
+) -> Scope:
+    """One size, with the drawn settings where the user gave none. Raises if those cannot go together."""
+    proposed: dict[str, Any] = {
+        name.removeprefix("settings."): round(value) if value > 1 else round(value, 2)
+        for name, value in drawn.items()
+        if name.startswith("settings.")
+    }
+    if many_labels and settings.labels == DEFAULT_LABELS:
+        settings = replace(settings, labels=(4, DEFAULT_LABELS[1]))
+    wanted = replace(settings, **{key: value for key, value in proposed.items() if key not in settings.given})
+    is_free = not (wanted.components or wanted.fixed_imbalance) and (wanted.rows or rows) >= ROWS[0]
+    classes = wanted.classes or (
+        int(rng.choice([2, 2, 2, 2, 2, 3, 3, 4])) if is_free else wanted.fewest_classes
+    )
+    # The rows are such that the classes have exactly their ratio.
+    unit = rows_per_smallest(wanted.fixed_imbalance, classes)
+    rows = min(round(max(rows // unit, 2 * LEAST_PER_CLASS) * unit), MAX_ROWS)
+    sized = replace(wanted, rows=wanted.rows or max(rows, 2 * wanted.labels[0]), classes=classes)
+    if wanted != settings:
+        sized.check_together()
+    attributes = round(drawn["attributes"])
+    may_have_labels = settings.categorical != 0 and (sized.rows or 0) >= 10 * sized.labels[1]
+    categorical = round(attributes * max(drawn["label_share"], 0)) * may_have_labels
+    kinds = (0, max(attributes, 10)) if settings.continuous == 0 else (attributes - categorical, categorical)
+    return Scope.of(sized, sound=True, kinds=kinds)
 
 
 def aimed_starts(
@@ -82,23 +210,13 @@ def aimed_starts(
     limit = min(plan.expected_mse for _, plan in plans) + NEARLY_AS_NEAR
     near = [(scope, plan) for scope, plan in plans if plan.expected_mse <= limit][:PLANS]
     is_share = np.isin(Knobs._fields, ("imbalance", "dominance"))
-    for knobs, (scope, plan) in zip(varied_knobs(rng), cycle(near)):
+    for scope, plan in cycle(near):
+        signals, strong = STRONG[rng.choice(list(STRONG))]
+        knobs = _knobs(_drawn({**BACKGROUND, **SIGNALS[rng.choice(signals)], **strong}, rng))
         kept = is_share | (rng.random(N_KNOBS) < rng.choice([0, 0.5, 1]))
-        yield _entrant(scope, plan.size, np.where(kept, plan.knobs, knobs), rng)
-
-
-def _entrant(scope: Scope, size: Size, knobs: Floats, rng: np.random.Generator) -> Entrant:
-    knobs = np.clip(knobs, scope.low[N_SIZES:], scope.high[N_SIZES:])
-    return Entrant(KnobFamily(size, scope.imbalance, rng), knobs, scope.settings.challenges)
-
-
-def varied_knobs(rng: np.random.Generator) -> Iterator[Floats]:
-    """Knob settings that pair every signal with every obstacle, and now and then turn another knob."""
-    pairs = list(product(SIGNALS, OBSTACLES))
-    while True:
-        for index in rng.permutation(len(pairs)):
-            extras = {name: rng.random() for name in (*SIGNALS, *OBSTACLES) if rng.random() < 0.06}
-            knobs = extras | {name: rng.uniform(0.6, 1) for name in pairs[index]}
-            if "separation" in knobs:  # Classes that lie far apart are easy for all.
-                knobs["separation"] *= 0.6
-            yield np.array(Knobs(**knobs))
+        bounds = scope.low[N_SIZES:], scope.high[N_SIZES:]
+        start, family = (
+            np.clip(np.where(kept, plan.knobs, knobs), *bounds),
+            KnobFamily(plan.size, scope.imbalance, rng),
+        )
+        yield Entrant(family, plan.size, start, bounds, scope.settings.challenges)

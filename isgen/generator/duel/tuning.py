@@ -12,13 +12,16 @@ from isgen.arrays import Floats, Point
 from isgen.generator.duel.scoring import CLEAR_GAP, Arena, DuelScore, Leader, working_size
 from isgen.generator.duel.starts import Entrant
 from isgen.generator.evolution import evolve
+from isgen.generator.landmarker_position import with_rows_redrawn
 from isgen.generator.model.mixture import Size
+from isgen.generator.model.recipe import Recipe
 from isgen.generator.request import REACHED_MSE, Request
+from isgen.space import Space
 
-ORDINARY_ROWS = 300
-POPULATION = 12
-BROAD_SCREENING = 46
-"""Enough to try every kind of start once."""
+ORDINARY_ROWS = 600
+POPULATION = 8
+BROAD_SCREENING = 42
+"""Enough to try every ingredient three times."""
 LANDING_COST = 4.0
 """The most that each way of landing may spend by default, in the estimated seconds of ``Size.cost``."""
 
@@ -30,10 +33,10 @@ NUDGE_STEP = 0.02
 
 
 class Stages(NamedTuple):
-    screening: int = 138
-    heats: int = 36
-    tuning: int = 180
-    final: int = 24
+    screening: int = 98
+    heats: int = 30
+    tuning: int = 64
+    final: int = 12
     scouting: int = 0
     """This and the next two only measure a sample's position, and fit nothing."""
     redrawing: int = 0
@@ -41,15 +44,17 @@ class Stages(NamedTuple):
     checking: int = 0
 
     @classmethod
-    def of(cls, request: Request, size: Size) -> Self:
+    def of(cls, request: Request, size: Size, space: Space) -> Self:
         stages = cls()
-        if request.target is not None:
+        if request.target is not None and space.features.has_landmarkers:
+            stages = cls(48, 24, 96, 12, 96, 24, 150)  # Landmarkers take as long to measure as a bout.
+        elif request.target is not None:
             affordable = max(int(LANDING_COST / size.cost), 1)
             redrawing, nudging = min(150, affordable), min(600, 2 * affordable)
-            stages = cls(84, 30, 240, 24, 500, redrawing, nudging, checking=8)
+            stages = cls(60, 24, 144, 16, 400, redrawing, nudging, checking=8)
         if request.settings.max_evals is not None:
-            return stages._scaled(request.settings.max_evals / sum(stages))
-        smaller = stages._scaled(min(math.sqrt(ORDINARY_ROWS / working_size(size).rows), 1))
+            return stages.scaled(request.settings.max_evals / sum(stages))
+        smaller = stages.scaled(min(math.sqrt(ORDINARY_ROWS / working_size(size).rows), 1))
         return smaller._replace(redrawing=stages.redrawing, nudging=stages.nudging, checking=stages.checking)
 
     @property
@@ -57,10 +62,10 @@ class Stages(NamedTuple):
         """The evaluations that fit both algorithms."""
         return self.screening + self.heats + self.tuning + self.final + self.checking
 
-    def _scaled(self, factor: float) -> Self:
+    def scaled(self, factor: float, least_screening: int = BROAD_SCREENING) -> Self:
         scaled = type(self)(*(int(factor * count) for count in self))
         # Tuning cannot make up for a start that was never tried, so a small budget goes to screening first.
-        moved = min(max(BROAD_SCREENING - scaled.screening, 0), scaled.tuning)
+        moved = min(max(least_screening - scaled.screening, 0), scaled.tuning)
         scaled = scaled._replace(screening=max(scaled.screening + moved, 1), tuning=scaled.tuning - moved)
         if scaled.tuning >= POPULATION:
             return scaled
@@ -127,17 +132,20 @@ def _tune(arena: Arena, start: Entrant, evaluations: int) -> Ranking:
     seed = arena.new_seed()
 
     def loss(theta: Floats) -> float:
-        generation.append((arena.score(start._replace(theta=theta), seed), theta))
+        entrant = start.tuned_to(theta)
+        generation.append((arena.score(entrant, seed), entrant.theta))
         return -generation[-1][0].merit
 
     means = []
-    search = evolve(loss, start.theta, np.full(len(start.theta), KNOB_STEP), arena.rng, POPULATION)
+    search = evolve(
+        loss, start.theta, np.minimum(np.ptp(start.bounds, axis=0) / 4, KNOB_STEP), arena.rng, POPULATION
+    )
     for _ in islice(search, evaluations - evaluations % POPULATION):
         if len(generation) == POPULATION:
             generation.sort(key=lambda member: -member[0].merit)
             scores, thetas = zip(*generation[: POPULATION // 2], strict=True)
             if scores[-1].is_usable:
-                means.append(start._replace(theta=np.mean(thetas, axis=0)))
+                means.append(start.tuned_to(np.mean(thetas, axis=0)))
                 arena.promote(means[-1], median(score.gap for score in scores))
             generation.clear()
             seed = arena.new_seed()
@@ -149,7 +157,7 @@ class Landing(NamedTuple):
     """One table, and how far it lies from the target."""
 
     entrant: Entrant
-    seed: int
+    recipe: Recipe
     z: Point
     mse: float
     forgone: tuple[float, float] | None = None
@@ -170,26 +178,37 @@ def land(arena: Arena, target: Point, stages: Stages) -> Generator[None, None, L
     entrant, gap, _ = arena.leader
     nearest: Landing | None = None
 
-    def attempt(theta: Floats, seed: int) -> float:
+    def attempt(moved: Entrant, recipe: Recipe) -> float:
         nonlocal nearest
-        moved = entrant._replace(theta=theta)
-        z = arena.locate(moved, seed)
+        z = arena.locate(recipe)
         mse = mse_between(z, target)
         if nearest is None or mse < nearest.mse:
-            nearest, arena.leader = Landing(moved, seed, z, mse), Leader(moved, gap, z)
+            nearest, arena.leader = Landing(moved, recipe, z, mse), Leader(moved, gap, z)
         return mse
 
     for _ in range(stages.redrawing):
-        mse = attempt(entrant.theta, arena.new_seed())
+        mse = attempt(entrant, entrant.recipe(arena.new_seed()))
         yield
         if mse < REACHED_MSE:
             return nearest
-    if nearest is None or stages.checking < 2:
+    if nearest is None:
+        return None
+    if arena.space.features.has_landmarkers:  # They are too noisy to follow small turns of the knobs.
+        for _ in range(stages.nudging):
+            mse = attempt(entrant, with_rows_redrawn(nearest.recipe, nearest.mse, arena.rng))
+            yield
+            if mse < REACHED_MSE:
+                break
+    if stages.checking < 2:
         return nearest
 
     redrawn, steps = nearest, np.full(len(entrant.theta), NUDGE_STEP)
-    nudges = evolve(lambda theta: attempt(theta, redrawn.seed), entrant.theta, steps, arena.rng)
-    for mse, _ in islice(nudges, stages.nudging):
+
+    def nudged(theta: Floats) -> float:
+        moved = entrant.tuned_to(theta)
+        return attempt(moved, moved.recipe(redrawn.recipe.seed))
+
+    for mse, _ in islice(evolve(nudged, entrant.theta, steps, arena.rng), stages.nudging):
         yield
         if mse < REACHED_MSE:
             break

@@ -16,6 +16,7 @@ from isgen.features.registry import PAPER_FEATURES, FeatureSet
 from isgen.generator.model import explanation, recipe_format
 from isgen.generator.model.bayes import bayes_error
 from isgen.generator.model.challenges import NO_CHALLENGES, Challenges, Warp
+from isgen.generator.model.duel_report import DuelReport
 from isgen.generator.model.mixture import Mixture, Size
 from isgen.generator.model.recipe_file import Parts
 from isgen.generator.model.sampling import Draws
@@ -50,6 +51,8 @@ class Recipe:
         The rows that were drawn again, as an original's copies or to land, each with its last attempt.
     space : Space
         The space that the table was made in. A fitted one travels with the recipe.
+    duel : DuelReport or None
+        The algorithms that the table was made to tell apart, with their errors and the cause.
 
     Examples
     --------
@@ -69,6 +72,7 @@ class Recipe:
     schema: Schema | None = None
     redrawn: Mapping[int, int] = field(default_factory=dict)
     space: Space = PAPER_SPACE
+    duel: DuelReport | None = None
 
     @classmethod
     def from_text(cls, text: str | bytes) -> Self:
@@ -91,7 +95,14 @@ class Recipe:
     def to_text(self) -> str:
         """The recipe as JSON, which ``from_text`` reads."""
         parts = Parts(
-            self.model, self.rows, self.seed, self.challenges, self.schema, self.redrawn, self.space
+            self.model,
+            self.rows,
+            self.seed,
+            self.challenges,
+            self.schema,
+            self.redrawn,
+            self.space,
+            self.duel,
         )
         return recipe_format.write(parts, self.irrelevant_attributes)
 

@@ -13,6 +13,7 @@ from isgen.features import FEATURE_KEYS
 from isgen.features.registry import set_of
 from isgen.generator import settings
 from isgen.generator.model.challenges import Challenges
+from isgen.generator.model.duel_report import DuelReport
 from isgen.generator.model.mixture import LEAST_BEND, ClassRules, Mixture, Recording, Thresholds, Waves
 from isgen.generator.model.sampling import MOST_ATTEMPTS
 from isgen.generator.model.table import MOST_DECIMALS, Column, Margin, Schema
@@ -38,6 +39,7 @@ class Parts(NamedTuple):
     schema: Schema | None
     redrawn: Mapping[int, int]
     space: Space
+    duel: DuelReport | None
 
 
 class _Entry(BaseModel):
@@ -202,6 +204,7 @@ class RecipeFile(_Entry):
     projection: dict[str, ProjectionEntry] = Field(default={}, title="The projection")
     recording: Many[RecordingEntry] = Field(default=[], title="The recording")
     rules: RulesEntry | None = Field(default=None, title="The rules")
+    duel: DuelReport | None = Field(default=None, title="The duel")
 
     def parts(self) -> Parts:
         """The arguments of a ``Recipe``, if the entries fit each other."""
@@ -209,7 +212,9 @@ class RecipeFile(_Entry):
         if not all(0 <= row < self.rows and 0 < turn < MOST_ATTEMPTS for row, turn in self.redrawn):
             raise InputError("The redrawn rows name a row or an attempt that does not exist.")
         challenges, schema = self.challenges.challenges(model), self._schema(model)
-        return Parts(model, self.rows, self.seed, challenges, schema, dict(self.redrawn), self._space())
+        return Parts(
+            model, self.rows, self.seed, challenges, schema, dict(self.redrawn), self._space(), self.duel
+        )
 
     def _space(self) -> Space:
         if self.space == PAPER_SPACE.name and not self.projection:

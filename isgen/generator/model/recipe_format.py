@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from isgen.arrays import Ints
@@ -20,7 +21,7 @@ Json = dict[str, Any]
 
 def write(parts: Parts, irrelevant: Sequence[str]) -> str:
     """A recipe's JSON, in the first version that can hold it, so that an older isgen opens it too."""
-    model, rows, seed, challenges, schema, redrawn, space = parts
+    model, rows, seed, challenges, schema, redrawn, space, duel = parts
     head: Json = {"format": FORMAT, "version": 1, "rows": rows, "seed": seed, "space": space.name}
     head |= {"class_shares": model.class_shares.tolist()}
     lists = {"components": [_component_json(model, index) for index in range(len(model.owners))]}
@@ -40,6 +41,8 @@ def write(parts: Parts, irrelevant: Sequence[str]) -> str:
         lists |= {
             "recording": [dict(zip(RecordingEntry.model_fields, each, strict=True)) for each in columns]
         }
+    if duel:
+        head |= {"version": 5, "duel": asdict(duel)}
     blocks = (f'"{key}": [\n' + ",\n".join(map(json.dumps, items)) + "\n]" for key, items in lists.items())
     return f"{json.dumps(head)[:-1]}, {', '.join(blocks)}}}\n"
 

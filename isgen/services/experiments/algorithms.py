@@ -1,11 +1,13 @@
 """The algorithms by name: the catalogue's, and those that users have added."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.foreign import Code, runnable_stored
-from isgen.experiments.naming import built_in, runnable_named, runnable_of
+from isgen.experiments.naming import built_in, learner_info, runnable_named, runnable_of
 from isgen.experiments.setups import Instantiation, RunnableLearner, Setup, setups_of
 from isgen.generator.duel import FitPredict, SandboxedFitPredict, fit_predict_named
 from isgen.learners import ALGORITHMS, LEARNERS, Learner, learner_named
@@ -73,6 +75,20 @@ class Algorithms:
     def known(self, name: object) -> str:
         """The name as it is stored."""
         return chosen(name, self.names(), "algorithm named")
+
+    def listed(self, given: Sequence[str]) -> list[str]:
+        """The stored names of those that a user has listed. Commas part them, unless the whole is a name."""
+        known = self.names()
+        names = (
+            name.strip() for each in given for name in ([each] if each in known else str(each).split(","))
+        )
+        return list(dict.fromkeys(map(self.known, filter(None, names))))
+
+    def edition(self, name: str) -> str:
+        """Text that changes with an algorithm's version and with its settings."""
+        added = self.added().get(name)
+        info = added.learner if added else learner_info(learner_named(name))
+        return f"{info.version} {json.dumps(dict(info.defaults), sort_keys=True)}"
 
     def can_run(self, name: str) -> bool:
         added = self.added()

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from sqlalchemy import Connection
 
-from isgen.data import Dataset
+from isgen.data import Dataset, content_hash
 from isgen.generator import Generated, GeneratorSettings, Reach, Request, Search, reach
 from isgen.generator.request import aim_at
 from isgen.services.generation.keeping import keep_once, keeper
@@ -24,7 +24,9 @@ from isgen.services.jobs.attempt import Attempt
 from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.services.jobs.queue import Jobs
 from isgen.services.spaces.space_records import measurable_space
+from isgen.space import PAPER_SPACE
 from isgen.store import Database, space_rows
+from isgen.store.datasets import dataset_queries
 from isgen.store.jobs import jobs
 from isgen.store.jobs.claims import Keep
 from isgen.store.records import JobRecord
@@ -71,6 +73,14 @@ class Generator:
         """Store the result of a search that ran here, and return its id."""
         keep = _gap_keeper(generated) if in_batch else keeper(generated, evaluation=Priority.NORMAL)
         return keep_once(self.database, [keep])[0]
+
+    def stored(self, generated: Generated) -> int:
+        """The id of this very table, which is stored first if need be."""
+        with self.database.read() as connection:
+            known = dataset_queries.generated_with_content(
+                connection, content_hash(generated.dataset), PAPER_SPACE
+            )
+        return known.id if known else self.keep(generated)
 
     def reach(self, settings: GeneratorSettings) -> Reach:
         """The part of their space that the settings can get to."""

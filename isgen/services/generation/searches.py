@@ -95,9 +95,10 @@ def ready_to_queue(database: Database, request: Request, original: Dataset | Non
     if request.target is None and space.features.has_landmarkers:
         request = request.with_settings(space=PAPER_SPACE.name)  # That is where its progress can be drawn.
     if duel := request.duel:
-        rivals = map(Algorithms(database).for_workers, (duel.favour, duel.over))
-        favour, over = (each.learner.name for each in rivals)
-        request = replace(request, aim=replace(duel, favour=favour, over=over))
+        favour, *over = (
+            Algorithms(database).for_workers(name).learner.name for name in (duel.favour, *duel.over)
+        )
+        request = replace(request, aim=replace(duel, favour=favour, over=tuple(over)))
     elif request.original is not None:
         if original is None:
             raise InputError(f"A look-alike of {request.original} needs that table itself.")
@@ -109,8 +110,11 @@ def new_search(database: Database, request: Request, original: Dataset | None) -
     space = measurable_space(database, request.settings.space)
     if not (duel := request.duel):
         return search_for(request, space, original=original)
-    (favour, first), (over, second) = map(Algorithms(database).fit_predict, (duel.favour, duel.over))
-    return search_for(replace(request, aim=replace(duel, favour=favour, over=over)), space, (first, second))
+    sides = [Algorithms(database).fit_predict(name) for name in (duel.favour, *duel.over)]
+    favour, *over = (name for name, _ in sides)
+    return search_for(
+        replace(request, aim=replace(duel, favour=favour, over=tuple(over))), space, dict(sides)
+    )
 
 
 def job_search(attempt: Attempt, request: Request) -> Search:

@@ -12,6 +12,8 @@ class JobKind(StrEnum):
     """A batch, the parent of a ``GAP`` for each of its targets."""
     GAP = "gap"
     SERIES = "series"
+    WEAKNESSES = "weaknesses"
+    """A search for an algorithm's weaknesses or strengths."""
     EVALUATE = "evaluate"
     """The map's algorithms on one dataset."""
     SWEEP = "sweep"

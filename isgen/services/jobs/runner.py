@@ -10,7 +10,7 @@ from isgen.errors import IsgenError
 from isgen.experiments.sandbox import BACKGROUND, Sandbox
 from isgen.services.datasets import remeasuring, uploads
 from isgen.services.experiments import evaluator, stored_runs, sweeps
-from isgen.services.generation import generator, series
+from isgen.services.generation import generator, series, weaknesses
 from isgen.services.jobs.attempt import Attempt, GaveWayError, Handler, StoppedError
 from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.outages import LongOutageError, outlast_outage
@@ -25,6 +25,7 @@ HANDLERS: Mapping[str, Handler] = MappingProxyType(
         JobKind.GAPS: close_parent,
         JobKind.GAP: generator.run_gap,
         JobKind.SERIES: series.run_job,
+        JobKind.WEAKNESSES: weaknesses.run_job,
         JobKind.EVALUATE: evaluator.run_job,
         JobKind.SWEEP: close_parent,
         JobKind.SWEEP_PART: sweeps.run_part,

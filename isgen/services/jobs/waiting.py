@@ -35,6 +35,7 @@ _NOUNS: dict[str, tuple[str, str]] = {
     JobKind.GAPS: ("batch", "batches"),
     JobKind.GAP: ("search of a cancelled batch", "searches of cancelled batches"),
     JobKind.SERIES: ("series", "series"),
+    JobKind.WEAKNESSES: ("search for weaknesses", "searches for weaknesses"),
     JobKind.EVALUATE: ("dataset's evaluation", "datasets' evaluations"),
     JobKind.SWEEP: ("sweep", "sweeps"),
     JobKind.SWEEP_PART: ("part of a cancelled sweep", "parts of cancelled sweeps"),

@@ -2,6 +2,6 @@
 
 from isgen.services.report.document import Report
 from isgen.services.report.findings import Findings
-from isgen.services.report.page import report_html, report_of
+from isgen.services.report.page import report_of
 
-__all__ = ["Findings", "Report", "report_html", "report_of"]
+__all__ = ["Findings", "Report", "report_of"]

@@ -89,7 +89,8 @@ class Report:
         table = self.by_dataset
         if path.suffix.lower() == ".tex":
             names = list(table.columns.unique(0))
-            rows = ([name, *map(with_spread, row[::2], row[1::2])] for name, *row in table.itertuples())
+            cells = zip(table.index, table.to_numpy(), strict=True)
+            rows = ([name, *map(with_spread, row[::2], row[1::2])] for name, row in cells)
             footer = f"The {self.metric}, ± its standard deviation over the test folds."
             write_whole(path, write_latex([["Dataset", *names], *rows], tight=True, footer=footer))
         else:

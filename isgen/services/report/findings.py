@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import cached_property
 from itertools import compress
 from typing import Any, NamedTuple
@@ -85,6 +86,7 @@ class Findings:
         assert study.ids is not None
         self._ids, self._datasets, self._results = study.ids[self.rows], services.datasets, results
         self.versions = results.versions(compared, self._ids.tolist())
+        self.weaknesses = services.weaknesses.of_algorithm(self.name)
         self.dataset_names = tuple(study.names[row] for row in self.rows)
 
     def _rows_of(self, columns: Bools) -> Ints:
@@ -162,7 +164,7 @@ class Findings:
         return wide.reindex(columns=columns)
 
     def result(self, dataset: str, algorithm: str) -> str:
-        return with_spread(*self.by_dataset.loc[dataset, algorithm])
+        return with_spread(*(self.by_dataset[algorithm, part][dataset] for part in ("mean", "sd")))
 
     @cached_property
     def failures(self) -> dict[str, str | None]:
@@ -187,16 +189,17 @@ class Findings:
                 for name, each in self.rivals.items()
             },
             "failures": self.failures,
+            "weaknesses": [
+                {"dataset": each.record.name, "duel": asdict(each.duel), "real": each.real._asdict()}
+                for each in self.weaknesses
+            ],
             "unavailable": self.study.unavailable,
             "with_all_rivals": self.partial_contest and _ranks_json(self.partial_contest),
         }
 
 
 def _named_rivals(given: Sequence[str], own: str, algorithms: Algorithms) -> list[str]:
-    """Commas part them, unless the whole is a name."""
-    known = algorithms.names()
-    names = (name.strip() for each in given for name in ([each] if each in known else str(each).split(",")))
-    rivals = [name for name in dict.fromkeys(map(algorithms.known, filter(None, names))) if name != own]
+    rivals = [name for name in algorithms.listed(given) if name != own]
     if given and not rivals:
         raise InputError(f"Name at least one rival other than {own} itself.")
     return rivals

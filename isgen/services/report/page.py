@@ -34,7 +34,7 @@ class Panel(NamedTuple):
 def report_of(found: Findings) -> Report:
     protocol = provenance.protocol(found)
     return Report(
-        report_html(found, protocol),
+        _html(found, protocol),
         found.contest,
         found.partial_contest,
         dict(found.study.unavailable),
@@ -45,7 +45,7 @@ def report_of(found: Findings) -> Report:
     )
 
 
-def report_html(found: Findings, protocol: str) -> str:
+def _html(found: Findings, protocol: str) -> str:
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"signed": _signed, "p": _p}
     template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))

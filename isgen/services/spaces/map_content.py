@@ -3,10 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
+from isgen.arrays import Point
 from isgen.errors import InputError
 from isgen.experiments.metrics import Metric
 from isgen.plots import COLOURINGS, Colouring, Figure, MapPoint, Theme, map_figure
@@ -103,6 +106,13 @@ class MapContent:
         """By its id, or else by its name. Our own dataset goes before a table's row of that name."""
         named = (point for point in reversed(self.points) if point.name == key)
         return next((point for point in self.points if str(point.id) == key), None) or next(named, None)
+
+    def stored_within(self, corners: Sequence[Point]) -> list[str]:
+        """The names of the stored datasets inside a polygon."""
+        if len(corners) < 3 or not self.space.measurable:
+            return []
+        stored = self.datasets.points(self.spaces.measurable(self.space.name))
+        return list(compress(stored.names, shapely.contains_xy(shapely.Polygon(corners), stored.z)))
 
     def study_of(self, point: MapPoint) -> Study:
         """The population that a point belongs to, since different ones are never pooled."""

@@ -84,6 +84,12 @@ def first_with_content(connection: Connection, content_hash: str, space: Space) 
     return _first(connection, dataset.c.content_hash == content_hash, space)
 
 
+def generated_with_content(connection: Connection, content_hash: str, space: Space) -> DatasetRecord | None:
+    return _first(
+        connection, (dataset.c.content_hash == content_hash) & (dataset.c.origin == "generated"), space
+    )
+
+
 def generated_ids(connection: Connection) -> list[int]:
     """With those of the copies that were added from their files."""
     hashes = select(dataset.c.content_hash).where(dataset.c.origin == "generated")
@@ -115,6 +121,11 @@ def packed_table(connection: Connection, content_hash: str) -> bytes | None:
 
 def every(connection: Connection, space: Space) -> list[DatasetRecord]:
     return _records(connection, true(), space)
+
+
+def findings(connection: Connection, space: Space) -> list[DatasetRecord]:
+    """The tables that show an algorithm's weakness or strength."""
+    return _records(connection, generation.c.duel["finding"].as_string().is_not(None), space)
 
 
 def _first(connection: Connection, condition: ColumnElement[bool], space: Space) -> DatasetRecord | None:

@@ -34,7 +34,9 @@ def pack_contrasts(file_format: Format) -> PackedSuite:
         for each in members
         for algorithm, errors in each["baselines"].items()
     ]
-    provenance = Provenance(export_command(CONTRASTS, file_format.suffix[1:]), built_in=CONTRASTS)
+    provenance = Provenance(
+        export_command(CONTRASTS, file_format.suffix[1:]), built_in=CONTRASTS, author="The isgen project"
+    )
     return PackedSuite(manifest, pack_suite(manifest, contents, baselines, provenance, file_format))
 
 

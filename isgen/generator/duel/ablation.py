@@ -1,0 +1,224 @@
+"""Turning one ingredient of a duel's model off, while all else stays, and saying what that did to the gap."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from isgen.arrays import Floats, Ints
+from isgen.data import Attribute, Dataset
+from isgen.generator.duel.starts import Entrant
+from isgen.generator.model.duel_report import CAUSES
+from isgen.generator.model.table import Heading
+from isgen.text import counted
+
+SLIGHT, PLAIN_SIGNAL = 0.15, 0.45
+"""A signal that is turned off gives way to a linear one of this strength, or nothing could be learnt."""
+MORE_ROWS, FEW_ROWS, MANY_CLASSES = 4, 1200, 5
+EXPLAINS, AS_MUCH = 0.5, 0.8
+"""A cause takes away this share of the gap. Another counts as its equal from this share of its effect."""
+
+
+class Ablation(NamedTuple):
+    entrant: Entrant
+    words: str
+    """Begins a sentence, as "Without its 14 irrelevant attributes" does."""
+
+
+def _turned(entrant: Entrant, **knobs: float) -> Entrant:
+    return entrant._replace(theta=np.array(entrant.knobs._replace(**knobs)))
+
+
+def _with_linear_signal(entrant: Entrant, **knobs: float) -> Entrant:
+    return _turned(entrant, linear=max(entrant.knobs.linear, PLAIN_SIGNAL), **knobs)
+
+
+def _challenged(entrant: Entrant, **challenges: float | None) -> Entrant:
+    return entrant._replace(challenges=replace(entrant.challenges, **challenges))  # type: ignore[arg-type]
+
+
+def _own_columns(entrant: Entrant) -> Ints:
+    """The table's column for each of the model's attributes."""
+    model = entrant.recipe(0).model
+    return np.argsort(Heading.of(model, entrant.challenges, None).order)[: entrant.size.attributes]
+
+
+def _scales(entrant: Entrant) -> Ablation | None:
+    def standardised(table: Dataset) -> Dataset:
+        values = table.values
+        scaled = (values - np.nanmean(values, axis=0)) / np.maximum(np.nanstd(values, axis=0), 1e-12)
+        return replace(table, values=np.where(table.label_counts > 0, values, scaled))
+
+    words = "With all its numeric attributes put on one scale"
+    return Ablation(entrant._replace(edit=standardised), words) if entrant.size.continuous else None
+
+
+def _order(entrant: Entrant) -> Ablation | None:
+    def reordered(first: list[int], table: Dataset) -> Dataset:
+        order = [*first, *(index for index in range(table.n_attributes) if index not in first)]
+        return replace(
+            table, values=table.values[:, order], attributes=tuple(table.attributes[i] for i in order)
+        )
+
+    edit = partial(reordered, _own_columns(entrant)[np.argsort(entrant.family.ranks)].tolist())
+    return Ablation(
+        entrant._replace(edit=edit), "With its most telling attributes moved to the first columns"
+    )
+
+
+def _labels(entrant: Entrant) -> Ablation | None:
+    def as_numbers(columns: Ints, scores: Floats, table: Dataset) -> Dataset:
+        values, attributes = table.values.copy(), list(table.attributes)
+        for column, its_scores in zip(columns, scores, strict=True):
+            known = ~np.isnan(values[:, column])
+            values[known, column] = its_scores[values[known, column].astype(np.int64)]
+            attributes[column] = Attribute(attributes[column].name)
+        return replace(table, values=values, attributes=tuple(attributes))
+
+    if not (count := entrant.size.categorical):
+        return None
+    edit = partial(as_numbers, _own_columns(entrant)[-count:], entrant.family.label_scores)
+    words = f"With the labels of its {counted(count, 'categorical attribute')} turned into meaningful numbers"
+    return Ablation(entrant._replace(edit=edit), words)
+
+
+def _imbalance(entrant: Entrant) -> Ablation | None:
+    shares = entrant.challenges.class_shares(entrant.recipe(0).model.class_shares)
+    ratio = shares.max() / shares.min()
+    words = f"Without its class imbalance of {ratio:.1f} to 1"
+    return Ablation(_challenged(entrant, imbalance=1.0), words) if ratio > 1.3 else None
+
+
+def _irrelevant(entrant: Entrant) -> Ablation | None:
+    count = entrant.challenges.irrelevant
+    words = f"Without its {counted(count, 'irrelevant attribute')}"
+    return Ablation(_challenged(entrant, irrelevant=0, irrelevant_categorical=None), words) if count else None
+
+
+def _skew(entrant: Entrant) -> Ablation | None:
+    is_skewed = entrant.size.continuous and (entrant.challenges.skew or entrant.knobs.skew > SLIGHT)
+    plain = _challenged(_turned(entrant, skew=0, floors=0), skew=0.0)
+    return Ablation(plain, "Without the skew of its numeric attributes") if is_skewed else None
+
+
+def _outliers(entrant: Entrant) -> Ablation | None:
+    has_some = entrant.size.continuous and entrant.knobs.tails > 2 * SLIGHT
+    return Ablation(_turned(entrant, tails=0), "Without its outliers") if has_some else None
+
+
+def _missing(entrant: Entrant) -> Ablation | None:
+    share = entrant.challenges.missing_share
+    words = f"Without its {share:.0%} of missing values"
+    return Ablation(_challenged(entrant, missing_share=0.0), words) if share else None
+
+
+def _noise(entrant: Entrant) -> Ablation | None:
+    share = entrant.challenges.label_noise
+    return (
+        Ablation(_challenged(entrant, label_noise=0.0), f"Without its {share:.0%} of label noise")
+        if share
+        else None
+    )
+
+
+def _interactions(entrant: Entrant) -> Ablation | None:
+    knobs, words = entrant.knobs, "Without interactions between its attributes"
+    single = entrant._replace(manner=entrant.manner._replace(single_conditions=True))
+    if max(knobs.smooth, knobs.scatter, knobs.twist) > SLIGHT:
+        return Ablation(_with_linear_signal(single, smooth=0, scatter=0, twist=0), words)
+    return (
+        Ablation(single, words)
+        if knobs.thresholds > SLIGHT and not entrant.manner.single_conditions
+        else None
+    )
+
+
+def _thresholds(entrant: Entrant) -> Ablation | None:
+    words = "With a weighted sum in place of its threshold rules"
+    return (
+        Ablation(_with_linear_signal(entrant, thresholds=0), words)
+        if entrant.knobs.thresholds > SLIGHT
+        else None
+    )
+
+
+def _spread(entrant: Entrant) -> Ablation | None:
+    differs, words = (
+        abs(entrant.knobs.spread - 0.5) > 0.05,
+        "With classes that differ in place, and not in spread",
+    )
+    return Ablation(_with_linear_signal(entrant, spread=0.5), words) if differs else None
+
+
+def _rotation(entrant: Entrant) -> Ablation | None:
+    knobs, count = entrant.knobs, entrant.size.attributes
+    if max(knobs.linear - 0.1, knobs.separation) > SLIGHT:
+        words = f"With its class boundary along one axis, not rotated across {count} attributes"
+        return Ablation(_turned(entrant, correlation=0, redundancy=0, focus=1), words)
+    words = "Without the correlations that rotate its attributes"
+    return Ablation(_turned(entrant, correlation=0), words) if knobs.correlation > SLIGHT else None
+
+
+def _classes(entrant: Entrant) -> Ablation | None:
+    def two_largest(table: Dataset) -> Dataset:
+        kept = np.sort(np.argsort(-table.class_counts)[:2])
+        part = table.take(np.isin(table.y, kept))
+        return replace(
+            part, y=np.searchsorted(kept, part.y), classes=tuple(table.classes[code] for code in kept)
+        )
+
+    count = entrant.size.classes
+    words = f"With two classes in place of its {count}"
+    return Ablation(entrant._replace(edit=two_largest), words) if count >= MANY_CLASSES else None
+
+
+def _few_rows(entrant: Entrant) -> Ablation | None:
+    rows = entrant.size.rows
+    larger = entrant._replace(size=replace(entrant.size, rows=MORE_ROWS * rows))
+    return (
+        Ablation(larger, f"With {MORE_ROWS * rows:,} rows in place of its {rows:,}")
+        if rows <= FEW_ROWS
+        else None
+    )
+
+
+WITHOUT: Mapping[str, Callable[[Entrant], Ablation | None]] = {
+    "scales": _scales,
+    "order": _order,
+    "labels": _labels,
+    "imbalance": _imbalance,
+    "irrelevant": _irrelevant,
+    "skew": _skew,
+    "outliers": _outliers,
+    "missing": _missing,
+    "noise": _noise,
+    "interactions": _interactions,
+    "thresholds": _thresholds,
+    "spread": _spread,
+    "rotation": _rotation,
+    "classes": _classes,
+    "few_rows": _few_rows,
+}
+"""By the keys of ``CAUSES``. Each gives None for a model that lacks its ingredient."""
+
+
+def explain(gap: float, without: Mapping[str, float], words: Mapping[str, str]) -> tuple[str | None, str]:
+    """The cause of a gap, and a sentence."""
+    if not without:
+        return None, ""
+    effects = {key: gap - max(without[key], 0) for key in CAUSES if key in without}
+    least = max(EXPLAINS * gap, AS_MUCH * max(effects.values()))
+    causes = [key for key, effect in effects.items() if effect >= least]
+
+    def fall(key: str) -> str:
+        return f"from {gap:.2f} to {without[key]:z.2f}".replace("-", "−")
+
+    if not causes:
+        most = max(effects, key=effects.__getitem__)
+        return None, f"No single ingredient explains the gap. {words[most]}, it still goes only {fall(most)}."
+    cause, others = causes[0], " and ".join(CAUSES[key].lower() for key in causes[1:])
+    return cause, f"{words[cause]}, the gap falls {fall(cause)}." + f" It also depends on: {others}." * bool(
+        others
+    )

@@ -1,0 +1,209 @@
+"""Finding a classifier's weaknesses or strengths, at once or as a job, and keeping their tables."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, NamedTuple, Self
+
+from pydantic import Field
+from sqlalchemy import Connection
+
+from isgen.errors import InputError
+from isgen.experiments.setups import Setup
+from isgen.generator import DuelReport, Generated, GeneratorSettings
+from isgen.generator.duel import SandboxedFitPredict
+from isgen.generator.duel.weaknesses import Report, WeaknessSearch
+from isgen.generator.model.duel_report import CAUSES, Finding
+from isgen.services.datasets.datasets import Datasets
+from isgen.services.experiments.algorithms import Algorithms
+from isgen.services.experiments.results import Results
+from isgen.services.generation.keeping import keep_once, keeper
+from isgen.services.generation.real_evidence import RealEvidence, real_evidence
+from isgen.services.jobs.attempt import Attempt, StoppedError
+from isgen.services.jobs.kinds import JobKind, Priority
+from isgen.services.jobs.payload import Payload
+from isgen.services.jobs.queue import Jobs
+from isgen.store import Database
+from isgen.store.datasets import dataset_queries
+from isgen.store.jobs import claims, jobs
+from isgen.store.jobs.claims import Keep
+from isgen.store.records import DatasetRecord, JobRecord, Json
+from isgen.text import counted, file_stem
+from isgen.validation import Whole
+
+USUAL_COUNT, LISTED_ENDED = 5, 3
+USUAL_RIVALS = (("LightGBM", "HistGB"), ("LogReg", "LDA"), ("RBF_SVM", "KNN"))
+"""Boosted trees, a linear model and a kernel. The second of each stands in where the first cannot."""
+
+
+class Inquiry(Payload):
+    """What is asked: whose weaknesses or strengths, against whom, and how many."""
+
+    name: str
+    rivals: tuple[str, ...]
+    finding: Finding = "weakness"
+    count: Annotated[Whole, Field(title="The count", ge=1, le=len(CAUSES))] = USUAL_COUNT
+    settings: Json
+
+    def summary(self, found: int) -> str:
+        kinds = ("weakness", "weaknesses") if self.finding == "weakness" else ("strength", "strengths")
+        against = f"of {self.name} against {', '.join(self.rivals)}"
+        if not found:
+            return f"Found no {kinds[0]} {against}: no table had a clear gap with a single cause."
+        return f"Found {counted(found, *kinds)} {against}."
+
+
+class Found(NamedTuple):
+    """A stored table on which an algorithm loses or wins."""
+
+    record: DatasetRecord
+    duel: DuelReport
+    real: RealEvidence
+
+    @property
+    def title(self) -> str:
+        return CAUSES[self.duel.cause or ""]
+
+
+class InquiryJob(NamedTuple):
+    job: JobRecord
+    inquiry: Inquiry
+    share: float
+    words: str
+    """What it is doing or waiting for, or how it ended."""
+
+    @classmethod
+    def of(cls, job: JobRecord, waits_for: str | None) -> Self:
+        inquiry, progress = Inquiry.from_json(job.payload), job.progress or {}
+        found, notes = len(progress.get("causes", ())), progress.get("notes", ())
+        if job.active:
+            words = waits_for or f"{progress.get('doing', 'Starting')}. {found} found so far."
+        elif job.state == "done":
+            words = " ".join([inquiry.summary(found), *notes])
+        else:
+            words = (
+                f"{job.error or 'Cancelled.'} {counted(found, 'table was', 'tables were')} found, and kept."
+            )
+        return cls(job, inquiry, progress.get("share", 0.0), words)
+
+
+@dataclass(frozen=True)
+class Weaknesses:
+    database: Database
+    datasets: Datasets
+    results: Results
+    algorithms: Algorithms
+    queue: Jobs
+
+    def inquiry(
+        self, name: str, rivals: Sequence[str], settings: GeneratorSettings, count: int, *, strengths: bool
+    ) -> Inquiry:
+        """Check what is asked, and fix the seed. ``name`` is as it is stored."""
+        chosen = self.algorithms.listed(rivals) or [
+            next(each for each in pair if each != name and self.algorithms.can_run(each))
+            for pair in USUAL_RIVALS
+        ]
+        if name in chosen:
+            raise InputError(f"{name} cannot be its own rival.")
+        seeded = replace(settings, seed=secrets.randbelow(10**6)) if settings.seed is None else settings
+        finding = "strength" if strengths else "weakness"
+        asked = {"name": name, "rivals": chosen, "finding": finding, "count": count, "settings": seeded.given}
+        return Inquiry.from_json(asked)
+
+    def find(
+        self,
+        inquiry: Inquiry,
+        report: Report,
+        on_table: Callable[[int, Generated], None],
+        setup: Setup | None = None,
+    ) -> list[str]:
+        """Search here, storing each table as it is found, and give notes on what went wrong.
+
+        ``setup`` stands in for a classifier that is not stored.
+        """
+        search = _search(self.algorithms, inquiry, setup)
+        for made in search.tables(inquiry.count, report):
+            on_table(keep_once(self.database, [_keeper(inquiry, made)])[0], made)
+        return search.notes
+
+    def submit(self, name: object, *, strengths: bool) -> int:
+        name = self.algorithms.for_workers(name).learner.name
+        payload = self.inquiry(name, (), GeneratorSettings(), USUAL_COUNT, strengths=strengths).to_json()
+        same = {key: payload[key] for key in ("name", "finding")}
+        return self.queue.submit(JobKind.WEAKNESSES, payload, priority=Priority.HIGH, unless_active=same)
+
+    def recent(self) -> list[InquiryJob]:
+        """Newest first."""
+        with self.database.read() as connection:
+            records = jobs.recent(connection, JobKind.WEAKNESSES, LISTED_ENDED)
+        return [InquiryJob.of(job, self.queue.waits_for(job.id)) for job in reversed(records)]
+
+    def found(self, dataset_ids: Sequence[int]) -> list[Found]:
+        """These tables with their evidence, the clearest first."""
+        return self._with_evidence([self.datasets.get(each) for each in dataset_ids])
+
+    def of_algorithm(self, name: str) -> list[Found]:
+        """The latest table of each cause that was found for the algorithm as it is now."""
+        with self.database.read() as connection:
+            records = dataset_queries.findings(connection, self.datasets.space)
+        latest = {
+            (duel.finding, duel.cause): record
+            for record in records
+            if (duel := _duel_of(record)).subject == name and duel.version == self.algorithms.edition(name)
+        }
+        return self._with_evidence(list(latest.values()))
+
+    def _with_evidence(self, records: Sequence[DatasetRecord]) -> list[Found]:
+        ordered = sorted(records, key=lambda record: -_duel_of(record).weight)
+        return [
+            Found(record, duel := _duel_of(record), real_evidence(duel, self.datasets, self.results))
+            for record in ordered
+        ]
+
+
+def _duel_of(record: DatasetRecord) -> DuelReport:
+    assert record.generation
+    assert record.generation.duel
+    return record.generation.duel
+
+
+def _search(algorithms: Algorithms, inquiry: Inquiry, setup: Setup | None = None) -> WeaknessSearch:
+    contestants = dict(map(algorithms.fit_predict, inquiry.rivals))
+    contestants[inquiry.name] = (
+        SandboxedFitPredict(setup) if setup else algorithms.fit_predict(inquiry.name)[1]
+    )
+    version = None if setup else algorithms.edition(inquiry.name)
+    settings = GeneratorSettings.of(**inquiry.settings)
+    return WeaknessSearch(inquiry.name, inquiry.rivals, contestants, settings, inquiry.finding, version)
+
+
+def _keeper(inquiry: Inquiry, made: Generated) -> Callable[[Connection], int]:
+    assert made.duel
+    name = f"{file_stem(inquiry.name)}-{inquiry.finding}-{made.duel.cause}".replace("_rows", "-rows")
+    return keeper(made, evaluation=Priority.MEMBERS, name=name)
+
+
+def run_job(attempt: Attempt) -> Keep:
+    """Each table is stored with the progress that names its cause, so a second attempt goes on from there."""
+    inquiry, database = Inquiry.from_json(attempt.claim.payload), attempt.database
+    with database.read() as connection:
+        job = jobs.by_id(connection, attempt.claim.job_id)
+    causes: list[str] = list(((job and job.progress) or {}).get("causes", ()))
+    search = _search(Algorithms(database), inquiry)
+
+    def report(share: float, doing: str) -> None:
+        attempt.report({"causes": causes, "share": share, "doing": doing})
+
+    for made in search.tables(inquiry.count - len(causes), report, known=tuple(causes)):
+        assert made.duel
+        keep, progress = (
+            _keeper(inquiry, made),
+            (attempt.progress or {}) | {"causes": [*causes, made.duel.cause]},
+        )
+        with database.write() as connection:
+            if not claims.report(connection, attempt.claim, progress):
+                raise StoppedError
+            keep(connection)
+        causes.append(str(made.duel.cause))
+    attempt.progress = {"causes": causes, "share": 1.0, "notes": search.notes}
+    return lambda connection: None
