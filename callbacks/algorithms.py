@@ -121,7 +121,7 @@ def _register_weaknesses(app: Dash, services: Services, page: Page) -> None:
     def show_searches(*_changes: object) -> list[Component]:
         return list(map(search_row, services.weaknesses.recent()))
 
-    @app.callback(Output("findings", "children"), page.reads("report"), follows("results"))
+    @app.callback(Output("weaknesses", "children"), page.reads("report"), follows("results"))
     def show_findings(text: object, _version: object) -> list[Component]:
         if not (shown := services.results.algorithms()):
             return []

@@ -14,6 +14,8 @@ from isgen.learners.registry import ON_THE_MAP, learner_named
 ROOT = Path(__file__).resolve().parent.parent
 RUNNABLE = tuple(name for name in ON_THE_MAP if not is_missing(learner_named(name).package))
 """The map's algorithms, less any whose package is missing."""
+SLOW_LEARNERS = ("RandF", "MLP", "HistGB", "LightGBM", "XGBoost", "CatBoost")
+QUICK_LEARNERS = tuple(name for name in ON_THE_MAP if name not in SLOW_LEARNERS)
 REFERENCE = ROOT.parent / "shared" / "reference"
 
 

@@ -11,7 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import isgen
 from isgen.cli import main
-from isgen.experiments.shipped import RunKey, shipped_part
+from isgen.experiments.shipped import shipped_part
 from isgen.given import own_services
 from isgen.learners import LEARNERS
 from isgen.store.questions.sql import sql_for
@@ -39,10 +39,10 @@ def test_datasets_lie_where_measure_puts_them():
 def test_results_are_the_shipped_runs(either_seeded, monkeypatch):
     for name, value in either_seeded.to_environment().items():
         monkeypatch.setenv(name, value)
-    runs, shipped = isgen.results(datasets="wine").set_index("algorithm"), shipped_part(0).runs
+    runs, shipped = isgen.results(datasets="wine").set_index("algorithm"), shipped_part(0).defaults()
     assert set(runs.index) == {learner.name for learner in LEARNERS}
     for name in ("J48", "RBF_SVM", "AODE"):
-        scores = shipped[RunKey("wine", name)].outcome.scores
+        scores = shipped["wine", name].outcome.scores
         assert (runs.weighted_error[name], runs.auc[name]) == (scores.weighted_error, scores.auc)
     assert np.isnan(runs.log_loss["RBF_SVM"])
     swept = isgen.results("j48", "monk-2", sweeps=True)

@@ -19,7 +19,7 @@ def algorithms_page() -> Component:
     runs = plain_div(None, "stack", id="map-runs", role="status")
     weaknesses = (
         plain_div(None, "stack", id="inquiries", role="status"),
-        plain_div(None, "stack", id="findings"),
+        plain_div(None, "stack", id="weaknesses"),
     )
     sheet = plain_div([runs, *weaknesses, plain_div(None, "stack", id="footprint-maps"), scores()], "sheet")
     stores = [dcc.Store(id="footprints-drawn"), dcc.Store(id="picture")]

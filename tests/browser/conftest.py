@@ -7,9 +7,10 @@ from playwright.sync_api import expect, sync_playwright
 
 from isgen.services import open_services
 from isgen.services.spaces.published import URL_VARIABLE
+from isgen.store.experiments import on_the_map
 from isgen.workers.app import waker
 from tests.browser.driver import PATIENCE_MS, QUIET_BROWSER, Server, User
-from tests.needs import chromium
+from tests.needs import SLOW_LEARNERS, chromium
 from tests.processes import wait_until
 
 
@@ -63,6 +64,17 @@ def services(server):
     for job in listed():
         opened.jobs.dismiss(job.id)
     opened.close()
+
+
+@pytest.fixture
+def quick_algorithms(services):
+    """Takes the slowest learners off the map, so that new datasets are evaluated in a second or two."""
+    for name in SLOW_LEARNERS:
+        services.map_choices.hide(name)
+    yield
+    with services.database.write() as connection:
+        for name in SLOW_LEARNERS:
+            on_the_map.choose(connection, name, shown=True)
 
 
 @pytest.fixture

@@ -14,7 +14,9 @@ from isgen.data import to_csv
 from isgen.generator import GeneratorSettings, Recipe, Request
 from isgen.services import open_services
 from tests.browser.driver import PLOT, Server
-from tests.needs import RUNNABLE
+from tests.needs import QUICK_LEARNERS
+
+pytestmark = pytest.mark.usefixtures("quick_algorithms")
 
 
 def shade(user):
@@ -57,6 +59,7 @@ def test_two_algorithms_are_told_apart(user, services):
     expect(user.cards).to_have_attribute("data-status", "cancelled")
 
     user.page.fill("#setting-seed", "0")
+    user.page.fill("#setting-rows", "300")
     user.page.get_by_role("button", name="Generate").click()
     expect(user.cards.first).to_have_attribute("data-status", "told apart")
     job = services.generator.jobs()[0]
@@ -116,7 +119,7 @@ def test_a_lasso_is_filled_as_one_batch(visit, services):
 def test_a_generated_dataset_comes_with_its_model(user, services):
     user.type_target(0.4, 0.2, rows=120, seed=1)
     user.cards.get_by_role("link", name="Details").click()
-    expect(user.panel.locator(".excess tr")).to_have_count(len(RUNNABLE) + 1)
+    expect(user.panel.locator(".excess tr")).to_have_count(len(QUICK_LEARNERS) + 1)
     record = services.datasets.get(services.generator.jobs()[0].dataset_id)
     study, table = record.generation.study, services.datasets.table(record.id)
     expect(user.panel.get_by_role("row", name="Bayes error")).to_contain_text(f"{study.bayes_error:.3f}")

@@ -3,6 +3,7 @@
 import io
 from zipfile import ZipFile
 
+import pytest
 from playwright.sync_api import expect
 
 from isgen.generator import GeneratorSettings, Request
@@ -10,6 +11,8 @@ from isgen.learners import ALGORITHMS
 from isgen.services import JobKind, open_services
 from isgen.services.jobs.runner import HANDLERS, Runner
 from tests.browser.driver import Server
+
+pytestmark = pytest.mark.usefixtures("quick_algorithms")
 
 
 def scroll_to_the_oldest(user):

@@ -12,8 +12,10 @@ from playwright.sync_api import expect
 from isgen.services.jobs.kinds import Priority
 from isgen.store.jobs import jobs
 from tests.browser.driver import Server
-from tests.needs import RUNNABLE
+from tests.needs import QUICK_LEARNERS
 from tests.processes import wait_until
+
+pytestmark = pytest.mark.usefixtures("quick_algorithms")
 
 INPUTS = Path(__file__).parent.parent / "data" / "inputs"
 
@@ -54,7 +56,7 @@ def test_a_file_is_previewed_corrected_and_placed(user, preview, services):
     assert user.query == {}
     user.press("semicolons-cp1252")
     expect(user.panel).to_contain_text("Nearest known datasets")
-    expect(user.panel.locator(".ranking tr")).to_have_count(len(RUNNABLE) + 1)
+    expect(user.panel.locator(".ranking tr")).to_have_count(len(QUICK_LEARNERS) + 1)
     record = services.datasets.named("semicolons-cp1252")
     assert (record.attributes, record.classes) == (2, 3)
 

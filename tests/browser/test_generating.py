@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 from isgen.generator import Request
 from tests.browser.driver import PLOT, Server
 
+pytestmark = pytest.mark.usefixtures("quick_algorithms")
+
 OUT_OF_REACH = (9, 9)
 
 

@@ -3,10 +3,13 @@
 import io
 from zipfile import ZipFile
 
+import pytest
 from playwright.sync_api import expect
 
 from isgen.data import to_csv
 from tests.browser.driver import Server
+
+pytestmark = pytest.mark.usefixtures("quick_algorithms")
 
 
 def test_a_panel_explains_its_model_and_starts_a_series_from_it(user, services):

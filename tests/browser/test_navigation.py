@@ -40,7 +40,8 @@ def test_links_back_and_forward_lead_to_drawn_pages(user, services, with_job):
         if title == "Map" and with_job:
             user.wait_for_trace("targets", "trace.x.length === 1")
 
-    for title in OTHER_PAGES:
+    # The search leaves the browser one core, and each page is visited once more below.
+    for title in OTHER_PAGES[: 1 if with_job else None]:
         for move, arrival in [(lambda title=title: user.go(title), title), (user.page.go_back, "Map")]:
             move()
             expect_page(arrival)

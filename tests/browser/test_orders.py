@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from isgen import load_suite
-from tests.needs import RUNNABLE
+from tests.needs import QUICK_LEARNERS
+
+pytestmark = pytest.mark.usefixtures("quick_algorithms")
 
 
 def test_a_clicked_target_can_be_typed_again_and_its_card_is_in_sight(visit, services):
@@ -59,7 +61,7 @@ def test_a_series_shows_its_error_curves(visit, services, tmp_path):
     user.page.fill("#setting-seed", "0")
     user.page.get_by_label("Values", exact=True).fill("0, 0.3")
     user.page.keyboard.press("Enter")
-    expect(user.cards.locator(".scatterlayer .point")).to_have_count(2 * len(RUNNABLE))
+    expect(user.cards.locator(".scatterlayer .point")).to_have_count(2 * len(QUICK_LEARNERS))
     [job] = services.series.recent()
     drawn = user.cards.locator(".js-plotly-plot").evaluate("plot => plot.data.map(t => [t.name, t.y])")
     assert dict(drawn) == services.series.errors(job.id)

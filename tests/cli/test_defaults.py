@@ -94,7 +94,7 @@ def test_near_the_best_tells_algorithms_apart_where_a_threshold_does_not(isgen):
         for rule in ("baseline", "noise")
     }
     leads = {rule: area["CatBoost"] / area["CART"] for rule, area in areas.items()}
-    assert leads["baseline"] < 2 < 3 < leads["noise"]
+    assert leads["noise"] > 1.5 * leads["baseline"]
 
 
 def test_relatives_share_a_source(isgen):

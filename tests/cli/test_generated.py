@@ -37,7 +37,7 @@ def test_the_bayes_error_is_shown_with_the_model_and_beside_the_errors(isgen, ma
     error = f"{shown['bayes_error']:.4f}"
     assert error in isgen("recipe show new.json").out
     lines = isgen(f"evaluate {made['dataset']} --algorithm NB").out.splitlines()
-    assert lines[1].split()[:3] == ["(Bayes)", "-", error]
+    assert lines[1].split()[:3] == ["(Bayes)", error, "-"]
 
 
 def test_challenges_need_no_target_and_an_unsound_table_says_so(isgen):

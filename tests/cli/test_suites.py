@@ -3,6 +3,7 @@ import shlex
 from pathlib import Path
 from zipfile import ZipFile
 
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -22,7 +23,8 @@ def test_a_series_stands_alone_and_its_baselines_can_be_repeated(isgen):
     written = isgen(f"{SERIES} --out series.zip --json").json
     files = ZipFile("series.zip")
     assert {name.partition("/")[0] for name in files.namelist()} == {
-        *("README.md", "LICENSE", "manifest.csv", "baselines.csv", "datasets", "folds", "recipes")
+        *("README.md", "LICENSE", "manifest.csv", "baselines.csv", "datasets", "folds", "recipes"),
+        *("CITATION.cff", "croissant.json", "columns.csv"),
     }
     assert files.read("manifest.csv").decode().startswith(FIRST_COLUMNS)
     assert [entry["quality"]["sound"] for entry in written["datasets"]] == [True, True]
@@ -32,8 +34,12 @@ def test_a_series_stands_alone_and_its_baselines_can_be_repeated(isgen):
     assert suite.baselines.algorithm.tolist() == 2 * list(ALGORITHMS)
     errors = suite.baselines.set_index(["dataset", "algorithm"]).error
     for member, entry in zip(suite, suite.manifest.itertuples(), strict=True):
-        predicted = cross_val_predict(LinearDiscriminantAnalysis(), member.X, member.y, cv=member.folds)
-        assert (predicted != member.y).mean() == pytest.approx(errors[member.name, "LDA"])
+        wrong = [
+            cross_val_predict(LinearDiscriminantAnalysis(), member.X, member.y, cv=member.folds[at : at + 10])
+            != member.y
+            for at in range(0, len(member.folds), 10)
+        ]
+        assert np.mean(wrong) == pytest.approx(errors[member.name, "LDA"])
         assert entry.bayes_error == Recipe.from_text(files.read(entry.recipe)).bayes_error()
     assert suite.manifest.label_noise.tolist() == [0, 0.2]
 
@@ -58,8 +64,8 @@ def test_the_readmes_command_gives_the_same_suite_in_a_new_home(isgen, line, mon
 
 
 def test_gaps_are_sound_and_spread_over_the_map(isgen):
-    filled = isgen("gaps --count 6 --seed 0 --no-baselines --out gaps.zip --json").json["datasets"]
-    assert [entry["quality"]["warnings"] for entry in filled] == [[]] * 6
+    filled = isgen("gaps --count 5 --seed 0 --rows 150 --no-baselines --out gaps.zip --json").json["datasets"]
+    assert [entry["quality"]["warnings"] for entry in filled] == [[]] * 5
     assert {(entry["z1"] > 0, entry["z2"] > 0) for entry in filled} >= {
         (True, True),
         (False, True),
@@ -85,7 +91,7 @@ def test_a_suite_is_read_unpacked_or_as_the_first_release_wrote_it_and_damage_is
     manifest.loc[:, :"n4"].to_csv(path, index=False)
     older = load_suite("unpacked")[whole.name]
     assert older.X.equals(whole.X)
-    assert [test.tolist() for _, test in older.folds] == [test.tolist() for _, test in whole.folds]
+    assert [test.tolist() for _, test in older.folds] == [test.tolist() for _, test in whole.folds[:10]]
 
     manifest.assign(file="../../mine.csv").to_csv(path, index=False)
     for source, cause in [

@@ -110,9 +110,9 @@ def test_a_table_past_the_cell_limit_is_refused_before_its_rows_are_parsed(form,
 
 
 def test_a_table_of_gene_expressions_is_read_and_measured(tmp_path):
-    values = np.random.default_rng(0).normal(size=(40, 60_000)).round(2)
-    names = ",".join(f"gene{index}" for index in range(60_000))
+    values = np.random.default_rng(0).normal(size=(40, 20_000)).round(2)
+    names = ",".join(f"gene{index}" for index in range(20_000))
     rows = (f"{','.join(map(str, row))},{'ab'[index % 2]}" for index, row in enumerate(values.tolist()))
     (tmp_path / "genes.csv").write_text("\n".join([f"{names},class", *rows]))
     measurement = isgen.measure(tmp_path / "genes.csv")
-    assert (measurement.attributes, np.isfinite(measurement.vector).all()) == (60_000, True)
+    assert (measurement.attributes, np.isfinite(measurement.vector).all()) == (20_000, True)

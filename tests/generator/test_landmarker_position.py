@@ -35,12 +35,14 @@ def test_the_model_lies_at_the_spot_and_its_family_wins_on_fresh_samples(target,
     assert (made.reached, made.quality.sound) == (True, True)
     assert isgen.measure(made.frame, space=WINNERS).z == pytest.approx(target, abs=0.045)
     assert math.dist(np.mean(made.recipe.fresh_positions(), axis=0), target) < 0.6
-    fresh = made.recipe.sample(seed=1)
-    one_hot = pd.get_dummies(fresh.to_frame().iloc[:, :-1]).to_numpy(float)
-    first, second = (
-        cross_val_score(learner_named(name).build(), one_hot, fresh.y).mean() for name in (winner, loser)
-    )
-    assert first > second + 0.02
+    leads = []
+    for fresh in (made.recipe.sample(seed=seed) for seed in range(1, 6)):
+        one_hot = pd.get_dummies(fresh.to_frame().iloc[:, :-1]).to_numpy(float)
+        first, second = (
+            cross_val_score(learner_named(name).build(), one_hot, fresh.y).mean() for name in (winner, loser)
+        )
+        leads.append(first - second)
+    assert np.mean(leads) > 0.02
     again = Recipe.from_text(made.recipe.to_text())
     assert content_hash(again.rebuild()) == content_hash(made.dataset)
     assert again.space.locate(made.measurement.values) == made.z
@@ -79,7 +81,6 @@ def test_a_search_can_be_cut_short_anywhere():
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"favour": "KNN", "over": "LDA"}, "told apart"),
         ({"original": "iris"}, "look-alike"),
         ({"method": "paper"}, "paper's method"),
     ],

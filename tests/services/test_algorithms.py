@@ -70,7 +70,7 @@ def test_faults_on_some_datasets_are_stored_and_nothing_runs_twice(home, tmp_pat
     fits = len((tmp_path / "diary").read_text().split())
     assert len(isgen.evaluate(estimator, datasets=quick)) == 4
     isgen.evaluate(estimator, datasets=["glass"], time_limit=1)
-    assert len((tmp_path / "diary").read_text().split()) == fits + 10
+    assert len((tmp_path / "diary").read_text().split()) == fits + 2 * 10  # The fourth table has two repeats.
 
 
 def test_workers_run_an_added_class_until_its_file_changes(home, tmp_path, monkeypatch):

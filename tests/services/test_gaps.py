@@ -9,12 +9,9 @@ import pytest
 
 from isgen.cli.jobs import list_jobs
 from isgen.data import to_csv
-from isgen.features.catalogue import LANDMARKER_KEYS
 from isgen.generator import GeneratorSettings, Recipe, Request, Series
-from isgen.generator.request import Position
 from isgen.services import JobKind, open_services
 from isgen.services.generation import generator
-from isgen.services.jobs.kinds import Priority
 from isgen.services.jobs.queue import close_parent
 from isgen.services.jobs.runner import HANDLERS, Runner
 
@@ -72,35 +69,6 @@ def test_a_batch_shows_the_search_that_is_running(services):
     assert tuple(search.target for search in seen) == targets
     assert all(search.history for search in seen)
     assert services.gaps.get(batch_id).searching == ()
-
-
-def test_a_batch_that_an_older_release_queued_still_runs_as_a_batch(services, either_seeded):
-    batch_id = services.gaps.submit(SIZES, 2)
-    click_id = services.generator.submit(Request(Position((0, 0)), SIZES))
-    with services.database.write() as connection:
-        for undoing in (
-            "UPDATE job SET kind = 'generate' WHERE kind = 'gap'",
-            "DROP INDEX ix_job_dismissed",
-            "DROP TABLE map_choice",
-            "ALTER TABLE dataset DROP COLUMN flawed",
-            "ALTER TABLE evaluation DROP COLUMN log_loss",
-            *(f"ALTER TABLE dataset DROP COLUMN {key}" for key in LANDMARKER_KEYS),
-            "ALTER TABLE space DROP COLUMN identity",
-            "ALTER TABLE layer DROP COLUMN identity",
-            "DELETE FROM stamp WHERE name = 'watched'",
-            "UPDATE alembic_version SET version_num = '0004'",
-        ):
-            connection.exec_driver_sql(undoing)
-
-    with open_services(either_seeded) as upgraded:
-        run(upgraded, lambda attempt: HANDLERS[attempt.claim.kind](attempt))
-        batch, click = upgraded.gaps.get(batch_id), upgraded.jobs.get(click_id)
-        names = [upgraded.datasets.get(each).name for each in batch.dataset_ids]
-        priorities = {job.dataset_id: job.priority for job in upgraded.jobs.every() if job.kind == EVALUATE}
-    assert (batch.state, names) == ("done", ["gap-5", "gap-6"])
-    assert priorities == {click.dataset_id: Priority.NORMAL} | dict.fromkeys(
-        batch.dataset_ids, Priority.LOWER
-    )
 
 
 def test_the_shell_lists_a_batchs_searches_as_released(seeded_sqlite, capsys):

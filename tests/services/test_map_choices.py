@@ -88,7 +88,9 @@ def test_auc_and_log_loss_are_scikit_learns_and_votes_have_none(home):
     truth = (rows.actual == "True").to_numpy()
     chance = np.where(truth, rows.prob_actual, 1 - rows.prob_actual)
     assert soft.error("log_loss") == pytest.approx(log_loss(truth, chance))
-    assert soft.error("auc") == pytest.approx(1 - roc_auc_score(truth, chance))
+    folds = rows.groupby(["repeat", "fold"]).indices.values()
+    within = np.mean([roc_auc_score(truth[held], chance[held]) for held in folds])
+    assert soft.error("auc") == pytest.approx(1 - within)
     assert (hard.error("log_loss"), hard.error("auc") < 0.1) == (None, True)
     home.runs.score_all(extra_metric("brier"))
     assert home.runs.extra_scores(hard.experiment_id) == {"brier": None}

@@ -40,7 +40,11 @@ def same(found, expected):
 
 
 def test_the_views_and_the_papers_queries(services, runs):
-    every_j48 = runs[runs.learner == "J48"]
+    every_j48 = [
+        (key.dataset, run.outcome.scores.accuracy)
+        for key, run in shipped_part(0).runs.items()
+        if key.learner == "J48" and isinstance(run.outcome, Success)
+    ]
     runs = runs[~runs.dataset.isin([entry.name for entry in catalogue() if entry.flaw])]
     monk, defaults = runs[runs.dataset == "monk-2"], runs[runs.params == "{}"]
     j48, table = monk[monk.learner == "J48"], defaults.pivot_table("score", "dataset", "learner")
@@ -87,7 +91,7 @@ def test_the_views_and_the_papers_queries(services, runs):
     assert len(ranked) == len(LEARNERS) >= 25
     assert same(parameter.pred_acc * parameter.value, j48.score * j48.min_leaf)
     assert same(constrained.pred_acc, j48[j48.binary_splits.astype(bool)].score)
-    assert same(size.pred_acc, every_j48.score[[sizes[name].attributes > 5 for name in every_j48.dataset]])
+    assert same(size.pred_acc, [score for name, score in every_j48 if sizes[name].attributes > 5])
 
 
 def test_the_monks_sweep_shows_what_the_paper_saw(runs):

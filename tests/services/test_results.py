@@ -167,12 +167,12 @@ def test_the_map_shows_default_runs_on_the_standard_folds_and_a_failure_is_no_nu
 def test_predictions_and_train_test_pairs_can_be_queried(services, mine):
     accuracy = store(services, mine, "NB").scores.accuracy
     assert sql(services, "SELECT count(*) FROM prediction WHERE actual = predicted") == [
-        (round(63 * accuracy),)
+        (round(5 * 63 * accuracy),)
     ]
     pairs = f"""SELECT fold, test.nr_examples, train.nr_examples
         FROM testset_of, data_inst train, data_inst test
         WHERE trainset = train.diid and testset = test.diid and test.did = {mine} ORDER BY fold"""
-    tested = "SELECT fold, count(*), 63 - count(*) FROM prediction GROUP BY fold ORDER BY fold"
+    tested = "SELECT fold, count(*), 63 - count(*) FROM prediction GROUP BY repeat, fold ORDER BY fold"
     assert sql(services, pairs) == sql(services, tested)
 
 
@@ -181,7 +181,7 @@ def test_racing_writers_store_an_experiment_once(services, mine):
         list(pool.map(lambda _: store(services, mine, "NB"), range(4)))
     store(services, mine, "NB", Failure("crashed", "Too late to matter."))
     assert sql(services, "SELECT status FROM experiment WHERE origin = 'local'") == [("ok",)]
-    assert sql(services, "SELECT count(*) FROM prediction") == [(63,)]
+    assert sql(services, "SELECT count(*) FROM prediction") == [(5 * 63,)]
 
 
 def test_a_new_dataset_has_one_job_and_removing_it_leaves_nothing(services, mine):
@@ -226,7 +226,7 @@ def test_a_stored_run_is_not_made_again_unless_it_failed_and_that_is_asked(servi
     setups = [
         setups_named([AWKWARD], {"fault": fault, "diary": str(diary)})[0] for fault in ("none", "raise")
     ]
-    for retry, fits in [(False, 11), (False, 11), (True, 12)]:
+    for retry, fits in [(False, 51), (False, 51), (True, 52)]:
         results = services.evaluator.evaluate(mine, setups, retry=retry).results
         assert [each.status for each in results] == ["ok", "failed"]
         assert len(diary.read_text().split()) == fits
@@ -238,5 +238,5 @@ def test_a_shipped_runs_predictions_are_recomputed_and_then_kept(services):
     recomputed = services.runs.predictions(result.experiment_id)
     assert recomputed.reproduced
     assert (recomputed.frame.actual == recomputed.frame.predicted).mean() == result.scores.accuracy
-    assert sql(services, "SELECT count(*) FROM prediction") == [(150,)]
+    assert sql(services, "SELECT count(*) FROM prediction") == [(2 * 150,)]
     assert services.runs.predictions(result.experiment_id).frame.equals(recomputed.frame)

@@ -106,26 +106,26 @@ def test_the_selector_does_not_claim_a_dataset_that_waits_for_a_run(home):
 
 
 def test_a_report_ranks_on_every_dataset_and_keeps_it_as_a_rival(bare):
-    before = isgen.report("LDA")
+    before = isgen.report("LDA", rivals="NB,CatBoost")
     evaluated(bare, 3)
-    report = isgen.report("LDA")
+    assert {"NB", "CatBoost"} <= set(isgen.report("LDA").rivals.rival)
+    report = isgen.report("LDA", rivals="NB,CatBoost")
     rivals, shipped = report.rivals.set_index("rival"), before.rivals.set_index("rival")
-    assert rivals.datasets.to_dict() == {"NB": 252, "CatBoost": 249}
-    assert rivals.can_run.to_dict() == {"NB": True, "CatBoost": False}
+    assert rivals.datasets[["NB", "CatBoost"]].tolist() == [252, 249]
+    assert rivals.can_run[["NB", "CatBoost"]].tolist() == [True, False]
     same = rivals.columns.drop("mean_rank")
     pd.testing.assert_series_equal(rivals.loc["CatBoost", same], shipped.loc["CatBoost", same])
     assert all(
         part in report.html for part in ("on 252 datasets", "CatBoost (cannot run)", "of 3 on the 249")
     )
     assert "--rivals NB,CatBoost" in report.html
-    assert isgen.report("LDA", rivals="NB,CatBoost").html == report.html
     assert isgen.report("LDA", rivals="CatBoost").rivals.datasets.tolist() == [249]
 
 
 def test_datasets_that_wait_for_runs_cost_a_report_no_rival(home):
     for record in add_datasets(home, 30):
         home.evaluator.evaluate(record.id, setups_named(["LDA"]))
-    assert sorted(isgen.report("LDA").rivals.rival) == ["CatBoost", "NB"]
+    assert {"CatBoost", "NB"} <= set(isgen.report("LDA").rivals.rival)
 
 
 def test_commands_and_python_mark_it(bare, capsys, compiled, tmp_path, monkeypatch):

@@ -41,7 +41,7 @@ def check_the_first_formats_content(services):
     assert content_hash(Recipe.from_text(services.recipes.text(made.id)).rebuild()) == made.content_hash
     results = {each.algorithm: each for each in services.results.of_dataset(added.id).results}
     assert (results["Elsewhere"].error(), results["Ridged"].status) == (0.25, "ok")
-    assert len(services.runs.predictions(results["LDA"].experiment_id).frame) == 5 * 30
+    assert len(services.runs.predictions(results["LDA"].experiment_id).frame) == 30
     chances = services.runs.predictions(results["LDA"].experiment_id).frame.prob_actual
     assert results["LDA"].log_loss == pytest.approx(-np.log(chances).mean())
     assert results["RBF_SVM"].log_loss is None

@@ -6,13 +6,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from alembic import command
+from alembic.config import Config
 from sklearn.metrics import roc_auc_score
+from sqlalchemy import create_engine
 
 from isgen.data import content_hash
 from isgen.services import open_services
 from isgen.services.jobs.runner import Runner
 from isgen.settings import Settings
-from isgen.store import Database
+from isgen.store import Database, migrations
 from isgen.store.backup import restore
 from isgen.store.jobs import claims
 
@@ -135,3 +138,20 @@ def test_its_queued_jobs_go_in_todays_order_and_its_failed_evaluation_runs_again
         assert {services.jobs.get(claim.job_id).state for claim in order} == {"done"}
         results = services.results.of_dataset(services.datasets.named("interrupted").id).results
         assert {each.algorithm for each in results if each.status == "ok"} == {"NB", "LDA", "KNN", "Ridged"}
+
+
+def test_a_batchs_searches_get_their_own_kind_when_an_early_database_is_upgraded(tmp_path):
+    engine = create_engine(f"sqlite:///{tmp_path / 'isgen.sqlite'}")
+    with engine.begin() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", migrations.LOCATION)
+        command.upgrade(config, "0004")
+        connection.exec_driver_sql(
+            "INSERT INTO job (kind, parent, state, priority, payload, attempts, cancel_requested, dismissed, "
+            "created_at) VALUES (?, ?, 'queued', 0, '{}', 0, 0, 0, 0)",
+            [("gaps", None), ("generate", 1), ("generate", None)],
+        )
+        command.upgrade(config, "head")
+        kinds = connection.exec_driver_sql("SELECT kind FROM job ORDER BY jid").scalars().all()
+    engine.dispose()
+    assert kinds == ["gaps", "gap", "generate"]

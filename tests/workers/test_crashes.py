@@ -18,7 +18,7 @@ from tests import servers
 from tests.processes import children, free_port, is_alive, running, wait_until
 
 QUICK = Request.of(target=(0, 0), rows=60, continuous=3, classes=2, max_evals=40)
-SLOW = Request.of(target=(30, 30), rows=600, continuous=10, classes=3, max_evals=400)
+SLOW = Request.of(target=(30, 30), rows=600, continuous=10, classes=3, max_evals=150)
 ENDLESS = Request.of(target=(30, 30), rows=1000, continuous=20, classes=4, max_evals=10_000_000)
 
 

@@ -47,6 +47,7 @@ class ShippedRuns:
     def j48(self) -> pd.DataFrame:
         """Its runs on the sweeps' folds, with a column for each parameter."""
         runs = self.runs[(self.runs.learner == "J48") & (self.runs.folds == PLAIN.description)]
+        runs = runs.drop(columns="folds")  # J48 has a parameter of that name.
         defaults = learner_named("J48").defaults
         settings = cache(lambda params: defaults | json.loads(params))
         return runs.join(pd.DataFrame(list(map(settings, runs.params)), index=runs.index))

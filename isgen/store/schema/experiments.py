@@ -165,13 +165,14 @@ prediction = Table(
     metadata,
     Column("eid", ForeignKey("experiment.eid", ondelete="CASCADE"), primary_key=True),
     Column("inst", Integer, primary_key=True),
+    # The key's columns come first, or SQLite 3.40's integrity check finds faults that are not there.
+    Column("repeat", Integer, primary_key=True, server_default="0"),
     Column("fold", Integer, nullable=False),
     Column("actual", Text, nullable=False),
     Column("predicted", Text, nullable=False),
     Column("prob_actual", Double, nullable=False),
     Column("prob_predicted", Double, nullable=False),
     Column("probabilities", JSON, nullable=False),
-    Column("repeat", Integer, primary_key=True, server_default="0"),
     sqlite_with_rowid=False,
 )
 

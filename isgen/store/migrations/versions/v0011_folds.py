@@ -22,7 +22,11 @@ def upgrade() -> None:
     op.execute("ALTER TABLE evaluation RENAME COLUMN auc TO pooled_auc")
     for name in ("auc", "error_sd", "weighted_error_sd", "balanced_error_sd", "auc_sd", "log_loss_sd"):
         op.add_column("evaluation", sa.Column(name, sa.Double))
-    with op.batch_alter_table("prediction", table_kwargs={"sqlite_with_rowid": False}) as prediction:
+    with op.batch_alter_table(
+        "prediction",
+        table_kwargs={"sqlite_with_rowid": False},
+        partial_reordering=[("eid", "inst", "repeat", "fold")],
+    ) as prediction:
         prediction.add_column(sa.Column("repeat", sa.Integer, nullable=False, server_default="0"))
         prediction.drop_constraint("pk_prediction", type_="primary")
         prediction.create_primary_key("pk_prediction", ["eid", "inst", "repeat"])
@@ -31,7 +35,10 @@ def upgrade() -> None:
 
 
 def _choose_folds(connection: sa.Connection) -> None:
-    """The corpus's folds come with its shipped figures."""
+    """A user's table keeps its one split, and so its runs, unless that split lets copied rows leak.
+
+    The corpus's folds come with its shipped figures.
+    """
     stored = sa.text("SELECT packed FROM content WHERE content_hash = :hash")
     update = sa.text("UPDATE dataset SET folds = :folds WHERE content_hash = :hash AND origin <> 'corpus'")
     for digest in connection.scalars(sa.text("SELECT content_hash FROM content")).all():
@@ -39,7 +46,8 @@ def _choose_folds(connection: sa.Connection) -> None:
             table = unpack(bytes(connection.scalar(stored, {"hash": digest})))
         except IsgenError:  # One damaged table must not keep the database from opening.
             continue
-        connection.execute(update, {"folds": Folding.of(table).description, "hash": digest})
+        if (folding := Folding.of(table)).grouped:
+            connection.execute(update, {"folds": folding.description, "hash": digest})
 
 
 def _score_within_folds(connection: sa.Connection) -> None:
