@@ -1,4 +1,4 @@
-"""Look-alikes of corpus tables beside arfpy's, and how far they move: ``python -m benchmarks.lookalike``.
+"""Look-alikes of corpus tables beside arfpy's, moved, and made harder: ``python -m benchmarks.lookalike``.
 
 Each table's figures are appended to a file, from which an interrupted run resumes.
 """
@@ -9,11 +9,14 @@ import math
 import subprocess
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import StratifiedGroupKFold, cross_val_score
 from threadpoolctl import threadpool_limits
 
 import isgen
@@ -26,6 +29,8 @@ from isgen.learners import ALGORITHMS
 
 MOST_ROWS, MOST_ATTRIBUTES, MOVE = 3000, 100, 0.5
 """Larger tables are left out only because ten algorithms on three versions of each would take hours."""
+HARDER, HELD_OUT = 0.1, ("LogReg", "MLP", "LightGBM", "QDA")
+"""The search for a harder table uses none of these."""
 
 
 def some_tables(count: int, rng: np.random.Generator) -> list[str]:
@@ -62,9 +67,19 @@ def errors_on(table: Dataset) -> np.ndarray:
 
 def copied(table: Dataset, original: Dataset) -> float:
     rows, own = (
-        each.to_frame().iloc[:, :-1].astype(str).map(str).agg("|".join, axis=1) for each in (table, original)
+        each.attribute_frame().astype(str).map(str).agg("|".join, axis=1) for each in (table, original)
     )
     return float(rows.isin(own).mean())
+
+
+def told_apart(table: Dataset, original: Dataset) -> float:
+    """The AUC of a forest that tells real rows from made ones. Equal rows share a fold."""
+    both = pd.concat([complete(each).to_frame() for each in (original, table)])
+    X, is_real = pd.get_dummies(both).to_numpy(float), np.arange(len(both)) < original.n_rows
+    folds = StratifiedGroupKFold(4, shuffle=True, random_state=0)
+    groups = np.unique(X, axis=0, return_inverse=True)[1]
+    forest = RandomForestClassifier(60, min_samples_leaf=2, random_state=0)
+    return float(cross_val_score(forest, X, is_real, groups=groups, cv=folds, scoring="roc_auc").mean())
 
 
 def likeness(table: Dataset, seed: int, peer: str) -> list[dict[str, object]]:
@@ -75,6 +90,7 @@ def likeness(table: Dataset, seed: int, peer: str) -> list[dict[str, object]]:
         figures = {
             "error": plain,
             "weighted_error": weighted,
+            "told_apart": told_apart(made, table),
             "distance": math.dist(isgen.measure(made).z, home),
         }
         rows.append({"maker": maker, **figures, "copied": copied(made, table), "seconds": seconds})
@@ -89,18 +105,30 @@ def moves(table: Dataset, seed: int) -> list[dict[str, object]]:
         target = (home[0] + MOVE * math.cos(angle), home[1] + MOVE * math.sin(angle))
         started = time.process_time()
         made = isgen.generate(target, like=table, match="table", seed=seed)
-        has_size = sorted(made.dataset.class_counts) == sorted(table.class_counts)
         rows.append(
             {
                 "direction": direction,
                 "reached": made.reached,
                 "and sound": made.reached and made.quality.sound,
-                "at the same rows": made.reached and made.dataset.n_rows == table.n_rows,
-                "and shares": made.reached and has_size,
                 "seconds": time.process_time() - started,
             }
         )
     return rows
+
+
+def harder(table: Dataset, seed: int) -> list[dict[str, object]]:
+    def best_error(each: Dataset) -> float:
+        return min(scores.balanced_error for scores in scores_on(each, HELD_OUT))
+
+    before, started = best_error(table), time.process_time()
+    row = {"before": before, "has_room": before + HARDER <= 1 - 1 / table.n_classes}
+    try:
+        made = isgen.generate(like=table, match="table", harder=HARDER, seed=seed)
+    except isgen.InputError:
+        return [row]
+    row |= {"seconds": time.process_time() - started, "reached": made.reached}
+    same_sizes = sorted(made.dataset.class_counts) == sorted(table.class_counts)
+    return [row | {"rise": best_error(made.dataset) - before, "same_sizes": same_sizes}]
 
 
 def report(part: str, rows: pd.DataFrame) -> None:
@@ -111,6 +139,11 @@ def report(part: str, rows: pd.DataFrame) -> None:
         print(
             "Tables with over 1% copied:", rows[rows.copied > 0.01].groupby("maker").table.agg(list).to_dict()
         )
+    elif part == "harder":
+        roomy = rows[rows.has_room]
+        hits = roomy.rise.between(HARDER / 2, 1.5 * HARDER) & roomy.same_sizes
+        print(roomy.round(3).to_string(), f"Within half of the step: {hits.sum()} of {len(roomy)}", sep="\n")
+        print(f"Median rise: {roomy.rise.median():.3f}, in {roomy.seconds.median():.0f} s")
     else:
         shares = rows.drop(columns=["table", "seconds"])
         print(shares.groupby("direction").mean().round(2), shares.mean(numeric_only=True).round(2), sep="\n")
@@ -120,7 +153,7 @@ def report(part: str, rows: pd.DataFrame) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=("likeness", "moves"))
+    parser.add_argument("part", choices=("likeness", "moves", "harder"))
     parser.add_argument("results", type=Path)
     parser.add_argument("--tables", type=int, default=36)
     parser.add_argument("--seed", type=int, default=0, help="It picks the tables too.")
@@ -132,7 +165,8 @@ def main() -> None:
     for place, name in enumerate(some_tables(arguments.tables, np.random.default_rng(arguments.seed))):
         if name not in done:
             table, seed = load_table(name), arguments.seed + place
-            rows = moves(table, seed) if arguments.part == "moves" else likeness(table, seed, arguments.peer)
+            parts = {"likeness": partial(likeness, peer=arguments.peer), "moves": moves, "harder": harder}
+            rows = parts[arguments.part](table, seed)
             with arguments.results.open("a") as file:
                 file.writelines(json.dumps({"table": name, **row}) + "\n" for row in rows)
     report(arguments.part, pd.read_json(arguments.results, lines=True))

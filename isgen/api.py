@@ -145,6 +145,7 @@ def generate(
     favour: str | Estimator | None = None,
     over: str | Estimator | Sequence[str | Estimator] | None = None,
     class_column: str | None = None,
+    harder: float | None = None,
     **settings: Any,
 ) -> Generated:
     """Generate a dataset at a spot on the map, or with given features, challenges or a given winner.
@@ -167,6 +168,8 @@ def generate(
         The first should err far less than the second. ``over`` may be a list, and the gap is to its best.
     class_column : str, optional
         The class of ``like``, if that is a file or a frame.
+    harder : float, optional
+        Raises the best learner's balanced error on a look-alike by about this much, such as 0.1.
     **settings
 
     Examples
@@ -177,6 +180,7 @@ def generate(
     (True, (100, 5))
     """
     aims: dict[str, Any] = {"target": target, "features": features, "favour": favour, "over": over}
+    aims["harder"] = harder
     keywords = {**aims, "like": like, "match": match, "class_column": class_column, **settings}
     check_keywords(keywords, _as_keyword)
     wanted, space, contestants, original = _search_inputs(**keywords)
@@ -245,6 +249,7 @@ def _search_inputs(
     favour: str | Estimator | None = None,
     over: str | Estimator | Sequence[str | Estimator] | None = None,
     class_column: str | None = None,
+    harder: float | None = None,
     **keywords: Any,
 ) -> tuple[dict[str, Any], Space, dict[str, FitPredict], Dataset | None]:
     """Turn the keywords of ``generate`` into a request's, its space, a duel's sides and an original."""
@@ -252,7 +257,7 @@ def _search_inputs(
     placed, original = _space(checked.space), None
     settings = checked.given | {"target": target, "features": features, "space": placed.name}
     if match == "table":
-        original = as_dataset(like, class_column)
+        original, settings["harder"] = as_dataset(like, class_column), harder
         settings["original"] = Path(like).name if isinstance(like, str | os.PathLike) else "the original"
     elif like is not None:
         model = measure_dataset(as_dataset(like, class_column), space=placed)

@@ -29,7 +29,8 @@ from isgen.layouts.map.dataset_panel import (
     preview_of,
     row_panel,
 )
-from isgen.layouts.map.dataset_ranking import results_section, row_results_section
+from isgen.layouts.map.dataset_ranking import errors_by_name, results_section, row_results_section
+from isgen.layouts.map.likeness import likeness_section, lookalikes_section
 from isgen.layouts.map.marks import Marks
 from isgen.layouts.map.recommendation import advice
 from isgen.layouts.parts import page_words, section
@@ -58,6 +59,7 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
         record = services.datasets.get(stored_id(point.id), space)
         made, results = record.generation, services.results.of_dataset(record.id)
         findings = [
+            *_relatives(services, record),
             results_section(results, content.metric, point.performance.good if point.performance else ()),
             *([evaluation_wait(record.id)] if results.pending else []),
             *model_sections(record, results, (explained or {}).get(str(record.id))),
@@ -105,6 +107,20 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
 
     _register_explaining(app, services, page, cache)
     _register_buttons(app, services)
+
+
+def _relatives(services: Services, record: DatasetRecord) -> list[Component]:
+    """A look-alike beside its original, and the dataset's own look-alikes."""
+    sections = [lookalikes_section(services.datasets.lookalikes_of(record))]
+    if (made := record.generation) and made.likeness:
+        original, errors = services.datasets.original_of(record), {}
+        if original:
+            own, drawn = (
+                errors_by_name(services.results.of_dataset(each.id), "error") for each in (original, record)
+            )
+            errors = {name: (own[name], error) for name, error in drawn.items() if name in own}
+        sections.insert(0, likeness_section(made.likeness, str(made.request.original), original, errors))
+    return [each for each in sections if each is not None]
 
 
 def _register_explaining(app: Dash, services: Services, page: Page, cache: FigureCache) -> None:

@@ -4,12 +4,12 @@ from dash import Dash, Input, Output, State, html, set_props
 from dash.development.base_component import Component
 
 from isgen.callbacks.actions import clear_on_change, on_press
-from isgen.callbacks.address import Query, in_browser
+from isgen.callbacks.address import Query, in_browser, stored_id
 from isgen.callbacks.choices import CHOICE_KEYS, content_in
 from isgen.callbacks.live import follows
 from isgen.callbacks.map.orders import SETTING_FIELDS, TARGET_FIELDS, lasso_in, point_of, request_settings
 from isgen.callbacks.page import Page
-from isgen.errors import InputError
+from isgen.errors import IsgenError
 from isgen.generator import GeneratorSettings
 from isgen.generator.model.challenges import CHALLENGE_NAMES
 from isgen.layouts.controls import tie
@@ -104,7 +104,7 @@ def _register_typing(app: Dash, services: Services, page: Page) -> None:
     @app.callback(
         Output("reach-marks", "data"),
         Output("challenges-set", "children"),
-        page.reads("space"),
+        page.reads("space", "move"),
         *(Input(field, "value") for field in sizes),
     )
     def shade_reach(text: object, *values: object) -> tuple[Marks, str]:
@@ -112,8 +112,12 @@ def _register_typing(app: Dash, services: Services, page: Page) -> None:
         given = {f"setting-{name}": form[f"setting-{name}"] for name in CHALLENGE_NAMES}
         challenges = ", ".join(settings_in_words(given))
         try:
-            reach = services.generator.reach(GeneratorSettings.of(space=space, **request_settings(form)))
-        except InputError:
+            settings = GeneratorSettings.of(space=space, **request_settings(form))
+            if moved := Query(text).get("move"):
+                reach = services.generator.reach_of_moves(stored_id(moved), settings)
+            else:
+                reach = services.generator.reach(settings)
+        except IsgenError:
             return {}, challenges
         return reach_marks(reach, space), challenges
 

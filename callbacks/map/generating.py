@@ -22,6 +22,7 @@ from isgen.layouts.map.aims import AIMS
 from isgen.layouts.map.dataset_model import series_form
 from isgen.layouts.map.form import TYPED_SETTINGS, settings_in_words
 from isgen.layouts.map.imitation import imitation_question
+from isgen.layouts.map.likeness import harder_form
 from isgen.layouts.parts import page_words
 from isgen.services import Services
 from isgen.services.spaces.map_content import MapContent
@@ -79,6 +80,7 @@ def register(app: Dash, services: Services) -> None:
                 _reveal(_submit(services, content, query, form, target))
 
     _register_imitating(app, services)
+    _register_harder(app, services)
     _register_varying(app, services)
     in_browser(app, "sendClicks", Input("submitting", "data"))
     in_browser(app, "showNewestJob", Input("job-ordered", "data"), prevent_initial_call=True)
@@ -104,6 +106,32 @@ def _register_imitating(app: Dash, services: Services) -> None:
         imitate(wanted, address, dict(zip(FIELDS, values, strict=True)))
 
 
+def _register_harder(app: Dash, services: Services) -> None:
+    @on_press(app, "ask-harder")
+    def show_form(dataset_id: object) -> None:
+        ask("Make it harder", harder_form(services.datasets.get(stored_id(dataset_id))))
+
+    @on_press(app, "harder", State("harder-rise", "value"))
+    def make_harder(dataset_id: object, typed: object) -> None:
+        record = services.datasets.get(stored_id(dataset_id))
+        try:
+            request = Request.of(original=record.name, harder=typed_number(typed) or 0)
+            services.generator.submit(request, services.datasets.table(record.id))
+        except InputError as error:
+            set_props("harder-refusal", {"children": page_words(str(error))})
+        else:
+            _show_new_job()
+
+    clear_on_change(app, "harder-refusal", Input("harder-rise", "value"))
+
+
+def _show_new_job() -> None:
+    close_dialog()
+    change_view(tab="generate")
+    set_props("job-ordered", {"data": uuid4().hex})
+    watch_closely()
+
+
 def _register_varying(app: Dash, services: Services) -> None:
     @on_press(app, "ask-series")
     def show_form(dataset_id: object) -> None:
@@ -116,11 +144,8 @@ def _register_varying(app: Dash, services: Services) -> None:
             services.series.submit_from(stored_id(dataset_id), str(varied), values)
         except InputError as error:
             set_props("model-refusal", {"children": page_words(str(error))})
-            return
-        close_dialog()
-        change_view(tab="generate")
-        set_props("job-ordered", {"data": uuid4().hex})
-        watch_closely()
+        else:
+            _show_new_job()
 
     clear_on_change(app, "model-refusal", Input("model-varied", "value"), Input("model-values", "value"))
 

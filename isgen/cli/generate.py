@@ -13,7 +13,7 @@ from isgen.cli import sources
 from isgen.cli.files import TableOut, write_table
 from isgen.cli.groups import with_option_group
 from isgen.cli.measure import print_measurement
-from isgen.cli.output import JsonFlag, duel_lines, position, print_json
+from isgen.cli.output import JsonFlag, duel_lines, position, print_json, print_rows
 from isgen.cli.request import AimOptions, with_setting_flags
 from isgen.console import say
 from isgen.errors import InputError
@@ -22,6 +22,7 @@ from isgen.text import counted
 
 if TYPE_CHECKING:
     from isgen.generator import Generated, Search
+    from isgen.generator.likeness import Likeness
 
 TERMINAL_SECONDS = 0.1
 LOG_SECONDS = 2.0
@@ -68,6 +69,8 @@ def generate(
     else:
         print(_verdict(generated))
         print_measurement(generated.measurement, generated.remarks)
+        if generated.likeness:
+            _print_likeness(generated.likeness)
     if warnings := generated.quality.warnings:
         (say if as_json else print)(f"Warning: this table is not sound. {' '.join(warnings)}")
     say(f"Wrote {out}{f' and {recipe}' if recipe else ''}, and kept it as {name}.")
@@ -105,6 +108,18 @@ def _run(search: "Search", show: Callable[[str], None], interval: float) -> "Gen
     return search.result()
 
 
+def _print_likeness(likeness: "Likeness") -> None:
+    print("\nBeside the original. Three numbers are the 5th percentile, the median and the 95th.")
+    columns = [(each.name, *each.summaries) for each in likeness.columns]
+    errors = [(name, *(f"{error:.3f}" for error in pair)) for name, pair in likeness.errors.items()]
+    for first, lines in (("column", columns), ("error of", errors)):
+        rows = [dict(zip((first, "original", "look-alike"), line, strict=True)) for line in lines]
+        print_rows(rows, as_json=False, empty="")
+        print()
+    if likeness.rules:
+        print("Its rows keep these rules of the original:", *likeness.rules, sep="\n  ")
+
+
 def _verdict(generated: "Generated") -> str:
     effort = f"after {counted(generated.evaluations, 'evaluation')} in {generated.seconds:.1f} s"
     aim = f"the target {position(generated.target)}" if generated.target else "the features"
@@ -113,6 +128,10 @@ def _verdict(generated: "Generated") -> str:
     flaw = (
         "" if generated.quality.sound else f", {'but' if generated.reached else 'and'} the table is not sound"
     )
+    if hardness := generated.likeness and generated.likeness.hardness:
+        return (
+            f"Made it harder {effort}{flaw}. {hardness.words}" if generated.reached else f"Missed {effort}."
+        )
     if duel is None and not target:
         return f"Made a dataset {effort}{flaw}."
     if duel is None:

@@ -3,13 +3,17 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, get_type_hints
 
 
 def with_option_group(command: Callable[..., None]) -> Callable[..., None]:
     """Show typer the fields of the command's first parameter as options, in place of that parameter."""
     first, *own = inspect.signature(command, eval_str=True).parameters.values()
-    shared = inspect.signature(first.annotation, eval_str=True).parameters
+    kinds = get_type_hints(first.annotation, include_extras=True)
+    shared = {
+        name: parameter.replace(annotation=kinds[name])
+        for name, parameter in inspect.signature(first.annotation).parameters.items()
+    }
 
     @wraps(command)
     def run(**values: Any) -> None:

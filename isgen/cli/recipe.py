@@ -134,7 +134,8 @@ def show(source: RecipeSource, space: RecipeSpace = None, as_json: JsonFlag = Fa
             *duel_lines(recipe.duel),
             sep="\n",
         )
-    print(f"Bayes error: {study.bayes_error:.4f}")
+    if study.bayes_error is not None:
+        print(f"Bayes error: {study.bayes_error:.4f}")
     print(
         f"{counted(len(z1), 'fresh sample')} land at z1 {min(z1):.3f} to {max(z1):.3f} and "
         f"z2 {min(z2):.3f} to {max(z2):.3f}, with a median drift of {study.drift:.3f}."
@@ -152,7 +153,7 @@ def _study(source: str, recipe: "Recipe", space: "Space") -> tuple["Point", "Mod
     if sources.is_file(source):
         z = measured(recipe.rebuild(), space).z
         return z, ModelStudy.around(
-            z, space.project(recipe.fresh_features(features=space.features)), recipe.bayes_error()
+            z, space.project(recipe.fresh_features(features=space.features)), recipe.credible_bayes_error()
         )
     with sources.services() as services:
         record = services.datasets.named(source, space)

@@ -56,7 +56,7 @@ def _as_flag(keyword: str) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class AimOptions:
+class AimOptions(sources.ReadFlags):
     target: Annotated[tuple[str, str] | None, _option("Z1 Z2", "The position to reach.")] = None
     feature: Annotated[
         list[str] | None, _option("KEY=VALUE", "A feature to aim at, such as n1=0.3. It may be repeated.")
@@ -69,14 +69,20 @@ class AimOptions:
             "with its columns, which --target can then move."
         ),
     ] = None
-    class_column: sources.ClassColumn = None
+    harder: Annotated[
+        float | None, _option("D", "Raise the best learner's balanced error on a look-alike by about D.")
+    ] = None
     favour: Annotated[str | None, _option("A", "Tell two algorithms apart: the one that should win.")] = None
     over: Annotated[list[str] | None, _option("B", "An algorithm that should lose. It may be repeated.")] = (
         None
     )
 
+    @property
+    def read_flags(self) -> sources.ReadFlags:
+        return sources.ReadFlags(**{name: getattr(self, name) for name in vars(sources.ReadFlags())})
+
     def request_and_original(self, settings: dict[str, Any]) -> tuple[Request, Dataset | None]:
-        aims = (self.target, self.feature, self.like, self.favour, self.over)
+        aims = (self.target, self.feature, self.like, self.favour, self.over, self.harder)
         if all(each is None for each in (*aims, *(settings[name] for name in CHALLENGE_NAMES))):
             raise InputError(
                 "Give either --target Z1 Z2, --feature KEY=VALUE or --like DATASET, "
@@ -87,7 +93,11 @@ class AimOptions:
 
     def check(self, **others: Any) -> None:
         """Refuse flags that do not go together, among these and the others."""
-        keywords = vars(self) | others
+        reading = self.read_flags.words()
+        if reading and self.like is None:
+            raise InputError(f"{reading[0]} describes the dataset of --like, which is not given.")
+        keywords = {name: value for name, value in vars(self).items() if name not in vars(self.read_flags)}
+        keywords |= others
         keywords["features"] = keywords.pop("feature")
         check_keywords(keywords, _as_flag)
 
@@ -102,10 +112,10 @@ class AimOptions:
         }
         if self.like is None:
             return settings, None
-        flags = sources.ReadFlags(class_column=self.class_column)
+        flags = self.read_flags
         if self.match == "table":
             name = Path(self.like).name if sources.is_file(self.like) else self.like
-            return settings | {"original": name}, _original(self.like, flags)
+            return settings | {"original": name, "harder": self.harder}, _original(self.like, flags)
         return settings | self._aim_at(self.like, flags, settings["space"]), None
 
     def _aim_at(self, dataset: str, flags: sources.ReadFlags, space_name: str) -> dict[str, Any]:

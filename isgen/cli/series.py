@@ -62,7 +62,7 @@ def series(
             wanted = Series.of(setting, numbers, keywords)
             search = services.generator.search(wanted.request, original)
             members = wanted.members(search, run_showing_progress(search))
-            origin = provenance(wanted, options.class_column, file_format)
+            origin = provenance(wanted, options.read_flags.words(), file_format)
         else:
             model = in_a_stored_space(services.database, sources.recipe(recipe))
             wanted = Series.of_recipe(setting, numbers, model)
@@ -87,4 +87,5 @@ def series(
 
 def _row(entry: "Json") -> dict[str, object]:
     place = {"name": entry["name"], "z": (entry["z1"], entry["z2"])}
-    return place | suite_writing.sizes_and_soundness(entry) | {"bayes_error": f"{entry['bayes_error']:.4f}"}
+    bayes_error = None if entry["bayes_error"] is None else f"{entry['bayes_error']:.4f}"
+    return place | suite_writing.sizes_and_soundness(entry) | {"bayes_error": bayes_error}

@@ -28,6 +28,13 @@ ClassColumn = Annotated[
 ]
 
 
+_COLUMN_FLAGS = {
+    "categorical_columns": "categorical-column",
+    "numeric": "numeric-column",
+    "dropped": "drop-column",
+}
+
+
 def _flag(name: str, metavar: str | None, about: str) -> Any:
     return typer.Option(name, metavar=metavar, help=about)
 
@@ -52,9 +59,9 @@ class ReadFlags:
         bool | None, _flag("--header/--no-header", None, "Whether a row names the columns.")
     ] = None
     sheet: Annotated[str | None, _flag("--sheet", "NAME", "The sheet of a workbook.")] = None
-    categorical: Annotated[list[str] | None, _flag("--categorical-column", "NAME", "Read it as labels.")] = (
-        None
-    )
+    categorical_columns: Annotated[
+        list[str] | None, _flag("--categorical-column", "NAME", "Read it as labels.")
+    ] = None
     numeric: Annotated[
         list[str] | None, _flag("--numeric-column", "NAME", "Read it as numbers, and its text as missing.")
     ] = None
@@ -63,7 +70,23 @@ class ReadFlags:
     def options(self) -> ReadOptions:
         from isgen.data import ReadOptions
 
-        return ReadOptions.from_json(vars(self))
+        fields = dict(vars(self))
+        return ReadOptions.from_json({"categorical": fields.pop("categorical_columns"), **fields})
+
+    def words(self) -> list[str]:
+        """The flags that are given, as they are typed."""
+        words = []
+        for name, value in vars(self).items():
+            flag = _COLUMN_FLAGS.get(name, name.replace("_", "-"))
+            if isinstance(value, bool):
+                words.append(f"--{flag}" if value else f"--no-{flag}")
+            elif value is not None:
+                words += [
+                    word
+                    for each in (value if isinstance(value, list) else [value])
+                    for word in (f"--{flag}", each)
+                ]
+        return words
 
 
 def services(*, waking_workers: bool = False) -> Services:

@@ -16,6 +16,7 @@ from isgen.data.dataset import Attribute, Dataset, Groups
 from isgen.data.frames import GAPS, aligned, as_frame, cleaned_attributes, factorized, is_frame, unmasked
 from isgen.data.names import as_text, class_position, distinct_names
 from isgen.data.reader.ids import repeating_id
+from isgen.data.style import ColumnStyle, TableStyle
 from isgen.data.tidy import tidy
 from isgen.errors import InputError
 from isgen.lazy import pd
@@ -62,9 +63,14 @@ def from_frame(
     attributes, groups = _without_groups(attributes, group_column or repeating_id(attributes))
     attributes, cleaning = cleaned_attributes(attributes)
     name, notes = str(classes.name), [*notes, *renaming, *cleaning]
-    return _assemble(
-        _encode_frame(attributes), _labelled(_without_gap_marks(classes), name), name, notes, groups
-    )
+    labelled = _labelled(_without_gap_marks(classes), name)
+    dataset = _assemble(_encode_frame(attributes), labelled, name, notes, groups)
+    return with_source_style(dataset, TableStyle.of_frame(frame, attributes))
+
+
+def with_source_style(dataset: Dataset, style: TableStyle | None) -> Dataset:
+    names = {dataset.class_name, *(name for name, _ in dataset.attributes)}
+    return replace(dataset, source_style=style and style.only(names))
 
 
 def from_typed_frame(
@@ -110,16 +116,24 @@ def from_arrays(X: ArrayLike | pd.DataFrame, y: ArrayLike) -> Dataset:
         y, notes = aligned(y, X.index) if isinstance(X, pd.DataFrame) else (y, [])
         frame, renaming = _with_distinct_names(as_frame(X))
         frame, groups = _without_groups(frame, repeating_id(frame))
-        frame, cleaning = cleaned_attributes(frame)
-        encoded, notes = _encode_frame(frame), [*notes, *renaming, *cleaning]
+        cleaned, cleaning = cleaned_attributes(frame)
+        encoded, notes = _encode_frame(cleaned), [*notes, *renaming, *cleaning]
+        style = TableStyle.of_frame(frame, cleaned)
     else:
-        (encoded, notes), groups = _encode_matrix(X), None
+        (encoded, notes), groups, style = _encode_matrix(X), None, TableStyle(names=())
     values, attributes = encoded
     class_name = "class"
     while any(attribute.name == class_name for attribute in attributes):
         class_name += "_"
-    labelled = _labelled(_without_gap_marks(_class_vector(y, len(values))), class_name)
-    return _assemble(encoded, labelled, class_name, notes, groups)
+    classes = _class_vector(y, len(values))
+    dataset = _assemble(
+        encoded, _labelled(_without_gap_marks(classes), class_name), class_name, notes, groups
+    )
+    own = ColumnStyle.of_series(pd.Series(classes).infer_objects())
+    style = TableStyle(
+        names=(*(name for name, _ in attributes), class_name), columns={**style.columns, class_name: own}
+    )
+    return with_source_style(dataset, style)
 
 
 def _with_distinct_names(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:

@@ -16,16 +16,16 @@ def write_csv(rows: Iterable[Iterable[Cell]]) -> bytes:
     return join_cells(map(_cell, row) for row in rows)
 
 
-def join_cells(rows: Iterable[Iterable[str]]) -> bytes:
+def join_cells(rows: Iterable[Iterable[str]], separator: str = ",") -> bytes:
     """Join cells that are already numbers' texts, or have been through ``text_cell``."""
-    return "\n".join([*map(",".join, rows), ""]).encode()
+    return "\n".join([*map(separator.join, rows), ""]).encode()
 
 
-def text_cell(text: str, *, quote: bool = False) -> str:
+def text_cell(text: str, *, quote: bool = False, separator: str = ",") -> str:
     """Quote where CSV needs it. A space before a formula keeps it text in a spreadsheet; readers strip it."""
     if len(text) > 1 and text.startswith(FORMULA_STARTS) and is_text(text):
         text = f" {text}"
-    if quote or any(special in text for special in ',"\r\n'):
+    if quote or any(special in text for special in f'{separator}"\r\n'):
         return '"' + text.replace('"', '""') + '"'
     return text
 

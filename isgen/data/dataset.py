@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isgen.arrays import Bools, Floats, Ints
+from isgen.data.style import TableStyle
 from isgen.lazy import pd
 
 
@@ -60,6 +61,10 @@ class Dataset:
     """The order in which a frame or a file declares the classes, where that must match another table's."""
     groups: Groups | None = None
     """Cross-validation keeps the rows of one group in one fold."""
+    source_style: TableStyle | None = None
+    """How its file or frame wrote the columns. A look-alike takes this as its ``style``."""
+    style: TableStyle | None = None
+    """How to write the columns, where that is not as plain numbers and labels with the class last."""
 
     @property
     def n_rows(self) -> int:
@@ -87,14 +92,33 @@ class Dataset:
         groups = self.groups and self.groups._replace(codes=self.groups.codes[rows])
         return replace(self, values=self.values[rows], y=self.y[rows], groups=groups)
 
+    def attribute_frame(self) -> pd.DataFrame:
+        """The attributes as learners take them: plain numbers, and labels as pandas categories."""
+        return pd.DataFrame(self._columns())
+
     def to_frame(self) -> pd.DataFrame:
-        """The table with its labels as pandas categories, and the class last."""
-        columns: dict[str, Floats | pd.Categorical[str]] = {}
-        for (name, labels), column in zip(self.attributes, self.values.T, strict=True):
-            columns[name] = column if labels is None else _categories(np.nan_to_num(column, nan=-1), labels)
-        classes = _categories(self.y, self.classes)
+        """The table with its labels as pandas categories, and the class last.
+
+        A look-alike has the dtypes and the order of its original's columns instead.
+        """
+        columns, classes = self._columns(), _categories(self.y, self.classes)
         columns[self.class_name] = classes.set_categories(self.class_order) if self.class_order else classes
-        return pd.DataFrame(columns)
+        if (style := self.style) is None:
+            return pd.DataFrame(columns)
+        return pd.DataFrame(
+            {
+                name: style.column(name).of_numbers(column)
+                if isinstance(column := columns[name], np.ndarray)
+                else style.column(name).of_categories(column)
+                for name in style.ordered(list(columns))
+            }
+        )
+
+    def _columns(self) -> dict[str, Floats | pd.Categorical[str]]:
+        return {
+            name: column if labels is None else _categories(np.nan_to_num(column, nan=-1), labels)
+            for (name, labels), column in zip(self.attributes, self.values.T, strict=True)
+        }
 
 
 def _categories(codes: Floats | Ints, labels: tuple[str, ...]) -> pd.Categorical[str]:

@@ -100,8 +100,8 @@ def cleaned_column(name: str, column: pd.Series, notes: list[str], *, all_text: 
         notes.append(f"Read the durations in {name!r} as numbers of days.")
         return days_of(pd.to_timedelta(column))
     if kind.startswith("date"):
-        notes.append(days_note(name))
-        return days_of(column)
+        notes.append(days_note(name, days := days_of(column)))
+        return days
     texts = [as_text(value) for value in distinct]
     if all(map(_is_number, distinct)):
         values: Floats | None = np.array(distinct, dtype=np.float64)
@@ -136,7 +136,7 @@ def _written_numbers(
     name: str, texts: list[str], notes: list[str], digits_are_numbers: bool
 ) -> Floats | None:
     if (days := written_days(name, texts)) is not None:
-        notes.append(days_note(name))
+        notes.append(days_note(name, days))
         return _without_words(name, texts, days, "dates")
     decimal = evident_decimal(texts[:1000]) or "."
     values = np.array([number(text, decimal) for text in texts], dtype=np.float64)

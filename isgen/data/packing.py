@@ -1,12 +1,14 @@
-"""The form in which a dataset is stored: a format mark, then a deflated JSON line and two raw arrays."""
+"""How a dataset is stored: a format mark, then a deflated JSON line, two raw arrays and styles."""
 
 import hashlib
 import json
 import zlib
+from typing import Any
 
 import numpy as np
 
 from isgen.data.dataset import Attribute, Dataset, Groups
+from isgen.data.style import TableStyle
 from isgen.errors import IsgenError
 
 FORMAT_MARK = b"isgen-table-1\n"
@@ -27,7 +29,13 @@ def pack(dataset: Dataset) -> bytes:
     >>> unpack(pack(dataset)).classes
     ('no', 'yes')
     """
-    return FORMAT_MARK + zlib.compress(_serialised(dataset, dataset.notes), level=3)
+    styles = {
+        name: style.model_dump(exclude_defaults=True)
+        for name in ("source_style", "style")
+        if (style := getattr(dataset, name))
+    }
+    tail = json.dumps(styles).encode() if styles else b""
+    return FORMAT_MARK + zlib.compress(_serialised(dataset, dataset.notes) + tail, level=3)
 
 
 def unpack(packed: bytes) -> Dataset:
@@ -51,13 +59,15 @@ def unpack(packed: bytes) -> Dataset:
         head, _, arrays = zlib.decompress(packed[len(FORMAT_MARK) :]).partition(b"\n")
         rows, columns, classes, class_name, notes, *grouping = json.loads(head)
         y = np.frombuffer(arrays, "<i4", count=rows).astype(np.int64)
-        by_column = np.frombuffer(arrays, "<f8", offset=4 * rows).reshape(len(columns), rows)
+        by_column = np.frombuffer(arrays, "<f8", len(columns) * rows, 4 * rows).reshape(len(columns), rows)
+        tail = json.loads(arrays[4 * rows + by_column.nbytes :] or "{}")
+        styles: dict[str, Any] = {name: TableStyle(**fields) for name, fields in tail.items()}
     except (zlib.error, ValueError) as error:
         raise IsgenError(f"The stored dataset is damaged ({error}).") from None
     attributes = tuple(Attribute(name, None if labels is None else tuple(labels)) for name, labels in columns)
     values = by_column.T.astype(np.float64, order="C")
     groups = Groups(grouping[0], tuple(grouping[1]), np.array(grouping[2])) if grouping else None
-    return Dataset(values, attributes, y, tuple(classes), class_name, tuple(notes), groups=groups)
+    return Dataset(values, attributes, y, tuple(classes), class_name, tuple(notes), groups=groups, **styles)
 
 
 def content_hash(dataset: Dataset) -> str:

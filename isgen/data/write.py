@@ -1,8 +1,9 @@
 """Write a dataset as CSV, ARFF or Parquet."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -10,7 +11,8 @@ import numpy as np
 from isgen.arrays import Floats
 from isgen.data.csv_writer import join_cells, text_cell
 from isgen.data.dataset import Attribute, Dataset
-from isgen.data.reader.numbers import MISSING_MARKS, is_text
+from isgen.data.reader.numbers import MISSING_MARKS, is_text, number
+from isgen.data.style import PLAIN, ColumnStyle, TableStyle
 from isgen.text import listed
 
 R_CAVEAT = "R's read.csv takes labels that are digits as numbers. ARFF and Parquet keep them categorical."
@@ -20,7 +22,7 @@ ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r",
 def to_csv(dataset: Dataset) -> bytes:
     """Write a dataset as CSV in UTF-8, with a header and the class last.
 
-    Each number is the shortest text that reads back exactly.
+    Each number is the shortest text that reads back exactly. A look-alike is written as its original is.
 
     Parameters
     ----------
@@ -37,14 +39,21 @@ def to_csv(dataset: Dataset) -> bytes:
     2,yes
     """
     dataset = _with_group_column(dataset)
-    header = [text_cell(attribute.name) for attribute in dataset.attributes] + [text_cell(dataset.class_name)]
-    columns = [
-        _numbers(column) if labels is None else _labels(column, labels)
-        for (_, labels), column in zip(dataset.attributes, dataset.values.T, strict=True)
-    ]
-    classes = [text_cell(label, quote=label in MISSING_MARKS) for label in dataset.classes]
-    rows = zip(*columns, [classes[code] for code in dataset.y.tolist()], strict=True)
-    return join_cells(chain([header], rows))
+    style = dataset.style or TableStyle(names=())
+    cell = partial(text_cell, separator=style.separator)
+    columns = {
+        name: _number_cells(column, style.column(name), cell)
+        if labels is None
+        else _decoded(column, _label_cells(labels, cell), cell(style.column(name).gap))
+        for (name, labels), column in zip(dataset.attributes, dataset.values.T, strict=True)
+    }
+    classes = [cell(label, quote=label in MISSING_MARKS) for label in dataset.classes]
+    if (own := style.column(dataset.class_name)).number and not any(map(is_text, dataset.classes)):
+        classes = _number_cells(np.array(list(map(number, dataset.classes)), dtype=np.float64), own, cell)
+    columns[dataset.class_name] = [classes[code] for code in dataset.y.tolist()]
+    names = style.ordered(list(columns))
+    rows = zip(*map(columns.__getitem__, names), strict=True)
+    return join_cells(chain([map(cell, names)] * style.header, rows), style.separator)
 
 
 def csv_caveat(dataset: Dataset) -> str | None:
@@ -75,7 +84,7 @@ def to_arff(dataset: Dataset) -> bytes:
         attributes, np.column_stack([dataset.values, dataset.y]).T, strict=True
     ):
         if labels is None:
-            kind, cells = "numeric", _numbers(column, gap="?")
+            kind, cells = "numeric", ColumnStyle(gap="?").texts(column)
         else:
             declared = dataset.class_order if name == dataset.class_name else None
             kind = "{" + ",".join(map(_arff_word, declared or labels)) + "}"
@@ -116,14 +125,15 @@ def _with_group_column(dataset: Dataset) -> Dataset:
     )
 
 
-def _numbers(column: Floats, gap: str = "") -> list[str]:
-    return [gap if text == "nan" else text.removesuffix(".0") for text in map(repr, column.tolist())]
+def _number_cells(column: Floats, style: ColumnStyle, cell: Callable[..., str]) -> list[str]:
+    texts = style.texts(column)
+    return texts if style == PLAIN else list(map(cell, texts))
 
 
-def _labels(column: Floats, labels: Sequence[str]) -> list[str]:
-    """Write labels as cells. Quotes keep one such as 1 or NA from reading back as a number or a gap."""
+def _label_cells(labels: Sequence[str], cell: Callable[..., str]) -> list[str]:
+    """Quotes keep a label such as 1 or NA from reading back as a number or a gap."""
     numeric = not all(map(is_text, labels))
-    return _decoded(column, [text_cell(label, quote=numeric) for label in labels])
+    return [cell(label, quote=numeric) for label in labels]
 
 
 def _decoded(codes: Floats, labels: Sequence[str], gap: str = "") -> list[str]:

@@ -57,7 +57,7 @@ class Folds:
     @cached_property
     def X(self) -> pd.DataFrame:
         # The copy joins the columns into blocks, which makes taking a fold's rows far quicker.
-        return self.dataset.to_frame().iloc[:, :-1].copy().iloc[self.split.rows].reset_index(drop=True)
+        return self.dataset.attribute_frame().copy().iloc[self.split.rows].reset_index(drop=True)
 
     @cached_property
     def y(self) -> Ints:

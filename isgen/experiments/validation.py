@@ -56,7 +56,7 @@ class Holdout:
     time_limit: float
 
     def run(self) -> Ints:
-        X, X_test = (table.to_frame().iloc[:, :-1] for table in (self.train, self.test))
+        X, X_test = (table.attribute_frame() for table in (self.train, self.test))
         tables = FoldTables(X, self.train.y, X_test, self.test.n_rows)
         return _run_fold(self.build, tables, self.train.n_classes).predicted
 

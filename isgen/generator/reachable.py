@@ -67,6 +67,12 @@ def reach(settings: GeneratorSettings, space: Space = PAPER_SPACE) -> Reach:
     return Reach(_smooth(usual), _smooth(shapely.union(usual, unsound)))
 
 
+def reach_of(landings: Floats) -> Reach:
+    """The part of the map that these positions span."""
+    region = shapely.convex_hull(shapely.multipoints(landings)).buffer(_MARGIN)
+    return Reach(region, region)
+
+
 def _landings(settings: GeneratorSettings, space: Space, *, sound: bool) -> Floats:
     """Where many choices land. Those that go furthest in each direction are the parents of the next."""
     scope, rng = Scope.of(settings, sound=sound), np.random.default_rng(0)

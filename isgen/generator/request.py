@@ -19,7 +19,7 @@ Match = Literal["position", "features", "table"]
 
 REACHED_MSE = 1e-3
 MAX_COORDINATE, MAX_FEATURE = 100.0, 1_000_000
-_AIM_KEYS = ("target", "features", "favour", "over", "original")
+_AIM_KEYS = ("target", "features", "favour", "over", "original", "harder")
 
 
 def _on_the_map(target: Point) -> Point:
@@ -98,12 +98,24 @@ class Duel:
         return f"{self.favour} over {' and '.join(self.over)}"
 
 
+Rise = Annotated[
+    Finite,
+    Field(title="How much harder", description="a number above 0 and below 1, such as 0.1", gt=0, lt=1),
+]
+
+
 @validated()
 class Original:
-    """The aim of looking like the table of this name, where it lies or moved to another place."""
+    """The aim of looking like the table of this name, where it lies, moved elsewhere, or made harder."""
 
     name: Annotated[StrictStr, Field(title="The original's name")]
     place: Position | FeatureValues | None = None
+    harder: Rise | None = None
+    """By how much the best learner's balanced error is to exceed that on the original."""
+
+    def __post_init__(self) -> None:
+        if self.harder and self.place:
+            raise InputError("A look-alike can be moved or made harder, but not both at once.")
 
 
 Aim = Position | FeatureValues | Duel | Original
@@ -151,8 +163,8 @@ class Request:
         Parameters
         ----------
         **keywords
-            ``target``, ``features``, ``favour``, ``over`` and ``original`` give the aim. The others are
-            settings. One that is None counts as not given, and an unknown one raises ``InputError``.
+            ``target``, ``features``, ``favour``, ``over``, ``original`` and ``harder`` give the aim. The
+            others are settings. One that is None counts as not given, and an unknown one is refused.
         """
         aim = _aim_of(*(keywords.pop(key, None) for key in _AIM_KEYS))
         return cls(aim, GeneratorSettings.of(**keywords))
@@ -161,7 +173,7 @@ class Request:
         """The keywords from which ``of`` makes this request. The database stores them."""
         duel = self.duel
         over = duel and (duel.over if len(duel.over) > 1 else duel.over[0])
-        aim = self.target, self.features, duel and duel.favour, over, self.original
+        aim = self.target, self.features, duel and duel.favour, over, self.original, self.harder
         return dict(zip(_AIM_KEYS, aim, strict=True)) | asdict(self.settings)
 
     def with_settings(self, **changes: Any) -> Self:
@@ -200,6 +212,11 @@ class Request:
         return self.aim.name if isinstance(self.aim, Original) else None
 
     @property
+    def harder(self) -> float | None:
+        """The rise in balanced error that a look-alike aims at."""
+        return self.aim.harder if isinstance(self.aim, Original) else None
+
+    @property
     def challenges(self) -> Challenges:
         """The challenges as the recipe holds them. A look-alike's shares and columns are its original's."""
         if not isinstance(self.aim, Original):
@@ -207,13 +224,15 @@ class Request:
         return replace(Challenges(**self.settings.given_challenges), imbalance=self.settings.fixed_imbalance)
 
 
-def _aim_of(target: Any, features: Any, favour: Any, over: Any, original: Any) -> Aim | None:
+def _aim_of(target: Any, features: Any, favour: Any, over: Any, original: Any, harder: Any) -> Aim | None:
+    if harder is not None and original is None:
+        raise InputError("Only a look-alike can be made harder. Name the table that it is to match.")
     if target is not None and features is not None:
         raise InputError("Give either a target position or the features to match, not both.")
     position = None if target is None else Position(target)
     place = position if features is None else FeatureValues(features)
     if favour is None and over is None:
-        return place if original is None else Original(original, place)
+        return place if original is None else Original(original, place, harder)
     if not (favour and over):
         raise InputError("Name two algorithms: the one to favour, and the one to favour it over.")
     if features is not None:
@@ -242,6 +261,10 @@ def check_keywords(keywords: Mapping[str, Any], spelt: Callable[[str], str]) -> 
         raise InputError(f"{spelt('favour')} and {spelt('over')} go together. Give both.")
     if "like" not in given and (about := [name for name in ("match", "class_column") if name in given]):
         raise InputError(f"{spelt(about[0])} describes the dataset of {spelt('like')}, which is not given.")
+    if "harder" in given and ("like" not in given or keywords.get("match") != "table"):
+        raise InputError(
+            f"{spelt('harder')} needs a look-alike. Give {spelt('like')}, with {spelt('match')} 'table'."
+        )
     places = [spelt(name) for name in ("target", "features") if name in given]
     if len(places) > 1:
         raise InputError(f"Give either {places[0]} or {places[1]}, not both.")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from isgen.arrays import Point
 from isgen.data import Dataset
+from isgen.generator.likeness import Likeness
 from isgen.generator.model.duel_report import DuelReport
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.quality import Quality
@@ -62,12 +63,14 @@ class Outcome(NamedTuple):
     notes: tuple[str, ...]
 
 
-def has_reached(mse: float | None, duel: DuelReport | None) -> bool:
-    """Whether a dataset has all that was asked for: its place, its gap, or both."""
+def has_reached(mse: float | None, duel: DuelReport | None, likeness: Likeness | None = None) -> bool:
+    """Whether a dataset has all that was asked for: its place, its gap, or its rise in error."""
+    if likeness and likeness.hardness:
+        return likeness.hardness.is_confirmed
     return (mse is None or mse < REACHED_MSE) and (duel is None or duel.is_real)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Generated:
     """A generated dataset, with its position, its recipe and how the search went.
 
@@ -95,6 +98,8 @@ class Generated:
         The model, which draws this table again or fresh ones like it.
     duel : DuelReport or None
         The two algorithms' errors, if they were to be told apart.
+    likeness : Likeness or None
+        A look-alike beside its original: the columns, the rules kept, and the errors.
 
     Examples
     --------
@@ -117,6 +122,16 @@ class Generated:
     notes: tuple[str, ...]
     recipe: Recipe
     duel: DuelReport | None = None
+    likeness: Likeness | None = None
+
+    def __repr__(self) -> str:
+        return "\n".join([self._title, *self.notes])
+
+    @property
+    def _title(self) -> str:
+        verdict = "Generated" if self.reached else "Missed its aim"
+        flaw = "" if self.quality.sound else ", not sound"
+        return f"{verdict} with seed {self.request.settings.seed}{flaw}: {self.measurement.words}"
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -125,18 +140,18 @@ class Generated:
 
     @property
     def frame(self) -> pd.DataFrame:
-        """The table as a DataFrame, with the class in its last column."""
+        """The table as a DataFrame. The class is last, or in a look-alike where its original has it."""
         return self.dataset.to_frame()
 
     @property
     def X(self) -> pd.DataFrame:
         """The attributes, as scikit-learn takes them."""
-        return self.frame.iloc[:, :-1]
+        return self.frame.drop(columns=self.dataset.class_name)
 
     @property
     def y(self) -> pd.Series[Any]:
         """The classes."""
-        return self.frame.iloc[:, -1]
+        return self.frame[self.dataset.class_name]
 
     @property
     def features(self) -> dict[str, float]:
@@ -151,26 +166,24 @@ class Generated:
     @property
     def reached(self) -> bool:
         """Whether the table has all that was asked for: its position or features, and its gap."""
-        return has_reached(self.mse, self.duel)
+        return has_reached(self.mse, self.duel, self.likeness)
 
     def _repr_html_(self) -> str:
-        verdict = "Generated" if self.reached else "Missed its aim"
         gap = (
             [f"{duel.favour} errs {duel.gap:.3f} less than {duel.over}. {duel.explanation}"]
             if (duel := self.duel)
             else []
         )
-        flaw = "" if self.quality.sound else ", not sound"
-        title = f"{verdict} with seed {self.request.settings.seed}{flaw}: {self.measurement.words}"
         first_rows = self.frame.iloc[:5, -_SHOWN_COLUMNS:]
         rows = [list(first_rows.columns), *first_rows.itertuples(index=False)]
-        return summary_html(title, rows, [*gap, *self.notes])
+        return summary_html(self._title, rows, [*gap, *self.notes])
 
     def to_json(self) -> dict[str, Any]:
         """The measurement and the outcome of the search, as ``isgen generate --json`` prints them."""
         duel = {"gap": self.duel.gap, "duel": asdict(self.duel)} if self.duel else {}
         return self.measurement.to_json() | {
             **duel,
+            **({"likeness": asdict(self.likeness)} if self.likeness else {}),
             "notes": self.notes,
             "quality": asdict(self.quality),
             "target": self.target,

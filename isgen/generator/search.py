@@ -190,7 +190,17 @@ class Search(ABC):
             next(self._evaluations)
         outcome = self._outcome()
         made = delivered(self.request, outcome, self.space, self.objective)
-        return replace(made, evaluations=self.budget.evaluations, seconds=self._seconds)
+        return self.described(replace(made, evaluations=self.budget.evaluations, seconds=self._seconds))
+
+    def described(self, made: Generated) -> Generated:
+        """Add what only this search knows of a table.
+
+        Parameters
+        ----------
+        made : Generated
+            Its result, or a member that a series has derived from that.
+        """
+        return made
 
     def varied(self, recipe: Recipe) -> Recipe:
         """Finish a recipe that a series has derived from this search's result.
@@ -231,10 +241,10 @@ class Search(ABC):
             )
         if self.settings.max_evals is not None:
             return "More evaluations may help."
+        if self.request.original is not None:
+            return "A look-alike keeps its columns, rows and class shares. Try nearer, or set other ones."
         if fixed := fixed_settings(self.request):
             return f"Try without fixing one of these: {', '.join(fixed)}."
-        if self.request.original is not None:
-            return "A table with these columns may not get so far: try a nearer target."
         if self.settings.sound:
             return "No sound table was found that comes nearer."
         if self.request.features is not None:

@@ -165,7 +165,8 @@ class Series:
         for value in self.values[1:]:
             request, recipe = self.later_member(first.recipe, value)
             outcome = Outcome(search.varied(recipe), None, ())
-            members.append(delivered(request, outcome, search.space, Objective.of(request, search.space)))
+            made = delivered(request, outcome, search.space, Objective.of(request, search.space))
+            members.append(search.described(made))
         return tuple(members)
 
     def later_member(self, first: Recipe, value: Any) -> tuple[Request, Recipe]:

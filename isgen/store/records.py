@@ -9,6 +9,7 @@ from isgen.arrays import Floats, Ints, Point
 from isgen.data.figures import Figures
 from isgen.experiments.folds import Folding
 from isgen.generator import DuelReport, Quality, Request
+from isgen.generator.likeness import Likeness
 from isgen.generator.result import has_reached
 
 Json = dict[str, Any]
@@ -39,14 +40,15 @@ class Description:
 class ModelStudy:
     """The Bayes error of a generated dataset's model, and where its fresh samples land."""
 
-    bayes_error: float
+    bayes_error: float | None
+    """None where it would be far too low."""
     fresh: tuple[Point, ...]
     """Where fresh samples of the same size land. Empty in a space whose features they were not given."""
     drift: float
     """Their median distance from the dataset."""
 
     @classmethod
-    def around(cls, z: Point, fresh: Floats, bayes_error: float) -> Self:
+    def around(cls, z: Point, fresh: Floats, bayes_error: float | None) -> Self:
         drift = float(np.median(np.linalg.norm(fresh - z, axis=1))) if len(fresh) else np.nan
         return cls(bayes_error=bayes_error, fresh=tuple((z1, z2) for z1, z2 in fresh.tolist()), drift=drift)
 
@@ -66,10 +68,11 @@ class Generation:
     """None until the dataset's follow-up job has made it."""
     quality: Quality | None = None
     """None for a dataset from the first release."""
+    likeness: Likeness | None = None
 
     @property
     def reached(self) -> bool:
-        return has_reached(self.mse, self.duel)
+        return has_reached(self.mse, self.duel, self.likeness)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,9 +20,9 @@ def generate_command(request: Request, file_name: str) -> str:
     return _joined(["generate", *_aim_flags(request), *_setting_flags(request.settings), "--out", file_name])
 
 
-def series_command(series: Series, class_column: str | None, file_format: str) -> str:
-    column = ["--class-column", class_column] if class_column and series.request.original else []
-    flags = [*_aim_flags(series.request), *_setting_flags(series.request.settings, series.setting), *column]
+def series_command(series: Series, read_flags: Sequence[str], file_format: str) -> str:
+    reading = read_flags if series.request.original else ()
+    flags = [*_aim_flags(series.request), *_setting_flags(series.request.settings, series.setting), *reading]
     return _line("series", [*_vary_flag(series), *flags], file_format)
 
 
@@ -57,6 +57,7 @@ def _aim_flags(request: Request) -> list[str]:
         words += ["--feature", f"{key}={value!r}"]
     if duel := request.duel:
         words += ["--favour", duel.favour, *(word for name in duel.over for word in ("--over", name))]
+    words += ["--harder", _word(request.harder)] if request.harder else []
     return words + ([] if request.original is None else ["--like", request.original, "--match", "table"])
 
 

@@ -96,7 +96,8 @@ def pack_suite(
             add("baselines.csv", _as_csv(baselines))
         for row, (table, folding, recipe) in zip(manifest, contents, strict=True):
             # The folds stand for the groups, whose ids another tool would learn from.
-            add(row["file"], content := file_format.write(replace(table, groups=None)))
+            # Look-alikes are written plainly too, so that one piece of code reads every member.
+            add(row["file"], content := file_format.write(replace(table, groups=None, style=None)))
             add(row["folds"], folds_csv(table, folding))
             if recipe:
                 add(row["recipe"], recipe)

@@ -82,7 +82,8 @@ def moving_notice(name: str) -> Component:
     words: list[str | Component] = [
         "Move ",
         html.B(name),
-        " to… Click an empty spot, or type it. You get a look-alike there, with the settings below. ",
+        " to… Click a spot, or type it. You get a look-alike there, with the settings below. ",
+        "The shade shows how far it can go with its own rows and class shares. ",
     ]
     return notice([*words, view_link("Cancel", "/", move=None)], "info")
 

@@ -31,7 +31,9 @@ def model_sections(
         _landing(study),
         buttons(recipe, sample, button("Start a series", "ask-series", record.id)),
     )
-    return [bayes_ranking(results, study.bayes_error), model] if study else [model]
+    if study is None or study.bayes_error is None:
+        return [model]
+    return [bayes_ranking(results, study.bayes_error), model]
 
 
 def explanation_text(sentences: Sequence[str] | None) -> str:

@@ -10,6 +10,7 @@ from dash.development.base_component import Component
 from isgen.arrays import Point
 from isgen.data import Dataset
 from isgen.data.class_checks import WARNING
+from isgen.data.style import ColumnStyle, TableStyle
 from isgen.data.write import R_CAVEAT
 from isgen.layouts.controls import button, buttons, confirmation, dataset_link, view_link
 from isgen.layouts.downloads import dataset_download
@@ -53,11 +54,14 @@ class Preview(TypedDict):
 
 
 def preview_of(dataset: Dataset, theme: Theme) -> Preview:
-    shown = dataset.attributes[:_FIRST_COLUMNS]
+    shown, style = dataset.attributes[:_FIRST_COLUMNS], dataset.style or TableStyle(names=())
     gap = ["…"] * (dataset.n_attributes > len(shown))
     rows = [
         [
-            *(_cell(value, column.labels) for value, column in zip(row, shown, strict=False)),
+            *(
+                _cell(value, column.labels, style.column(column.name))
+                for value, column in zip(row, shown, strict=False)
+            ),
             *gap,
             dataset.classes[y],
         ]
@@ -67,9 +71,11 @@ def preview_of(dataset: Dataset, theme: Theme) -> Preview:
     return Preview(figure=preview_figure(dataset, theme), head=head, rows=rows)
 
 
-def _cell(value: float, labels: tuple[str, ...] | None) -> str:
+def _cell(value: float, labels: tuple[str, ...] | None, style: ColumnStyle) -> str:
     if math.isnan(value):
         return "?"
+    if labels is None and (written := style.date or style.number):
+        return written.text(float(value))
     return f"{value:.6g}" if labels is None else labels[int(value)]
 
 
@@ -140,6 +146,7 @@ def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Componen
         (html.Span("z2"), number(z[1], 2)),
     ]
     move = view_link("Move it to…", "/", "button", move=record.id, aim=None, tab="generate")
+    harder = button("Make it harder", "ask-harder", record.id)
     like = imitation_menu(record.id, has_rows=downloadable)
     delete = button(icon("bin"), "ask-delete", record.id, "close", aria_label="Delete", title="Delete")
     return html.Section(
@@ -152,7 +159,7 @@ def _summary(record: DatasetRecord, z: Point, *, downloadable: bool) -> Componen
             figures(sizes),
             *(generation_notes(record) if record.generation else []),
             *(notice(note, "warn") for note in record.notes if note.startswith(WARNING)),
-            buttons(dataset_download(record.id), like, move) if downloadable else buttons(like),
+            buttons(dataset_download(record.id), like, harder, move) if downloadable else buttons(like),
             small_print(R_CAVEAT) if downloadable and record.categorical and not record.generation else None,
         ],
         className="section",

@@ -24,7 +24,7 @@ _LUCK = "An error below the Bayes error is luck: this table is an easy sample of
 
 
 def results_section(found: DatasetResults, metric: Metric, good: Collection[str]) -> Component:
-    errors, good = _errors(found, metric), [marked(name, found.unavailable) for name in good]
+    errors, good = errors_by_name(found, metric), [marked(name, found.unavailable) for name in good]
     failures = [
         replace(each, algorithm=marked(each.algorithm, found.unavailable))
         for each in found.results
@@ -46,7 +46,7 @@ def results_section(found: DatasetResults, metric: Metric, good: Collection[str]
 
 def bayes_ranking(found: DatasetResults, bayes_error: float) -> Component:
     """The plain errors, each with its excess over the least that is possible."""
-    errors = _errors(found, "error")
+    errors = errors_by_name(found, "error")
     longest = max([bayes_error, *errors.values()]) or 1.0
     rows = [
         _row(name, error, longest, "", f"{error - bayes_error:+z.3f}".replace("-", "−"))
@@ -61,7 +61,7 @@ def bayes_ranking(found: DatasetResults, bayes_error: float) -> Component:
     )
 
 
-def _errors(found: DatasetResults, metric: Metric) -> dict[str, float]:
+def errors_by_name(found: DatasetResults, metric: Metric) -> dict[str, float]:
     """By the name that is shown."""
     return {
         marked(each.algorithm, found.unavailable): error

@@ -54,7 +54,7 @@ def unlisted_notice(count: int) -> Component:
 
 def outcome(reached: bool, duel: DuelReport | None, request: Request | None = None) -> tuple[str, Tone]:
     """How a search ended, whatever its table's soundness. See ``table_verdict`` for a badge."""
-    if reached and request and not (request.target or request.features or duel):
+    if reached and request and not (request.target or request.features or request.harder or duel):
         return "Made", "good"
     if duel and not duel.is_real:
         return "No real gap", "warn"
@@ -97,6 +97,8 @@ def _aim(job: GenerateJob, model: str | None) -> str:
     spot = exact_position(request.target).replace(" ", "\N{NO-BREAK SPACE}") if request.target else ""
     if duel := request.duel:
         return f"{duel.words}{spot and ' near '}{spot}"
+    if request.harder:
+        return f"{request.original}, harder by {request.harder:g}"
     if request.original:
         return f"Look-alike of {request.original}{spot and ' at '}{spot}"
     if model:
@@ -159,6 +161,11 @@ def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:
     return [
         *(duel_result(made.duel) if made.duel else [error_curve(job.history)]),
         html.P(lines, className="muted"),
+        *(
+            [html.P(hardness.words)]
+            if made.reached and (hardness := made.likeness and made.likeness.hardness)
+            else []
+        ),
         buttons(dataset_download(result.id), dataset_link("Details", result.id, "button")),
         *generation_notes(result),
     ]

@@ -1,10 +1,13 @@
 import json
 import math
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import cross_val_score
 
 import isgen
 from isgen import InputError, Recipe
@@ -38,7 +41,7 @@ def lookalike(original, *target, **settings):
 
 
 def copied(table, original):
-    rows, own = (each.to_frame().iloc[:, :-1].drop_duplicates().astype(object) for each in (table, original))
+    rows, own = (each.attribute_frame().drop_duplicates().astype(object) for each in (table, original))
     return len(rows.merge(own)) / table.n_rows
 
 
@@ -97,12 +100,30 @@ def test_challenges_make_the_same_table_harder():
     assert hard.recipe.bayes_error() > plain.recipe.bayes_error() + 0.15
 
 
-@pytest.mark.parametrize(("step", "note"), [((0.5, 0), None), ((0, -0.5), "other class shares")])
-def test_a_move_keeps_the_columns_and_owns_up_to_other_changes(step, note):
+@pytest.mark.parametrize(("step", "is_in_reach"), [((0.5, 0), True), ((0, -1.5), False)])
+def test_a_move_keeps_the_rows_the_shares_and_the_distributions_or_is_a_miss(step, is_in_reach):
     wine = load_table("wine")
-    made = lookalike(wine, np.add(isgen.measure(wine).z, step))
-    assert (made.reached, made.quality.sound, made.dataset.attributes) == (True, True, wine.attributes)
-    assert note in made.notes[0] if note else class_counts(made.dataset) == class_counts(wine)
+    made = lookalike(wine, np.add(isgen.measure(wine).z, step), max_evals=400)
+    assert (made.reached, made.dataset.attributes) == (is_in_reach, wine.attributes)
+    assert class_counts(made.dataset) == class_counts(wine)
+    assert np.median(made.dataset.values, axis=0) == pytest.approx(np.median(wine.values, axis=0), rel=0.03)
+
+
+def test_harder_raises_the_error_of_other_learners_and_keeps_the_columns():
+    table = load_table("wdbc")
+    original = replace(table, values=table.values[:, :8], attributes=table.attributes[:8])
+    made = lookalike(original, harder=0.1, max_evals=40)
+    before, after = (
+        1
+        - cross_val_score(
+            LinearDiscriminantAnalysis(), each.values, each.y, scoring="balanced_accuracy"
+        ).mean()
+        for each in (original, made.dataset)
+    )
+    assert (made.reached, after - before) == (True, pytest.approx(0.1, abs=0.05))
+    assert class_counts(made.dataset) == class_counts(original)
+    quartiles = [np.quantile(each.values, [0.25, 0.75], axis=0) for each in (made.dataset, original)]
+    assert quartiles[0] == pytest.approx(quartiles[1], rel=0.05)
 
 
 @pytest.mark.parametrize(("rows", "attributes"), [(40, 700), (6000, 5), (6, 2)])
@@ -126,6 +147,9 @@ def test_copies_are_owned_up_to_where_the_attributes_leave_no_room():
         ({"classes": 5}, "classes is 3 in the original, not 5"),
         ({"continuous": 2}, "continuous attributes is 5"),
         ({"labels": (2, 3)}, "2 to 4, not 2 to 3"),
+        ({"harder": 0.6}, "at most 0.[0-9]+ harder"),
+        ({"harder": -1}, "above 0"),
+        ({"harder": 0.1, "target": (0, 0)}, "not both"),
         ({"components": 2}, "3 classes"),
         ({"method": "paper"}, "paper's method cannot match a table"),
         ({"favour": "KNN", "over": "LDA"}, "favoured.*look-alike"),
@@ -144,10 +168,11 @@ def test_settings_that_contradict_the_original_are_refused(settings, cause):
         ("columns", lambda columns: [each | {"position": 0} for each in columns], "positions"),
         ("columns", lambda columns: [each | {"knots": [1, 0], "values": [0, 1]} for each in columns], "rise"),
         ("classes", lambda _: ["a", "a", "b"], "classes must be 3 different"),
+        ("column_rules", lambda _: [{"kind": "flags", "columns": [0, 9], "may_all_be_off": True}], "not fit"),
         ("redrawn", lambda _: [[300, 1]], "redrawn"),
     ],
 )
 def test_a_damaged_recipe_is_refused(key, damage, cause):
     stored = json.loads(lookalike(customers(), max_evals=1).recipe.to_text())
     with pytest.raises(InputError, match=cause):
-        Recipe.from_text(json.dumps(stored | {key: damage(stored[key])}))
+        Recipe.from_text(json.dumps(stored | {key: damage(stored.get(key))}))

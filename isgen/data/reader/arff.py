@@ -169,7 +169,7 @@ def _typed(declared: Declaration, cells: Cells, notes: list[str]) -> Column:
     column: Column
     if declared.is_date and (days := written_days(declared.name, texts)) is not None:
         column, unread, expected = days[rows], np.isnan(days), "a date"
-        notes.append(days_note(declared.name))
+        notes.append(days_note(declared.name, days))
     elif declared.numeric:
         values = np.array([number(text) for text in texts], dtype=np.float64)
         column, unread, expected = values[rows], np.isnan(values), "a number"

@@ -14,6 +14,7 @@ from isgen.data.reader.missing_class import DoubtfulClasses
 from isgen.data.reader.numbers import MISSING_MARKS, is_gap, is_number, number, refuse_mixed_units
 from isgen.data.reader.options import ReadOptions
 from isgen.data.reader.raw import Column, categories
+from isgen.data.style import ColumnStyle, sampled_rows
 from isgen.errors import InputError
 from isgen.text import listed
 
@@ -98,7 +99,7 @@ class ColumnParser:
         slips = [index for index in np.flatnonzero(np.isnan(days)) if not is_gap(texts[index])]
         if slips and name not in self.options.numeric:
             raise InputError(_slip_message(name, "dates", texts[slips[0]], cells.line_of(marked[slips[0]])))
-        self.notes.append(days_note(name))
+        self.notes.append(days_note(name, days))
         return days
 
     def _numbers(
@@ -165,6 +166,18 @@ class ColumnParser:
             alike = listed(list(dict.fromkeys(apart)), 4)
             self.notes.append(f"Kept labels in {name!r} apart that are spelt nearly alike: {alike}.")
         return [joined.get(label, label) for label in labels]
+
+
+def style_of(cells: Cells, column: Column) -> ColumnStyle:
+    """How the file writes a column that has been typed."""
+    if not len(column):
+        return ColumnStyle()
+    if not isinstance(column, np.ndarray):
+        gap = cells.texts[int(column.codes.argmin())].as_py() if column.codes.min() < 0 else ""
+        return ColumnStyle.of_labels(column.categories, gap.removeprefix(LABEL_MARK))
+    rows = sampled_rows(column)
+    texts = [text.removeprefix(LABEL_MARK) for text in cells.texts.take(rows).to_pylist()]
+    return ColumnStyle.of_cells(texts, column[rows])
 
 
 def _slip_message(name: str, kind: str, text: str, line: int) -> str:

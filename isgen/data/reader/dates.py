@@ -24,10 +24,13 @@ _DATE = re.compile(
     r"(?:,?[T ]\d\d?:\d\d.{0,30})?",
     re.IGNORECASE,
 )
-_SAMPLE = 50
+_TIME = re.compile(r"(?:[01]?\d|2[0-3])(?::[0-5]\d){1,2}(?: ?[ap]m)?", re.IGNORECASE)
+_SAMPLE, _MOST_TIME_LABELS = 50, 24
 
 
-def days_note(name: str) -> str:
+def days_note(name: str, days: Floats) -> str:
+    if not ((days < 0) | (days >= 1)).any():
+        return f"Read the times in {name!r} as shares of a day."
     return f"Read the dates in {name!r} as numbers of days since 1970."
 
 
@@ -40,6 +43,9 @@ def days_of(moments: pd.Series) -> Floats:
 
 def written_days(name: str, texts: Sequence[str]) -> Floats | None:
     """The days of a column's different texts, with NaN for a gap or a slip. None unless most are dates."""
+    if len(texts) > _MOST_TIME_LABELS and all(_TIME.fullmatch(text) or is_gap(text) for text in texts):
+        times = pd.Series([None if is_gap(text) else f"1970-01-01 {text}" for text in texts], dtype=object)
+        return days_of(pd.to_datetime(times, format="mixed", errors="coerce", utc=True))
     sample = [text for text in texts[:_SAMPLE] if not is_gap(text)]
     if sum(bool(_DATE.fullmatch(text)) for text in sample) <= 0.8 * len(sample):
         return None

@@ -9,6 +9,7 @@ from isgen.data.names import distinct_names
 from isgen.data.reader.limits import FileLimits
 from isgen.data.reader.raw import RawTable, frame_of
 from isgen.data.reader.reading import ReadingSoFar
+from isgen.data.style import TableStyle
 from isgen.errors import InputError
 
 
@@ -39,7 +40,9 @@ def read_parquet(content: bytes, limits: FileLimits, found: ReadingSoFar) -> Raw
         column.array if _is_settled(kinds.get(str(given))) else cleaned_column(name, column, notes)
         for name, (given, column) in zip(names, frame.items(), strict=True)
     ]
-    return RawTable(frame_of(names, columns), notes=tuple(notes))
+    parsed = frame_of(names, columns)
+    style = TableStyle.of_frame(frame.set_axis(names, axis="columns"), parsed)
+    return RawTable(parsed, notes=tuple(notes), style=style)
 
 
 def _is_settled(kind: pa.DataType | None) -> bool:

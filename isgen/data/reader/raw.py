@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from isgen.arrays import Floats, Ints
+from isgen.data.style import TableStyle
 from isgen.lazy import pd
 
 Column: TypeAlias = "Floats | pd.Categorical[str]"
@@ -29,6 +30,7 @@ class RawTable(NamedTuple):
     lines: Ints | None = None
     """Each row's in the file, if that has lines."""
     group_column: str | None = None
+    style: TableStyle | None = None
 
 
 def frame_of(names: Sequence[str], columns: Sequence[Column]) -> pd.DataFrame:

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from isgen.data.convert import from_typed_frame
+from isgen.data.convert import from_typed_frame, with_source_style
 from isgen.data.dataset import Dataset
 from isgen.data.names import class_position, distinct_names
 from isgen.data.reader import delimited, json_lines
 from isgen.data.reader.arff import looks_like_arff, read_arff
-from isgen.data.reader.columns import ColumnParser
+from isgen.data.reader.columns import ColumnParser, style_of
 from isgen.data.reader.content import ZIP_MARK, file_content, unpacked
 from isgen.data.reader.documents import is_prose, markup_kind, not_a_table
 from isgen.data.reader.heading import Headed, find_table, shown_names
@@ -23,6 +23,7 @@ from isgen.data.reader.options import ReadOptions
 from isgen.data.reader.raw import RawTable, frame_of
 from isgen.data.reader.reading import Reading, ReadingSoFar
 from isgen.data.reader.text import Text
+from isgen.data.style import MOST_COLUMNS, PLAIN, TableStyle
 from isgen.errors import InputError
 from isgen.lazy import pd
 from isgen.text import listed
@@ -89,7 +90,7 @@ def dataset_of(table: RawTable, options: ReadOptions) -> Dataset:
         frame, class_column, table.notes, table.lines, options.categorical, table.group_column
     )
     refuse_above(MAX_CLASSES, dataset.n_classes, "classes")
-    return dataset
+    return with_source_style(dataset, table.style or TableStyle(names=tuple(frame.columns)))
 
 
 def parse(source: Path | bytes, options: ReadOptions, found: ReadingSoFar) -> RawTable:
@@ -192,6 +193,17 @@ def _typed(headed: Headed, options: ReadOptions, found: ReadingSoFar) -> RawTabl
     found.add(na_words=parser.na_words, na_class=parser.na_class)
     left_out = [name for index, name in enumerate(names) if index in declared.left_out and index in typed]
     leaving = [f"Left out what the file marks as no attribute: {listed(left_out)}."] if left_out else []
+    styles = {
+        names[index]: style_of(headed.grid.column(index), column)
+        for index, column in typed.items()
+        if len(typed) <= MOST_COLUMNS
+    }
+    style = TableStyle(
+        names=tuple(names),
+        columns={name: each for name, each in styles.items() if each != PLAIN},
+        separator=found.reading.separator or ",",
+        header=found.reading.header is not False,
+    )
     return RawTable(
         frame_of([names[index] for index in typed], list(typed.values())),
         declared_class,
@@ -199,6 +211,7 @@ def _typed(headed: Headed, options: ReadOptions, found: ReadingSoFar) -> RawTabl
         left_out=dict.fromkeys(left_out, "not an attribute"),
         lines=headed.grid.lines,
         problem=next(iter(parser.problems), None),
+        style=style,
     )
 
 

@@ -92,7 +92,7 @@ class SandboxedFitPredict:
 
 def _inputs(table: Dataset) -> pd.DataFrame | Floats:
     """The attributes, as a frame only if there are labels: building one takes as long as a quick fit."""
-    return table.to_frame().iloc[:, :-1] if table.label_counts.any() else table.values
+    return table.attribute_frame() if table.label_counts.any() else table.values
 
 
 class FitError(IsgenError):

@@ -9,10 +9,9 @@ from isgen.arrays import Floats, Ints
 from isgen.data import Dataset
 from isgen.generator.lookalike.fitting import Coded, Estimate
 from isgen.generator.model.challenges import NO_CHALLENGES
-from isgen.generator.model.mixture import Mixture, apportion, softmax
+from isgen.generator.model.mixture import Mixture
 from isgen.generator.model.sampling import Draws, sample
-from isgen.generator.model.table import Margin, Schema
-from isgen.generator.quality import LEAST_PER_CLASS
+from isgen.generator.model.table import Column, Margin, Schema
 
 MOST_DETAILS = 16
 """Of attributes, and of classes. The others share details, in turn."""
@@ -36,14 +35,12 @@ class Knobs(NamedTuple):
     strays: float
     """The share of rows that might be of any class."""
     minority_spread: float
-    evenness: float
-    """How evenly each column's values fill its range. Only a move uses this and the next two."""
-    imbalance: float
-    dominance: float
+    overlap: float
+    """Up to 1, where the classes coincide. Below 0 they move apart. Matching leaves this at 0."""
 
 
 N_KNOBS = len(Knobs._fields)
-MOVING_KNOBS, SHARE_KNOBS = slice(N_KNOBS - 3, N_KNOBS), slice(N_KNOBS - 2, N_KNOBS)
+OVERLAP = Knobs._fields.index("overlap")
 
 
 class Family:
@@ -51,8 +48,9 @@ class Family:
 
     def __init__(self, original: Dataset, coded: Coded, fit: Estimate, has_strays: bool) -> None:
         self._coded, self._fit, self._has_strays = coded, fit, has_strays
-        self._names = original.classes, original.class_name
-        self._least = int(min(original.class_counts.min(), LEAST_PER_CLASS + 2))
+        self._schema = Schema(
+            coded.columns, original.classes, original.class_name, coded.rules, original.style
+        )
         owners = fit.layout.owners
         self._masses = fit.class_shares[owners] * fit.weights
         by_class = (owners == np.arange(original.n_classes)[:, None]) * fit.weights
@@ -72,13 +70,14 @@ class Family:
         widths, axes = np.linalg.eigh(self._pooled_root @ self._pooled_root + between.T @ between)
         self._whole_root = (axes * np.sqrt(np.maximum(widths, 0))) @ axes.T
 
-    def mixture(self, theta: Floats, rows: int) -> Mixture:
+    def mixture(self, theta: Floats) -> Mixture:
         fit, theta = self._fit, np.clip(theta, -4, 4)
         knobs, owners, continuous = Knobs(*theta[:N_KNOBS].tolist()), fit.layout.owners, fit.means.shape[1]
         by_attribute, by_class = np.split(theta[N_KNOBS:], [self._n_gains[0]])
         gains = by_attribute[self._ranks % len(by_attribute)] + knobs.focus * (
             0.6 - 1.6 * np.tanh(self._ranks / 3)
         )
+        gains -= min(knobs.overlap, 0)
         gains = np.exp(np.clip(gains + np.resize(by_class, len(fit.class_shares))[owners, None], -4, 3))
 
         centres, logits = self._centres[owners], self._class_logits[owners]
@@ -91,7 +90,7 @@ class Family:
         factors, residuals = _decorrelated(roots, fit.basis, fit.residuals, knobs.independence)
         widths = np.where(owners == fit.class_shares.argmax(), 1, np.exp(knobs.minority_spread / 2))
         model = Mixture(
-            self._class_shares(knobs, rows),
+            fit.class_shares,
             owners,
             fit.weights,
             means,
@@ -101,32 +100,26 @@ class Family:
             residuals * widths[:, None],
             fit.missing,
         )
-        return self._with_strays(model, 0.5 * np.tanh(knobs.strays / 3) ** 2) if self._has_strays else model
+        if self._has_strays:
+            model = self._with_strays(model, 0.5 * np.tanh(knobs.strays / 3) ** 2)
+        return _overlapping(model, fit.basis, min(knobs.overlap, 1)) if knobs.overlap > 0 else model
 
-    def schema(self, model: Mixture, draws: Draws, theta: Floats) -> Schema:
+    def schema(self, model: Mixture, draws: Draws) -> Schema:
         """The look-alike's columns, whose margins give a sample of these draws the original's values."""
-        coded = self._coded
-        counts = NO_CHALLENGES.class_counts(self._fit.class_shares, draws.rows)
-        latent = np.sort(sample(model, draws, counts)[0][: model.continuous], axis=1)
-        places = coded.levels * (draws.rows - 1)
-        below = np.minimum(places.astype(np.int64), draws.rows - 2)
-        knots = latent[:, below] + (places - below) * (latent[:, below + 1] - latent[:, below])
-        values = _evened(coded.quantiles, coded.levels, Knobs(*theta[:N_KNOBS]).evenness)
-        margins = map(Margin, np.maximum.accumulate(knots, axis=1), values, coded.decimals)
-        fitted = (
-            replace(column, margin=margin) for column, margin in zip(coded.columns, margins, strict=False)
+        columns, counts = self._coded.columns, NO_CHALLENGES.class_counts(self._fit.class_shares, draws.rows)
+        latent, ranks = (
+            np.sort(sample(model, draws, counts)[0][: model.continuous]),
+            np.linspace(0, 1, draws.rows),
         )
-        return Schema((*fitted, *coded.columns[model.continuous :]), *self._names)
-
-    def _class_shares(self, knobs: Knobs, rows: int) -> Floats:
-        shares = self._fit.class_shares
-        if knobs.imbalance == knobs.dominance == 0:
-            return shares
-        logits = np.exp(knobs.imbalance) * np.log(shares)
-        logits[shares.argmax()] += 2 * knobs.dominance
-        least = min(self._least, rows // len(shares))
-        spare = np.maximum(softmax(logits) * rows - least, 1e-9)
-        return apportion(spare / spare.sum(), rows, least) / rows
+        fitted = (
+            Column(
+                column.name,
+                column.position,
+                Margin(np.maximum.accumulate(np.interp(own.levels, ranks, values)), *own[1:]),
+            )
+            for column, own, values in zip(columns, self._coded.distributions, latent, strict=False)
+        )
+        return replace(self._schema, columns=(*fitted, *columns[model.continuous :]))
 
     def _with_strays(self, model: Mixture, share: float) -> Mixture:
         """One more component for each class, the same for all, that covers the whole table."""
@@ -159,11 +152,26 @@ def _decorrelated(roots: Floats, basis: Floats, residuals: Floats, amount: float
     return factors * np.sqrt(1 - moved), np.sqrt(residuals**2 + moved * (factors**2).sum(axis=1))
 
 
-def _evened(quantiles: Floats, levels: Floats, amount: float) -> Floats:
-    """Quantiles moved towards an even spread over their range or, below 0, crowded at its lower end."""
-    if amount == 0:
-        return quantiles
-    low, high = quantiles[:, :1], quantiles[:, -1:]
-    shares = (quantiles / 2 - low / 2) / (high / 2 - low / 2)
-    shares = shares + np.tanh(amount) * (levels - shares) if amount > 0 else shares ** (1 - max(amount, -2))
-    return np.maximum.accumulate(np.clip(low * (1 - shares) + high * shares, low, high), axis=1)
+def _overlapping(model: Mixture, basis: Floats, share: float) -> Mixture:
+    """Replace this share of every component's variation by that of the whole table.
+
+    The classes move together, while the table's covariances and its labels' frequencies stay as they are.
+    """
+    assert model.residuals is not None
+    masses = model.class_shares[model.owners] * model.weights
+
+    def blended(own: Floats) -> Floats:
+        return np.asarray((1 - share) * own + share * np.tensordot(masses, own, 1))
+
+    offsets = model.means - masses @ model.means
+    along, factors = offsets @ basis.T, model.factors @ basis.T
+    covariances = blended(factors.mT @ factors) + share * (along.T * masses) @ along
+    widths, axes = np.linalg.eigh(covariances)
+    return replace(
+        model,
+        means=model.means - (1 - np.sqrt(1 - share)) * offsets,
+        factors=(axes * np.sqrt(np.maximum(widths, 0))[:, None]) @ axes.mT @ basis,
+        residuals=np.sqrt(blended(model.residuals**2) + share * masses @ (offsets - along @ basis) ** 2),
+        label_probabilities=blended(model.label_probabilities),
+        missing=None if model.missing is None else np.minimum(blended(model.missing), 1),
+    )

@@ -1,8 +1,7 @@
 """Fit a mixture to a real table: code its columns, cluster each class's rows, and estimate the components."""
 
-import math
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,12 +10,13 @@ import scipy
 from isgen.arrays import Bools, Floats, Ints
 from isgen.data import Dataset
 from isgen.generator import settings
+from isgen.generator.lookalike.margins import Distribution, decimals_of
+from isgen.generator.model.column_rules import ColumnRule, Order
 from isgen.generator.model.mixture import MixtureLayout, softmax
-from isgen.generator.model.table import MOST_DECIMALS, Column
+from isgen.generator.model.table import Column
 
 FEW_VALUES = 5
 """A numeric column with no more values than this is modelled as labels."""
-_LEVELS = 101
 
 COUNTS = (1, 2, 3, 5, 8, 12, 18, 27, 40)
 """The numbers of components that are tried in turn, until two in a row do no better on held-out rows."""
@@ -42,13 +42,13 @@ class Coded:
     codes: Ints
     """Rows by categorical attributes, with -1 for a gap."""
     gaps: Bools
-    levels: Floats
-    quantiles: Floats
-    """Continuous attributes by ``levels``."""
-    decimals: tuple[int, ...]
+    distributions: tuple[Distribution, ...]
+    """Of the continuous attributes."""
+    rules: tuple[ColumnRule, ...]
 
     @classmethod
-    def of(cls, table: Dataset, rng: np.random.Generator) -> Self:
+    def of(cls, table: Dataset, rules: tuple[ColumnRule, ...], rng: np.random.Generator) -> Self:
+        gaps, table = np.isnan(table.values), _with_differences(table, rules)
         continuous, categorical, codes = [], [], []
         for position, ((name, labels), values) in enumerate(
             zip(table.attributes, table.values.T, strict=True)
@@ -62,16 +62,15 @@ class Coded:
                 Column(name, position, None, names, None if labels else tuple(distinct.tolist()))
             )
             codes.append(np.where(np.isnan(values), -1, np.searchsorted(distinct, values)))
-        columns, levels = (*continuous, *categorical), _levels(table.n_rows)
+        columns = (*continuous, *categorical)
         numbers = [table.values[:, column.position] for column in continuous]
         return cls(
             columns,
             np.reshape([_latent(values, table.y, rng) for values in numbers], (-1, table.n_rows)).T,
             np.array(codes, dtype=np.int64).reshape(-1, table.n_rows).T,
-            np.isnan(table.values)[:, [column.position for column in columns]],
-            levels,
-            np.reshape([np.nanquantile(values, levels) for values in numbers], (-1, len(levels))),
-            tuple(map(_decimals, numbers)),
+            gaps[:, [column.position for column in columns]],
+            tuple(map(Distribution.of, numbers)),
+            rules,
         )
 
     @property
@@ -79,11 +78,16 @@ class Coded:
         return np.asarray(self.codes.max(axis=0, initial=0) + 1)
 
 
-def _levels(rows: int) -> Floats:
-    """The quantile levels of a margin: even, and closer at the ends, where a large table's outliers are."""
-    even = np.linspace(0, 1, min(_LEVELS, rows // 3 + 2))
-    tail = np.geomspace(1 / (rows - 1), even[1], 2 + int(math.log2(rows * even[1])))[:-1]
-    return np.unique(np.concatenate([even, tail, 1 - tail]))
+def _with_differences(table: Dataset, rules: tuple[ColumnRule, ...]) -> Dataset:
+    """A column that closely follows another, as a stay's end does its start, becomes their difference."""
+    values = table.values.copy()
+    for rule in rules:
+        if isinstance(rule, Order) and rule.difference_within:
+            difference = table.values[:, rule.target] - table.values[:, rule.source]
+            values[:, rule.target] = np.where(rule.sign * difference < 0, np.nan, difference).round(
+                max(rule.decimals, decimals_of(table.values[:, rule.source]))
+            )
+    return replace(table, values=values)
 
 
 def _latent(values: Floats, y: Ints, rng: np.random.Generator) -> Floats:
@@ -104,17 +108,6 @@ def _latent(values: Floats, y: Ints, rng: np.random.Generator) -> Floats:
 
 def _standard(values: Floats) -> Floats:
     return np.asarray((values - values.mean()) / max(values.std(), 1e-300))
-
-
-def _decimals(values: Floats) -> int:
-    """The decimals to round to: the column's own, or else six digits of the usual step between its values."""
-    distinct = np.unique(values[~np.isnan(values)])
-    enough = 4 - math.floor(math.log10(np.median(np.diff(distinct / 2)) or 1e-290))
-    if np.abs(distinct).max() < 1e15:
-        for decimals in range(min(max(enough, 1), 16)):
-            if (np.round(distinct, decimals) == distinct).all():
-                return decimals
-    return int(np.clip(enough, 10 - MOST_DECIMALS, MOST_DECIMALS - 10))
 
 
 class CodedRows(NamedTuple):

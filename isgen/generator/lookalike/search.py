@@ -1,18 +1,22 @@
-"""A look-alike from start to end: check the request, fit the mixture, then match the original or move."""
+"""A look-alike from start to end: check the request, fit the mixture, then match it, or move it."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Point
-from isgen.data import Dataset
+from isgen.arrays import Floats, Point
+from isgen.data import Dataset, complete, content_hash
 from isgen.errors import InputError
 from isgen.generator import settings
-from isgen.generator.lookalike.family import MOVING_KNOBS, SHARE_KNOBS, Family
+from isgen.generator.likeness import Hardness, Likeness, compared_columns, compared_errors
+from isgen.generator.lookalike.family import N_KNOBS, OVERLAP, Family
 from isgen.generator.lookalike.fitting import FEW_VALUES, Coded, estimate
+from isgen.generator.lookalike.hardness import HarderSearch
+from isgen.generator.lookalike.identifiers import with_neutral_codes
+from isgen.generator.lookalike.rule_finding import find_rules
 from isgen.generator.lookalike.tuning import (
     MOST_COPIED,
     NEAR_LOSS,
@@ -24,16 +28,18 @@ from isgen.generator.lookalike.tuning import (
     TuningEffort,
     Unlike,
     Unsound,
+    stand_in_rows,
 )
-from isgen.generator.model.challenges import NO_CHALLENGES, falling_shares
+from isgen.generator.model.challenges import NO_CHALLENGES
+from isgen.generator.model.column_rules import ColumnRule
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.model.table import features_of
 from isgen.generator.planning import is_hopeless
 from isgen.generator.quality import LEAST_ATTRIBUTES, LEAST_PER_CLASS, LEAST_ROWS, SoundnessRule, judge
 from isgen.generator.request import REACHED_MSE, Request
-from isgen.generator.result import Outcome, Progress
+from isgen.generator.result import Generated, Outcome, Progress
 from isgen.generator.search import HOPELESS, Objective, Search
-from isgen.generator.settings import DEFAULT_LABELS, MAX_CELLS, MAX_ROWS
+from isgen.generator.settings import DEFAULT_LABELS, MAX_ROWS
 from isgen.space import Space
 from isgen.text import counted
 from isgen.validation import parsed
@@ -42,8 +48,6 @@ MATCHING, MOVING = (
     TuningEffort(step=0.2, cost=4.0, patience=250),
     TuningEffort(step=0.45, cost=3.0, patience=120),
 )
-ROW_FACTORS = (1 / 12, 1 / 6, 1 / 3, 1 / 2, 2, 4, 8)
-MOST_ADDED_ROWS = 4000
 MISS_PRICE = 0.004
 """What it is worth, in loss, that a look-alike lies right on its original."""
 
@@ -54,15 +58,54 @@ class LookalikeSearch(Search):
     def __init__(self, request: Request, space: Space, original: Dataset) -> None:
         check_request(request, original)
         super().__init__(request, space)
-        self._original, self._rows = original, self.settings.rows or original.n_rows
-        self._copies = Copies(original, self.settings.sound)
+        self._original_hash, self._rows = content_hash(original), self.settings.rows or original.n_rows
+        self._original, self._notes = with_neutral_codes(original)
+        self._copies = Copies(self._original, self.settings.sound)
         self._tuner: Tuner | None = None
+        self._harder: HarderSearch | None = None
+        self._harder_table: tuple[Floats, int] | None = None
+        self._hardness: Hardness | None = None
         if is_hopeless(request, space):
             self.warning, self.budget.max_evaluations = HOPELESS, self.settings.max_evals or 1
 
     def varied(self, recipe: Recipe) -> Recipe:
         recipe = replace(recipe, redrawn={})
         return self._copies.avoided(recipe, recipe.draws())[0]
+
+    def described(self, made: Generated) -> Generated:
+        assert made.recipe.schema
+        likeness = Likeness(
+            original_hash=self._original_hash,
+            columns=compared_columns(self._original, made.dataset),
+            rules=made.recipe.schema.rules_in_words,
+            errors=compared_errors(self._original, made.dataset),
+            hardness=self._hardness if made.request.harder else None,
+        )
+        return replace(made, likeness=likeness)
+
+    def landings(self) -> Floats:
+        """Positions that a move can reach: from small steps of the knobs, and then long ones outwards."""
+        for _ in self._fit():
+            pass
+        assert self._tuner
+        drafter, space = self._tuner.drafter, self.objective.space
+        brief = Brief(self.objective, None, self._rows, 0, self.request.challenges)
+        start = np.zeros(drafter.family.n_parameters)
+        whole = drafter.draft(start, brief)
+        brief = brief._replace(stand_in_rows=min(stand_in_rows(whole.recipe.size), self._rows))
+
+        def positions(thetas: Floats) -> Floats:
+            return np.array([space.position(drafter.draft(theta, brief).features) for theta in thetas])
+
+        steps = np.pad(np.eye(N_KNOBS), ((0, 0), (0, len(start) - N_KNOBS)))
+        near = positions(np.vstack([steps, -steps]) / 2)
+        angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+        outwards = np.column_stack([np.cos(angles), np.sin(angles)]) @ np.linalg.pinv(
+            near[:N_KNOBS] - near[N_KNOBS:]
+        )
+        outwards = outwards / np.maximum(np.linalg.norm(outwards, axis=1, keepdims=True), 1e-9) @ steps
+        far = positions(np.vstack([length * outwards for length in (1.5, 3.5)]))
+        return np.asarray(np.vstack([near, far]) + space.position(whole.features) - positions(start[None]))
 
     @cached_property
     def _home(self) -> Point:
@@ -82,75 +125,91 @@ class LookalikeSearch(Search):
         assert best is not None
         recipe = best.recipe
         if not len(self.objective.goal):
-            brief = Brief(self.objective, Unsound(frozenset()), self._rows, recipe.seed, request.challenges)
-            recipe = self._tuner.drafter.recipe(best.theta, brief)[0]
+            theta, seed = self._harder_table or (best.theta, recipe.seed)
+            brief = Brief(self.objective, None, self._rows, seed, request.challenges)
+            recipe = self._tuner.drafter.recipe(theta, brief)[0]
+            if self._hardness and not self._hardness.is_confirmed:
+                notes = [f"Not reached. {self._hardness.words} Another seed or a smaller step may help."]
         elif best.mse >= REACHED_MSE and request.place:
             notes = [self._miss_note(self.objective.space.position(best.features), best.mse)]
         elif best.mse >= REACHED_MSE:
             distance = math.sqrt(2 * best.mse)
             notes = [f"It lies {distance:.2f} from {request.original}. Another seed may come nearer."]
-        return Outcome(recipe, None, (*notes, *_departures(request, self._original, recipe, self._copies)))
+        if (copied := self._copies.share_in(recipe.draw(recipe.draws()))) > MOST_COPIED:
+            notes.append(
+                f"Of its rows, {copied:.0%} also occur in {request.original}, whose attributes leave little "
+                "room for other ones."
+            )
+        return Outcome(recipe, None, (*notes, *self._notes))
+
+    def _fit(self) -> Iterator[None]:
+        original, own = self._original, self.settings
+        rules: tuple[ColumnRule, ...] = ()
+        for rules in find_rules(original if own.missing_share is None else complete(original)):  # noqa: B007 (the last counts)
+            yield
+        coded = Coded.of(original, rules, self.rng)
+        fit = yield from estimate(coded, original.y, own.components, self.rng)
+        if own.missing_share is not None:
+            fit = replace(fit, missing=None)
+        family = Family(original, coded, fit, has_strays=own.components is None)
+        self._tuner = Tuner(Drafter(family, self._copies, self.budget), self._rank, self.rng)
 
     def _search(self) -> Iterator[None]:
-        request, original, rng = self.request, self._original, self.rng
-        coded = Coded.of(original, rng)
-        fit = yield from estimate(coded, original.y, request.settings.components, rng)
-        if request.settings.missing_share is not None:
-            fit = replace(fit, missing=None)
-        family = Family(original, coded, fit, has_strays=request.settings.components is None)
-        self._tuner = Tuner(Drafter(family, self._copies, self.budget), self._rank, rng)
-        yield from (self._move if self.request.place else self._match)(
-            self._tuner, np.zeros(family.n_parameters)
-        )
+        if rise := self.request.harder:
+            self._harder = HarderSearch(self._original, rise, self._overlapping)
+            yield from self._harder.set_goal()
+        yield from self._fit()
+        assert self._tuner
+        start = np.zeros(self._tuner.drafter.family.n_parameters)
+        yield from (self._move if self.request.place else self._match)(self._tuner, start)
+
+    def _conclude(self) -> Iterator[None]:
+        if self._harder:
+            overlap, seed = yield from self._harder.run(self.rng)
+            self._harder_table = self._with_overlap(overlap), seed
+            self._hardness = yield from self._harder.confirmed(self._overlapping(overlap, seed))
+
+    def _with_overlap(self, overlap: float) -> Floats:
+        assert self._tuner
+        assert self._tuner.best
+        theta = self._tuner.best.theta.copy()
+        theta[OVERLAP] = overlap
+        return theta
+
+    def _overlapping(self, overlap: float, seed: int) -> Recipe:
+        """The matched model with this overlap, at the original's size and without challenges."""
+        assert self._tuner
+        brief = Brief(self.objective, None, min(self._original.n_rows, MAX_ROWS), seed, NO_CHALLENGES)
+        return self._tuner.drafter.recipe(self._with_overlap(overlap), brief)[0]
 
     def _match(self, tuner: Tuner, theta: Floats) -> Iterator[None]:
         """Tune the mixture to the original, at its size and without the challenges, which are added later."""
         original, objective = self._original, Objective.at(self._home, self.objective.space)
-        if self._rows == original.n_rows and self.request.challenges == NO_CHALLENGES:
+        if self._rows == original.n_rows and self.request.challenges == NO_CHALLENGES and not self._harder:
             self.objective = objective
         critic, rows = Unlike(original), min(original.n_rows, MAX_ROWS)
         while (cost := MATCHING.cost - self.budget.cost) >= 0:
             brief = Brief(objective, critic, rows, self._new_seed(), NO_CHALLENGES)
             draft = yield from tuner.tune(
-                theta, _all_but(MOVING_KNOBS, theta), brief, MATCHING._replace(cost=cost)
+                theta, np.arange(len(theta)) != OVERLAP, brief, MATCHING._replace(cost=cost)
             )
             if draft.is_good:
                 return
             theta = draft.theta / 2
 
     def _move(self, tuner: Tuner, theta: Floats) -> Iterator[None]:
-        """Tune towards the aim, changing first the mixture, then the class shares too, then the rows too."""
-        request, is_free = self.request, _all_but(SHARE_KNOBS, theta)
+        """Tune towards the aim, with the rows, the class shares and the columns' distributions fixed."""
+        request, is_free = self.request, np.ones(len(theta), dtype=np.bool_)
         excused = judge(self._original).broken | _size_rules(request, self._original, self._rows)
         critic = Unsound(frozenset() if request.settings.sound else excused)
         brief = Brief(self.objective, critic, self._rows, self._new_seed(), request.challenges)
         draft = yield from tuner.tune(theta, is_free, brief, MOVING)
-        if not draft.is_good and request.settings.fixed_imbalance is None:
-            is_free[SHARE_KNOBS] = True
-            draft = yield from tuner.tune(draft.theta, is_free, brief, MOVING)
-        if not draft.is_good and request.settings.rows is None:
-            brief = brief._replace(rows=(yield from self._nearest_rows(tuner, draft, brief)))
-            draft = yield from tuner.tune(draft.theta, is_free, brief, MOVING)
         if not draft.is_good and draft.loss < NEAR_LOSS:
             redrawn, gently = brief._replace(seed=self._new_seed()), MOVING._replace(step=MATCHING.step)
             draft = yield from tuner.tune(draft.theta, is_free, redrawn, gently)
         if not (draft.is_hit or request.settings.sound) and draft.penalty.loss:
             unconstrained = brief._replace(critic=replace(critic, steers=False))
             yield from tuner.tune(draft.theta, is_free, unconstrained, MOVING)
-
-    def _nearest_rows(self, tuner: Tuner, draft: Draft, brief: Brief) -> Generator[None, None, int]:
-        """The number of rows at which the same mixture comes nearest to the target."""
-        size = draft.recipe.size
-        rarest = falling_shares(self.request.settings.imbalance or 1, size.classes)[-1]
-        needed = max(LEAST_ROWS, math.ceil((LEAST_PER_CLASS + 2) / rarest), 2 * size.labels[1])
-        allowed = MAX_CELLS // (size.attributes + brief.challenges.irrelevant)
-        span = min(needed, size.rows), min(max(size.rows, MOST_ADDED_ROWS), allowed)
-        misses = {size.rows: draft.mse}
-        for factor in ROW_FACTORS:
-            if (rows := int(np.clip(size.rows * factor, *span))) not in misses:
-                misses[rows] = tuner.draft(draft.theta, brief._replace(rows=rows)).mse
-                yield
-        return min(misses, key=misses.__getitem__)
 
     def _rank(self, draft: Draft) -> tuple[float, ...]:
         """A draft's sort key. In a move a sound hit comes first, then any hit, then the nearest sound one."""
@@ -163,39 +222,11 @@ class LookalikeSearch(Search):
         return int(self.rng.integers(2**32))
 
 
-def _all_but(knobs: slice, theta: Floats) -> Bools:
-    is_free = np.ones(len(theta), dtype=np.bool_)
-    is_free[knobs] = False
-    return is_free
-
-
 def _size_rules(request: Request, original: Dataset, rows: int) -> set[SoundnessRule]:
     """The rules of soundness that the user's rows and imbalance break."""
     smallest = request.challenges.class_counts(original.class_counts / original.n_rows, rows).min()
     broken: dict[SoundnessRule, bool] = {"rows": rows < LEAST_ROWS, "classes": smallest < LEAST_PER_CLASS}
     return {rule for rule, is_broken in broken.items() if is_broken}
-
-
-def _departures(request: Request, original: Dataset, recipe: Recipe, copies: Copies) -> list[str]:
-    """Where the look-alike had to depart from its original."""
-    notes, changes = [], []
-    if request.settings.rows is None and recipe.rows != original.n_rows:
-        changes.append(f"{recipe.rows:,} rows, where {request.original} has {original.n_rows:,}")
-    shares, own_shares = recipe.model.class_shares, original.class_counts / original.n_rows
-    if request.settings.fixed_imbalance is None and np.abs(shares - own_shares).max() * recipe.rows >= 1:
-        largest = own_shares.argmax()
-        changes.append(
-            f"other class shares: {shares[largest]:.0%} of {original.classes[largest]!r}, "
-            f"instead of {own_shares[largest]:.0%}"
-        )
-    if changes:
-        notes.append(f"To come near the target it has {', and '.join(changes)}.")
-    if (copied := copies.share_in(recipe.draw(recipe.draws()))) > MOST_COPIED:
-        notes.append(
-            f"Of its rows, {copied:.0%} also occur in {request.original}, whose attributes leave little room "
-            "for other ones."
-        )
-    return notes
 
 
 def check_request(request: Request, original: Dataset) -> None:

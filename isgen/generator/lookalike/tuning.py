@@ -134,7 +134,7 @@ class Brief(NamedTuple):
     """Which table to draw, and what to judge it by."""
 
     objective: Objective
-    critic: Critic
+    critic: Critic | None
     rows: int
     seed: int
     challenges: Challenges
@@ -173,18 +173,21 @@ class Drafter:
 
     def recipe(self, theta: Floats, brief: Brief) -> tuple[Recipe, Draws]:
         rows = brief.stand_in_rows or brief.rows
-        recipe = Recipe(self.family.mixture(theta, brief.rows), rows, brief.seed, brief.challenges)
+        recipe = Recipe(self.family.mixture(theta), rows, brief.seed, brief.challenges)
         if self._draws is None or (self._draws.rows, self._draws.seed) != (rows, brief.seed):
             self._draws = recipe.draws()
-        recipe = replace(recipe, schema=self.family.schema(recipe.model, self._draws, theta))
+        recipe = replace(recipe, schema=self.family.schema(recipe.model, self._draws))
         recipe, rounds = self.copies.avoided(recipe, self._draws)
-        self.budget.cost += (2 + rounds) * (2e-4 + recipe.size.attributes * (2e-5 + 4e-8 * rows))
+        assert recipe.schema
+        by_rule = len(recipe.schema.rules) * (1e-4 + 5e-8 * rows)
+        self.budget.cost += (2 + rounds) * (2e-4 + recipe.size.attributes * (2e-5 + 4e-8 * rows) + by_rule)
         return recipe, self._draws
 
     def draft(self, theta: Floats, brief: Brief) -> Draft:
         recipe, draws = self.recipe(theta, brief)
         table = recipe.draw(draws)
-        features, penalty = features_of(table), brief.critic(table, brief.stand_in_rows is not None)
+        features, is_stand_in = features_of(table), brief.stand_in_rows is not None
+        penalty = brief.critic(table, is_stand_in) if brief.critic else Penalty(0.0, is_slight=True)
         self.budget.spend(recipe.cost + cost_of_trying(table))
         if self.copies.has_room and (excess := self.copies.share_in(table) - MOST_COPIED) > 0:
             penalty = penalty._replace(loss=penalty.loss + excess, is_slight=False)
@@ -223,7 +226,7 @@ class Tuner:
         """Tune the free parameters. A large table uses a smaller stand-in, with a corrected aim."""
         best = whole = self.draft(start, brief)
         yield
-        rows = _stand_in_rows(whole.recipe.size)
+        rows = stand_in_rows(whole.recipe.size)
         if whole.is_good:
             return whole
         if 1.5 * rows > brief.rows:
@@ -267,6 +270,6 @@ class Tuner:
         return best
 
 
-def _stand_in_rows(size: Size) -> int:
+def stand_in_rows(size: Size) -> int:
     affordable = min(STAND_IN_ROWS, STAND_IN_CELLS // size.attributes)
     return max(affordable, 300, 20 * size.classes, 2 * size.labels[1])

@@ -50,6 +50,11 @@ def bayes_error(model: Mixture, size: Size, challenges: Challenges) -> float:
     return float(1 - (softmax(evidence) @ transitions).max(axis=1).mean())
 
 
+def is_too_wide(rows: int, attributes: int) -> bool:
+    """Whether a model of such a table takes so much chance for signal that its Bayes error misleads."""
+    return 10 * attributes > rows
+
+
 def _transitions(challenges: Challenges, shares: Floats) -> Floats:
     """For each true class, the chance of each label."""
     wrong = challenges.mislabelling(shares) / np.maximum(shares, 1e-300)[:, None]

@@ -14,7 +14,7 @@ from isgen.data.tidy import tidy
 from isgen.errors import InputError
 from isgen.features.registry import PAPER_FEATURES, FeatureSet
 from isgen.generator.model import explanation, recipe_format
-from isgen.generator.model.bayes import bayes_error
+from isgen.generator.model.bayes import bayes_error, is_too_wide
 from isgen.generator.model.challenges import NO_CHALLENGES, Challenges, Warp
 from isgen.generator.model.duel_report import DuelReport
 from isgen.generator.model.mixture import Mixture, Size
@@ -169,6 +169,10 @@ class Recipe:
         """The share of rows that even a classifier that knows the model gets wrong."""
         return bayes_error(self.model, self.size, self.challenges)
 
+    def credible_bayes_error(self) -> float | None:
+        """The Bayes error, or None for a look-alike of a wide table, where it is far too low."""
+        return None if self.schema and is_too_wide(self.rows, self.size.attributes) else self.bayes_error()
+
     def explanation(self) -> list[str]:
         """Sentences that say what decides the class, and which attributes matter."""
         heading = Heading.of(self.model, self.challenges, self.schema)
@@ -178,7 +182,9 @@ class Recipe:
             2 * self.size.classes,
             self.size.labels[1],
         )
-        return explanation.explain(self.model, replace(self, rows=rows).draws(), attributes, self.challenges)
+        draws, rules = replace(self, rows=rows).draws(), self.schema.rules_in_words if self.schema else ()
+        kept = [f"Its rows keep these rules: {'; '.join(rules)}."] if rules else []
+        return [*explanation.explain(self.model, draws, attributes, self.challenges), *kept]
 
     def fresh_features(
         self, poll: Callable[[], None] = lambda: None, features: FeatureSet = PAPER_FEATURES

@@ -8,11 +8,13 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 
 from isgen.arrays import Floats
+from isgen.data.style import TableStyle
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.features.registry import set_of
 from isgen.generator import settings
 from isgen.generator.model.challenges import Challenges
+from isgen.generator.model.column_rules import ColumnRule, Flags, Pairing
 from isgen.generator.model.duel_report import DuelReport
 from isgen.generator.model.mixture import LEAST_BEND, ClassRules, Mixture, Recording, Thresholds, Waves
 from isgen.generator.model.sampling import MOST_ATTEMPTS
@@ -82,6 +84,7 @@ class ColumnEntry(_Entry):
     decimals: Whole | None = Field(
         default=None, title="A column's decimals", ge=-MOST_DECIMALS, le=MOST_DECIMALS
     )
+    step: Modest | None = Field(default=None, title="A column's step", ge=1e-9)
 
     def column(self, label_count: int) -> Column:
         """The column of an attribute that has so many labels in the mixture, or none if it is continuous."""
@@ -99,7 +102,7 @@ class ColumnEntry(_Entry):
             raise InputError(f"Column {self.name!r} needs decimals, and two or more knots with a value each.")
         if self.knots != sorted(self.knots) or self.values != sorted(self.values):
             raise InputError("A column's knots and values must rise.")
-        return Margin(np.array(self.knots), np.array(self.values), self.decimals)
+        return Margin(np.array(self.knots), np.array(self.values), self.decimals, self.step)
 
 
 class RecordingEntry(_Entry):
@@ -205,6 +208,8 @@ class RecipeFile(_Entry):
     recording: Many[RecordingEntry] = Field(default=[], title="The recording")
     rules: RulesEntry | None = Field(default=None, title="The rules")
     duel: DuelReport | None = Field(default=None, title="The duel")
+    column_rules: Many[ColumnRule] = Field(default=[], title="The rules between columns")
+    style: TableStyle | None = Field(default=None, title="The style")
 
     def parts(self) -> Parts:
         """The arguments of a ``Recipe``, if the entries fit each other."""
@@ -298,7 +303,22 @@ class RecipeFile(_Entry):
         if sorted(column.position for column in self.columns) != list(range(len(self.columns))):
             raise InputError("The columns' positions must each occur once.")
         classes = _different(self.classes, "The classes", len(model.class_shares))
-        return Schema(tuple(map(ColumnEntry.column, self.columns, label_counts)), classes, self.class_name)
+        columns = tuple(map(ColumnEntry.column, self.columns, label_counts))
+        by_position = {column.position: column for column in columns}
+        if not all(_fits(rule, by_position) for rule in self.column_rules):
+            raise InputError("A rule between columns does not fit the columns that it names.")
+        return Schema(columns, classes, self.class_name, tuple(self.column_rules), self.style)
+
+
+def _fits(rule: ColumnRule, columns: Mapping[int, Column]) -> bool:
+    """Whether its columns exist, and it gives a column of labels only codes that have one."""
+    class_position = [len(columns)] * isinstance(rule, Pairing)
+    if not (set(rule.changed) <= set(columns) and set(rule.read) <= {*columns, *class_position}):
+        return False
+    labels = columns[rule.changed[0]].labels
+    if isinstance(rule, Pairing):
+        return not labels or set(rule.usual) <= {None, *range(len(labels))}
+    return isinstance(rule, Flags) or not labels
 
 
 def _shaped(values: Sequence[object], name: str, *shape: int) -> Floats:

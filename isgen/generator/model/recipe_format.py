@@ -15,34 +15,34 @@ from isgen.generator.model.table import Column
 from isgen.space import PAPER_SPACE, Space
 from isgen.validation import parsed, shown
 
-FORMAT, VERSIONS = "isgen-recipe", (1, 2, 3, 4, 5)
+FORMAT, VERSIONS = "isgen-recipe", (1, 2, 3, 4, 5, 6)
 Json = dict[str, Any]
 
 
 def write(parts: Parts, irrelevant: Sequence[str]) -> str:
-    """A recipe's JSON, in the first version that can hold it, so that an older isgen opens it too."""
     model, rows, seed, challenges, schema, redrawn, space, duel = parts
-    head: Json = {"format": FORMAT, "version": 1, "rows": rows, "seed": seed, "space": space.name}
+    head: Json = {"format": FORMAT, "version": VERSIONS[-1], "rows": rows, "seed": seed, "space": space.name}
     head |= {"class_shares": model.class_shares.tolist()}
     lists = {"components": [_component_json(model, index) for index in range(len(model.owners))]}
     if challenges != NO_CHALLENGES:
-        head |= {"version": 2, "challenges": vars(challenges), "irrelevant_attributes": irrelevant}
+        head |= {"challenges": vars(challenges), "irrelevant_attributes": irrelevant}
     if schema:
-        head |= {"version": 2, "class_name": schema.class_name, "classes": schema.classes}
-        head |= {"redrawn": sorted(redrawn.items())}
+        head |= {"class_name": schema.class_name, "classes": schema.classes}
+        head |= {"style": schema.style.model_dump(exclude_defaults=True)} if schema.style else {}
         lists |= {"columns": list(map(_column_json, schema.columns))}
+        lists |= {"column_rules": [rule.model_dump() for rule in schema.rules]}
     if space.name != PAPER_SPACE.name:
-        head |= {"version": 3, "projection": _projection_json(space)}
-    if space.features.has_landmarkers or (redrawn and not schema):
-        head |= {"version": 4, "redrawn": sorted(redrawn.items())}
+        head |= {"projection": _projection_json(space)}
+    if redrawn:
+        head |= {"redrawn": sorted(redrawn.items())}
     if model.recording and model.rules:
-        head |= {"version": 5, "rules": _rules_json(model.rules, model.label_counts)}
+        head |= {"rules": _rules_json(model.rules, model.label_counts)}
         columns = zip(*(values.tolist() for values in vars(model.recording).values()), strict=True)
         lists |= {
             "recording": [dict(zip(RecordingEntry.model_fields, each, strict=True)) for each in columns]
         }
     if duel:
-        head |= {"version": 5, "duel": asdict(duel)}
+        head |= {"duel": asdict(duel)}
     blocks = (f'"{key}": [\n' + ",\n".join(map(json.dumps, items)) + "\n]" for key, items in lists.items())
     return f"{json.dumps(head)[:-1]}, {', '.join(blocks)}}}\n"
 
@@ -101,7 +101,7 @@ def _column_json(column: Column) -> Json:
     place = {"name": column.name, "position": column.position}
     if margin := column.margin:
         curve = {"knots": margin.knots.tolist(), "values": margin.values.tolist()}
-        return place | curve | {"decimals": margin.decimals}
+        return place | curve | {"decimals": margin.decimals, "step": margin.step}
     return place | ({"labels": column.labels} if column.labels else {"numbers": column.numbers})
 
 

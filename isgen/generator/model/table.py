@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import count
 from string import ascii_lowercase
 from typing import NamedTuple, Self
@@ -11,6 +11,7 @@ import numpy as np
 
 from isgen.arrays import Floats, Ints
 from isgen.data import Attribute, Dataset, complete
+from isgen.data.style import TableStyle
 from isgen.features import OnProgress, measure_features
 from isgen.generator.model.challenges import (
     NO_CHALLENGES,
@@ -20,6 +21,7 @@ from isgen.generator.model.challenges import (
     blank_where,
     mislabelled,
 )
+from isgen.generator.model.column_rules import ColumnRule, Order
 from isgen.generator.model.mixture import Mixture
 from isgen.generator.model.sampling import DECIMALS, Draws, sample, sample_by_rules
 from isgen.jit import kernel
@@ -35,9 +37,14 @@ class Margin:
     values: Floats
     """The column's value at each knot: quantiles of the original."""
     decimals: int
+    step: float | None = None
+    """The values lie whole steps above the first."""
 
     def __call__(self, latent: Floats) -> Floats:
-        column = np.round(np.interp(latent, self.knots, self.values), self.decimals)
+        column = np.interp(latent, self.knots, self.values)
+        if self.step:
+            column = self.values[0] + np.round((column - self.values[0]) / self.step) * self.step
+        column = np.round(column, self.decimals)
         column = np.clip(column, self.values[0], self.values[-1]) + 0.0
         if column.min() == column.max():  # A reader would drop the column.
             column[latent.argmin()], column[latent.argmax()] = self.values[0], self.values[-1]
@@ -63,6 +70,32 @@ class Schema:
     """In the mixture's order: the continuous attributes, and then the categorical ones."""
     classes: tuple[str, ...]
     class_name: str
+    rules: tuple[ColumnRule, ...] = ()
+    """In the order in which they are enforced."""
+    style: TableStyle | None = None
+
+    @property
+    def rules_in_words(self) -> tuple[str, ...]:
+        names = [column.name for column in sorted(self.columns, key=lambda column: column.position)]
+        return tuple(rule.words([*names, self.class_name]) for rule in self.rules)
+
+    @cached_property
+    def places(self) -> list[int]:
+        """For each position in the table, the column's place in the mixture."""
+        return sorted(range(len(self.columns)), key=lambda index: self.columns[index].position)
+
+    @cached_property
+    def bound(self) -> set[int]:
+        """The places in the mixture of the columns that take part in a rule."""
+        positions = {position for rule in self.rules for position in (*rule.changed, *rule.read)}
+        return {place for position, place in enumerate(self.places) if position in positions}
+
+    def enforce_rules(self, columns: Floats, classes: Ints) -> None:
+        if self.rules:
+            ordered = np.vstack([columns[self.places], classes])
+            for rule in self.rules:
+                rule.enforce(ordered)
+            columns[self.places] = ordered[:-1]
 
     def write_values(self, columns: Floats) -> None:
         for values, column in zip(columns, self.columns, strict=True):
@@ -70,6 +103,10 @@ class Schema:
                 values[:] = column.margin(values)
             elif column.numbers:
                 values[:] = np.take(column.numbers, values.astype(np.int64))
+        for rule in self.rules:
+            if isinstance(rule, Order) and rule.difference_within:
+                target, source = self.places[rule.target], self.places[rule.source]
+                columns[target] = rule.from_difference(columns[target], columns[source])
 
 
 class Heading(NamedTuple):
@@ -92,8 +129,7 @@ class Heading(NamedTuple):
 
     @classmethod
     def _as_in(cls, schema: Schema, sources: Sequence[int]) -> Self:
-        columns = schema.columns
-        order = sorted(range(len(columns)), key=lambda index: columns[index].position)
+        columns, order = schema.columns, list(schema.places)
         own = [Attribute(columns[index].name, columns[index].labels) for index in order]
         taken = {name.casefold() for name in (schema.class_name, *(column.name for column in columns))}
         names = (name for number in count(1) if (name := f"noise{number}") not in taken)
@@ -130,20 +166,27 @@ def draw_table(
     columns, components = _unchallenged(model, draws, challenges, schema)
     if challenges.skew:
         for index, warp in enumerate(warps or _warps(columns[: model.continuous], challenges.skew)):
+            if schema and index in schema.bound:
+                continue
             margin = schema.columns[index].margin if schema else None
             own = model.recording.decimals[index] if model.recording else margin.decimals if margin else 0
             columns[index] = np.round(warp(columns[index]), own + DECIMALS) + 0.0
     if sources := challenges.irrelevant_sources(model.continuous, model.categorical):
         shuffled = np.take_along_axis(columns[sources], draws.shuffles(len(sources)), axis=1)
         columns = np.vstack([columns, shuffled])
-    if challenges.missing_share or model.missing is not None:
-        _blank(columns, model, components, draws, challenges.missing_share, heading)
     classes = model.owners[components]
+    if model.missing is not None and not challenges.missing_share:
+        _blank(columns, model, components, draws, 0, heading)
+    if schema:
+        schema.enforce_rules(columns, classes)
+    if challenges.missing_share:
+        _blank(columns, model, components, draws, challenges.missing_share, heading)
     if challenges.label_noise:
         classes = mislabelled(classes, challenges, draws.noise_order())
     y, appeared = _by_first_appearance(classes, len(heading.classes))
     names = tuple(heading.classes[label] for label in appeared.tolist())
-    return Dataset(columns[list(heading.order)].T, heading.attributes, y, names, heading.class_name)
+    values, style = columns[list(heading.order)].T, schema.style if schema else None
+    return Dataset(values, heading.attributes, y, names, heading.class_name, style=style)
 
 
 def warps_of(model: Mixture, draws: Draws, challenges: Challenges, schema: Schema | None) -> list[Warp]:

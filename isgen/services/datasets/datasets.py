@@ -113,6 +113,18 @@ class Datasets:
             return entry_named(record.name).class_column
         return self.table(record.id).class_name
 
+    def original_of(self, lookalike: DatasetRecord) -> DatasetRecord | None:
+        """The stored table that has the very rows that a look-alike was fitted to."""
+        if not (likeness := lookalike.generation and lookalike.generation.likeness):
+            return None
+        with self.database.read() as connection:
+            return dataset_queries.first_with_content(connection, likeness.original_hash, self.space)
+
+    def lookalikes_of(self, original: DatasetRecord) -> list[DatasetRecord]:
+        with self.database.read() as connection:
+            ids = dataset_queries.lookalike_ids(connection, original.content_hash)
+        return list(map(self.get, ids))
+
     def neighbours(self, dataset_id: int, space: Space | None = None) -> list[Neighbour]:
         """The corpus's datasets that lie nearest on the map, nearest first."""
         here, points = self.get(dataset_id, space).z, self.points(space)

@@ -8,7 +8,11 @@ from sqlalchemy import Connection
 
 from isgen.data import Dataset, content_hash
 from isgen.generator import Generated, GeneratorSettings, Reach, Request, Search, reach
-from isgen.generator.request import aim_at
+from isgen.generator.lookalike import LookalikeSearch
+from isgen.generator.reachable import reach_of
+from isgen.generator.request import Original, Position, aim_at
+from isgen.generator.running import check_aim_suits
+from isgen.services.datasets.datasets import Datasets
 from isgen.services.generation.keeping import keep_once, keeper
 from isgen.services.generation.searches import (
     GenerateJob,
@@ -43,6 +47,7 @@ class Generator:
         self.database = database
         self.queue = queue
         self._cached_reach = lru_cache(REACHES_KEPT)(self._reach)
+        self._cached_moves = lru_cache(REACHES_KEPT)(self._moves)
 
     def search(self, request: Request, original: Dataset | None = None) -> Search:
         """``original`` is the table that the request of a look-alike names."""
@@ -88,6 +93,17 @@ class Generator:
         with self.database.read() as connection:
             spaces = space_rows.version(connection)  # A removed space's name may be used again.
         return self._cached_reach(replace(settings, seed=None, max_evals=None, sound=False), spaces)
+
+    def reach_of_moves(self, dataset_id: int, settings: GeneratorSettings) -> Reach:
+        """The part of their space that a look-alike of a stored dataset can be moved to."""
+        return self._cached_moves(dataset_id, replace(settings, seed=0, max_evals=None, sound=False))
+
+    def _moves(self, dataset_id: int, settings: GeneratorSettings) -> Reach:
+        space = measurable_space(self.database, settings.space)
+        datasets = Datasets(self.database, space)
+        request = Request(Original(datasets.get(dataset_id).name, Position((0, 0))), settings)
+        check_aim_suits(request, space)
+        return reach_of(LookalikeSearch(request, space, datasets.table(dataset_id)).landings())
 
     def described(self, job: JobRecord) -> GenerateJob:
         return generate_job(self.database, job, Request.of(**job.payload))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from isgen.data import pack
+from isgen.data import pack, table_name
 from isgen.generator import Generated
 from isgen.services.datasets.figures import figures_of
 from isgen.services.jobs.kinds import Priority
@@ -34,14 +34,16 @@ def keeper(
         seconds=generated.seconds,
         duel=generated.duel,
         quality=generated.quality,
+        likeness=generated.likeness,
     )
+    if name is None and (original := generated.request.original):
+        kind = "harder" if generated.request.harder else "moved" if generated.request.place else "lookalike"
+        name = f"{table_name(original.replace('/', '-'))[:80]}-{kind}"
     figures = replace(figures_of(generated.dataset, generated.measurement), notes=generated.notes)
     table, recipe = pack(generated.dataset), recipes.pack(generated.recipe.to_text())
 
     def keep(connection: Connection) -> int:
-        dataset_id = dataset_changes.add_generated(
-            connection, figures, table, details, name, generated.request.original or relative
-        )
+        dataset_id = dataset_changes.add_generated(connection, figures, table, details, name, relative)
         recipes.add(connection, dataset_id, recipe)
         queue_evaluation(connection, dataset_id, job_id, evaluation)
         if job_id is not None:

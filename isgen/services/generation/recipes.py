@@ -61,15 +61,15 @@ class Recipes:
         if generation and generation.study and generation.study.fresh:
             return generation.study
         recipe, space = self.get(dataset_id), space or self.datasets.space
-        bayes_error, fresh = recipe.bayes_error(), fresh_to_store(recipe, poll, space)
+        bayes_error, fresh = recipe.credible_bayes_error(), fresh_to_store(recipe, poll, space)
         with self.database.write() as connection:
             recipes.put_study(connection, dataset_id, bayes_error, fresh)
         z = self.datasets.get(dataset_id, space).z
         return ModelStudy.around(z, space.project(space.features.pick(fresh)), bayes_error)
 
-    def bayes_error(self, dataset_id: int) -> float:
+    def bayes_error(self, dataset_id: int) -> float | None:
         """Without waiting for the fresh samples of a study."""
         generation = self.datasets.get(dataset_id).generation
         if generation and generation.study:
             return generation.study.bayes_error
-        return self.get(dataset_id).bayes_error()
+        return self.get(dataset_id).credible_bayes_error()

@@ -127,7 +127,7 @@ class SeriesJobs:
         series, file_format = Series(job.request, job.setting, job.values), format_named(format)
         names = _names(series, job.dataset_ids)
         if job.source_name is None or not names:
-            origin = provenance(series, None, format.lower())
+            origin = provenance(series, (), format.lower())
         else:
             left = tuple(value for value, each in zip(job.values, job.dataset_ids, strict=True) if each)
             recipe = self.suites.recipes.get(next(iter(names)))
@@ -173,8 +173,8 @@ class SeriesJobs:
         return self.queue.waits_for(active[0].id)
 
 
-def provenance(series: Series, class_column: str | None, format_name: str) -> Provenance:
-    command = series_command(series, class_column, format_name)
+def provenance(series: Series, read_flags: Sequence[str], format_name: str) -> Provenance:
+    command = series_command(series, read_flags, format_name)
     return Provenance(command, series.setting, series.request.original)
 
 

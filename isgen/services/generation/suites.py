@@ -228,7 +228,7 @@ class Suites:
             "folds": f"folds/{name}.csv",
             "class_column": Heading.of(recipe.model, recipe.challenges, recipe.schema).class_name,
             **asdict(quality) | {"warnings": " ".join(quality.warnings)},
-            "bayes_error": made.study.bayes_error if made.study else recipe.bayes_error(),
+            "bayes_error": made.study.bayes_error if made.study else recipe.credible_bayes_error(),
             **{challenge: _challenge(challenge, request.settings, recipe) for challenge in CHALLENGE_NAMES},
             **({key: getattr(made.duel, key) for key in _OF_A_DUEL} if made.duel else {}),
         }

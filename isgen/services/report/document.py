@@ -89,13 +89,13 @@ class Report:
         table = self.by_dataset
         if path.suffix.lower() == ".tex":
             names = list(table.columns.unique(0))
-            cells = zip(table.index, table.to_numpy(), strict=True)
-            rows = ([name, *map(with_spread, row[::2], row[1::2])] for name, row in cells)
+            cells = zip(table.index, table.to_numpy(float).tolist(), strict=True)
+            rows = [[name, *map(with_spread, row[::2], row[1::2])] for name, row in cells]
             footer = f"The {self.metric}, ± its standard deviation over the test folds."
             write_whole(path, write_latex([["Dataset", *names], *rows], tight=True, footer=footer))
         else:
-            header = ["dataset", *(name if part == "mean" else f"{name}_sd" for name, part in table.columns)]
-            write_whole(path, write_csv([header, *table.itertuples()]))
+            header = ["dataset", *(key[0] if key[1] == "mean" else f"{key[0]}_sd" for key in table.columns)]
+            write_whole(path, write_csv([header, *table.itertuples(name=None)]))
 
     def _labelled(self) -> pd.DataFrame:
         """A printed table has no room for more columns, so a rival's name says what sets it apart."""

@@ -49,11 +49,13 @@ def add_generated(
 ) -> int:
     """Store a generated dataset, by default named after its id so that the name is never reused either.
 
-    It shares the source of the dataset named ``relative``. If there is none, that name is its source.
+    It shares the source of the dataset named ``relative``. If there is none, that name is its source. A
+    look-alike's original is known by its content, since another table may have or take its name.
     """
-    source = relative and (
-        connection.scalar(select(dataset.c.source).where(dataset.c.name == relative)) or relative
-    )
+    original = details.likeness and details.likeness.original_hash
+    is_relative = dataset.c.content_hash == original if original else dataset.c.name == relative
+    relative = f"table {original[:12]}" if original else relative
+    source = relative and (connection.scalar(select(dataset.c.source).where(is_relative)) or relative)
     description = Description(name="generated", title="", origin="generated", source=source)
     did = add(connection, description, figures, packed)
     naming = {"name": _free_name(connection, name or f"generated-{did}"), "title": f"Generated dataset {did}"}
@@ -69,6 +71,8 @@ def add_generated(
             evaluations=details.evaluations,
             seconds=details.seconds,
             duel=asdict(details.duel) if details.duel else None,
+            original_hash=original,
+            likeness=asdict(details.likeness) if details.likeness else None,
             quality=asdict(details.quality) if details.quality else None,
         )
     )

@@ -12,6 +12,8 @@ from isgen.features import FEATURE_KEYS, FEATURES_VERSION
 from isgen.features.catalogue import LANDMARKER_KEYS
 from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
 from isgen.generator import DuelReport, Quality, Request
+from isgen.generator.likeness import Likeness
+from isgen.generator.model.bayes import is_too_wide
 from isgen.generator.request import REACHED_MSE
 from isgen.space import Space
 from isgen.store.records import DatasetRecord, Generation, MapPoints, ModelStudy
@@ -90,6 +92,11 @@ def generated_with_content(connection: Connection, content_hash: str, space: Spa
     )
 
 
+def lookalike_ids(connection: Connection, content_hash: str) -> list[int]:
+    of_it = select(generation.c.did).where(generation.c.original_hash == content_hash)
+    return list(connection.scalars(of_it.order_by(generation.c.did)))
+
+
 def generated_ids(connection: Connection) -> list[int]:
     """With those of the copies that were added from their files."""
     hashes = select(dataset.c.content_hash).where(dataset.c.origin == "generated")
@@ -158,7 +165,9 @@ def _generation(row: RowMapping, z: Point, space: Space) -> Generation:
         fresh = np.array(row["fresh_features"])  # The paper's ten, or whole profiles, which begin with those.
         if space.features.has_landmarkers and fresh.shape[1] < len(ALL_FEATURES.keys):
             fresh = np.empty((0, len(ALL_FEATURES.keys)))
-        study = ModelStudy.around(z, space.project(space.features.pick(fresh)), row["bayes_error"])
+        is_too_low = row["request"].get("original") and is_too_wide(row["nr_examples"], row["nr_attributes"])
+        bayes_error = None if is_too_low else row["bayes_error"]
+        study = ModelStudy.around(z, space.project(space.features.pick(fresh)), bayes_error)
     return Generation(
         request=Request.of(**row["request"]),
         target=None if row["target_z1"] is None else (row["target_z1"], row["target_z2"]),
@@ -167,6 +176,7 @@ def _generation(row: RowMapping, z: Point, space: Space) -> Generation:
         seconds=row["seconds"],
         duel=DuelReport(**row["duel"]) if row["duel"] else None,
         study=study,
+        likeness=row["likeness"] and Likeness(**row["likeness"]),
         quality=row["quality"]
         and Quality(**row["quality"] | {"warnings": tuple(row["quality"]["warnings"])}),
     )

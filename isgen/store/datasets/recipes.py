@@ -28,7 +28,9 @@ def text(connection: Connection, dataset_id: int) -> str | None:
         raise IsgenError(f"The stored recipe is damaged ({error}).") from None
 
 
-def put_study(connection: Connection, dataset_id: int, bayes_error: float, fresh_features: Floats) -> None:
+def put_study(
+    connection: Connection, dataset_id: int, bayes_error: float | None, fresh_features: Floats
+) -> None:
     """It counts as a result, so the map's points need not be drawn again."""
     stamps.write(connection, "results", uuid4().hex)
     values = {"bayes_error": bayes_error, "fresh_features": fresh_features.tolist()}

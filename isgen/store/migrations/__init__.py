@@ -1,10 +1,10 @@
-"""Alembic migrations. To change the schema, add a file to ``versions`` and its revision to ``REVISIONS``."""
+"""Alembic migrations. To change the schema, add a file to ``versions`` and count it in ``REVISIONS``."""
 
 from sqlalchemy import Connection, inspect, text
 
 from isgen.errors import IsgenError
 
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009", "0010", "0011")
+REVISIONS = tuple(f"{number:04}" for number in range(1, 13))
 """Oldest first. Listed here so that opening an up-to-date database need not import Alembic."""
 LOCATION = "isgen.store:migrations"
 _ADVISORY_LOCK = int.from_bytes(b"isgen")

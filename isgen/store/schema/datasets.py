@@ -71,6 +71,8 @@ generation = Table(
     Column("bayes_error", Double),
     Column("fresh_features", JSON(none_as_null=True)),
     Column("quality", JSON(none_as_null=True)),
+    Column("original_hash", Text),
+    Column("likeness", JSON(none_as_null=True)),
 )
 
 recipe = Table(

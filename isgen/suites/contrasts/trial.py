@@ -50,7 +50,7 @@ def _settings(name: str, tuned: bool) -> Iterator[dict[str, object]]:
 
 
 def _error(name: str, params: Mapping[str, object], train: Dataset, test: Dataset) -> float:
-    (X, y), (X_test, y_test) = ((each.to_frame().iloc[:, :-1], _codes(each, train)) for each in (train, test))
+    (X, y), (X_test, y_test) = ((each.attribute_frame(), _codes(each, train)) for each in (train, test))
     predicted = learner_named(name).build(params).fit(X, y).predict(X_test)
     cells = np.c_[y_test, predicted, np.ones_like(y_test)].tolist()
     return scores_of(cells, 0.0, None).weighted_error
