@@ -3,6 +3,7 @@
 import numpy as np
 from sqlalchemy import Connection, select
 
+from isgen.experiments.folds import PLAIN
 from isgen.experiments.naming import built_in
 from isgen.features import FEATURE_KEYS
 from isgen.learners import ALGORITHMS
@@ -46,7 +47,7 @@ def add_datasets(services: Services, total: int) -> None:
 
 def _add_runs(connection: Connection, pairs: list[tuple[int, int]]) -> None:
     shared = {
-        "eval_meth": instantiations.method_id(connection, 0),
+        "eval_meth": instantiations.method_id(connection, PLAIN.description, 0),
         "seed": 0,
         "origin": "filler",
         "status": "ok",

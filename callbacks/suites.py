@@ -19,7 +19,7 @@ _CHOICE = ("suite-datasets", "suite-baselines")
 
 def register(app: Dash, services: Services) -> None:
     page = Page("Suites", "/suites", suites_page)
-    chosen = [State(field, "value") for field in _CHOICE]
+    chosen = [State(field, "value", allow_optional=True) for field in _CHOICE]
 
     def named(datasets: object, baselines: object) -> tuple[list[int], list[str]]:
         ids = [services.datasets.named(name).id for name in parsed(list[str], datasets or [])]
@@ -48,10 +48,17 @@ def register(app: Dash, services: Services) -> None:
         return dataset_rows(points, origin, parsed(list[str], ticked or [])), list(points.names)
 
     both = [(field, "value") for field in ("suite-datasets", "suite-ticks")]
-    in_browser(app, "keepAlike", *(Output(*each) for each in both), *(Input(*each) for each in both))
+    in_browser(
+        app,
+        "keepAlike",
+        *(Output(*each) for each in both),
+        *(Input(*each, allow_optional=True) for each in both),
+    )
 
     @app.callback(
-        Output("suite-status", "children"), *(Input(field, "value") for field in _CHOICE), follows("jobs")
+        Output("suite-status", "children"),
+        *(Input(field, "value", allow_optional=True) for field in _CHOICE),
+        follows("jobs"),
     )
     def show_status(datasets: object, baselines: object, _version: object) -> list[Component]:
         status = services.suites.status(*named(datasets, baselines))

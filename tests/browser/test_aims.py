@@ -63,7 +63,7 @@ def test_two_algorithms_are_told_apart(user, services):
     user.page.get_by_role("button", name="Generate").click()
     expect(user.cards.first).to_have_attribute("data-status", "told apart")
     job = services.generator.jobs()[0]
-    assert (job.request.duel.favour, job.request.duel.over, job.target) == ("KNN", "LDA", None)
+    assert (job.request.duel.favour, job.request.duel.over, job.target) == ("KNN", ("LDA",), None)
     gap = f"{job.duel.gap:.3f} ± {job.duel.standard_error:.3f}"
     expect(user.cards.first).to_contain_text(gap)
     user.cards.get_by_role("link", name="Details").click()

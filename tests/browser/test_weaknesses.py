@@ -5,7 +5,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 
-def test_a_weakness_is_found_from_the_page_and_published_with_ticked_datasets(visit):
+def test_a_weakness_is_found_from_the_page_and_published_with_ticked_datasets(visit, quick_algorithms):
     user = visit("/algorithms?report=LDA")
     page = user.page
     user.press("Find its weaknesses")

@@ -110,7 +110,8 @@ def test_the_second_papers_questions_agree_with_the_database(isgen):
         SELECT max(iif(name = 'J48', pred_acc, NULL)) AS a, max(iif(name = 'OneR', pred_acc, NULL)) AS b
         FROM experiment JOIN evaluation USING (eid) JOIN learner_inst ON liid = learner_inst
         JOIN learner USING (lid) JOIN data_inst ON diid = data_inst
-        WHERE "default" AND did IN (SELECT did FROM dataset WHERE NOT flawed) GROUP BY data_inst)"""
+        JOIN dataset d USING (did) JOIN eval_meth_inst m ON emiid = eval_meth
+        WHERE "default" AND seed = 0 AND NOT flawed AND m.folds = d.folds GROUP BY did)"""
     assert replies["j48_against_oner"]["figures"].items() >= sql(tally).iloc[0].to_dict().items()
     ranking = [row["mean absolute error"] for row in replies["ranking"]["table"]]
     assert (ranking, len(ranking) >= 35) == (sorted(ranking), True)

@@ -64,8 +64,8 @@ def test_the_readmes_command_gives_the_same_suite_in_a_new_home(isgen, line, mon
 
 
 def test_gaps_are_sound_and_spread_over_the_map(isgen):
-    filled = isgen("gaps --count 5 --seed 0 --rows 150 --no-baselines --out gaps.zip --json").json["datasets"]
-    assert [entry["quality"]["warnings"] for entry in filled] == [[]] * 5
+    filled = isgen("gaps --count 6 --seed 0 --no-baselines --out gaps.zip --json").json["datasets"]
+    assert [entry["quality"]["warnings"] for entry in filled] == [[]] * 6
     assert {(entry["z1"] > 0, entry["z2"] > 0) for entry in filled} >= {
         (True, True),
         (False, True),

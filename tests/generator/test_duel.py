@@ -121,10 +121,10 @@ def test_every_ingredient_can_be_made_strong_and_turned_off(ingredient):
 
 
 def test_a_duel_lands_on_the_map_of_winners():
-    request = Request.of(favour="KNN", over="LDA", target=(0, 0), space="winners", rows=200, seed=0)
+    request = Request.of(favour="CART", over="LDA", target=(2, 0.5), space="winners", rows=200, seed=0)
     found = search_for(request, winners().space).run()
 
-    assert math.dist(found.z, (0, 0)) < 0.3
+    assert math.dist(found.z, (2, 0.5)) < 0.3
     assert found.duel.gap > 0.03
 
 

@@ -74,13 +74,12 @@ def check_content(services):
 
     assert set(services.results.algorithms()) == {"NB", "LDA", "KNN", "OneR", "Ridged", "Elsewhere"}
     results = {each.algorithm: each for each in services.results.of_dataset(records["gappy"].id).results}
-    assert (results["Elsewhere"].error(), results["Ridged"].status) == (0.25, "missing")
+    assert (results["Elsewhere"].error(), results["Ridged"].status) == (0.25, "ok")
     assert services.algorithms.runnable("Ridged").learner.defaults["alpha"] == 2.0
 
-    # So small a table is now cross-validated five times. Its runs on one split stay, and no longer count.
+    # A new table of this size is cross-validated five times. This one keeps its split, and so its runs.
     earlier = services.results.listed([], ["gappy"], sweeps=True).set_index("algorithm")
-    assert (records["gappy"].folding.repeats, earlier.status["Ridged"]) == (5, "ok")
-    assert "Ridged's results on" in services.results.notes_on_other_folds(["Ridged"])[0]
+    assert (records["gappy"].folding.repeats, earlier.status["Ridged"]) == (1, "ok")
     run = int(earlier.experiment["LDA"])
     assert "brier" in services.runs.extra_scores(run)
     rows = services.runs.predictions(run).frame

@@ -79,7 +79,11 @@ def add_predictions(connection: Connection, experiment_id: int, predictions: Seq
 
 
 def prediction_rows(repeats: Sequence[Predictions]) -> list[Json]:
-    return [row | {"repeat": repeat} for repeat, each in enumerate(repeats) for row in _rows_of(each)]
+    return [
+        {"inst": row["inst"], "repeat": repeat} | row
+        for repeat, each in enumerate(repeats)
+        for row in _rows_of(each)
+    ]
 
 
 def _rows_of(predictions: Predictions) -> list[Json]:
