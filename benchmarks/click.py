@@ -1,5 +1,6 @@
-"""Waits on the map, in Chromium and beside the first release: ``python -m benchmarks.click``."""
+"""Waits on the map, in Chromium: ``python -m benchmarks.click``."""
 
+import os
 import re
 import shutil
 import sqlite3
@@ -7,12 +8,14 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
+from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 from playwright.sync_api import Browser, expect, sync_playwright
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
-from benchmarks.release import HEADER, RELEASE, SITES, compare, isgen, report, using
+from benchmarks.timing import isgen, print_median
 from isgen.arrays import Floats
 from tests.browser.driver import PATIENCE_MS, PLOT, QUIET_BROWSER, Server, User
 
@@ -20,7 +23,7 @@ WORKERS, WARM_UP, CLICKS = 2, 1, 11
 PAUSE_MS = 4000
 """Before each click. The earlier datasets are often still being evaluated."""
 GIVE_UP_MS = 15_000
-"""On a colour. The first release may spend minutes on another algorithm before it."""
+"""On a colour."""
 WINDOW = {"width": 1440, "height": 900}
 COLOUR = "RandF"
 _COLOURED = f"id => {PLOT}.data.some(trace => trace.marker?.coloraxis && trace.customdata?.includes(id))"
@@ -60,17 +63,13 @@ def time_click(user: User, spot: Floats, database: sqlite3.Connection) -> dict[s
     }
 
 
-def time_clicks(browser: Browser, folder: Path, version: str) -> list[dict[str, float]]:
-    home = folder / version
+def time_clicks(browser: Browser, home: Path) -> list[dict[str, float]]:
     with (
         Server(home, WORKERS) as server,
         closing(sqlite3.connect(home / "isgen.sqlite")) as database,
         browser.new_page(viewport=WINDOW) as page,
     ):
         user = User(page, f"{server.url}/?colour={COLOUR}")
-        if version == RELEASE:  # Its address holds no colour, and its algorithm starts as this one.
-            page.locator("#colouring").click()
-            page.get_by_role("option", name="An algorithm's error").click()
         user.wait_for_workers()
         targets = spots(np.array(user.points()), WARM_UP + CLICKS, seed=0)
         return [time_click(user, spot, database) for spot in targets][WARM_UP:]
@@ -88,18 +87,12 @@ def main() -> None:
     expect.set_options(timeout=PATIENCE_MS)
     with TemporaryDirectory() as name, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_BROWSER)
-        folder, clicks = Path(name), []
-        print(HEADER)
-        with using("today", folder):
+        folder = Path(name)
+        with patch.dict(os.environ, ISGEN_HOME=str(folder / "home")):
             isgen("corpus", "load")  # Or else the server would load the sweeps while it is being timed.
-        for version in SITES:
-            with using(version, folder):
-                clicks.append(time_clicks(browser, folder, version))
-        for wait in clicks[0][0]:
-            for title, percentile in (("median", 50), ("slowest", 100)):
-                seconds = (np.percentile([each[wait] for each in timed], percentile) for timed in clicks)
-                report(f"{wait}, {title}", *seconds)
-        compare("From serve in a new home to its map", folder, lambda _: time_new_home(browser, folder), 3)
+        clicks = pd.DataFrame(time_clicks(browser, folder / "home"))
+        print(clicks.agg(["median", "max"]).T.round(2))
+        print_median("From serve in a new home to its map", lambda _: time_new_home(browser, folder), 3)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from isgen.plotting import plot, save_figure
     from isgen.services.report import Report
     from isgen.space import Measurement
-    from isgen.stored import add_dataset, datasets, footprints, report, results, sql
+    from isgen.stored import add_dataset, algorithms, datasets, footprints, load_dataset, report, results, sql
     from isgen.suites import load_suite
 
 __all__ = [
@@ -27,11 +27,13 @@ __all__ = [
     "Report",
     "Weakness",
     "add_dataset",
+    "algorithms",
     "datasets",
     "evaluate",
     "fill_gaps",
     "footprints",
     "generate",
+    "load_dataset",
     "load_suite",
     "measure",
     "plot",
@@ -56,7 +58,7 @@ _find = lazy_names(
         "plotting": "plot save_figure",
         "services.report": "Report",
         "space": "Measurement",
-        "stored": "add_dataset datasets footprints report results sql",
+        "stored": "add_dataset algorithms datasets footprints load_dataset report results sql",
         "suites": "load_suite",
     },
 )

@@ -8,10 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, Protocol
+from typing import TYPE_CHECKING, Annotated, Any, ParamSpec, Protocol
 
 import pandas as pd
 from numpy.typing import ArrayLike
+from pydantic import Field
 
 from isgen.arrays import Point
 from isgen.console import share_bar
@@ -23,6 +24,7 @@ from isgen.generator.settings import DECLARED
 from isgen.given import Source, as_dataset, as_recipe, own_services, stored_names
 from isgen.notebook import in_notebook, notebook_progress
 from isgen.space import PAPER_SPACE, Measurement, Space, measure_dataset
+from isgen.validation import Whole, parsed
 
 if TYPE_CHECKING:
     from isgen.experiments.metrics import Metric
@@ -270,12 +272,13 @@ def _search_inputs(
 
 
 def evaluate(
-    estimator: Estimator,
+    estimator: Estimator | str,
     name: str | None = None,
     *,
     datasets: Source | Sequence[Source] | Mapping[str, Source] | None = None,
     class_column: str | None = None,
     frame: bool = False,
+    seed: int = 0,
     processes: int | None = None,
     time_limit: float = 60.0,
     retry: bool = False,
@@ -286,8 +289,9 @@ def evaluate(
 
     Parameters
     ----------
-    estimator : scikit-learn-compatible classifier
-        It needs ``fit`` and ``predict``, and runs in a process of its own.
+    estimator : scikit-learn-compatible classifier or str
+        It needs ``fit`` and ``predict``, and runs in a process of its own. Text names one of
+        ``isgen.algorithms()``.
     name : str, optional
         What the map calls it. By default the name of its class.
     datasets : table, list of tables or dict of tables by name, optional
@@ -297,6 +301,8 @@ def evaluate(
         The class of the frames and files among them.
     frame : bool, default=False
         Give it the table as a frame, not as a filled, one-hot matrix.
+    seed : int, default=0
+        Seeds the folds, and a randomised algorithm that is given by name. The map shows the runs of seed 0.
     processes : int, optional
         How many runs to make at a time. One for each core by default.
     time_limit : float, default=60
@@ -312,33 +318,41 @@ def evaluate(
     >>> bool(errors.loc["iris", "error"] < 0.1)
     True
     """
+    from isgen.experiments.folds import check_seed
     from isgen.experiments.foreign import estimator_setup
     from isgen.experiments.parallel import check_processes
     from isgen.experiments.sandbox import check_time_limit
 
-    setup, code = estimator_setup(estimator, name, takes_frame=frame)
+    if isinstance(estimator, str) and (name is not None or frame):
+        raise InputError(f"name= and frame= describe an estimator. Leave them out to run {estimator}.")
+    own = None if isinstance(estimator, str) else estimator_setup(estimator, name, takes_frame=frame)
+    check_seed(parsed(Annotated[Whole, Field(title="The seed")], seed))
     check_time_limit(time_limit)
     check_processes(processes)
     with own_services() as services:
-        services.algorithms.check_free(setup.learner.name)
-        names = None if datasets is None else stored_names(services, datasets, class_column)
-        return services.evaluator.add_and_run(
-            setup, code, names, processes=processes, time_limit=time_limit, retry=retry
+        setup = own[0] if own else services.algorithms.runnable(estimator).make({}, seed)
+        if own:
+            services.algorithms.check_free(setup.learner.name)
+        records = services.datasets.with_rows(
+            None if datasets is None else stored_names(services, datasets, class_column)
+        )
+        if own:
+            services.algorithms.add(*own)
+        return services.evaluator.errors_by_dataset(
+            setup, records, seed=seed, processes=processes, time_limit=time_limit, retry=retry
         )
 
 
 def _duel_side(given: Any) -> tuple[str, FitPredict]:
     from isgen.experiments.foreign import estimator_setup
     from isgen.generator.duel import SandboxedFitPredict, fit_predict_named
-    from isgen.learners.registry import LEARNERS, RECENT_NAMES, learner_named
+    from isgen.learners.registry import ALGORITHMS, learner_named
 
     if not isinstance(given, str):
         setup, _ = estimator_setup(given, None, takes_frame=False)
         name = " ".join(repr(given).split()) if hasattr(given, "get_params") else setup.learner.name
         return name, SandboxedFitPredict(setup)
-    if given.casefold() in (
-        learner.name.casefold() for learner in LEARNERS if learner.name not in RECENT_NAMES
-    ):
+    if given.casefold() in map(str.casefold, ALGORITHMS):  # These need no database.
         return learner_named(given).name, fit_predict_named(given)
     with own_services() as services:
         return services.algorithms.fit_predict(given)

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any
 
@@ -50,7 +49,3 @@ def announce_compiling() -> None:
 def announce_through(act: Callable[[], None]) -> None:
     """For a process that shares its terminal with others, which would each print the notice."""
     _announcer.act = cache(act)
-
-
-def when_compiling(act: Callable[[], None]) -> AbstractContextManager[None]:
-    return event.install_listener(_COMPILE, _AtFirstKernel(act))

@@ -8,10 +8,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import is_jitted, register_jitable
+from numba.extending import register_jitable
 
 from isgen.compiling import announce_compiling
-from isgen.kernel_cache import keep_compiled
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 announce_compiling()
@@ -20,10 +19,7 @@ announce_compiling()
 def _compile(function: Function, **options: Any) -> Function:
     # nogil with threads, never parallel=True: numba's own thread pool does not survive a worker's fork.
     options["no_cfunc_wrapper"] = True  # No kernel is called from C.
-    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    if is_jitted(compiled):  # It is not under NUMBA_DISABLE_JIT.
-        keep_compiled(compiled)
-    return cast(Function, compiled)
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
 
 
 def kernel(function: Function) -> Function:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -18,6 +18,7 @@ from isgen.output_files import check_writable, write_whole
 from isgen.text import chosen
 
 if TYPE_CHECKING:
+    from isgen.data import Dataset
     from isgen.experiments.metrics import Metric
     from isgen.services import Services
     from isgen.services.report import Report
@@ -43,6 +44,39 @@ def datasets(*, space: str = "paper") -> pd.DataFrame:
     """
     with own_services() as services:
         return _datasets(services, space)
+
+
+def load_dataset(name: str) -> Dataset:
+    """Load a stored dataset's table.
+
+    Parameters
+    ----------
+    name : str
+        One of the names in ``datasets()``.
+
+    Examples
+    --------
+    >>> import isgen
+    >>> isgen.load_dataset("wine").to_frame().shape
+    (178, 14)
+    """
+    if not isinstance(name, str):
+        raise InputError("Pass a stored dataset's name. `isgen.read_dataset(path)` reads a file.")
+    with own_services() as services:
+        return services.datasets.table(services.datasets.named(name).id)
+
+
+def algorithms() -> pd.DataFrame:
+    """List the built-in algorithms and your own, with whether each is on the map and can run here.
+
+    Examples
+    --------
+    >>> import isgen
+    >>> "LDA" in isgen.algorithms().name.tolist()
+    True
+    """
+    with own_services() as services:
+        return pd.DataFrame(services.algorithms.listing()).drop(columns="parameters")
 
 
 def results(algorithms: Names = None, datasets: Names = None, *, sweeps: bool = False) -> pd.DataFrame:
@@ -261,4 +295,5 @@ def _datasets(services: Services, space: str) -> pd.DataFrame:
 
 
 def _listed(names: Names) -> list[str]:
-    return [] if names is None else [names] if isinstance(names, str) else list(names)
+    is_one = isinstance(names, str) or hasattr(names, "fit") or not isinstance(names, Iterable)
+    return [] if names is None else [cast(str, names)] if is_one else list(names)

@@ -20,10 +20,6 @@ def test_only_the_first_run_compiles_and_says_so(tmp_path):
     first, second = (subprocess.run(command, env=settings, capture_output=True, text=True) for _ in range(2))
     assert (first.stderr, second.stderr) == (f"{NOTICE}\n", "")
     assert first.stdout == second.stdout
-    # Both processes ask for the same signatures, and for nothing that measuring does without.
-    compiled = [file.name for file in cache.rglob("*.nbc")]
-    assert all(name.endswith(".1.nbc") and not name.startswith(("forest", "sampling")) for name in compiled)
-    assert any(name.startswith("information") for name in compiled)
 
 
 def test_two_workers_that_compile_say_so_once(seeded_sqlite, tmp_path, monkeypatch):

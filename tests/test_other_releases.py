@@ -3,7 +3,6 @@
 import runpy
 import sys
 
-import numba
 import pytest
 import sklearn.tree
 from sklearn.ensemble import RandomForestClassifier
@@ -20,17 +19,6 @@ def test_a_scikit_learn_whose_private_modules_have_moved_grows_its_own_forest(mo
     monkeypatch.setitem(sys.modules, "sklearn.tree._splitter", None)
     forest = RandomForestClassifier()
     assert runpy.run_path(str(ROOT / "isgen/learners/quick_forest.py"))["quickened"](forest) is forest
-
-
-def test_a_numba_whose_private_modules_have_moved_keeps_its_own_cache(monkeypatch):
-    dispatcher = numba.njit(lambda: 1)
-    monkeypatch.setattr(numba, "__version__", "0.99.0")
-    for module in ("caching", "registry", "runtime.nrt"):
-        monkeypatch.setitem(sys.modules, f"numba.core.{module}", None)
-    module = runpy.run_path(str(ROOT / "isgen/kernel_cache.py"))
-    module["load_runtime"]()
-    module["keep_compiled"](dispatcher)
-    assert dispatcher.stats.cache_path
 
 
 @pytest.mark.parametrize(

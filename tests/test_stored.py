@@ -160,3 +160,18 @@ def test_results_show_as_escaped_html():
     shown = isgen.measure(frame().assign(**{"<b>": 1}), class_column="kind")._repr_html_()
     assert "&lt;b&gt;" in shown
     assert "Boundary length" in shown
+
+
+def test_python_has_the_names_that_users_guess(seeded_sqlite):
+    assert isgen.load_dataset("wine").n_rows == 178
+    assert isgen.algorithms().set_index("name").on_map[["LDA", "OneR"]].tolist() == [True, False]
+    usual, other = (isgen.evaluate("knn", datasets=["glass"], seed=seed, processes=1) for seed in (0, 1))
+    assert usual.error.item() == isgen.results("KNN", "glass").error.item() != other.error.item()
+    with pytest.raises(isgen.InputError, match=r"not the estimator.*isgen.evaluate"):
+        isgen.report(GaussianNB())
+    with pytest.raises(isgen.InputError, match="seed"):
+        isgen.evaluate("LDA", seed=0.5)
+    with pytest.raises(isgen.InputError, match="taken by the built-in algorithm LightGBM"):
+        isgen.evaluate(GaussianNB(), "lightgbm", datasets=["iris"])
+    made = isgen.generate((0, 0), seed=0, max_evals=3)
+    assert max(len(repr(each)) for each in (made, made.recipe, made.dataset, isgen.recommend("iris"))) < 600

@@ -9,7 +9,6 @@ from contextlib import closing, contextmanager
 from isgen.experiments.processes import load_ahead
 from isgen.experiments.sandbox import BACKGROUND
 from isgen.generator import warm_up
-from isgen.generator.evolution import load_cma_alone
 from isgen.learners import ALGORITHMS
 from isgen.services.experiments import availability
 from isgen.services.jobs.runner import Runner, retire_worker
@@ -51,7 +50,6 @@ def work(settings: Settings, name: str, stop: threading.Event) -> None:
     heartbeat = Heartbeat(runner, waker(settings))
     threading.Thread(target=_exit_with_launcher, args=(database, name, stop), daemon=True).start()
     threading.Thread(target=heartbeat.run, daemon=True).start()
-    load_cma_alone()
     warm_up()
     load_ahead(ALGORITHMS, BACKGROUND)
 

@@ -4,36 +4,33 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from isgen.console import say
 from isgen.errors import InputError, IsgenError
 from isgen.startup import start_quickly
 
-_COMMANDS = (
-    "serve",
-    "worker",
-    "measure",
-    "generate",
-    "series",
-    "evaluate",
-    "recommend",
-    "footprints",
-    "report",
-    "weaknesses",
-    "plot",
-    "sweep",
-    "sql",
-    "backup",
-    "restore",
-    "reproduce",
-    "gaps",
-)
+_SECTIONS = {
+    "Open the dashboard": ("serve",),
+    "Generate datasets": ("generate", "gaps", "series", "recipe", "suite"),
+    "Study a classifier": ("algorithms", "weaknesses", "report", "footprints", "plot", "results"),
+    "Study a dataset": ("measure", "evaluate", "recommend", "datasets"),
+    "Run and query experiments": ("sweep", "experiments", "sql", "space", "reproduce"),
+    "Look after an installation": ("worker", "jobs", "backup", "restore", "corpus"),
+}
 _GROUPS = ("recipe", "suite", "datasets", "algorithms", "results", "experiments", "space", "jobs", "corpus")
 _MODULES = {"worker": "serve", "restore": "backup"}
 """Where a command is not in the module of its own name."""
+
+
+class _SectionedCommands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name, self.commands[name].get_short_help_str(200)) for name in names])
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
@@ -55,9 +52,11 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 def _create_app(wanted: str) -> typer.Typer:
     """With the wanted command alone, if there is one of that name: setting up all is slow."""
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(
+        add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, cls=_SectionedCommands
+    )
     app.callback(invoke_without_command=True)(_isgen)
-    names = (*_COMMANDS, *_GROUPS)
+    names = [name for section in _SECTIONS.values() for name in section]
     for name in [wanted] if wanted in names else names:
         module = import_module(f"{__name__}.{_MODULES.get(name, name)}")
         if name in _GROUPS:

@@ -23,33 +23,13 @@ app = typer.Typer(help="List the classifiers, put them on the map or take them o
 @app.command("list")
 def list_algorithms(as_json: JsonFlag = False) -> None:
     """List the catalogue and the algorithms that were added. --json also gives their parameters."""
-    from isgen.learners import LEARNERS
-
-    rows: list[dict[str, object]] = [
-        {
-            "name": each.name,
-            "origin": "built-in",
-            "family": each.family,
-            "version": each.version,
-            "title": each.title,
-        }
-        | ({"parameters": [parameter._asdict() for parameter in each.parameters]} if as_json else {})
-        for each in LEARNERS
-    ]
     with sources.services() as services:
-        shown, names = services.results.algorithms(), services.algorithms.names()
-        added = services.algorithms.added()
-        rows = [row for row in rows if row["name"] in names and row["name"] not in added]
-        for info, _ in added.values():
-            settings = [
-                {"name": key, "default": value, "suggested": []} for key, value in info.defaults.items()
-            ]
-            about = {name: getattr(info, name) for name in ("name", "origin", "family", "version", "title")}
-            rows.append(about | ({"parameters": settings} if as_json else {}))
-        troubles = services.results.unavailable(names)
-        lacks_code = [name for name, each in added.items() if not each.code]
-    for row in rows:
-        row |= {"on_map": row["name"] in shown, "can_run": row["name"] not in (*troubles, *lacks_code)}
+        rows, troubles = (
+            services.algorithms.listing(),
+            services.results.unavailable(services.algorithms.names()),
+        )
+    for row in [] if as_json else rows:
+        del row["parameters"]
     print_rows(rows, as_json=as_json, empty="")
     for trouble in troubles.values():
         say(f"Note: {trouble}")

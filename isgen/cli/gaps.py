@@ -42,7 +42,6 @@ def gaps(
     They are written as a suite, and kept on the map.
     """
     from isgen.generator import GeneratorSettings
-    from isgen.generator.evolution import load_cma_alone
     from isgen.services.jobs.outages import outlast_outage
     from isgen.store import StorageError
     from isgen.suites.command import gaps_command
@@ -53,7 +52,6 @@ def gaps(
     author = check_author(author)
     checked = GeneratorSettings.of(**settings)
     with sources.services() as services:
-        load_cma_alone()
         plan = services.gaps.plan(checked, count, outline)
         command = gaps_command(
             replace(checked, seed=plan.requests[0].settings.seed), count, outline, file_format

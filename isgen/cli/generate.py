@@ -50,9 +50,7 @@ def generate(
         if os.path.realpath(recipe) == os.path.realpath(out):
             raise InputError("--recipe and --out name the same file. Give each its own.")
     request, original = options.request_and_original(settings)
-    from isgen.features.ahead import sharing_compilation
-
-    with sharing_compilation(landmarkers=True), sources.services() as services:
+    with sources.services() as services:
         generated = run_showing_progress(services.generator.search(request, original))
         name = services.datasets.get(services.generator.keep(generated)).name
     try:
@@ -78,9 +76,6 @@ def generate(
 
 def run_showing_progress(search: "Search") -> "Generated":
     """Show a live line on a terminal, and a line now and then in a log."""
-    from isgen.generator.evolution import load_cma_alone
-
-    load_cma_alone()
     request = search.request
     duel = request.duel and f"a dataset that favours {request.duel.words}"
     kind = duel or (request.original and f"a look-alike of {request.original}")

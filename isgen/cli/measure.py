@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable
-from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -14,14 +11,11 @@ from isgen.cli import sources
 from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, position, print_json
 from isgen.console import share_bar
-from isgen.startup import CAN_FORK, in_a_fork
 from isgen.text import counted
 
 if TYPE_CHECKING:
     from isgen.data import Dataset, MissingPolicy
     from isgen.space import Measurement, Space
-
-_SMALL_FILE = 2**20
 
 
 @with_option_group
@@ -38,7 +32,7 @@ def measure(
     as_json: JsonFlag = False,
 ) -> None:
     """Measure a dataset's ten features and its position on the map."""
-    measurement = measured(_read_while_loading(dataset, flags), sources.space(space), missing)
+    measurement = measured(sources.table(dataset, flags), sources.space(space), missing)
     if as_json:
         print_json(measurement.to_json())
     else:
@@ -46,26 +40,11 @@ def measure(
         print(f"The class is the column {measurement.class_column!r}.")
 
 
-def _read_while_loading(dataset: str, flags: sources.ReadFlags) -> Dataset:
-    """With a small file the wait is for two imports, which can overlap: pandas reads, and numba measures."""
-    is_small = sources.is_file(dataset) and 0 < Path(dataset).stat().st_size < _SMALL_FILE
-    if not (is_small and CAN_FORK) or "numba" in sys.modules:
-        return sources.table(dataset, flags)
-    import_module("isgen.data")  # Both sides need it.
-    table = in_a_fork(lambda: sources.table(dataset, flags))
-    from isgen.kernel_cache import load_runtime
-
-    load_runtime()
-    import_module("isgen.space")
-    return table()
-
-
 def measured(table: Dataset, space: Space, missing: MissingPolicy = "impute") -> Measurement:
     """A large table shows its progress."""
-    from isgen.features.ahead import sharing_compilation
     from isgen.space import measure_dataset
 
-    with sharing_compilation(landmarkers=space.features.has_landmarkers), share_bar("Measuring") as show:
+    with share_bar("Measuring") as show:
         return measure_dataset(table, missing=missing, space=space, on_progress=show)
 
 

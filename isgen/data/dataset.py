@@ -29,7 +29,7 @@ class Groups(NamedTuple):
     """Each row's index into ``labels``, or -1 for a row that belongs to no group."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """A classification table: a matrix of attribute values, and a class for every row.
 
@@ -65,6 +65,10 @@ class Dataset:
     """How its file or frame wrote the columns. A look-alike takes this as its ``style``."""
     style: TableStyle | None = None
     """How to write the columns, where that is not as plain numbers and labels with the class last."""
+
+    def __repr__(self) -> str:
+        sizes = f"{self.n_rows:,} rows, {self.n_attributes:,} attributes and {self.n_classes} classes"
+        return f"<Dataset of {sizes}>"
 
     @property
     def n_rows(self) -> int:

@@ -1,7 +1,6 @@
 """CMA-ES from the ``cma`` package, as a loop that its caller can stop after any evaluation."""
 
 import math
-import sys
 import warnings
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -22,18 +21,6 @@ def load_cma() -> ModuleType:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Could not import matplotlib")
         return import_module("cma")
-
-
-def load_cma_alone() -> None:
-    """Most of that second goes on two optional libraries. Only a process of isgen's own may hide them."""
-    hidden = {"matplotlib", "scipy.stats"} - sys.modules.keys()
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]  # None makes an import fail.
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            load_cma()
-    finally:
-        for name in hidden:
-            del sys.modules[name]
 
 
 def usual_population(n_parameters: int) -> int:

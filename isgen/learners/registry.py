@@ -14,8 +14,6 @@ ON_THE_MAP = (*ALGORITHMS, "LogReg", "MLP", "HistGB", "LightGBM", "XGBoost", "Ca
 """Those that the map shows, until a user chooses others."""
 TUNED_VERSIONS = {name: f"{name}_tuned" for name in ("LogReg", "KNN", "RBF_SVM", "MLP", "LightGBM")}
 TUNING_ROWS = 1500
-RECENT_NAMES = (*(learner.name for learner in (*BOOSTERS, *BREADTH)), *TUNED_VERSIONS.values())
-"""Users could give these names before they were built in, and still may."""
 
 _GAMMA = Parameter("gamma", "auto", ("auto", 0.001, 0.01, 0.1, 1.0, 10.0))
 _CACHE_MEGABYTES = 500

@@ -83,7 +83,7 @@ class SelectorScore:
         ).replace(" -", " −")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Recommendation:
     """Which algorithm to try on a dataset, and how far that advice can be trusted.
 
@@ -113,6 +113,9 @@ class Recommendation:
     unavailable: dict[str, str] = field(default_factory=dict, hash=False)
     majority_error: float | None = None
     rows: float | None = None
+
+    def __repr__(self) -> str:
+        return self.advice
 
     @property
     def algorithm(self) -> str:

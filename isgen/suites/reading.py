@@ -20,7 +20,7 @@ from isgen.data.reader.limits import ON_DISK
 from isgen.errors import InputError
 from isgen.experiments.folds import STANDARD_SEED, Split, split
 from isgen.lazy import pd
-from isgen.text import chosen
+from isgen.text import chosen, listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +37,17 @@ class Member:
     """
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Suite:
     """A suite's datasets and tables. Iterate over it, or take a member by its place or its name."""
 
     members: tuple[Member, ...]
-    manifest: pd.DataFrame = field(repr=False)
-    baselines: pd.DataFrame | None = field(repr=False)
+    manifest: pd.DataFrame
+    baselines: pd.DataFrame | None
     """A row for each dataset and algorithm, unless the suite was written without them."""
+
+    def __repr__(self) -> str:
+        return f"<Suite of {listed([member.name for member in self.members], 3)}>"
 
     def __iter__(self) -> Iterator[Member]:
         return iter(self.members)

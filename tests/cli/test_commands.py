@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from isgen.features import FEATURE_KEYS, measure
-from isgen.startup import CAN_FORK
 
 SMALL = "--rows 60 --continuous 3 --classes 2 --max-evals 40"
 
@@ -63,24 +62,8 @@ def test_measuring_a_file_loads_no_server_and_opens_no_database(isgen, monkeypat
     monkeypatch.setenv("ISGEN_HOME", "unused")
     imported = imported_by("measure mine.csv")
     assert "numba" in imported
-    assert not imported & {"dash", "celery", "sqlalchemy", "cma", "sklearn", "rich", "numba.np.arraymath"}
+    assert not imported & {"dash", "celery", "sqlalchemy", "cma", "sklearn", "rich"}
     assert not Path(os.environ["ISGEN_HOME"]).exists()
-
-
-@pytest.mark.parametrize(("options", "status"), [("--json", 0), ("--class-column none", 2)])
-def test_a_new_process_reads_aside_and_says_the_same(isgen, options, status):
-    here = isgen(line := f"measure mine.csv {options}", status)
-    done = subprocess.run([sys.executable, "-m", "isgen", *line.split()], capture_output=True, text=True)
-    assert (done.returncode, done.stdout, done.stderr) == (status, here.out, here.err)
-
-
-@pytest.mark.skipif(not CAN_FORK, reason="only Linux forks")
-def test_work_that_dies_in_a_fork_is_done_again():
-    code = (
-        "import os; from isgen.startup import in_a_fork; me = os.getpid(); "
-        "print(in_a_fork(lambda: os.getpid() == me)(), in_a_fork(lambda: 1 / (os.getpid() == me))())"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False 1.0\n"
 
 
 def test_generate_writes_and_keeps_a_table_that_measures_as_reported(isgen):

@@ -31,7 +31,7 @@ _MOST_SAMPLES, _FEWEST_SAMPLES, _SAMPLING_COST = 20, 3, 1.0
 _EXPLAINED_CELLS = 1_000_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Recipe:
     """The model and the seed of a generated dataset, which draw it again or draw fresh tables like it.
 
@@ -73,6 +73,11 @@ class Recipe:
     redrawn: Mapping[int, int] = field(default_factory=dict)
     space: Space = PAPER_SPACE
     duel: DuelReport | None = None
+
+    def __repr__(self) -> str:
+        size = self.size
+        attributes = size.attributes + self.challenges.irrelevant
+        return f"<Recipe of {size.rows:,} rows, {attributes:,} attributes and {size.classes} classes>"
 
     @classmethod
     def from_text(cls, text: str | bytes) -> Self:

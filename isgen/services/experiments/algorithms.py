@@ -12,7 +12,6 @@ from isgen.experiments.setups import Instantiation, RunnableLearner, Setup, setu
 from isgen.generator.duel import FitPredict, SandboxedFitPredict, fit_predict_named
 from isgen.learners import ALGORITHMS, LEARNERS, Learner, learner_named
 from isgen.learners.packages import is_missing
-from isgen.learners.registry import RECENT_NAMES
 from isgen.services.experiments import availability
 from isgen.services.experiments.map_sweeps import stop_map_sweeps
 from isgen.store import Database
@@ -44,10 +43,12 @@ class Algorithms:
             raise InputError(f"The name {name!r} is taken by {rival}. Choose another.")
 
     def rival_of(self, name: str, origin: str) -> str | None:
-        """The algorithm that keeps one of this origin from taking the name."""
-        origins = {each: "built-in" for each in BUILT_IN if each not in RECENT_NAMES} | {
-            key: each.learner.origin for key, each in self.added().items()
-        }
+        """The algorithm that keeps one of this origin from taking the name.
+
+        A name that the user gave before it was built in stays the user's.
+        """
+        origins = dict.fromkeys(self.names(), "built-in")
+        origins |= {key: each.learner.origin for key, each in self.added().items()}
         alike = (
             pair
             for pair in origins.items()
@@ -74,7 +75,29 @@ class Algorithms:
 
     def known(self, name: object) -> str:
         """The name as it is stored."""
+        if hasattr(name, "fit"):
+            raise InputError(
+                "Pass an algorithm's name here, not the estimator. `isgen.evaluate(estimator, name)` runs it "
+                "and stores its results under that name."
+            )
         return chosen(name, self.names(), "algorithm named")
+
+    def listing(self) -> list[dict[str, object]]:
+        """Each one's name, origin, family, version, title and parameters, and where it stands."""
+        added, rows, names = self.added(), [], self.names()
+        with self.database.read() as connection:
+            shown, troubles = on_the_map.map_algorithms(connection), availability.unavailable(connection)
+        for name in names:
+            info = added[name].learner if name in added else learner_info(learner_named(name))
+            parameters = (
+                [{"name": key, "default": value, "suggested": []} for key, value in info.defaults.items()]
+                if name in added
+                else [each._asdict() for each in learner_named(name).parameters]
+            )
+            about = {key: getattr(info, key) for key in ("name", "origin", "family", "version", "title")}
+            can_run = bool(added[name].code) if name in added else name not in troubles
+            rows.append(about | {"parameters": parameters, "on_map": name in shown, "can_run": can_run})
+        return rows
 
     def listed(self, given: Sequence[str]) -> list[str]:
         """The stored names of those that a user has listed. Commas part them, unless the whole is a name."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from isgen.console import progress_bar
 from isgen.experiments.folds import STANDARD_SEED, cost
@@ -100,6 +101,7 @@ class Evaluator:
         setups: Sequence[Setup],
         records: Sequence[DatasetRecord],
         *,
+        seed: int = STANDARD_SEED,
         processes: int | None = None,
         time_limit: float = TIME_LIMIT,
         retry: bool = False,
@@ -108,7 +110,7 @@ class Evaluator:
         """As ``evaluate``, on many datasets at a time and the cheapest first."""
 
         def work(record: DatasetRecord, sandbox: Sandbox, poll: Poll) -> None:
-            runs = MissingRuns(self.database, self.datasets, record.id, time_limit=time_limit, retry=retry)
+            runs = MissingRuns(self.database, self.datasets, record.id, seed, time_limit, retry)
             with suppress(NotFoundError):
                 for setup in setups:
                     on_run(record, runs.make(setup, sandbox, poll))
@@ -125,14 +127,17 @@ class Evaluator:
         time_limit: float,
         retry: bool,
     ) -> pd.DataFrame:
-        """Put a user's classifier on the map, run it on the datasets, and give a row for each.
-
-        Runs that are stored already are only read, which is how it resumes.
-        """
+        """Put a user's classifier on the map, run it on the datasets, and give a row for each."""
         check_time_limit(time_limit)
         check_processes(processes)
         records = self.datasets.with_rows(datasets)
         Algorithms(self.database).add(setup, code)
+        return self.errors_by_dataset(setup, records, processes=processes, time_limit=time_limit, retry=retry)
+
+    def errors_by_dataset(
+        self, setup: Setup, records: Sequence[DatasetRecord], **options: Any
+    ) -> pd.DataFrame:
+        """The options are those of ``evaluate_all``. Stored runs are only read, which is how it resumes."""
         rows: dict[str, dict[str, object]] = {}
         with progress_bar(len(records), setup.learner.name) as advance, _saying_how_to_go_on():
 
@@ -142,9 +147,7 @@ class Evaluator:
                 rows[record.name] = errors | ending
                 advance(record.name)
 
-            self.evaluate_all(
-                [setup], records, processes=processes, time_limit=time_limit, retry=retry, on_run=keep
-            )
+            self.evaluate_all([setup], records, on_run=keep, **options)
         frame = pd.DataFrame.from_dict(rows, orient="index")
         return frame.astype(dict.fromkeys((*METRICS, "seconds"), float)).sort_index().rename_axis("dataset")
 

@@ -10,7 +10,6 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import Delaunay, QhullError
 
 from isgen.arrays import Bools, Floats, Ints
-from isgen.space.footprints.touching import touching_pairs
 
 FEWEST_POINTS = 5
 FLAT = 1e-10
@@ -69,7 +68,9 @@ class Mesh:
 
     def touching(self, points: Floats) -> csr_array:
         """Points by triangles: which point is in, or on the edge of, which triangle."""
-        point, triangle = touching_pairs(points, self.triangles)
+        triangle, point = shapely.STRtree(shapely.points(points)).query(
+            shapely.polygons(self.triangles), "intersects"
+        )
         entries = np.ones(len(point), np.float32), (point, triangle)
         return csr_array(entries, shape=(len(points), len(self.areas)))
 

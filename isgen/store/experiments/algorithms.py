@@ -11,7 +11,7 @@ from isgen.experiments.folds import STANDARD_SEED
 from isgen.experiments.foreign import Code
 from isgen.experiments.metrics import Metric
 from isgen.experiments.setups import Instantiation, LearnerInfo
-from isgen.learners.registry import ON_THE_MAP, RECENT_NAMES
+from isgen.learners.registry import LEARNERS, ON_THE_MAP
 from isgen.store import stamps
 from isgen.store.clock import Now
 from isgen.store.experiments import instantiations, on_the_map, run_changes
@@ -73,7 +73,7 @@ def remove(connection: Connection, name: str) -> None:
     run_changes.begin_change(connection)
     connection.execute(learner.delete().where(_ADDED, learner.c.name == name))
     on_the_map.choose(connection, name, shown=None)
-    for usual in (each for each in RECENT_NAMES if each.casefold() == name.casefold()):
+    for usual in (each.name for each in LEARNERS if each.name.casefold() == name.casefold()):
         set_aside = learner.update().where(~_ADDED, learner.c.name == usual + _SET_ASIDE)
         position = ON_THE_MAP.index(usual) if usual in ON_THE_MAP else None
         connection.execute(set_aside.values(name=usual, map_position=position))
