@@ -1,22 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SITE := build/site
-QUICK := data features space learners experiments plots layouts callbacks cli/test_commands.py \
-	$(addprefix generator/test_,$(addsuffix .py,sampling request recipe quality series gaps))
-SLOW_AMONG_THEM := data/test_limits.py data/test_corpus.py learners/test_registry.py experiments/test_sandbox.py
 
-.PHONY: run test quick lint
+.PHONY: run test test-all quick lint
 
 # Pass flags like this: make run ARGS="--port 8060"
 run: .venv/.installed
 	$(BIN)/python -m isgen serve $(ARGS)
 
-test: .venv/.installed-dev
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
-# The core's own tests, which need no server and no browser.
+test: .venv/.installed-dev
+	$(PYTEST) -m "not exhaustive" $(ARGS)
+
+test-all: .venv/.installed-dev
+	$(PYTEST) $(ARGS)
+
 quick: .venv/.installed-dev
-	$(MAKE) test ARGS="$(addprefix tests/,$(QUICK)) $(addprefix --ignore tests/,$(SLOW_AMONG_THEM)) $(ARGS)"
+	$(PYTEST) -m "not slow and not exhaustive" $(ARGS)
 
 # mypy and import-linter cannot follow the package-dir mapping, so they check an installed copy.
 lint: .venv/.installed-dev node_modules/.package-lock.json

@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, expect, sync_playwright
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from benchmarks.timing import isgen, print_median
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 from tests.browser.driver import PATIENCE_MS, PLOT, QUIET_BROWSER, Server, User
 
 WORKERS, WARM_UP, CLICKS = 2, 1, 11

@@ -16,10 +16,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from isgen.data import Dataset
-from isgen.experiments.folds import standard_splits
-from isgen.experiments.naming import setups_named
-from isgen.experiments.outcome import Success
-from isgen.experiments.validation import Trial, cross_validate
+from isgen.evaluation.folds import standard_splits
+from isgen.evaluation.naming import setups_named
+from isgen.evaluation.outcome import Success
+from isgen.evaluation.validation import Trial, cross_validate
 from isgen.generator import Request, search_for
 from isgen.generator.request import REACHED_MSE
 from isgen.learners import ALGORITHMS

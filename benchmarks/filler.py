@@ -3,8 +3,8 @@
 import numpy as np
 from sqlalchemy import Connection, select
 
-from isgen.experiments.folds import PLAIN
-from isgen.experiments.naming import built_in
+from isgen.evaluation.folds import PLAIN
+from isgen.evaluation.naming import built_in
 from isgen.features import FEATURE_KEYS
 from isgen.learners import ALGORITHMS
 from isgen.services import Services

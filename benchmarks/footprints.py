@@ -14,10 +14,9 @@ from threadpoolctl import threadpool_limits
 from isgen.services import open_services
 from isgen.settings import Settings
 from isgen.space import PAPER_SPACE
-from isgen.space.fitting.fit import fit_space
-from isgen.space.footprints.goodness import GoodRule
-from isgen.space.metadata.reading import read_metadata
-from isgen.space.metadata.table import Metadata
+from isgen.space.fitting import fit_space
+from isgen.space.footprints import GoodRule
+from isgen.space.metadata import Metadata, read_metadata
 from isgen.space.selector import SelectorScore
 from isgen.space.study import KINDS, Study
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
 from isgen.data.corpus import catalogue, load_table, shipped_measurements
 from isgen.generator import Request, warm_up
 from isgen.generator.position import PositionSearch

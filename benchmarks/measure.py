@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 import isgen
 from benchmarks.peer import median_seconds, pymfe_measure, random_table, seconds
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 from isgen.features.distances import unit_scaled
 from isgen.features.nonlinearity import stray_share
 

@@ -9,7 +9,7 @@ import numpy as np
 from pymfe.mfe import MFE
 from sklearn.datasets import make_classification
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
 
 NEAREST_MEASURES = ["attr_ent", "class_ent", "mut_inf", "best_node", "wg_dist", "f3", "f4", "l2", "n1", "n4"]
 

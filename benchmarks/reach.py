@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 import isgen
 from benchmarks.runs import scores_on
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 from isgen.data import Dataset
 from isgen.generator import GeneratorSettings, reach, warm_up
 from isgen.space import PAPER_SPACE

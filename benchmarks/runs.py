@@ -4,11 +4,11 @@ import warnings
 from collections.abc import Sequence
 
 from isgen.data import Dataset
-from isgen.experiments.folds import standard_splits
-from isgen.experiments.metrics import Scores
-from isgen.experiments.naming import setups_named
-from isgen.experiments.outcome import Success
-from isgen.experiments.validation import Trial, cross_validate
+from isgen.evaluation.folds import standard_splits
+from isgen.evaluation.metrics import Scores
+from isgen.evaluation.naming import setups_named
+from isgen.evaluation.outcome import Success
+from isgen.evaluation.validation import Trial, cross_validate
 
 
 def scores_on(table: Dataset, algorithms: Sequence[str]) -> list[Scores]:

@@ -6,13 +6,13 @@ import numpy as np
 import shapely
 
 from benchmarks.winners import run_error
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 from isgen.generator import Request, search_for, warm_up
 from isgen.learners import learner_named
 from isgen.learners.families import FAMILY_OF
 from isgen.learners.registry import ON_THE_MAP
-from isgen.services.spaces.winners_building import corpus_table
 from isgen.space.winners import WINNERS, winners
+from tools.fit_winners import corpus_table
 
 FRESH = 10
 

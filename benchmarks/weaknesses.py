@@ -24,7 +24,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from isgen.experiments.foreign import estimator_setup
+from isgen.evaluation.foreign import estimator_setup
 from isgen.generator import Generated, GeneratorSettings
 from isgen.generator.duel import SandboxedFitPredict
 from isgen.generator.duel.weaknesses import WeaknessSearch

@@ -10,28 +10,26 @@ from itertools import combinations
 import numpy as np
 from scipy.stats import spearmanr
 
-from isgen.arrays import Bools, Floats
+from isgen._support.arrays import Bools, Floats
 from isgen.data import Dataset
 from isgen.data.corpus import load_table
 from isgen.data.tidy import tidy
-from isgen.experiments.folds import standard_splits
-from isgen.experiments.naming import built_in
-from isgen.experiments.outcome import Outcome, Success
-from isgen.experiments.shipped import shipped_part
-from isgen.experiments.validation import Trial
+from isgen.evaluation.folds import standard_splits
+from isgen.evaluation.naming import built_in
+from isgen.evaluation.outcome import Outcome, Success
+from isgen.evaluation.shipped import shipped_part
+from isgen.evaluation.validation import Trial
 from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
 from isgen.learners.families import FAMILY_OF
-from isgen.services.spaces.winners_building import axes_of_families, corpus_table
 from isgen.space import PAPER_SPACE, measure_dataset
-from isgen.space.differences import Differences
-from isgen.space.families import shared_weights
-from isgen.space.fitting.fit import fit_space
-from isgen.space.fitting.options import FitOptions
-from isgen.space.metadata.table import Metadata
-from isgen.space.regression import Moments
-from isgen.space.selector import Evidence, Selector
+from isgen.space.fitting import FitOptions, fit_space
+from isgen.space.metadata import Metadata
+from isgen.space.ranks import Differences
+from isgen.space.selector import Evidence, Moments, Selector
+from isgen.space.sources import shared_weights
 from isgen.space.study import Study
 from isgen.space.winners import winners
+from tools.fit_winners import axes_of_families, corpus_table
 
 SHUFFLES, FOLDS, CLEAR = 5, 10, 0.02
 BOOSTERS = ("HistGB", "LightGBM", "XGBoost", "CatBoost")
@@ -66,7 +64,7 @@ def print_maps(table: Metadata) -> None:
         "boosting, MLP": [(named(each), named("MLP")) for each in BOOSTERS],
         "boosting, LogReg": [(named(each), named("LogReg")) for each in BOOSTERS],
     }
-    weights = shared_weights(table.families)
+    weights = shared_weights(table.source_ids)
     for name, positions in maps.items():
         shuffles = [_held_out(table, positions, seed) for seed in range(SHUFFLES)]
         for group, pairs in groups.items():
@@ -92,12 +90,12 @@ def _refitted(table: Metadata, trains: Bools, dimensions: int) -> Floats:
 
 
 def _held_out(table: Metadata, positions: Callable[[Bools], Floats], seed: int) -> Floats:
-    fold = np.random.default_rng(seed).permutation(table.families.max() + 1)[table.families] % FOLDS
+    fold = np.random.default_rng(seed).permutation(table.source_ids.max() + 1)[table.source_ids] % FOLDS
     predicted = np.empty(table.errors.shape)
     for held in (fold == number for number in range(FOLDS)):
         z = positions(~held)
         predicted[held] = _leads_at(
-            z[held], z[~held], table.errors[~held], shared_weights(table.families)[~held]
+            z[held], z[~held], table.errors[~held], shared_weights(table.source_ids)[~held]
         )
     return predicted
 
@@ -127,8 +125,8 @@ def print_selector(table: Metadata) -> None:
         print(f"{score.best_single}: {score.best_single_error:.4f}. Oracle: {score.oracle_error:.4f}.")
     evidence, closed = selector.evidence, []
     for seed in range(SHUFFLES):
-        renamed = np.random.default_rng(seed).permutation(evidence.families.max() + 1)[evidence.families]
-        closed.append(replace(selector, evidence=evidence._replace(families=renamed)).feature_score.closed)
+        renamed = np.random.default_rng(seed).permutation(evidence.source_ids.max() + 1)[evidence.source_ids]
+        closed.append(replace(selector, evidence=evidence._replace(source_ids=renamed)).feature_score.closed)
     print("With other folds it closes", ", ".join(f"{each:.0%}" for each in closed))
     print(f"Its 90% intervals hold {_coverage(selector):.1%} of the errors of sources that it has not seen.")
     shipped = shipped_part(0).defaults()
@@ -141,7 +139,7 @@ def print_selector(table: Metadata) -> None:
 
 def _coverage(selector: Selector) -> float:
     inside = np.empty(len(selector.z))
-    for held in (selector.evidence.families % FOLDS == number for number in range(FOLDS)):
+    for held in (selector.evidence.source_ids % FOLDS == number for number in range(FOLDS)):
         evidence = Evidence(*(each[~held] for each in selector.evidence))
         trained = replace(selector, evidence=evidence, z=selector.z[~held], features=selector.features[~held])
         for row in np.flatnonzero(held):
@@ -166,17 +164,17 @@ def print_halves(table: Metadata) -> None:
     """Landmarkers share a sample's luck with the errors. On other rows of the same table they cannot."""
     assert table.profiles is not None
     space, rows = winners().space, table.profiles[:, ALL_FEATURES.keys.index("rows")]
-    large = {table.families[row]: row for row in np.flatnonzero(rows >= 2 * HALF_ROWS)}
+    large = {table.source_ids[row]: row for row in np.flatnonzero(rows >= 2 * HALF_ROWS)}
     columns = [table.algorithms.index(name) for name in HALVED_LEARNERS]
     errors, predicted = [], []
     for source, row in large.items():
         halves = _halves(load_table(table.names[row]))
         errors.append([run_error(name, halves[0]) for name in HALVED_LEARNERS])
-        others = table.families != source
+        others = table.source_ids != source
         known = (
             space.project(table.features[others]),
             table.errors[others],
-            shared_weights(table.families[others]),
+            shared_weights(table.source_ids[others]),
         )
         z = np.array([measure_dataset(half, space=space).z for half in halves])
         predicted.append(_leads_at(z, *known)[:, columns])

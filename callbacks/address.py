@@ -8,8 +8,8 @@ from uuid import uuid4
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, set_props
 
+from isgen._support.text import chosen
 from isgen.errors import InputError
-from isgen.text import chosen
 
 Name = TypeVar("Name", bound=str)
 Value = TypeVar("Value")

@@ -7,24 +7,30 @@ are compared, and the one to ``report`` on.
 from dash import Dash, Input, Output, set_props
 from dash.development.base_component import Component
 
+from isgen._support.text import counted, file_stem
 from isgen.callbacks.actions import ADDRESS, hand_over, on_press, tell, tell_ignored
 from isgen.callbacks.address import Query, in_browser, stored_id
 from isgen.callbacks.choices import CHOICE_KEYS, choices_in, map_content, theme_named
 from isgen.callbacks.live import follows
 from isgen.callbacks.page import THEME, Page
-from isgen.layouts.algorithms.page import (
+from isgen.layouts.algorithms import (
     algorithm_choices,
     algorithms_page,
+    data_url,
+    findings,
     footprint_controls,
+    footprint_maps,
+    footprint_rows,
     map_runs,
+    meaning,
+    nothing_to_draw,
     report_controls,
     restriction,
+    search_row,
+    selector_summary,
 )
-from isgen.layouts.algorithms.scores import footprint_rows, selector_summary
-from isgen.layouts.algorithms.small_maps import data_url, footprint_maps, meaning, nothing_to_draw
-from isgen.layouts.algorithms.weaknesses import findings, search_row
 from isgen.plots import LIGHT
-from isgen.plots.footprints import footprint_colour, small_maps
+from isgen.plots.layers import footprint_colour, small_maps
 from isgen.plots.small_maps import Frame, sheet_svg
 from isgen.services import Services
 from isgen.services.report import Findings, report_of
@@ -33,7 +39,6 @@ from isgen.services.spaces.map_content import MapContent
 from isgen.services.spaces.published import CAVEAT, CREDIT
 from isgen.services.spaces.spaces import USUAL_DATASETS, Selection
 from isgen.space.study import KINDS, Kind, Study
-from isgen.text import counted, file_stem
 
 
 def register(app: Dash, services: Services) -> None:

@@ -1,14 +1,14 @@
 """The keys of the address that the map and the Algorithms page share."""
 
+from isgen._support.text import chosen
 from isgen.callbacks.address import Query
-from isgen.experiments.metrics import ALL_METRICS
+from isgen.evaluation.metrics import ALL_METRICS
 from isgen.layouts.choices import Choices
 from isgen.plots import DARK, LIGHT, Theme
 from isgen.services import Metric, Services
 from isgen.services.spaces.map_content import MapContent, MapQuestion
 from isgen.services.spaces.spaces import Selection
-from isgen.space.footprints.goodness import RULES, GoodRule
-from isgen.text import chosen
+from isgen.space.footprints import RULES, GoodRule
 
 CHOICE_KEYS = ("space", "population", "generated", "flawed", "metric", "rule", "threshold")
 """assets/address.js carries these from page to page."""

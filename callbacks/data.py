@@ -6,6 +6,7 @@ from contextlib import suppress
 from dash import Dash, Input, Output
 from dash.development.base_component import Component
 
+from isgen._support.text import one_of
 from isgen.callbacks.actions import ADDRESS, on_press, tell
 from isgen.callbacks.address import Query, change_view, stored_id
 from isgen.callbacks.figure_cache import FigureCache
@@ -15,14 +16,20 @@ from isgen.callbacks.uploads import arrivals
 from isgen.data import Reading, ReadOptions, table_name
 from isgen.data.reader.limits import UPLOADED
 from isgen.errors import InputError, IsgenError
-from isgen.layouts.data.added import AddedDataset, added_datasets, upload_rows
-from isgen.layouts.data.page import WaitingFile, data_page, file_list
-from isgen.layouts.data.preview import summary, upload_preview
+from isgen.layouts.data import (
+    AddedDataset,
+    WaitingFile,
+    added_datasets,
+    data_page,
+    file_list,
+    summary,
+    upload_preview,
+    upload_rows,
+)
 from isgen.services import NotFoundError, Services
 from isgen.services.datasets.corrections import CorrectedReading, Corrections, read_corrected
-from isgen.services.datasets.staging import Staging
+from isgen.services.datasets.uploads import Staging
 from isgen.space.availability import marked
-from isgen.text import one_of
 
 LISTED = 30
 _OPTIONS = ("separator", "decimal", "encoding", "sheet")

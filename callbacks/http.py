@@ -4,15 +4,15 @@ import io
 
 from flask import Blueprint, Response, abort, jsonify, request, send_file
 
+from isgen._support.text import file_stem
 from isgen.callbacks.address import stored_id
 from isgen.data import format_named
 from isgen.data.reader.limits import UPLOADED
 from isgen.errors import IsgenError
 from isgen.services import Services
-from isgen.services.datasets.staging import Staging
+from isgen.services.datasets.uploads import Staging
 from isgen.store import StorageError
 from isgen.suites.contrasts.packing import CONTRASTS, pack_contrasts
-from isgen.text import file_stem
 
 
 def routes(services: Services, staging: Staging) -> Blueprint:

@@ -13,6 +13,7 @@ from dash import ALL, Dash, Input, Output, State, ctx, no_update, set_props
 from dash.development.base_component import Component
 from pydantic import BaseModel
 
+from isgen._support.validation import parsed
 from isgen.callbacks import actions
 from isgen.callbacks.address import in_browser
 from isgen.callbacks.page import OPEN_PAGE
@@ -21,7 +22,6 @@ from isgen.layouts.shell import outage_badge, outage_page, shell, workers_badge
 from isgen.services import Services
 from isgen.services.jobs.kinds import JobKind
 from isgen.store import OutageError, StorageError
-from isgen.validation import parsed
 
 Topic = Literal["jobs", "progress", "arrivals", "catalogue", "names", "results", "evaluations", "runs"]
 HOLD_PULSE = (Output("pulse", "disabled"), True, False)

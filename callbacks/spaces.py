@@ -6,6 +6,8 @@ from typing import get_args
 from dash import Dash, Input, Output, State
 from dash.development.base_component import Component
 
+from isgen._support.text import counted, one_of, typed_number
+from isgen._support.validation import parsed
 from isgen.callbacks.actions import ADDRESS, ask, close_dialog, hand_over, on_press, refresh, tell
 from isgen.callbacks.address import Query, change_view
 from isgen.callbacks.choices import map_content, theme_named
@@ -15,22 +17,27 @@ from isgen.callbacks.uploads import arrivals
 from isgen.data.reader.limits import UPLOADED
 from isgen.errors import IsgenError
 from isgen.features.registry import FEATURE_SETS
-from isgen.layouts.spaces.detail import export_offer, published_detail, removal_question, space_detail
-from isgen.layouts.spaces.page import MOST_UPLOAD_BYTES, published_section, space_list, spaces_page
+from isgen.layouts.spaces import (
+    MOST_UPLOAD_BYTES,
+    export_offer,
+    published_detail,
+    published_section,
+    removal_question,
+    space_detail,
+    space_list,
+    spaces_page,
+)
 from isgen.plots import Figure, Theme
 from isgen.services import Services
-from isgen.services.datasets.staging import Staging
+from isgen.services.datasets.uploads import Staging
 from isgen.services.spaces.analysis import Population
 from isgen.services.spaces.map_content import Colour, MapQuestion
 from isgen.services.spaces.published import is_published
 from isgen.services.spaces.space_records import SpaceRecord
 from isgen.services.spaces.spaces import PUBLISHED, USUAL_DATASETS
-from isgen.space.fitting.options import FitOptions
-from isgen.space.footprints.goodness import GoodRule
-from isgen.space.metadata.scale import Better, StatedScale, Unit
-from isgen.text import counted, one_of
-from isgen.typed import typed_number
-from isgen.validation import parsed
+from isgen.space.fitting import FitOptions
+from isgen.space.footprints import GoodRule
+from isgen.space.metadata import Better, StatedScale, Unit
 
 _FITTING = [(Output("fitting", "hidden"), False, True)]
 _OPTIONS = [State(f"fit-{name}", "value") for name in ("targets", "dimensions", "select")]

@@ -3,6 +3,7 @@
 from dash import Dash, Input, Output, State
 from dash.development.base_component import Component
 
+from isgen._support.validation import parsed
 from isgen.callbacks.actions import hand_over, on_press
 from isgen.callbacks.address import Query, in_browser
 from isgen.callbacks.live import follows
@@ -12,7 +13,6 @@ from isgen.layouts.suites import ORIGINS, dataset_rows, suite_form, suite_status
 from isgen.learners import ALGORITHMS
 from isgen.services import JobKind, Services
 from isgen.suites.writing import Provenance, check_author
-from isgen.validation import parsed
 
 _CHOICE = ("suite-datasets", "suite-baselines")
 

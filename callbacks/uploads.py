@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
+from isgen._support.validation import parsed
 from isgen.errors import InputError
-from isgen.validation import parsed
 
 
 class Arrival(BaseModel):

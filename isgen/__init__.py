@@ -3,18 +3,27 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from isgen._support.lazy import lazy_names
 from isgen.errors import InputError, IsgenError
-from isgen.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from isgen.api import evaluate, fill_gaps, generate, measure, recommend, series
+    from isgen.api.core import evaluate, fill_gaps, generate, measure, recommend, series
+    from isgen.api.database import (
+        add_dataset,
+        algorithms,
+        datasets,
+        footprints,
+        load_dataset,
+        report,
+        results,
+        sql,
+    )
+    from isgen.api.figures import plot, save_figure
+    from isgen.api.weaknesses import Weakness, save_suite, weaknesses
     from isgen.data import Dataset, read_dataset
-    from isgen.findings import Weakness, save_suite, weaknesses
     from isgen.generator import Generated, Recipe
-    from isgen.plotting import plot, save_figure
     from isgen.services.report import Report
     from isgen.space import Measurement
-    from isgen.stored import add_dataset, algorithms, datasets, footprints, load_dataset, report, results, sql
     from isgen.suites import load_suite
 
 __all__ = [
@@ -51,14 +60,14 @@ __all__ = [
 _find = lazy_names(
     __name__,
     {
-        "api": "evaluate fill_gaps generate measure recommend series",
+        "api.core": "evaluate fill_gaps generate measure recommend series",
         "data": "Dataset read_dataset",
-        "findings": "Weakness save_suite weaknesses",
+        "api.weaknesses": "Weakness save_suite weaknesses",
         "generator": "Generated Recipe",
-        "plotting": "plot save_figure",
+        "api.figures": "plot save_figure",
         "services.report": "Report",
         "space": "Measurement",
-        "stored": "add_dataset algorithms datasets footprints load_dataset report results sql",
+        "api.database": "add_dataset algorithms datasets footprints load_dataset report results sql",
         "suites": "load_suite",
     },
 )

@@ -25,7 +25,7 @@ from isgen.callbacks.guard import protect
 from isgen.callbacks.page import OPEN_PAGE
 from isgen.layouts.shell import ASSETS, EARLY_SCRIPT, document, not_found
 from isgen.services import open_services
-from isgen.services.datasets.staging import Staging
+from isgen.services.datasets.uploads import Staging
 from isgen.settings import Settings
 from isgen.workers.app import waker
 

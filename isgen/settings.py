@@ -11,8 +11,8 @@ import certifi
 from platformdirs import user_data_path
 from pydantic import AfterValidator
 
+from isgen._support.validation import validated
 from isgen.errors import InputError
-from isgen.validation import validated
 
 
 def _url_prefix(given: str) -> str:

@@ -8,7 +8,7 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
 
 Tone = Literal["info", "busy", "good", "warn", "bad", "quiet"]
 _NEXT_SENTENCE = re.compile(r"(?<=[.?!]) (?=[A-Z`-])")

@@ -8,11 +8,11 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from isgen._support.text import counted
 from isgen.layouts.controls import close_button, url, view_link
 from isgen.layouts.parts import Tone, attributes, badge, empty_state, icon, notice, page_words, plain_div
 from isgen.plots.style import FONT
 from isgen.services import WorkerStatus
-from isgen.text import counted
 
 ASSETS = Path(__file__).parent / "assets"
 _LOGO = "/assets/logo.svg"

@@ -6,6 +6,7 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
+from isgen._support.text import counted
 from isgen.data import FORMATS
 from isgen.layouts.controls import (
     REMEMBERED,
@@ -20,7 +21,6 @@ from isgen.layouts.controls import (
 from isgen.layouts.parts import badge, icon, notice, plain_div, section, small_print, table
 from isgen.services import MapPoints
 from isgen.services.generation.suites import SuiteStatus
-from isgen.text import counted
 
 ORIGINS = {"generated": "Generated", "added": "Your own", "corpus": "The corpus"}
 MOST_LISTED = 300

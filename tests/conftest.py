@@ -6,11 +6,11 @@ from uuid import uuid4
 
 import pytest
 
+from isgen._support.processes import start_quickly
 from isgen.generator import warm_up
 from isgen.services import open_services
 from isgen.services.experiments.shipped_loading import SWEEPS_VARIABLE
 from isgen.settings import Settings
-from isgen.startup import start_quickly
 from tests import servers
 from tests.needs import ROOT
 
@@ -39,6 +39,11 @@ def pytest_collection_modifyitems(items):
     """
     items.sort(key=lambda item: _FIRST.get(item.path.parent.name, len(_FIRST)))
     for item in items:
+        if (
+            item.path.parent.name in ("browser", "workers")
+            or "postgresql" in f"{item.name}{item.fixturenames}"
+        ):
+            item.add_marker(pytest.mark.slow)
         item.add_marker(
             pytest.mark.xdist_group(
                 "browser" if item.path.parent.name == "browser" else str(item.path.relative_to(ROOT))

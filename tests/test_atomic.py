@@ -1,6 +1,6 @@
 import pytest
 
-from isgen.atomic import replacement_for, write_atomically
+from isgen._support.files import replacement_for, write_atomically
 
 
 def test_a_file_is_replaced_whole_or_not_at_all(tmp_path):

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pandas as pd
 
-from isgen.compiling import NOTICE
+from isgen._support.compiling import NOTICE
 from tests.processes import running, wait_until
 
 

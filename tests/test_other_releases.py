@@ -7,8 +7,8 @@ import pytest
 import sklearn.tree
 from sklearn.ensemble import RandomForestClassifier
 
-from isgen.experiments import parallel
-from isgen.experiments.machine import this_description
+from isgen.evaluation.machine import this_description
+from isgen.evaluation.sandbox import parallel
 from isgen.learners.packages import trouble_with
 from tests.needs import ROOT
 

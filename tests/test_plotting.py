@@ -7,7 +7,7 @@ import pytest
 from sklearn.datasets import load_iris
 
 import isgen
-from isgen.plotting import plot
+from isgen.api.figures import plot
 from isgen.services import open_services
 from isgen.settings import Settings
 
@@ -72,5 +72,5 @@ def test_a_wrong_name_lists_the_choices():
 
 
 def test_neither_dash_nor_celery_is_loaded():
-    code = "import sys, isgen.plotting; print({'dash', 'celery', 'flask'} & set(sys.modules))"
+    code = "import sys, isgen.api.figures; print({'dash', 'celery', 'flask'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

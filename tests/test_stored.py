@@ -10,9 +10,9 @@ from scipy import stats
 from sklearn.naive_bayes import GaussianNB
 
 import isgen
+from isgen.api.sources import own_services
 from isgen.cli import main
-from isgen.experiments.shipped import shipped_part
-from isgen.given import own_services
+from isgen.evaluation.shipped import shipped_part
 from isgen.learners import LEARNERS
 from isgen.store.questions.sql import sql_for
 

@@ -1,7 +1,7 @@
 import pytest
 
+from isgen._support.text import typed_number, typed_numbers
 from isgen.errors import InputError
-from isgen.typed import typed_number, typed_numbers
 
 
 @pytest.mark.parametrize(

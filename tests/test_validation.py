@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from pydantic import BaseModel, Field
 
+from isgen._support.validation import Finite, Flag, Whole, parsed, validated
 from isgen.errors import InputError
-from isgen.validation import Finite, Flag, Whole, parsed, validated
 
 
 @validated()

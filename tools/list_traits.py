@@ -9,7 +9,7 @@ from scipy.stats import chi2_contingency
 
 from isgen.data import Dataset, complete
 from isgen.data.corpus import ShippedMeasurement, catalogue, load_table, shipped_measurements
-from isgen.services.generation.real_evidence import TRAITS_FILE
+from isgen.services.generation.weaknesses import TRAITS_FILE
 
 MOST_ROWS, MOST_CORRELATED, BINS = 2000, 100, 6
 LEAD = 0.02

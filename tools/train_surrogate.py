@@ -18,14 +18,19 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 from threadpoolctl import threadpool_limits
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 from isgen.data import Dataset, complete
 from isgen.data.corpus import catalogue, load_table, shipped_measurements
 from isgen.errors import InputError
-from isgen.features.catalogue import FEATURE_KEYS, LANDMARKER_KEYS
-from isgen.features.registry import ALL_FEATURES, LANDMARKER_FEATURES, PAPER_FEATURES
+from isgen.features.registry import (
+    ALL_FEATURES,
+    FEATURE_KEYS,
+    LANDMARKER_FEATURES,
+    LANDMARKER_KEYS,
+    PAPER_FEATURES,
+)
 from isgen.generator import surrogate as shipped
-from isgen.generator.knobs import N_KNOBS, KnobFamily
+from isgen.generator.knobs import N_KNOBS, KnobModels
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.planning import LOG_UNIT, N_SIZES, Planner, Scope
 from isgen.generator.quality import LEAST_ATTRIBUTES, LEAST_ROWS, PLANNED, judge
@@ -161,7 +166,7 @@ def observe(scope: Scope, choice: Floats, is_landmarked: bool, rng: np.random.Ge
     cost = size.cost_with(settings.irrelevant or 0) + 3e-8 * size.rows * size.classes * size.attributes
     if rng.random() > (CHEAP_SECONDS / cost) ** 1.1 or size.rows > shipped.MOST_ROWS:
         return None
-    model = KnobFamily(size, settings.fixed_imbalance, rng).mixture(choice[N_SIZES:])
+    model = KnobModels(size, settings.fixed_imbalance, rng).mixture(choice[N_SIZES:])
     recipe = Recipe(model, size.rows, int(rng.integers(2**32)), settings.challenges)
     try:
         recipe.check()

@@ -7,9 +7,9 @@ import threading
 import time
 from contextlib import suppress
 
+from isgen._support.processes import start_quickly
 from isgen.errors import IsgenError
 from isgen.settings import Settings
-from isgen.startup import start_quickly
 from isgen.workers import COMPILING
 
 SIGN_SECONDS = 0.1
@@ -38,7 +38,7 @@ if __name__ == "__main__":
     stop = threading.Event()
     threading.Thread(target=show_signs_of_life, args=(stop,), daemon=True).start()
     start_quickly()
-    from isgen.compiling import announce_through
+    from isgen._support.compiling import announce_through
     from isgen.workers.worker import work
 
     announce_through(tell_of_compiling)

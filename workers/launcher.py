@@ -10,9 +10,9 @@ import time
 from typing import IO, Self
 from uuid import uuid4
 
-from isgen.compiling import announce
-from isgen.experiments.processes import ONE_THREAD
-from isgen.process_group import OWN_PROCESS_GROUP
+from isgen._support.compiling import announce
+from isgen._support.processes import OWN_PROCESS_GROUP
+from isgen.evaluation.sandbox.processes import ONE_THREAD
 from isgen.services.jobs.runner import retire_worker
 from isgen.settings import Settings
 from isgen.store import Database

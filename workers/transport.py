@@ -13,7 +13,7 @@ from uuid import uuid4
 
 from kombu.transport import virtual
 
-from isgen.atomic import write_atomically
+from isgen._support.files import write_atomically
 
 POLL_SECONDS = 0.025
 

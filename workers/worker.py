@@ -6,8 +6,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-from isgen.experiments.processes import load_ahead
-from isgen.experiments.sandbox import BACKGROUND
+from isgen.evaluation.sandbox.processes import load_ahead
+from isgen.evaluation.sandbox.runner import BACKGROUND
 from isgen.generator import warm_up
 from isgen.learners import ALGORITHMS
 from isgen.services.experiments import availability

@@ -17,12 +17,12 @@ from isgen.layouts.experiments.answers import (
     headings,
     left_out,
     parameter_finding,
+    tree_view,
     unavailable_note,
     unfinished_notice,
 )
 from isgen.layouts.experiments.controls import ALL_DATASETS, CONSTRAINT_KEYS, axis_fields
 from isgen.layouts.experiments.page import TOOLS, VIEWS
-from isgen.layouts.experiments.tree import tree_view
 from isgen.layouts.parts import empty_state
 from isgen.plots import Theme
 from isgen.plots.answers import any_figure

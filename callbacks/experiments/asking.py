@@ -6,6 +6,7 @@ from uuid import uuid4
 from dash import Dash, Input, Output, State, ctx, no_update, set_props
 from dash.development.base_component import Component
 
+from isgen._support.text import file_stem
 from isgen.callbacks.actions import ADDRESS, hand_over, on_press, tell_ignored
 from isgen.callbacks.address import Query, change_view, in_browser
 from isgen.callbacks.choices import theme_named
@@ -31,7 +32,6 @@ from isgen.plots import LIGHT
 from isgen.plots.answers import for_export
 from isgen.services import Services
 from isgen.store.questions.terms import NO_RIVALS, ORIGINS
-from isgen.text import file_stem
 
 _PNG_SCALE = 3
 

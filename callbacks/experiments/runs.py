@@ -12,7 +12,7 @@ from isgen.callbacks.actions import hand_over, on_press
 from isgen.callbacks.address import Query, change_view, stored_id
 from isgen.callbacks.live import follows
 from isgen.callbacks.page import Page
-from isgen.data.csv_writer import write_csv
+from isgen.data.write import write_csv
 from isgen.errors import InputError, IsgenError
 from isgen.layouts.experiments.run import run_view
 from isgen.layouts.parts import notice

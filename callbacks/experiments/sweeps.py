@@ -3,6 +3,8 @@
 from dash import Dash, Input, Output, State, set_props
 from dash.development.base_component import Component
 
+from isgen._support.text import typed_number
+from isgen._support.validation import parsed
 from isgen.callbacks.actions import clear_on_change, on_press
 from isgen.callbacks.address import Query, stored_id
 from isgen.callbacks.experiments.answering import view_in
@@ -14,8 +16,6 @@ from isgen.layouts.parts import page_words
 from isgen.services import Services
 from isgen.services.experiments.sweeps import SweepPlan
 from isgen.services.jobs.kinds import JobKind
-from isgen.typed import typed_number
-from isgen.validation import parsed
 
 _FIELDS = [f"sweep-{name}" for name in ("algorithms", "datasets", "design", *PLAN_FIELDS)]
 

@@ -7,6 +7,7 @@ from dash import MATCH, Dash, Input, Output, State, ctx, set_props
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
+from isgen._support.text import file_stem, typed_number
 from isgen.callbacks.actions import ask, clear_on_change, close_dialog, hand_over, on_press
 from isgen.callbacks.address import Query, stored_id
 from isgen.callbacks.choices import CHOICE_KEYS, content_in, theme_named
@@ -29,17 +30,14 @@ from isgen.layouts.map.dataset_panel import (
     preview_of,
     row_panel,
 )
-from isgen.layouts.map.dataset_ranking import errors_by_name, results_section, row_results_section
-from isgen.layouts.map.likeness import likeness_section, lookalikes_section
+from isgen.layouts.map.dataset_ranking import advice, errors_by_name, results_section, row_results_section
+from isgen.layouts.map.lookalikes import likeness_section, lookalikes_section
 from isgen.layouts.map.marks import Marks
-from isgen.layouts.map.recommendation import advice
 from isgen.layouts.parts import page_words, section
 from isgen.plots import MapPoint, Theme
 from isgen.services import DatasetRecord, Metric, NotFoundError, Services
 from isgen.services.spaces.analysis import for_classes
 from isgen.services.spaces.map_content import MapContent
-from isgen.text import file_stem
-from isgen.typed import typed_number
 
 _GONE = "This dataset is not here. It may have been deleted."
 

@@ -13,11 +13,10 @@ from isgen.callbacks.live import follows
 from isgen.callbacks.map.arrivals import await_arrivals
 from isgen.callbacks.map.orders import point_of
 from isgen.callbacks.page import THEME, Page
-from isgen.layouts.map.layers import layers_tab
+from isgen.layouts.map.dataset_ranking import prediction_text
 from isgen.layouts.map.marks import is_large, map_base
 from isgen.layouts.map.page import MARKS
-from isgen.layouts.map.recommendation import prediction_text
-from isgen.layouts.map.toolbar import find_options, toolbar
+from isgen.layouts.map.toolbar import find_options, layers_tab, toolbar
 from isgen.services import Services
 from isgen.services.spaces.map_content import Colour, MapContent, Outlined
 

@@ -14,10 +14,10 @@ from isgen.generator import GeneratorSettings
 from isgen.generator.model.challenges import CHALLENGE_NAMES
 from isgen.layouts.controls import tie
 from isgen.layouts.map.aims import AIMS, lasso_suite, moving_notice, region_choice
+from isgen.layouts.map.dataset_ranking import advice
 from isgen.layouts.map.form import BLANK_SETTINGS, settings_in_words
 from isgen.layouts.map.marks import Marks, reach_marks
 from isgen.layouts.map.page import TABS
-from isgen.layouts.map.recommendation import advice
 from isgen.layouts.parts import position
 from isgen.services import Services
 from isgen.services.spaces.space_records import SpaceRecord

@@ -7,7 +7,8 @@ from uuid import uuid4
 
 from dash import Dash, Input, Output, State, ctx, set_props
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
+from isgen._support.text import typed_number, typed_numbers
 from isgen.callbacks.actions import ADDRESS, ask, clear_on_change, close_dialog, on_press
 from isgen.callbacks.address import Query, change_view, in_browser, stored_id
 from isgen.callbacks.choices import content_in
@@ -21,12 +22,10 @@ from isgen.generator.model.challenges import CHALLENGE_NAMES
 from isgen.layouts.map.aims import AIMS
 from isgen.layouts.map.dataset_model import series_form
 from isgen.layouts.map.form import TYPED_SETTINGS, settings_in_words
-from isgen.layouts.map.imitation import imitation_question
-from isgen.layouts.map.likeness import harder_form
+from isgen.layouts.map.lookalikes import harder_form, imitation_question
 from isgen.layouts.parts import page_words
 from isgen.services import Services
 from isgen.services.spaces.map_content import MapContent
-from isgen.typed import typed_number, typed_numbers
 
 _TYPED_FIELDS = (
     "gap-count",

@@ -14,11 +14,16 @@ from isgen.callbacks.live import HOLD_PULSE, follows
 from isgen.callbacks.map.orders import model_of
 from isgen.callbacks.map.patches import list_update
 from isgen.callbacks.page import THEME
-from isgen.layouts.map.batch_card import batch_card, batch_version
 from isgen.layouts.map.job_card import card_version, job_card, unlisted_notice, workers_notice
 from isgen.layouts.map.marks import search_marks
-from isgen.layouts.map.series_card import series_card, series_version
-from isgen.layouts.map.suite_card import baselines_warning, evaluation_state
+from isgen.layouts.map.suite_cards import (
+    baselines_warning,
+    batch_card,
+    batch_version,
+    evaluation_state,
+    series_card,
+    series_version,
+)
 from isgen.plots import Theme
 from isgen.services import GenerateJob, JobKind, NotFoundError, SeriesJob, Services
 

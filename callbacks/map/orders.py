@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
+from isgen._support.text import typed_number
 from isgen.callbacks.address import Query
 from isgen.callbacks.choices import map_content
 from isgen.errors import InputError
@@ -17,8 +18,7 @@ from isgen.services import Services
 from isgen.services.spaces.analysis import Population
 from isgen.services.spaces.map_content import MapQuestion
 from isgen.services.spaces.spaces import USUAL_DATASETS
-from isgen.space.footprints.goodness import GoodRule
-from isgen.typed import typed_number
+from isgen.space.footprints import GoodRule
 
 Form = Mapping[str, object]
 """The fields' values, by their ids."""

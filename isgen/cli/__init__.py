@@ -9,9 +9,9 @@ from typing import Annotated, Any, NoReturn
 import typer
 from typer.core import TyperGroup
 
-from isgen.console import say
+from isgen._support.console import say
+from isgen._support.processes import start_quickly
 from isgen.errors import InputError, IsgenError
-from isgen.startup import start_quickly
 
 _SECTIONS = {
     "Open the dashboard": ("serve",),

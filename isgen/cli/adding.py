@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+from isgen._support.console import say
+from isgen._support.text import counted, listed
 from isgen.cli import sources
-from isgen.cli.groups import with_option_group
 from isgen.cli.measure import measured
 from isgen.cli.output import JsonFlag, print_json, print_rows
-from isgen.console import say
+from isgen.cli.sources import with_option_group
 from isgen.errors import InputError, IsgenError
-from isgen.text import counted, listed
 
 if TYPE_CHECKING:
     from isgen.data import Dataset, Reading, ReadOptions

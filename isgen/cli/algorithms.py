@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
+from isgen._support.console import say
+from isgen._support.text import counted
 from isgen.cli import sources
 from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.cli.runs import DatasetNames, Processes, Retry, TimeLimit, parameters
-from isgen.console import say
 from isgen.errors import InputError
-from isgen.text import counted
 
 SHOWN_FAILURES = 5
 AnyAlgorithm = Annotated[str, typer.Argument(metavar="NAME", help="One that `algorithms list` names.")]
@@ -77,7 +77,7 @@ def add(
     The same command carries on after an interruption.
     """
     from isgen.data.corpus import availability, catalogue
-    from isgen.experiments.foreign import class_setup
+    from isgen.evaluation.foreign import class_setup
 
     if ":" not in source:
         raise InputError(f"Name the classifier as module:Class, such as sklearn.svm:NuSVC, not {source!r}.")

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
+from isgen._support.console import say
+from isgen._support.files import check_writable, replacing
+from isgen._support.text import counted
 from isgen.cli import sources
 from isgen.cli.output import JsonFlag, print_json
-from isgen.console import say
 from isgen.errors import InputError
-from isgen.output_files import check_writable, replacing
-from isgen.text import counted
 
 BackupFile = Annotated[
     Path, typer.Argument(metavar="FILE", help="The backup, a SQLite file.", readable=False)

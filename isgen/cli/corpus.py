@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from isgen._support.console import progress_bar, say
+from isgen._support.files import check_writable
+from isgen._support.text import counted
 from isgen.cli import sources
 from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.cli.runs import TimeLimit
-from isgen.console import progress_bar, say
 from isgen.errors import IsgenError
-from isgen.output_files import check_writable
-from isgen.text import counted
 
 if TYPE_CHECKING:
     from isgen.data.corpus import ShippedMeasurement
@@ -83,9 +83,9 @@ def evaluate(
 
     Runs that the file already holds are not made again.
     """
-    from isgen.experiments.corpus import CorpusEvaluation
-    from isgen.experiments.outcome import Success
-    from isgen.experiments.sandbox import check_time_limit
+    from isgen.evaluation.corpus import CorpusEvaluation
+    from isgen.evaluation.outcome import Success
+    from isgen.evaluation.sandbox.runner import check_time_limit
     from isgen.learners import LEARNERS, learner_named
 
     check_writable(out)

@@ -6,13 +6,12 @@ from typing import Annotated
 
 import typer
 
+from isgen._support.console import say
+from isgen._support.files import check_writable
 from isgen.cli import sources
 from isgen.cli.adding import FIELDS, add
-from isgen.cli.files import say_csv_caveat, write_table
-from isgen.cli.output import JsonFlag, print_json, print_rows
-from isgen.console import say
+from isgen.cli.output import JsonFlag, print_json, print_rows, say_csv_caveat, write_table
 from isgen.errors import InputError
-from isgen.output_files import check_writable
 
 app = typer.Typer(help="List, add, export and remove the datasets on the map.")
 

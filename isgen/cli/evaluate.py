@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from isgen._support.console import progress_bar, say
 from isgen.cli import sources
-from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.cli.runs import Processes, Retry, TimeLimit, parameters
-from isgen.console import progress_bar, say
+from isgen.cli.sources import with_option_group
 
 if TYPE_CHECKING:
     from isgen.services import AlgorithmResult, DatasetRecord, DatasetResults, Services
@@ -56,13 +56,13 @@ def evaluate(
 
     A file is put on the map. An experiment that is already stored is not run again.
     """
-    from isgen.experiments.processes import load_ahead
+    from isgen.evaluation.sandbox.processes import load_ahead
     from isgen.learners.registry import ON_THE_MAP
 
     load_ahead(algorithm or ON_THE_MAP)  # On another core, while this process imports and stores the table.
-    from isgen.experiments.folds import check_seed
-    from isgen.experiments.sandbox import check_time_limit
-    from isgen.experiments.setups import setups_of
+    from isgen.evaluation.folds import check_seed
+    from isgen.evaluation.sandbox.runner import check_time_limit
+    from isgen.evaluation.setups import setups_of
 
     check_time_limit(time_limit)
     check_seed(seed)
@@ -120,7 +120,7 @@ def _stored(services: "Services", dataset: str, flags: sources.ReadFlags) -> "Da
 
 
 def _fields(result: "AlgorithmResult") -> dict[str, object]:
-    from isgen.experiments.metrics import ALL_METRICS
+    from isgen.evaluation.metrics import ALL_METRICS
 
     scores = {name: result.scores and getattr(result.scores, name) for name in SCORES}
     return scores | {

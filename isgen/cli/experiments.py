@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
+from isgen._support.console import share_bar
 from isgen.cli import sources
 from isgen.cli.output import JsonFlag, print_json
-from isgen.console import share_bar
 
 ExperimentId = Annotated[int, typer.Argument(metavar="EID", help="An experiment's id.")]
 
@@ -55,7 +55,7 @@ def metric(
 
     Your own function is given one run's predictions as a DataFrame, and returns a number.
     """
-    from isgen.experiments.extra_metrics import extra_metric, own_metric
+    from isgen.evaluation.metrics import extra_metric, own_metric
 
     with sources.services() as services, share_bar("Scoring") as show, redirect_stdout(sys.stderr):
         wanted = own_metric(name, higher_is_better) if ":" in name else extra_metric(name)

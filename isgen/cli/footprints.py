@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from isgen._support.console import say
+from isgen._support.files import check_writable, write_whole
+from isgen._support.text import chosen, counted
 from isgen.cli import sources
 from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.cli.runs import MetricName
 from isgen.cli.space import BetterOption, FlawedFlag, GeneratedFlag, UnitOption, stated_scale
-from isgen.console import say
 from isgen.errors import InputError
-from isgen.output_files import check_writable, write_whole
-from isgen.text import chosen, counted
 
 if TYPE_CHECKING:
-    from isgen.space.footprints.goodness import GoodRule
-    from isgen.space.metadata.scale import StatedScale
+    from isgen.space.footprints import GoodRule
+    from isgen.space.metadata import StatedScale
     from isgen.space.study import Study
 
 Summary = dict[str, dict[str, dict[str, float | None]]]
@@ -54,7 +54,7 @@ def footprints(
 ) -> None:
     """Measure where on the map each algorithm is good, and where it is best."""
     from isgen.services.spaces.spaces import Selection
-    from isgen.space.footprints.goodness import GoodRule
+    from isgen.space.footprints import GoodRule
 
     GoodRule(threshold=threshold)  # Refuses a bad threshold before any work.
     stated = stated_scale(unit, better, has_file=metadata is not None)
@@ -98,7 +98,7 @@ def _file_study(path: Path, space: str | None, stated: StatedScale) -> Study:
     """The paper's features lie on the paper's map. Any others get a space of their own, which is not kept."""
     from isgen.data.reader.content import file_content
     from isgen.space import PAPER_SPACE
-    from isgen.space.metadata.reading import read_metadata
+    from isgen.space.metadata import read_metadata
     from isgen.space.study import Study
 
     table = read_metadata(file_content(path), stated)
@@ -110,7 +110,7 @@ def _file_study(path: Path, space: str | None, stated: StatedScale) -> Study:
         return Study.of(table, named)
     if table.feature_set == PAPER_SPACE.features:
         return Study.of(table, PAPER_SPACE)
-    from isgen.space.fitting.fit import fit_space
+    from isgen.space.fitting import fit_space
 
     return Study.of(table, fit_space(table, path.stem)[0])
 

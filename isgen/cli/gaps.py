@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from isgen._support.console import progress_bar, say
+from isgen._support.files import check_writable
 from isgen.cli import sources, suite_writing
 from isgen.cli.output import JsonFlag, position, print_json, print_rows
 from isgen.cli.request import with_setting_flags
-from isgen.console import progress_bar, say
 from isgen.errors import InputError, IsgenError
-from isgen.output_files import check_writable
 
 if TYPE_CHECKING:
-    from isgen.arrays import Point
+    from isgen._support.arrays import Point
     from isgen.generator import Generated
     from isgen.store.records import Json
 

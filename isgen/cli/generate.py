@@ -1,5 +1,6 @@
 """``isgen generate``."""
 
+import math
 import os
 import sys
 import time
@@ -9,16 +10,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from isgen._support.console import say
+from isgen._support.files import check_writable, write_whole
+from isgen._support.text import counted
 from isgen.cli import sources
-from isgen.cli.files import TableOut, write_table
-from isgen.cli.groups import with_option_group
 from isgen.cli.measure import print_measurement
-from isgen.cli.output import JsonFlag, duel_lines, position, print_json, print_rows
+from isgen.cli.output import JsonFlag, TableOut, duel_lines, position, print_json, print_rows, write_table
 from isgen.cli.request import AimOptions, with_setting_flags
-from isgen.console import say
+from isgen.cli.sources import with_option_group
 from isgen.errors import InputError
-from isgen.output_files import check_writable, write_whole
-from isgen.text import counted
 
 if TYPE_CHECKING:
     from isgen.generator import Generated, Search
@@ -115,10 +115,19 @@ def _print_likeness(likeness: "Likeness") -> None:
         print("Its rows keep these rules of the original:", *likeness.rules, sep="\n  ")
 
 
+def _place_words(generated: "Generated") -> str:
+    """What was aimed at, and how near the table came."""
+    if generated.target:
+        distance = math.dist(generated.z, generated.target)
+        return f"the target {position(generated.target)}, at a distance of {distance:.3f}"
+    wanted = (generated.request.features or {}).items()
+    values = ", ".join(f"{key} {generated.features[key]:.3g} for {value:.3g}" for key, value in wanted)
+    return values and f"the features, with {values}"
+
+
 def _verdict(generated: "Generated") -> str:
     effort = f"after {counted(generated.evaluations, 'evaluation')} in {generated.seconds:.1f} s"
-    aim = f"the target {position(generated.target)}" if generated.target else "the features"
-    target = "" if generated.mse is None else f"{aim}: MSE {generated.mse:.3g}"
+    target = _place_words(generated)
     duel = generated.duel
     flaw = (
         "" if generated.quality.sound else f", {'but' if generated.reached else 'and'} the table is not sound"
@@ -130,7 +139,7 @@ def _verdict(generated: "Generated") -> str:
     if duel is None and not target:
         return f"Made a dataset {effort}{flaw}."
     if duel is None:
-        return f"{'Reached' if generated.reached else 'Missed'} {target} {effort}{flaw}."
+        return f"{'Reached' if generated.reached else 'Missed'} {target}, {effort}{flaw}."
     lines = (
         f"{'Found a' if duel.is_real else 'Found no clear'} gap for {duel.favour} over {duel.over}: "
         f"{duel.gap:.3f} (standard error {duel.standard_error:.3f}) {effort}{flaw}.",

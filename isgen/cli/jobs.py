@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from isgen._support.console import say
 from isgen.cli import sources
-from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.cli.request import AimOptions, with_setting_flags
-from isgen.console import say
+from isgen.cli.sources import with_option_group
 
 if TYPE_CHECKING:
     from isgen.services import JobRecord

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from isgen._support.console import share_bar
+from isgen._support.text import counted
 from isgen.cli import sources
-from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, position, print_json
-from isgen.console import share_bar
-from isgen.text import counted
+from isgen.cli.sources import with_option_group
 
 if TYPE_CHECKING:
     from isgen.data import Dataset, MissingPolicy
@@ -49,7 +49,7 @@ def measured(table: Dataset, space: Space, missing: MissingPolicy = "impute") ->
 
 
 def print_measurement(measurement: Measurement, notes: Iterable[str]) -> None:
-    from isgen.features.catalogue import FEATURES, LANDMARKERS
+    from isgen.features.registry import FEATURES, LANDMARKERS
 
     sizes = (
         counted(measurement.rows, "row"),

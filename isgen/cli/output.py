@@ -1,14 +1,17 @@
-"""Results go to standard output, and everything else to standard error."""
+"""What commands print and write: JSON, rows, tables and figures."""
 
 import json
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from isgen.console import say
+from isgen._support.console import say
+from isgen._support.files import write_whole
 
 if TYPE_CHECKING:
+    from isgen.data import Dataset
     from isgen.generator import DuelReport
 
 _BAR_WIDTH = 30
@@ -54,3 +57,24 @@ def duel_lines(duel: "DuelReport") -> list[str]:
             f"  {title:{width}} {gap:z5.2f} {'#' * round(_BAR_WIDTH * gap / longest)}" for title, gap in bars
         ]
     return lines
+
+
+TableOut = Annotated[
+    Path, typer.Option(metavar="FILE", help="CSV, unless it ends in .arff or .parquet.", readable=False)
+]
+FigureWidth = Annotated[float, typer.Option(metavar="MM", help="The figure's width. One column by default.")]
+
+
+def write_table(path: Path, table: "Dataset") -> None:
+    from isgen.data import FORMATS, format_of
+
+    write_whole(path, format_of(path).write(table))
+    if format_of(path) is FORMATS["csv"]:
+        say_csv_caveat(table)
+
+
+def say_csv_caveat(table: "Dataset") -> None:
+    from isgen.data.write import csv_caveat
+
+    if caveat := csv_caveat(table):
+        say(f"Note: {caveat}")

@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
+from isgen._support.console import say
 from isgen.cli import sources
-from isgen.cli.files import FigureWidth
-from isgen.cli.output import JsonFlag, print_json
+from isgen.cli.output import FigureWidth, JsonFlag, print_json
 from isgen.cli.runs import MetricName
 from isgen.cli.space import FlawedFlag
-from isgen.console import say
 
 
 def plot(
@@ -37,9 +36,9 @@ def plot(
     as_json: JsonFlag = False,
 ) -> None:
     """Save the map as a figure for a paper."""
-    from isgen import plotting
+    from isgen.api import figures
 
-    plotting.plot(
+    figures.plot(
         colour,
         footprint=list(footprint or ()),
         space=space,

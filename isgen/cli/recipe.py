@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from isgen._support.console import say
+from isgen._support.files import check_writable, write_whole
+from isgen._support.text import counted
 from isgen.cli import sources
-from isgen.cli.files import TableOut, write_table
 from isgen.cli.measure import measured, print_measurement
-from isgen.cli.output import JsonFlag, duel_lines, position, print_json
-from isgen.console import say
-from isgen.output_files import check_writable, write_whole
-from isgen.text import counted
+from isgen.cli.output import JsonFlag, TableOut, duel_lines, position, print_json, write_table
 
 if TYPE_CHECKING:
-    from isgen.arrays import Point
+    from isgen._support.arrays import Point
     from isgen.generator import Recipe
     from isgen.services import ModelStudy
     from isgen.space import Space

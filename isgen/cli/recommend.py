@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
+from isgen._support.console import share_bar
 from isgen.cli import sources
-from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.cli.runs import MetricName
-from isgen.console import share_bar
+from isgen.cli.sources import with_option_group
 
 
 @with_option_group

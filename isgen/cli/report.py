@@ -5,14 +5,13 @@ from typing import Annotated
 
 import typer
 
+from isgen._support.console import say
+from isgen._support.files import check_writable, write_whole
+from isgen._support.text import file_stem
 from isgen.cli import sources
-from isgen.cli.files import FigureWidth
-from isgen.cli.output import JsonFlag, print_json
+from isgen.cli.output import FigureWidth, JsonFlag, print_json
 from isgen.cli.runs import MetricName
 from isgen.cli.space import FlawedFlag
-from isgen.console import say
-from isgen.output_files import check_writable, write_whole
-from isgen.text import file_stem
 
 
 def report(

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from isgen._support.console import progress_bar, say
+from isgen._support.text import counted
 from isgen.cli.output import JsonFlag, print_json, print_rows
-from isgen.console import progress_bar, say
-from isgen.text import counted
 
 if TYPE_CHECKING:
     from isgen.services.reproduce import Summary
@@ -63,7 +63,7 @@ def reproduce(
 
 
 def _print_tables(summary: "Summary") -> None:
-    from isgen.services.reproduce.tables import shown_hypercube, shown_trial
+    from isgen.services.reproduce.summary import shown_hypercube, shown_trial
 
     trials = [
         {"trial": f"{comparison.dataset}: {comparison.trial.lower()}"} | row

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from isgen._support.console import say
+from isgen._support.text import typed_number
 from isgen.cli import sources
 from isgen.cli.measure import measured
-from isgen.console import say
 from isgen.errors import InputError
 from isgen.generator import Request
 from isgen.generator.model.challenges import CHALLENGE_NAMES
@@ -134,16 +135,8 @@ def assignment(text: str, flag: str, example: str) -> tuple[str, str]:
     return name.strip(), value
 
 
-def typed_number(text: str) -> float | str:
-    """Other text stays as it is, so that it is refused by the name of its setting."""
-    try:
-        return float(text)
-    except ValueError:
-        return text
-
-
-def _features(assignments: list[str]) -> dict[str, float | str]:
-    features: dict[str, float | str] = {}
+def _features(assignments: list[str]) -> dict[str, object]:
+    features: dict[str, object] = {}
     for key, value in (assignment(text, "--feature", "n1=0.3") for text in assignments):
         if key in features:
             raise InputError(f"The feature {key} is given twice. Give it one value.")
@@ -152,7 +145,7 @@ def _features(assignments: list[str]) -> dict[str, float | str]:
 
 
 def _coordinate(text: str) -> float:
-    if isinstance(number := typed_number(text), str):
+    if not isinstance(number := typed_number(text), int | float):
         raise InputError(f"The target must be two numbers, and {text!r} is not a number.")
     return number
 

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from isgen._support.console import progress_bar, say
+from isgen._support.files import write_whole
+from isgen._support.text import counted
 from isgen.cli import sources
 from isgen.cli.output import JsonFlag, print_json
 from isgen.cli.runs import DatasetNames, ErrorName
-from isgen.console import progress_bar, say
 from isgen.errors import InputError
-from isgen.output_files import write_whole
-from isgen.text import counted
 
 app = typer.Typer(help="Compare classifiers that run elsewhere: in R, in Weka or on a cluster.")
 

@@ -4,14 +4,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from isgen._support.console import say
+from isgen._support.files import check_writable
+from isgen._support.text import typed_number
 from isgen.cli import sources, suite_writing
 from isgen.cli.generate import run_showing_progress
-from isgen.cli.groups import with_option_group
 from isgen.cli.output import JsonFlag, print_json, print_rows
-from isgen.cli.request import AimOptions, assignment, typed_number, with_setting_flags
-from isgen.console import say
+from isgen.cli.request import AimOptions, assignment, with_setting_flags
+from isgen.cli.sources import with_option_group
 from isgen.errors import InputError
-from isgen.output_files import check_writable
 
 if TYPE_CHECKING:
     from isgen.store.records import Json

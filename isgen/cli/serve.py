@@ -18,11 +18,11 @@ from urllib.parse import urlencode
 
 import typer
 
+from isgen._support.console import say
+from isgen._support.processes import OWN_PROCESS_GROUP
+from isgen._support.text import counted
 from isgen.cli import sources
-from isgen.console import say
 from isgen.errors import InputError
-from isgen.process_group import OWN_PROCESS_GROUP
-from isgen.text import counted
 
 if TYPE_CHECKING:
     from isgen.settings import Settings

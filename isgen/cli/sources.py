@@ -1,11 +1,14 @@
-"""Where commands find things: the database, and a DATASET given as a path or a stored name."""
+"""Where commands find things, and the options that several of them share."""
 
 from __future__ import annotations
 
+import inspect
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
 import typer
 
@@ -16,6 +19,27 @@ if TYPE_CHECKING:
     from isgen.generator import Recipe
     from isgen.services import DatasetRecord, Services
     from isgen.space import Space
+
+
+def with_option_group(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer the fields of the command's first parameter as options, in place of that parameter."""
+    first, *own = inspect.signature(command, eval_str=True).parameters.values()
+    kinds = get_type_hints(first.annotation, include_extras=True)
+    shared = {
+        name: parameter.replace(annotation=kinds[name])
+        for name, parameter in inspect.signature(first.annotation).parameters.items()
+    }
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        options = first.annotation(**{name: values.pop(name) for name in shared})
+        command(options, **values)
+
+    parameters = [*own, *shared.values()]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
 
 SpaceName = Annotated[str, typer.Option(metavar="NAME", help="The space that positions are in.")]
 ClassColumn = Annotated[

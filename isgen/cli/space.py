@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from isgen._support.console import say
+from isgen._support.files import check_writable, write_whole
+from isgen._support.text import counted
 from isgen.cli import sources
 from isgen.cli.output import JsonFlag, print_json, print_rows
 from isgen.cli.runs import MetricName
-from isgen.console import say
 from isgen.errors import InputError
-from isgen.output_files import check_writable, write_whole
-from isgen.text import counted
 
 if TYPE_CHECKING:
-    from isgen.space.metadata.scale import Better, StatedScale, Unit
+    from isgen.space.metadata import Better, StatedScale, Unit
 
 app = typer.Typer(help="Fit, import, export, list and remove instance spaces.")
 
@@ -44,7 +44,7 @@ FeaturesOption = Annotated[
 
 
 def stated_scale(unit: Unit | None, better: Better | None, *, has_file: bool) -> StatedScale:
-    from isgen.space.metadata.scale import StatedScale
+    from isgen.space.metadata import StatedScale
 
     if (unit or better) and not has_file:
         raise InputError("--unit and --better describe a metadata.csv of your own. Give one.")
@@ -75,11 +75,11 @@ def fit(
     ] = 2,
 ) -> None:
     """Fit a space to features and errors, report how well it fits, and keep it as a map."""
+    from isgen._support.validation import parsed
     from isgen.data.reader.content import file_content
     from isgen.features.registry import FEATURE_SETS
     from isgen.services.spaces.spaces import Selection
-    from isgen.space.fitting.options import FitOptions
-    from isgen.validation import parsed
+    from isgen.space.fitting import FitOptions
 
     stated = stated_scale(unit, better, has_file=file is not None)
     options = parsed(FitOptions, {"select": select, "differences": differences, "dimensions": dimensions})

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from isgen._support.console import say
 from isgen.cli import sources
 from isgen.cli.output import JsonFlag, print_json, print_rows
-from isgen.console import say
 
 
 def sql(

@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
+from isgen._support.console import say
+from isgen._support.files import check_writable, write_whole
+from isgen._support.text import chosen, counted
 from isgen.cli import sources
 from isgen.cli.output import JsonFlag, print_json
 from isgen.cli.suite_writing import Author, SuiteFormat, SuiteOut, write_suite
-from isgen.console import say
-from isgen.output_files import check_writable, write_whole
-from isgen.text import chosen, counted
 
 app = typer.Typer(help="Write a suite of stored datasets, or the built-in one.")
 

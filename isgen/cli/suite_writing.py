@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from isgen.console import say
+from isgen._support.console import say
+from isgen._support.files import write_whole
 from isgen.learners import ALGORITHMS
-from isgen.output_files import write_whole
 
 if TYPE_CHECKING:
     from isgen.generator import Generated

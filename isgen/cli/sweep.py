@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from isgen._support.console import say, share_bar
+from isgen._support.text import counted
 from isgen.cli import sources
 from isgen.cli.output import JsonFlag, print_json
 from isgen.cli.runs import DatasetNames, Processes
-from isgen.console import say, share_bar
 from isgen.errors import IsgenError
-from isgen.text import counted
 
 if TYPE_CHECKING:
     from isgen.services import Services

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
+from isgen._support.console import say, share_bar
+from isgen._support.files import check_writable
 from isgen.cli import sources, suite_writing
 from isgen.cli.output import JsonFlag, duel_lines, print_json
 from isgen.cli.request import with_setting_flags
-from isgen.console import say, share_bar
-from isgen.output_files import check_writable
 
 
 @with_setting_flags

@@ -2,13 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from isgen._support.lazy import lazy_names
 from isgen.data.convert import from_arrays, from_frame
 from isgen.data.dataset import Attribute, Dataset
-from isgen.data.formats import FORMATS, Format, format_named, format_of
 from isgen.data.packing import content_hash, pack, unpack
 from isgen.data.tidy import MissingPolicy, complete
-from isgen.data.write import to_arff, to_csv, to_parquet
-from isgen.lazy import lazy_names
+from isgen.data.write import FORMATS, Format, format_named, format_of, to_arff, to_csv, to_parquet
 
 if TYPE_CHECKING:
     from isgen.data.reader.inspection import inspect, table_name

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import scipy
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.text import listed
 from isgen.data.dataset import Dataset
 from isgen.data.tidy import looks_like_ids
 from isgen.errors import InputError
-from isgen.text import listed
 
 WARNING = "Warning:"
 """Starts a note that puts a table's results in doubt."""

@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.lazy import pd
+from isgen._support.text import counted, listed
 from isgen.data.class_checks import give_away_notes, lone_class_notes, lost_rows_notes, refuse_unless_classes
 from isgen.data.dataset import Attribute, Dataset, Groups
 from isgen.data.frames import GAPS, aligned, as_frame, cleaned_attributes, factorized, is_frame, unmasked
@@ -19,8 +21,6 @@ from isgen.data.reader.ids import repeating_id
 from isgen.data.style import ColumnStyle, TableStyle
 from isgen.data.tidy import tidy
 from isgen.errors import InputError
-from isgen.lazy import pd
-from isgen.text import counted, listed
 
 Encoded = tuple[Floats, tuple[Attribute, ...]]
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Ints
+from isgen._support.arrays import Bools, Floats, Ints
+from isgen._support.lazy import pd
 from isgen.data.style import TableStyle
-from isgen.lazy import pd
 
 
 class Attribute(NamedTuple):

@@ -8,15 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.lazy import pa, pd
+from isgen._support.text import counted, listed
 from isgen.data.names import as_text
-from isgen.data.reader.dates import days_note, days_of, written_days
+from isgen.data.reader.cells import (
+    days_note,
+    days_of,
+    evident_decimal,
+    is_gap,
+    number,
+    refuse_mixed_units,
+    written_days,
+)
 from isgen.data.reader.ids import id_reason
-from isgen.data.reader.numbers import evident_decimal, is_gap, number, refuse_mixed_units
 from isgen.data.reader.raw import Column, categories
 from isgen.errors import InputError
-from isgen.lazy import pa, pd
-from isgen.text import counted, listed
 
 GAPS = frozenset({"", "?", "nan", "NaN", "<NA>"})
 """Among labels. A frame's maker has already chosen whether a word such as NA is missing."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
-from isgen.data.csv_writer import Cell
+from isgen.data.write import Cell
 
 _SPECIAL = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}

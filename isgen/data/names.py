@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from itertools import count
 
+from isgen._support.text import listed
 from isgen.errors import InputError
-from isgen.text import listed
 
 USUAL_CLASS_NAMES = ("class", "target", "label")
 

@@ -13,10 +13,10 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, Field
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.lazy import pd
 from isgen.data.names import as_text
-from isgen.data.reader.numbers import number
-from isgen.lazy import pd
+from isgen.data.reader.cells import number
 
 SAMPLED_CELLS = 200
 MOST_COLUMNS = 2000

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Ints
+from isgen._support.arrays import Bools, Floats, Ints
+from isgen._support.text import counted, listed
 from isgen.data.dataset import Attribute, Dataset
 from isgen.errors import InputError
-from isgen.text import counted, listed
 
 MissingPolicy = Literal["impute", "drop"]
 

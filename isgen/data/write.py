@@ -1,19 +1,54 @@
-"""Write a dataset as CSV, ARFF or Parquet."""
+"""Write datasets as CSV, ARFF or Parquet, and other tables as CSV that is safe in a spreadsheet.
+
+The csv module cannot quote one chosen cell, which is how a dataset's label "1" differs from the number.
+"""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
 
 import numpy as np
 
-from isgen.arrays import Floats
-from isgen.data.csv_writer import join_cells, text_cell
+from isgen._support.arrays import Floats
+from isgen._support.text import listed
 from isgen.data.dataset import Attribute, Dataset
-from isgen.data.reader.numbers import MISSING_MARKS, is_text, number
+from isgen.data.reader.cells import MISSING_MARKS, is_text, number
 from isgen.data.style import PLAIN, ColumnStyle, TableStyle
-from isgen.text import listed
+from isgen.errors import InputError
+
+Cell = str | float | None
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def write_csv(rows: Iterable[Iterable[Cell]]) -> bytes:
+    """Write rows, the header first, as UTF-8. Numbers read back exactly, and None is an empty cell."""
+    return join_cells(map(_cell, row) for row in rows)
+
+
+def join_cells(rows: Iterable[Iterable[str]], separator: str = ",") -> bytes:
+    """Join cells that are already numbers' texts, or have been through ``text_cell``."""
+    return "\n".join([*map(separator.join, rows), ""]).encode()
+
+
+def text_cell(text: str, *, quote: bool = False, separator: str = ",") -> str:
+    """Quote where CSV needs it. A space before a formula keeps it text in a spreadsheet; readers strip it."""
+    if len(text) > 1 and text.startswith(FORMULA_STARTS) and is_text(text):
+        text = f" {text}"
+    if quote or any(special in text for special in f'{separator}"\r\n'):
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def _cell(value: Cell) -> str:
+    if value is None:
+        return ""
+    return text_cell(value) if isinstance(value, str) else str(value).replace("nan", "NaN")
+
 
 R_CAVEAT = "R's read.csv takes labels that are digits as numbers. ARFF and Parquet keep them categorical."
 ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
@@ -143,3 +178,58 @@ def _decoded(codes: Floats, labels: Sequence[str], gap: str = "") -> list[str]:
 
 def _arff_word(text: str) -> str:
     return text if re.fullmatch(r"[\w.+-]+", text, re.ASCII) else f"'{text.translate(ARFF_ESCAPES)}'"
+
+
+class Format(NamedTuple):
+    """A file format for datasets: its names, and the function that writes it."""
+
+    title: str
+    suffix: str
+    media_type: str
+    write: Callable[[Dataset], bytes]
+
+
+FORMATS: Mapping[str, Format] = MappingProxyType(
+    {
+        "csv": Format("CSV", ".csv", "text/csv", to_csv),
+        "arff": Format("ARFF", ".arff", "text/plain", to_arff),
+        "parquet": Format("Parquet", ".parquet", "application/vnd.apache.parquet", to_parquet),
+    }
+)
+
+
+def format_named(name: str) -> Format:
+    """Look up a file format by its name.
+
+    Parameters
+    ----------
+    name : str
+        One of csv, arff and parquet, in any letter case.
+
+    Examples
+    --------
+    >>> from isgen.data import format_named
+    >>> format_named("ARFF").suffix
+    '.arff'
+    """
+    if name.lower() not in FORMATS:
+        raise InputError(f"There is no format {name!r}. Choose from {', '.join(FORMATS)}.")
+    return FORMATS[name.lower()]
+
+
+def format_of(path: Path) -> Format:
+    """Choose the file format that a path's suffix names, or else CSV.
+
+    Parameters
+    ----------
+    path : Path
+        The file to be written. It need not exist.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from isgen.data import format_of
+    >>> format_of(Path("table.parquet")).title, format_of(Path("table.txt")).title
+    ('Parquet', 'CSV')
+    """
+    return next((each for each in FORMATS.values() if each.suffix == path.suffix.lower()), FORMATS["csv"])

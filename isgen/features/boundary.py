@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from isgen.arrays import Ints, Singles
+from isgen._support.arrays import Ints, Singles
+from isgen._support.compiling import kernel
 from isgen.features.distances import LANES, as_points, round_up, squared_distances
-from isgen.jit import kernel
 
 _ROW_MASK = (1 << 32) - 1
 _NEVER = np.iinfo(np.int64).max

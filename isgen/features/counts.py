@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from isgen.arrays import Ints
-from isgen.jit import inner_kernel
+from isgen._support.arrays import Ints
+from isgen._support.compiling import inner_kernel
 
 
 @inner_kernel

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from isgen.arrays import Floats, Singles
+from isgen._support.arrays import Floats, Singles
+from isgen._support.compiling import inline_kernel, kernel
 from isgen.features.distances import BLOCK, as_points, squared_distances
-from isgen.jit import inline_kernel, kernel
 
 _ONE = np.float32(1)
 _SMALLEST_GAP = np.float32(1e-7)

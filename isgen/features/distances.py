@@ -5,8 +5,8 @@ The loops run along many points at once (stored as columns), which is what lets 
 
 import numpy as np
 
-from isgen.arrays import Floats, Singles
-from isgen.jit import inline_kernel, inner_kernel, kernel
+from isgen._support.arrays import Floats, Singles
+from isgen._support.compiling import inline_kernel, inner_kernel, kernel
 
 GROUP = 4
 """Attributes handled in one pass. ``unit_scaled`` pads with zero columns up to a multiple of this."""

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.compiling import inline_kernel, kernel
 from isgen.features.counts import place_of_most, zero_counts
-from isgen.jit import inline_kernel, kernel
 
 _TIE = 1e-10
 

@@ -6,9 +6,9 @@ the constraint that the bias imposes, sum(alpha * sign) = 0, is kept by an augme
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Singles
+from isgen._support.arrays import Bools, Floats, Singles
+from isgen._support.compiling import inline_kernel, kernel, summing_kernel
 from isgen.features.splitmix import uniform
-from isgen.jit import inline_kernel, kernel, summing_kernel
 
 C = 0.05
 _TOLERANCE = 2e-4

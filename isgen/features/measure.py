@@ -5,7 +5,7 @@ from operator import add
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Ints, Singles
+from isgen._support.arrays import Bools, Floats, Ints, Singles
 from isgen.data import Dataset
 from isgen.features.boundary import boundary_share, spanning_tree
 from isgen.features.density import spread, weighted_distances

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from isgen.arrays import Bools, Ints, Singles
+from isgen._support.arrays import Bools, Ints, Singles
+from isgen._support.compiling import inline_kernel, kernel
 from isgen.features.distances import BLOCK, LANES, round_up, squared_distances
 from isgen.features.splitmix import uniform
-from isgen.jit import inline_kernel, kernel
 
 MAX_POINTS = 2000
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Ints
-from isgen.jit import inner_kernel, kernel
+from isgen._support.arrays import Bools, Floats, Ints
+from isgen._support.compiling import inner_kernel, kernel
 
 
 @kernel

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any, NamedTuple
 
-from isgen.compiling import cores
+from isgen._support.compiling import cores
 
 OnProgress = Callable[[float], None]
 """Told the share of the work that is done."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from isgen.jit import inline_kernel
+from isgen._support.compiling import inline_kernel
 
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MULTIPLIER = np.uint64(0xBF58476D1CE4E5B9)

@@ -9,7 +9,7 @@ from types import ModuleType
 
 import numpy as np
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 
 FULL_COVARIANCE_LIMIT = 100
 """With more parameters than this, learning a diagonal covariance is far cheaper and converges sooner."""

@@ -10,10 +10,10 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from isgen.arrays import Floats, Point
+from isgen._support.arrays import Floats, Point
+from isgen._support.lazy import shapely
 from isgen.errors import InputError
 from isgen.generator.reachable import Reach
-from isgen.lazy import shapely
 
 COVERAGE_RADIUS = 0.25
 """The distance on the map within which a dataset covers a spot."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
 from isgen.generator.model.challenges import falling_counts
 from isgen.generator.model.mixture import (
     LEAST_BEND,
@@ -99,7 +99,7 @@ def _unit(vectors: Floats, axis: int) -> Floats:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=axis, keepdims=True), 1e-9))
 
 
-class KnobFamily:
+class KnobModels:
     """The models of one size around one random pattern. θ is the knobs, and optionally the details.
 
     The details shift single components and columns. They help where many features must match at once.

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from isgen.arrays import Floats, Point
+from isgen._support.arrays import Floats, Point
 from isgen.data import Dataset
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.model.sampling import MOST_ATTEMPTS

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
+from isgen._support.validation import validated
 from isgen.data import Dataset
 from isgen.data.style import PLAIN, ColumnStyle
 from isgen.generator.quality import try_learners
-from isgen.validation import validated
 
 MOST_COLUMNS, _BINS = 60, 12
 QUICK_LEARNERS = ("Nearest neighbours", "Decision tree", "Linear discriminant", "Naive Bayes")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from isgen.arrays import Floats, Point
+from isgen._support.arrays import Floats, Point
 from isgen.generator.evolution import bipop
 from isgen.generator.model.mixture import COMPONENTS_PER_CLASS, Mixture, MixtureLayout, Size, apportion
 from isgen.generator.model.recipe import Recipe
@@ -33,7 +33,7 @@ def paper_size(settings: GeneratorSettings) -> Size:
     return Size(rows, continuous, categorical, classes, components, settings.labels, rows // classes)
 
 
-class PaperFamily:
+class PaperModels:
     """The paper's mixtures. θ is the means, unmasked Cholesky entries, weights and label logits."""
 
     def __init__(self, size: Size, rng: np.random.Generator) -> None:
@@ -81,15 +81,15 @@ class PaperSearch(Search):
         self.budget.max_evaluations = self.settings.max_evals or EVALUATIONS
         self.warning = HOPELESS if is_hopeless(request, space) else None
         self._size = paper_size(self.settings)
-        self._family, self._draws = PaperFamily(self._size, self.rng), Draws.of(self._size, self.rng)
+        self._models, self._draws = PaperModels(self._size, self.rng), Draws.of(self._size, self.rng)
         self._best: tuple[float, Point, Recipe] | None = None
 
     def _search(self) -> Iterator[object]:
-        return bipop(self._mse, lambda: self._family.start(self.rng), self._family.steps, self.rng)
+        return bipop(self._mse, lambda: self._models.start(self.rng), self._models.steps, self.rng)
 
     def _mse(self, theta: Floats) -> float:
         self.budget.spend()
-        recipe = Recipe(self._family.mixture(theta), self._size.rows, self._draws.seed)
+        recipe = Recipe(self._models.mixture(theta), self._size.rows, self._draws.seed)
         table = recipe.draw(self._draws)
         if not np.ptp(table.values, axis=0).all():
             return _UNUSABLE_MSE  # A reader would drop the constant column.

@@ -12,8 +12,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from isgen.arrays import Floats
-from isgen.features.catalogue import FEATURE_KEYS, LANDMARKER_KEYS
+from isgen._support.arrays import Floats
+from isgen.features.registry import FEATURE_KEYS, LANDMARKER_KEYS
 from isgen.generator.knobs import N_KNOBS, STEEPNESS, Knobs
 from isgen.generator.model.challenges import falling_shares
 from isgen.generator.model.mixture import COMPONENTS_PER_CLASS, Size, cost_of

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 from isgen.data import Dataset, complete
 from isgen.generator.evolution import evolve, while_improving
-from isgen.generator.knobs import N_KNOBS, KnobFamily
+from isgen.generator.knobs import N_KNOBS, KnobModels
 from isgen.generator.model.mixture import Size
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.planning import (
@@ -81,7 +81,7 @@ class Attempt:
 
     planner: Planner
     size: Size
-    family: KnobFamily
+    models: KnobModels
     theta: Floats
     seed: int = 0
     loss: float = math.inf
@@ -95,7 +95,7 @@ class Attempt:
 
     def recipe(self, theta: Floats, seed: int, rows: int | None = None) -> Recipe:
         challenges = self.planner.scope.settings.challenges
-        return Recipe(self.family.mixture(theta), rows or self.size.rows, seed, challenges)
+        return Recipe(self.models.mixture(theta), rows or self.size.rows, seed, challenges)
 
 
 class PositionSearch(Search):
@@ -170,8 +170,8 @@ class PositionSearch(Search):
             yield from self._attempt(planner, min(declined, key=lambda plan: plan.expected_mse))
 
     def _attempt(self, planner: Planner, plan: Plan) -> Iterator[None]:
-        family = KnobFamily(plan.size, planner.scope.imbalance, self.rng)
-        attempt = Attempt(planner, plan.size, family, plan.knobs)
+        models = KnobModels(plan.size, planner.scope.imbalance, self.rng)
+        attempt = Attempt(planner, plan.size, models, plan.knobs)
         self._attempts.append(attempt)
         knobs = yield from self._centre(attempt, plan)
         yield from self._land(attempt, knobs)
@@ -241,7 +241,7 @@ class PositionSearch(Search):
         scope = attempt.planner.scope
         steps = KNOB_STEP * (scope.low < scope.high)[N_SIZES:]
         if details:
-            steps = np.append(steps / 3, np.full(attempt.family.n_details, DETAIL_STEP))
+            steps = np.append(steps / 3, np.full(attempt.models.n_details, DETAIL_STEP))
         start = np.zeros(len(steps))
         start[: len(attempt.theta)] = attempt.theta[: len(steps)]
         steps = steps * np.clip(math.sqrt(attempt.loss / NEAR_MSE), 0.1, 1)

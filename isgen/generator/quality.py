@@ -5,13 +5,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.text import counted
 from isgen.data import Dataset, complete
-from isgen.features.landmarkers.gaussian import FoldSums, dealt_folds, discriminant_votes, naive_bayes_votes
 from isgen.features.landmarkers.inputs import encoded, stratified_rows
+from isgen.features.landmarkers.linear import FoldSums, dealt_folds, discriminant_votes, naive_bayes_votes
 from isgen.features.landmarkers.neighbours import neighbours_votes
 from isgen.features.landmarkers.tree import tree_votes
-from isgen.text import counted
 
 SoundnessRule = Literal["rows", "attributes", "classes", "repeats", "skill", "errors"]
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
+from isgen._support.lazy import shapely
 from isgen.generator.paper import paper_size
 from isgen.generator.planning import Scope
 from isgen.generator.quality import AIMED
 from isgen.generator.settings import GeneratorSettings
 from isgen.generator.surrogate import VITALS, shipped_surrogate
-from isgen.lazy import shapely
 from isgen.space import PAPER_SPACE, Space
 
 _ROUNDS, _CANDIDATES, _DIRECTIONS, _MUTATION = 14, 400, 48, 0.1

@@ -7,13 +7,13 @@ from typing import Annotated, Any, Literal, Protocol, Self
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, StrictStr
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
+from isgen._support.text import chosen
+from isgen._support.validation import Finite, parsed, shown, validated
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.settings import DECLARED, GeneratorSettings
-from isgen.text import chosen
-from isgen.validation import Finite, parsed, shown, validated
 
 Match = Literal["position", "features", "table"]
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
+from isgen._support.console import summary_html
+from isgen._support.lazy import pd
+from isgen._support.text import counted
 from isgen.data import Dataset
 from isgen.generator.likeness import Likeness
 from isgen.generator.model.duel_report import DuelReport
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.quality import Quality
 from isgen.generator.request import REACHED_MSE, Request
-from isgen.lazy import pd
-from isgen.notebook import summary_html
 from isgen.space import Measurement
-from isgen.text import counted
 
 _SHOWN_COLUMNS = 10
 
@@ -48,7 +48,7 @@ class Progress:
     @property
     def words(self) -> str:
         """The same in one line."""
-        mse = "" if self.mse is None else f", MSE {self.mse:.3g}"
+        mse = "" if self.mse is None else f", mean squared miss {self.mse:.2g}"
         gap = "" if self.gap is None else f", gap {self.gap:.3f}"
         share = "" if self.share is None else f", {self.share:.0%} done"
         best = f"best ({self.z[0]:.3f}, {self.z[1]:.3f})"

@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from isgen.arrays import Floats, Point
+from isgen._support.arrays import Floats, Point
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.generator.model.recipe import Recipe
@@ -216,8 +216,8 @@ class Search(ABC):
         """How far the table missed, and what would help. It names only settings that the user gave."""
         target = self.request.target
         if target is None:
-            outcome = f"Not reached: the features differ from those asked for by an MSE of {mse:.2g}."
-            return f"{outcome} {self._remedy()}"
+            off = f"{math.sqrt(mse):.2g} of their standard deviation among known datasets"
+            return f"Not reached: the features are off by about {off}. {self._remedy()}"
         outcome = f"Not reached: the dataset lies {math.dist(z, target):.2f} from the target."
         if self.warning == HOPELESS:
             return f"{outcome} {HOPELESS} Try nearer the known datasets."

@@ -7,6 +7,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
+from isgen._support.text import chosen
+from isgen._support.validation import parsed, validated
 from isgen.errors import InputError
 from isgen.generator import settings as limits
 from isgen.generator.model.challenges import CHALLENGE_NAMES
@@ -15,8 +17,6 @@ from isgen.generator.position import ordinary_rows
 from isgen.generator.request import Original, Request
 from isgen.generator.result import Generated, Outcome
 from isgen.generator.search import Objective, Search, delivered
-from isgen.text import chosen
-from isgen.validation import parsed, validated
 
 SETTINGS = {
     "imbalance": limits.Imbalance,

@@ -5,13 +5,13 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, get_type_hints
 
 from pydantic import AfterValidator, Field, StrictStr
 
+from isgen._support.text import counted
+from isgen._support.validation import Finite, Flag, Whole, parsed, validated
 from isgen.data.tidy import looks_like_ids
 from isgen.errors import InputError
 from isgen.generator.model.challenges import CHALLENGE_NAMES, Challenges, falling_counts, falling_shares
 from isgen.generator.model.mixture import COMPONENTS_PER_CLASS, Size
 from isgen.generator.quality import LEAST_ATTRIBUTES, LEAST_PER_CLASS, LEAST_ROWS, SoundnessRule
-from isgen.text import counted
-from isgen.validation import Finite, Flag, Whole, parsed, validated
 
 FEWEST_ROWS, MAX_ROWS, MAX_CELLS = 4, 100_000, 10_000_000
 DEFAULT_LABELS = (2, 6)

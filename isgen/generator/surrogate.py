@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from isgen.arrays import Floats, Singles
+from isgen._support.arrays import Floats, Singles
 from isgen.features.registry import ALL_FEATURES
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.mixture import COMPONENTS_PER_CLASS

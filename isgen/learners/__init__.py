@@ -5,7 +5,7 @@ scikit-learn is slow to import, so it loads only when an estimator is first need
 
 from typing import TYPE_CHECKING
 
-from isgen.lazy import lazy_names
+from isgen._support.lazy import lazy_names
 from isgen.learners.learner import Learner, Parameter
 from isgen.learners.registry import ALGORITHMS, LEARNERS, learner_named
 

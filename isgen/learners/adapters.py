@@ -9,7 +9,7 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
 from isgen.learners.wrapped import Wrapped
 
 _FEWEST_KEPT = 10

@@ -11,7 +11,7 @@ from pandas.api.extensions import ExtensionArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
 from isgen.errors import InputError
 
 Cells: TypeAlias = NDArray[Any] | ExtensionArray

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 from isgen.learners.columns import Table, learn_columns, read_values
 from isgen.learners.label_limit import most_columns
 from isgen.learners.spacing import Spacing

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from isgen.arrays import Ints
-from isgen.text import counted
+from isgen._support.arrays import Ints
+from isgen._support.text import counted
 
 MOST_FLAGS = 20_000_000
 """Rows times 0/1 columns."""

@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.utils import Tags
 from sklearn.utils._param_validation import Interval
 
-from isgen.arrays import Floats, Ints
-from isgen.jit import kernel
+from isgen._support.arrays import Floats, Ints
+from isgen._support.compiling import kernel
 from isgen.learners.base import TableClassifier
 
 

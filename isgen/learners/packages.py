@@ -8,7 +8,7 @@ from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 from textwrap import shorten
 
-from isgen.text import without_backticks
+from isgen._support.text import without_backticks
 
 _PIP_NAMES = {"imblearn": "imbalanced-learn", "interpret": "interpret-core", "skbn": "scikit-bayes"}
 _LONGEST_CAUSE = 1000

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.utils import Tags, assert_all_finite
 from sklearn.utils._param_validation import Interval
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
 from isgen.learners.base import TableClassifier, softmax
 
 

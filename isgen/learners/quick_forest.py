@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.utils import check_array
 
-from isgen.arrays import Floats, Ints, Singles
+from isgen._support.arrays import Floats, Ints, Singles
 
 CHECKED_RELEASE = "1.9."
 """The tree builder is private to scikit-learn, so any other release grows its forest itself."""

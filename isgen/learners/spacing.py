@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 
 _STEPS_PER_GAP = 12
 """An attribute's median gap becomes this many steps. It has many divisors, so decimals keep their ratios."""

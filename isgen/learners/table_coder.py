@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 from isgen.learners.columns import CodedTable, Table, learn_columns, read_values
 from isgen.learners.spacing import Spacing
 

@@ -13,8 +13,8 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 from sklearn.utils.metaestimators import available_if
 
-from isgen.arrays import Floats, Ints
-from isgen.lazy import pd
+from isgen._support.arrays import Floats, Ints
+from isgen._support.lazy import pd
 from isgen.learners.registry import TUNING_ROWS
 
 Candidates = list[dict[str, Any]]

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 
 
 class Wrapped(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 from isgen.plots.style import (
     CLASS_COLOURS,
     Figure,

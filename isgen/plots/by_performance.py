@@ -7,14 +7,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from isgen.experiments.metrics import Metric
+from isgen._support.text import result_text
+from isgen.evaluation.metrics import Metric
 from isgen.learners.families import FAMILY_OF, FAMILY_TITLES
 from isgen.plots.colourings import Absence, ColourAxis, Colouring, PointColour, bands, colour_axis, gradient
+from isgen.plots.layers import FAMILY_COLOURS
 from isgen.plots.points import MapPoint, Performance
-from isgen.plots.regions import FAMILY_COLOURS
 from isgen.plots.style import LIGHT, Theme, plain, shortened
 from isgen.space.availability import marked
-from isgen.text import result_text
 
 METRIC_WORDS: dict[Metric, str] = {
     "weighted_error": "weighted error",

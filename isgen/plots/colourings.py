@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from isgen.features.catalogue import FEATURES, LANDMARKERS
+from isgen.features.registry import FEATURES, LANDMARKERS
 from isgen.plots.points import MapPoint
 from isgen.plots.style import Theme, plain
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
 from isgen.plots.style import CLASS_COLOURS, LIGHT, Figure, Trace, axis, base_layout, plain
 
 _PLACE = "(%{x:.2f}, %{y:.2f})<extra></extra>"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
 
 
 class Performance(NamedTuple):

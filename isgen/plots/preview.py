@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.lazy import pd
 from isgen.data import Attribute, Dataset
-from isgen.lazy import pd
 from isgen.plots.style import CLASS_COLOURS, LIGHT, Figure, Theme, Trace, axis, base_layout, plain, shortened
 
 MOST_POINTS = 1_200

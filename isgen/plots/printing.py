@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from isgen.errors import InputError, IsgenError
-from isgen.plots.regions import REGION
+from isgen.plots.layers import REGION
 
 SUFFIXES = (".pdf", ".svg", ".png", ".html")
 COLUMN_MM, LEAST_MM, MOST_MM = 85.0, 60.0, 500.0

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 from isgen.plots import svg
 from isgen.plots.style import Theme, shortened
 from isgen.space.availability import MARK

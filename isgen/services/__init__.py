@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from isgen.experiments.metrics import METRICS, Metric, Scores
-from isgen.lazy import lazy_names
+from isgen._support.lazy import lazy_names
+from isgen.evaluation.metrics import METRICS, Metric, Scores
 from isgen.services.errors import NotFoundError
 from isgen.services.jobs.kinds import JobKind
 from isgen.services.services import Services, open_services

@@ -4,13 +4,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Ints
+from isgen._support.arrays import Bools, Floats, Ints
+from isgen._support.text import counted, listed
 from isgen.space.availability import marked
-from isgen.space.differences import rooted, unrooted
-from isgen.space.families import shared_weights
-from isgen.space.metadata.table import Metadata
+from isgen.space.metadata import Metadata
+from isgen.space.ranks import rooted, unrooted
 from isgen.space.selector import Evidence
-from isgen.text import counted, listed
+from isgen.space.sources import shared_weights
 
 MOST_EVIDENCE = 3000
 _RIDGE = 0.01
@@ -41,7 +41,7 @@ class CommonResults(NamedTuple):
         if table.baselines is not None:
             worst = np.fmax(worst, table.baselines[rows])
         charged = _with_estimates(np.where(failed, worst[:, None], errors), measured)
-        weights = shared_weights(table.families[rows])
+        weights = shared_weights(table.source_ids[rows])
         evidence = Evidence(charged, failed, weights, table.relatives[rows], measured)
         return cls(table, usual.algorithms, rows, evidence, len(complete))
 
@@ -63,7 +63,7 @@ class CommonResults(NamedTuple):
         return dict(zip(self.algorithms, self.evidence.measured.sum(axis=0).tolist(), strict=True))
 
     def _means_on(self, chosen: Bools) -> Floats:
-        weights = shared_weights(self.table.families[self.rows[chosen]])
+        weights = shared_weights(self.table.source_ids[self.rows[chosen]])
         return np.asarray(weights @ self.evidence.errors[chosen] / weights.sum())
 
     def _partial_mean(self, column: int) -> str:
@@ -86,7 +86,7 @@ class CommonResults(NamedTuple):
             return "There are no means, since no dataset has results of all the algorithms."
         sample = f"a sample of {len(self.rows):,} of " * (len(self.rows) < self.complete)
         sentences = [f"All means are over {sample}the same {counted(self.complete, 'dataset')}."]
-        if (sources := len(np.unique(table.families[self.rows]))) < len(self.rows):
+        if (sources := len(np.unique(table.source_ids[self.rows]))) < len(self.rows):
             sentences.append(
                 f"Each of their {counted(sources, 'source')} counts once, however many variants it has."
             )

@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from isgen.arrays import Floats, Point
+from isgen._support.arrays import Floats, Point
+from isgen._support.console import summary_html
+from isgen._support.text import counted
 from isgen.data import Dataset, MissingPolicy, complete
 from isgen.features import FEATURE_KEYS, OnProgress, measure_features
-from isgen.features.catalogue import FEATURES, LANDMARKER_KEYS, LANDMARKERS
-from isgen.features.registry import LANDMARKER_GROUP
-from isgen.notebook import summary_html
+from isgen.features.registry import FEATURES, LANDMARKER_GROUP, LANDMARKER_KEYS, LANDMARKERS
 from isgen.space.space import PAPER_SPACE, Space
-from isgen.text import counted
 
 
 @dataclass(frozen=True)

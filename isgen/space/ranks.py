@@ -1,4 +1,4 @@
-"""Comparing algorithms over many datasets. The variants of a source count once.
+"""Compare algorithms over datasets: mean ranks, tests between pairs, and what goes with a difference.
 
 Mean ranks follow Demšar (2006). Every pair is judged by Wilcoxon's test with Holm's correction, as Benavoli,
 Corani and Mangili (2016) advise, and the diagram shows those same verdicts.
@@ -8,13 +8,64 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import scipy
 
-from isgen.arrays import Floats, Ints
-from isgen.space.rivalry import Gap, gap_of, holm
+from isgen._support.arrays import Bools, Floats, Ints
+
+_ROUNDED_DECIMALS = range(2, 10)
+
+
+class Gap(NamedTuple):
+    """One algorithm's error less another's."""
+
+    median: float
+    mean: float
+    low: float
+    high: float
+    """These bound Student's 95% interval for the mean."""
+    p: float
+    """Of Wilcoxon's signed ranks, two-sided, without the ties."""
+    lean: int
+    """1 if the first algorithm's wins hold most of the ranks, and -1 if its losses do."""
+
+    def mirrored(self) -> "Gap":
+        return Gap(-self.median, -self.mean, -self.high, -self.low, self.p, -self.lean)
+
+
+def gap_of(differences: Floats) -> Gap:
+    """From a difference for each source. NaN, where a run failed, is passed over."""
+    known = differences[np.isfinite(differences)]
+    if not len(known):
+        return Gap(math.nan, math.nan, math.nan, math.nan, 1.0, 0)
+    mean, count = float(known.mean()), len(known)
+    spread = known.std(ddof=1) / math.sqrt(count) if count > 1 else math.nan
+    margin = float(scipy.special.stdtrit(count - 1, 0.975) * spread)
+    decided = known[known != 0]
+    p = float(scipy.stats.wilcoxon(decided).pvalue) if len(decided) else 1.0
+    lean = -int(np.sign(scipy.stats.rankdata(np.abs(decided)) @ np.sign(decided)))
+    return Gap(float(np.median(known)), mean, mean - margin, mean + margin, p, lean)
+
+
+def holm(raw: list[float]) -> list[float]:
+    """p-values corrected for how many there are."""
+    order = np.argsort(raw)
+    adjusted = np.empty(len(raw))
+    adjusted[order] = np.maximum.accumulate(np.array(raw)[order] * np.arange(len(raw), 0, -1))
+    return [min(p, 1.0) for p in adjusted.tolist()]
+
+
+def rounding_of(errors: Floats, is_imported: Bools) -> Floats:
+    """For each algorithm, how far its errors may have been rounded or cut: just under their last decimal."""
+    rounding = np.zeros(errors.shape[1])
+    for column in np.flatnonzero(is_imported):
+        known = errors[np.isfinite(errors[:, column]), column]
+        fits = (each for each in _ROUNDED_DECIMALS if np.allclose(known, known.round(each), 0, 1e-12))
+        rounding[column] = 0.999999 * 10.0 ** -next(fits, math.inf)
+    return rounding
+
 
 LEVEL = 0.05
 UNCLEAR = "not clearly different"
@@ -49,13 +100,13 @@ class HeadToHead(NamedTuple):
 class Comparison:
     errors: Floats
     """Datasets by algorithms. NaN is a failed run, which ranks behind every number."""
-    families: Ints
+    source_ids: Ints
     rounding: Floats | float = 0.0
     """For each algorithm. A smaller difference from another one is a tie."""
 
     @property
     def sources(self) -> int:
-        return len(np.unique(self.families))
+        return len(np.unique(self.source_ids))
 
     @cached_property
     def mean_ranks(self) -> Floats:
@@ -126,7 +177,7 @@ class Comparison:
 
     def by_source(self, values: Floats) -> Floats:
         """Means over each source's datasets, passing over NaN."""
-        members = np.unique_inverse(self.families).inverse_indices
+        members = np.unique_inverse(self.source_ids).inverse_indices
         sums, counts = np.zeros((2, self.sources, *values.shape[1:]))
         np.add.at(sums, members, np.nan_to_num(values))
         np.add.at(counts, members, ~np.isnan(values))
@@ -155,3 +206,36 @@ class Comparison:
         columns = range(self.errors.shape[1])
         leads = np.column_stack([sum(self.signs(own, rival) for rival in columns) for own in columns])
         return np.asarray(scipy.stats.rankdata(-self.by_source(leads), axis=1))
+
+
+def rooted(errors: Floats) -> Floats:
+    """On this scale, chance moves a small error about as far as a large one."""
+    return np.asarray(np.sign(errors) * np.sqrt(np.abs(errors)))
+
+
+def unrooted(roots: Floats) -> Floats:
+    return roots * np.abs(roots)
+
+
+class Differences(NamedTuple):
+    level: Floats
+    """Each dataset's median rooted error, or its lowest."""
+    leads: Floats
+    """Each algorithm's distance from that. A large one is damped, lest a breakdown outweigh all else."""
+    unit: float
+    """The distance at which the damping sets in."""
+
+    @classmethod
+    def of(cls, errors: Floats, *, from_best: bool = False) -> Self:
+        """Each row needs a result. A NaN stays one."""
+        roots = rooted(errors)
+        level = np.nanmin(roots, axis=1) if from_best else np.nanmedian(roots, axis=1)
+        distances = roots - level[:, None]
+        apart = np.abs(distances[np.abs(distances) > 0])
+        unit = float(np.median(apart)) if len(apart) else 1.0
+        return cls(level, np.arcsinh(distances / unit), unit)
+
+    def roots(self, level: Floats, leads: Floats) -> Floats:
+        """The rooted errors that other levels and leads stand for, held within the range of its own."""
+        leads = leads.clip(np.nanmin(self.leads) - 1, np.nanmax(self.leads) + 1)
+        return np.asarray(level[:, None] + self.unit * np.sinh(leads))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from isgen.arrays import Floats, Point
+from isgen._support.arrays import Floats, Point
 
 
 @dataclass(frozen=True, eq=False)

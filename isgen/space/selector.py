@@ -1,20 +1,143 @@
 """Recommending an algorithm, by predicting each one's error from the known datasets."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from itertools import product
+from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from isgen.arrays import Bools, Floats, Ints, Point
-from isgen.notebook import summary_html
+from isgen._support.arrays import Bools, Floats, Ints, Point
+from isgen._support.console import summary_html
+from isgen._support.text import listed
 from isgen.space.availability import marked
-from isgen.space.differences import Differences, rooted, unrooted
-from isgen.space.families import folds
-from isgen.space.footprints.goodness import standard_error
-from isgen.space.predictor import Basis, Predictor
-from isgen.text import listed
+from isgen.space.footprints import standard_error
+from isgen.space.ranks import Differences, rooted, unrooted
+from isgen.space.sources import folds
+
+
+class Moments(NamedTuple):
+    """Weighted sums of products, from which any regression among these columns follows."""
+
+    inputs: Floats
+    """Inputs by inputs."""
+    crossed: Floats
+    """Inputs by targets."""
+
+    @classmethod
+    def of(cls, inputs: Floats, targets: Floats, weights: Floats) -> Self:
+        weighted = inputs.T * weights
+        return cls(weighted @ inputs, weighted @ targets)
+
+    def among(self, chosen: Ints) -> Self:
+        """Of some inputs only. The moments may be a stack, as of several folds."""
+        return type(self)(self.inputs[..., chosen[:, None], chosen], self.crossed[..., chosen, :])
+
+    def explained(self, slopes: Floats) -> Floats:
+        """By how much these slopes lower each target's sum of squares."""
+        return np.asarray((slopes * (2 * self.crossed - self.inputs @ slopes)).sum(axis=-2))
+
+    def slopes(self, penalty: float | Floats) -> Floats:
+        penalised = self.inputs + penalty * np.eye(self.inputs.shape[-1])
+        return np.asarray(np.linalg.solve(penalised, self.crossed), dtype=np.float64)
+
+    def axes(self, penalty: float, count: int) -> tuple[Floats, Floats]:
+        """The best slopes that pass through so many axes: from inputs to axes, and from axes to targets."""
+        slopes = self.slopes(penalty)
+        leading = np.linalg.eigh(slopes.mT @ self.inputs @ slopes).eigenvectors[..., : -count - 1 : -1]
+        return slopes @ leading, leading.mT
+
+
+def centred(columns: Floats, weights: Floats) -> Floats:
+    return np.asarray(columns - np.average(columns, axis=0, weights=weights))
+
+
+def usual_penalty(inputs: int) -> float:
+    """For standardised inputs, and weights that give each source a sum of one."""
+    return float(inputs)
+
+
+BUMPS = 40
+OFF = 1e4
+"""A penalty that switches its columns off."""
+INPUT_PENALTIES, BUMP_PENALTIES = (1.0, 10.0, 100.0, OFF), (0.3, 3.0, OFF)
+
+
+class Basis:
+    """What is regressed on. It knows nothing of any result, so folds can share it."""
+
+    def __init__(self, inputs: Floats, spare: int = 0) -> None:
+        """The first ``spare`` inputs get no bumps, and a model may do without them."""
+        self._range, self._spare = (inputs.min(axis=0), inputs.max(axis=0)), spare
+        self._centres = inputs[np.random.default_rng(0).permutation(len(inputs))[:BUMPS], spare:]
+        self._width = inputs[:, spare:].var(axis=0).sum() or 1.0
+        counts = [1, spare, inputs.shape[1] - spare, len(self._centres)]
+        self.penalties = [
+            np.repeat([1e-9, of_spare, of_inputs, of_bumps], counts)
+            for of_inputs, of_bumps in product(INPUT_PENALTIES, BUMP_PENALTIES)
+            for of_spare in ((of_inputs, OFF) if spare else (OFF,))
+        ]
+
+    def __call__(self, inputs: Floats) -> Floats:
+        """Beyond the known datasets, a prediction stays as it is at their edge."""
+        inputs = inputs.clip(*self._range)
+        bumps = np.exp(-cdist(inputs[:, self._spare :], self._centres, "sqeuclidean") / self._width)
+        return np.column_stack([np.ones(len(inputs)), inputs, bumps])
+
+
+class Predictor:
+    """Its penalties are chosen by cross-validation, and that choice is itself cross-validated.
+
+    Each group of target columns gets its own penalties, and an array of its own among the predictions.
+    """
+
+    def __init__(
+        self, basis: Basis, inputs: Floats, groups: Sequence[Floats], weights: Floats, fold: Ints
+    ) -> None:
+        self._basis, design, targets = basis, basis(inputs), np.hstack(groups)
+        self._cuts = np.cumsum([group.shape[1] for group in groups])[:-1]
+        members = [fold == number for number in np.unique(fold)]
+        parts = (Moments.of(design[rows], targets[rows], weights[rows]) for rows in members)
+        folds = Moments(*map(np.stack, zip(*parts, strict=True)))
+        explained = np.array([_explained(folds, penalty) for penalty in basis.penalties])
+
+        whole = Moments(*(sums.sum(axis=0) for sums in folds))
+        self._slopes = self._tuned(whole, explained.trace(axis1=1, axis2=2))
+        predicted = np.empty(targets.shape)
+        for number, rows in enumerate(members):
+            others = Moments(whole.inputs - folds.inputs[number], whole.crossed - folds.crossed[number])
+            of_others = np.delete(explained[:, number], number, axis=1).sum(axis=1)
+            predicted[rows] = design[rows] @ self._tuned(others, of_others)
+        self.held_out = np.hsplit(predicted, self._cuts)
+        """Each known row's prediction, by a model that was tuned and fitted without its fold."""
+
+    def predict(self, inputs: Floats) -> list[Floats]:
+        return np.hsplit(self._basis(inputs) @ self._slopes, self._cuts)
+
+    def _tuned(self, moments: Moments, explained: Floats) -> Floats:
+        """The slopes under each group's best penalty. ``explained`` is penalties by targets."""
+        groups = zip(np.hsplit(moments.crossed, self._cuts), np.hsplit(explained, self._cuts), strict=True)
+        return np.hstack(
+            [
+                Moments(moments.inputs, crossed).slopes(self._basis.penalties[scores.sum(axis=1).argmax()])
+                for crossed, scores in groups
+            ]
+        )
+
+
+def _explained(folds: Moments, penalty: Floats) -> Floats:
+    """At [i, j], what a fit without folds i and j explains of each target in fold j."""
+    count = len(folds.inputs)
+    first, second = np.triu_indices(count)
+    kept = np.ones((len(first), count))
+    kept[np.arange(len(first)), first] = kept[np.arange(len(first)), second] = 0
+    slopes = np.empty((count, count, *folds.crossed.shape[1:]))
+    trained = Moments(*(np.tensordot(kept, sums, 1) for sums in folds))
+    slopes[first, second] = slopes[second, first] = trained.slopes(penalty)
+    return folds.explained(slopes)
+
 
 FOLDS = 10
 FEWEST_FAMILIES = 10
@@ -78,8 +201,8 @@ class SelectorScore:
             return f"{self.best_single_label} is the best on every dataset."
         low, high = self.closed_interval
         return (
-            f"It closes {self.closed:.0%} of the way from {self.best_single_label} to the oracle "
-            f"(95% interval: {low:.0%} to {high:.0%})."
+            f"Against always using {self.best_single_label}, it gains {self.closed:.0%} of what the best "
+            f"choice in hindsight would gain (95% interval: {low:.0%} to {high:.0%})."
         ).replace(" -", " −")
 
 
@@ -204,7 +327,7 @@ class Evidence(NamedTuple):
     errors: Floats
     failed: Bools
     weights: Floats
-    families: Ints
+    source_ids: Ints
     measured: Bools
     """False where a run was not made, and its error is an estimate to learn from."""
 
@@ -220,7 +343,7 @@ class _Model:
         self._algorithms, self._unavailable = selector.algorithms, selector.unavailable
         self._evidence = evidence = selector.evidence
         self._known = Differences.of(evidence.errors, from_best=True)
-        basis, fold = Basis(inputs, spare), folds(evidence.families, FOLDS)
+        basis, fold = Basis(inputs, spare), folds(evidence.source_ids, FOLDS)
         targets = self._known.level[:, None], self._known.leads
         self._predictor = Predictor(basis, inputs, targets, evidence.weights, fold)
 
@@ -250,7 +373,7 @@ class _Model:
 
     @cached_property
     def score(self) -> SelectorScore:
-        errors, failed, weights, families, measured = self._evidence
+        errors, failed, weights, source_ids, measured = self._evidence
         shares = weights / weights.sum()
         _, leads = self._predictor.held_out
 
@@ -268,19 +391,19 @@ class _Model:
             best_single_can_run=best_single not in self._unavailable,
             best_single_error=float(shares @ single),
             oracle_error=float(shares @ oracle),
-            margin=float(np.linalg.norm(np.bincount(families, shares * (gains - shares @ gains)))),
-            closed_interval=_ratio_interval(shares * gains, shares * ways, families),
+            margin=float(np.linalg.norm(np.bincount(source_ids, shares * (gains - shares @ gains)))),
+            closed_interval=_ratio_interval(shares * gains, shares * ways, source_ids),
             datasets=len(errors),
             failures=int(failed[chosen].sum()),
         )
 
 
-def _ratio_interval(parts: Floats, wholes: Floats, families: Ints) -> tuple[float, float] | None:
+def _ratio_interval(parts: Floats, wholes: Floats, source_ids: Ints) -> tuple[float, float] | None:
     if wholes.sum() < 1e-12:
         return None
-    family = np.unique_inverse(families).inverse_indices
-    drawn = np.random.default_rng(0).integers(family.max() + 1, size=(RESAMPLES, family.max() + 1))
-    part, whole = (np.bincount(family, each)[drawn].sum(axis=1) for each in (parts, wholes))
+    source = np.unique_inverse(source_ids).inverse_indices
+    drawn = np.random.default_rng(0).integers(source.max() + 1, size=(RESAMPLES, source.max() + 1))
+    part, whole = (np.bincount(source, each)[drawn].sum(axis=1) for each in (parts, wholes))
     low, high = np.percentile(part[whole > 0] / whole[whole > 0], [2.5, 97.5]).tolist()
     return low, high
 

@@ -8,16 +8,15 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Ints
-from isgen.data.csv_writer import write_csv
+from isgen._support.arrays import Bools, Floats, Ints
+from isgen.data.write import write_csv
 from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
-from isgen.space.footprints import goodness
-from isgen.space.footprints.footprint import Footprint, footprint, validated_purity
-from isgen.space.footprints.goodness import GoodRule, RuleKind
+from isgen.space import footprints
+from isgen.space.footprints import Footprint, GoodRule, RuleKind, footprint, validated_purity
 from isgen.space.means import CommonResults
-from isgen.space.metadata.table import Metadata
-from isgen.space.projection import Projection
+from isgen.space.metadata import Metadata
 from isgen.space.selector import FEWEST_FAMILIES, Recommendation, Selector
+from isgen.space.space import Projection
 
 Kind = Literal["good", "best"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -42,13 +41,13 @@ class Study(Metadata):
 
     @cached_property
     def best(self) -> Bools:
-        return goodness.best(self.errors, self.comparable, self.rounding)
+        return footprints.best(self.errors, self.comparable, self.rounding)
 
     @cached_property
     def weak(self) -> Bools:
         """A failed run is weak too. Only a study that has sizes can tell."""
         assert self.sizes is not None
-        return goodness.weak(self.errors, self.sizes, self.comparable) | self.failed
+        return footprints.weak(self.errors, self.sizes, self.comparable) | self.failed
 
     def weak_footprint(self, algorithm: str) -> Footprint:
         column = self.algorithms.index(algorithm)
@@ -153,7 +152,7 @@ class Study(Metadata):
             yield name, column, labels[:, column].tobytes()
 
     def _judged(self, column: int, labels: bytes) -> tuple[Floats, Bools, Ints, Bools]:
-        return self.z, np.frombuffer(labels, dtype=bool), self.families, self.tried[:, column]
+        return self.z, np.frombuffer(labels, dtype=bool), self.source_ids, self.tried[:, column]
 
     @cached_property
     def _footprint(self) -> Callable[[int, bytes], Footprint]:

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from isgen._support.validation import parsed
 from isgen.features.registry import LANDMARKER_FEATURES
-from isgen.space.projection import Fit
 from isgen.space.regions import Regions
-from isgen.space.space import Space
-from isgen.validation import parsed
+from isgen.space.space import Fit, Space
 
 WINNERS = "winners"
 WINNERS_FILE = Path(__file__).with_name("winners.json")

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from sqlalchemy import Connection, Table, exists, select
 
-from isgen.atomic import draft_beside
+from isgen._support.files import draft_beside
 from isgen.errors import InputError
 from isgen.settings import Settings
 from isgen.store import id_counters

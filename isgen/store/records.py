@@ -5,9 +5,9 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints, Point
+from isgen._support.arrays import Floats, Ints, Point
 from isgen.data.figures import Figures
-from isgen.experiments.folds import Folding
+from isgen.evaluation.folds import Folding
 from isgen.generator import DuelReport, Quality, Request
 from isgen.generator.likeness import Likeness
 from isgen.generator.result import has_reached

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from isgen.atomic import draft_beside
+from isgen._support.files import draft_beside
 from isgen.store.errors import DamagedDatabaseError, OutageError, StorageError
 
 BUSY_SECONDS = 30

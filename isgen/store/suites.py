@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, select
 
-from isgen.experiments.folds import STANDARD_SEED
-from isgen.experiments.metrics import METRICS
+from isgen.evaluation.folds import STANDARD_SEED
+from isgen.evaluation.metrics import METRICS
 from isgen.generator import Request
 from isgen.store.experiments.instantiations import on_its_folds
 from isgen.store.experiments.run_queries import RUNS

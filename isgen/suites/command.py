@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
 from isgen.generator import GeneratorSettings, Request, Series
 from isgen.generator.settings import DECLARED
 

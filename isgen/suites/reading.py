@@ -14,13 +14,13 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
-from isgen.arrays import Ints
+from isgen._support.arrays import Ints
+from isgen._support.lazy import pd
+from isgen._support.text import chosen, listed
 from isgen.data import format_named, read_dataset
 from isgen.data.reader.limits import ON_DISK
 from isgen.errors import InputError
-from isgen.experiments.folds import STANDARD_SEED, Split, split
-from isgen.lazy import pd
-from isgen.text import chosen, listed
+from isgen.evaluation.folds import STANDARD_SEED, Split, split
 
 
 @dataclass(frozen=True, eq=False)

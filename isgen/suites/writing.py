@@ -10,12 +10,12 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 
+from isgen._support.text import counted
 from isgen.data import Dataset, Format
-from isgen.data.csv_writer import write_csv
+from isgen.data.write import write_csv
 from isgen.errors import InputError
-from isgen.experiments.folds import STANDARD_SEED, Folding
+from isgen.evaluation.folds import STANDARD_SEED, Folding
 from isgen.suites.metadata import PackedTable, citation, croissant
-from isgen.text import counted
 
 Row = Mapping[str, Any]
 MAX_AUTHOR_LENGTH = 500

@@ -10,18 +10,61 @@ import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
+from isgen._support.text import counted, one_of, unscored
+from isgen.evaluation.meta_tree import MetaTree
 from isgen.layouts.controls import button, buttons, view_link
 from isgen.layouts.parts import figures, icon, notice, number, plain_div, small_print
+from isgen.learners.outline import Node
 from isgen.plots import Figure, Theme
 from isgen.plots.answers import any_figure, effect_figure, pair_figure, ranking_figure, spread_figure
-from isgen.plots.critical_difference import critical_difference_figure
+from isgen.plots.report_figures import critical_difference_figure
+from isgen.plots.style import CLASS_COLOURS
 from isgen.services.experiments.omissions import Omission
-from isgen.services.experiments.parameter_means import ParameterMeans
-from isgen.services.experiments.questions import Unfinished
+from isgen.services.experiments.questions import ParameterMeans, Unfinished
 from isgen.services.experiments.rivals import HEADINGS, Contest
 from isgen.store.console import Rows
 from isgen.store.questions.terms import PROPERTIES, Question
-from isgen.text import counted, one_of, unscored
+
+_SIGNS = {"<=": "≤", "!=": "≠"}
+
+
+def tree_view(tree: MetaTree, row_is: str, method: str) -> list[Component]:
+    numbers: list[tuple[str | Component, str]] = [
+        ("cross-validated accuracy", f"{tree.accuracy:.1%}"),
+        ("always naming the largest class", f"{tree.baseline:.1%}"),
+    ]
+    key = [html.Span([_swatch(index), name]) for index, name in enumerate(tree.classes)]
+    return [
+        figures(numbers, "tiles"),
+        small_print(f"J48 on {counted(round(sum(tree.nodes[0].counts)), row_is)}. {method}"),
+        html.Div(key, className="tree-key"),
+        html.Div(html.Ul(_branch(tree.nodes, 0), className="tree"), className="scroller", tabIndex=0),
+    ]
+
+
+def _branch(nodes: list[Node], at: int) -> Component:
+    node, total = nodes[at], sum(nodes[at].counts)
+    condition = html.Span(_condition(node.condition), className="condition") if node.condition else None
+    if node.attribute is not None:
+        children = [_branch(nodes, index) for index, other in enumerate(nodes) if other.parent == at]
+        return html.Li([condition, html.B(node.attribute, className="test"), html.Ul(children)])
+    mix = html.Span(
+        [_swatch(index, count) for index, count in enumerate(node.counts) if count], className="mix"
+    )
+    leaf = [html.B(node.prediction), html.Small(f"{max(node.counts):.0f} of {total:.0f}"), mix]
+    return html.Li([condition, html.Span(leaf, className="leaf")])
+
+
+def _condition(text: str) -> str:
+    sign, _, value = text.partition(" ")
+    return (
+        f"{_SIGNS.get(sign, sign)} {f'{float(value):.4g}' if sign in ('<=', '>') and '.' in value else value}"
+    )
+
+
+def _swatch(index: int, weight: float = 0) -> Component:
+    return html.I(style={"background": CLASS_COLOURS[index], "flexGrow": weight})
+
 
 TIE = 1e-12
 EXPORTS = ("CSV", "LaTeX")

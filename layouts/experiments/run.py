@@ -8,7 +8,7 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.experiments.metrics import Scores
+from isgen.evaluation.metrics import Scores
 from isgen.layouts.controls import button, buttons, dataset_link
 from isgen.layouts.parts import badge, icon, notice, number, small_print, table
 from isgen.services import JobRecord

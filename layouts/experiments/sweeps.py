@@ -7,15 +7,14 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.experiments.designs import DESIGNS
-from isgen.experiments.extra_metrics import EXTRA_METRICS
-from isgen.experiments.metrics import ALL_METRICS
+from isgen._support.text import counted
+from isgen.evaluation.designs import DESIGNS
+from isgen.evaluation.metrics import ALL_METRICS, EXTRA_METRICS
 from isgen.layouts.controls import REMEMBERED, button, buttons, close_button, select, text_field
 from isgen.layouts.parts import Tone, badge, bar, notice, page_words, plain_div, small_print
 from isgen.services import JobRecord
 from isgen.services.experiments.sweeps import Sweep, SweepPlan
 from isgen.space.availability import marked
-from isgen.text import counted
 
 PLAN_FIELDS = {
     "count": "Settings, if random",

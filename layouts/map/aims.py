@@ -6,6 +6,7 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
+from isgen._support.text import counted
 from isgen.generator import series
 from isgen.generator.settings import DECLARED
 from isgen.layouts.controls import (
@@ -20,7 +21,6 @@ from isgen.layouts.controls import (
 )
 from isgen.layouts.parts import explained, icon, notice, plain_div, small_print
 from isgen.learners import ALGORITHMS
-from isgen.text import counted
 
 AIMS = {"spot": "Reach a spot", "duel": "Tell two apart", "gaps": "Fill the gaps", "series": "A series"}
 VARIED = {name: DECLARED[name].label for name in series.SETTINGS}

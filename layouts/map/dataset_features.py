@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.features.catalogue import FEATURES, LANDMARKERS, Feature
+from isgen.features.registry import FEATURES, LANDMARKERS, Feature
 from isgen.layouts.parts import explained, number, section, table
 from isgen.plots import MapPoint
 from isgen.services import DatasetRecord
-from isgen.services.spaces.map_points import column_key
+from isgen.services.spaces.map_content import column_key
 
 _Rows = list[list[str | Component]]
 

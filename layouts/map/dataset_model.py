@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dash import html
 from dash.development.base_component import Component
 
+from isgen._support.text import counted
 from isgen.data import FORMATS
 from isgen.generator import SIZE_NOTE
 from isgen.layouts.controls import button, buttons, segments, select, text_field
@@ -13,7 +14,6 @@ from isgen.layouts.map.aims import VARIED
 from isgen.layouts.map.dataset_ranking import bayes_ranking
 from isgen.layouts.parts import attributes, number, plain_div, section, small_print
 from isgen.services import DatasetRecord, DatasetResults, ModelStudy
-from isgen.text import counted
 
 
 def model_sections(

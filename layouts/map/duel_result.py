@@ -3,9 +3,9 @@
 from dash import html
 from dash.development.base_component import Component
 
+from isgen._support.text import counted
 from isgen.generator import DuelReport
 from isgen.layouts.parts import explained, figures, number, small_print
-from isgen.text import counted
 
 _GAP = "The second error less the first, with its standard error."
 _BARS = (

@@ -1,11 +1,13 @@
 """The card of one search, and what the cards of batches and series share with it."""
 
+import math
 import zlib
 from collections.abc import Sequence
 
 from dash import html
 from dash.development.base_component import Component
 
+from isgen._support.text import counted
 from isgen.generator import DuelReport, Progress, Request
 from isgen.layouts.controls import button, buttons, close_button, dataset_link
 from isgen.layouts.downloads import dataset_download
@@ -27,7 +29,6 @@ from isgen.layouts.parts import (
 from isgen.plots.instance_map import size_text
 from isgen.services import DatasetRecord, GenerateJob, Generation, WorkerStatus
 from isgen.space import PAPER_SPACE
-from isgen.text import counted
 
 _COMPILING = "The kernels are compiling, which takes a while at the first start only. Jobs wait for them."
 
@@ -151,8 +152,8 @@ def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:
     if result is None or result.generation is None or job.best is None:
         return [html.P("Its dataset has been deleted.", className="muted")]
     made = result.generation
-    mse = "" if made.mse is None else f", MSE {mse_text(made.mse)}"
-    facts = f"At {position(job.best.z)}{mse}, seed {made.request.settings.seed}, {made.seconds:.2f} s"
+    miss = f", {number(math.dist(job.best.z, made.target))} from the target" if made.target else ""
+    facts = f"At {position(job.best.z)}{miss}, seed {made.request.settings.seed}, {made.seconds:.2f} s"
     lines: list[str | Component] = [
         size_text(result.rows, result.attributes, result.classes),
         html.Br(),

@@ -8,7 +8,7 @@ import shapely
 from plotly.io.json import to_json_plotly
 from shapely.geometry.base import BaseGeometry
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
 from isgen.generator import Reach
 from isgen.generator.result import has_reached
 from isgen.plots import Figure, Theme

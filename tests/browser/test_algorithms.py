@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from isgen.learners.registry import ON_THE_MAP
 from isgen.services.spaces.spaces import Selection
-from isgen.space.footprints.goodness import GoodRule
+from isgen.space.footprints import GoodRule
 
 
 def expect_areas(page, study, rule, kind="good"):

@@ -10,7 +10,7 @@ from isgen.generator import Request
 from isgen.plots.instance_map import WEBGL_FROM
 from isgen.services import open_services
 from isgen.services.spaces.spaces import Selection
-from isgen.space.footprints.goodness import GoodRule
+from isgen.space.footprints import GoodRule
 from tests.browser.driver import PLOT, Server
 
 LIVE_PLOT = "document.getElementById('map-live')"

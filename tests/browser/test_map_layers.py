@@ -7,7 +7,7 @@ import shapely
 from playwright.sync_api import expect
 
 from isgen.services.spaces.spaces import Selection
-from isgen.space.footprints.goodness import GoodRule
+from isgen.space.footprints import GoodRule
 from tests.browser.driver import PLOT
 from tests.needs import reference
 

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from isgen.features import FEATURE_KEYS
-from isgen.layouts.spaces.page import MOST_UPLOAD_BYTES
+from isgen.layouts.spaces import MOST_UPLOAD_BYTES
 from isgen.learners.registry import ON_THE_MAP
 from tests.browser.driver import PLOT
 from tests.needs import reference

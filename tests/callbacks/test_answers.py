@@ -11,7 +11,7 @@ from sqlalchemy import text
 
 from isgen.dashboard import create_app
 from isgen.data import from_arrays
-from isgen.experiments.extra_metrics import extra_metric
+from isgen.evaluation.metrics import extra_metric
 from isgen.learners import packages
 from isgen.services import open_services
 from isgen.store.questions.terms import View

@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
+from isgen._support.text import file_stem
 from isgen.dashboard import create_app
 from isgen.data import to_csv
-from isgen.text import file_stem
 
 
 def test_health(client):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from isgen.experiments.shipped import read_results, shipped_part
+from isgen.evaluation.shipped import read_results, shipped_part
 from isgen.learners.registry import ON_THE_MAP
 from tests.needs import RUNNABLE
 

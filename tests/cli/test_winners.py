@@ -13,11 +13,11 @@ import isgen as package
 from isgen.learners import learner_named
 from isgen.learners.families import FAMILY_OF
 from isgen.learners.registry import ON_THE_MAP
-from isgen.services.spaces.winners_building import corpus_table, fit_winners
 from isgen.space.winners import winners
-from isgen.suites.contrasts.blueprints import BLUEPRINTS
-from isgen.suites.contrasts.trial import trial
 from tests.space.tables import frame
+from tools.contrasts.blueprints import BLUEPRINTS
+from tools.contrasts.trial import trial
+from tools.fit_winners import corpus_table, fit_winners
 
 
 def test_the_shipped_space_is_the_one_that_the_shipped_runs_give():

@@ -7,7 +7,7 @@ from isgen.data import content_hash
 from isgen.data.corpus import catalogue, entry_named, load_table, shipped_measurements
 from isgen.errors import InputError, IsgenError
 from isgen.features import FEATURE_KEYS
-from isgen.features.catalogue import FEATURES_VERSION
+from isgen.features.registry import FEATURES_VERSION
 
 
 def test_the_catalogue_is_large_varied_and_credited():

@@ -11,9 +11,9 @@ import pyarrow as pa
 import pytest
 from scipy.io.arff import loadarff
 
+from isgen.api.sources import as_dataset
 from isgen.data import from_arrays, from_frame, read_dataset, to_arff
 from isgen.errors import InputError
-from isgen.given import as_dataset
 
 INPUTS = Path(__file__).with_name("inputs")
 CLEAN = pd.read_csv(INPUTS / "clean.csv")

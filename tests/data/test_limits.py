@@ -17,7 +17,7 @@ from isgen.data import ReadOptions, read_file
 from isgen.data.reader import read
 from isgen.data.reader.limits import UPLOADED
 from isgen.errors import InputError
-from isgen.space.metadata.reading import read_metadata
+from isgen.space.metadata import read_metadata
 
 UPLOAD = """
 import resource, sys

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from isgen.data import FORMATS, content_hash, from_arrays, from_frame, pack, read_dataset, to_csv, unpack
-from isgen.data.csv_writer import write_csv
+from isgen.data.write import write_csv
 from isgen.errors import InputError, IsgenError
 
 WEKA = Path("/usr/share/java/weka.jar")

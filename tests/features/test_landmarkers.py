@@ -13,13 +13,12 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from isgen.data import from_arrays
-from isgen.features.catalogue import LANDMARKER_KEYS
-from isgen.features.landmarkers import gaussian
+from isgen.features.landmarkers import linear
 from isgen.features.landmarkers.forest import TREES, forest_votes
+from isgen.features.landmarkers.linear import kernel_votes, linear_votes
 from isgen.features.landmarkers.neighbours import neighbours_votes
-from isgen.features.landmarkers.ridge import kernel_votes, linear_votes
 from isgen.features.landmarkers.tree import DEPTH, LEAST_IN_LEAF, tree_votes
-from isgen.features.registry import ALL_FEATURES, FEATURE_SETS, set_of
+from isgen.features.registry import ALL_FEATURES, FEATURE_SETS, LANDMARKER_KEYS, set_of
 from isgen.learners.quadratic import RegularisedQDA
 from isgen.space.measurement import landmarkers_of
 from tests.features.tables import awkward_tables, random_table
@@ -55,15 +54,15 @@ def test_neighbours_vote_as_scikit_learns():
 @pytest.mark.parametrize("classes", [2, 4])
 def test_the_folded_learners_vote_as_the_plain_ones(classes):
     X, y, members = blobs(240, 5, classes)
-    folds, columns = gaussian.dealt_folds(y), np.ascontiguousarray(X.T)
-    fit = gaussian.FoldSums.of(X, members, folds)
+    folds, columns = linear.dealt_folds(y), np.ascontiguousarray(X.T)
+    fit = linear.FoldSums.of(X, members, folds)
 
     def agreement(votes, estimator):
         return np.mean(votes == cross_val_predict(estimator, X, y, cv=PredefinedSplit(folds)))
 
-    assert agreement(gaussian.discriminant_votes(fit, X), LinearDiscriminantAnalysis()) == 1
-    assert agreement(gaussian.naive_bayes_votes(fit, X, 5), GaussianNB()) == 1
-    assert agreement(gaussian.quadratic_votes(fit, X, y), RegularisedQDA()) > 0.99
+    assert agreement(linear.discriminant_votes(fit, X), LinearDiscriminantAnalysis()) == 1
+    assert agreement(linear.naive_bayes_votes(fit, X, 5), GaussianNB()) == 1
+    assert agreement(linear.quadratic_votes(fit, X, y), RegularisedQDA()) > 0.99
     tree = DecisionTreeClassifier(max_depth=DEPTH, min_samples_leaf=LEAST_IN_LEAF, random_state=0)
     # Equally good splits fall differently.
     assert agreement(tree_votes(columns, columns.argsort(axis=1), y, folds, classes), tree) > 0.9

@@ -7,9 +7,9 @@ import pytest
 from isgen.data import content_hash
 from isgen.data.tidy import tidy
 from isgen.errors import IsgenError
-from isgen.experiments.folds import standard_splits
-from isgen.experiments.naming import setups_named
-from isgen.experiments.validation import Trial, cross_validate
+from isgen.evaluation.folds import standard_splits
+from isgen.evaluation.naming import setups_named
+from isgen.evaluation.validation import Trial, cross_validate
 from isgen.generator import GeneratorSettings, Recipe, Request, search_for
 from isgen.generator.duel.ablation import WITHOUT, explain
 from isgen.generator.duel.scoring import Referee, one_column_tree

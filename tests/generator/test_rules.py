@@ -9,7 +9,7 @@ from scipy.stats import norm, skew
 
 from isgen import InputError, Recipe
 from isgen.data import content_hash, to_csv
-from isgen.generator.knobs import N_KNOBS, KnobFamily, Knobs
+from isgen.generator.knobs import N_KNOBS, KnobModels, Knobs
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.mixture import Size
 from tests.needs import ROOT
@@ -43,7 +43,7 @@ def by_hand(linear=0.0, step=0.0, recording=(NUMBER, NUMBER), **rules):
 
 def made(knobs, continuous=6, categorical=0, classes=2, rows=500, seed=0, **challenges):
     size = Size(rows, continuous, categorical, classes, 3 * classes, (2, 3), 1)
-    model = KnobFamily(size, None, np.random.default_rng(seed)).mixture(np.array(knobs, dtype=float))
+    model = KnobModels(size, None, np.random.default_rng(seed)).mixture(np.array(knobs, dtype=float))
     return Recipe(model, rows, seed, Challenges(**challenges))
 
 

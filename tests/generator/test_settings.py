@@ -21,7 +21,7 @@ import inspect, isgen
 from isgen.callbacks.map.orders import request_settings
 from isgen.cli import main
 from isgen.generator import Request
-from isgen.layouts.map.dataset_origin import origin_section
+from isgen.layouts.map.dataset_panel import origin_section
 from isgen.layouts.map.form import generate_form
 from isgen.store.records import Generation
 from isgen.suites.command import generate_command
@@ -92,8 +92,8 @@ def test_only_a_notebook_is_warned_and_before_the_search(capsys, monkeypatch):
     def interrupted():
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("isgen.api.in_notebook", lambda: True)
-    monkeypatch.setattr("isgen.api.notebook_progress", interrupted)
+    monkeypatch.setattr("isgen.api.core.in_notebook", lambda: True)
+    monkeypatch.setattr("isgen.api.core.notebook_progress", interrupted)
     with pytest.raises(KeyboardInterrupt):
         isgen.generate((30, 30))
     assert capsys.readouterr().out.startswith("No dataset can lie there")

@@ -3,10 +3,9 @@
 import pytest
 
 from isgen.generator import GeneratorSettings, Request, Series
-from isgen.layouts.map.batch_card import batch_card
 from isgen.layouts.map.dataset_panel import dataset_panel
 from isgen.layouts.map.job_card import job_card
-from isgen.layouts.map.series_card import series_card
+from isgen.layouts.map.suite_cards import batch_card, series_card
 from isgen.plots.style import LIGHT
 from isgen.services import JobKind, open_services
 from isgen.services.jobs.runner import HANDLERS, Runner

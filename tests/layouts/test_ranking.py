@@ -1,7 +1,6 @@
 from dataclasses import replace
 
-from isgen.layouts.map.dataset_ranking import results_section, row_results_section
-from isgen.layouts.map.recommendation import advice
+from isgen.layouts.map.dataset_ranking import advice, results_section, row_results_section
 from isgen.plots import MapPoint, Performance
 from isgen.services import AlgorithmResult, DatasetResults
 from isgen.space.selector import Prediction, Recommendation, SelectorScore

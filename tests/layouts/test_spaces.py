@@ -1,8 +1,7 @@
 from isgen.features.registry import ALL_FEATURES
-from isgen.layouts.spaces.detail import space_detail
-from isgen.layouts.spaces.page import space_list
+from isgen.layouts.spaces import space_detail, space_list
 from isgen.services import open_services
-from isgen.space.fitting.options import FitOptions
+from isgen.space.fitting import FitOptions
 from tests.layouts.test_states import sent
 
 

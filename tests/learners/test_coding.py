@@ -9,9 +9,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from isgen.data import from_frame, read_dataset
 from isgen.data.corpus import load_table
-from isgen.experiments.folds import PLAIN
-from isgen.experiments.naming import setups_named
-from isgen.experiments.validation import Trial, cross_validate
+from isgen.evaluation.folds import PLAIN
+from isgen.evaluation.naming import setups_named
+from isgen.evaluation.validation import Trial, cross_validate
 from isgen.learners import ALGORITHMS, J48, LEARNERS, label_limit, learner_named
 from isgen.learners.encoder import Encoder
 from isgen.learners.spacing import Spacing

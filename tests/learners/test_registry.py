@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.published_errors import gaps
 from isgen.errors import InputError
-from isgen.experiments.setups import check_settings
+from isgen.evaluation.setups import check_settings
 from isgen.learners import ALGORITHMS, LEARNERS, learner_named
 from isgen.learners.packages import is_missing
 from tests.needs import reference

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from isgen.plots import MapPoint, map_figure
-from isgen.plots.directions import directions
+from isgen.plots.layers import directions
 from isgen.plots.style import shortened
 
 TITLES = {"up": "height", "left": "<b>west", "noise": "noise", "flat": "flat"}

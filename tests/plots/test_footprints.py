@@ -5,9 +5,9 @@ import pytest
 import shapely
 
 from isgen.plots import LIGHT
-from isgen.plots.footprints import outline
+from isgen.plots.layers import outline
 from isgen.plots.small_maps import Frame, SmallMap, sheet_svg
-from isgen.space.footprints.footprint import Footprint, footprint
+from isgen.space.footprints import Footprint, footprint
 
 
 def test_a_hole_winds_against_its_island():

@@ -12,14 +12,14 @@ from sklearn.preprocessing import StandardScaler
 import isgen
 from isgen.data import FORMATS, from_arrays
 from isgen.errors import InputError, IsgenError
-from isgen.experiments.foreign import class_setup, estimator_setup
-from isgen.experiments.versions import version_of
+from isgen.evaluation.foreign import class_setup, estimator_setup
+from isgen.evaluation.versions import version_of
 from isgen.generator import Request
 from isgen.services import open_services
 from isgen.services.jobs.runner import Runner
 from isgen.services.report import Findings, report_of
-from isgen.space.footprints.goodness import GoodRule
-from tests.experiments.classifiers import AWKWARD, Moody
+from isgen.space.footprints import GoodRule
+from tests.evaluation.classifiers import AWKWARD, Moody
 
 FEW = ["iris", "wine", "glass", "zoo", "hepatitis"]
 

@@ -8,9 +8,9 @@ from sklearn.naive_bayes import GaussianNB
 import isgen
 from isgen.data import from_arrays
 from isgen.errors import InputError
-from isgen.experiments.extra_metrics import extra_metric
-from isgen.experiments.foreign import estimator_setup
-from isgen.experiments.naming import setups_named
+from isgen.evaluation.foreign import estimator_setup
+from isgen.evaluation.metrics import extra_metric
+from isgen.evaluation.naming import setups_named
 from isgen.learners.registry import ON_THE_MAP
 from isgen.services import open_services
 from isgen.services.experiments.sweeps import SweepPlan

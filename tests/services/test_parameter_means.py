@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from isgen.services.experiments.parameter_means import parameter_means
+from isgen.services.experiments.questions import parameter_means
 
 
 def means(*cells):

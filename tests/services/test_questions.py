@@ -10,9 +10,9 @@ from sklearn.metrics import brier_score_loss, log_loss
 
 from isgen.data.corpus import catalogue, shipped_measurements
 from isgen.errors import InputError
-from isgen.experiments.extra_metrics import extra_metric
-from isgen.experiments.outcome import Success
-from isgen.experiments.shipped import shipped_part
+from isgen.evaluation.metrics import extra_metric
+from isgen.evaluation.outcome import Success
+from isgen.evaluation.shipped import shipped_part
 from isgen.learners import LEARNERS, learner_named
 from isgen.store.console.examples import EXAMPLES
 from isgen.store.questions.terms import View

@@ -3,7 +3,7 @@ from dataclasses import replace
 from threading import Barrier
 
 from isgen.data.corpus import load_table
-from isgen.experiments.extra_metrics import extra_metric
+from isgen.evaluation.metrics import extra_metric
 from isgen.services import JobKind
 from isgen.services.datasets import uploads
 from isgen.services.experiments.sweeps import SweepPlan

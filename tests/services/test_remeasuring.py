@@ -9,7 +9,7 @@ from sqlalchemy import text
 from isgen.data import from_arrays
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS, FEATURES_VERSION, measure_features
-from isgen.features.catalogue import LANDMARKER_KEYS
+from isgen.features.registry import LANDMARKER_KEYS
 from isgen.generator import Recipe, Request, search_for
 from isgen.services import JobKind, open_services
 from isgen.services.datasets import remeasuring

@@ -9,17 +9,16 @@ from sqlalchemy import text
 from isgen.data import from_arrays
 from isgen.data.corpus import shipped_measurements
 from isgen.errors import InputError
-from isgen.experiments.folds import standard_splits
-from isgen.experiments.naming import setups_named
-from isgen.experiments.outcome import Failure
-from isgen.experiments.plan import planned
-from isgen.experiments.shipped import SHIPPED, RunKey, read_results, shipped_part
-from isgen.experiments.validation import Trial, cross_validate
+from isgen.evaluation.folds import standard_splits
+from isgen.evaluation.naming import setups_named
+from isgen.evaluation.outcome import Failure
+from isgen.evaluation.shipped import SHIPPED, RunKey, planned, read_results, shipped_part
+from isgen.evaluation.validation import Trial, cross_validate
 from isgen.learners.registry import ON_THE_MAP, TUNED_VERSIONS
 from isgen.services import open_services
 from isgen.store.experiments import run_changes
 from isgen.store.experiments.shipped_runs import ShippedWriter
-from tests.experiments.classifiers import AWKWARD
+from tests.evaluation.classifiers import AWKWARD
 from tests.needs import RUNNABLE
 
 # The paper's queries, with nothing changed but the quoting of `default`.

@@ -12,7 +12,7 @@ from isgen.cli import main
 from isgen.data import to_csv
 from isgen.data.corpus import load_table
 from isgen.errors import InputError
-from isgen.experiments.naming import setups_named
+from isgen.evaluation.naming import setups_named
 from isgen.generator import Request, Series, search_for
 from isgen.generator.search import HOPELESS
 from isgen.services import JobKind, NotFoundError

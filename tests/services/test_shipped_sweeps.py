@@ -8,8 +8,7 @@ import pytest
 from sqlalchemy import text
 
 from isgen.data.corpus import entry_named
-from isgen.experiments.plan import VARIED, swept_tables
-from isgen.experiments.shipped import SHIPPED, count_shipped_parts, shipped_part
+from isgen.evaluation.shipped import SHIPPED, VARIED, count_shipped_parts, shipped_part, swept_tables
 from isgen.services import open_services
 from isgen.services.experiments import shipped_loading
 from isgen.services.experiments.shipped_loading import SWEEPS_VARIABLE, lacks_sweeps, load_sweeps

@@ -4,7 +4,7 @@ from isgen.errors import InputError
 from isgen.generator import Request, search_for
 from isgen.services import NotFoundError
 from isgen.services.spaces.published import is_published
-from isgen.space.fitting.fit import fit_space
+from isgen.space.fitting import fit_space
 from tests.needs import reference
 from tests.space.tables import content, frame, read
 

@@ -3,13 +3,13 @@ import os
 import pytest
 
 from isgen.services import NotFoundError
-from isgen.services.datasets import staging
+from isgen.services.datasets import uploads
 
 
 def test_a_file_waits_under_its_key_alone(tmp_path):
     (tmp_path / "uploads").mkdir()
     (tmp_path / "other").write_bytes(b"a\nb")
-    folder = staging.Staging(tmp_path / "uploads")
+    folder = uploads.Staging(tmp_path / "uploads")
     key = folder.put("größe\n.csv", b"x\n1\n")
     assert folder.get(key) == ("größe .csv", b"x\n1\n")
     for gone in (key, "../other"):
@@ -20,8 +20,8 @@ def test_a_file_waits_under_its_key_alone(tmp_path):
 
 
 def test_old_files_make_room(tmp_path, monkeypatch):
-    monkeypatch.setattr(staging, "MOST_BYTES", 250)
-    folder = staging.Staging(tmp_path)
+    monkeypatch.setattr(uploads, "MOST_BYTES", 250)
+    folder = uploads.Staging(tmp_path)
     stale = folder.put("", b"")
     os.utime(tmp_path / stale, (0, 0))
     oldest = folder.put("", bytes(100))

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from isgen.cli import main
-from isgen.experiments.naming import setups_named
+from isgen.evaluation.naming import setups_named
 from isgen.generator import GeneratorSettings, Series
 from isgen.learners import ALGORITHMS
 from isgen.services import JobKind, open_services

@@ -1,8 +1,8 @@
 import pytest
 
 from isgen.errors import InputError
-from isgen.experiments.designs import variations
-from isgen.experiments.naming import built_in
+from isgen.evaluation.designs import variations
+from isgen.evaluation.naming import built_in
 from isgen.generator import Request
 from isgen.services import JobKind
 from isgen.services.experiments.sweeps import SweepPlan

@@ -13,7 +13,7 @@ from isgen.callbacks.choices import map_content
 from isgen.cli import main
 from isgen.data import from_arrays
 from isgen.errors import InputError
-from isgen.experiments.naming import setups_named
+from isgen.evaluation.naming import setups_named
 from isgen.generator import Request
 from isgen.learners.registry import ON_THE_MAP
 from isgen.services import open_services
@@ -21,7 +21,7 @@ from isgen.services.experiments.sweeps import SweepPlan
 from isgen.services.jobs.runner import Runner
 from isgen.services.spaces.map_content import MapQuestion
 from isgen.services.spaces.spaces import Selection
-from isgen.space.footprints.goodness import GoodRule
+from isgen.space.footprints import GoodRule
 from isgen.workers.app import waker
 from tests.needs import starting_without_package, without_package
 from tests.processes import running, wait_until

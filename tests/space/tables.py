@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from isgen.features import FEATURE_KEYS
-from isgen.space.metadata.reading import read_metadata
+from isgen.space.metadata import read_metadata
 
 
 def frame(rows=60, features=FEATURE_KEYS):

@@ -5,9 +5,9 @@ from scipy.stats import yeojohnson, zscore
 
 from isgen.errors import InputError
 from isgen.space import PAPER_SPACE, Space
-from isgen.space.fitting.fit import fit_space
-from isgen.space.metadata.reading import read_metadata
-from isgen.space.projection import PowerScaling
+from isgen.space.fitting import fit_space
+from isgen.space.metadata import read_metadata
+from isgen.space.space import PowerScaling
 from tests.needs import reference
 from tests.space.tables import frame, read
 

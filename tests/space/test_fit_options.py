@@ -7,9 +7,7 @@ import shapely
 
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
-from isgen.space.fitting.boundary import boundary
-from isgen.space.fitting.fit import fit_space
-from isgen.space.fitting.options import FitOptions
+from isgen.space.fitting import FitOptions, boundary, fit_space
 from tests.space.tables import frame, read
 
 

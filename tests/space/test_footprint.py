@@ -9,10 +9,8 @@ from scipy.sparse.csgraph import connected_components
 
 from isgen.errors import InputError
 from isgen.space import PAPER_SPACE
-from isgen.space.footprints.footprint import footprint, validated_purity
-from isgen.space.footprints.goodness import GoodRule, best
-from isgen.space.footprints.mesh import Mesh
-from isgen.space.metadata.reading import read_metadata
+from isgen.space.footprints import GoodRule, Mesh, best, footprint, validated_purity
+from isgen.space.metadata import read_metadata
 from isgen.space.study import Study
 from tests.needs import reference
 from tests.space.tables import frame, read

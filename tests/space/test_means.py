@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from isgen.space import PAPER_SPACE
-from isgen.space.footprints.goodness import GoodRule
+from isgen.space.footprints import GoodRule
 from isgen.space.study import Study
 from tests.space.tables import frame, read
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from isgen.errors import InputError
-from isgen.space.metadata.reading import read_metadata
+from isgen.space.metadata import read_metadata
 from tests.space.tables import content, frame, read
 
 ERRORS = ["algo_A", "algo_B", "algo_C"]

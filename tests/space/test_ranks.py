@@ -3,8 +3,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from isgen.space.ranks import UNCLEAR, Comparison
-from isgen.space.rivalry import gap_of, rounding_of
+from isgen.space.ranks import UNCLEAR, Comparison, gap_of, rounding_of
 
 
 def test_the_critical_difference_is_demsars():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from isgen.space import PAPER_SPACE
-from isgen.space.metadata.reading import read_metadata
+from isgen.space.metadata import read_metadata
 from isgen.space.study import Study
 from tests.needs import reference
 from tests.space.tables import frame, read

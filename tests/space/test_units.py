@@ -7,10 +7,9 @@ import pytest
 
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
-from isgen.space.fitting.fit import fit_space
-from isgen.space.footprints.goodness import GoodRule
-from isgen.space.metadata.reading import read_metadata
-from isgen.space.metadata.scale import StatedScale
+from isgen.space.fitting import fit_space
+from isgen.space.footprints import GoodRule
+from isgen.space.metadata import StatedScale, read_metadata
 from isgen.space.study import Study
 from tests.space.tables import content, frame, read
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from isgen import process_group
+from isgen._support import processes
 from isgen.cli import serve
 from isgen.errors import InputError
 from tests.processes import PATIENCE, children, running, started, wait_until
@@ -34,7 +34,7 @@ def test_windows_gets_its_own_flag_for_a_process_group(monkeypatch):
     with monkeypatch.context() as windows:
         windows.setattr(sys, "platform", "win32")
         windows.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
-        keywords = runpy.run_path(process_group.__file__)["OWN_PROCESS_GROUP"]
+        keywords = runpy.run_path(processes.__file__)["OWN_PROCESS_GROUP"]
     assert keywords == {"creationflags": 0x200}
 
 

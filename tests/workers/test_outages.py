@@ -9,8 +9,8 @@ import pytest
 from sqlalchemy import select
 
 from isgen.cli import main
-from isgen.experiments.naming import setups_named
-from isgen.experiments.sandbox import Sandbox
+from isgen.evaluation.naming import setups_named
+from isgen.evaluation.sandbox.runner import Sandbox
 from isgen.generator import Request, Search, search_for
 from isgen.services import JobKind, open_services
 from isgen.services.generation import keeping

@@ -1,8 +1,11 @@
 """The built-in corpus: a catalogue of public tables, and what isgen measured on them."""
 
-from isgen.data.corpus.entries import Entry, availability, catalogue, entry_named
-from isgen.data.corpus.measurements import (
+from isgen.data.corpus.entries import (
+    Entry,
     ShippedMeasurement,
+    availability,
+    catalogue,
+    entry_named,
     read_measurements,
     shipped_measurements,
     write_measurements,

@@ -1,12 +1,16 @@
-"""The catalogue: where each table of the corpus lies, how to read it and who made it."""
+"""The corpus's catalogue, and each table's shipped figures."""
 
 import csv
-from dataclasses import dataclass
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from isgen._support.files import write_atomically
 from isgen.data.class_checks import WARNING
+from isgen.data.figures import Figures
 from isgen.errors import InputError
 
 DATA_FOLDERS = {
@@ -119,3 +123,25 @@ def _entry(row: dict[str, str]) -> Entry:
         url=row["url"],
         flaw=row["flaw"] or None,
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShippedMeasurement(Figures):
+    name: str
+
+
+def shipped_measurements() -> list[ShippedMeasurement]:
+    """The figures that come with the package. They need no raw table."""
+    return read_measurements(Path(__file__).with_name("measurements.json"))
+
+
+def read_measurements(path: Path) -> list[ShippedMeasurement]:
+    return [
+        ShippedMeasurement(**row | {"class_counts": tuple(row["class_counts"]), "notes": tuple(row["notes"])})
+        for row in json.loads(path.read_bytes())
+    ]
+
+
+def write_measurements(measurements: Iterable[ShippedMeasurement], path: Path) -> None:
+    lines = ",\n".join(json.dumps({"name": each.name} | asdict(each)) for each in measurements)
+    write_atomically(path, f"[\n{lines}\n]\n".encode())

@@ -10,14 +10,14 @@ from types import MappingProxyType
 
 import numpy as np
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
+from isgen._support.lazy import pd
 from isgen.data.reader.arff import read_arff
+from isgen.data.reader.content import Text
 from isgen.data.reader.limits import ON_DISK
 from isgen.data.reader.raw import RawTable
 from isgen.data.reader.read import read_table
 from isgen.data.reader.reading import ReadingSoFar
-from isgen.data.reader.text import Text
-from isgen.lazy import pd
 
 
 def _self_describing(files: list[Path]) -> RawTable:

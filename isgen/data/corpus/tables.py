@@ -1,10 +1,10 @@
 """Load a table of the corpus from the package that holds it."""
 
+from isgen._support.text import counted, listed
 from isgen.data.convert import from_typed_frame
 from isgen.data.corpus.entries import availability, entry_named
 from isgen.data.dataset import Dataset
 from isgen.errors import IsgenError
-from isgen.text import counted, listed
 
 
 def load_table(name: str) -> Dataset:

@@ -9,17 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from isgen._support.lazy import pd
+from isgen._support.text import counted, listed
 from isgen.data.names import distinct_names
-from isgen.data.reader.dates import days_note, written_days
+from isgen.data.reader.cells import MISSING_MARKS, days_note, number, written_days
+from isgen.data.reader.content import Text
 from isgen.data.reader.grid import Cells, FileRow, Grid
 from isgen.data.reader.limits import FileLimits
-from isgen.data.reader.numbers import MISSING_MARKS, number
 from isgen.data.reader.raw import Column, RawTable, frame_of
 from isgen.data.reader.reading import ReadingSoFar
-from isgen.data.reader.text import Text
 from isgen.errors import InputError
-from isgen.lazy import pd
-from isgen.text import counted, listed
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 CELL = re.compile(rf"(?:^|,)\s*({QUOTED}|[^,]*?)\s*(?=,|$)")

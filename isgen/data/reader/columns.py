@@ -6,17 +6,24 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
-from isgen.data.reader.dates import days_note, written_days
+from isgen._support.arrays import Floats, Ints
+from isgen._support.text import listed
+from isgen.data.reader.cells import (
+    MISSING_MARKS,
+    days_note,
+    is_gap,
+    is_number,
+    number,
+    refuse_mixed_units,
+    written_days,
+)
 from isgen.data.reader.delimited import LABEL_MARK
 from isgen.data.reader.grid import Cells, Grid
 from isgen.data.reader.missing_class import DoubtfulClasses
-from isgen.data.reader.numbers import MISSING_MARKS, is_gap, is_number, number, refuse_mixed_units
 from isgen.data.reader.options import ReadOptions
 from isgen.data.reader.raw import Column, categories
 from isgen.data.style import ColumnStyle, sampled_rows
 from isgen.errors import InputError
-from isgen.text import listed
 
 _MANY = 20
 """More different numbers than this are measurements, not codes."""

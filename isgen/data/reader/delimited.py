@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
+from isgen.data.reader.cells import is_number
+from isgen.data.reader.content import Text
 from isgen.data.reader.grid import FileRow
 from isgen.data.reader.limits import FileLimits
-from isgen.data.reader.numbers import is_number
-from isgen.data.reader.text import Text
 from isgen.errors import InputError
 
 LABEL_MARK = "\0"

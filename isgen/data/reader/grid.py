@@ -7,12 +7,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.lazy import pa, pc
+from isgen._support.text import counted
+from isgen.data.reader.cells import MISSING_MARKS
 from isgen.data.reader.limits import FileLimits
-from isgen.data.reader.numbers import MISSING_MARKS
 from isgen.errors import InputError
-from isgen.lazy import pa, pc
-from isgen.text import counted
 
 _CHUNK_CELLS = 2**19
 

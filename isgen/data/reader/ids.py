@@ -7,8 +7,8 @@ from collections.abc import Container
 
 import numpy as np
 
+from isgen._support.lazy import pd
 from isgen.data.tidy import looks_like_ids
-from isgen.lazy import pd
 
 FEWEST_GROUPS = 10
 """An id with fewer values could not fill the folds, and is more likely a category."""

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from isgen._support.lazy import pd
 from isgen.data.dataset import Dataset
 from isgen.data.reader.options import ReadOptions
 from isgen.data.reader.raw import RawTable
@@ -18,7 +19,6 @@ from isgen.data.reader.read import class_name, dataset_of, parse
 from isgen.data.reader.reading import SHOWN_ROWS, ColumnReading, Reading, ReadingSoFar
 from isgen.data.tidy import complete, looks_like_ids
 from isgen.errors import InputError
-from isgen.lazy import pd
 
 _SHOWN_ACCENTED, _LONGEST_ACCENTED = 6, 30
 

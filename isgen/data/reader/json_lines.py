@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from isgen.data.reader.cells import is_number
+from isgen.data.reader.content import Text
 from isgen.data.reader.delimited import LABEL_MARK
 from isgen.data.reader.grid import FileRow
 from isgen.data.reader.limits import FileLimits
-from isgen.data.reader.numbers import is_number
-from isgen.data.reader.text import Text
 from isgen.errors import InputError
 
 _JSON_START = re.compile(r'\s*(\[\s*([\[{]|$)|\{\s*("|$))')

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from isgen._support.lazy import pd
+from isgen.data.reader.content import Text
 from isgen.data.reader.limits import FileLimits
 from isgen.data.reader.raw import RawTable
 from isgen.data.reader.reading import ReadingSoFar
-from isgen.data.reader.text import Text
 from isgen.errors import InputError
-from isgen.lazy import pd
 
 _ROW = re.compile(r"[^\s,;|]++(?:,\d++)*+(\s++(?:qid|\d++):[^\s:,;|]++)*+")
 _LAST_INDEX = re.compile(r".*\s(\d{1,18}):")

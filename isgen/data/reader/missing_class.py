@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
+from isgen._support.text import listed
 from isgen.data.class_checks import NOTABLE_LOSS
-from isgen.data.reader.numbers import MISSING_MARKS, is_gap, is_number
-from isgen.text import listed
+from isgen.data.reader.cells import MISSING_MARKS, is_gap, is_number
 
 _WORDS_FOR_MISSING = frozenset({"NA", "N/A", "n/a", "NULL", "null", "NaN", "nan"})
 """Each could as well name a class, as NA does North America."""

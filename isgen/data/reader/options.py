@@ -7,9 +7,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictStr
 
+from isgen._support.text import listed
+from isgen._support.validation import parsed, validated
 from isgen.errors import InputError
-from isgen.text import listed
-from isgen.validation import parsed, validated
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 DECIMAL_MARKS = {"point": ".", "comma": ","}

@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.lazy import pd
 from isgen.data.style import TableStyle
-from isgen.lazy import pd
 
 Column: TypeAlias = "Floats | pd.Categorical[str]"
 _MANY_COLUMNS = 1000

@@ -6,27 +6,33 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
+from isgen._support.lazy import pd
+from isgen._support.text import listed
 from isgen.data.convert import from_typed_frame, with_source_style
 from isgen.data.dataset import Dataset
 from isgen.data.names import class_position, distinct_names
 from isgen.data.reader import delimited, json_lines
 from isgen.data.reader.arff import looks_like_arff, read_arff
+from isgen.data.reader.cells import evident_decimal
 from isgen.data.reader.columns import ColumnParser, style_of
-from isgen.data.reader.content import ZIP_MARK, file_content, unpacked
-from isgen.data.reader.documents import is_prose, markup_kind, not_a_table
+from isgen.data.reader.content import (
+    ZIP_MARK,
+    Text,
+    file_content,
+    is_prose,
+    markup_kind,
+    not_a_table,
+    unpacked,
+)
 from isgen.data.reader.heading import Headed, find_table, shown_names
 from isgen.data.reader.ids import id_reason, repeating_id
 from isgen.data.reader.libsvm import looks_like_libsvm, read_libsvm
 from isgen.data.reader.limits import MAX_CLASSES, ON_DISK, UPLOADED, FileLimits, refuse_above
-from isgen.data.reader.numbers import evident_decimal
 from isgen.data.reader.options import ReadOptions
 from isgen.data.reader.raw import RawTable, frame_of
 from isgen.data.reader.reading import Reading, ReadingSoFar
-from isgen.data.reader.text import Text
 from isgen.data.style import MOST_COLUMNS, PLAIN, TableStyle
 from isgen.errors import InputError
-from isgen.lazy import pd
-from isgen.text import listed
 
 _PARQUET_MARK = b"PAR1\x15"
 _WORKBOOK_MARKS = (ZIP_MARK, b"\xd0\xcf\x11\xe0")

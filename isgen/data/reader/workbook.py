@@ -9,13 +9,13 @@ from uuid import uuid4
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from isgen._support.text import chosen
 from isgen.data.reader.content import ZIP_MARK, refusing_damage
 from isgen.data.reader.grid import FileRow
 from isgen.data.reader.limits import MEGABYTE, FileLimits
 from isgen.data.reader.reading import ReadingSoFar
 from isgen.data.reader.trial_load import loads_within
 from isgen.errors import InputError
-from isgen.text import chosen
 
 _FILLED_CELL = rb'<(?:\w+:)?c [^>]*?\br="%s"[^>]*(?<!/)>'
 _COLUMN_OF_CELL = re.compile(_FILLED_CELL % rb"([A-Z]{1,9})\d+")

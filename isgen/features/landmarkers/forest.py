@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.compiling import inline_kernel, inner_kernel, kernel
 from isgen.features.counts import place_of_most, zero_counts
 from isgen.features.splitmix import uniform
-from isgen.jit import inline_kernel, inner_kernel, kernel
 
 TREES = 32
 DRAWS_PER_TREE = 1 << 40

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
 
 
 def stratified_rows(y: Ints, share: float, least: int) -> Ints:

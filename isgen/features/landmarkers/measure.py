@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
 from isgen.data import Dataset
-from isgen.features.landmarkers import gaussian
+from isgen.features.landmarkers import linear
 from isgen.features.landmarkers.forest import forest_votes
 from isgen.features.landmarkers.inputs import encoded, stratified_rows
+from isgen.features.landmarkers.linear import kernel_votes, linear_votes
 from isgen.features.landmarkers.neighbours import neighbours_votes
-from isgen.features.landmarkers.ridge import kernel_votes, linear_votes
 from isgen.features.landmarkers.tree import tree_votes
 
 MOST_ROWS, MOST_COLUMNS, MOST_LABELS = 1000, 2000, 32
@@ -26,17 +26,17 @@ def measure_landmarkers(table: Dataset) -> Floats:
     members = (y == np.arange(classes)[:, None]).astype(np.float64)
     is_number = np.arange(X.shape[1]) < np.count_nonzero(table.label_counts == 0)
     kept = np.linspace(0, X.shape[1], min(X.shape[1], MOST_COLUMNS), endpoint=False, dtype=np.int64)
-    X, folds = X[:, kept], gaussian.dealt_folds(y)
-    fit, columns = gaussian.FoldSums.of(X, members, folds), np.ascontiguousarray(X.T)
+    X, folds = X[:, kept], linear.dealt_folds(y)
+    fit, columns = linear.FoldSums.of(X, members, folds), np.ascontiguousarray(X.T)
     votes = (
         linear_votes(X, members),
         kernel_votes(X, members),
         neighbours_votes(X, y, classes),
         forest_votes(X, y, classes),
         tree_votes(columns, columns.argsort(axis=1), y, folds, classes),
-        gaussian.discriminant_votes(fit, X),
-        gaussian.quadratic_votes(fit, X, y),
-        gaussian.naive_bayes_votes(fit, X, int(is_number[kept].sum())),
+        linear.discriminant_votes(fit, X),
+        linear.quadratic_votes(fit, X, y),
+        linear.naive_bayes_votes(fit, X, int(is_number[kept].sum())),
     )
     errors = [_weighted_error(y, each, classes) for each in votes]
     return np.array([*errors, np.median(errors)])

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints, Singles
+from isgen._support.arrays import Floats, Ints, Singles
+from isgen._support.compiling import kernel
 from isgen.features.counts import zero_counts
 from isgen.features.distances import GROUP, as_points, squared_distances
-from isgen.jit import kernel
 
 NEIGHBOURS = 5
 

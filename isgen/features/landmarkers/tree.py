@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Ints
+from isgen._support.arrays import Bools, Floats, Ints
+from isgen._support.compiling import kernel
 from isgen.features.counts import place_of_most, zero_counts
-from isgen.jit import kernel
 
 DEPTH, LEAST_IN_LEAF = 8, 4
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.text import counted
 from isgen.data import Attribute, Dataset
 from isgen.generator.duel.starts import Entrant
 from isgen.generator.model.duel_report import CAUSES
 from isgen.generator.model.table import Heading
-from isgen.text import counted
 
 SLIGHT, PLAIN_SIGNAL = 0.15, 0.45
 """A signal that is turned off gives way to a linear one of this strength, or nothing could be learnt."""
@@ -62,7 +62,7 @@ def _order(entrant: Entrant) -> Ablation | None:
             table, values=table.values[:, order], attributes=tuple(table.attributes[i] for i in order)
         )
 
-    edit = partial(reordered, _own_columns(entrant)[np.argsort(entrant.family.ranks)].tolist())
+    edit = partial(reordered, _own_columns(entrant)[np.argsort(entrant.models.ranks)].tolist())
     return Ablation(
         entrant._replace(edit=edit), "With its most telling attributes moved to the first columns"
     )
@@ -79,7 +79,7 @@ def _labels(entrant: Entrant) -> Ablation | None:
 
     if not (count := entrant.size.categorical):
         return None
-    edit = partial(as_numbers, _own_columns(entrant)[-count:], entrant.family.label_scores)
+    edit = partial(as_numbers, _own_columns(entrant)[-count:], entrant.models.label_scores)
     words = f"With the labels of its {counted(count, 'categorical attribute')} turned into meaningful numbers"
     return Ablation(entrant._replace(edit=edit), words)
 

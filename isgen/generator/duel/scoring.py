@@ -14,15 +14,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Ints, Point
-from isgen.compiling import cores
+from isgen._support.arrays import Bools, Floats, Ints, Point
+from isgen._support.compiling import cores
+from isgen._support.lazy import pd
 from isgen.data import Dataset, complete
 from isgen.errors import IsgenError
-from isgen.experiments.folds import FOLDS, split, used_counts
-from isgen.experiments.outcome import Failure, UnavailableError, described
-from isgen.experiments.sandbox import Sandbox
-from isgen.experiments.setups import CatalogueBuild, Setup
-from isgen.experiments.validation import Holdout
+from isgen.evaluation.folds import FOLDS, split, used_counts
+from isgen.evaluation.outcome import Failure, UnavailableError, described
+from isgen.evaluation.sandbox.runner import Sandbox
+from isgen.evaluation.setups import CatalogueBuild, Setup
+from isgen.evaluation.validation import Holdout
 from isgen.generator.duel.ablation import WITHOUT
 from isgen.generator.duel.starts import Entrant
 from isgen.generator.model.duel_report import LINEAR, ONE_COLUMN, SMALLEST_GAP
@@ -30,7 +31,6 @@ from isgen.generator.model.mixture import Size
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.quality import SAFE, repeated_share
 from isgen.generator.search import Budget
-from isgen.lazy import pd
 from isgen.learners import LEARNERS, learner_named
 from isgen.learners.families import FAMILY_OF
 from isgen.space import Space

@@ -9,7 +9,7 @@ from statistics import stdev
 from typing import NamedTuple
 
 from isgen.errors import IsgenError
-from isgen.experiments.folds import FOLDS
+from isgen.evaluation.folds import FOLDS
 from isgen.generator.duel.ablation import EXPLAINS, WITHOUT, explain
 from isgen.generator.duel.scoring import Arena, Errors, FitError, FitPredict, Referee, fit_predict_named
 from isgen.generator.duel.starts import Entrant, aimed_starts, free_starts

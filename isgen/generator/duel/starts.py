@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 from isgen.data import Dataset
 from isgen.errors import InputError
-from isgen.generator.knobs import N_KNOBS, KnobFamily, Knobs, Manner
+from isgen.generator.knobs import N_KNOBS, KnobModels, Knobs, Manner
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.mixture import Size
 from isgen.generator.model.recipe import Recipe
@@ -98,7 +98,7 @@ NEARLY_AS_NEAR = 0.05
 class Entrant(NamedTuple):
     """A model in a duel."""
 
-    family: KnobFamily
+    models: KnobModels
     size: Size
     theta: Floats
     bounds: tuple[Floats, Floats]
@@ -116,7 +116,7 @@ class Entrant(NamedTuple):
 
     def recipe(self, seed: int, rows: int | None = None) -> Recipe:
         return Recipe(
-            self.family.mixture(self.theta, self.manner), rows or self.size.rows, seed, self.challenges
+            self.models.mixture(self.theta, self.manner), rows or self.size.rows, seed, self.challenges
         )
 
     def table(self, seed: int, rows: int | None = None) -> Dataset:
@@ -151,10 +151,10 @@ def starts_with(
             reach = TUNING_REACH * np.isin(Knobs._fields, (*SIGNALS[signal], *strong, "focus"))
             bounds = np.clip([start - reach, start + reach], scope.low[N_SIZES:], scope.high[N_SIZES:])
             size, challenges = scope.size(scope.low), scope.settings.challenges
-            family, manner = KnobFamily(size, scope.imbalance, rng), Manner(drawn["units"], signal == "steps")
+            models, manner = KnobModels(size, scope.imbalance, rng), Manner(drawn["units"], signal == "steps")
             if ingredient == "order":
-                family.ranks = np.arange(size.attributes)[::-1]
-            yield Entrant(family, size, start, (bounds[0], bounds[1]), challenges, manner)
+                models.ranks = np.arange(size.attributes)[::-1]
+            yield Entrant(models, size, start, (bounds[0], bounds[1]), challenges, manner)
 
 
 def _drawn(ranges: Ranges, rng: np.random.Generator) -> dict[str, float]:
@@ -215,8 +215,8 @@ def aimed_starts(
         knobs = _knobs(_drawn({**BACKGROUND, **SIGNALS[rng.choice(signals)], **strong}, rng))
         kept = is_share | (rng.random(N_KNOBS) < rng.choice([0, 0.5, 1]))
         bounds = scope.low[N_SIZES:], scope.high[N_SIZES:]
-        start, family = (
+        start, models = (
             np.clip(np.where(kept, plan.knobs, knobs), *bounds),
-            KnobFamily(plan.size, scope.imbalance, rng),
+            KnobModels(plan.size, scope.imbalance, rng),
         )
-        yield Entrant(family, plan.size, start, bounds, scope.settings.challenges)
+        yield Entrant(models, plan.size, start, bounds, scope.settings.challenges)

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from isgen.arrays import Floats, Point
+from isgen._support.arrays import Floats, Point
 from isgen.generator.duel.scoring import CLEAR_GAP, Arena, DuelScore, Leader, working_size
 from isgen.generator.duel.starts import Entrant
 from isgen.generator.evolution import evolve

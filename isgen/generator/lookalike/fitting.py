@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import scipy
 
-from isgen.arrays import Bools, Floats, Ints
+from isgen._support.arrays import Bools, Floats, Ints
 from isgen.data import Dataset
 from isgen.generator import settings
 from isgen.generator.lookalike.margins import Distribution, decimals_of

@@ -20,7 +20,7 @@ STEADY_ROWS, MOST_SAMPLES = 900, 3
 """A small table's error varies from sample to sample, so it is averaged over about this many rows."""
 BISECTIONS, SEEDS, NEAR = 6, 5, 0.008
 EASIEST, HARDEST = -0.6, 1.0
-"""The range of the family's ``overlap``."""
+"""The range of the knob ``overlap``."""
 
 Measuring = Generator[None, None, float]
 """Yields after each fit, so that it can be cancelled."""

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
+from isgen._support.text import listed
 from isgen.data import Attribute, Dataset
-from isgen.text import listed
 
 _NO_DATE_OR_RANGE = r"(?!\d{4}[-/.]\d\d?[-/.]\d\d?\b|\d\d?[-/.]\d\d?[-/.]\d{4}|\d+ ?[-.] ?\d+$)"
 _CONTACT = re.compile(

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import scipy
 
-from isgen.arrays import Bools, Floats
+from isgen._support.arrays import Bools, Floats
 from isgen.generator.model.table import MOST_DECIMALS
 
 _LEVELS = 101

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, SupportsFloat
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Ints
+from isgen._support.arrays import Bools, Floats, Ints
 from isgen.data import Dataset
 from isgen.generator.lookalike.margins import decimals_of
 from isgen.generator.model.column_rules import SLACK, ColumnRule, Flags, Formula, Order, Pairing, states

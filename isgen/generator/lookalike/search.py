@@ -7,12 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from isgen.arrays import Floats, Point
+from isgen._support.arrays import Floats, Point
+from isgen._support.text import counted
+from isgen._support.validation import parsed
 from isgen.data import Dataset, complete, content_hash
 from isgen.errors import InputError
 from isgen.generator import settings
 from isgen.generator.likeness import Hardness, Likeness, compared_columns, compared_errors
-from isgen.generator.lookalike.family import N_KNOBS, OVERLAP, Family
 from isgen.generator.lookalike.fitting import FEW_VALUES, Coded, estimate
 from isgen.generator.lookalike.hardness import HarderSearch
 from isgen.generator.lookalike.identifiers import with_neutral_codes
@@ -30,6 +31,7 @@ from isgen.generator.lookalike.tuning import (
     Unsound,
     stand_in_rows,
 )
+from isgen.generator.lookalike.variants import N_KNOBS, OVERLAP, FittedModels
 from isgen.generator.model.challenges import NO_CHALLENGES
 from isgen.generator.model.column_rules import ColumnRule
 from isgen.generator.model.recipe import Recipe
@@ -41,8 +43,6 @@ from isgen.generator.result import Generated, Outcome, Progress
 from isgen.generator.search import HOPELESS, Objective, Search
 from isgen.generator.settings import DEFAULT_LABELS, MAX_ROWS
 from isgen.space import Space
-from isgen.text import counted
-from isgen.validation import parsed
 
 MATCHING, MOVING = (
     TuningEffort(step=0.2, cost=4.0, patience=250),
@@ -90,7 +90,7 @@ class LookalikeSearch(Search):
         assert self._tuner
         drafter, space = self._tuner.drafter, self.objective.space
         brief = Brief(self.objective, None, self._rows, 0, self.request.challenges)
-        start = np.zeros(drafter.family.n_parameters)
+        start = np.zeros(drafter.models.n_parameters)
         whole = drafter.draft(start, brief)
         brief = brief._replace(stand_in_rows=min(stand_in_rows(whole.recipe.size), self._rows))
 
@@ -151,8 +151,8 @@ class LookalikeSearch(Search):
         fit = yield from estimate(coded, original.y, own.components, self.rng)
         if own.missing_share is not None:
             fit = replace(fit, missing=None)
-        family = Family(original, coded, fit, has_strays=own.components is None)
-        self._tuner = Tuner(Drafter(family, self._copies, self.budget), self._rank, self.rng)
+        models = FittedModels(original, coded, fit, has_strays=own.components is None)
+        self._tuner = Tuner(Drafter(models, self._copies, self.budget), self._rank, self.rng)
 
     def _search(self) -> Iterator[None]:
         if rise := self.request.harder:
@@ -160,7 +160,7 @@ class LookalikeSearch(Search):
             yield from self._harder.set_goal()
         yield from self._fit()
         assert self._tuner
-        start = np.zeros(self._tuner.drafter.family.n_parameters)
+        start = np.zeros(self._tuner.drafter.models.n_parameters)
         yield from (self._move if self.request.place else self._match)(self._tuner, start)
 
     def _conclude(self) -> Iterator[None]:

@@ -6,11 +6,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats
+from isgen._support.arrays import Bools, Floats
 from isgen.data import Dataset, complete
 from isgen.features.landmarkers.inputs import stratified_rows
 from isgen.generator.evolution import evolve, while_improving
-from isgen.generator.lookalike.family import N_KNOBS, Family
+from isgen.generator.lookalike.variants import N_KNOBS, FittedModels
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.mixture import Size
 from isgen.generator.model.recipe import Recipe
@@ -166,17 +166,17 @@ class Draft(NamedTuple):
 class Drafter:
     """Draws and measures candidate tables, and counts the work in the seconds of ``Size.cost``."""
 
-    family: Family
+    models: FittedModels
     copies: Copies
     budget: Budget
     _draws: Draws | None = None
 
     def recipe(self, theta: Floats, brief: Brief) -> tuple[Recipe, Draws]:
         rows = brief.stand_in_rows or brief.rows
-        recipe = Recipe(self.family.mixture(theta), rows, brief.seed, brief.challenges)
+        recipe = Recipe(self.models.mixture(theta), rows, brief.seed, brief.challenges)
         if self._draws is None or (self._draws.rows, self._draws.seed) != (rows, brief.seed):
             self._draws = recipe.draws()
-        recipe = replace(recipe, schema=self.family.schema(recipe.model, self._draws))
+        recipe = replace(recipe, schema=self.models.schema(recipe.model, self._draws))
         recipe, rounds = self.copies.avoided(recipe, self._draws)
         assert recipe.schema
         by_rule = len(recipe.schema.rules) * (1e-4 + 5e-8 * rows)

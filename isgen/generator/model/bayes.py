@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
-from isgen.arrays import Bools, Floats, Ints
+from isgen._support.arrays import Bools, Floats, Ints
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.mixture import Mixture, Size, softmax
 from isgen.generator.model.sampling import ROUNDING_VARIANCE, Draws, accepted_rows, proposals, sample

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import scipy
 
-from isgen.arrays import Bools, Floats, Ints
+from isgen._support.arrays import Bools, Floats, Ints
 from isgen.generator.model.mixture import apportion
 
 CHALLENGE_NAMES = ("imbalance", "label_noise", "irrelevant", "missing_share", "skew")

@@ -11,7 +11,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, model_validator
 
-from isgen.arrays import Bools, Floats, Ints
+from isgen._support.arrays import Bools, Floats, Ints
 
 Decimals = Annotated[int, Field(ge=-300, le=300)]
 SLACK = 1e-9

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.text import counted
 from isgen.data import Attribute
 from isgen.generator.model.bayes import affordable_rows, mixture_evidence
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.mixture import ClassRules, Mixture
 from isgen.generator.model.sampling import Draws
 from isgen.generator.model.table import model_rows
-from isgen.text import counted
 
 ROWS = 3000
 """Of the sample on which a model is described."""

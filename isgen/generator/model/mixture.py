@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Ints
+from isgen._support.arrays import Bools, Floats, Ints
 from isgen.data.tidy import looks_like_ids
 
 COMPONENTS_PER_CLASS = 3

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from isgen.arrays import Floats, Point
+from isgen._support.arrays import Floats, Point
 from isgen.data import Dataset, complete
 from isgen.data.tidy import tidy
 from isgen.errors import InputError
@@ -18,7 +18,7 @@ from isgen.generator.model.bayes import bayes_error, is_too_wide
 from isgen.generator.model.challenges import NO_CHALLENGES, Challenges, Warp
 from isgen.generator.model.duel_report import DuelReport
 from isgen.generator.model.mixture import Mixture, Size
-from isgen.generator.model.recipe_file import Parts
+from isgen.generator.model.recipe_format import Parts
 from isgen.generator.model.sampling import Draws
 from isgen.generator.model.table import Heading, Schema, draw_table, warps_of
 from isgen.generator.settings import check_recipe

@@ -12,11 +12,11 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.compiling import kernel
 from isgen.features.counts import place_of_most, zero_counts
 from isgen.features.splitmix import uniform
 from isgen.generator.model.mixture import Mixture, Size
-from isgen.jit import kernel
 
 MOST_ATTEMPTS = 64
 """At drawing one row again."""

@@ -9,7 +9,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
+from isgen._support.arrays import Floats, Ints
+from isgen._support.compiling import kernel
 from isgen.data import Attribute, Dataset, complete
 from isgen.data.style import TableStyle
 from isgen.features import OnProgress, measure_features
@@ -24,7 +25,6 @@ from isgen.generator.model.challenges import (
 from isgen.generator.model.column_rules import ColumnRule, Order
 from isgen.generator.model.mixture import Mixture
 from isgen.generator.model.sampling import DECIMALS, Draws, sample, sample_by_rules
-from isgen.jit import kernel
 
 MOST_DECIMALS = 300
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
-from isgen.jit import kernel
+from isgen._support.arrays import Floats, Ints
+from isgen._support.compiling import kernel
 from isgen.learners.c45.splits import Rules, choose_test
 from isgen.learners.c45.tree import (
     AT_MOST,

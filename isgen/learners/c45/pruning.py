@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import ndtri
 
-from isgen.arrays import Floats, Ints
-from isgen.jit import kernel
+from isgen._support.arrays import Floats, Ints
+from isgen._support.compiling import kernel
 from isgen.learners.c45.tree import (
     EPSILON,
     Sample,

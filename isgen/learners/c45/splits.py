@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Ints
-from isgen.jit import inline_kernel, kernel
+from isgen._support.arrays import Bools, Floats, Ints
+from isgen._support.compiling import inline_kernel, kernel
 from isgen.learners.c45.tree import EPSILON, Sample
 
 _SMALLEST_GAP = 1e-5

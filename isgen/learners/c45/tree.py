@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isgen.arrays import Floats, Ints
-from isgen.jit import inline_kernel, kernel
+from isgen._support.arrays import Floats, Ints
+from isgen._support.compiling import inline_kernel, kernel
 
 EPSILON = 1e-6
 """Weights, gains and values that are closer than this count as equal."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from isgen.data import Dataset, content_hash
 from isgen.data.figures import Figures
-from isgen.experiments.folds import Folding, used_counts
+from isgen.evaluation.folds import Folding, used_counts
 from isgen.features import FEATURES_VERSION
 from isgen.learners.label_limit import coding_notes
 from isgen.space import Measurement

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from isgen._support.text import counted, listed
 from isgen.data.corpus import catalogue
 from isgen.errors import InputError, IsgenError
 from isgen.features import FEATURES_VERSION
@@ -14,8 +15,7 @@ from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.generation.recipes import Recipes, fresh_to_store
 from isgen.services.jobs.attempt import Attempt
-from isgen.services.jobs.kinds import JobKind, Priority
-from isgen.services.jobs.payload import Payload
+from isgen.services.jobs.kinds import JobKind, Payload, Priority
 from isgen.services.jobs.queue import Jobs
 from isgen.space import PAPER_SPACE, Space, measure_dataset
 from isgen.space.measurement import landmarkers_of
@@ -23,7 +23,6 @@ from isgen.store import Database, StorageError
 from isgen.store.datasets import outdated, recipes
 from isgen.store.jobs.claims import Keep
 from isgen.store.records import Generation
-from isgen.text import counted, listed
 
 logger = logging.getLogger(__name__)
 

@@ -4,11 +4,12 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from isgen._support.text import chosen
 from isgen.errors import InputError
-from isgen.experiments.folds import STANDARD_SEED
-from isgen.experiments.foreign import Code, runnable_stored
-from isgen.experiments.naming import built_in, learner_info, runnable_named, runnable_of
-from isgen.experiments.setups import Instantiation, RunnableLearner, Setup, setups_of
+from isgen.evaluation.folds import STANDARD_SEED
+from isgen.evaluation.foreign import Code, runnable_stored
+from isgen.evaluation.naming import built_in, learner_info, runnable_named, runnable_of
+from isgen.evaluation.setups import Instantiation, RunnableLearner, Setup, setups_of
 from isgen.generator.duel import FitPredict, SandboxedFitPredict, fit_predict_named
 from isgen.learners import ALGORITHMS, LEARNERS, Learner, learner_named
 from isgen.learners.packages import is_missing
@@ -17,7 +18,6 @@ from isgen.services.experiments.map_sweeps import stop_map_sweeps
 from isgen.store import Database
 from isgen.store.experiments import algorithms, on_the_map
 from isgen.store.experiments.algorithms import AddedAlgorithm
-from isgen.text import chosen
 
 MAX_NAME_LENGTH = 60
 BUILT_IN = tuple(learner.name for learner in LEARNERS)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from sqlalchemy import Connection
 
-from isgen.experiments.outcome import UnavailableError
+from isgen.evaluation.outcome import UnavailableError
 from isgen.learners import LEARNERS
 from isgen.learners.packages import is_missing
 from isgen.services.jobs.kinds import JobKind, Priority
@@ -24,7 +24,7 @@ from isgen.store.experiments.error_reader import ErrorReader
 from isgen.store.jobs import jobs
 
 if TYPE_CHECKING:
-    from isgen.experiments.setups import LearnerInfo
+    from isgen.evaluation.setups import LearnerInfo
     from isgen.services.jobs.attempt import Attempt
 
 

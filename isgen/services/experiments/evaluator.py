@@ -5,35 +5,84 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
-from isgen.console import progress_bar
-from isgen.experiments.folds import STANDARD_SEED, cost
-from isgen.experiments.foreign import Code
-from isgen.experiments.metrics import METRICS
-from isgen.experiments.parallel import Poll, check_processes, in_sandboxes
-from isgen.experiments.sandbox import TIME_LIMIT, Sandbox, check_time_limit
-from isgen.experiments.setups import Setup
-from isgen.lazy import pd
+from isgen._support.console import progress_bar
+from isgen._support.lazy import pd
+from isgen.data import Dataset
+from isgen.evaluation.folds import STANDARD_SEED, Folding, cost
+from isgen.evaluation.foreign import Code
+from isgen.evaluation.metrics import METRICS
+from isgen.evaluation.outcome import Outcome
+from isgen.evaluation.sandbox.parallel import Poll, check_processes, in_sandboxes
+from isgen.evaluation.sandbox.runner import TIME_LIMIT, Sandbox, check_time_limit
+from isgen.evaluation.setups import Setup
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.experiments.availability import passing_over_unavailable
-from isgen.services.experiments.missing_runs import MissingRuns
 from isgen.services.experiments.results import dataset_results
 from isgen.services.generation.recipes import Recipes
 from isgen.services.jobs.attempt import Attempt, StoppedError
 from isgen.services.jobs.kinds import JobKind, Priority
-from isgen.services.jobs.outages import LongOutageError
+from isgen.services.jobs.outages import LongOutageError, outlast_outage
 from isgen.services.jobs.queue import Jobs, queue_evaluation
 from isgen.space import PAPER_SPACE
 from isgen.store import Database, stamps
 from isgen.store.datasets import dataset_changes
+from isgen.store.experiments import run_changes, run_queries
 from isgen.store.experiments.records import AlgorithmResult, DatasetResults
 from isgen.store.jobs import jobs
 from isgen.store.jobs.claims import Keep
 from isgen.store.records import DatasetRecord
+
+
+@dataclass(frozen=True)
+class MissingRuns:
+    """Runs on one dataset. Each is stored as it ends, so stopping loses only the one under way.
+
+    A run that timed out is made again if the limit is now longer, and with ``retry`` any that failed.
+    An outage of the database is waited out.
+    """
+
+    database: Database
+    datasets: Datasets
+    dataset_id: int
+    seed: int = STANDARD_SEED
+    time_limit: float = TIME_LIMIT
+    retry: bool = False
+
+    def make(self, setup: Setup, sandbox: Sandbox, poll: Callable[[], None]) -> AlgorithmResult:
+        result = outlast_outage(lambda: self._stored(setup), poll)
+        if (
+            result is None
+            or (self.retry and result.status != "ok")
+            or result.could_finish_in(self.time_limit)
+        ):
+            table, folding = outlast_outage(lambda: self._table, poll)
+            outcome = sandbox.run(
+                setup, table, seed=self.seed, folding=folding, time_limit=self.time_limit, poll=poll
+            )
+            result = outlast_outage(lambda: self._store(setup, outcome), poll)
+        if result is None:
+            raise NotFoundError("The dataset was removed while it was being evaluated.")
+        return result
+
+    @cached_property
+    def _table(self) -> tuple[Dataset, Folding]:
+        return self.datasets.table(self.dataset_id), self.datasets.get(self.dataset_id).folding
+
+    def _store(self, setup: Setup, outcome: Outcome) -> AlgorithmResult | None:
+        with self.database.write() as connection:
+            run_changes.add(
+                connection, self.dataset_id, setup, outcome, seed=self.seed, time_limit=self.time_limit
+            )
+        return self._stored(setup)
+
+    def _stored(self, setup: Setup) -> AlgorithmResult | None:
+        with self.database.read() as connection:
+            return run_queries.find(connection, self.dataset_id, setup, self.seed)
 
 
 @dataclass(frozen=True)

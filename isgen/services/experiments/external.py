@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from isgen._support.text import counted, file_stem
 from isgen.data import Format
-from isgen.data.csv_writer import write_csv
+from isgen.data.write import write_csv
 from isgen.errors import InputError
-from isgen.experiments.folds import STANDARD_SEED
-from isgen.experiments.metrics import METRICS, Metric
-from isgen.experiments.setups import Instantiation, LearnerInfo
+from isgen.evaluation.folds import STANDARD_SEED
+from isgen.evaluation.metrics import METRICS, Metric
+from isgen.evaluation.setups import Instantiation, LearnerInfo
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.experiments.algorithms import Algorithms, check_name
-from isgen.space.metadata.sheet import Sheet
+from isgen.space.metadata import Sheet
 from isgen.store.experiments import algorithms
 from isgen.store.records import DatasetRecord
 from isgen.suites.writing import folds_csv
-from isgen.text import counted, file_stem
 
 EXPECTED = "A file of results has the columns dataset, algorithm and error."
 Errors = dict[Metric, float]

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from isgen.experiments.metrics import LACKED_BY
+from isgen._support.text import counted
+from isgen.evaluation.metrics import LACKED_BY
 from isgen.store.questions.sql import COVERAGE
 from isgen.store.questions.terms import PROPERTIES, Question, RunState
-from isgen.text import counted
 
 _NAMED = 5
 _UNDEFINED = LACKED_BY | {"brier": LACKED_BY["log_loss"]}

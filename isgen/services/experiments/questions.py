@@ -10,22 +10,22 @@ from typing import Any, NamedTuple, cast, get_args
 
 import numpy as np
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
+from isgen._support.lazy import pd
+from isgen._support.text import counted, one_of, typed_numbers
 from isgen.errors import InputError
-from isgen.experiments.folds import FOLDS
-from isgen.experiments.meta_tree import MetaTree, grow_meta_tree, intervals, margins
-from isgen.experiments.metrics import majority_scores
-from isgen.lazy import pd
+from isgen.evaluation.folds import FOLDS
+from isgen.evaluation.meta_tree import MetaTree, grow_meta_tree, intervals, margins
+from isgen.evaluation.metrics import majority_scores
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.experiments.availability import unavailable
 from isgen.services.experiments.omissions import Cause, Coverage
-from isgen.services.experiments.parameter_means import ParameterMeans, parameter_means
 from isgen.services.experiments.shipped_loading import lacks_sweeps
-from isgen.space.families import numbered
+from isgen.space.sources import numbered
 from isgen.store import Database
 from isgen.store.console import QueryLimits, Rows, run_query
 from isgen.store.experiments import algorithms
-from isgen.store.questions import cells, offer
+from isgen.store.questions import cells, terms
 from isgen.store.questions.sql import sql_for, unfinished_sql
 from isgen.store.questions.terms import (
     NO_RIVALS,
@@ -39,8 +39,72 @@ from isgen.store.questions.terms import (
     View,
 )
 from isgen.store.schema.experiments import COLUMN_OF_SCORE
-from isgen.text import counted, one_of
-from isgen.typed import typed_numbers
+
+ENOUGH_MATCHES = 10
+"""With so many other settings that were run at every value, the rest are not needed."""
+
+
+class ParameterMeans(NamedTuple):
+    means: dict[object, float]
+    """By value."""
+    datasets: int
+    is_matched: bool
+    """Whether runs were left out because their other settings lack a result at some value."""
+
+    def basis(self, values: int, datasets: int) -> str:
+        """What the means are over, and what they leave out of so many values and datasets."""
+        if not self.means:
+            return "There is no mean, since no two values have results that compare."
+        sentences = []
+        if datasets > 1:
+            sentences.append(
+                f"The mean is over the {counted(self.datasets, 'dataset')} with a result at every value, "
+                "and each source counts once."
+            )
+        if self.is_matched:
+            sentences.append("The mean leaves out other settings that lack a result at some value.")
+        if left := values - len(self.means):
+            sentences.append(f"No mean for {counted(left, 'value')}, for lack of results that compare.")
+        return " ".join(sentences)
+
+
+def parameter_means(cells: pd.DataFrame) -> ParameterMeans:
+    """``cells`` has the columns source, did, others (the other settings), value and score, or NaN for none.
+
+    Where no dataset has all the values, those with the fewest results go without a mean.
+    """
+    if cells.empty:
+        return ParameterMeans({}, 0, False)
+    groups = cells.astype({"score": float}).groupby(["did", "others", "value"], sort=False)
+    tried = groups.score.mean(skipna=False).fillna(np.inf).unstack()
+    grid, is_tried = tried.where(tried != np.inf), tried.notna()
+    has_result = grid.notna()
+    support = pd.DataFrame(
+        {"datasets": has_result.groupby("did").any().sum(), "finished": has_result.sum() / is_tried.sum()}
+    ).query("datasets > 0")
+    values = list(support.sort_values(["datasets", "finished"], ascending=False).index)
+    sources = cells.groupby("did").source.first()
+    for count in range(len(values), 1, -1):
+        found = _over_common_datasets(grid[values[:count]], is_tried[values[:count]], sources)
+        if found.datasets:
+            return found
+    return ParameterMeans({}, 0, False)
+
+
+def _over_common_datasets(grid: pd.DataFrame, is_tried: pd.DataFrame, sources: pd.Series) -> ParameterMeans:
+    """``grid`` has a row for each dataset and other settings, and a column for each value."""
+    has_result, dids = grid.notna(), grid.index.get_level_values("did")
+    is_matched = has_result.all(axis=1)
+    matches, results = is_matched.groupby("did").sum(), has_result.groupby("did").sum()
+    # A random design seldom repeats the other settings, and need not: it is fair if every run finished.
+    is_random = (2 * matches < results.min(axis=1)) & (matches < ENOUGH_MATCHES)
+    is_fair = is_random & (results == is_tried.groupby("did").sum()).all(axis=1)
+    used = is_matched.to_numpy() | is_fair[dids].to_numpy()
+    by_dataset = grid[used].groupby("did").mean()
+    means = by_dataset.groupby(sources).mean().mean()
+    left_out = is_tried[~used & dids.isin(by_dataset.index)]
+    return ParameterMeans(dict(means.items()), len(by_dataset), bool(left_out.any(axis=None)))
+
 
 IN_THE_PAGE = QueryLimits(rows=20_000)
 _ALL_CELLS = QueryLimits(rows=2_000_000, size=2**29)
@@ -88,9 +152,9 @@ class Questions:
     def offer(self) -> Offer:
         with self.database.read() as connection:
             return Offer(
-                offer.measures(connection),
-                offer.algorithms(connection),
-                offer.datasets(connection),
+                terms.measures(connection),
+                terms.algorithms(connection),
+                terms.datasets(connection),
                 algorithms.external(connection),
                 unavailable(connection),
             )
@@ -106,7 +170,7 @@ class Questions:
 
         algorithm = choice("algorithm", offered.algorithms)
         with self.database.read() as connection:
-            parameters, has_versions = offer.parameters(connection, algorithm), offer.has_versions(connection)
+            parameters, has_versions = terms.parameters(connection, algorithm), terms.has_versions(connection)
         others = [name for name in offered.algorithms if name != algorithm]
         usual_rivals = [name for name in _USUAL_RIVALS if name not in offered.unavailable]
         if _among([NO_RIVALS], asked.get("rivals")):
@@ -199,8 +263,8 @@ class Questions:
                 1 if question.measure.higher_is_better else -1
             )
             classes = margins(gains, question.cuts or GAIN_CUTS, question.algorithm, question.rival)
-            families = numbered(frame.source.fillna(frame.dataset))
-            return grow_meta_tree(frame[list(PROPERTIES)].rename(columns=PROPERTIES), *classes, families)
+            source_ids = numbered(frame.source.fillna(frame.dataset))
+            return grow_meta_tree(frame[list(PROPERTIES)].rename(columns=PROPERTIES), *classes, source_ids)
         scores = frame.score.to_numpy(float)
         return grow_meta_tree(
             frame.iloc[:, 2:], *intervals(scores, question.cuts or self._cuts(question, scores))

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 
+from isgen._support.lazy import pd
+from isgen._support.text import counted
+from isgen._support.validation import shown
 from isgen.errors import InputError
-from isgen.experiments.folds import split_notes
-from isgen.experiments.metrics import ALL_METRICS, Metric, majority_errors
-from isgen.lazy import pd
+from isgen.evaluation.folds import split_notes
+from isgen.evaluation.metrics import ALL_METRICS, Metric, majority_errors
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.experiments import availability
 from isgen.services.experiments.shipped_loading import load_first_part, load_sweeps
@@ -25,8 +27,6 @@ from isgen.store.experiments.error_reader import ErrorReader
 from isgen.store.experiments.records import AlgorithmResult, DatasetResults, ErrorTable
 from isgen.store.jobs import jobs
 from isgen.store.records import DatasetRecord
-from isgen.text import counted
-from isgen.validation import shown
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from isgen._support.text import counted
 from isgen.data.latex_writer import write_latex
 from isgen.errors import InputError
-from isgen.space.families import numbered
-from isgen.space.ranks import UNCLEAR, Comparison, HeadToHead
-from isgen.space.rivalry import rounding_of
-from isgen.text import counted
+from isgen.space.ranks import UNCLEAR, Comparison, HeadToHead, rounding_of
+from isgen.space.sources import numbered
 
 FEWEST_SOURCES = 3
 HEADINGS = {

@@ -7,8 +7,8 @@ from functools import cache
 
 from sqlalchemy import Connection
 
-from isgen.console import share_bar
-from isgen.experiments.shipped import SHIPPED, count_shipped_parts, shipped_part
+from isgen._support.console import share_bar
+from isgen.evaluation.shipped import SHIPPED, count_shipped_parts, shipped_part
 from isgen.store import Database, stamps
 from isgen.store.experiments import run_changes
 from isgen.store.experiments.shipped_runs import ShippedWriter

@@ -8,18 +8,18 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from isgen._support.lazy import pd
+from isgen._support.text import counted
 from isgen.errors import InputError, IsgenError
-from isgen.experiments.extra_metrics import EXTRA_METRICS, ExtraMetric, extra_metric
-from isgen.experiments.folds import Folding
-from isgen.experiments.outcome import Failure, Outcome, Success, described
-from isgen.experiments.sandbox import TIME_LIMIT, Sandbox
-from isgen.lazy import pd
+from isgen.evaluation.folds import Folding
+from isgen.evaluation.metrics import EXTRA_METRICS, ExtraMetric, extra_metric
+from isgen.evaluation.outcome import Failure, Outcome, Success, described
+from isgen.evaluation.sandbox.runner import TIME_LIMIT, Sandbox
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.jobs.attempt import Attempt
-from isgen.services.jobs.kinds import JobKind, Priority
-from isgen.services.jobs.payload import Payload
+from isgen.services.jobs.kinds import JobKind, Payload, Priority
 from isgen.services.jobs.queue import Jobs
 from isgen.space import PAPER_SPACE
 from isgen.store import Database
@@ -29,7 +29,6 @@ from isgen.store.jobs import jobs
 from isgen.store.jobs.claims import Keep
 from isgen.store.questions.terms import MEASURES
 from isgen.store.records import JobRecord
-from isgen.text import counted
 
 LISTED_ENDED = 20
 _STORED_AT_ONCE = 100

@@ -9,19 +9,20 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 from sqlalchemy import Connection
 
+from isgen._support.text import chosen, unscored
+from isgen._support.validation import Finite, Whole
 from isgen.errors import InputError
-from isgen.experiments.designs import DESIGNS, Design, Variation, variations
-from isgen.experiments.folds import MAX_SEED, cost
-from isgen.experiments.sandbox import MAX_TIME_LIMIT
-from isgen.experiments.setups import LearnerInfo
+from isgen.evaluation.designs import DESIGNS, Design, Variation, variations
+from isgen.evaluation.folds import MAX_SEED, cost
+from isgen.evaluation.sandbox.runner import MAX_TIME_LIMIT
+from isgen.evaluation.setups import LearnerInfo
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms
-from isgen.services.experiments.missing_runs import MissingRuns
+from isgen.services.experiments.evaluator import MissingRuns
 from isgen.services.jobs import waiting
 from isgen.services.jobs.attempt import Attempt, StoppedError
-from isgen.services.jobs.kinds import JobKind, Priority
-from isgen.services.jobs.payload import Payload
+from isgen.services.jobs.kinds import JobKind, Payload, Priority
 from isgen.services.jobs.queue import Jobs
 from isgen.space import PAPER_SPACE
 from isgen.store import Database
@@ -29,8 +30,6 @@ from isgen.store.jobs import jobs, order
 from isgen.store.jobs.claims import Keep
 from isgen.store.jobs.sweep_tally import sweep_tally
 from isgen.store.records import JobRecord, Json
-from isgen.text import chosen, unscored
-from isgen.validation import Finite, Whole
 
 MAX_RUNS = 500_000
 PART_RUNS, MOST_PARTS = 20, 2000

@@ -8,7 +8,8 @@ from functools import lru_cache, partial
 import numpy as np
 import shapely
 
-from isgen.arrays import Floats, Point
+from isgen._support.arrays import Floats, Point
+from isgen._support.validation import shown
 from isgen.data import format_named
 from isgen.errors import InputError
 from isgen.generator import Generated, GeneratorSettings, Request, coverage, plan_gaps
@@ -20,9 +21,8 @@ from isgen.services.generation.searches import GenerateJob, generate_job
 from isgen.services.generation.series import SeriesPayload
 from isgen.services.generation.suites import Suites, SuiteStatus
 from isgen.services.jobs import waiting
-from isgen.services.jobs.kinds import JobKind, Priority
+from isgen.services.jobs.kinds import JobKind, Payload, Priority
 from isgen.services.jobs.outages import outlast_outage
-from isgen.services.jobs.payload import Payload
 from isgen.services.jobs.queue import Jobs
 from isgen.services.spaces.space_records import measurable_space
 from isgen.store import Database
@@ -30,7 +30,6 @@ from isgen.store.jobs import jobs
 from isgen.store.records import ACTIVE_STATES, JobRecord, JobState, Json
 from isgen.suites.command import gaps_command
 from isgen.suites.writing import Provenance, why_left_out
-from isgen.validation import shown
 
 MAX_GAPS = 200
 COVERAGES_KEPT = 64

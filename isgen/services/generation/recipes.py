@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 from isgen.data import Dataset
 from isgen.errors import InputError
 from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import TypeVar
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
 from isgen.data import Dataset
 from isgen.errors import InputError
 from isgen.generator import DuelReport, Generated, Progress, Request, Search, search_for

@@ -21,8 +21,7 @@ from isgen.services.generation.searches import (
 )
 from isgen.services.generation.suites import Suites, SuiteStatus
 from isgen.services.jobs.attempt import Attempt
-from isgen.services.jobs.kinds import JobKind, Priority
-from isgen.services.jobs.payload import Payload
+from isgen.services.jobs.kinds import JobKind, Payload, Priority
 from isgen.services.jobs.queue import Jobs
 from isgen.services.spaces.space_records import measurable_space
 from isgen.space import PAPER_SPACE

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import product
 
-from isgen.console import progress_bar
+from isgen._support.console import progress_bar
+from isgen._support.text import counted, file_stem
 from isgen.data import Format
 from isgen.errors import InputError
-from isgen.experiments.setups import setups_of
+from isgen.evaluation.setups import setups_of
 from isgen.generator import GeneratorSettings, Recipe
 from isgen.generator.model.challenges import CHALLENGE_NAMES
 from isgen.generator.model.table import Heading
@@ -25,7 +26,6 @@ from isgen.store import Database, suites
 from isgen.store.records import DatasetRecord, Json
 from isgen.suites.command import generate_command
 from isgen.suites.writing import PackedSuite, Provenance, pack_suite
-from isgen.text import counted, file_stem
 
 Names = Mapping[int, str]
 """Each member's name in the suite, by its dataset's id. The stored name may differ, if that one was taken."""

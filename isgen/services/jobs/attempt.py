@@ -7,8 +7,8 @@ from contextlib import AbstractContextManager, nullcontext
 from sqlalchemy import Connection
 
 from isgen.data import Dataset, unpack
-from isgen.experiments.sandbox import BACKGROUND, Sandbox
-from isgen.experiments.setups import Setup
+from isgen.evaluation.sandbox.runner import BACKGROUND, Sandbox
+from isgen.evaluation.setups import Setup
 from isgen.services.jobs.kinds import Priority
 from isgen.services.jobs.outages import RETRY_SECONDS
 from isgen.services.jobs.waiting import lower_with_time

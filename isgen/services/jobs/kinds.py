@@ -1,6 +1,13 @@
-"""The kinds of job, and how urgent a job can be."""
+"""The kinds of job, their priorities, and the base of their payloads."""
 
+from collections.abc import Mapping
 from enum import IntEnum, StrEnum
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from isgen._support.validation import plain_errors
+from isgen.store.records import Json
 
 
 class JobKind(StrEnum):
@@ -50,3 +57,18 @@ class Priority(IntEnum):
     LOW = 25
     LOWER = 10
     LOWEST = 5
+
+
+class Payload(BaseModel):
+    """Rows outlive releases, so a new field needs a default. Unknown fields are passed over."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @classmethod
+    def from_json(cls, values: Mapping[str, Any]) -> Self:
+        """A value that is None counts as not given."""
+        with plain_errors(cls):
+            return cls.model_validate({key: value for key, value in values.items() if value is not None})
+
+    def to_json(self) -> Json:
+        return self.model_dump(mode="json")

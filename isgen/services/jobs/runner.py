@@ -7,7 +7,7 @@ from contextlib import suppress
 from types import MappingProxyType
 
 from isgen.errors import IsgenError
-from isgen.experiments.sandbox import BACKGROUND, Sandbox
+from isgen.evaluation.sandbox.runner import BACKGROUND, Sandbox
 from isgen.services.datasets import remeasuring, uploads
 from isgen.services.experiments import evaluator, stored_runs, sweeps
 from isgen.services.generation import generator, series, weaknesses

@@ -2,10 +2,10 @@
 
 from sqlalchemy import Connection
 
+from isgen._support.text import counted
 from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.store.jobs import order, workers
 from isgen.store.records import Claim, WorkerStatus
-from isgen.text import counted
 
 PRIORITY_AFTER_SECONDS: dict[float, int] = {
     0: Priority.ASKED,

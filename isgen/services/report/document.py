@@ -10,15 +10,15 @@ from pathlib import Path
 import pandas as pd
 import plotly.graph_objects as go
 
-from isgen.data.csv_writer import write_csv
+from isgen._support.files import write_whole
+from isgen._support.text import with_spread
 from isgen.data.latex_writer import write_latex
+from isgen.data.write import write_csv
 from isgen.errors import InputError
-from isgen.output_files import write_whole
 from isgen.plots import LIGHT
-from isgen.plots.critical_difference import critical_difference_figure
+from isgen.plots.report_figures import critical_difference_figure
 from isgen.services.experiments.rivals import Contest, latex_table
 from isgen.space.availability import marked
-from isgen.text import with_spread
 
 TABLE_SUFFIXES = (".csv", ".tex")
 

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from isgen.arrays import Bools, Floats, Ints
+from isgen._support.arrays import Bools, Floats, Ints
+from isgen._support.text import with_spread
 from isgen.errors import InputError
-from isgen.experiments.folds import Folding
-from isgen.experiments.metrics import LACKED_BY, Metric
+from isgen.evaluation.folds import Folding
+from isgen.evaluation.metrics import LACKED_BY, Metric
 from isgen.features import FEATURES
 from isgen.learners.registry import TUNED_VERSIONS
 from isgen.services import Services
@@ -21,11 +22,10 @@ from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.experiments.rivals import FEWEST_SOURCES, Contest
 from isgen.services.spaces.spaces import USUAL_DATASETS, Selection
 from isgen.space.availability import marked
-from isgen.space.footprints.goodness import GoodRule
-from isgen.space.metadata.table import COMPARABLE_SHARE
+from isgen.space.footprints import GoodRule
+from isgen.space.metadata import COMPARABLE_SHARE
 from isgen.space.ranks import Comparison, HeadToHead
 from isgen.space.study import Study
-from isgen.text import with_spread
 
 WORST = 10
 
@@ -71,7 +71,7 @@ class Findings:
             np.array(study.algorithms) != self.name
         )
         with_tuned = tried & study.tried[:, is_tuned].all(axis=1)
-        usual |= is_tuned & (len(set(study.families[with_tuned])) >= FEWEST_SOURCES)
+        usual |= is_tuned & (len(set(study.source_ids[with_tuned])) >= FEWEST_SOURCES)
         self.left_out = list(compress(study.algorithms, ~usual))
         # A rival whose missing runs will not come costs the others no dataset, and gets a second comparison.
         settled = tried & (study.tried | study.excused | is_tuned)[:, usual].all(axis=1)
@@ -95,7 +95,9 @@ class Findings:
     def _contest_of(self, columns: Bools) -> Contest:
         """On the datasets that all of these algorithms have run on."""
         study, rows = self.study, self._rows_of(columns)
-        comparison = Comparison(study.errors[rows][:, columns], study.families[rows], study.rounding[columns])
+        comparison = Comparison(
+            study.errors[rows][:, columns], study.source_ids[rows], study.rounding[columns]
+        )
         return Contest(self.name, list(compress(study.algorithms, columns)), comparison)
 
     @property
@@ -132,7 +134,7 @@ class Findings:
         for row in np.argsort(-self.shortfalls)[: np.count_nonzero(self.shortfalls > 0)]:
             best = self.algorithms[int(np.nanargmin(self.comparison.errors[row]))]
             loss = Loss(self.study.names[self.rows[row]], best)
-            losses.setdefault(self.comparison.families[row], loss)
+            losses.setdefault(self.comparison.source_ids[row], loss)
         return list(losses.values())[:WORST]
 
     @cached_property

@@ -5,9 +5,9 @@ from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
-from isgen.atomic import write_atomically
+from isgen._support.files import write_atomically
 from isgen.errors import InputError
-from isgen.features.catalogue import FEATURES_VERSION
+from isgen.features.registry import FEATURES_VERSION
 from isgen.learners import ALGORITHMS, learner_named
 from isgen.services.reproduce.plan import ReproductionPlan
 from isgen.services.reproduce.repeat import Finished

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 from scipy.stats import qmc
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
+from isgen._support.text import counted
 from isgen.data.corpus import load_table
 from isgen.features import FEATURE_KEYS
 from isgen.generator.request import Request
@@ -15,7 +16,6 @@ from isgen.generator.settings import Method
 from isgen.services.reproduce import published
 from isgen.services.reproduce.published import HEART_FEATURES, IRIS, TEMPLATES, TRIALS, Shape, Template
 from isgen.space import PAPER_SPACE, measure_dataset
-from isgen.text import counted
 
 Part = Literal["trials", "hypercube"]
 

@@ -1,20 +1,73 @@
 """The questions of Vanschoren and Blockeel's section 4, answered from the shipped runs alone."""
 
+import json
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
 
-from isgen.experiments.meta_tree import MetaTree, grow_meta_tree, intervals, margins
-from isgen.experiments.shipped import SHOWCASE
+from isgen._support.text import counted
+from isgen.data.corpus import catalogue, shipped_measurements
+from isgen.evaluation.folds import PLAIN
+from isgen.evaluation.meta_tree import MetaTree, grow_meta_tree, intervals, margins
+from isgen.evaluation.outcome import Success
+from isgen.evaluation.shipped import SHOWCASE, count_shipped_parts, shipped_part
 from isgen.learners import learner_named
 from isgen.learners.outline import as_text
 from isgen.services.experiments.questions import GAIN_CUTS, HIGH_ACCURACY
-from isgen.services.reproduce.shipped_runs import ShippedRuns
-from isgen.space.families import numbered
+from isgen.space.sources import numbered
 from isgen.store.questions.sql import COVERAGE
 from isgen.store.questions.terms import PROPERTIES
-from isgen.text import counted
+
+
+class ShippedRuns:
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        """Those that succeeded."""
+        rows = [
+            (*key, run.outcome.scores.accuracy, run.outcome.scores.mean_absolute_error)
+            for number in range(count_shipped_parts())
+            for key, run in shipped_part(number).runs.items()
+            if isinstance(run.outcome, Success) and key[0] in self.datasets.index
+        ]
+        return pd.DataFrame(
+            rows, columns=["dataset", "learner", "params", "seed", "folds", "accuracy", "mn_abs_err"]
+        )
+
+    @cached_property
+    def datasets(self) -> pd.DataFrame:
+        sources = {entry.name: entry.source for entry in catalogue() if not entry.flaw}
+        rows = {
+            each.name: {
+                "source": sources[each.name],
+                "nr_examples": each.rows,
+                "nr_attributes": each.attributes,
+            }
+            | {"nr_classes": each.classes, "nr_categorical": each.categorical}
+            | {"nr_missing_values": each.missing_values, "majority_share": each.majority_share}
+            | each.features
+            for each in shipped_measurements()
+            if each.name in sources
+        }
+        return pd.DataFrame.from_dict(rows, orient="index")
+
+    @cached_property
+    def j48(self) -> pd.DataFrame:
+        """Its runs on the sweeps' folds, with a column for each parameter."""
+        runs = self.runs[(self.runs.learner == "J48") & (self.runs.folds == PLAIN.description)]
+        runs = runs.drop(columns="folds")  # J48 has a parameter of that name.
+        defaults = learner_named("J48").defaults
+        settings = cache(lambda params: defaults | json.loads(params))
+        return runs.join(pd.DataFrame(list(map(settings, runs.params)), index=runs.index))
+
+    def at_defaults(self, score: str) -> pd.DataFrame:
+        """Datasets by learners."""
+        usual = self.runs[(self.runs.params == "{}") & (self.runs.seed == 0)]
+        folds = {each.name: each.folds for each in shipped_measurements()}
+        usual = usual[usual.folds == usual.dataset.map(folds)]
+        return usual.pivot(index="dataset", columns="learner", values=score)
+
 
 PAPER_TREE_ACCURACY = 0.973
 _TIE = 1e-9

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from threadpoolctl import threadpool_limits
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
 from isgen.data import Dataset, to_csv
 from isgen.errors import IsgenError
-from isgen.experiments.folds import standard_splits
-from isgen.experiments.naming import setups_named
-from isgen.experiments.outcome import Failure
-from isgen.experiments.sandbox import TIME_LIMIT
-from isgen.experiments.validation import Trial, cross_validate
+from isgen.evaluation.folds import standard_splits
+from isgen.evaluation.naming import setups_named
+from isgen.evaluation.outcome import Failure
+from isgen.evaluation.sandbox.runner import TIME_LIMIT
+from isgen.evaluation.validation import Trial, cross_validate
 from isgen.generator import search_for
 from isgen.services.reproduce.plan import Repeat
 

@@ -1,22 +1,36 @@
-"""One HTML file that holds the tables, the figures and the code that draws them."""
+"""Run a reproduction to its end, and write its report."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from html import escape
 from importlib.resources import files
+from pathlib import Path
+from typing import Literal
 
 from plotly.offline import get_plotlyjs
+from sklearn.utils.parallel import Parallel, delayed
 
 from isgen.data.corpus import shipped_measurements
 from isgen.generator.request import REACHED_MSE
 from isgen.learners import ALGORITHMS
 from isgen.plots import Figure
 from isgen.plots.paper_figures import Sized, landings_figure, size_figures, targets_figure
-from isgen.services.reproduce.plan import position, template_features
+from isgen.services.reproduce.folder import HYPERCUBE, QUESTIONS, REPORT, TABLE_1, Folder
+from isgen.services.reproduce.plan import Part, ReproductionPlan, position, template_features
 from isgen.services.reproduce.published import CITATION, EVALUATIONS, REPEATS, TEMPLATES
-from isgen.services.reproduce.questions import Reply
-from isgen.services.reproduce.summary import RowComparison, Summary
-from isgen.services.reproduce.tables import shown_hypercube, shown_trial
+from isgen.services.reproduce.questions import Reply, replies
+from isgen.services.reproduce.repeat import carry_out
+from isgen.services.reproduce.summary import (
+    Done,
+    RowComparison,
+    Summary,
+    hypercube_csv,
+    questions_csv,
+    shown_hypercube,
+    shown_trial,
+    table_1_csv,
+)
 
 _CHART_OPTIONS = {"responsive": True, "displayModeBar": False}
 
@@ -145,3 +159,44 @@ def _chart(name: str, figure: Figure) -> str:
 
 def _cells(tag: str, texts: Iterable[str]) -> str:
     return "".join(f"<{tag}>{text}</{tag}>" for text in texts)
+
+
+class Reproduction:
+    def __init__(
+        self, path: Path, plan: ReproductionPlan, only: Part | Literal["questions"] | None = None
+    ) -> None:
+        self._asks = only in (None, "questions")
+        self._plan = plan
+        self._repeats = plan.repeats()
+        self._folder = Folder(path, plan)
+        asked = [repeat for repeat in self._repeats if only in (None, repeat.part)]
+        self.due = [repeat for repeat in asked if self._folder.finished(repeat.name) is None]
+        self.resumed = len(asked) - len(self.due)
+
+    def run(self, processes: int, on_repeat: Callable[[str], None]) -> None:
+        """Make the repeats that are due, and give ``on_repeat`` each one's name once it is saved."""
+        pool = Parallel(processes, return_as="generator_unordered", batch_size=1)
+        for finished, table in pool(delayed(carry_out)(repeat) for repeat in self.due):
+            self._folder.keep(finished, table)
+            on_repeat(finished.name)
+
+    def summary(self) -> Summary:
+        """Summarise each part that the folder holds in full, whichever run made it."""
+        asks = self._asks or (self._folder.path / QUESTIONS).exists()
+        summary = Summary.of(self._plan, self._whole("trials"), self._whole("hypercube"))
+        return replace(summary, questions=replies() if asks else [])
+
+    def write(self, summary: Summary) -> list[Path]:
+        contents = {REPORT: report_html(summary).encode()}
+        if summary.table:
+            contents[TABLE_1] = table_1_csv(summary)
+        if summary.hypercube:
+            contents[HYPERCUBE] = hypercube_csv(summary)
+        if summary.questions:
+            contents[QUESTIONS] = questions_csv(summary)
+        return [self._folder.write(name, content) for name, content in contents.items()]
+
+    def _whole(self, part: Part) -> Done:
+        repeats = [repeat for repeat in self._repeats if repeat.part == part]
+        done = [(repeat, finished) for repeat in repeats if (finished := self._folder.finished(repeat.name))]
+        return done if len(done) == len(repeats) else []

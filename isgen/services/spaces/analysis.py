@@ -9,15 +9,15 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from isgen.errors import InputError
-from isgen.experiments.folds import used_counts
-from isgen.experiments.metrics import ALL_METRICS, Metric, effective_rows, majority_errors
+from isgen.evaluation.folds import used_counts
+from isgen.evaluation.metrics import ALL_METRICS, Metric, effective_rows, majority_errors
 from isgen.features.registry import PAPER_FEATURES
 from isgen.plots import MapPoint
 from isgen.services.memory import Memory
 from isgen.services.spaces.spaces import USUAL_DATASETS, Selection, Spaces
 
 if TYPE_CHECKING:
-    from isgen.space.footprints.goodness import RuleKind
+    from isgen.space.footprints import RuleKind
     from isgen.space.selector import Recommendation
     from isgen.space.study import Study
 

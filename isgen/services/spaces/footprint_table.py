@@ -3,9 +3,8 @@
 import math
 from typing import NamedTuple
 
-from isgen.data.csv_writer import write_csv
-from isgen.space.footprints.footprint import Footprint
-from isgen.space.footprints.goodness import GoodRule
+from isgen.data.write import write_csv
+from isgen.space.footprints import Footprint, GoodRule
 from isgen.space.study import KINDS, Study
 
 

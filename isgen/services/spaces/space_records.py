@@ -6,19 +6,18 @@ from typing import Literal, Self
 
 import numpy as np
 
+from isgen._support.validation import parsed
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.features.registry import FeatureSet, set_of
 from isgen.services.errors import NotFoundError
 from isgen.space import PAPER_SPACE, Space
-from isgen.space.metadata.scale import UNSTATED, StatedScale
-from isgen.space.metadata.table import feature_key
-from isgen.space.projection import Fit, ForeignSpace, PowerScaling, Projection
+from isgen.space.metadata import UNSTATED, StatedScale, feature_key
 from isgen.space.regions import Regions
+from isgen.space.space import Fit, ForeignSpace, PowerScaling, Projection
 from isgen.space.winners import WINNERS, winners
 from isgen.store import Database, space_rows
 from isgen.store.records import Json
-from isgen.validation import parsed
 
 _BUILT_IN_TITLES = {"paper": "The paper's map", "winners": "The map of winners"}
 

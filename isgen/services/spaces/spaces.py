@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from isgen._support.text import chosen, listed
 from isgen.data.reader.limits import ON_DISK, FileLimits
 from isgen.errors import InputError
-from isgen.experiments.metrics import LACKED_BY, Metric
+from isgen.evaluation.metrics import LACKED_BY, Metric
 from isgen.features.registry import PAPER_FEATURES, FeatureSet
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.errors import NotFoundError
@@ -26,14 +27,11 @@ from isgen.services.spaces.space_records import (
     winners_record,
 )
 from isgen.space import Space
-from isgen.space.fitting.options import USUAL_FIT, FitOptions
-from isgen.space.metadata.reading import read_metadata
-from isgen.space.metadata.scale import UNSTATED, StatedScale
-from isgen.space.metadata.table import Export, Metadata
+from isgen.space.fitting import USUAL_FIT, FitOptions
+from isgen.space.metadata import UNSTATED, Export, Metadata, StatedScale, read_metadata
 from isgen.space.winners import WINNERS
 from isgen.store import Database, space_rows
 from isgen.store.datasets import dataset_queries
-from isgen.text import chosen, listed
 
 PUBLISHED = "published"
 MAX_NAME_LENGTH = 60
@@ -240,7 +238,7 @@ class Spaces:
         content: bytes | None = None,
         stated: StatedScale = UNSTATED,
     ) -> SpaceRecord:
-        from isgen.space.fitting.fit import (
+        from isgen.space.fitting import (
             fit_space,  # It loads much of scipy, which most commands do without.
         )
 

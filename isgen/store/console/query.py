@@ -8,12 +8,12 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from isgen.data.csv_writer import write_csv
+from isgen._support.lazy import pd
+from isgen._support.text import without_backticks
 from isgen.data.latex_writer import write_latex
+from isgen.data.write import write_csv
 from isgen.errors import InputError
-from isgen.lazy import pd
 from isgen.store.database import Database
-from isgen.text import without_backticks
 
 MAX_LENGTH = 20_000
 _CHILD = Path(__file__).with_name("child.py")

@@ -6,11 +6,10 @@ from operator import add
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, RowMapping, func, select, true
 
-from isgen.arrays import Point
+from isgen._support.arrays import Point
 from isgen.data.figures import Figures
 from isgen.features import FEATURE_KEYS, FEATURES_VERSION
-from isgen.features.catalogue import LANDMARKER_KEYS
-from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
+from isgen.features.registry import ALL_FEATURES, LANDMARKER_KEYS, PAPER_FEATURES
 from isgen.generator import DuelReport, Quality, Request
 from isgen.generator.likeness import Likeness
 from isgen.generator.model.bayes import is_too_wide

@@ -5,7 +5,7 @@ from uuid import uuid4
 
 from sqlalchemy import Connection, select
 
-from isgen.arrays import Floats
+from isgen._support.arrays import Floats
 from isgen.errors import IsgenError
 from isgen.store import stamps
 from isgen.store.schema.base import has_id

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from isgen.experiments.folds import STANDARD_SEED
-from isgen.experiments.foreign import Code
-from isgen.experiments.metrics import Metric
-from isgen.experiments.setups import Instantiation, LearnerInfo
+from isgen.evaluation.folds import STANDARD_SEED
+from isgen.evaluation.foreign import Code
+from isgen.evaluation.metrics import Metric
+from isgen.evaluation.setups import Instantiation, LearnerInfo
 from isgen.learners.registry import LEARNERS, ON_THE_MAP
 from isgen.store import stamps
 from isgen.store.clock import Now

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import Connection, Text, cast, func, select
 
-from isgen.arrays import Floats
-from isgen.experiments.folds import STANDARD_SEED, used_counts
-from isgen.experiments.metrics import METRICS, Metric, effective_rows, majority_errors
+from isgen._support.arrays import Floats
+from isgen.evaluation.folds import STANDARD_SEED, used_counts
+from isgen.evaluation.metrics import METRICS, Metric, effective_rows, majority_errors
 from isgen.store import stamps
 from isgen.store.experiments.instantiations import on_its_folds
 from isgen.store.experiments.on_the_map import IS_SHOWN, map_algorithms

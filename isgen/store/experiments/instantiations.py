@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, select
 
-from isgen.experiments.folds import FOLDS, GROUPING, PLAIN, STANDARD_SEED, Folding, fold_sizes, used_counts
-from isgen.experiments.machine import Machine, this_description, this_machine
-from isgen.experiments.setups import Instantiation, LearnerInfo, Params
+from isgen.evaluation.folds import FOLDS, GROUPING, PLAIN, STANDARD_SEED, Folding, fold_sizes, used_counts
+from isgen.evaluation.machine import Machine, this_description, this_machine
+from isgen.evaluation.setups import Instantiation, LearnerInfo, Params
 from isgen.store.records import Json
 from isgen.store.schema import experiments as tables
 from isgen.store.schema.datasets import dataset

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from isgen.arrays import Bools, Floats, Ints
+from isgen._support.arrays import Bools, Floats, Ints
 from isgen.errors import InputError
-from isgen.experiments.metrics import LACKED_BY, Metric, Scores
+from isgen.evaluation.metrics import LACKED_BY, Metric, Scores
 
 Status = Literal["ok", "failed", "timeout", "crashed", "missing"]
 """How a run ended. ``missing`` is one that has not been made, and is never stored."""

@@ -6,9 +6,9 @@ from uuid import uuid4
 
 from sqlalchemy import ColumnElement, Connection, Row, exists, select
 
-from isgen.experiments.folds import STANDARD_SEED
-from isgen.experiments.outcome import Failure, Outcome, Predictions, Success
-from isgen.experiments.setups import Instantiation
+from isgen.evaluation.folds import STANDARD_SEED
+from isgen.evaluation.outcome import Failure, Outcome, Predictions, Success
+from isgen.evaluation.setups import Instantiation
 from isgen.store import stamps
 from isgen.store.clock import Now
 from isgen.store.experiments import instantiations

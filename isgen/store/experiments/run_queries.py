@@ -8,10 +8,10 @@ from collections.abc import Container, Sequence
 
 from sqlalchemy import ColumnElement, Connection, RowMapping, exists, select, true
 
-from isgen.experiments.folds import STANDARD_SEED
-from isgen.experiments.metrics import METRICS, Metric, Scores
-from isgen.experiments.setups import Instantiation
-from isgen.lazy import pd
+from isgen._support.lazy import pd
+from isgen.evaluation.folds import STANDARD_SEED
+from isgen.evaluation.metrics import METRICS, Metric, Scores
+from isgen.evaluation.setups import Instantiation
 from isgen.store.experiments.instantiations import on_its_folds
 from isgen.store.experiments.on_the_map import IS_SHOWN, map_algorithms
 from isgen.store.experiments.records import AlgorithmResult, RunRecord

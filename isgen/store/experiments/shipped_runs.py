@@ -7,10 +7,10 @@ from functools import cache
 
 from sqlalchemy import ColumnElement, Connection, Double, bindparam, exists, func, select
 
-from isgen.experiments.folds import STANDARD_SEED
-from isgen.experiments.outcome import Success
-from isgen.experiments.setups import Instantiation, LearnerInfo, settings_with
-from isgen.experiments.shipped import SHOWCASE, CorpusResults, CorpusRun
+from isgen.evaluation.folds import STANDARD_SEED
+from isgen.evaluation.outcome import Success
+from isgen.evaluation.setups import Instantiation, LearnerInfo, settings_with
+from isgen.evaluation.shipped import SHOWCASE, CorpusResults, CorpusRun
 from isgen.store.bulk import insert_all
 from isgen.store.clock import Now
 from isgen.store.experiments import instantiations, run_changes

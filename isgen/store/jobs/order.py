@@ -58,10 +58,10 @@ def ahead_of(connection: Connection, job_id: int) -> dict[str, int] | None:
     own = has_id(job.c.jid, job_id)
     if not connection.scalar(select(job.c.jid).where(own, job.c.state == "queued")):
         return None
-    family = own | (job.c.parent == job_id)
+    with_parts = own | (job.c.parent == job_id)
     first = connection.execute(
         select(*job.c["jid", "state", "priority"])
-        .where(family, _RUNNING | READY)
+        .where(with_parts, _RUNNING | READY)
         .order_by(_RUNNING.desc(), job.c.priority.desc(), job.c.jid)
         .limit(1)
     ).first()

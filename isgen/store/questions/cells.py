@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, bindparam, func, select, text
 
-from isgen.lazy import pd
+from isgen._support.lazy import pd
 from isgen.store.questions.sql import (
     counting_runs,
     datasets_sql,

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Iterable
 from textwrap import indent
 
+from isgen._support.text import typed_number
 from isgen.errors import InputError
-from isgen.experiments.folds import GROUPING, STANDARD_SEED
+from isgen.evaluation.folds import GROUPING, STANDARD_SEED
 from isgen.store.questions.terms import PROPERTIES, Constraint, Question, RunState, View
-from isgen.typed import typed_number
 
 COVERAGE = 0.9
 """A ranking leaves out an algorithm that has results on fewer of the datasets than this."""

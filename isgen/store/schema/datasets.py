@@ -13,8 +13,8 @@ from sqlalchemy import (
     false,
 )
 
-from isgen.experiments.folds import PLAIN
-from isgen.features.catalogue import FEATURE_KEYS, LANDMARKER_KEYS
+from isgen.evaluation.folds import PLAIN
+from isgen.features.registry import FEATURE_KEYS, LANDMARKER_KEYS
 from isgen.store.schema.base import metadata
 
 content = Table(

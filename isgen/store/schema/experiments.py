@@ -13,8 +13,8 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-from isgen.experiments.folds import PLAIN
-from isgen.experiments.metrics import ALL_METRICS
+from isgen.evaluation.folds import PLAIN
+from isgen.evaluation.metrics import ALL_METRICS
 from isgen.store.schema.base import metadata
 
 learner = Table(

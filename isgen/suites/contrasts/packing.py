@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from isgen.data import Format
-from isgen.experiments.folds import PLAIN
+from isgen.evaluation.folds import PLAIN
 from isgen.features import FEATURE_KEYS
 from isgen.generator import Recipe
 from isgen.generator.model.challenges import CHALLENGE_NAMES

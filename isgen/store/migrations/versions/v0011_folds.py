@@ -7,8 +7,8 @@ from alembic import op
 
 from isgen.data import unpack
 from isgen.errors import IsgenError
-from isgen.experiments.folds import Folding
-from isgen.experiments.metrics import auc
+from isgen.evaluation.folds import Folding
+from isgen.evaluation.metrics import auc
 
 revision = "0011"
 down_revision = "0010"

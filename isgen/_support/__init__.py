@@ -1,0 +1,1 @@
+"""Helpers that know nothing of datasets: files, text, validation, compiling and processes."""

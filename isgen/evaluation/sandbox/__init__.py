@@ -1,0 +1,1 @@
+"""The process in which a classifier runs, with its limits on time and memory."""

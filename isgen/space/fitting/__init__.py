@@ -1,1 +1,0 @@
-"""Fitting a space to a table of features and results."""

@@ -1,1 +1,0 @@
-"""Where on the map an algorithm does well."""

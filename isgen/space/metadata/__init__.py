@@ -1,1 +1,0 @@
-"""The field's metadata.csv: datasets with their features and the algorithms' errors."""

@@ -1,1 +1,0 @@
-"""The Algorithms page: every algorithm's footprint, side by side."""

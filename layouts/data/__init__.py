@@ -1,1 +1,0 @@
-"""The Data page: upload tables, and see where they landed."""

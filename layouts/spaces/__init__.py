@@ -1,1 +1,0 @@
-"""The Spaces page: the list of spaces, and the ways to add one."""

@@ -1,0 +1,1 @@
+"""The builder of the built-in suite, ``contrasts``."""
