@@ -1,6 +1,6 @@
 """Make a look-alike harder by a given amount, and check that with other learners."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -13,10 +13,10 @@ from isgen.generator.likeness import Hardness
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.quality import LEAST_PER_CLASS, try_learners
 
-SEARCHING, CONFIRMING = ("RandF", "RBF_SVM"), ("LogReg", "HistGB", "QDA")
+SEARCHING, CONFIRMING = ("RandF", "RBF_SVM"), ("LogReg", "HistGB", "QDA", "J48")
 """The search also has the four quick learners."""
-FOLDS, MOST_ROWS = 4, 2500
-STEADY_ROWS, MOST_SAMPLES = 900, 3
+FOLDS, MOST_ROWS = 5, 2500
+STEADY_ROWS, MOST_SAMPLES = 1000, 4
 """A small table's error varies from sample to sample, so it is averaged over about this many rows."""
 BISECTIONS, SEEDS, NEAR = 6, 5, 0.008
 EASIEST, HARDEST = -0.6, 1.0
@@ -35,7 +35,7 @@ class HarderSearch:
         self._goal = np.nan
 
     def set_goal(self) -> Generator[None, None, None]:
-        error = yield from _searching_error(self._original)
+        error = yield from _mean(_searching_error(self._original, split) for split in range(self._samples))
         guessing = 1 - 1 / self._original.n_classes
         self._goal = error + self._rise
         if self._goal > guessing:
@@ -64,29 +64,35 @@ class HarderSearch:
         return overlap, seeds[int(np.abs(misses).argmin())]
 
     def confirmed(self, recipe: Recipe) -> Generator[None, None, Hardness]:
-        fresh = []
-        for number in range(1, self._samples + 1):
-            fresh.append((yield from _best_error(recipe.sample(seed=recipe.seed ^ number), CONFIRMING)))  # noqa: PERF401 (a comprehension cannot yield)
-        original = yield from _best_error(self._original, CONFIRMING)
-        return Hardness(
-            asked=self._rise, learners=CONFIRMING, original_error=original, fresh_error=float(np.mean(fresh))
+        numbers = range(1, self._samples + 1)
+        fresh = yield from _mean(
+            _best_error(recipe.sample(seed=recipe.seed ^ each), CONFIRMING) for each in numbers
         )
+        original = yield from _mean(_best_error(self._original, CONFIRMING, split) for split in numbers)
+        return Hardness(asked=self._rise, learners=CONFIRMING, original_error=original, fresh_error=fresh)
 
     def _miss(self, overlap: float, seed: int) -> Measuring:
         return (yield from _searching_error(self._recipe_at(overlap, seed).rebuild())) - self._goal
 
 
-def _searching_error(table: Dataset) -> Measuring:
+def _mean(measurings: Iterable[Measuring]) -> Measuring:
+    errors = []
+    for each in measurings:
+        errors.append((yield from each))  # noqa: PERF401 (a comprehension cannot yield)
+    return float(np.mean(errors))
+
+
+def _searching_error(table: Dataset, split: int = 0) -> Measuring:
     quick = (1 - try_learners(table).skills.max()) * (1 - 1 / table.n_classes)
-    return min(float(quick), (yield from _best_error(table, SEARCHING)))
+    return min(float(quick), (yield from _best_error(table, SEARCHING, split)))
 
 
-def _best_error(table: Dataset, learners: tuple[str, ...]) -> Measuring:
+def _best_error(table: Dataset, learners: tuple[str, ...], split: int = 0) -> Measuring:
     """The lowest cross-validated balanced error. A learner that fails on the table does not count."""
     table = replace(complete(table), style=None)
     if table.n_rows > MOST_ROWS:
         table = table.take(stratified_rows(table.y, MOST_ROWS / table.n_rows, LEAST_PER_CLASS))
-    shuffled = np.random.default_rng(0).permutation(table.n_rows)
+    shuffled = np.random.default_rng(split).permutation(table.n_rows)
     folds = np.empty(table.n_rows, dtype=np.int64)
     folds[shuffled[np.argsort(table.y[shuffled], kind="stable")]] = np.arange(table.n_rows) % FOLDS
     errors = [1 - 1 / table.n_classes]
