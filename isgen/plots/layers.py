@@ -10,7 +10,7 @@ import numpy as np
 
 from isgen._support.arrays import Floats, Point
 from isgen._support.lazy import pd
-from isgen.learners.source_ids import FAMILY_TITLES
+from isgen.learners.families import FAMILY_TITLES
 from isgen.plots.points import MapPoint
 from isgen.plots.small_maps import SmallMap
 from isgen.plots.style import CLASS_COLOURS, DARK, Theme, Trace, plain, translucent
@@ -106,7 +106,7 @@ def boundary_trace(corners: Sequence[Point], theme: Theme) -> Trace:
 def region_traces(regions: Regions, boundary: Sequence[Point], known: Sequence[Point]) -> list[Trace]:
     """A wash and a label for each family."""
     traces = []
-    for family in regions.source_ids:
+    for family in regions.families:
         corners, colour = regions.within(np.array(boundary), family), FAMILY_COLOURS[family]
         wash = {
             "meta": REGION,
