@@ -2,10 +2,10 @@
 
 from isgen._support.text import chosen
 from isgen.callbacks.address import Query
-from isgen.evaluation.metrics import ALL_METRICS
+from isgen.evaluation.metrics import ALL_METRICS, Metric
 from isgen.layouts.choices import Choices
 from isgen.plots import DARK, LIGHT, Theme
-from isgen.services import Metric, Services
+from isgen.services import Services
 from isgen.services.spaces.map_content import MapContent, MapQuestion
 from isgen.services.spaces.spaces import Selection
 from isgen.space.footprints import RULES, GoodRule

@@ -26,9 +26,10 @@ from isgen.layouts.data import (
     upload_preview,
     upload_rows,
 )
-from isgen.services import NotFoundError, Services
+from isgen.services import Services
 from isgen.services.datasets.corrections import CorrectedReading, Corrections, read_corrected
 from isgen.services.datasets.uploads import Staging
+from isgen.services.errors import NotFoundError
 from isgen.space.availability import marked
 
 LISTED = 30

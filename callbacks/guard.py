@@ -6,11 +6,10 @@ import ipaddress
 import re
 from urllib.parse import quote, urlencode, urlsplit
 
-from flask import Flask, Response, redirect, request
+from flask import Flask, Response, redirect, render_template, request
 from werkzeug.wrappers import Response as AnyResponse
 
 from isgen.errors import IsgenError
-from isgen.layouts.sign_in import sign_in_page
 
 COOKIE = "isgen_access"
 COOKIE_SECONDS = 30 * 24 * 3600
@@ -93,7 +92,8 @@ def _challenge(token: str, prefix: str) -> AnyResponse | None:
     bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
     if _same(request.cookies.get(COOKIE, ""), proof) or _same(bearer, token):
         return None
-    return Response(sign_in_page(refused=offered is not None), 401, {"WWW-Authenticate": "Bearer"})
+    page = render_template("sign_in.html", refused=offered is not None)
+    return Response(page, 401, {"WWW-Authenticate": "Bearer"})
 
 
 def _is_tls() -> bool:

@@ -11,7 +11,8 @@ from isgen.callbacks.page import Page
 from isgen.data import format_named
 from isgen.layouts.suites import ORIGINS, dataset_rows, suite_form, suite_status, suites_page
 from isgen.learners import ALGORITHMS
-from isgen.services import JobKind, Services
+from isgen.services import Services
+from isgen.services.jobs.kinds import JobKind
 from isgen.suites.writing import Provenance, check_author
 
 _CHOICE = ("suite-datasets", "suite-baselines")

@@ -76,10 +76,9 @@ def create_app(settings: Settings) -> Dash:
 
 
 def _server(settings: Settings) -> Flask:
-    server = Flask(__name__)
-    protect(
-        server, settings.token, settings.url_prefix
-    )  # First, so that it comes before Dash's own handlers.
+    server = Flask(__name__, template_folder=ASSETS.parent)
+    # The guard is registered first, so that it runs before Dash's own handlers.
+    protect(server, settings.token, settings.url_prefix)
     if settings.url_prefix:  # Some proxies pass the prefix on, and others strip it.
         mounts: dict[str, Any] = {settings.url_prefix: server.wsgi_app}
         server.wsgi_app = DispatcherMiddleware(server.wsgi_app, mounts)  # type: ignore[method-assign]

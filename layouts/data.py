@@ -36,10 +36,11 @@ from isgen.layouts.parts import (
     table,
     with_code,
 )
-from isgen.services import DatasetRecord, DatasetResults, JobRecord
 from isgen.services.datasets.corrections import CorrectedReading
 from isgen.services.datasets.datasets import Neighbour
 from isgen.space.footprints import ROUNDING
+from isgen.store.experiments.records import DatasetResults
+from isgen.store.records import DatasetRecord, JobRecord
 
 
 class AddedDataset(NamedTuple):

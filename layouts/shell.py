@@ -12,7 +12,7 @@ from isgen._support.text import counted
 from isgen.layouts.controls import close_button, url, view_link
 from isgen.layouts.parts import Tone, attributes, badge, empty_state, icon, notice, page_words, plain_div
 from isgen.plots.style import FONT
-from isgen.services import WorkerStatus
+from isgen.store.records import WorkerStatus
 
 ASSETS = Path(__file__).parent / "assets"
 _LOGO = "/assets/logo.svg"

@@ -19,8 +19,8 @@ from isgen.layouts.controls import (
     view_link,
 )
 from isgen.layouts.parts import badge, icon, notice, plain_div, section, small_print, table
-from isgen.services import MapPoints
 from isgen.services.generation.suites import SuiteStatus
+from isgen.store.records import MapPoints
 
 ORIGINS = {"generated": "Generated", "added": "Your own", "corpus": "The corpus"}
 MOST_LISTED = 300

@@ -73,17 +73,11 @@ def test_latex_keeps_text_as_text():
 @pytest.mark.usefixtures("compiled")
 def test_the_example_notebook():
     notebook = nbformat.read(ROOT / "examples" / "classifier-to-figure.ipynb", as_version=4)
-    shown = []
-
-    class Watching(NotebookClient):
-        def process_message(self, message, *rest):
-            shown.append(message["content"].get("data", {}).get("text/html", ""))
-            return super().process_message(message, *rest)
-
-    Watching(notebook, timeout=int(PATIENCE)).execute()
-    assert any(html.startswith("<progress value=") for html in shown)
+    NotebookClient(notebook, timeout=int(PATIENCE)).execute()
     outputs = [each for cell in notebook.cells for each in cell.get("outputs", [])]
-    assert not [each.text for each in outputs if each.output_type == "stream"]
+    streams = [each.text for each in outputs if each.output_type == "stream"]
+    assert any("%|" in text for text in streams)
+    assert all(text.startswith("\r") for text in streams), "Only progress may be printed."
     assert any("with seed 0" in each.data.get("text/html", "") for each in outputs)
     assert all(Path(name).read_bytes().startswith(b"%PDF") for name in ("map.pdf", "ranks.pdf"))
     assert "RandF &" in Path("rivals.tex").read_text()

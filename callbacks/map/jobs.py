@@ -25,7 +25,11 @@ from isgen.layouts.map.suite_cards import (
     series_version,
 )
 from isgen.plots import Theme
-from isgen.services import GenerateJob, JobKind, NotFoundError, SeriesJob, Services
+from isgen.services import Services
+from isgen.services.errors import NotFoundError
+from isgen.services.generation.searches import GenerateJob
+from isgen.services.generation.series import SeriesJob
+from isgen.services.jobs.kinds import JobKind
 
 _QUICK_SEARCH_SECONDS = 0.3
 """Most clicks' searches end within this, and drawing their progress would only hold up their link."""

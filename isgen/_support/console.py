@@ -3,12 +3,22 @@
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import cache, partial
-from html import escape
+from contextlib import contextmanager
 from itertools import count
+from typing import Protocol
 
-_QUIET_SECONDS, _REFRESH_SECONDS = 0.5, 0.2
+from jinja2 import Template
+from tqdm import tqdm
+
+_QUIET_SECONDS = 0.5
+"""A shorter wait shows no bar."""
+_LOG_SECONDS = 2.0
+_SUMMARY = """\
+<p><b>{{ title }}</b></p><table>
+{%- for row in rows %}{% set tag = "th" if loop.first else "td" %}<tr>
+{%- for cell in row %}<{{ tag }}>{{ "{:z.3f}".format(cell) if cell is float else cell }}</{{ tag }}>
+{%- endfor %}</tr>{% endfor %}</table>
+{%- if notes %}<ul>{% for note in notes %}<li>{{ note }}</li>{% endfor %}</ul>{% endif %}"""
 
 
 def in_notebook() -> bool:
@@ -16,101 +26,65 @@ def in_notebook() -> bool:
     return hasattr(shell, "kernel")
 
 
-@contextmanager
-def notebook_progress() -> Iterator[Callable[[str, float | None], None]]:
-    """Gives a function that takes a text and the share that is done, if known. A short wait shows nothing."""
-    from IPython.display import HTML, DisplayHandle
-
-    line, due = DisplayHandle(), time.monotonic() + _QUIET_SECONDS  # type: ignore[no-untyped-call]
-    draw: Callable[[object], None] = line.display
-
-    def show(text: str, share: float | None) -> None:
-        nonlocal draw, due
-        if time.monotonic() > due:
-            value = "" if share is None else f' value="{share:.3f}"'
-            draw(HTML(f"<progress{value}></progress> {escape(text)}"))  # type: ignore[no-untyped-call]
-            draw, due = line.update, time.monotonic() + _REFRESH_SECONDS
-
-    try:
-        yield show
-    finally:
-        line.update(HTML(""))  # type: ignore[no-untyped-call]
-
-
 def summary_html(title: str, rows: Iterable[Sequence[object]], notes: Iterable[str] = ()) -> str:
     """A headline over a table, whose first row is its header, and notes below."""
-    lines = (
-        "".join(f"<{tag}>{_text(cell)}</{tag}>" for cell in row)
-        for number, row in enumerate(rows)
-        for tag in ["td" if number else "th"]
-    )
-    table = "".join(f"<tr>{line}</tr>" for line in lines)
-    remarks = "".join(f"<li>{escape(note)}</li>" for note in notes)
-    return f"<p><b>{escape(title)}</b></p><table>{table}</table>" + (remarks and f"<ul>{remarks}</ul>")
-
-
-def _text(cell: object) -> str:
-    return f"{cell:z.3f}" if isinstance(cell, float) else escape(str(cell))
+    return Template(_SUMMARY, autoescape=True).render(title=title, rows=rows, notes=list(notes))
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-@contextmanager
-def progress_bar(total: int, description: str = "") -> Iterator[Callable[[str], None]]:
-    """Gives a function to call after each step, with the text to show from then on."""
-    steps = count(1)
-    if in_notebook():
-        with notebook_progress() as show:
-            yield lambda text: show(f"{(done := next(steps)):,} of {total:,}: {text}", done / total)
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+class ShowProgress(Protocol):
+    def __call__(self, share: float, text: str = "", /) -> None: ...
 
-    text = TextColumn("{task.description}", markup=False)
-    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), text)
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task(description, total=total)
 
-        def advance(description: str) -> None:
-            progress.update(task, advance=1, description=description)
-            done = next(steps)
-            if (
-                not progress.console.is_terminal
-                and total > 10
-                and 10 * done // total > 10 * (done - 1) // total
-            ):
-                say(f"{done:,} of {total:,} done")
-
-        yield advance
+def _display(description: str, layout: str) -> tqdm:
+    """It is disabled where standard error goes to a file or a pipe."""
+    is_log = not (sys.stderr.isatty() or in_notebook())
+    return tqdm(
+        desc=description,
+        total=1,
+        bar_format=layout,
+        delay=_QUIET_SECONDS,
+        miniters=0,
+        leave=False,
+        disable=is_log,
+    )
 
 
 @contextmanager
-def share_bar(description: str) -> Iterator[Callable[[float], None]]:
-    """Gives a function to call with the share that is done. The first call starts it. A log gets lines."""
-    if in_notebook():
-        with notebook_progress() as draw:
-            yield lambda share: draw(description, share)
-        return
-    stack, tenths_logged = ExitStack(), 0
+def share_bar(description: str, *, logged: bool = True) -> Iterator[ShowProgress]:
+    """Gives a function to call with the share that is done. A log gets a line for each tenth instead."""
+    tenths_logged = 0
 
-    @cache
-    def bar() -> Callable[..., None] | None:
-        from rich.console import Console
-        from rich.progress import Progress
-
-        progress = Progress(console=Console(stderr=True), transient=True)
-        task = progress.add_task(description, total=1)
-        return partial(stack.enter_context(progress).update, task) if progress.console.is_terminal else None
-
-    def show(share: float) -> None:
+    def show(share: float, text: str = "") -> None:
         nonlocal tenths_logged
-        if update := bar():
-            update(completed=share)
-        elif int(10 * share) > tenths_logged:
+        bar.set_postfix_str(text, refresh=False)
+        bar.update(min(share, 1) - bar.n)
+        if bar.disable and logged and int(10 * share) > tenths_logged:
             tenths_logged = int(10 * share)
             say(f"{description}: {share:.0%}")
 
-    with stack:
+    with _display(description, "{l_bar}{bar:20}| {elapsed}{postfix}") as bar:
         yield show
+
+
+@contextmanager
+def progress_bar(total: int, description: str = "Running") -> Iterator[Callable[[str], None]]:
+    """Gives a function to call after each step, with the text to show from then on."""
+    steps = count(1)
+    with share_bar(description, logged=total > 10) as show:
+        yield lambda text: show((done := next(steps)) / total, f"{done:,} of {total:,}: {text}")
+
+
+def show_status(lines: Iterable[str]) -> None:
+    """Show each line in place of the last, for work of unknown length. A log gets one every two seconds."""
+    due = time.monotonic() + _LOG_SECONDS
+    with _display("", "{desc}") as status:
+        for line in lines:
+            status.set_description_str(line, refresh=False)
+            status.update(0)
+            if status.disable and time.monotonic() > due:
+                say(line)
+                due = time.monotonic() + _LOG_SECONDS

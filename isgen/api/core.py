@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from isgen._support.arrays import Point
-from isgen._support.console import in_notebook, notebook_progress, share_bar
+from isgen._support.console import in_notebook, share_bar, show_status
 from isgen._support.validation import Whole, parsed
 from isgen.api.sources import Source, as_dataset, as_recipe, own_services, stored_names
 from isgen.data import Dataset, MissingPolicy
@@ -28,7 +28,7 @@ from isgen.space import PAPER_SPACE, Measurement, Space, measure_dataset
 if TYPE_CHECKING:
     from isgen.evaluation.metrics import Metric
     from isgen.generator.duel import FitPredict
-    from isgen.services import FilledGaps
+    from isgen.services.generation.gaps import FilledGaps
     from isgen.space.selector import Recommendation
 
 Keywords = ParamSpec("Keywords")
@@ -236,9 +236,7 @@ def _run(search: Search) -> Generated:
         return search.run()
     if search.warning:
         print(search.warning, flush=True)
-    with notebook_progress() as show:
-        for step in search.steps():
-            show(f"Searching: {step.words}", None)
+    show_status(f"Searching: {step.words}" for step in search.steps())
     return search.result()
 
 

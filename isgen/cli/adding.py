@@ -20,10 +20,10 @@ from isgen.errors import InputError, IsgenError
 
 if TYPE_CHECKING:
     from isgen.data import Dataset, Reading, ReadOptions
-    from isgen.services import DatasetRecord, Services
+    from isgen.services import Services
     from isgen.services.datasets.openml import OpenML
     from isgen.space import Measurement
-    from isgen.store.records import Description
+    from isgen.store.records import DatasetRecord, Description
 
     NamedTable = tuple[str | Description, Dataset]
 

@@ -126,7 +126,7 @@ def _chosen(names: list[str] | None, *, must_be_whole: bool) -> list[str]:
 
 def _with_progress(steps: Iterator["ShippedMeasurement"], names: Sequence[str]) -> list["ShippedMeasurement"]:
     measured = []
-    with progress_bar(len(names), names[0]) as advance:
+    with progress_bar(len(names), "Measuring") as advance:
         for figures, following in zip(steps, [*names[1:], ""], strict=True):
             measured.append(figures)
             advance(following)

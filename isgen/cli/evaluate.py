@@ -14,7 +14,9 @@ from isgen.cli.runs import Processes, Retry, TimeLimit, parameters
 from isgen.cli.sources import with_option_group
 
 if TYPE_CHECKING:
-    from isgen.services import AlgorithmResult, DatasetRecord, DatasetResults, Services
+    from isgen.services import Services
+    from isgen.store.experiments.records import AlgorithmResult, DatasetResults
+    from isgen.store.records import DatasetRecord
 
 SCORES = (
     "weighted_error",

@@ -2,15 +2,12 @@
 
 import math
 import os
-import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from isgen._support.console import say
+from isgen._support.console import say, show_status
 from isgen._support.files import check_writable, write_whole
 from isgen._support.text import counted
 from isgen.cli import sources
@@ -23,9 +20,6 @@ from isgen.errors import InputError
 if TYPE_CHECKING:
     from isgen.generator import Generated, Search
     from isgen.generator.likeness import Likeness
-
-TERMINAL_SECONDS = 0.1
-LOG_SECONDS = 2.0
 
 
 @with_setting_flags
@@ -86,20 +80,7 @@ def run_showing_progress(search: "Search") -> "Generated":
     say(f"Searching for {aim or 'a sound dataset'} with seed {request.settings.seed}.")
     if search.warning:
         say(search.warning)
-    if not sys.stderr.isatty():
-        return _run(search, say, LOG_SECONDS)
-    from rich.console import Console
-
-    with Console(stderr=True).status("Starting the search") as status:
-        return _run(search, status.update, TERMINAL_SECONDS)
-
-
-def _run(search: "Search", show: Callable[[str], None], interval: float) -> "Generated":
-    due = time.monotonic() + interval
-    for step in search.steps():
-        if time.monotonic() > due:
-            show(step.words)
-            due = time.monotonic() + interval
+    show_status(step.words for step in search.steps())
     return search.result()
 
 

@@ -11,7 +11,7 @@ from isgen.cli.request import AimOptions, with_setting_flags
 from isgen.cli.sources import with_option_group
 
 if TYPE_CHECKING:
-    from isgen.services import JobRecord
+    from isgen.store.records import JobRecord
 
 app = typer.Typer(help="Queue, list and cancel the workers' jobs.")
 
@@ -56,7 +56,7 @@ def cancel(
 
 
 def _row(job: "JobRecord") -> dict[str, object]:
-    from isgen.services import JobKind
+    from isgen.services.jobs.kinds import JobKind
 
     return {
         "id": job.id,

@@ -18,8 +18,8 @@ from isgen.cli.output import JsonFlag, TableOut, duel_lines, position, print_jso
 if TYPE_CHECKING:
     from isgen._support.arrays import Point
     from isgen.generator import Recipe
-    from isgen.services import ModelStudy
     from isgen.space import Space
+    from isgen.store.records import ModelStudy
 
 RecipeSource = Annotated[
     str, typer.Argument(metavar="RECIPE", help="A recipe's JSON file, or a generated dataset's name.")
@@ -147,7 +147,7 @@ def _space(recipe: "Recipe", name: str | None) -> "Space":
 
 def _study(source: str, recipe: "Recipe", space: "Space") -> tuple["Point", "ModelStudy"]:
     """The position of the recipe's own table, and the study of its model."""
-    from isgen.services import ModelStudy
+    from isgen.store.records import ModelStudy
 
     if sources.is_file(source):
         z = measured(recipe.rebuild(), space).z

@@ -17,8 +17,9 @@ from isgen.errors import InputError
 if TYPE_CHECKING:
     from isgen.data import Dataset, ReadOptions
     from isgen.generator import Recipe
-    from isgen.services import DatasetRecord, Services
+    from isgen.services import Services
     from isgen.space import Space
+    from isgen.store.records import DatasetRecord
 
 
 def with_option_group(command: Callable[..., None]) -> Callable[..., None]:
@@ -141,7 +142,7 @@ def is_file(dataset: str) -> bool:
 
 
 def stored(opened: Services, name: str, flags: ReadFlags) -> DatasetRecord:
-    from isgen.services import NotFoundError
+    from isgen.services.errors import NotFoundError
 
     try:
         record = opened.datasets.named(name)

@@ -8,10 +8,10 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from isgen._support.arrays import Floats, Ints
-from isgen._support.lazy import pd
 from isgen._support.text import counted, listed
 from isgen.data.class_checks import give_away_notes, lone_class_notes, lost_rows_notes, refuse_unless_classes
 from isgen.data.dataset import Attribute, Dataset, Groups

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from isgen._support.arrays import Bools, Floats, Ints
-from isgen._support.lazy import pd
 from isgen.data.style import TableStyle
 
 

@@ -7,9 +7,10 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 
 from isgen._support.arrays import Floats, Ints
-from isgen._support.lazy import pa, pd
 from isgen._support.text import counted, listed
 from isgen.data.names import as_text
 from isgen.data.reader.cells import (

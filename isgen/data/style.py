@@ -11,10 +11,10 @@ from decimal import Decimal
 from typing import Any, Literal, Self
 
 import numpy as np
+import pandas as pd
 from pydantic import BaseModel, Field
 
 from isgen._support.arrays import Floats, Ints
-from isgen._support.lazy import pd
 from isgen.data.names import as_text
 from isgen.data.reader.cells import number
 

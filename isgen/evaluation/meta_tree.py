@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from isgen._support.arrays import Floats, Ints
-from isgen._support.lazy import pd
 from isgen.errors import InputError
 from isgen.evaluation.folds import FOLDS, STANDARD_SEED, split
 from isgen.learners.outline import Node

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
+import pandas as pd
 
 from isgen._support.arrays import Floats, Ints
-from isgen._support.lazy import pd
 from isgen._support.text import chosen
 from isgen.errors import InputError
 from isgen.evaluation.versions import imported

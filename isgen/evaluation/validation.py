@@ -10,9 +10,9 @@ from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 
 from isgen._support.arrays import Floats, Ints
-from isgen._support.lazy import pd
 from isgen.data import Dataset, content_hash
 from isgen.evaluation.folds import MOST_REPEATS, Split
 from isgen.evaluation.margins import class_margins

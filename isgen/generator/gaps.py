@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 import scipy
+import shapely
 from numpy.typing import ArrayLike
 
 from isgen._support.arrays import Floats, Point
-from isgen._support.lazy import shapely
 from isgen.errors import InputError
 from isgen.generator.reachable import Reach
 

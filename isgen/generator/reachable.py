@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from isgen._support.arrays import Floats
-from isgen._support.lazy import shapely
 from isgen.generator.paper import paper_size
 from isgen.generator.planning import Scope
 from isgen.generator.quality import AIMED

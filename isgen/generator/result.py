@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from isgen._support.arrays import Point
 from isgen._support.console import summary_html
-from isgen._support.lazy import pd
 from isgen._support.text import counted
 from isgen.data import Dataset
 from isgen.generator.likeness import Likeness

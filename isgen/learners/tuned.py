@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -14,7 +15,6 @@ from sklearn.svm import SVC
 from sklearn.utils.metaestimators import available_if
 
 from isgen._support.arrays import Floats, Ints
-from isgen._support.lazy import pd
 from isgen.learners.registry import TUNING_ROWS
 
 Candidates = list[dict[str, Any]]

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from isgen._support.arrays import Floats, Point
-from isgen._support.lazy import pd
 from isgen.learners.families import FAMILY_TITLES
 from isgen.plots.points import MapPoint
 from isgen.plots.small_maps import SmallMap

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from isgen._support.arrays import Floats, Ints
-from isgen._support.lazy import pd
 from isgen.data import Attribute, Dataset
 from isgen.plots.style import CLASS_COLOURS, LIGHT, Figure, Theme, Trace, axis, base_layout, plain, shortened
 

@@ -13,9 +13,9 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
+import pandas as pd
 
 from isgen._support.arrays import Ints
-from isgen._support.lazy import pd
 from isgen._support.text import chosen, listed
 from isgen.data import format_named, read_dataset
 from isgen.data.reader.limits import ON_DISK

@@ -11,8 +11,8 @@ from dash.development.base_component import Component
 from isgen.evaluation.metrics import Scores
 from isgen.layouts.controls import button, buttons, dataset_link
 from isgen.layouts.parts import badge, icon, notice, number, small_print, table
-from isgen.services import JobRecord
 from isgen.store.experiments.records import RunRecord
+from isgen.store.records import JobRecord
 
 _MOST_CLASSES = 12
 _MADE = {

@@ -12,9 +12,9 @@ from isgen.evaluation.designs import DESIGNS
 from isgen.evaluation.metrics import ALL_METRICS, EXTRA_METRICS
 from isgen.layouts.controls import REMEMBERED, button, buttons, close_button, select, text_field
 from isgen.layouts.parts import Tone, badge, bar, notice, page_words, plain_div, small_print
-from isgen.services import JobRecord
 from isgen.services.experiments.sweeps import Sweep, SweepPlan
 from isgen.space.availability import marked
+from isgen.store.records import JobRecord
 
 PLAN_FIELDS = {
     "count": "Settings, if random",

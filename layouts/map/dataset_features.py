@@ -9,8 +9,8 @@ from dash.development.base_component import Component
 from isgen.features.registry import FEATURES, LANDMARKERS, Feature
 from isgen.layouts.parts import explained, number, section, table
 from isgen.plots import MapPoint
-from isgen.services import DatasetRecord
 from isgen.services.spaces.map_content import column_key
+from isgen.store.records import DatasetRecord
 
 _Rows = list[list[str | Component]]
 

@@ -13,7 +13,8 @@ from isgen.layouts.downloads import file_link
 from isgen.layouts.map.aims import VARIED
 from isgen.layouts.map.dataset_ranking import bayes_ranking
 from isgen.layouts.parts import attributes, number, plain_div, section, small_print
-from isgen.services import DatasetRecord, DatasetResults, ModelStudy
+from isgen.store.experiments.records import DatasetResults
+from isgen.store.records import DatasetRecord, ModelStudy
 
 
 def model_sections(

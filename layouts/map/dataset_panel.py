@@ -38,9 +38,9 @@ from isgen.layouts.parts import (
 from isgen.layouts.published import published_credit
 from isgen.plots import Figure, MapPoint, Theme, preview_figure
 from isgen.plots.preview import MOST_POINTS
-from isgen.services import DatasetRecord, Generation
 from isgen.services.datasets.datasets import Neighbour
 from isgen.space import PAPER_SPACE
+from isgen.store.records import DatasetRecord, Generation
 
 _SAID_WITH_THE_AIM = ("method", "seed", "space")
 

@@ -12,9 +12,9 @@ from isgen.layouts.controls import button
 from isgen.layouts.parts import badge, explained, figures, notice, page_words, section, small_print, table
 from isgen.plots import MapPoint
 from isgen.plots.by_performance import METRIC_WORDS
-from isgen.services import AlgorithmResult, DatasetResults
 from isgen.space.availability import marked
 from isgen.space.selector import Prediction, Recommendation, SelectorScore
+from isgen.store.experiments.records import AlgorithmResult, DatasetResults
 
 _ENDINGS = {"failed": "Failed", "timeout": "Timed out", "crashed": "Crashed"}
 _MAJORITY = (

@@ -27,8 +27,9 @@ from isgen.layouts.parts import (
     small_print,
 )
 from isgen.plots.instance_map import size_text
-from isgen.services import DatasetRecord, GenerateJob, Generation, WorkerStatus
+from isgen.services.generation.searches import GenerateJob
 from isgen.space import PAPER_SPACE
+from isgen.store.records import DatasetRecord, Generation, WorkerStatus
 
 _COMPILING = "The kernels are compiling, which takes a while at the first start only. Jobs wait for them."
 

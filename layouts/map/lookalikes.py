@@ -9,7 +9,7 @@ from dash.development.base_component import Component
 from isgen.generator.likeness import MOST_COLUMNS, ColumnLikeness, Likeness
 from isgen.layouts.controls import button, buttons, dataset_link, text_field
 from isgen.layouts.parts import attributes, icon, notice, number, plain_div, section, small_print, table
-from isgen.services import DatasetRecord
+from isgen.store.records import DatasetRecord
 
 _MATCHES = {
     "table": "A look-alike, with the same columns",

@@ -13,7 +13,8 @@ from isgen.generator import Reach
 from isgen.generator.result import has_reached
 from isgen.plots import Figure, Theme
 from isgen.plots.style import Trace, translucent
-from isgen.services import Batch, GenerateJob
+from isgen.services.generation.gaps import Batch
+from isgen.services.generation.searches import GenerateJob
 
 Marks = dict[str, Mapping[str, Sequence[object]]]
 """Points, by space and then by the uid of their trace."""

@@ -28,7 +28,8 @@ from isgen.layouts.parts import (
 )
 from isgen.plots import Theme
 from isgen.plots.series import series_figure
-from isgen.services import Batch, SeriesJob
+from isgen.services.generation.gaps import Batch
+from isgen.services.generation.series import SeriesJob
 from isgen.services.generation.suites import SuiteStatus
 
 

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from isgen.generator import GeneratorSettings, Request
 from isgen.learners import ALGORITHMS
-from isgen.services import JobKind, open_services
+from isgen.services import open_services
+from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.runner import HANDLERS, Runner
 from tests.browser.driver import Server
 

@@ -2,10 +2,11 @@ import pytest
 from flask import Flask
 
 from isgen.callbacks.guard import protect
+from isgen.layouts.shell import ASSETS
 
 
 def client(token=None, prefix=""):
-    server = Flask(__name__)
+    server = Flask(__name__, template_folder=ASSETS.parent)
     protect(server, token, prefix)
     for path in ("/", "/healthz", "/data"):
         server.add_url_rule(path, path, lambda: "ok", methods=["GET", "POST"])

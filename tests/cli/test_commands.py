@@ -24,9 +24,7 @@ def test_measure_takes_a_file_or_a_stored_name(isgen):
     assert isgen("measure iris").out.startswith("150 rows, 4 attributes, 3 classes, at (")
 
 
-@pytest.mark.parametrize("terminal", ["0", "1"])
-def test_only_a_large_table_shows_its_progress(isgen, monkeypatch, terminal):
-    monkeypatch.setenv("TTY_COMPATIBLE", terminal)
+def test_only_a_large_table_shows_its_progress(isgen, monkeypatch):
     assert isgen("measure mine.csv --json").err == ""
     monkeypatch.setattr(measure, "THREADED_FROM", 0)
     result = isgen("measure mine.csv --json")
@@ -42,27 +40,14 @@ def imported_by(arguments):
 def test_generating_loads_no_library_that_it_does_without(isgen):
     imported = imported_by("generate --target 0.5 0.5 --max-evals 40 --seed 2 --out new.csv")
     assert {"numba", "cma", "sqlalchemy"} <= imported
-    assert not imported & {
-        "pandas",
-        "pyarrow",
-        "matplotlib",
-        "scipy.linalg",
-        "scipy.stats",
-        "shapely",
-        "sklearn",
-        "dash",
-        "celery",
-        "rich",
-        "isgen.data.reader.read",
-        "isgen.services.spaces.analysis",
-    }
+    assert not imported & {"matplotlib", "sklearn", "dash", "celery"}
 
 
 def test_measuring_a_file_loads_no_server_and_opens_no_database(isgen, monkeypatch):
     monkeypatch.setenv("ISGEN_HOME", "unused")
     imported = imported_by("measure mine.csv")
     assert "numba" in imported
-    assert not imported & {"dash", "celery", "sqlalchemy", "cma", "sklearn", "rich"}
+    assert not imported & {"dash", "celery", "sqlalchemy", "cma", "sklearn"}
     assert not Path(os.environ["ISGEN_HOME"]).exists()
 
 

@@ -89,11 +89,11 @@ def test_only_a_notebook_is_warned_and_before_the_search(capsys, monkeypatch):
     isgen.generate((30, 30), max_evals=1)
     assert capsys.readouterr().out == ""
 
-    def interrupted():
+    def interrupted(lines):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("isgen.api.core.in_notebook", lambda: True)
-    monkeypatch.setattr("isgen.api.core.notebook_progress", interrupted)
+    monkeypatch.setattr("isgen.api.core.show_status", interrupted)
     with pytest.raises(KeyboardInterrupt):
         isgen.generate((30, 30))
     assert capsys.readouterr().out.startswith("No dataset can lie there")

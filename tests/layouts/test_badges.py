@@ -7,7 +7,8 @@ from isgen.layouts.map.dataset_panel import dataset_panel
 from isgen.layouts.map.job_card import job_card
 from isgen.layouts.map.suite_cards import batch_card, series_card
 from isgen.plots.style import LIGHT
-from isgen.services import JobKind, open_services
+from isgen.services import open_services
+from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.runner import HANDLERS, Runner
 
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 from isgen.layouts.map.dataset_ranking import advice, results_section, row_results_section
 from isgen.plots import MapPoint, Performance
-from isgen.services import AlgorithmResult, DatasetResults
 from isgen.space.selector import Prediction, Recommendation, SelectorScore
+from isgen.store.experiments.records import AlgorithmResult, DatasetResults
 from tests.layouts.test_states import sent
 
 

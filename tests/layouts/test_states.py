@@ -12,8 +12,9 @@ from isgen.layouts.map.curves import error_curve
 from isgen.layouts.map.dataset_panel import dataset_panel
 from isgen.layouts.map.job_card import job_card, outcome, workers_notice
 from isgen.layouts.parts import page_words
-from isgen.services import WorkerStatus, open_services
+from isgen.services import open_services
 from isgen.settings import Settings
+from isgen.store.records import WorkerStatus
 
 
 @pytest.fixture(scope="module")

@@ -10,8 +10,9 @@ import pytest
 from isgen.cli.jobs import list_jobs
 from isgen.data import to_csv
 from isgen.generator import GeneratorSettings, Recipe, Request, Series
-from isgen.services import JobKind, open_services
+from isgen.services import open_services
 from isgen.services.generation import generator
+from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.queue import close_parent
 from isgen.services.jobs.runner import HANDLERS, Runner
 

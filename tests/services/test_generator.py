@@ -4,9 +4,10 @@ from isgen.data import to_csv
 from isgen.data.corpus import load_table
 from isgen.errors import InputError
 from isgen.generator import Progress, Request, search_for
-from isgen.services import JobKind, open_services
+from isgen.services import open_services
 from isgen.services.generation.generator import run_job
 from isgen.services.generation.searches import HISTORY_LENGTH, _record
+from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.runner import Runner
 from isgen.store.jobs import uploads
 

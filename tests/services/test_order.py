@@ -7,8 +7,8 @@ import pytest
 
 from isgen.data import from_arrays
 from isgen.generator import Request
-from isgen.services import JobKind
 from isgen.services.experiments.sweeps import SweepPlan
+from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.runner import HANDLERS, Runner
 from isgen.store.clock import Now
 from isgen.store.jobs import claims, workers

@@ -4,9 +4,9 @@ from threading import Barrier
 
 from isgen.data.corpus import load_table
 from isgen.evaluation.metrics import extra_metric
-from isgen.services import JobKind
 from isgen.services.datasets import uploads
 from isgen.services.experiments.sweeps import SweepPlan
+from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.runner import HANDLERS, Runner
 from isgen.store.jobs import claims
 from tests.processes import PATIENCE

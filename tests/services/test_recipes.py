@@ -3,7 +3,7 @@ import pytest
 
 from isgen.data import content_hash
 from isgen.generator import Request, search_for
-from isgen.services import NotFoundError
+from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.jobs.runner import Runner
 

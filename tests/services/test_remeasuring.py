@@ -11,8 +11,9 @@ from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS, FEATURES_VERSION, measure_features
 from isgen.features.registry import LANDMARKER_KEYS
 from isgen.generator import Recipe, Request, search_for
-from isgen.services import JobKind, open_services
+from isgen.services import open_services
 from isgen.services.datasets import remeasuring
+from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.runner import Runner
 from isgen.space import measurement
 from isgen.space.winners import winners

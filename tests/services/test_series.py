@@ -15,9 +15,10 @@ from isgen.errors import InputError
 from isgen.evaluation.naming import setups_named
 from isgen.generator import Request, Series, search_for
 from isgen.generator.search import HOPELESS
-from isgen.services import JobKind, NotFoundError
+from isgen.services.errors import NotFoundError
 from isgen.services.generation import generator, series
 from isgen.services.jobs import attempt as attempts
+from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.runner import Runner
 from isgen.store.datasets import recipes
 

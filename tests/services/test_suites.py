@@ -13,8 +13,9 @@ from isgen.cli import main
 from isgen.evaluation.naming import setups_named
 from isgen.generator import GeneratorSettings, Series
 from isgen.learners import ALGORITHMS
-from isgen.services import JobKind, open_services
+from isgen.services import open_services
 from isgen.services.generation import generator
+from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.runner import HANDLERS, Runner
 
 SIZES = {"rows": 60, "continuous": 3, "max_evals": 20, "seed": 5}

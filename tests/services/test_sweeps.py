@@ -4,8 +4,8 @@ from isgen.errors import InputError
 from isgen.evaluation.designs import variations
 from isgen.evaluation.naming import built_in
 from isgen.generator import Request
-from isgen.services import JobKind
 from isgen.services.experiments.sweeps import SweepPlan
+from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.runner import HANDLERS, Runner
 from isgen.store.jobs import jobs
 

@@ -12,10 +12,10 @@ from isgen.cli import main
 from isgen.evaluation.naming import setups_named
 from isgen.evaluation.sandbox.runner import Sandbox
 from isgen.generator import Request, Search, search_for
-from isgen.services import JobKind, open_services
+from isgen.services import open_services
 from isgen.services.generation import keeping
 from isgen.services.jobs import outages, runner
-from isgen.services.jobs.kinds import Priority
+from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.services.jobs.runner import Runner
 from isgen.settings import Settings
 from isgen.store import OutageError

@@ -9,9 +9,9 @@ from pathlib import Path
 from types import MappingProxyType
 
 import numpy as np
+import pandas as pd
 
 from isgen._support.arrays import Floats
-from isgen._support.lazy import pd
 from isgen.data.reader.arff import read_arff
 from isgen.data.reader.content import Text
 from isgen.data.reader.limits import ON_DISK

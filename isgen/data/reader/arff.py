@@ -8,8 +8,8 @@ from itertools import dropwhile, islice
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from isgen._support.lazy import pd
 from isgen._support.text import counted, listed
 from isgen.data.names import distinct_names
 from isgen.data.reader.cells import MISSING_MARKS, days_note, number, written_days

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from isgen._support.arrays import Floats
-from isgen._support.lazy import pd
 from isgen.errors import InputError
 
 MISSING_MARKS = frozenset(

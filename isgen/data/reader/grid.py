@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from isgen._support.arrays import Floats, Ints
-from isgen._support.lazy import pa, pc
 from isgen._support.text import counted
 from isgen.data.reader.cells import MISSING_MARKS
 from isgen.data.reader.limits import FileLimits

@@ -6,8 +6,8 @@ import re
 from collections.abc import Container
 
 import numpy as np
+import pandas as pd
 
-from isgen._support.lazy import pd
 from isgen.data.tidy import looks_like_ids
 
 FEWEST_GROUPS = 10

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
-from isgen._support.lazy import pd
 from isgen.data.dataset import Dataset
 from isgen.data.reader.options import ReadOptions
 from isgen.data.reader.raw import RawTable

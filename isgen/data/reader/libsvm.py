@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from isgen._support.lazy import pd
+import pandas as pd
+
 from isgen.data.reader.content import Text
 from isgen.data.reader.limits import FileLimits
 from isgen.data.reader.raw import RawTable

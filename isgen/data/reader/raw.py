@@ -7,9 +7,9 @@ from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from isgen._support.arrays import Floats, Ints
-from isgen._support.lazy import pd
 from isgen.data.style import TableStyle
 
 Column: TypeAlias = "Floats | pd.Categorical[str]"

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from isgen._support.lazy import pd
+import pandas as pd
+
 from isgen._support.text import listed
 from isgen.data.convert import from_typed_frame, with_source_style
 from isgen.data.dataset import Dataset

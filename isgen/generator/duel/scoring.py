@@ -13,10 +13,10 @@ from statistics import fmean
 from typing import NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 
 from isgen._support.arrays import Bools, Floats, Ints, Point
 from isgen._support.compiling import cores
-from isgen._support.lazy import pd
 from isgen.data import Dataset, complete
 from isgen.errors import IsgenError
 from isgen.evaluation.folds import FOLDS, split, used_counts

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
+import pandas as pd
+
 from isgen._support.console import progress_bar
-from isgen._support.lazy import pd
 from isgen.data import Dataset
 from isgen.evaluation.folds import STANDARD_SEED, Folding, cost
 from isgen.evaluation.foreign import Code

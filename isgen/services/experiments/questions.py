@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, cast, get_args
 
 import numpy as np
+import pandas as pd
 
 from isgen._support.arrays import Floats
-from isgen._support.lazy import pd
 from isgen._support.text import counted, one_of, typed_numbers
 from isgen.errors import InputError
 from isgen.evaluation.folds import FOLDS

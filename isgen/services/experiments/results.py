@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+import pandas as pd
 from sqlalchemy import Connection
 
-from isgen._support.lazy import pd
 from isgen._support.text import counted
 from isgen._support.validation import shown
 from isgen.errors import InputError

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from isgen._support.lazy import pd
+import pandas as pd
+
 from isgen._support.text import counted
 from isgen.errors import InputError, IsgenError
 from isgen.evaluation.folds import Folding

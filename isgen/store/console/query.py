@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from isgen._support.lazy import pd
+import pandas as pd
+
 from isgen._support.text import without_backticks
 from isgen.data.latex_writer import write_latex
 from isgen.data.write import write_csv

@@ -6,9 +6,9 @@ import json
 from collections import Counter
 from collections.abc import Container, Sequence
 
+import pandas as pd
 from sqlalchemy import ColumnElement, Connection, RowMapping, exists, select, true
 
-from isgen._support.lazy import pd
 from isgen.evaluation.folds import STANDARD_SEED
 from isgen.evaluation.metrics import METRICS, Metric, Scores
 from isgen.evaluation.setups import Instantiation

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sqlalchemy import Connection, bindparam, func, select, text
 
-from isgen._support.lazy import pd
 from isgen.store.questions.sql import (
     counting_runs,
     datasets_sql,
