@@ -10,8 +10,7 @@ from isgen.learners import ALGORITHMS
 from isgen.services import Services
 from isgen.store.datasets import dataset_changes
 from isgen.store.experiments import instantiations, run_changes
-from isgen.store.schema.datasets import dataset
-from isgen.store.schema.experiments import COLUMN_OF_SCORE, data_inst, evaluation, experiment
+from isgen.store.schema import COLUMN_OF_SCORE, data_inst, dataset, evaluation, experiment
 
 
 def add_datasets(services: Services, total: int) -> None:

@@ -32,8 +32,8 @@ from isgen.layouts.algorithms import (
 from isgen.plots import LIGHT
 from isgen.plots.layers import footprint_colour, small_maps
 from isgen.plots.small_maps import Frame, sheet_svg
+from isgen.report import Findings, report_of
 from isgen.services import Services
-from isgen.services.report import Findings, report_of
 from isgen.services.spaces.footprint_table import footprint_table_csv
 from isgen.services.spaces.map_content import MapContent
 from isgen.services.spaces.published import CAVEAT, CREDIT

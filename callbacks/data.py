@@ -15,7 +15,7 @@ from isgen.callbacks.page import Page
 from isgen.callbacks.uploads import arrivals
 from isgen.data import Reading, ReadOptions, table_name
 from isgen.data.reader.limits import UPLOADED
-from isgen.errors import InputError, IsgenError
+from isgen.errors import InputError, IsgenError, NotFoundError
 from isgen.layouts.data import (
     AddedDataset,
     WaitingFile,
@@ -29,7 +29,6 @@ from isgen.layouts.data import (
 from isgen.services import Services
 from isgen.services.datasets.corrections import CorrectedReading, Corrections, read_corrected
 from isgen.services.datasets.uploads import Staging
-from isgen.services.errors import NotFoundError
 from isgen.space.availability import marked
 
 LISTED = 30

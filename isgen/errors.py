@@ -7,3 +7,7 @@ class IsgenError(Exception):
 
 class InputError(IsgenError, ValueError):
     """A file, table or setting cannot be used."""
+
+
+class NotFoundError(InputError):
+    """The error for a dataset, job, run or space that never existed or has been removed."""

@@ -8,7 +8,7 @@ import sklearn.tree
 from sklearn.ensemble import RandomForestClassifier
 
 from isgen.evaluation.machine import this_description
-from isgen.evaluation.sandbox import parallel
+from isgen.evaluation.sandbox import runner
 from isgen.learners.packages import trouble_with
 from tests.needs import ROOT
 
@@ -46,7 +46,7 @@ def test_a_limit_on_the_cores_is_kept(monkeypatch):
     opened = []
     monkeypatch.setattr("os.cpu_count", lambda: 64)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
-    monkeypatch.setattr(parallel.Sandbox, "__enter__", lambda sandbox: opened.append(sandbox))
-    parallel.in_sandboxes([], print, None)
+    monkeypatch.setattr(runner.Sandbox, "__enter__", lambda sandbox: opened.append(sandbox))
+    runner.in_sandboxes([], print, None)
     assert len(opened) == 1
     assert ", 1 cores," in this_description.__wrapped__()

@@ -16,7 +16,7 @@ from isgen.callbacks.live import follows
 from isgen.callbacks.map.orders import model_of
 from isgen.callbacks.page import THEME, Page
 from isgen.data import format_named
-from isgen.errors import InputError, IsgenError
+from isgen.errors import InputError, IsgenError, NotFoundError
 from isgen.evaluation.metrics import Metric
 from isgen.layouts.map.dataset_features import compared_features, landmarkers_section, own_features
 from isgen.layouts.map.dataset_model import explanation_text, model_sections, sample_form
@@ -37,7 +37,6 @@ from isgen.layouts.map.marks import Marks
 from isgen.layouts.parts import page_words, section
 from isgen.plots import MapPoint, Theme
 from isgen.services import Services
-from isgen.services.errors import NotFoundError
 from isgen.services.spaces.analysis import for_classes
 from isgen.services.spaces.map_content import MapContent
 from isgen.store.records import DatasetRecord

@@ -1,10 +1,11 @@
 """The cards of searches, batches and series, and their marks on the map."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
-from dash import ALL, Dash, Input, Output, State, ctx, no_update
+from dash import ALL, Dash, Input, Output, Patch, State, ctx, no_update
 from dash.development.base_component import Component
 
 from isgen.callbacks.actions import on_press
@@ -12,8 +13,8 @@ from isgen.callbacks.address import stored_id
 from isgen.callbacks.choices import theme_named
 from isgen.callbacks.live import HOLD_PULSE, follows
 from isgen.callbacks.map.orders import model_of
-from isgen.callbacks.map.patches import list_update
 from isgen.callbacks.page import THEME
+from isgen.errors import NotFoundError
 from isgen.layouts.map.job_card import card_version, job_card, unlisted_notice, workers_notice
 from isgen.layouts.map.marks import search_marks
 from isgen.layouts.map.suite_cards import (
@@ -26,7 +27,6 @@ from isgen.layouts.map.suite_cards import (
 )
 from isgen.plots import Theme
 from isgen.services import Services
-from isgen.services.errors import NotFoundError
 from isgen.services.generation.searches import GenerateJob
 from isgen.services.generation.series import SeriesJob
 from isgen.services.jobs.kinds import JobKind
@@ -108,3 +108,22 @@ def register(app: Dash, services: Services) -> None:
             services.evaluator.submit(dataset_id)
 
     on_press(app, "dismiss")(lambda job_id: services.jobs.dismiss(stored_id(job_id)))
+
+
+Item = TypeVar("Item")
+
+
+def list_update(
+    shown: object, wanted: Mapping[str, Item], draw: Callable[[Item], Component]
+) -> Patch | list[Component]:
+    """``shown`` lists the keys that the page has, and ``wanted`` those it should have, in the same order."""
+    if not isinstance(shown, list) or not all(isinstance(key, str) for key in shown):
+        return [draw(item) for item in wanted.values()]
+    patch = Patch()
+    for index, key in reversed(list(enumerate(shown))):
+        if key not in wanted:
+            del patch[index]
+    for index, (key, item) in enumerate(wanted.items()):
+        if key not in shown:
+            patch.insert(index, draw(item))
+    return patch

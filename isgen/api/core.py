@@ -317,8 +317,7 @@ def evaluate(
     """
     from isgen.evaluation.folds import check_seed
     from isgen.evaluation.foreign import estimator_setup
-    from isgen.evaluation.sandbox.parallel import check_processes
-    from isgen.evaluation.sandbox.runner import check_time_limit
+    from isgen.evaluation.sandbox.runner import check_processes, check_time_limit
 
     if isinstance(estimator, str) and (name is not None or frame):
         raise InputError(f"name= and frame= describe an estimator. Leave them out to run {estimator}.")

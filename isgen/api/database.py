@@ -20,8 +20,8 @@ from isgen.features.registry import ALL_FEATURES
 if TYPE_CHECKING:
     from isgen.data import Dataset
     from isgen.evaluation.metrics import Metric
+    from isgen.report import Report
     from isgen.services import Services
-    from isgen.services.report import Report
     from isgen.space.footprints import RuleKind
 
 Names = str | Sequence[str] | None
@@ -270,7 +270,7 @@ def report(
     >>> isgen.report("RandF", rivals=["NB", "OneR"]).rivals.verdict.tolist()
     ['better', 'better']
     """
-    from isgen.services.report import Findings, report_of
+    from isgen.report import Findings, report_of
     from isgen.services.spaces.spaces import Selection
 
     if out is not None:

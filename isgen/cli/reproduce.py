@@ -11,7 +11,7 @@ from isgen._support.text import counted
 from isgen.cli.output import JsonFlag, print_json, print_rows
 
 if TYPE_CHECKING:
-    from isgen.services.reproduce import Summary
+    from isgen.reproduce import Summary
 
 
 def reproduce(
@@ -44,7 +44,7 @@ def reproduce(
     They are Muñoz and Smith-Miles (2017), whose searches take long, and Vanschoren and Blockeel, whose
     questions are put to the shipped runs. An interrupted run carries on where it stopped.
     """
-    from isgen.services.reproduce import Reproduction, ReproductionPlan
+    from isgen.reproduce import Reproduction, ReproductionPlan
 
     plan = ReproductionPlan.of(method, seed, quick=quick, repeats=repeats, max_evals=max_evals)
     folder = out or Path(f"reproduction-{plan.scale}-{plan.method}")
@@ -63,7 +63,7 @@ def reproduce(
 
 
 def _print_tables(summary: "Summary") -> None:
-    from isgen.services.reproduce.summary import shown_hypercube, shown_trial
+    from isgen.reproduce.summary import shown_hypercube, shown_trial
 
     trials = [
         {"trial": f"{comparison.dataset}: {comparison.trial.lower()}"} | row

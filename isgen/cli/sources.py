@@ -142,7 +142,7 @@ def is_file(dataset: str) -> bool:
 
 
 def stored(opened: Services, name: str, flags: ReadFlags) -> DatasetRecord:
-    from isgen.services.errors import NotFoundError
+    from isgen.errors import NotFoundError
 
     try:
         record = opened.datasets.named(name)

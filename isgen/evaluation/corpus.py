@@ -14,8 +14,7 @@ from isgen.evaluation.folds import STANDARD_SEED, Folding, cost
 from isgen.evaluation.machine import this_machine
 from isgen.evaluation.naming import built_in
 from isgen.evaluation.outcome import Failure, Success
-from isgen.evaluation.sandbox.parallel import Poll, in_sandboxes
-from isgen.evaluation.sandbox.runner import Sandbox
+from isgen.evaluation.sandbox.runner import Poll, Sandbox, in_sandboxes
 from isgen.evaluation.setups import LearnerInfo
 from isgen.evaluation.shipped import CorpusResults, CorpusRun, RunKey, planned, read_results, write_results
 from isgen.learners import LEARNERS

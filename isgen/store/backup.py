@@ -17,11 +17,7 @@ from isgen.store import id_counters
 from isgen.store.database import Database, sqlite_file
 from isgen.store.errors import DamagedDatabaseError
 from isgen.store.jobs import claims, workers
-from isgen.store.schema import metadata
-from isgen.store.schema.datasets import dataset
-from isgen.store.schema.experiments import experiment
-from isgen.store.schema.jobs import job, worker
-from isgen.store.schema.spaces import layer, space
+from isgen.store.schema import dataset, experiment, job, layer, metadata, space, worker
 from isgen.store.sqlite_file import SqliteFile
 
 _ROWS_AT_ONCE, _BLOBS_AT_ONCE = 5000, 10

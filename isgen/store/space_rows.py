@@ -8,10 +8,7 @@ from uuid import uuid4
 from sqlalchemy import Connection, select, union
 
 from isgen.store.records import Json
-from isgen.store.schema.base import stamp
-from isgen.store.schema.datasets import dataset, generation
-from isgen.store.schema.jobs import job
-from isgen.store.schema.spaces import layer, space
+from isgen.store.schema import dataset, generation, job, layer, space, stamp
 
 
 def version(connection: Connection) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, select
 
-from isgen.store.schema.base import stamp
+from isgen.store.schema import stamp
 
 Name = Literal["datasets", "corpus", "experiments", "results", "shipped_results", "watched"]
 

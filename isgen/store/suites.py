@@ -10,15 +10,15 @@ from isgen.generator import Request
 from isgen.store.experiments.instantiations import on_its_folds
 from isgen.store.experiments.run_queries import RUNS
 from isgen.store.records import ACTIVE_STATES, Json
-from isgen.store.schema.datasets import generation
-from isgen.store.schema.experiments import (
+from isgen.store.schema import (
     data_inst,
     evaluation,
     experiment,
+    generation,
+    job,
     learner,
     learner_inst,
 )
-from isgen.store.schema.jobs import job
 
 BASELINE_COLUMNS = (*METRICS, "status")
 # These are built once, since every card of a batch or a series asks them at each look at the jobs.

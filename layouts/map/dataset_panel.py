@@ -18,7 +18,7 @@ from isgen.generator.settings import DECLARED
 from isgen.layouts.controls import button, buttons, confirmation, dataset_link, view_link
 from isgen.layouts.downloads import dataset_download
 from isgen.layouts.map.duel_result import duel_result
-from isgen.layouts.map.job_card import generation_notes, in_space, mse_text, outcome, table_verdict
+from isgen.layouts.map.job_card import generation_notes, in_space, miss_text, outcome, table_verdict
 from isgen.layouts.map.lookalikes import imitation_menu
 from isgen.layouts.parts import (
     badge,
@@ -64,7 +64,7 @@ def _provenance(record: DatasetRecord) -> list[Component]:
 
 def _search(made: Generation) -> list[Component]:
     request = made.request
-    mse = "" if made.mse is None else f" at MSE {mse_text(made.mse)}"
+    miss = "" if made.mse is None else f" {miss_text(made.mse, request)},"
     effort = f"{counted(made.evaluations, 'evaluation')} and {made.seconds:.2f} s"
     challenges = request.settings.given_challenges
     others = {
@@ -73,7 +73,7 @@ def _search(made: Generation) -> list[Component]:
         if name not in (*challenges, *_SAID_WITH_THE_AIM)
     }
     listed = {"Settings": _in_words(others), "Challenges": _in_words(challenges)}
-    searched = f"{_aim(request)} with seed {request.settings.seed}. It ended{mse} after {effort}."
+    searched = f"{_aim(request)} with seed {request.settings.seed}. It ended{miss} after {effort}."
     is_drawn = not made.evaluations and request.place is None
     return [
         html.P("A member of a series, drawn from its model without a search." if is_drawn else searched),

@@ -9,9 +9,9 @@ from dash.development.base_component import Component
 
 from isgen._support.text import counted
 from isgen.generator import DuelReport, Progress, Request
+from isgen.generator.request import REACHED_MSE
 from isgen.layouts.controls import button, buttons, close_button, dataset_link
 from isgen.layouts.downloads import dataset_download
-from isgen.layouts.map.curves import error_curve, gap_curve
 from isgen.layouts.map.duel_result import duel_result
 from isgen.layouts.parts import (
     Tone,
@@ -144,7 +144,7 @@ def search_progress(job: GenerateJob) -> list[Component]:
         return []
     curve = gap_curve if job.request.duel else error_curve
     done = [] if job.share is None else [bar(job.share)]
-    return [curve(job.history), *done, _progress_line(job.best), warning]
+    return [curve(job.history), *done, _progress_line(job.best, job.request), warning]
 
 
 def _body(job: GenerateJob, result: DatasetRecord | None) -> list[Component]:
@@ -184,14 +184,64 @@ def generation_notes(record: DatasetRecord) -> list[Component]:
     return notices
 
 
-def mse_text(mse: float) -> str:
-    return "below 0.00001" if mse < 1e-5 else number(mse, 5 if mse < 0.01 else 3)
+def miss_text(mse: float, request: Request) -> str:
+    """How far a table lies from its aim."""
+    if request.features:
+        return f"{number(math.sqrt(mse))} standard deviations from the features"
+    return f"{number(math.sqrt(2 * mse))} from the target"
 
 
-def _progress_line(best: Progress | None) -> Component:
+def _progress_line(best: Progress | None, request: Request) -> Component:
     if best is None:
         return html.P("Starting the search…", className="muted")
-    gap = [] if best.gap is None else [f"gap {number(best.gap)}"]
-    mse = [] if best.mse is None else [f"MSE {mse_text(best.mse)}"]
-    line = f"Best {' and '.join([*gap, *mse])} after {counted(best.evaluations, 'evaluation')}"
+    gap = [] if best.gap is None else [f"has a gap of {number(best.gap)}"]
+    miss = [] if best.mse is None else [f"lies {miss_text(best.mse, request)}"]
+    line = f"The best of {counted(best.evaluations, 'table')} {' and '.join([*gap, *miss]) or 'is kept'}."
     return html.P(line, className="muted")
+
+
+def error_curve(history: Sequence[Progress]) -> Component:
+    """On a log scale."""
+    steps = [(s.evaluations, math.log10(max(s.mse, REACHED_MSE / 2))) for s in history if s.mse is not None]
+    goal = math.log10(REACHED_MSE)
+    top = max([goal + 1, *(error for _, error in steps)]) + 0.1
+    meaning = "The best dataset's distance from its aim, on a log scale"
+    return _curve(steps, (goal - 0.4 * (top - goal), top), (goal, "close enough"), meaning)
+
+
+def gap_curve(history: Sequence[Progress]) -> Component:
+    steps = [(step.evaluations, step.gap) for step in history if step.gap is not None]
+    gaps = [gap for _, gap in steps]
+    top = max([0.2, *gaps]) * 1.1
+    meaning = "The gap between the two errors on the best dataset so far"
+    return _curve(steps, (min([-0.4 * top, *gaps]), top), (0.0, "no gap"), meaning)
+
+
+def _curve(
+    steps: Sequence[tuple[int, float]], span: tuple[float, float], level: tuple[float, str], meaning: str
+) -> Component:
+    """``span`` is the value at the bottom and at the top, and ``level`` a labelled line across."""
+    bottom, top = span
+
+    def depth(value: float) -> str:
+        return f"{100 * (top - value) / (top - bottom):.1f}%"
+
+    lefts = [f"{90 * evaluations / max(steps[-1][0], 1):.1f}%" for evaluations, _ in steps]
+    edges = ["0%", *lefts[1:], "100%"]
+    corners = [(x, depth(value)) for index, (_, value) in enumerate(steps) for x in edges[index : index + 2]]
+    upper = [f"{x} {y}" for x, y in corners]
+    lower = [f"calc({x} - 2px) calc({y} + 2px)" for x, y in reversed(corners)]
+    return html.Div(
+        [
+            _cut_out("area", [*upper, "100% 100%", "0% 100%"]),
+            _cut_out("line", [*upper, *lower] or ["0% 0%"]),
+            html.Span(level[1], className="goal", style={"top": depth(level[0])}),
+        ],
+        className="curve",
+        role="img",
+        **attributes(aria_label=meaning),
+    )
+
+
+def _cut_out(style: str, corners: list[str]) -> Component:
+    return html.Div(className=style, style={"clipPath": f"polygon({', '.join(corners)})"})

@@ -153,9 +153,9 @@ class User:
         before = self.view()
         self.page.mouse.move(*self.pixel(z))
         for _ in range(3):
+            address = self.page.evaluate("location.search")
             self.page.mouse.wheel(0, -300)
-        self.page.wait_for_function("location.search.includes('zoom=')")
-        self.page.wait_for_timeout(400)
+            self.page.wait_for_function("address => location.search !== address", arg=address)
         assert self.view()[1] - self.view()[0] < before[1] - before[0]
 
     def aim(self, aim):

@@ -69,7 +69,7 @@ def test_algorithms_go_on_and_off_the_map_and_votes_have_no_log_loss(visit):
     for expected in ([*ON_THE_MAP, "OneR"], list(ON_THE_MAP)):
         user.page.locator("aside").get_by_role("button", name="OneR").dblclick(delay=100)
         expect(titles).to_have_text(expected)
-        user.page.wait_for_timeout(1000)  # So that the next press is no part of this one.
+        user.page.reload()  # So that the next press is no part of this one.
     user.choose("Metric", "Log loss")
     expect(titles).to_have_text([name for name in ON_THE_MAP if "SVM" not in name])
     expect(user.page.locator("#footprint-maps")).to_contain_text("L_SVM, which gives no probabilities")

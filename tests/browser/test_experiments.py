@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 
 from isgen.data import read_dataset
 from isgen.learners import LEARNERS
+from isgen.report import Findings
 from isgen.services.experiments.sweeps import SweepPlan
-from isgen.services.report import Findings
 
 
 def show(user, view):

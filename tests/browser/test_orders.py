@@ -90,7 +90,7 @@ def test_a_batch_shows_its_search_and_its_targets(visit, services):
     user.page.fill("#setting-rows", "2000")
     user.page.locator("#setting-method").get_by_text("Paper").click()
     user.press("Fill")
-    expect(user.cards).to_contain_text(re.compile("Searching at.*Best MSE"))
+    expect(user.cards).to_contain_text(re.compile("Searching at.*from the target"))
     user.wait_for_trace("bests", "trace.x.length")
     left, right, bottom, top = user.view()
     assert all(left < z1 < right and bottom < z2 < top for z1, z2 in services.gaps.batches()[0].waiting)

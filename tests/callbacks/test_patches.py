@@ -1,6 +1,6 @@
 import pytest
 
-from isgen.callbacks.map.patches import list_update
+from isgen.callbacks.map.jobs import list_update
 
 
 @pytest.mark.parametrize(("shown", "wanted"), [("", "ba"), ("cba", "dcXa"), ("cba", "b"), ("ba", "ba")])

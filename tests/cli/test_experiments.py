@@ -6,7 +6,7 @@ import pytest
 from isgen.cli import main
 from isgen.settings import Settings
 from isgen.store import Database
-from isgen.store.schema.jobs import worker
+from isgen.store.schema import worker
 
 
 def sql(capsys, query, *flags):

@@ -8,8 +8,8 @@ import pytest
 
 from isgen import sql
 from isgen.learners import ALGORITHMS
-from isgen.services.reproduce import Reproduction, ReproductionPlan, plan, repeat, summary
-from isgen.services.reproduce.published import HYPERCUBE_CORNERS, TRIALS
+from isgen.reproduce import Reproduction, ReproductionPlan, plan, summary
+from isgen.reproduce.published import HYPERCUBE_CORNERS, TRIALS
 
 TINY = "reproduce --out run --repeats 1 --max-evals 20"
 
@@ -17,7 +17,7 @@ TINY = "reproduce --out run --repeats 1 --max-evals 20"
 def test_trials_match_what_evaluate_and_measure_give(isgen, monkeypatch):
     for module in (plan, summary):  # Cross-validation is the slow part, so two trials stand for the seven.
         monkeypatch.setattr(module, "TRIALS", (TRIALS[0], TRIALS[-1]))
-    monkeypatch.setattr(repeat, "setups_named", partial(repeat.setups_named, params={"n_estimators": 3}))
+    monkeypatch.setattr(plan, "setups_named", partial(plan.setups_named, params={"n_estimators": 3}))
     result = isgen(f"{TINY} --only trials --json").json
     iris_trial, iris, heart_trial, heart = result["trials"]["table"]
     assert (result["run"], result["made"], result["hypercube"]) == ("custom", 2, None)

@@ -8,9 +8,8 @@ import pytest
 from plotly.io.json import to_json_plotly
 
 from isgen.generator import DuelReport, Progress, Request
-from isgen.layouts.map.curves import error_curve
 from isgen.layouts.map.dataset_panel import dataset_panel
-from isgen.layouts.map.job_card import job_card, outcome, workers_notice
+from isgen.layouts.map.job_card import error_curve, job_card, outcome, workers_notice
 from isgen.layouts.parts import page_words
 from isgen.services import open_services
 from isgen.settings import Settings

@@ -6,10 +6,9 @@ from sqlalchemy import text
 
 from isgen.data import content_hash, from_arrays
 from isgen.data.corpus import shipped_measurements
-from isgen.errors import InputError
+from isgen.errors import InputError, NotFoundError
 from isgen.features import FEATURES_VERSION
 from isgen.services import open_services
-from isgen.services.errors import NotFoundError
 from isgen.space import measure_dataset
 
 

@@ -12,7 +12,7 @@ from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.runner import HANDLERS, Runner
 from isgen.store.clock import Now
 from isgen.store.jobs import claims, workers
-from isgen.store.schema.jobs import job
+from isgen.store.schema import job
 
 SMALL = Request.of(target=(0, 0), rows=60, continuous=3, max_evals=20, seed=1)
 THREE = ["iris", "wine", "tae"]

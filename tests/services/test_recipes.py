@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from isgen.data import content_hash
+from isgen.errors import NotFoundError
 from isgen.generator import Request, search_for
-from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.jobs.runner import Runner
 

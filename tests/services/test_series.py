@@ -11,11 +11,10 @@ import pytest
 from isgen.cli import main
 from isgen.data import to_csv
 from isgen.data.corpus import load_table
-from isgen.errors import InputError
+from isgen.errors import InputError, NotFoundError
 from isgen.evaluation.naming import setups_named
 from isgen.generator import Request, Series, search_for
 from isgen.generator.search import HOPELESS
-from isgen.services.errors import NotFoundError
 from isgen.services.generation import generator, series
 from isgen.services.jobs import attempt as attempts
 from isgen.services.jobs.kinds import JobKind

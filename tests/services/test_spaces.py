@@ -1,8 +1,7 @@
 import pytest
 
-from isgen.errors import InputError
+from isgen.errors import InputError, NotFoundError
 from isgen.generator import Request, search_for
-from isgen.services.errors import NotFoundError
 from isgen.services.spaces.published import is_published
 from isgen.space.fitting import fit_space
 from tests.needs import reference

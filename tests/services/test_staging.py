@@ -2,8 +2,8 @@ import os
 
 import pytest
 
+from isgen.errors import NotFoundError
 from isgen.services.datasets import uploads
-from isgen.services.errors import NotFoundError
 
 
 def test_a_file_waits_under_its_key_alone(tmp_path):

@@ -1,6 +1,7 @@
 """A whole home of the third format (revision 0008), left with finished and queued jobs of every kind."""
 
 import lzma
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 
@@ -110,6 +111,18 @@ def check_content(services):
 def test_a_home_of_the_third_format_opens_whole(home):
     with open_services(Settings(home)) as services:
         check_content(services)
+
+
+def test_a_recipe_of_the_first_format_gets_the_fitted_space_that_its_request_names(home):
+    with closing(sqlite3.connect(home / "isgen.sqlite")) as connection, connection:
+        connection.execute(
+            "UPDATE generation SET request = json_set(request, '$.space', 'ours') WHERE did = 259"
+        )
+    with open_services(Settings(home)) as services:
+        recipe = services.recipes.get(259)
+        assert recipe.space.name == "ours"
+        assert np.array_equal(recipe.space.matrix, services.spaces.measurable("ours").matrix)
+        assert content_hash(recipe.rebuild()).startswith(HASHES["generated-259"])
 
 
 def test_it_is_restored_whole_to_postgresql(home, postgresql_url):

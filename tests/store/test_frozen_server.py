@@ -9,9 +9,9 @@ from sqlalchemy import text
 
 from isgen.settings import Settings
 from isgen.store import Database, OutageError, StorageError, postgresql, stamps
-from isgen.store.bulk import insert_all
 from isgen.store.console import QueryLimits, run_query
-from isgen.store.schema.base import stamp
+from isgen.store.experiments.shipped_runs import insert_all
+from isgen.store.schema import stamp
 from tests import servers
 from tests.processes import PATIENCE, wait_until
 

@@ -10,8 +10,7 @@ from isgen.settings import Settings
 from isgen.store import Database, backup
 from isgen.store.backup import back_up, restore, restore_home
 from isgen.store.jobs import jobs
-from isgen.store.schema import metadata
-from isgen.store.schema.jobs import job
+from isgen.store.schema import job, metadata
 
 
 def new_job(database):

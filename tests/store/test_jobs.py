@@ -5,7 +5,7 @@ import pytest
 from isgen.store import stamps
 from isgen.store.jobs import claims, jobs, workers
 from isgen.store.records import WorkerStatus
-from isgen.store.schema.jobs import job, worker
+from isgen.store.schema import job, worker
 
 
 def submit(connection, priority=0):

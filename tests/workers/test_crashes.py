@@ -12,7 +12,7 @@ from sqlalchemy import select
 from isgen.generator import Request
 from isgen.services import open_services
 from isgen.store.jobs.claims import MAX_ATTEMPTS
-from isgen.store.schema.datasets import generation
+from isgen.store.schema import generation
 from isgen.workers.app import waker
 from tests import servers
 from tests.processes import children, free_port, is_alive, running, wait_until

@@ -20,7 +20,7 @@ from isgen.services.jobs.runner import Runner
 from isgen.settings import Settings
 from isgen.store import OutageError
 from isgen.store.jobs import claims, workers
-from isgen.store.schema.jobs import job
+from isgen.store.schema import job
 from isgen.workers import launcher
 from tests import servers
 from tests.conftest import new_postgresql_database

@@ -1,7 +1,6 @@
 """Real worker processes, started by ``isgen worker``."""
 
 import shutil
-import time
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +17,6 @@ from isgen.services.jobs.kinds import Priority
 from isgen.settings import Settings
 from isgen.store import StorageError
 from isgen.workers.app import waker
-from isgen.workers.worker import BEAT_SECONDS
 from tests import servers
 from tests.needs import RUNNABLE
 from tests.processes import children, free_port, running, wait_until
@@ -28,10 +26,10 @@ ENDLESS = Request.of(target=(30, 30), rows=1000, continuous=20, classes=4, max_e
 
 
 @contextmanager
-def lab_with_workers(settings, count):
+def lab_with_workers(settings, count, **streams):
     with (
         open_services(settings, wake=waker(settings)) as services,
-        running("worker", "--workers", str(count), settings=settings) as launcher,
+        running("worker", "--workers", str(count), settings=settings, **streams) as launcher,
     ):
         wait_until(lambda: services.jobs.workers().ready == count)
         yield SimpleNamespace(services=services, launcher=launcher, settings=settings)
@@ -131,7 +129,8 @@ def test_a_worker_on_redis_and_postgresql_needs_no_disk_and_outlasts_an_outage(t
     server, _, name = settings.database_url.rpartition("/")
     with (
         servers.redis(port, tmp_path),
-        lab_with_workers(settings, 1) as lab,
+        (tmp_path / "log").open("w") as log,
+        lab_with_workers(settings, 1, stderr=log) as lab,
         psycopg.connect(f"{server}/postgres", autocommit=True) as admin,
     ):
         workers = children(lab.launcher.pid)
@@ -141,7 +140,7 @@ def test_a_worker_on_redis_and_postgresql_needs_no_disk_and_outlasts_an_outage(t
         )
         with pytest.raises(StorageError, match="Cannot use the database"):
             lab.services.generator.submit(QUICK)
-        time.sleep(2 * BEAT_SECONDS)
+        wait_until(lambda: "Cannot use the database" in (tmp_path / "log").read_text())
         admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
         assert ended(lab.services, lab.services.generator.submit(QUICK)).state == "done"
         assert children(lab.launcher.pid) == workers

@@ -23,10 +23,9 @@ from isgen.data.corpus import (
     shipped_measurements,
 )
 from isgen.data.figures import Figures
-from isgen.errors import InputError
+from isgen.errors import InputError, NotFoundError
 from isgen.generator.quality import row_keys
 from isgen.services.datasets.figures import figures_of
-from isgen.services.errors import NotFoundError
 from isgen.services.jobs.queue import queue_evaluation
 from isgen.services.memory import Memory
 from isgen.space import PAPER_SPACE, Measurement, Space, measure_dataset

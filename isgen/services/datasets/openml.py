@@ -16,13 +16,13 @@ from typing import Any, TypeVar
 
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
+from isgen._support.downloading import DownloadError, pieces_of
 from isgen._support.files import replacement_for
 from isgen._support.text import listed
 from isgen.data import Reading, ReadOptions, inspect
 from isgen.data.reader.limits import ON_DISK
 from isgen.errors import InputError, IsgenError
 from isgen.services.datasets.datasets import described
-from isgen.services.downloading import DownloadError, pieces_of
 from isgen.settings import Settings
 from isgen.store.records import Description
 

@@ -8,11 +8,10 @@ from functools import partial
 
 from isgen._support.text import counted, listed
 from isgen.data.corpus import catalogue
-from isgen.errors import InputError, IsgenError
+from isgen.errors import InputError, IsgenError, NotFoundError
 from isgen.features import FEATURES_VERSION
 from isgen.generator.search import Objective
 from isgen.services.datasets.datasets import Datasets
-from isgen.services.errors import NotFoundError
 from isgen.services.generation.recipes import Recipes, fresh_to_store
 from isgen.services.jobs.attempt import Attempt
 from isgen.services.jobs.kinds import JobKind, Payload, Priority

@@ -13,10 +13,9 @@ from sqlalchemy import Connection
 
 from isgen._support.files import write_atomically
 from isgen.data import Dataset, content_hash, unpack
-from isgen.errors import IsgenError
+from isgen.errors import IsgenError, NotFoundError
 from isgen.services.datasets.datasets import described, keep_added
 from isgen.services.datasets.figures import figures_of
-from isgen.services.errors import NotFoundError
 from isgen.services.jobs.attempt import Attempt
 from isgen.services.jobs.kinds import JobKind, Payload, Priority
 from isgen.services.jobs.queue import Jobs

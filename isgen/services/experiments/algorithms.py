@@ -4,6 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlalchemy import Connection
+
 from isgen._support.text import chosen
 from isgen.errors import InputError
 from isgen.evaluation.folds import STANDARD_SEED
@@ -14,10 +16,11 @@ from isgen.generator.duel import FitPredict, SandboxedFitPredict, fit_predict_na
 from isgen.learners import ALGORITHMS, LEARNERS, Learner, learner_named
 from isgen.learners.packages import is_missing
 from isgen.services.experiments import availability
-from isgen.services.experiments.map_sweeps import stop_map_sweeps
+from isgen.services.jobs.kinds import JobKind
 from isgen.store import Database
 from isgen.store.experiments import algorithms, on_the_map
 from isgen.store.experiments.algorithms import AddedAlgorithm
+from isgen.store.jobs import jobs
 
 MAX_NAME_LENGTH = 60
 BUILT_IN = tuple(learner.name for learner in LEARNERS)
@@ -186,3 +189,16 @@ def check_name(name: str) -> None:
         raise InputError(
             f"{name[:80]!r} cannot name an algorithm. Use up to {MAX_NAME_LENGTH} characters, and no colon."
         )
+
+
+def map_sweeps(connection: Connection) -> dict[int, str]:
+    """By the id of each that is still active, its algorithm."""
+    active = jobs.active(connection, JobKind.SWEEP)
+    return {job.id: job.payload["algorithms"][0] for job in active if job.payload.get("for_map")}
+
+
+def stop_map_sweeps(connection: Connection, algorithm: str) -> None:
+    """A sweep of the same runs that the user asked for goes on."""
+    for sweep_id, name in map_sweeps(connection).items():
+        if name == algorithm:
+            jobs.cancel(connection, sweep_id)

@@ -12,15 +12,21 @@ import pandas as pd
 
 from isgen._support.console import progress_bar
 from isgen.data import Dataset
+from isgen.errors import NotFoundError
 from isgen.evaluation.folds import STANDARD_SEED, Folding, cost
 from isgen.evaluation.foreign import Code
 from isgen.evaluation.metrics import METRICS
 from isgen.evaluation.outcome import Outcome
-from isgen.evaluation.sandbox.parallel import Poll, check_processes, in_sandboxes
-from isgen.evaluation.sandbox.runner import TIME_LIMIT, Sandbox, check_time_limit
+from isgen.evaluation.sandbox.runner import (
+    TIME_LIMIT,
+    Poll,
+    Sandbox,
+    check_processes,
+    check_time_limit,
+    in_sandboxes,
+)
 from isgen.evaluation.setups import Setup
 from isgen.services.datasets.datasets import Datasets
-from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.experiments.availability import passing_over_unavailable
 from isgen.services.experiments.results import dataset_results

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from isgen.errors import InputError
-from isgen.services.experiments.algorithms import Algorithms
-from isgen.services.experiments.map_sweeps import map_sweeps, stop_map_sweeps
+from isgen.services.experiments.algorithms import Algorithms, map_sweeps, stop_map_sweeps
 from isgen.services.experiments.results import Results
 from isgen.services.experiments.sweeps import Sweep, SweepPlan, Sweeps
 from isgen.store import Database

@@ -38,7 +38,7 @@ from isgen.store.questions.terms import (
     Question,
     View,
 )
-from isgen.store.schema.experiments import COLUMN_OF_SCORE
+from isgen.store.schema import COLUMN_OF_SCORE
 
 ENOUGH_MATCHES = 10
 """With so many other settings that were run at every value, the rest are not needed."""

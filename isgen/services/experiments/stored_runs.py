@@ -11,13 +11,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from isgen._support.text import counted
-from isgen.errors import InputError, IsgenError
+from isgen.errors import InputError, IsgenError, NotFoundError
 from isgen.evaluation.folds import Folding
 from isgen.evaluation.metrics import EXTRA_METRICS, ExtraMetric, extra_metric
 from isgen.evaluation.outcome import Failure, Outcome, Success, described
 from isgen.evaluation.sandbox.runner import TIME_LIMIT, Sandbox
 from isgen.services.datasets.datasets import Datasets
-from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.jobs.attempt import Attempt
 from isgen.services.jobs.kinds import JobKind, Payload, Priority

@@ -11,13 +11,12 @@ from sqlalchemy import Connection
 
 from isgen._support.text import chosen, unscored
 from isgen._support.validation import Finite, Whole
-from isgen.errors import InputError
+from isgen.errors import InputError, NotFoundError
 from isgen.evaluation.designs import DESIGNS, Design, Variation, variations
 from isgen.evaluation.folds import MAX_SEED, cost
 from isgen.evaluation.sandbox.runner import MAX_TIME_LIMIT
 from isgen.evaluation.setups import LearnerInfo
 from isgen.services.datasets.datasets import Datasets
-from isgen.services.errors import NotFoundError
 from isgen.services.experiments.algorithms import Algorithms
 from isgen.services.experiments.evaluator import MissingRuns
 from isgen.services.jobs import waiting
@@ -28,7 +27,7 @@ from isgen.space import PAPER_SPACE
 from isgen.store import Database
 from isgen.store.jobs import jobs, order
 from isgen.store.jobs.claims import Keep
-from isgen.store.jobs.sweep_tally import sweep_tally
+from isgen.store.jobs.jobs import sweep_tally
 from isgen.store.records import JobRecord, Json
 
 MAX_RUNS = 500_000

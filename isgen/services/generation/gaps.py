@@ -11,11 +11,10 @@ import shapely
 from isgen._support.arrays import Floats, Point
 from isgen._support.validation import shown
 from isgen.data import format_named
-from isgen.errors import InputError
+from isgen.errors import InputError, NotFoundError
 from isgen.generator import Generated, GeneratorSettings, Request, coverage, plan_gaps
 from isgen.generator.request import Position
 from isgen.services.datasets.datasets import Datasets
-from isgen.services.errors import NotFoundError
 from isgen.services.generation.generator import Generator, gap_name
 from isgen.services.generation.searches import GenerateJob, generate_job
 from isgen.services.generation.series import SeriesPayload

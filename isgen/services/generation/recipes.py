@@ -1,8 +1,7 @@
 """The models of the stored generated datasets."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from isgen._support.arrays import Floats
 from isgen.data import Dataset
@@ -10,8 +9,6 @@ from isgen.errors import InputError
 from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
 from isgen.generator import Recipe
 from isgen.services.datasets.datasets import Datasets
-from isgen.services.errors import NotFoundError
-from isgen.services.spaces.space_records import measurable_space
 from isgen.space import PAPER_SPACE, Space
 from isgen.store import Database
 from isgen.store.datasets import recipes
@@ -34,13 +31,10 @@ class Recipes:
     def text(self, dataset_id: int) -> str:
         with self.database.read() as connection:
             text = recipes.text(connection, dataset_id)
-        record = self.datasets.get(dataset_id)
-        if text is None or record.generation is None:
-            raise InputError(f"{record.name!r} was not generated, so it has no recipe.")
-        # Earlier releases kept the space with the request alone.
-        if (name := record.generation.request.settings.space) != PAPER_SPACE.name:
-            with suppress(NotFoundError):
-                return replace(Recipe.from_text(text), space=measurable_space(self.database, name)).to_text()
+        if text is None:
+            raise InputError(
+                f"{self.datasets.get(dataset_id).name!r} was not generated, so it has no recipe."
+            )
         return text
 
     def get(self, dataset_id: int) -> Recipe:

@@ -7,9 +7,8 @@ from typing import Any, Self
 from sqlalchemy import Connection
 
 from isgen.data import Dataset, format_named
-from isgen.errors import InputError
+from isgen.errors import InputError, NotFoundError
 from isgen.generator import Generated, Recipe, Request, Series
-from isgen.services.errors import NotFoundError
 from isgen.services.generation.keeping import keeper
 from isgen.services.generation.searches import (
     GenerateJob,

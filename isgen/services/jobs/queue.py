@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from isgen.data import Dataset, pack
-from isgen.services.errors import NotFoundError
+from isgen.errors import NotFoundError
 from isgen.services.jobs import waiting
 from isgen.services.jobs.kinds import JobKind, Priority
 from isgen.store import Database, stamps

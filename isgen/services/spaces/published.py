@@ -4,8 +4,8 @@ import codecs
 import hashlib
 import os
 
+from isgen._support.downloading import DownloadError, pieces_of
 from isgen.errors import InputError, IsgenError
-from isgen.services.downloading import DownloadError, pieces_of
 
 _FILE = "87fe24e3b116e46fad7ac98f9bca01a54237d238/trial/metadata_test.csv"
 URL = f"https://raw.githubusercontent.com/andremun/InstanceSpace/{_FILE}"

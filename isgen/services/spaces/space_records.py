@@ -7,10 +7,9 @@ from typing import Literal, Self
 import numpy as np
 
 from isgen._support.validation import parsed
-from isgen.errors import InputError
+from isgen.errors import InputError, NotFoundError
 from isgen.features import FEATURE_KEYS
 from isgen.features.registry import FeatureSet, set_of
-from isgen.services.errors import NotFoundError
 from isgen.space import PAPER_SPACE, Space
 from isgen.space.metadata import UNSTATED, StatedScale, feature_key
 from isgen.space.regions import Regions

@@ -11,11 +11,10 @@ import numpy as np
 
 from isgen._support.text import chosen, listed
 from isgen.data.reader.limits import ON_DISK, FileLimits
-from isgen.errors import InputError
+from isgen.errors import InputError, NotFoundError
 from isgen.evaluation.metrics import LACKED_BY, Metric
 from isgen.features.registry import PAPER_FEATURES, FeatureSet
 from isgen.services.datasets.datasets import Datasets
-from isgen.services.errors import NotFoundError
 from isgen.services.experiments.results import Results
 from isgen.services.spaces import published
 from isgen.services.spaces.space_records import (

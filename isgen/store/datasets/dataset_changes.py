@@ -15,9 +15,7 @@ from isgen.store.clock import Now
 from isgen.store.datasets.dataset_queries import COLUMN_OF_FIELD
 from isgen.store.jobs import jobs
 from isgen.store.records import Description, Generation, Json
-from isgen.store.schema.datasets import content, dataset, generation
-from isgen.store.schema.experiments import data_inst
-from isgen.store.schema.jobs import job
+from isgen.store.schema import content, data_inst, dataset, generation, job
 
 
 def begin_change(connection: Connection) -> None:

@@ -16,8 +16,7 @@ from isgen.generator.model.bayes import is_too_wide
 from isgen.generator.request import REACHED_MSE
 from isgen.space import Space
 from isgen.store.records import DatasetRecord, Generation, MapPoints, ModelStudy
-from isgen.store.schema.base import has_id
-from isgen.store.schema.datasets import content, dataset, generation
+from isgen.store.schema import content, dataset, generation, has_id
 
 COLUMN_OF_FIELD = {
     "rows": "nr_examples",

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 
 from isgen.store.datasets import dataset_changes
 from isgen.store.records import Origin
-from isgen.store.schema.datasets import dataset, generation
+from isgen.store.schema import dataset, generation
 
 
 class OutdatedDataset(NamedTuple):

@@ -8,8 +8,7 @@ from sqlalchemy import Connection, select
 from isgen._support.arrays import Floats
 from isgen.errors import IsgenError
 from isgen.store import stamps
-from isgen.store.schema.base import has_id
-from isgen.store.schema.datasets import generation, recipe
+from isgen.store.schema import generation, has_id, recipe
 
 
 def pack(text: str) -> bytes:

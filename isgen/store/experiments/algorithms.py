@@ -15,8 +15,7 @@ from isgen.learners.registry import LEARNERS, ON_THE_MAP
 from isgen.store import stamps
 from isgen.store.clock import Now
 from isgen.store.experiments import instantiations, on_the_map, run_changes
-from isgen.store.schema.datasets import dataset
-from isgen.store.schema.experiments import evaluation, experiment, learner, learner_inst
+from isgen.store.schema import dataset, evaluation, experiment, learner, learner_inst
 
 FIRST_POSITION = 100
 """On the map, they follow the built-in ones."""

@@ -16,9 +16,9 @@ from isgen.store.experiments.instantiations import on_its_folds
 from isgen.store.experiments.on_the_map import IS_SHOWN, map_algorithms
 from isgen.store.experiments.records import ErrorTable
 from isgen.store.experiments.run_queries import loss
-from isgen.store.schema.datasets import dataset
-from isgen.store.schema.experiments import (
+from isgen.store.schema import (
     data_inst,
+    dataset,
     eval_meth_inst,
     evaluation,
     experiment,

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sqlalchemy import Connection, exists, func, select
 
 from isgen.store.experiments import run_changes
-from isgen.store.schema.experiments import evaluation, experiment, metric, metric_value, prediction
+from isgen.store.schema import evaluation, experiment, metric, metric_value, prediction
 
 _PREDICTED = exists().where(prediction.c.eid == evaluation.c.eid)
 

@@ -14,9 +14,9 @@ from sqlalchemy import ColumnElement, Connection, Table, select
 from isgen.evaluation.folds import FOLDS, GROUPING, PLAIN, STANDARD_SEED, Folding, fold_sizes, used_counts
 from isgen.evaluation.machine import Machine, this_description, this_machine
 from isgen.evaluation.setups import Instantiation, LearnerInfo, Params
+from isgen.store import schema as tables
 from isgen.store.records import Json
-from isgen.store.schema import experiments as tables
-from isgen.store.schema.datasets import dataset
+from isgen.store.schema import dataset
 
 
 def on_its_folds(seed: int = STANDARD_SEED) -> ColumnElement[bool]:

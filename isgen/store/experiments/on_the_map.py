@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, func, select
 
 from isgen.store.experiments import run_changes
-from isgen.store.schema.experiments import learner, map_choice
+from isgen.store.schema import learner, map_choice
 
 _AFTER_THE_USUAL = 99
 _CHOICE = select(map_choice.c.shown).where(map_choice.c.name == learner.c.name).correlate(learner)

@@ -13,10 +13,10 @@ from isgen.store import stamps
 from isgen.store.clock import Now
 from isgen.store.experiments import instantiations
 from isgen.store.records import Json
-from isgen.store.schema.datasets import dataset
-from isgen.store.schema.experiments import (
+from isgen.store.schema import (
     COLUMN_OF_SCORE,
     COLUMN_OF_SPREAD,
+    dataset,
     evaluation,
     experiment,
     prediction,

@@ -16,16 +16,16 @@ from isgen.store.experiments.instantiations import on_its_folds
 from isgen.store.experiments.on_the_map import IS_SHOWN, map_algorithms
 from isgen.store.experiments.records import AlgorithmResult, RunRecord
 from isgen.store.records import Json
-from isgen.store.schema.base import has_id
-from isgen.store.schema.datasets import dataset
-from isgen.store.schema.experiments import (
+from isgen.store.schema import (
     COLUMN_OF_SCORE,
     COLUMN_OF_SPREAD,
     data_inst,
+    dataset,
     eval_meth_inst,
     eval_meth_parval,
     evaluation,
     experiment,
+    has_id,
     learner,
     learner_inst,
     machine,

@@ -1,25 +1,26 @@
 """Storing the runs that isgen ships, one part at a time."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from sqlalchemy import ColumnElement, Connection, Double, bindparam, exists, func, select
+from sqlalchemy import JSON, ColumnElement, Connection, Double, Table, bindparam, exists, func, select
+from sqlalchemy.exc import DBAPIError
 
 from isgen.evaluation.folds import STANDARD_SEED
 from isgen.evaluation.outcome import Success
 from isgen.evaluation.setups import Instantiation, LearnerInfo, settings_with
 from isgen.evaluation.shipped import SHOWCASE, CorpusResults, CorpusRun
-from isgen.store.bulk import insert_all
 from isgen.store.clock import Now
 from isgen.store.experiments import instantiations, run_changes
 from isgen.store.experiments.instantiations import FoldedDataset
 from isgen.store.experiments.run_changes import KEY
-from isgen.store.schema.datasets import dataset
-from isgen.store.schema.experiments import (
+from isgen.store.records import Json
+from isgen.store.schema import (
     COLUMN_OF_SPREAD,
     data_inst,
+    dataset,
     evaluation,
     experiment,
     learner,
@@ -159,3 +160,23 @@ def _insert(connection: Connection, runs: Mapping[_Key, CorpusRun], scope: Colum
 def _experiment_ids(connection: Connection, scope: ColumnElement[bool]) -> dict[_Key, int]:
     query = select(experiment.c.eid, *experiment.c[KEY]).where(scope)
     return {tuple(key): eid for eid, *key in connection.execute(query)}
+
+
+def insert_all(connection: Connection, table: Table, rows: Sequence[Json]) -> None:
+    """The rows all have the same columns. PostgreSQL takes them by COPY, in far less time than by INSERT."""
+    if not rows:
+        return
+    if connection.dialect.name != "postgresql":
+        connection.execute(table.insert(), rows)
+        return
+    is_json = {name: isinstance(table.c[name].type, JSON) for name in rows[0]}
+    statement = f"COPY {table.name} ({', '.join(is_json)}) FROM STDIN"
+    driver_error = connection.dialect.loaded_dbapi.Error
+    try:
+        with connection.connection.cursor().copy(statement) as copy:
+            for row in rows:
+                copy.write_row([json.dumps(row[name]) if is_json[name] else row[name] for name in is_json])
+    except driver_error as error:
+        if connection.connection.closed:
+            connection.invalidate()  # Otherwise the rollback would fail too, and hide the cause.
+        raise DBAPIError.instance(statement, None, error, driver_error) from error

@@ -8,8 +8,7 @@ from sqlalchemy import Connection, select
 from isgen.store.clock import Now
 from isgen.store.jobs import jobs
 from isgen.store.jobs.claims import LEASE_SECONDS
-from isgen.store.schema.base import stamp
-from isgen.store.schema.jobs import job, worker
+from isgen.store.schema import job, stamp, worker
 
 SPARE_ENTRIES = 32
 """The latest so many are kept even without a row in ``worker``, which a new or silent one may yet get."""

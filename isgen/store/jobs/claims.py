@@ -9,8 +9,8 @@ from sqlalchemy import ColumnElement, Connection, Update, case, exists, func, se
 from isgen.store.clock import Now
 from isgen.store.jobs.jobs import READY
 from isgen.store.records import Claim, JobState, Json
-from isgen.store.schema.jobs import job
-from isgen.store.schema.jobs import worker as workers
+from isgen.store.schema import job
+from isgen.store.schema import worker as workers
 
 LEASE_SECONDS = 15.0
 MAX_ATTEMPTS = 3

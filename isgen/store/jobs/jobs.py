@@ -1,15 +1,14 @@
 """Job rows as their owner sees them: submit, look, cancel, dismiss."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Insert, case, exists, func, select, true, union_all
 
 from isgen.errors import InputError
 from isgen.store.clock import Now
 from isgen.store.records import ACTIVE_STATES, JobRecord, Json
-from isgen.store.schema.base import has_id
-from isgen.store.schema.datasets import dataset
-from isgen.store.schema.jobs import job
+from isgen.store.schema import dataset, has_id, job
 
 MAX_QUEUED = 5000
 LISTED_QUEUED = 30
@@ -229,3 +228,19 @@ def _records(connection: Connection, condition: ColumnElement[bool]) -> Sequence
     )
     rows = connection.execute(query.outerjoin_from(job, dataset).where(condition).order_by(job.c.jid))
     return [JobRecord(**row._asdict()) for row in rows]
+
+
+class SweepTally(NamedTuple):
+    done: int
+    error: str | None
+    timed_out: int
+    failed: int
+
+
+def sweep_tally(connection: Connection, sweep_id: int) -> SweepTally:
+    done, timed_out, failed = (
+        func.coalesce(func.sum(job.c.progress[key].as_integer()), 0)
+        for key in ("done", "timed_out", "failed")
+    )
+    query = select(done, func.max(job.c.error), timed_out, failed).where(job.c.parent == sweep_id)
+    return SweepTally(*connection.execute(query).one())

@@ -9,8 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, case, func, select
 from isgen.store.clock import Now
 from isgen.store.jobs.jobs import READY
 from isgen.store.records import ACTIVE_STATES
-from isgen.store.schema.base import has_id
-from isgen.store.schema.jobs import job
+from isgen.store.schema import has_id, job
 
 Changes = Mapping[int, int]
 """A new priority for each old one. Jobs of any other priority keep it."""

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, exists, select
 
 from isgen.store.records import ACTIVE_STATES
-from isgen.store.schema.jobs import job, upload
+from isgen.store.schema import job, upload
 
 
 def stage(connection: Connection, job_id: int, packed: bytes) -> None:

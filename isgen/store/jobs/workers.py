@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 from isgen.store.clock import Now
 from isgen.store.jobs.claims import LEASE_SECONDS
 from isgen.store.records import WorkerState, WorkerStatus
-from isgen.store.schema.jobs import worker
+from isgen.store.schema import worker
 
 _SILENT = worker.c.seen_at < Now() - LEASE_SECONDS
 

@@ -4,7 +4,7 @@ from sqlalchemy import Connection, inspect, text
 
 from isgen.errors import IsgenError
 
-REVISIONS = tuple(f"{number:04}" for number in range(1, 13))
+REVISIONS = tuple(f"{number:04}" for number in range(1, 14))
 """Oldest first. Listed here so that opening an up-to-date database need not import Alembic."""
 LOCATION = "isgen.store:migrations"
 _ADVISORY_LOCK = int.from_bytes(b"isgen")

@@ -19,8 +19,7 @@ from isgen.store.questions.sql import (
     unfinished_sql,
 )
 from isgen.store.questions.terms import Question, RunState
-from isgen.store.schema.datasets import dataset
-from isgen.store.schema.experiments import data_inst, evaluation, experiment, metric_value
+from isgen.store.schema import data_inst, dataset, evaluation, experiment, metric_value
 
 
 def unfinished_counts(connection: Connection, q: Question) -> dict[str, int]:

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 from sqlalchemy import Connection, exists, func, select
 
 from isgen.features.registry import FEATURES, LANDMARKERS
-from isgen.store.schema.datasets import dataset
-from isgen.store.schema.experiments import (
+from isgen.store.schema import (
     data_inst,
+    dataset,
     experiment,
     learner,
     learner_inst,

@@ -1,7 +1,9 @@
 """Run a reproduction to its end, and write its report."""
 
+import json
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -10,17 +12,18 @@ from jinja2 import Environment, PackageLoader
 from plotly.offline import get_plotlyjs
 from sklearn.utils.parallel import Parallel, delayed
 
+from isgen._support.files import write_atomically
 from isgen.data.corpus import shipped_measurements
+from isgen.errors import InputError
+from isgen.features.registry import FEATURES_VERSION
 from isgen.generator.request import REACHED_MSE
-from isgen.learners import ALGORITHMS
+from isgen.learners import ALGORITHMS, learner_named
 from isgen.plots import Figure
 from isgen.plots.paper_figures import Sized, landings_figure, size_figures, targets_figure
-from isgen.services.reproduce.folder import HYPERCUBE, QUESTIONS, REPORT, TABLE_1, Folder
-from isgen.services.reproduce.plan import Part, ReproductionPlan, position, template_features
-from isgen.services.reproduce.published import CITATION, EVALUATIONS, REPEATS, TEMPLATES
-from isgen.services.reproduce.questions import replies
-from isgen.services.reproduce.repeat import carry_out
-from isgen.services.reproduce.summary import (
+from isgen.reproduce.plan import Finished, Part, ReproductionPlan, carry_out, position, template_features
+from isgen.reproduce.published import CITATION, EVALUATIONS, REPEATS, TEMPLATES
+from isgen.reproduce.questions import replies
+from isgen.reproduce.summary import (
     Done,
     Summary,
     hypercube_csv,
@@ -29,6 +32,75 @@ from isgen.services.reproduce.summary import (
     shown_trial,
     table_1_csv,
 )
+
+REPORT, TABLE_1, HYPERCUBE, QUESTIONS = "report.html", "table1.csv", "hypercube.csv", "questions.csv"
+_SETTINGS, _REPEATS = "reproduction.json", "repeats"
+
+
+class Folder:
+    def __init__(self, path: Path, plan: ReproductionPlan) -> None:
+        """Claim a new folder, or check that an old one was made by the same plan and the same code."""
+        self.path = path
+        settings = _settings(plan)
+        try:
+            if (path / _SETTINGS).exists():
+                self._check_same(settings)
+            else:
+                self._check_free()
+                path.mkdir(parents=True, exist_ok=True)
+                self.write(_SETTINGS, json.dumps(settings, indent=2).encode())
+            (path / _REPEATS).mkdir(exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot use {path} as the folder: {error.strerror}.") from None
+
+    def write(self, name: str, content: bytes) -> Path:
+        write_atomically(self.path / name, content)
+        return self.path / name
+
+    def keep(self, finished: Finished, table: bytes) -> None:
+        self.write(f"{_REPEATS}/{finished.name}.csv", table)
+        self.write(f"{_REPEATS}/{finished.name}.json", json.dumps(asdict(finished)).encode())
+
+    def finished(self, name: str) -> Finished | None:
+        """Load a saved repeat. None if it is missing or damaged, so that it is made again."""
+        try:
+            saved = json.loads((self.path / _REPEATS / f"{name}.json").read_bytes())
+            return Finished(**saved | {"z": tuple(saved["z"])})
+        except (FileNotFoundError, ValueError, TypeError, KeyError):
+            return None
+
+    def _check_same(self, settings: dict[str, object]) -> None:
+        try:
+            saved = dict(json.loads((self.path / _SETTINGS).read_bytes()))
+        except (ValueError, TypeError):
+            raise InputError(f"{self.path / _SETTINGS} is damaged. Choose another folder.") from None
+        for key, value in settings.items():
+            if saved.get(key) != value:
+                is_short = isinstance(saved.get(key), str | int)
+                change = f"{key}: {saved[key]}, not {value}" if is_short else key
+                raise InputError(
+                    f"{self.path} holds a run with other settings ({change}). Choose another folder."
+                )
+
+    def _check_free(self) -> None:
+        for name in (REPORT, TABLE_1, HYPERCUBE, QUESTIONS, _REPEATS):
+            if (self.path / name).exists():
+                raise InputError(f"{self.path / name} is not from a reproduction. Choose another folder.")
+
+
+def _settings(plan: ReproductionPlan) -> dict[str, object]:
+    """Everything that decides a repeat's figures."""
+    return {
+        "run": plan.scale,
+        "method": plan.method,
+        "seed": plan.seed,
+        "trials": str(plan.trials),
+        "hypercube": str(plan.hypercube),
+        "isgen": version("isgen"),
+        "features": FEATURES_VERSION,
+        **{name: learner_named(name).version for name in ALGORITHMS},
+        "targets": [list(target) for target in plan.targets()],
+    }
 
 
 class Panels(NamedTuple):

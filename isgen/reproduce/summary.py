@@ -10,10 +10,9 @@ from isgen.data.corpus import load_table
 from isgen.data.write import Cell, write_csv
 from isgen.generator.request import REACHED_MSE
 from isgen.learners import ALGORITHMS
-from isgen.services.reproduce.plan import Effort, Repeat, ReproductionPlan
-from isgen.services.reproduce.published import HEART, IRIS, TEMPLATES, TRIALS, PaperTrial, Template
-from isgen.services.reproduce.questions import Reply
-from isgen.services.reproduce.repeat import Finished, weighted_errors
+from isgen.reproduce.plan import Effort, Finished, Repeat, ReproductionPlan, weighted_errors
+from isgen.reproduce.published import HEART, IRIS, TEMPLATES, TRIALS, PaperTrial, Template
+from isgen.reproduce.questions import Reply
 
 Errors = dict[str, float]
 Done = Sequence[tuple[Repeat, Finished]]
