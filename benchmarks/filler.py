@@ -29,7 +29,7 @@ def add_datasets(services: Services, total: int) -> None:
         rows = [
             model
             | dict(zip(FEATURE_KEYS, blend, strict=True))
-            | {"name": f"filler-{index}", "origin": "generated", "source": None}
+            | {"name": f"filler-{index}", "origin": "generated", "source": None, "folds": PLAIN.description}
             for index, blend in enumerate(blends.tolist())
         ]
         connection.execute(dataset.insert(), rows)

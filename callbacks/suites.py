@@ -48,13 +48,8 @@ def register(app: Dash, services: Services) -> None:
         origin = Query(text).choice("origin", [usual, *ORIGINS])
         return dataset_rows(points, origin, parsed(list[str], ticked or [])), list(points.names)
 
-    both = [(field, "value") for field in ("suite-datasets", "suite-ticks")]
-    in_browser(
-        app,
-        "keepAlike",
-        *(Output(*each) for each in both),
-        *(Input(*each, allow_optional=True) for each in both),
-    )
+    both = (Input(field, "value", allow_optional=True) for field in ("suite-datasets", "suite-ticks"))
+    in_browser(app, "keepAlike", *both)
 
     @app.callback(
         Output("suite-status", "children"),

@@ -4,9 +4,12 @@ import sys
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from isgen._support.compiling import NOTICE
 from tests.processes import running, wait_until
+
+pytestmark = pytest.mark.slow
 
 
 def test_only_the_first_run_compiles_and_says_so(tmp_path):
@@ -22,6 +25,7 @@ def test_only_the_first_run_compiles_and_says_so(tmp_path):
     assert first.stdout == second.stdout
 
 
+@pytest.mark.exhaustive
 def test_two_workers_that_compile_say_so_once(seeded_sqlite, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "kernels"))
     command = ("worker", "--workers", "2")

@@ -5,8 +5,12 @@ import inspect
 import re
 from importlib import import_module
 
+import pytest
+
 from tests.needs import ROOT
 from tests.sources import source_files
+
+pytestmark = pytest.mark.slow
 
 PACKAGES = ("", ".data", ".features", ".space", ".learners", ".generator", ".plots")
 MAIN_CLASSES = {"Dataset", "Space", "J48", "OneR", "Learner", "Measurement"}

@@ -16,6 +16,8 @@ from isgen.plots.printing import for_print
 from tests.needs import ROOT, chromium
 from tests.processes import PATIENCE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _home(seeded_sqlite, tmp_path, monkeypatch):
@@ -71,6 +73,7 @@ def test_latex_keeps_text_as_text():
 
 @pytest.mark.usefixtures("_browser")
 @pytest.mark.usefixtures("compiled")
+@pytest.mark.exhaustive
 def test_the_example_notebook():
     notebook = nbformat.read(ROOT / "examples" / "classifier-to-figure.ipynb", as_version=4)
     NotebookClient(notebook, timeout=int(PATIENCE)).execute()

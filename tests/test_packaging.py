@@ -15,6 +15,8 @@ import pytest
 from tests.needs import ROOT, missing_program
 from tests.processes import free_port, started, wait_until
 
+pytestmark = pytest.mark.slow
+
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 
 

@@ -6,12 +6,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from isgen import load_suite
 from isgen.services import open_services
 from isgen.store.datasets import dataset_changes
 from tests.needs import ROOT
 
+pytestmark = pytest.mark.slow
 
+
+@pytest.mark.exhaustive
 def test_the_tutorial(seeded_sqlite, tmp_path):
     settings = seeded_sqlite
     with open_services(settings) as services:

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from itertools import count
 from typing import Protocol
 
-from jinja2 import Template
 from tqdm import tqdm
 
 _QUIET_SECONDS = 0.5
@@ -28,6 +27,8 @@ def in_notebook() -> bool:
 
 def summary_html(title: str, rows: Iterable[Sequence[object]], notes: Iterable[str] = ()) -> str:
     """A headline over a table, whose first row is its header, and notes below."""
+    from jinja2 import Template
+
     return Template(_SUMMARY, autoescape=True).render(title=title, rows=rows, notes=list(notes))
 
 

@@ -6,11 +6,6 @@ from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
-from scipy import sparse
-from scipy.linalg import orthogonal_procrustes
-from scipy.optimize import linprog, minimize
-from scipy.spatial import ConvexHull
-from scipy.spatial.distance import pdist
 
 from isgen._support.arrays import Bools, Floats, Ints, Point
 from isgen._support.validation import Flag, Whole, validated
@@ -59,6 +54,8 @@ def regressed(inputs: Floats, column: Floats) -> Floats:
 
 def axes_of_errors(table: Metadata, features: Floats, errors: Floats, dimensions: int) -> Floats:
     """The datasets' positions. A failed run takes its column's prediction, which changes no regression."""
+    from scipy.linalg import orthogonal_procrustes
+
     explained = np.column_stack([regressed(features, column) for column in errors.T])
     fitted = np.c_[features, explained - explained.mean(axis=0)]
     scores, strengths, _ = np.linalg.svd(fitted, full_matrices=False)
@@ -94,6 +91,9 @@ def _require_span(strengths: Floats, dimensions: int) -> None:
 
 def _distance_preserving(z: Floats, features: Floats) -> Floats:
     """The 2×2 map under which distances correlate best with those between the features."""
+    from scipy.optimize import minimize
+    from scipy.spatial.distance import pdist
+
     rows = np.random.default_rng(0).permutation(len(z))[:MOST_ROWS_FOR_DISTANCES]
     wanted = pdist(features[rows])
     if wanted.std() <= 1e-9 * wanted.mean():
@@ -103,6 +103,8 @@ def _distance_preserving(z: Floats, features: Floats) -> Floats:
         return np.array([[1, 0], [shape[0], np.exp(shape[1])]])
 
     def mismatch(shape: Floats) -> float:
+        from scipy.spatial.distance import pdist
+
         return -float(np.corrcoef(wanted, pdist(z[rows] @ mapping(shape)))[0, 1])
 
     return mapping(minimize(mismatch, np.zeros(2), bounds=[(-MOST_STRETCH, MOST_STRETCH)] * 2).x)
@@ -130,6 +132,10 @@ def boundary(features: Floats, matrix: Floats) -> tuple[Point, ...]:
     It holds every mix of values in which each feature keeps to its known range, and each correlated pair
     strays from its line no further than a known dataset does.
     """
+    from scipy import sparse
+    from scipy.optimize import linprog
+    from scipy.spatial import ConvexHull
+
     used = matrix.any(axis=1) & (features.std(axis=0) > 0)
     features, matrix = features[:, used], matrix[used]
     strays = _strays(features)
@@ -147,6 +153,8 @@ def boundary(features: Floats, matrix: Floats) -> tuple[Point, ...]:
 
 def _strays(features: Floats) -> sparse.csr_array:
     """A row for each correlated pair: the one feature less the other, or plus it if they run opposite."""
+    from scipy import sparse
+
     correlations = np.triu(np.corrcoef(features.T), 1)
     first, second = np.nonzero(np.abs(correlations) >= LEAST_CORRELATION)
     strongest = np.argsort(-np.abs(correlations[first, second]))[:MOST_PAIRS]

@@ -7,9 +7,6 @@ from typing import Annotated, Literal, NamedTuple, Self
 import numpy as np
 import shapely
 from pydantic import Field
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import Delaunay, QhullError
 
 from isgen._support.arrays import Bools, Floats, Ints
 from isgen._support.validation import Finite, validated
@@ -109,6 +106,8 @@ class Mesh:
     @classmethod
     def of(cls, points: Floats) -> Self | None:
         """None where the distinct points are too few or lie on a line."""
+        from scipy.spatial import Delaunay, QhullError
+
         points = np.unique(points, axis=0)
         if len(points) < FEWEST_POINTS:
             return None
@@ -140,6 +139,8 @@ class Mesh:
 
     def touching(self, points: Floats) -> csr_array:
         """Points by triangles: which point is in, or on the edge of, which triangle."""
+        from scipy.sparse import csr_array
+
         triangle, point = shapely.STRtree(shapely.points(points)).query(
             shapely.polygons(self.triangles), "intersects"
         )
@@ -185,6 +186,9 @@ def _joints(neighbours: Ints, solid: Bools) -> Ints:
 
 def _components(links: Ints, nodes: int) -> Ints:
     """Number the nodes by the connected part that they are in. ``links`` has two rows."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components
+
     graph = csr_array((np.ones(links.shape[1]), tuple(links)), shape=(nodes, nodes))
     return np.asarray(connected_components(graph, directed=False)[1], dtype=np.int64)
 

@@ -61,6 +61,7 @@ isgen.savePng = async (picture) => {
 // Two controls that show one choice: whichever the user changed gives its value to both.
 isgen.keepAlike = (first, second) => {
   const { triggered, inputs_list: inputs } = dash_clientside.callback_context;
-  const value = triggered.length === 1 && triggered[0].prop_id.startsWith(`${inputs[1].id}.`) ? second : first;
-  return [value, value];
+  if (!first || !second || JSON.stringify(first) === JSON.stringify(second)) return;
+  const isSecond = triggered.length === 1 && triggered[0].prop_id.startsWith(`${inputs[1].id}.`);
+  dash_clientside.set_props(inputs[isSecond ? 0 : 1].id, { value: isSecond ? second : first });
 };

@@ -28,7 +28,9 @@ def expect_drawn(user, title):
         expect(page.locator("[data-upload]")).to_be_visible()
 
 
-@pytest.mark.parametrize("with_job", [False, True], ids=["idle", "searching"])
+@pytest.mark.parametrize(
+    "with_job", [pytest.param(False, marks=pytest.mark.exhaustive), True], ids=["idle", "searching"]
+)
 def test_links_back_and_forward_lead_to_drawn_pages(user, services, with_job):
     if with_job:
         # The paper's method does not give up on a spot that is out of reach.

@@ -18,6 +18,8 @@ from isgen.store.questions.terms import View
 from tests.callbacks.calling import call
 from tests.services.test_results import store
 
+pytestmark = pytest.mark.slow
+
 
 def words(client, query, part="finding"):
     return json.dumps(call(client, part, {"query": query})[part], ensure_ascii=False)
@@ -35,6 +37,9 @@ def add(services, count):
     )
 
 
+@pytest.mark.parametrize(
+    "either_seeded", [pytest.param("sqlite", marks=pytest.mark.exhaustive), "postgresql"], indirect=True
+)
 def test_new_datasets_take_no_shipped_answer_away(either_seeded):
     client = create_app(either_seeded).server.test_client()
     before = {view: rows(client, f"view={view}") for view in get_args(View)}

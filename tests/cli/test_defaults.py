@@ -108,7 +108,7 @@ def test_relatives_share_a_source(isgen):
 
     sources = api.sql("SELECT name, source FROM dataset").set_index("name").source
     assert sources["series-5-label-noise-0"] == sources["series-5-label-noise-0.1"] == "series-5"
-    assert sources["generated-260"] == sources["iris"]
+    assert sources["iris-lookalike"] == sources["iris"]
     assert sources[edited.name] == sources[part.name] == sources["wine"]
     assert pd.isna(sources[other.name])
 

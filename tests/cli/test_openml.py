@@ -14,6 +14,8 @@ from isgen.settings import Settings
 from tests import servers
 from tests.cli.test_adding import added
 
+pytestmark = pytest.mark.slow
+
 BUSY_WORDS = "Database connection error. Usually due to high server load."
 BUSY = (412, {}, json.dumps({"error": {"code": "107", "message": BUSY_WORDS}}).encode())
 BUSY_IN_XML = (412, {}, b"<oml:error><oml:code>107</oml:code><oml:message>Busy</oml:message></oml:error>")

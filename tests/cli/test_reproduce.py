@@ -11,6 +11,8 @@ from isgen.learners import ALGORITHMS
 from isgen.reproduce import Reproduction, ReproductionPlan, plan, summary
 from isgen.reproduce.published import HYPERCUBE_CORNERS, TRIALS
 
+pytestmark = pytest.mark.slow
+
 TINY = "reproduce --out run --repeats 1 --max-evals 20"
 
 
@@ -107,9 +109,9 @@ def test_the_second_papers_questions_agree_with_the_database(isgen):
         each["key"]: each for each in isgen("reproduce --only questions --out run --json").json["questions"]
     }
     tally = """SELECT sum(a > b) AS wins, sum(a < b) AS losses FROM (
-        SELECT max(iif(name = 'J48', pred_acc, NULL)) AS a, max(iif(name = 'OneR', pred_acc, NULL)) AS b
+        SELECT max(iif(l.name = 'J48', pred_acc, NULL)) a, max(iif(l.name = 'OneR', pred_acc, NULL)) b
         FROM experiment JOIN evaluation USING (eid) JOIN learner_inst ON liid = learner_inst
-        JOIN learner USING (lid) JOIN data_inst ON diid = data_inst
+        JOIN learner l USING (lid) JOIN data_inst ON diid = data_inst
         JOIN dataset d USING (did) JOIN eval_meth_inst m ON emiid = eval_meth
         WHERE "default" AND seed = 0 AND NOT flawed AND m.folds = d.folds GROUP BY did)"""
     assert replies["j48_against_oner"]["figures"].items() >= sql(tally).iloc[0].to_dict().items()

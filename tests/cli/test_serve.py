@@ -8,6 +8,8 @@ import pytest
 from isgen.settings import Settings
 from tests.processes import children, is_alive, running, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_taken_port_is_one_line(isgen):
     with socket.create_server(("127.0.0.1", 0)) as taken:

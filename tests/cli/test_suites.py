@@ -12,6 +12,8 @@ from sklearn.model_selection import cross_val_predict
 from isgen import InputError, Recipe, load_suite
 from isgen.learners import ALGORITHMS
 
+pytestmark = pytest.mark.slow
+
 FIRST_COLUMNS = (
     "name,file,recipe,space,target_z1,target_z2,z1,z2,mse,reached,"
     "rows,continuous,categorical,classes,seed,h_x"

@@ -19,6 +19,8 @@ from isgen.generator.duel import fit_predict_named
 from isgen.generator.duel.scoring import UnresponsiveError
 from isgen.generator.duel.weaknesses import WeaknessSearch
 
+pytestmark = pytest.mark.slow
+
 KNN = fit_predict_named("KNN")
 
 

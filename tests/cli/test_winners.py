@@ -19,6 +19,8 @@ from tools.contrasts.blueprints import BLUEPRINTS
 from tools.contrasts.trial import trial
 from tools.fit_winners import corpus_table, fit_winners
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_shipped_space_is_the_one_that_the_shipped_runs_give():
     table, shipped = corpus_table(), winners().space

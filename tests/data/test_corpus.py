@@ -9,6 +9,8 @@ from isgen.errors import InputError, IsgenError
 from isgen.features import FEATURE_KEYS
 from isgen.features.registry import FEATURES_VERSION
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_catalogue_is_large_varied_and_credited():
     entries = catalogue()

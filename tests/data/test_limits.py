@@ -19,6 +19,8 @@ from isgen.data.reader.limits import UPLOADED
 from isgen.errors import InputError
 from isgen.space.metadata import read_metadata
 
+pytestmark = pytest.mark.slow
+
 UPLOAD = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))

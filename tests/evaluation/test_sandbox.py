@@ -16,6 +16,8 @@ from isgen.evaluation.sandbox.runner import BACKGROUND, Sandbox
 from tests.evaluation.classifiers import AWKWARD
 from tests.processes import is_alive, parent_of, started, wait_until
 
+pytestmark = pytest.mark.slow
+
 SCRIPT_WITHOUT_A_GUARD = """
 import dataclasses, sys
 from isgen.data.corpus import load_table

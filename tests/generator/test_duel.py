@@ -17,6 +17,8 @@ from isgen.generator.duel.starts import starts_with
 from isgen.generator.model.duel_report import CAUSES, ONE_COLUMN
 from isgen.space.winners import winners
 
+pytestmark = pytest.mark.slow
+
 
 def nearest_row(train, test, seed):
     X, X_test = _scaled(train, test)

@@ -16,7 +16,7 @@ from isgen.generator import GeneratorSettings, Recipe, Request, Series, reach, s
 from isgen.learners import learner_named
 from isgen.space.winners import WINNERS, winners
 
-pytestmark = pytest.mark.usefixtures("seeded_sqlite")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("seeded_sqlite")]
 
 SPACE = winners().space
 

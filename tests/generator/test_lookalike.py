@@ -15,6 +15,8 @@ from isgen.data import content_hash, from_arrays, from_frame, to_arff, to_csv
 from isgen.data.corpus import load_table
 from tests.generator.test_duel import evaluated
 
+pytestmark = pytest.mark.slow
+
 
 @cache
 def customers():

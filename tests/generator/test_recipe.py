@@ -71,7 +71,7 @@ def test_the_bayes_error_follows_the_covariance():
     [
         ("x1,class", "not JSON"),
         ("[]", "not an isgen recipe"),
-        (written(PAIR, version=6), "version 6"),
+        (written(PAIR, version=7), "version 7"),
         (written(PAIR, space="ours"), "'ours' needs a projection"),
         (written(PAIR, space="ours", projection={"n1": SCALE | {"deviation": 0}}), "number above 0"),
         (written(PAIR, space="ours", projection={"n1": SCALE | {"weights": [1]}}), "two weights"),

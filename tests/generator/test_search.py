@@ -13,6 +13,8 @@ from isgen.data import content_hash, to_csv
 from isgen.generator import Request, search_for
 from isgen.generator.surrogate import shipped_surrogate
 
+pytestmark = pytest.mark.slow
+
 IRIS, HEART = (-1.028, 0.598), (0.858, 1.722)
 MIXES = {
     "continuous": {"continuous": 4},
@@ -65,7 +67,8 @@ def test_an_unsound_table_is_a_last_resort_that_says_so_and_can_be_forbidden():
 def test_the_papers_method_gains_only_the_warnings():
     generated = isgen.generate(HEART, method="paper", rows=43, classes=5, seed=0, max_evals=50)
     assert "only 43 rows" in generated.quality.warnings[0]
-    assert generated.recipe.to_text().startswith('{"format": "isgen-recipe", "version": 1')
+    as_first_format = generated.recipe.to_text().replace('"version": 6', '"version": 1')
+    assert isgen.Recipe.from_text(as_first_format).rebuild().to_frame().equals(generated.frame)
 
 
 @pytest.mark.parametrize("sizes", [{}, {"rows": 3000, "continuous": 20}])

@@ -12,6 +12,8 @@ from isgen.learners import ALGORITHMS, LEARNERS, learner_named
 from isgen.learners.packages import is_missing
 from tests.needs import reference
 
+pytestmark = pytest.mark.slow
+
 every_learner = pytest.mark.parametrize(
     "learner", [each for each in LEARNERS if not is_missing(each.package)], ids=lambda learner: learner.name
 )

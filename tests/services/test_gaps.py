@@ -16,6 +16,8 @@ from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.queue import close_parent
 from isgen.services.jobs.runner import HANDLERS, Runner
 
+pytestmark = pytest.mark.slow
+
 SIZES = GeneratorSettings(rows=60, continuous=3, max_evals=150, seed=5)
 EVALUATE = JobKind.EVALUATE
 

@@ -15,6 +15,7 @@ from isgen.learners.registry import ON_THE_MAP
 from isgen.report import Findings, report_of
 from isgen.services import open_services
 from isgen.services.experiments.sweeps import SweepPlan
+from isgen.store.experiments import algorithms
 
 
 @pytest.fixture
@@ -49,7 +50,11 @@ def test_an_algorithm_is_taken_off_the_map_and_another_put_on(services):
 
 
 def test_a_users_algorithm_may_keep_a_boosters_name(services, either_seeded):
-    services.algorithms.add(*estimator_setup(GaussianNB(), "xgboost", takes_frame=False))
+    named = estimator_setup(GaussianNB(), "xgboost", takes_frame=False)
+    with pytest.raises(InputError, match="taken by the built-in algorithm XGBoost"):
+        services.algorithms.add(*named)
+    with services.database.write() as connection:  # As a release before the boosters stored it.
+        algorithms.put(connection, *named)
     table = services.results.table()
     assert (table.algorithms[-1], "XGBoost" in table.algorithms) == ("xgboost", False)
     assert np.isnan(table.errors[:, -1]).all()

@@ -17,6 +17,8 @@ from isgen.learners import LEARNERS, learner_named
 from isgen.store.console.examples import EXAMPLES
 from isgen.store.questions.terms import View
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def runs():

@@ -171,9 +171,7 @@ def test_predictions_and_train_test_pairs_can_be_queried(services, mine):
     pairs = f"""SELECT fold, test.nr_examples, train.nr_examples
         FROM testset_of, data_inst train, data_inst test
         WHERE trainset = train.diid and testset = test.diid and test.did = {mine} ORDER BY fold"""
-    tested = (
-        "SELECT fold, count(*), 63 - count(*) FROM prediction WHERE repeat = 0 GROUP BY fold ORDER BY fold"
-    )
+    tested = "SELECT 10 * repeat + fold, count(*), 63 - count(*) FROM prediction GROUP BY 1 ORDER BY 1"
     assert sql(services, pairs) == sql(services, tested)
 
 

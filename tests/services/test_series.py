@@ -21,6 +21,8 @@ from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.runner import Runner
 from isgen.store.datasets import recipes
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = {"target": (0, 0), "rows": 60, "continuous": 3, "classes": 2, "max_evals": 20, "seed": 4}
 NOISE = Series.of("label_noise", [0.2, 0, 0.1], SETTINGS)
 

@@ -14,6 +14,8 @@ from isgen.services.experiments import shipped_loading
 from isgen.services.experiments.shipped_loading import SWEEPS_VARIABLE, lacks_sweeps, load_sweeps
 from tests.processes import free_port, running, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 def stored(services):
     with services.database.read() as connection:
@@ -50,6 +52,7 @@ def test_an_interrupted_loading_carries_on_and_its_runs_reproduce(services, monk
     assert (sorted(means.means), means.is_matched) == (list(range(2, 11)), True)
 
 
+@pytest.mark.exhaustive
 def test_a_server_loads_them_all(seeded_sqlite, monkeypatch):
     monkeypatch.delenv(SWEEPS_VARIABLE)
     flags = "--port", str(free_port()), "--workers", "0", "--no-browser"

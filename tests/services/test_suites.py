@@ -18,6 +18,8 @@ from isgen.services.generation import generator
 from isgen.services.jobs.kinds import JobKind
 from isgen.services.jobs.runner import HANDLERS, Runner
 
+pytestmark = pytest.mark.slow
+
 SIZES = {"rows": 60, "continuous": 3, "max_evals": 20, "seed": 5}
 
 

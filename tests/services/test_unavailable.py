@@ -26,6 +26,8 @@ from isgen.workers.app import waker
 from tests.needs import starting_without_package, without_package
 from tests.processes import running, wait_until
 
+pytestmark = pytest.mark.slow
+
 QUICK = ("NB", "LDA")
 
 

@@ -22,6 +22,8 @@ from isgen.store.backup import back_up, restore
 from isgen.store.jobs import claims
 from isgen.store.schema import metadata
 
+pytestmark = pytest.mark.slow
+
 FORMATS = Path(__file__).parent.parent / "formats"
 """Files as each released format wrote them. They never change, and every later release must open them."""
 

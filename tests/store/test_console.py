@@ -9,6 +9,8 @@ from isgen.store import Database
 from isgen.store.console import QueryLimits, run_query
 from tests import servers
 
+pytestmark = pytest.mark.slow
+
 COUNTING = "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c) "
 
 

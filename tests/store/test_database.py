@@ -17,6 +17,8 @@ from isgen.store.jobs import jobs
 from isgen.store.schema import metadata
 from tests.processes import PATIENCE, free_port
 
+pytestmark = pytest.mark.slow
+
 OPEN_ON_CUE = """
 import alembic.command
 from isgen.services import open_services

@@ -20,6 +20,8 @@ from isgen.store import Database, migrations
 from isgen.store.backup import restore
 from isgen.store.jobs import claims
 
+pytestmark = pytest.mark.slow
+
 FILE = Path(__file__).parent.parent / "formats" / "database-3.sqlite.xz"
 HASHES = {
     "generated-258": "207a43162453",  # A position, with categories and missing values.

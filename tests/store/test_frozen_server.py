@@ -15,6 +15,8 @@ from isgen.store.schema import stamp
 from tests import servers
 from tests.processes import PATIENCE, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster():

@@ -7,6 +7,8 @@ from isgen.store.jobs import claims, jobs, workers
 from isgen.store.records import WorkerStatus
 from isgen.store.schema import job, worker
 
+pytestmark = pytest.mark.slow
+
 
 def submit(connection, priority=0):
     return jobs.submit(connection, "test", {"text": "'; DROP TABLE job; --"}, priority)

@@ -1,9 +1,13 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from isgen.settings import Settings
 from isgen.store import Database
 from isgen.store.backup import back_up, restore_home
+
+pytestmark = pytest.mark.slow
 
 
 def test_sqlite_is_given_its_options_by_keyword_as_python_3_15_demands(tmp_path, monkeypatch):

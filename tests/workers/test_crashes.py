@@ -22,7 +22,7 @@ SLOW = Request.of(target=(30, 30), rows=600, continuous=10, classes=3, max_evals
 ENDLESS = Request.of(target=(30, 30), rows=1000, continuous=20, classes=4, max_evals=10_000_000)
 
 
-@pytest.fixture(params=["laptop", "lab"])
+@pytest.fixture
 def site(request, tmp_path):
     with ExitStack() as stack, ExitStack() as broker:
         port = free_port()
@@ -67,6 +67,7 @@ def generated(site):
         return len(connection.execute(select(generation.c.did)).all())
 
 
+@pytest.mark.parametrize("site", ["laptop", pytest.param("lab", marks=pytest.mark.exhaustive)], indirect=True)
 def test_a_job_outlives_a_killed_server_and_a_frozen_worker_and_ends_once(site):
     job_id, first = site.services.generator.submit(SLOW), site.serve()
     worker = interrupt(site, first, job_id, 1, 0)
@@ -79,6 +80,7 @@ def test_a_job_outlives_a_killed_server_and_a_frozen_worker_and_ends_once(site):
     assert (generated(site), is_alive(frozen)) == (1, False)
 
 
+@pytest.mark.parametrize("site", [pytest.param("laptop", marks=pytest.mark.exhaustive), "lab"], indirect=True)
 def test_a_job_that_keeps_killing_its_worker_fails_and_the_broker_may_come_and_go(site):
     generator, server = site.services.generator, site.serve()
     doomed = generator.submit(ENDLESS)

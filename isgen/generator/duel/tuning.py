@@ -38,24 +38,26 @@ class Stages(NamedTuple):
     tuning: int = 64
     final: int = 12
     scouting: int = 0
-    """This and the next two only measure a sample's position, and fit nothing."""
+    """This and the next three only measure a sample's position, and fit nothing."""
     redrawing: int = 0
     nudging: int = 0
+    redrawing_rows: int = 0
     checking: int = 0
 
     @classmethod
     def of(cls, request: Request, size: Size, space: Space) -> Self:
         stages = cls()
         if request.target is not None and space.features.has_landmarkers:
-            stages = cls(48, 24, 96, 12, 96, 24, 150)  # Landmarkers take as long to measure as a bout.
+            stages = cls(48, 24, 96, 12, 96, 24, 0, 150)  # Landmarkers are as slow to measure as a bout.
         elif request.target is not None:
             affordable = max(int(LANDING_COST / size.cost), 1)
             redrawing, nudging = min(150, affordable), min(600, 2 * affordable)
-            stages = cls(60, 24, 144, 16, 400, redrawing, nudging, checking=8)
+            stages = cls(60, 24, 144, 16, 400, redrawing, nudging, nudging, checking=8)
         if request.settings.max_evals is not None:
             return stages.scaled(request.settings.max_evals / sum(stages))
         smaller = stages.scaled(min(math.sqrt(ORDINARY_ROWS / working_size(size).rows), 1))
-        return smaller._replace(redrawing=stages.redrawing, nudging=stages.nudging, checking=stages.checking)
+        landing = ("redrawing", "nudging", "redrawing_rows", "checking")
+        return smaller._replace(**{name: getattr(stages, name) for name in landing})
 
     @property
     def bouts(self) -> int:
@@ -193,26 +195,25 @@ def land(arena: Arena, target: Point, stages: Stages) -> Generator[None, None, L
             return nearest
     if nearest is None:
         return None
-    if arena.space.features.has_landmarkers:  # They are too noisy to follow small turns of the knobs.
-        for _ in range(stages.nudging):
-            mse = attempt(entrant, with_rows_redrawn(nearest.recipe, nearest.mse, arena.rng))
+    if stages.checking >= 2:  # Landmarkers are too noisy to follow small turns of the knobs.
+        redrawn, steps = nearest, np.full(len(entrant.theta), NUDGE_STEP)
+
+        def nudged(theta: Floats) -> float:
+            moved = entrant.tuned_to(theta)
+            return attempt(moved, moved.recipe(redrawn.recipe.seed))
+
+        for mse, _ in islice(evolve(nudged, entrant.theta, steps, arena.rng), stages.nudging):
             yield
             if mse < REACHED_MSE:
                 break
-    if stages.checking < 2:
-        return nearest
-
-    redrawn, steps = nearest, np.full(len(entrant.theta), NUDGE_STEP)
-
-    def nudged(theta: Floats) -> float:
-        moved = entrant.tuned_to(theta)
-        return attempt(moved, moved.recipe(redrawn.recipe.seed))
-
-    for mse, _ in islice(evolve(nudged, entrant.theta, steps, arena.rng), stages.nudging):
-        yield
-        if mse < REACHED_MSE:
+        nearest = yield from _choose(arena, redrawn, nearest, stages.checking // 2)
+        gap = arena.leader.gap
+    for _ in range(stages.redrawing_rows):
+        if nearest.is_reached:
             break
-    return (yield from _choose(arena, redrawn, nearest, stages.checking // 2))
+        attempt(nearest.entrant, with_rows_redrawn(nearest.recipe, nearest.mse, arena.rng))
+        yield
+    return nearest
 
 
 def _choose(arena: Arena, redrawn: Landing, nudged: Landing, rounds: int) -> Generator[None, None, Landing]:

@@ -22,16 +22,29 @@ def upgrade() -> None:
     op.execute("ALTER TABLE evaluation RENAME COLUMN auc TO pooled_auc")
     for name in ("auc", "error_sd", "weighted_error_sd", "balanced_error_sd", "auc_sd", "log_loss_sd"):
         op.add_column("evaluation", sa.Column(name, sa.Double))
-    with op.batch_alter_table(
-        "prediction",
-        table_kwargs={"sqlite_with_rowid": False},
-        partial_reordering=[("eid", "inst", "repeat", "fold")],
-    ) as prediction:
-        prediction.add_column(sa.Column("repeat", sa.Integer, nullable=False, server_default="0"))
-        prediction.drop_constraint("pk_prediction", type_="primary")
-        prediction.create_primary_key("pk_prediction", ["eid", "inst", "repeat"])
+    _add_repeats()
     _choose_folds(op.get_bind())
     _score_within_folds(op.get_bind())
+
+
+def _add_repeats() -> None:
+    """The table is made anew, because a column can only be added at the end, and this one joins the key."""
+    op.execute("CREATE TABLE old_prediction AS SELECT * FROM prediction")
+    op.drop_table("prediction")
+    op.create_table(
+        "prediction",
+        sa.Column("eid", sa.Integer, sa.ForeignKey("experiment.eid", ondelete="CASCADE"), primary_key=True),
+        sa.Column("inst", sa.Integer, primary_key=True),
+        sa.Column("repeat", sa.Integer, primary_key=True, server_default="0"),
+        sa.Column("fold", sa.Integer, nullable=False),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("actual", "predicted")),
+        *(sa.Column(name, sa.Double, nullable=False) for name in ("prob_actual", "prob_predicted")),
+        sa.Column("probabilities", sa.JSON, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    kept = "eid, inst, fold, actual, predicted, prob_actual, prob_predicted, probabilities"
+    op.execute(f"INSERT INTO prediction ({kept}) SELECT {kept} FROM old_prediction")
+    op.drop_table("old_prediction")
 
 
 def _choose_folds(connection: sa.Connection) -> None:
