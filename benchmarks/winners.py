@@ -1,15 +1,16 @@
-"""How well the map of winners and the selector predict: ``python -m benchmarks.winners [--halves]``."""
+"""How well the map of winners and the selector predict: ``python -m benchmarks.winners [OPTIONS]``."""
 
 import argparse
 import time
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 from scipy.stats import spearmanr
 
+import isgen
 from isgen._support.arrays import Bools, Floats
 from isgen.data import Dataset
 from isgen.data.corpus import load_table
@@ -20,8 +21,9 @@ from isgen.evaluation.outcome import Outcome, Success
 from isgen.evaluation.shipped import shipped_part
 from isgen.evaluation.validation import Trial
 from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
-from isgen.learners.families import FAMILY_OF
-from isgen.space import PAPER_SPACE, measure_dataset
+from isgen.learners.families import FAMILY_OF, FAMILY_TITLES
+from isgen.learners.registry import ON_THE_MAP, TUNED_VERSIONS
+from isgen.space import PAPER_SPACE, footprints, measure_dataset
 from isgen.space.fitting import FitOptions, fit_space
 from isgen.space.metadata import Metadata
 from isgen.space.ranks import Differences
@@ -29,7 +31,7 @@ from isgen.space.selector import Evidence, Moments, Selector
 from isgen.space.sources import shared_weights
 from isgen.space.study import Study
 from isgen.space.winners import winners
-from tools.fit_winners import axes_of_families, corpus_table
+from tools.fit_winners import axes_of_families, corpus_table, fit_winners
 
 SHUFFLES, FOLDS, CLEAR = 5, 10, 0.02
 BOOSTERS = ("HistGB", "LightGBM", "XGBoost", "CatBoost")
@@ -42,11 +44,28 @@ def main() -> None:
     parser.add_argument(
         "--halves", action="store_true", help="Also check on disjoint halves of large tables."
     )
-    halves, table = parser.parse_args().halves, corpus_table()
+    parser.add_argument("--generated", type=int, default=0, help="Also train on so many generated tables.")
+    options, table = parser.parse_args(), corpus_table()
     print_maps(table)
+    print_tuned_regions()
     print_selector(table)
-    if halves:
+    if options.halves:
         print_halves(table)
+    if options.generated:
+        print_with_generated(table, *generated_runs(table, options.generated))
+
+
+def print_tuned_regions() -> None:
+    table = corpus_table((*ON_THE_MAP, *TUNED_VERSIONS.values()))
+    space, best, weights = (
+        fit_winners(table).space,
+        footprints.best(table.errors),
+        shared_weights(table.source_ids),
+    )
+    print(f"With the tuned learners, these have a region: {', '.join(space.regions.families)}.")
+    for family in FAMILY_TITLES:
+        wins = best[:, [FAMILY_OF[name] == family for name in table.algorithms]].any(axis=1)
+        print(f"  {family}: best on {np.average(wins, weights=weights):.0%} of the sources")
 
 
 def print_maps(table: Metadata) -> None:
@@ -148,6 +167,41 @@ def _coverage(selector: Selector) -> float:
             errors = selector.evidence.errors[row]
             inside[row] = np.mean((low <= errors) & (errors <= high))
     return float(np.average(inside, weights=selector.evidence.weights))
+
+
+def generated_runs(table: Metadata, count: int) -> tuple[Floats, Floats]:
+    """The features and errors of tables that are generated near the corpus's, with at most 600 rows."""
+    rng, profiles, errors = np.random.default_rng(0), [], []
+    spots = rng.choice(PAPER_SPACE.project(PAPER_FEATURES.pick(table.profiles)), count)
+    for seed, spot in enumerate(spots + rng.normal(0, 0.1, spots.shape)):
+        made = isgen.generate(tuple(spot), rows=int(rng.integers(300, 601)), seed=seed, max_evals=200).dataset
+        profiles.append(ALL_FEATURES.vector(measure_dataset(made, landmarkers=True).values))
+        errors.append([run_error(name, made) for name in table.algorithms])
+    return np.array(profiles), np.array(errors)
+
+
+def print_with_generated(table: Metadata, profiles: Floats, errors: Floats) -> None:
+    """Both selectors are judged on the same held-out real sources."""
+    selector, whole = Study.of(table, winners().space).selector, np.isfinite(errors).all(axis=1)
+    real, features, errors = selector.evidence, ALL_FEATURES.transform(profiles[whole]), errors[whole]
+    sources = real.source_ids.max() + 1 + np.arange(len(errors))
+    made = Evidence(errors, np.zeros_like(errors, bool), np.ones(len(errors)), sources, errors >= 0)
+    chosen = np.empty((SHUFFLES, 2, len(real.errors)))
+    for seed, (side, count), fold in product(range(SHUFFLES), enumerate((0, len(errors))), range(FOLDS)):
+        held = np.random.default_rng(seed).permutation(sources[0])[real.source_ids] % FOLDS == fold
+        evidence = Evidence(*(np.concatenate([a[~held], b[:count]]) for a, b in zip(real, made, strict=True)))
+        trained = replace(
+            selector, evidence=evidence, features=np.r_[selector.features[~held], features[:count]]
+        )
+        for row in np.flatnonzero(held):
+            choice = trained.for_features(selector.features[row]).algorithm
+            chosen[seed, side, row] = real.errors[row, selector.algorithms.index(choice)]
+    alone, both = chosen.mean(axis=0)
+    shares = real.weights / real.weights.sum()
+    gain = shares @ (alone - both)
+    margin = np.linalg.norm(np.bincount(real.source_ids, shares * (alone - both - gain)))
+    print(f"On the corpus: {shares @ alone:.4f}. With {len(errors)} generated too: {shares @ both:.4f}.")
+    print(f"That is a gain of {gain:.4f}, with a standard error of {margin:.4f}.")
 
 
 def _cost_share(name: str, runs: Sequence[Outcome]) -> float:

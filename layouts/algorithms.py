@@ -45,7 +45,7 @@ from isgen.services.spaces.footprint_table import FootprintMeasures, FootprintRo
 from isgen.services.spaces.map_content import Outlined
 from isgen.space.availability import MARK, marked
 from isgen.space.footprints import LEAST_PURITY, LEAST_WEAKNESS, SHARE_OF_BASELINE, WEAK_BEYOND, GoodRule
-from isgen.space.selector import FEWEST_FAMILIES, SelectorScore
+from isgen.space.selector import FEWEST_SOURCES, SelectorScore
 from isgen.space.study import KINDS, Kind, Study
 
 _NONE = "–"
@@ -147,7 +147,7 @@ def selector_summary(study: Study, metric: str) -> list[Component]:
     if (selector := study.selector) is None:
         return [
             *heading,
-            notice(f"The selector needs results on {FEWEST_FAMILIES} unrelated datasets.", "quiet"),
+            notice(f"The selector needs results on {FEWEST_SOURCES} unrelated datasets.", "quiet"),
         ]
     score, by_point = selector.feature_score, selector.point_score
     method = (

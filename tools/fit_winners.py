@@ -26,9 +26,10 @@ LEAST_SOURCES = 3
 """A family has a region only if so many sources lie in it."""
 
 
-def corpus_table() -> Metadata:
+def corpus_table(algorithms: tuple[str, ...] = ()) -> Metadata:
+    """By default with the map's algorithms."""
     with TemporaryDirectory() as home, open_services(Settings(home=Path(home))) as services:
-        return services.spaces.own_table(features=LANDMARKER_FEATURES)
+        return services.spaces.own_table(features=LANDMARKER_FEATURES, algorithms=algorithms)
 
 
 def fit_winners(table: Metadata) -> ShippedSpace:

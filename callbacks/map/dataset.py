@@ -128,15 +128,16 @@ def _register_explaining(app: Dash, services: Services, page: Page, cache: Figur
 
     @app.callback(Output("explanations", "data"), page.reads("dataset"))
     def explain(text: object) -> dict[str, list[str]]:
+        datasets, key = services.datasets, Query(text).get("dataset") or ""
         try:
-            record = services.datasets.get(stored_id(Query(text).get("dataset")))
+            record = datasets.get(stored_id(key)) if key.isdecimal() else datasets.named(key)
         except InputError:  # Nothing is open, or a row of an imported table is.
             raise PreventUpdate from None
         if record.generation is None:
             raise PreventUpdate
-        key = ("explanation", record.id, record.content_hash)
+        cache_key = ("explanation", record.id, record.content_hash)
         try:
-            return {str(record.id): cache.get(key, lambda: services.recipes.explanation(record.id))}
+            return {str(record.id): cache.get(cache_key, lambda: services.recipes.explanation(record.id))}
         except InputError as error:
             return {str(record.id): [page_words(str(error))]}
 

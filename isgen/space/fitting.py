@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Annotated, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -16,6 +16,9 @@ from isgen.space.ranks import Differences
 from isgen.space.selector import Moments, centred, usual_penalty
 from isgen.space.sources import folds, shared_weights
 from isgen.space.space import PAPER_SPACE, Fit, ForeignSpace, KeptFeature, PowerScaling, Projection, Space
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 MOST_SELECTED = 30
 
@@ -151,7 +154,7 @@ def boundary(features: Floats, matrix: Floats) -> tuple[Point, ...]:
     return tuple((z1, z2) for z1, z2 in corners[ConvexHull(corners).vertices].tolist())
 
 
-def _strays(features: Floats) -> sparse.csr_array:
+def _strays(features: Floats) -> "sparse.csr_array":
     """A row for each correlated pair: the one feature less the other, or plus it if they run opposite."""
     from scipy import sparse
 

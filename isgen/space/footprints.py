@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, Self
 
 import numpy as np
 import shapely
@@ -12,6 +12,9 @@ from isgen._support.arrays import Bools, Floats, Ints
 from isgen._support.validation import Finite, validated
 from isgen.errors import InputError
 from isgen.space.sources import folds, shared_weights
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 RuleKind = Literal["baseline", "threshold", "relative", "noise"]
 RULES: dict[RuleKind, str] = {
@@ -137,7 +140,7 @@ class Mesh:
         np.minimum.at(smallest, self.corners.ravel(), self.radii.repeat(3))
         return float(smallest[np.isfinite(smallest)].max())
 
-    def touching(self, points: Floats) -> csr_array:
+    def touching(self, points: Floats) -> "csr_array":
         """Points by triangles: which point is in, or on the edge of, which triangle."""
         from scipy.sparse import csr_array
 

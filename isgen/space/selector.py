@@ -7,7 +7,6 @@ from itertools import product
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from isgen._support.arrays import Bools, Floats, Ints, Point
 from isgen._support.console import summary_html
@@ -82,6 +81,8 @@ class Basis:
 
     def __call__(self, inputs: Floats) -> Floats:
         """Beyond the known datasets, a prediction stays as it is at their edge."""
+        from scipy.spatial.distance import cdist
+
         inputs = inputs.clip(*self._range)
         bumps = np.exp(-cdist(inputs[:, self._spare :], self._centres, "sqeuclidean") / self._width)
         return np.column_stack([np.ones(len(inputs)), inputs, bumps])
@@ -140,7 +141,7 @@ def _explained(folds: Moments, penalty: Floats) -> Floats:
 
 
 FOLDS = 10
-FEWEST_FAMILIES = 10
+FEWEST_SOURCES = 10
 COVERAGE = 0.9
 """Of a predicted error's interval."""
 RESAMPLES = 1000

@@ -15,7 +15,7 @@ from isgen.space import footprints
 from isgen.space.footprints import Footprint, GoodRule, RuleKind, footprint, validated_purity
 from isgen.space.means import CommonResults
 from isgen.space.metadata import Metadata
-from isgen.space.selector import FEWEST_FAMILIES, Recommendation, Selector
+from isgen.space.selector import FEWEST_SOURCES, Recommendation, Selector
 from isgen.space.space import Projection
 
 Kind = Literal["good", "best"]
@@ -116,7 +116,7 @@ class Study(Metadata):
     def selector(self) -> Selector | None:
         """Fit a selector among the algorithms run on most datasets. None if too few have them all."""
         rows = self.common.rows
-        if len(np.unique(self.relatives[rows])) < FEWEST_FAMILIES:
+        if len(np.unique(self.relatives[rows])) < FEWEST_SOURCES:
             return None
         known = self._telling(self.features if self.profiles is None else self.profiles)
         spare = 0 if self.profiles is None else len(PAPER_FEATURES.keys)

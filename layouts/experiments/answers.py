@@ -114,7 +114,8 @@ def finding(q: Question, frame: pd.DataFrame, baseline: float | None, theme: The
         return Finding([_spread(q, frame, baseline)], figure)
     if q.view == "pair":
         gains = (frame.score_a - frame.score_b) * (1 if q.measure.higher_is_better else -1)
-        signs = (gains > TIE).astype(int) - (gains < -TIE)
+        tie = max(TIE, *(q.rounding.get(name, 0) for name in (q.algorithm, q.rival)))
+        signs = (gains > tie).astype(int) - (gains < -tie)
         record = [(f"{q.algorithm} wins", 1), ("ties", 0), (f"{q.rival} wins", -1)]
         summary = [
             figures([(label, f"{(signs == sign).sum():,}") for label, sign in record], "tiles"),

@@ -12,11 +12,14 @@ from tests.browser.driver import Server
 pytestmark = pytest.mark.usefixtures("quick_algorithms")
 
 
-def test_a_panel_explains_its_model_and_starts_a_series_from_it(user, services):
+def test_a_panel_explains_its_model_and_starts_a_series_from_it(user, visit, services):
     user.type_target(0.4, 0.2, rows=120, seed=1)
     user.cards.get_by_role("link", name="Details").click()
     record = services.datasets.get(services.generator.jobs()[0].dataset_id)
-    expect(user.panel).to_contain_text(" ".join(services.recipes.explanation(record.id)))
+    explanation = " ".join(services.recipes.explanation(record.id))
+    expect(user.panel).to_contain_text(explanation)
+    user = visit(f"/?dataset={record.name}")
+    expect(user.panel).to_contain_text(explanation)
 
     user.press("Start a series", user.panel)
     dialog = user.page.get_by_role("dialog")

@@ -1,6 +1,7 @@
 """The defaults of comparisons: which metric, which datasets, and which runs count."""
 
 import html
+import re
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,8 @@ import pytest
 import isgen as api
 from isgen.data.corpus import catalogue
 from isgen.data.latex_writer import write_latex
+from isgen.layouts.experiments.answers import finding
+from isgen.plots import LIGHT
 from isgen.services import open_services
 from isgen.settings import Settings
 
@@ -72,6 +75,18 @@ def test_an_algorithms_own_errors_cut_short_and_imported_tie_with_it(isgen):
     assert (same["wins"], same["losses"], same["wilcoxon_p"]) == (0, 0, 1)
     assert [set(group) for group in found["groups"]] == [{"Again", "RandF"}]
     assert isgen("footprints --json").json["RandF"] == alone
+
+    with open_services(Settings.from_environment()) as services:
+        asked = {"measure": "error", "algorithm": "Again", "rival": "RandF"}
+        ranking, pair = (
+            services.questions.understand(asked | {"view": each}) for each in ("ranking", "pair")
+        )
+        ranks = services.questions.answer(ranking)[1].frame.set_index("algorithm").mean_rank
+        tiles = finding(pair, services.questions.answer(pair)[1].frame, None, LIGHT).summary[0]
+    assert ranks.mean() == pytest.approx((len(ranks) + 1) / 2)
+    # Cutting would be worth almost a whole place. Only the import ties with others that are as near.
+    assert ranks["Again"] == pytest.approx(ranks["RandF"], abs=0.1)
+    assert re.findall(r"'(\d+)'", str(tiles)) == ["0", str(SOUND), "0"]
 
 
 def test_an_algorithm_that_ran_on_few_datasets_is_compared_on_those_and_moves_no_other(isgen):

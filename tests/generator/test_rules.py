@@ -176,3 +176,10 @@ def test_a_stored_recipe_of_version_5_draws_the_same_tables():
     assert content_hash(recipe.rebuild()).startswith("389834a60bde456b")
     assert content_hash(recipe.sample(rows=200, seed=1)).startswith("220e89f1bb862e38")
     assert "threshold rules such as “x2 > 22”" in recipe.explanation()[0]
+
+
+def test_a_stored_recipe_of_version_6_draws_the_same_tables_with_their_forms_and_rules():
+    recipe = Recipe.from_text((ROOT / "tests" / "formats" / "recipe-6.json").read_text())
+    assert content_hash(recipe.rebuild()).startswith("166a688c492358e5")
+    assert content_hash(recipe.sample(rows=200, seed=1)).startswith("6bc66a5baf88d580")
+    assert to_csv(recipe.rebuild()).splitlines()[1] == b"2024-05-09,2024-05-11,no,24.93,0.0,24.93,Lyon,FR"

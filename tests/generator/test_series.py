@@ -70,7 +70,7 @@ def test_a_delivered_table_is_not_judged_again(monkeypatch):
     assert [member.quality for member in members] == expected
 
 
-@pytest.mark.parametrize("version", [1, 2, 3, 4, 5])
+@pytest.mark.parametrize("version", [1, 2, 3, 4, 5, 6])
 @pytest.mark.parametrize("setting", ["label_noise", "missing_share", "rows"])
 def test_any_recipe_starts_a_series_that_holds_its_own_table(version, setting):
     path = ROOT / "tests" / "formats" / f"recipe-{version}.json"

@@ -10,7 +10,7 @@ Finding = Literal["weakness", "strength"]
 
 CAUSES = {
     "scales": "Unequal scales",
-    "order": "Telling attributes come late",
+    "order": "Order of the columns",
     "labels": "Categorical attributes",
     "imbalance": "Imbalanced classes",
     "irrelevant": "Irrelevant attributes",

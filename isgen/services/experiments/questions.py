@@ -169,21 +169,24 @@ class Questions:
             return one_of([one_of(options or [""], usual), *options], asked.get(name))
 
         algorithm = choice("algorithm", offered.algorithms)
+        by_key = {measure.key: measure for measure in offered.measures}
+        measure = by_key[one_of(by_key, asked.get("measure"))]
         with self.database.read() as connection:
             parameters, has_versions = terms.parameters(connection, algorithm), terms.has_versions(connection)
+            rounding = terms.rounding(connection, measure) if offered.external else {}
         others = [name for name in offered.algorithms if name != algorithm]
         usual_rivals = [name for name in _USUAL_RIVALS if name not in offered.unavailable]
         if _among([NO_RIVALS], asked.get("rivals")):
             usual_rivals = []
-        by_key = {measure.key: measure for measure in offered.measures}
         return Question(
             view=view,
-            measure=by_key[one_of(by_key, asked.get("measure"))],
+            measure=measure,
             dataset=choice("dataset", [*[""] * (view in _FOR_ALL_DATASETS), *offered.datasets]),
             origin=one_of([_USUAL_ORIGINS.get(view, "real"), *ORIGINS], asked.get("origin")),
             flawed=asked.get("flawed") is True,
             has_versions=has_versions,
             has_imports=bool(offered.external),
+            rounding=rounding,
             algorithm=algorithm,
             rival=choice("rival", others),
             rivals=_among(others, asked.get("rivals")) or _among(others, usual_rivals),

@@ -182,10 +182,7 @@ def _ranking(q: Question) -> str:
   SELECT name FROM scores GROUP BY name
   HAVING count(*) >= {COVERAGE} * (SELECT count(DISTINCT did) FROM scores)
 ), ranked AS (
-  SELECT name, did, score, tried, count(*) OVER (PARTITION BY did) AS present,
-    rank() OVER (PARTITION BY did ORDER BY score {order})
-      + (count(*) OVER (PARTITION BY did, score) - 1) / 2.0 AS place
-  FROM scores WHERE name IN (SELECT name FROM usual)
+{_inner(_ranked(q, order))}
 ), sources AS (
   SELECT r.name, avg(score) AS score, avg(place) AS place, count(*) AS datasets, max(tried) AS tried
   FROM ranked r JOIN dataset d ON d.did = r.did WHERE present = (SELECT count(*) FROM usual)
@@ -195,6 +192,25 @@ SELECT name AS algorithm, avg(score) AS mean,
   abs(avg(score * score) - avg(score) * avg(score)) * count(*) / nullif(count(*) - 1, 0) AS variance,
   avg(place) AS mean_rank, sum(datasets) AS datasets, max(tried) AS most_settings
 FROM sources GROUP BY name ORDER BY mean {order}, name"""
+
+
+def _ranked(q: Question, order: str) -> str:
+    """Each algorithm's place on each dataset. Those that tie share their places."""
+    if not q.rounding:
+        return f"""SELECT name, did, score, tried, count(*) OVER (PARTITION BY did) AS present,
+  rank() OVER (PARTITION BY did ORDER BY score {order})
+    + (count(*) OVER (PARTITION BY did, score) - 1) / 2.0 AS place
+FROM scores WHERE name IN (SELECT name FROM usual)"""
+    ties = "".join(
+        f"\n  WHEN {_text(name)} IN (a.name, b.name) AND abs(a.score - b.score) <= {difference:.7g} THEN 0.5"
+        for name, difference in q.rounding.items()
+    )
+    return f"""SELECT a.name, a.did, a.score, a.tried, count(*) AS present,
+  0.5 + sum(CASE WHEN a.score = b.score THEN 0.5  -- Rounding an import decides nothing.{ties}
+  WHEN b.score {">" if q.measure.higher_is_better else "<"} a.score THEN 1 ELSE 0 END) AS place
+FROM scores a JOIN scores b ON b.did = a.did
+WHERE a.name IN (SELECT name FROM usual) AND b.name IN (SELECT name FROM usual)
+GROUP BY a.name, a.did, a.score, a.tried"""
 
 
 def _settings_with_values(q: Question) -> str:

@@ -6,12 +6,15 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
+import numpy as np
 from sqlalchemy import Connection, exists, func, select
 
 from isgen.features.registry import FEATURES, LANDMARKERS
+from isgen.space.ranks import rounding_of
 from isgen.store.schema import (
     data_inst,
     dataset,
+    evaluation,
     experiment,
     learner,
     learner_inst,
@@ -106,6 +109,8 @@ class Question(NamedTuple):
     """Whether any algorithm has run in several versions, of which only the latest run counts."""
     has_imports: bool
     """Whether any results were made elsewhere."""
+    rounding: Mapping[str, float]
+    """By imported algorithm, the difference that its rounded scores may hide. A smaller one is a tie."""
     algorithm: str
     rival: str
     rivals: tuple[str, ...]
@@ -160,6 +165,19 @@ def parameters(connection: Connection, algorithm: str) -> dict[str, SweptParamet
         )
         for name, values in sorted(found.items())
     }
+
+
+def rounding(connection: Connection, measure: Measure) -> dict[str, float]:
+    if measure.is_extra:
+        return {}
+    score = evaluation.c[measure.key]
+    runs = evaluation.join(experiment).join(learner_inst).join(learner)
+    query = select(learner.c.name, score).select_from(runs)
+    imported: dict[str, list[float]] = defaultdict(list)
+    for name, value in connection.execute(query.where(learner.c.origin == "external", score.is_not(None))):
+        imported[name].append(value)
+    found = {name: rounding_of(np.c_[scores], np.array([True])).item() for name, scores in imported.items()}
+    return {name: difference for name, difference in found.items() if difference}
 
 
 def has_versions(connection: Connection) -> bool:
