@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -20,6 +21,7 @@ from isgen.plots.report_figures import critical_difference_figure
 from isgen.services.experiments.rivals import Contest, latex_table
 from isgen.space.availability import marked
 
+PAGE_COLUMNS, PAGE_ROWS = 5, 42
 TABLE_SUFFIXES = (".csv", ".tex")
 
 
@@ -88,11 +90,7 @@ class Report:
         check_table_file(path := Path(out))
         table = self.by_dataset
         if path.suffix.lower() == ".tex":
-            names = list(table.columns.unique(0))
-            cells = zip(table.index, table.to_numpy(float).tolist(), strict=True)
-            rows = [[name, *map(with_spread, row[::2], row[1::2])] for name, row in cells]
-            footer = f"The {self.metric}, ± its standard deviation over the test folds."
-            write_whole(path, write_latex([["Dataset", *names], *rows], tight=True, footer=footer))
+            write_whole(path, _latex_by_dataset(table, self.metric))
         else:
             header = ["dataset", *(key[0] if key[1] == "mean" else f"{key[0]}_sd" for key in table.columns)]
             write_whole(path, write_csv([header, *table.itertuples(name=None)]))
@@ -114,6 +112,19 @@ class Report:
     def _repr_html_(self) -> str:
         frame = 'title="Report" sandbox style="width: 100%; height: 720px; border: 0"'
         return f'<iframe {frame} srcdoc="{escape(self.html)}"></iframe>'
+
+
+def _latex_by_dataset(table: pd.DataFrame, metric: str) -> bytes:
+    """A large table is cut into several, each of which fits a page."""
+    names = list(table.columns.unique(0))
+    cells = [list(map(with_spread, row[::2], row[1::2])) for row in table.to_numpy(float).tolist()]
+    footer = f"The {metric}, ± its standard deviation over the test folds."
+    parts = []
+    for left, top in product(range(0, len(names), PAGE_COLUMNS), range(0, len(cells), PAGE_ROWS)):
+        across, down = slice(left, left + PAGE_COLUMNS), slice(top, top + PAGE_ROWS)
+        rows = [[name, *row[across]] for name, row in zip(table.index[down], cells[down], strict=True)]
+        parts.append(write_latex([["Dataset", *names[across]], *rows], tight=True, footer=footer))
+    return b"\n".join(parts)
 
 
 def _table_of(contest: Contest) -> pd.DataFrame:

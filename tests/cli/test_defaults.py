@@ -1,6 +1,7 @@
 """The defaults of comparisons: which metric, which datasets, and which runs count."""
 
 import html
+import math
 import re
 from pathlib import Path
 
@@ -43,7 +44,11 @@ def test_a_report_is_in_plain_errors_on_real_datasets_without_flaws(isgen):
 
 
 def test_a_report_takes_filters_states_its_protocol_and_lists_its_datasets(isgen):
-    large = isgen("report LDA --rivals RandF,NB --min-rows 2000 --out large.html --json").json
+    large = isgen(
+        "report LDA --rivals RandF,NB --out large.html --min-rows 2000 --dataset-table d.tex --json"
+    ).json
+    lines = Path("d.tex").read_text().splitlines()
+    assert lines.count(r"\toprule") == math.ceil(large["datasets"] / 42) > 1
     sizes = api.datasets().set_index("name").rows
     assert set(large["dataset_names"]) == set(sizes.index[sizes >= 2000]) - FLAWED
     page = html.unescape(Path("large.html").read_text(encoding="utf-8"))
