@@ -32,7 +32,7 @@ from isgen.layouts.algorithms import (
 from isgen.plots import LIGHT
 from isgen.plots.layers import footprint_colour, small_maps
 from isgen.plots.small_maps import Frame, sheet_svg
-from isgen.report import Findings, report_of
+from isgen.reporting import Findings, report_of
 from isgen.services import Services
 from isgen.services.spaces.footprint_table import footprint_table_csv
 from isgen.services.spaces.map_content import MapContent

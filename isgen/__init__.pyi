@@ -5,7 +5,7 @@ from .api.weaknesses import Weakness, save_suite, weaknesses
 from .data import Dataset, read_dataset
 from .errors import InputError, IsgenError
 from .generator import Generated, Recipe
-from .services.report import Report
+from .reporting import Report
 from .space import Measurement
 from .suites import load_suite
 

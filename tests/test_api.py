@@ -1,3 +1,4 @@
+import pkgutil
 import subprocess
 import sys
 
@@ -37,3 +38,8 @@ def test_filling_gaps_raises_the_coverage_of_a_region():
     filled = isgen.fill_gaps(2, within=[(-1, 0.9), (0.5, 0.9), (0.5, 1.4), (-1, 1.4)], rows=120, seed=0)
     assert [each.dataset.n_rows for each in filled.generated] == [120, 120]
     assert filled.coverage_after > filled.coverage_before
+
+
+def test_every_public_name_loads_and_no_package_takes_its_place():
+    assert not {module.name for module in pkgutil.iter_modules(isgen.__path__)} & set(isgen.__all__)
+    assert all(callable(getattr(isgen, name)) for name in isgen.__all__)

@@ -29,7 +29,7 @@ def summary_html(title: str, rows: Iterable[Sequence[object]], notes: Iterable[s
     """A headline over a table, whose first row is its header, and notes below."""
     from jinja2 import Template
 
-    return Template(_SUMMARY, autoescape=True).render(title=title, rows=rows, notes=list(notes))
+    return str(Template(_SUMMARY, autoescape=True).render(title=title, rows=rows, notes=list(notes)))
 
 
 def say(message: str) -> None:

@@ -20,7 +20,7 @@ from isgen.features.registry import ALL_FEATURES
 if TYPE_CHECKING:
     from isgen.data import Dataset
     from isgen.evaluation.metrics import Metric
-    from isgen.report import Report
+    from isgen.reporting import Report
     from isgen.services import Services
     from isgen.space.footprints import RuleKind
 
@@ -270,7 +270,7 @@ def report(
     >>> isgen.report("RandF", rivals=["NB", "OneR"]).rivals.verdict.tolist()
     ['better', 'better']
     """
-    from isgen.report import Findings, report_of
+    from isgen.reporting import Findings, report_of
     from isgen.services.spaces.spaces import Selection
 
     if out is not None:

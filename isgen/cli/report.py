@@ -54,8 +54,8 @@ def report(
 ) -> None:
     """Write one HTML page on an algorithm: footprints, rivals, ranks, and what goes with its losses."""
     from isgen.plots.printing import check_figure_file, figure_file
-    from isgen.report import Findings, report_of
-    from isgen.report.document import check_table_file
+    from isgen.reporting import Findings, report_of
+    from isgen.reporting.document import check_table_file
     from isgen.services.spaces.spaces import Selection
 
     out, tables = out or Path(f"{file_stem(name)}-report.html"), table or []

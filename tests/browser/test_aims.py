@@ -53,7 +53,7 @@ def test_two_algorithms_are_told_apart(user, services):
     expect(user.field("Favour")).to_have_value("KNN")
 
     clicked = user.click_empty((0.5, -1))
-    expect(user.cards).to_contain_text("Best gap")
+    expect(user.cards).to_contain_text("has a gap of")
     assert services.generator.jobs()[0].target == pytest.approx(clicked, abs=6e-4)
     user.cards.get_by_role("button", name="Cancel").click()
     expect(user.cards).to_have_attribute("data-status", "cancelled")

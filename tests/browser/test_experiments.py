@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from isgen.data import read_dataset
 from isgen.learners import LEARNERS
-from isgen.report import Findings
+from isgen.reporting import Findings
 from isgen.services.experiments.sweeps import SweepPlan
 
 

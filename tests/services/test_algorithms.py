@@ -15,7 +15,7 @@ from isgen.errors import InputError, IsgenError
 from isgen.evaluation.foreign import class_setup, estimator_setup
 from isgen.evaluation.versions import version_of
 from isgen.generator import Request
-from isgen.report import Findings, report_of
+from isgen.reporting import Findings, report_of
 from isgen.services import open_services
 from isgen.services.jobs.runner import Runner
 from isgen.space.footprints import GoodRule

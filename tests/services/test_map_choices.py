@@ -12,7 +12,7 @@ from isgen.evaluation.foreign import estimator_setup
 from isgen.evaluation.metrics import extra_metric
 from isgen.evaluation.naming import setups_named
 from isgen.learners.registry import ON_THE_MAP
-from isgen.report import Findings, report_of
+from isgen.reporting import Findings, report_of
 from isgen.services import open_services
 from isgen.services.experiments.sweeps import SweepPlan
 from isgen.store.experiments import algorithms

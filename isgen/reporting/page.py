@@ -23,8 +23,8 @@ from isgen.plots.by_performance import METRIC_WORDS
 from isgen.plots.layers import caption_of, footprint_colour, rings_of, small_maps
 from isgen.plots.report_figures import OWN_COLOUR, critical_difference_svg, scatter_svg
 from isgen.plots.small_maps import Frame, SmallMap, small_map_svg
-from isgen.report.document import Report
-from isgen.report.findings import Findings
+from isgen.reporting.document import Report
+from isgen.reporting.findings import Findings
 from isgen.services.experiments.rivals import Contest
 from isgen.space.footprints import GoodRule, footprint
 from isgen.space.ranks import LEVEL
