@@ -97,7 +97,7 @@ def test_an_algorithm_on_few_datasets_stands_apart_and_has_a_report(visit, servi
         expect(page.locator(".small-maps").last).to_contain_text("Fewon 40 of ")
         expect(page.locator("#footprint-rows tr", has_text="Few")).to_contain_text("too few datasets")
         report = user.saved(page.get_by_role("button", name="Download the report")).decode()
-        assert "We compared Few with 16 other classifiers on 40 datasets" in report
+        assert "We compared Few with 21 other classifiers on 40 datasets" in report
 
         page.get_by_role("link", name="Compare all on the 40 datasets of Few").click()
         expect(page.locator(".small-maps")).to_have_count(1)

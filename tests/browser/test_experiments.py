@@ -71,7 +71,7 @@ def test_picked_datasets_are_highlighted_on_the_map(visit):
 def test_a_run_is_verified_and_every_view_has_something_to_show(visit):
     user = visit("/experiments")
     page = user.page
-    expect(page.locator("#finding")).to_contain_text("by MLP, QDA, RBF_SVM, poly_SVM")
+    expect(page.locator("#finding")).to_contain_text("by MLP, MLP_tuned, QDA, RBF_SVM and 1 more")
     page.locator("#answer-grid .run").first.press("Enter")
     expect(page.locator("#run")).to_contain_text("monk-2")
     user.press("Rerun to verify")

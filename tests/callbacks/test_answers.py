@@ -56,7 +56,7 @@ def test_new_datasets_take_no_shipped_answer_away(either_seeded):
     said = words(client, "view=ranking")
     assert "choice of datasets: 30 of your own, 1 generated and 8 flawed" in said
     assert re.search(
-        r"of the 249 datasets: EBM \(88\), GP \(8.\), GradBoost \(8.\), .*RUSBoost \(22.\)", said
+        r"of the 249 datasets: EBM \(88\), GP \(8.\), GradBoost \(8.\), .*RUSBoost \(21.\)", said
     )
 
     for origin, count in (

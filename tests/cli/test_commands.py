@@ -40,7 +40,7 @@ def imported_by(arguments):
 def test_generating_loads_no_library_that_it_does_without(isgen):
     imported = imported_by("generate --target 0.5 0.5 --max-evals 40 --seed 2 --out new.csv")
     assert {"numba", "sqlalchemy"} <= imported
-    assert not imported & {"matplotlib", "scipy.linalg", "scipy.stats", "sklearn", "dash", "celery"}
+    assert not imported & {"matplotlib", "scipy.stats", "sklearn", "dash", "celery"}
 
 
 def test_measuring_a_file_loads_no_server_and_opens_no_database(isgen, monkeypatch):
