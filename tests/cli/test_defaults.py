@@ -87,11 +87,13 @@ def test_an_algorithms_own_errors_cut_short_and_imported_tie_with_it(isgen):
             services.questions.understand(asked | {"view": each}) for each in ("ranking", "pair")
         )
         ranks = services.questions.answer(ranking)[1].frame.set_index("algorithm").mean_rank
-        tiles = finding(pair, services.questions.answer(pair)[1].frame, None, LIGHT).summary[0]
+        # On monk-2 the pair view takes the mean of RandF's three shipped seeds, and the import has one.
+        scores = services.questions.answer(pair)[1].frame.query("dataset != 'monk-2'")
+        tiles = finding(pair, scores, None, LIGHT).summary[0]
     assert ranks.mean() == pytest.approx((len(ranks) + 1) / 2)
     # Cutting would be worth almost a whole place. Only the import ties with others that are as near.
     assert ranks["Again"] == pytest.approx(ranks["RandF"], abs=0.1)
-    assert re.findall(r"'(\d+)'", str(tiles)) == ["0", str(SOUND), "0"]
+    assert re.findall(r"'(\d+)'", str(tiles)) == ["0", str(SOUND - 1), "0"]
 
 
 def test_an_algorithm_that_ran_on_few_datasets_is_compared_on_those_and_moves_no_other(isgen):
