@@ -32,7 +32,7 @@ class Entry:
     location: str
     """The table's files within the package's data folder, as a glob pattern."""
     layout: str
-    """The name of its reader in ``layouts.py``."""
+    """The name of its reader in ``tables.py``."""
     source: str
     """Tables that come from one collection of records share their source."""
     variant_of: str | None

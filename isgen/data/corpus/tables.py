@@ -40,8 +40,6 @@ def load_table(name: str) -> Dataset:
     >>> iris.n_rows, iris.n_attributes, iris.n_classes
     (150, 4, 3)
     """
-    from isgen.data.corpus.tables import LAYOUTS  # Most commands need the catalogue, but no reader.
-
     entry = entry_named(name)
     if not entry.available:
         raise IsgenError(f"The rows of {name!r} are not installed. {availability()}")
