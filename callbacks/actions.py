@@ -63,7 +63,7 @@ def show_error(error: Exception) -> None:
     """Dash's ``on_error``. Anything unforeseen stays an error, for the log."""
     if not isinstance(error, IsgenError):
         raise error
-    tell(str(error), "bad")
+    tell(error.message, "bad")
 
 
 def ask(title: str, content: Sequence[Component]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from contextlib import suppress
+from dataclasses import replace
 
 from dash import Dash, Input, Output
 from dash.development.base_component import Component
@@ -15,7 +16,7 @@ from isgen.callbacks.page import Page
 from isgen.callbacks.uploads import arrivals
 from isgen.data import Reading, ReadOptions, table_name
 from isgen.data.reader.limits import UPLOADED
-from isgen.errors import InputError, IsgenError, NotFoundError
+from isgen.errors import InputError, IsgenError, NotFoundError, without_hint
 from isgen.layouts.data import (
     AddedDataset,
     WaitingFile,
@@ -87,7 +88,7 @@ def _register_preview(
             try:
                 keys.append(arrival.staged_key(UPLOADED.file_bytes))
             except InputError as error:
-                refusals.append(str(error))
+                refusals.append(error.message)
         if refusals:
             tell(" ".join(refusals), "bad")
         if keys:
@@ -110,14 +111,15 @@ def _register_buttons(app: Dash, services: Services, staging: Staging) -> None:
             try:
                 reading = read_corrected(content, name, _corrections(query, key)).reading
                 if (table := reading.dataset) is None:
-                    raise InputError(reading.problem)
+                    raise InputError(reading.problem or "")
+                table = replace(table, notes=tuple(map(without_hint, table.notes)))
                 if twin := services.datasets.added_as(table):
                     remarks.append(f"{name} is on the map already, as {twin.name}.")
                 else:
                     services.uploads.submit(table_name(name), table)
                 done.append(key)
             except IsgenError as error:
-                remarks.append(f"{name} was not added. {error}")
+                remarks.append(f"{name} was not added. {error.message}")
             forget(query, done)
         if remarks:
             tell(" ".join(remarks), "warn")

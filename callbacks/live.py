@@ -17,7 +17,6 @@ from isgen._support.validation import parsed
 from isgen.callbacks import actions
 from isgen.callbacks.address import in_browser
 from isgen.callbacks.page import OPEN_PAGE
-from isgen.layouts.parts import page_words
 from isgen.layouts.shell import outage_badge, outage_page, shell, workers_badge
 from isgen.services import Services
 from isgen.services.jobs.kinds import JobKind
@@ -70,7 +69,7 @@ def live_shell(services: Services) -> Callable[[], Component]:
         try:
             return _current_shell(services)
         except StorageError as error:
-            return outage_page(str(error), IDLE_MS)
+            return outage_page(error.message, IDLE_MS)
 
     return layout
 
@@ -98,7 +97,7 @@ def register(app: Dash, services: Services) -> None:
         try:
             now, pause = _take_pulse(services, seen, on_map=page == "/", nudged=ctx.triggered_id == "nudge")
         except StorageError as error:
-            set_props("workers", {"children": outage_badge(str(error))})
+            set_props("workers", {"children": outage_badge(error.message)})
             now, pause = Seen(outage=True), IDLE_MS
         if now.versions and not seen.versions:
             set_props("redraw", {"data": time.time()})
@@ -124,7 +123,7 @@ def register(app: Dash, services: Services) -> None:
         try:
             _current_shell(services)
         except StorageError as error:
-            return page_words(str(error))
+            return error.message
         set_props("outage-over", {"data": True})
         return no_update
 

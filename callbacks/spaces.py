@@ -41,7 +41,7 @@ from isgen.space.metadata import Better, StatedScale, Unit
 
 _FITTING = [(Output("fitting", "hidden"), False, True)]
 _OPTIONS = [State(f"fit-{name}", "value") for name in ("targets", "dimensions", "select")]
-_LIMITS = UPLOADED._replace(cells=5_000_000, advice="The shell takes larger files. Use `isgen space fit`.")
+_LIMITS = UPLOADED._replace(cells=5_000_000, hint="Use `isgen space fit`.")
 
 
 def register(app: Dash, services: Services, staging: Staging) -> None:
@@ -75,7 +75,7 @@ def register(app: Dash, services: Services, staging: Staging) -> None:
         try:
             return export_offer(services.spaces.export())
         except IsgenError as error:
-            return export_offer(str(error))
+            return export_offer(error.message)
 
     on_press(app, "export-metadata")(lambda _on: hand_over(services.spaces.export().content, "metadata.csv"))
     _register_adding(app, services, staging)
@@ -123,7 +123,7 @@ def _register_adding(app: Dash, services: Services, staging: Staging) -> None:
             else:
                 announce(
                     services.spaces.fit_file(
-                        content, PurePath(name).stem, stated, _LIMITS, _options(*options)
+                        content, PurePath(name).stem, stated, _LIMITS, _options(*options), hints=False
                     )
                 )
             refresh()

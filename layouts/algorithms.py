@@ -31,7 +31,6 @@ from isgen.layouts.parts import (
     icon,
     notice,
     number,
-    page_words,
     plain_div,
     section,
     small_print,
@@ -297,7 +296,7 @@ def search_buttons(name: str) -> list[Component]:
 def search_row(search: InquiryJob) -> Component:
     job, inquiry = search.job, search.inquiry
     title = f"The {'weaknesses' if inquiry.finding == 'weakness' else 'strengths'} of {inquiry.name}"
-    about = html.Div([html.B(title), small_print(page_words(search.words))], className="about")
+    about = html.Div([html.B(title), small_print(search.words)], className="about")
     if not job.active:
         return plain_div([about, close_button("Dismiss", "dismiss-inquiry", job.id)], "waiting-row")
     progress = html.Span([bar(search.share), f"{search.share:.0%}"], className="count")
@@ -321,7 +320,7 @@ def findings(name: str, found: Sequence[Found]) -> list[Component]:
 def _card(found: Found) -> Component:
     head = [html.H3(found.title), dataset_link(found.record.name, found.record.id)]
     evidence = notice(found.real.words, "warn" if found.real.confirms else "quiet")
-    remarks = [small_print(page_words(note)) for note in found.record.notes]
+    remarks = [small_print(note) for note in found.record.notes]
     return plain_div([*head, *duel_result(found.duel), evidence, *remarks], "finding")
 
 

@@ -149,3 +149,9 @@ def confirmation(name: str, fate: str, confirm: Component) -> list[Component]:
     """The content of a dialog that asks before something is lost."""
     keep = button("Keep it", "close-dialog", data_autofocus=True)
     return [html.P([html.B(name), f" {fate}"]), buttons(keep, confirm, style="end")]
+
+
+def dialog_footer(refusal_id: str, label: str, press: str, on: int) -> list[Component]:
+    """A place for the reason of a refusal, and the buttons that close the dialog and send its form."""
+    pair = button("Close", "close-dialog"), button(label, press, on, "primary", data_on_enter="")
+    return [html.P(id=refusal_id, className="notice bad", role="alert"), buttons(*pair, style="end")]

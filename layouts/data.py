@@ -29,7 +29,6 @@ from isgen.layouts.parts import (
     empty_state,
     notice,
     number,
-    page_words,
     plain_div,
     section,
     small_print,
@@ -77,10 +76,10 @@ def added_datasets(placed: Sequence[AddedDataset], total: int) -> list[Component
 def _upload(job: JobRecord, wait: str | None) -> Component:
     if job.active:
         share = (job.progress or {}).get("share")
-        detail = page_words(wait) if wait else share and bar(share)
+        detail = wait or (share and bar(share))
         state = [badge("Measuring" if job.state == "running" else "Queued", "busy"), detail]
     else:
-        state = [badge(job.state.capitalize(), "bad" if job.error else "quiet"), page_words(job.error or "")]
+        state = [badge(job.state.capitalize(), "bad" if job.error else "quiet"), job.error or ""]
     withdraw = close_button("Cancel" if job.active else "Dismiss", "withdraw", job.id)
     return html.Div([html.B(job.payload["name"]), *state, withdraw], className="waiting-row", role="status")
 
@@ -97,7 +96,7 @@ def _row(placed: AddedDataset) -> list[str | Component]:
 def _lowest(placed: AddedDataset) -> str | Component:
     found = placed.results
     if placed.wait:
-        return html.Span([badge("Queued", "busy"), " ", page_words(placed.wait)])
+        return html.Span([badge("Queued", "busy"), " ", placed.wait])
     if found.pending:
         return badge("Evaluating", "busy")
     errors = {each.algorithm: error for each in found.results if (error := each.error()) is not None}

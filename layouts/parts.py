@@ -1,6 +1,5 @@
 """Small pieces that several pages use."""
 
-import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -9,11 +8,9 @@ from dash import html
 from dash.development.base_component import Component
 
 from isgen._support.arrays import Point
+from isgen.errors import without_hint
 
 Tone = Literal["info", "busy", "good", "warn", "bad", "quiet"]
-_NEXT_SENTENCE = re.compile(r"(?<=[.?!]) (?=[A-Z`-])")
-_QUOTED = re.compile(r"(?<!\w)'.*?'(?!\w)")
-_FOR_THE_SHELL = re.compile(r"`|(?<![\w-])--[a-z]")
 
 
 def attributes(**named: object) -> dict[str, Any]:
@@ -49,14 +46,8 @@ def badge(text: str, tone: Tone) -> Component:
     return html.Span(text, className=f"badge {tone}")
 
 
-def page_words(message: str) -> str:
-    """A message without its advice for the shell or Python, which stands in sentences of its own."""
-    cause, *rest = _NEXT_SENTENCE.split(message)
-    return " ".join([cause, *(each for each in rest if not _FOR_THE_SHELL.search(_QUOTED.sub("", each)))])
-
-
 def notice(text: str | Sequence[str | Component], tone: Tone) -> Component:
-    return html.P(page_words(text) if isinstance(text, str) else text, className=f"notice {tone}")
+    return html.P(without_hint(text) if isinstance(text, str) else text, className=f"notice {tone}")
 
 
 def with_code(text: str) -> list[str | Component]:

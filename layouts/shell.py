@@ -10,7 +10,7 @@ from dash.development.base_component import Component
 
 from isgen._support.text import counted
 from isgen.layouts.controls import close_button, url, view_link
-from isgen.layouts.parts import Tone, attributes, badge, empty_state, icon, notice, page_words, plain_div
+from isgen.layouts.parts import Tone, attributes, badge, empty_state, icon, notice, plain_div
 from isgen.plots.style import FONT
 from isgen.store.records import WorkerStatus
 
@@ -74,7 +74,7 @@ def outage_page(cause: str, pause: int) -> Component:
     content = [
         html.Img(src=url(_LOGO), alt="", width=40, height=40),
         html.H1("isgen is waiting for its database"),
-        html.P(page_words(cause), id="outage-cause", className="notice bad", role="alert"),
+        html.P(cause, id="outage-cause", className="notice bad", role="alert"),
         html.P("This page opens by itself when the database is back.", className="muted"),
         dcc.Interval(id="outage-pulse", interval=pause),
         dcc.Store(id="outage-over"),
@@ -127,7 +127,7 @@ def _header(workers: WorkerStatus) -> Component:
 
 def outage_badge(cause: str) -> Component:
     """A narrow header cuts it short, so the tooltip has it whole."""
-    return html.Span(page_words(cause), className="badge bad", title=page_words(cause))
+    return html.Span(cause, className="badge bad", title=cause)
 
 
 def workers_badge(workers: WorkerStatus) -> Component:

@@ -27,7 +27,6 @@ from isgen.layouts.parts import (
     icon,
     notice,
     number,
-    page_words,
     plain_div,
     section,
     small_print,
@@ -98,11 +97,11 @@ def export_offer(export: Export | str) -> list[Component]:
     """``export`` is the file, or why there is none."""
     heading = html.H3("Export")
     if isinstance(export, str):
-        return [heading, small_print(page_words(export))]
+        return [heading, small_print(export)]
     about = f"Features and errors of {counted(export.instances, 'dataset')}, for other tools."
     return [
         heading,
-        small_print(page_words(" ".join([about, *export.notes]))),
+        small_print(" ".join([about, *export.notes])),
         button([icon("download"), "metadata.csv"], "export-metadata"),
     ]
 

@@ -7,6 +7,7 @@ from uuid import uuid4
 import pytest
 
 from isgen._support.processes import start_quickly
+from isgen.evaluation.sandbox.processes import use_fork_server
 from isgen.generator import warm_up
 from isgen.services import open_services
 from isgen.services.experiments.shipped_loading import SWEEPS_VARIABLE
@@ -17,6 +18,7 @@ from tests.needs import ROOT
 # Every new home would otherwise spend some twenty seconds on them. Their own tests turn them on.
 os.environ[SWEEPS_VARIABLE] = "no"
 start_quickly()
+use_fork_server()
 _FIRST = {"browser": 0, "workers": 1, "tests": 2}
 
 

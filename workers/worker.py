@@ -6,10 +6,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-from isgen.evaluation.sandbox.processes import load_ahead
-from isgen.evaluation.sandbox.runner import BACKGROUND
+from isgen.evaluation.sandbox.processes import load_ahead, use_fork_server
 from isgen.generator import warm_up
-from isgen.learners import ALGORITHMS
 from isgen.services.experiments import availability
 from isgen.services.jobs.runner import Runner, retire_worker
 from isgen.settings import Settings
@@ -51,7 +49,8 @@ def work(settings: Settings, name: str, stop: threading.Event) -> None:
     threading.Thread(target=_exit_with_launcher, args=(database, name, stop), daemon=True).start()
     threading.Thread(target=heartbeat.run, daemon=True).start()
     warm_up()
-    load_ahead(ALGORITHMS, BACKGROUND)
+    use_fork_server()
+    load_ahead()
 
     def run_queued() -> None:
         with outlasting_storage_errors():

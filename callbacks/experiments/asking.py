@@ -90,7 +90,7 @@ def register(app: Dash, services: Services, page: Page) -> None:
         try:
             (summary, figure), rows, sql, titles = answer(questions, query, theme_named(theme))
         except InputError as error:
-            return notice(str(error), "bad"), *no_chart, None
+            return notice(error.message, "bad"), *no_chart, None
         if questions.awaits_sweeps():
             summary = [
                 notice("The shipped sweeps are still loading, so this may lack runs.", "busy"),

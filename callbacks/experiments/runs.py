@@ -48,7 +48,7 @@ def register(app: Dash, services: Services, page: Page) -> None:
         try:
             content = described(stored_id(key))
         except InputError as error:
-            content = [notice(str(error), "bad")]
+            content = [notice(error.message, "bad")]
         return no_update if is_update else True, f"Run {key[:12]}", content
 
     @app.callback(Input("answer-grid", "cellClicked"), prevent_initial_call=True)

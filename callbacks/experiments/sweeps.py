@@ -12,7 +12,6 @@ from isgen.callbacks.live import follows
 from isgen.callbacks.page import Page
 from isgen.errors import InputError
 from isgen.layouts.experiments.sweeps import PLAN_FIELDS, metric_status, sweep_row, sweep_sheet
-from isgen.layouts.parts import page_words
 from isgen.services import Services
 from isgen.services.experiments.sweeps import SweepPlan
 from isgen.services.jobs.kinds import JobKind
@@ -51,7 +50,7 @@ def register(app: Dash, services: Services, page: Page) -> None:
             plan = SweepPlan.from_json({"design": design} | numbers)
             services.sweeps.submit(parsed(list[str], algorithms), parsed(list[str], datasets), plan)
         except InputError as error:
-            set_props("sweep-refusal", {"children": page_words(str(error))})
+            set_props("sweep-refusal", {"children": error.message})
         else:
             set_props("sweep-refusal", {"children": None})
 

@@ -34,7 +34,7 @@ from isgen.layouts.map.dataset_panel import (
 from isgen.layouts.map.dataset_ranking import advice, errors_by_name, results_section, row_results_section
 from isgen.layouts.map.lookalikes import likeness_section, lookalikes_section
 from isgen.layouts.map.marks import Marks
-from isgen.layouts.parts import page_words, section
+from isgen.layouts.parts import section
 from isgen.plots import MapPoint, Theme
 from isgen.services import Services
 from isgen.services.spaces.analysis import for_classes
@@ -50,7 +50,7 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
             key = ("preview", record.id, record.content_hash, theme.name)
             return cache.get(key, lambda: preview_of(services.datasets.table(record.id), theme))
         except IsgenError as error:
-            return str(error)
+            return error.message
 
     def stored_panel(
         content: MapContent, point: MapPoint, theme: Theme, explained: Any
@@ -103,7 +103,7 @@ def register(app: Dash, services: Services, page: Page, cache: FigureCache) -> N
 
     @app.callback(Output(line, "children"), Input(line, "id"), follows("jobs"))
     def show_wait(line_id: dict[str, object], _version: object) -> str:
-        return page_words(services.evaluator.waits_for(stored_id(line_id["evaluation-wait"])) or "")
+        return services.evaluator.waits_for(stored_id(line_id["evaluation-wait"])) or ""
 
     _register_explaining(app, services, page, cache)
     _register_buttons(app, services)
@@ -126,20 +126,18 @@ def _relatives(services: Services, record: DatasetRecord) -> list[Component]:
 def _register_explaining(app: Dash, services: Services, page: Page, cache: FigureCache) -> None:
     """A huge model takes seconds to explain, so the panel neither waits for that nor repeats it."""
 
-    @app.callback(Output("explanations", "data"), page.reads("dataset"))
+    @app.callback(Output("explanations", "data"), page.reads(*CHOICE_KEYS, "dataset"))
     def explain(text: object) -> dict[str, list[str]]:
-        datasets, key = services.datasets, Query(text).get("dataset") or ""
-        try:
-            record = datasets.get(stored_id(key)) if key.isdecimal() else datasets.named(key)
-        except InputError:  # Nothing is open, or a row of an imported table is.
-            raise PreventUpdate from None
-        if record.generation is None:
+        query = Query(text)
+        point = content_in(services, query).point(key) if (key := query.get("dataset")) else None
+        if point is None or point.origin != "generated":
             raise PreventUpdate
-        cache_key = ("explanation", record.id, record.content_hash)
         try:
-            return {str(record.id): cache.get(cache_key, lambda: services.recipes.explanation(record.id))}
+            record = services.datasets.get(stored_id(point.id))
+            cache_key = ("explanation", record.id, record.content_hash)
+            return {str(point.id): cache.get(cache_key, lambda: services.recipes.explanation(record.id))}
         except InputError as error:
-            return {str(record.id): [page_words(str(error))]}
+            return {str(point.id): [error.message]}
 
     line = {"explanation": MATCH}
 
@@ -182,7 +180,7 @@ def _register_buttons(app: Dash, services: Services) -> None:
                 format_named(str(typed[2])),
             )
         except InputError as error:
-            set_props("sample-refusal", {"children": page_words(str(error))})
+            set_props("sample-refusal", {"children": error.message})
             return
         name = file_stem(f"{record(dataset_id).name}-seed-{given['seed']}")
         hand_over(chosen.write(table), name + chosen.suffix)

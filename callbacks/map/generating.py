@@ -23,7 +23,6 @@ from isgen.layouts.map.aims import AIMS
 from isgen.layouts.map.dataset_model import series_form
 from isgen.layouts.map.form import TYPED_SETTINGS, settings_in_words
 from isgen.layouts.map.lookalikes import harder_form, imitation_question
-from isgen.layouts.parts import page_words
 from isgen.services import Services
 from isgen.services.spaces.map_content import MapContent
 
@@ -117,7 +116,7 @@ def _register_harder(app: Dash, services: Services) -> None:
             request = Request.of(original=record.name, harder=typed_number(typed) or 0)
             services.generator.submit(request, services.datasets.table(record.id))
         except InputError as error:
-            set_props("harder-refusal", {"children": page_words(str(error))})
+            set_props("harder-refusal", {"children": error.message})
         else:
             _show_new_job()
 
@@ -142,7 +141,7 @@ def _register_varying(app: Dash, services: Services) -> None:
             values = typed_numbers(typed, whole=is_whole(str(varied)))
             services.series.submit_from(stored_id(dataset_id), str(varied), values)
         except InputError as error:
-            set_props("model-refusal", {"children": page_words(str(error))})
+            set_props("model-refusal", {"children": error.message})
         else:
             _show_new_job()
 
@@ -159,7 +158,7 @@ def _ordering(services: Services, query: Query) -> Iterator[MapContent]:
         yield content
     except InputError as error:
         # In a space for viewing only, the form says so already.
-        set_props("refusal", {"children": page_words(str(error)) if content.space.measurable else None})
+        set_props("refusal", {"children": error.message if content.space.measurable else None})
     else:
         set_props("refusal", {"children": None})
         set_props("job-ordered", {"data": uuid4().hex})

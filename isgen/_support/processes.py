@@ -9,9 +9,6 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-CAN_FORK = sys.platform == "linux"
-"""Elsewhere forking is unsafe or impossible."""
-
 
 @cache
 def start_quickly() -> None:

@@ -35,11 +35,6 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
-def without_backticks(text: str) -> str:
-    """Requote another program's words. The page takes a backtick for advice on the shell, and drops it."""
-    return text.replace("`", "'")
-
-
 def file_stem(name: str) -> str:
     """Make a name safe for any folder and any HTTP header."""
     return re.sub(r"[^\w.-]+", "_", name)[:100].strip("._-") or "dataset"

@@ -61,7 +61,7 @@ def load_dataset(name: str) -> Dataset:
     (178, 14)
     """
     if not isinstance(name, str):
-        raise InputError("Pass a stored dataset's name. `isgen.read_dataset(path)` reads a file.")
+        raise InputError("Pass a stored dataset's name.", "`isgen.read_dataset(path)` reads a file.")
     with own_services() as services:
         return services.datasets.table(services.datasets.named(name).id)
 

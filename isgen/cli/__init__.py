@@ -12,6 +12,7 @@ from typer.core import TyperGroup
 from isgen._support.console import say
 from isgen._support.processes import start_quickly
 from isgen.errors import InputError, IsgenError
+from isgen.evaluation.sandbox.processes import use_fork_server
 
 _SECTIONS = {
     "Open the dashboard": ("serve",),
@@ -36,6 +37,7 @@ class _SectionedCommands(TyperGroup):
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit with 2 for bad input, and with 1 for any other failure."""
     start_quickly()
+    use_fork_server()
     first, *_ = (sys.argv[1:] if arguments is None else arguments) or [""]
     try:
         status = _create_app(first)(args=arguments, prog_name="isgen", standalone_mode=False)

@@ -59,9 +59,8 @@ def evaluate(
     A file is put on the map. An experiment that is already stored is not run again.
     """
     from isgen.evaluation.sandbox.processes import load_ahead
-    from isgen.learners.registry import ON_THE_MAP
 
-    load_ahead(algorithm or ON_THE_MAP)  # On another core, while this process imports and stores the table.
+    load_ahead()  # On another core, while this process imports and stores the table.
     from isgen.evaluation.folds import check_seed
     from isgen.evaluation.sandbox.runner import check_time_limit
     from isgen.evaluation.setups import setups_of

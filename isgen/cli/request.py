@@ -39,9 +39,7 @@ def with_setting_flags(command: Callable[..., None]) -> Callable[..., None]:
 
     own = inspect.signature(command, eval_str=True).parameters.values()
     parameters = [*(each for each in own if each.name != "settings"), *map(_flag, DECLARED.values())]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+    return sources.with_parameters(run, parameters)
 
 
 def _flag(setting: DeclaredSetting) -> inspect.Parameter:

@@ -36,10 +36,14 @@ def with_option_group(command: Callable[..., None]) -> Callable[..., None]:
         options = first.annotation(**{name: values.pop(name) for name in shared})
         command(options, **values)
 
-    parameters = [*own, *shared.values()]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+    return with_parameters(run, [*own, *shared.values()])
+
+
+def with_parameters(command: Callable[..., None], parameters: list[inspect.Parameter]) -> Callable[..., None]:
+    """Give a command that takes any keywords the signature from which typer makes its options."""
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return command
 
 
 SpaceName = Annotated[str, typer.Option(metavar="NAME", help="The space that positions are in.")]

@@ -25,17 +25,20 @@ _SAMPLE_SLIPS = 3
 
 
 def refuse_unless_classes(distinct: list[Any], n_rows: int, name: str) -> None:
-    advice = "Choose another column as the class. Name it with --class-column."
+    advice, hint = "Choose another column as the class.", "Name it with --class-column."
     fractional = any(isinstance(value, float) and not value.is_integer() for value in distinct)
     many = len(distinct) > 10 and len(distinct) > n_rows / 2
     numbers = all(isinstance(value, int | float) for value in distinct)
     if numbers and (many or (fractional and len(distinct) > min(20, n_rows / 2))):
         raise InputError(
             f"Column {name!r} looks like a measurement, not a class: it has {len(distinct):,} different "
-            f"numbers in {n_rows:,} rows. {advice}"
+            f"numbers in {n_rows:,} rows. {advice}",
+            hint,
         )
     if looks_like_ids(len(distinct), n_rows):
-        raise InputError(f"Column {name!r} looks like names or ids, not a class: nearly all differ. {advice}")
+        raise InputError(
+            f"Column {name!r} looks like names or ids, not a class: nearly all differ. {advice}", hint
+        )
 
 
 def lone_class_notes(y: Ints, classes: tuple[str, ...], lines: Ints | None) -> list[str]:

@@ -58,7 +58,7 @@ def complete(dataset: Dataset, missing: MissingPolicy = "impute") -> Dataset:
     if missing == "drop":
         incomplete = np.count_nonzero(gaps, axis=1) > 0
         if incomplete.all():
-            raise InputError("Every row has a missing value, so none would be left. Use --missing impute.")
+            raise InputError("Every row has a missing value, so none would be left.", "Use --missing impute.")
         # A tidy table has ids only where the user asked to keep them.
         ids = [each.name for index, each in enumerate(dataset.attributes) if _holds_ids(dataset, index)]
         return tidy(_without_rows(dataset, incomplete, "with missing values"), ids)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from isgen._support.text import without_backticks
 from isgen.errors import IsgenError
 
 if TYPE_CHECKING:
@@ -59,5 +58,5 @@ Outcome = Success | Failure
 
 def described(error: BaseException) -> str:
     """Describe any exception in one line that any database can hold."""
-    text = " ".join(without_backticks(f"{type(error).__name__}: {error}").split())
+    text = " ".join(f"{type(error).__name__}: {error}".split())
     return "".join(filter(str.isprintable, text))[:MAX_REASON_LENGTH].removesuffix(":")

@@ -11,7 +11,6 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from isgen._support.text import without_backticks
 from isgen.errors import InputError
 from isgen.evaluation.fingerprint import fingerprint
 from isgen.evaluation.folds import STANDARD_SEED
@@ -148,7 +147,7 @@ def check_settings(name: str, create: Callable[[], object]) -> None:
         if hasattr(estimator, "_parameter_constraints") and hasattr(estimator, "_validate_params"):
             estimator._validate_params()
     except Exception as error:
-        raise InputError(f"Cannot set up {name}: {without_backticks(str(error))}") from None
+        raise InputError(f"Cannot set up {name}: {error}") from None
 
 
 def settings_with(info: LearnerInfo, params: Params) -> Params:

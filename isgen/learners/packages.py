@@ -8,8 +8,6 @@ from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 from textwrap import shorten
 
-from isgen._support.text import without_backticks
-
 _PIP_NAMES = {"imblearn": "imbalanced-learn", "interpret": "interpret-core", "skbn": "scikit-bayes"}
 _LONGEST_CAUSE = 1000
 """XGBoost gives the cause after some 500 characters of advice."""
@@ -39,7 +37,7 @@ def trouble_with(package: str) -> str | None:
     try:
         import_module(package)
     except Exception as error:
-        cause = shorten(without_backticks(f"{type(error).__name__}: {error}"), _LONGEST_CAUSE)
+        cause = shorten(f"{type(error).__name__}: {error}", _LONGEST_CAUSE)
         trouble = f"{release(package)} does not load ({cause})."
         if sys.platform == "darwin" and "libomp" in cause:
             return f"{trouble} Install OpenMP with brew install libomp."

@@ -48,7 +48,7 @@ def figure_file(figure: go.Figure, path: Path, width: float) -> bytes:
     except (ChromeNotFoundError, BrowserFailedError, BrowserClosedError, FileNotFoundError):
         raise IsgenError(
             f"Saving as {form.upper()} needs Chrome or Chromium, and none could be started. Install one, run "
-            "`kaleido_get_chrome`, or set BROWSER_PATH to it. HTML does without."
+            "kaleido_get_chrome, or set BROWSER_PATH to it. HTML does without."
         ) from None
 
 

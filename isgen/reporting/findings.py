@@ -211,7 +211,7 @@ def _check_results(name: str, study: Study, metric: Metric) -> None:
     if name not in study.algorithms:
         raise InputError(f"{name} {LACKED_BY[metric]}. Choose another metric or algorithm.")
     if not study.tried[:, study.algorithms.index(name)].any():
-        raise InputError(f"{name} has no results yet. Make them with `isgen sweep --algorithm {name}`.")
+        raise InputError(f"{name} has no results yet.", f"Make them with `isgen sweep --algorithm {name}`.")
 
 
 def _ranks_json(contest: Contest) -> dict[str, object]:

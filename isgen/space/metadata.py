@@ -16,7 +16,7 @@ from isgen.data.reader.options import SEPARATORS, ReadOptions
 from isgen.data.reader.read import read_cells
 from isgen.data.reader.reading import ReadingSoFar
 from isgen.data.write import write_csv
-from isgen.errors import InputError
+from isgen.errors import Hinted, InputError
 from isgen.features import FEATURE_KEYS
 from isgen.features.registry import SIZES, FeatureSet, set_of
 from isgen.space.ranks import rounding_of
@@ -286,7 +286,7 @@ class Metadata:
         known = np.isfinite(self.errors)
         kept = known.any(axis=1) if keep_failed else known.all(axis=1)
         if not known[kept].any():
-            raise InputError("No dataset has a result for every algorithm yet. See `isgen evaluate`.")
+            raise InputError("No dataset has a result for every algorithm yet.", "See `isgen evaluate`.")
         header = [f"feature_{name}" for name in self.feature_names]
         header += [f"algo_{name}" for name in self.algorithms]
         numbers, sources = np.c_[self.features, self.errors].tolist(), self.sources or self.names
@@ -323,7 +323,7 @@ def read_results(
     is_usual = of_classifiers and scale == ResultScale() and np.nanmedian(values) <= 0.5
     if None in stated and not is_usual:
         sheet.notes.append(
-            f"Took the results as {scale.description}. If they are not, give --unit and --better."
+            Hinted(f"Took the results as {scale.description}.", "If they are not, give --unit and --better.")
         )
     if scale.better == "higher":
         values = 1 - values if scale.is_error else -values

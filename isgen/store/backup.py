@@ -44,7 +44,9 @@ def restore(path: Path, database: Database, *, replace: bool) -> dict[str, int]:
         if workers.status(target).alive:
             raise InputError("Workers are running on this database. Stop them, and restore again.")
         if not replace and _has_users_work(target):
-            raise InputError("This database has work of its own. Use --replace to discard it for the backup.")
+            raise InputError(
+                "This database has work of its own.", "Use --replace to discard it for the backup."
+            )
         return _copy(source, target)
 
 

@@ -142,7 +142,7 @@ def _postgresql_engine(url: URL) -> Engine:
     try:
         from isgen.store.postgresql import postgresql_engine
     except ImportError:
-        raise IsgenError("PostgreSQL needs a driver. Run `pip install 'psycopg[binary]'`.") from None
+        raise IsgenError("PostgreSQL needs a driver.", "Run `pip install 'psycopg[binary]'`.") from None
     return postgresql_engine(url)
 
 

@@ -17,11 +17,9 @@ class DamagedDatabaseError(StorageError):
     """A SQLite file no longer holds what was written to it."""
 
     def __init__(self, path: Path, cause: str) -> None:
-        super().__init__(path, cause)
-        self.path, self.cause = path, cause
-
-    def __str__(self) -> str:
-        return (
-            f"The database at {self.path} is damaged: {self.cause}. Stop isgen and restore a backup, or move "
-            "the file away to start anew. `isgen restore FILE --replace` sets it aside and loads a backup."
+        super().__init__(
+            f"The database at {path} is damaged: {cause}. Stop isgen and restore a backup, or move "
+            "the file away to start anew.",
+            "`isgen restore FILE --replace` sets it aside and loads a backup.",
         )
+        self.path, self.cause = path, cause

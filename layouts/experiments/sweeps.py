@@ -11,7 +11,7 @@ from isgen._support.text import counted
 from isgen.evaluation.designs import DESIGNS
 from isgen.evaluation.metrics import ALL_METRICS, EXTRA_METRICS
 from isgen.layouts.controls import REMEMBERED, button, buttons, close_button, select, text_field
-from isgen.layouts.parts import Tone, badge, bar, notice, page_words, plain_div, small_print
+from isgen.layouts.parts import Tone, badge, bar, notice, plain_div, small_print
 from isgen.services.experiments.sweeps import Sweep, SweepPlan
 from isgen.space.availability import marked
 from isgen.store.records import JobRecord
@@ -73,7 +73,7 @@ def sweep_row(sweep: Sweep) -> Component:
     about = html.Div(
         [
             html.B(title),
-            html.Div(page_words(sweep.error or DESIGNS[asked["design"]]), className="small-print"),
+            html.Div(sweep.error or DESIGNS[asked["design"]], className="small-print"),
             html.Div(sweep.shortfall, className="small-print") if sweep.shortfall else None,
             html.Div(sweep.waits_for, className="small-print") if sweep.waits_for else None,
         ],

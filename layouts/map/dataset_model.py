@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 from isgen._support.text import counted
 from isgen.data import FORMATS
 from isgen.generator import SIZE_NOTE
-from isgen.layouts.controls import button, buttons, segments, select, text_field
+from isgen.layouts.controls import button, buttons, dialog_footer, segments, select, text_field
 from isgen.layouts.downloads import file_link
 from isgen.layouts.map.aims import VARIED
 from isgen.layouts.map.dataset_ranking import bayes_ranking
@@ -66,12 +66,7 @@ def series_form(record: DatasetRecord) -> list[Component]:
     body = [
         plain_div(fields, "fields two"),
         small_print(f"Each member is {record.name} with this one setting changed. There is no search."),
-        html.P(id="model-refusal", className="notice bad", role="alert"),
-        buttons(
-            button("Close", "close-dialog"),
-            button("Start", "model-series", record.id, "primary", data_on_enter=""),
-            style="end",
-        ),
+        *dialog_footer("model-refusal", "Start", "model-series", record.id),
     ]
     return [plain_div(body, "stack form")]
 
@@ -89,11 +84,6 @@ def sample_form(record: DatasetRecord) -> list[Component]:
         plain_div(fields, "fields two"),
         segments("Format", formats, id="sample-format", value="csv"),
         small_print(SIZE_NOTE),
-        html.P(id="sample-refusal", className="notice bad", role="alert"),
-        buttons(
-            button("Close", "close-dialog"),
-            button("Download", "sample", record.id, "primary", data_on_enter=""),
-            style="end",
-        ),
+        *dialog_footer("sample-refusal", "Download", "sample", record.id),
     ]
     return [plain_div(body, "stack form")]

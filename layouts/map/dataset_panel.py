@@ -29,7 +29,6 @@ from isgen.layouts.parts import (
     icon,
     notice,
     number,
-    page_words,
     position,
     section,
     small_print,
@@ -54,7 +53,7 @@ def _provenance(record: DatasetRecord) -> list[Component]:
         record.credit,
         record.variant_of and f"A variant of {record.variant_of}.",
         "Made by a rule, not observed." if record.rule_made else None,
-        *map(page_words, record.notes),
+        *record.notes,
     ]
     paragraphs: list[Component] = [html.P(line) for line in lines if line]
     if record.url and record.url.startswith(("https://", "http://")):

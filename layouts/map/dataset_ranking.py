@@ -9,7 +9,7 @@ from dash.development.base_component import Component
 from isgen._support.text import counted, result_text
 from isgen.evaluation.metrics import Metric
 from isgen.layouts.controls import button
-from isgen.layouts.parts import badge, explained, figures, notice, page_words, section, small_print, table
+from isgen.layouts.parts import badge, explained, figures, notice, section, small_print, table
 from isgen.plots import MapPoint
 from isgen.plots.by_performance import METRIC_WORDS
 from isgen.space.availability import marked
@@ -127,9 +127,7 @@ def _row(
 
 def _failure(result: AlgorithmResult) -> Component:
     head = [html.B(result.algorithm), badge(_ENDINGS[result.status], "bad")]
-    return html.Div(
-        [*head, html.P(page_words(result.reason or ""), className="muted")], className="failed-run"
-    )
+    return html.Div([*head, html.P(result.reason or "", className="muted")], className="failed-run")
 
 
 def _waiting(found: DatasetResults, missing: list[str]) -> Component:

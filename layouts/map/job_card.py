@@ -21,7 +21,6 @@ from isgen.layouts.parts import (
     exact_position,
     notice,
     number,
-    page_words,
     plain_div,
     position,
     small_print,
@@ -137,7 +136,7 @@ def search_progress(job: GenerateJob) -> list[Component]:
     """How a search that is waiting, is running or has failed stands."""
     warning = notice(job.warning or "", "warn")
     if job.state == "queued":
-        return [small_print(page_words(job.waits_for)), warning] if job.waits_for else [warning]
+        return [small_print(job.waits_for), warning] if job.waits_for else [warning]
     if job.state == "failed":
         return [notice(job.error or "The search ended without a result.", "bad")]
     if job.state != "running":
@@ -180,7 +179,7 @@ def generation_notes(record: DatasetRecord) -> list[Component]:
     remarks = " ".join(note for note in record.notes if note not in warnings)
     notices = [notice(remarks, "warn" if made and not made.reached else "quiet")] if remarks else []
     if warnings:
-        notices.append(notice([html.B("Not a sound table. "), page_words(" ".join(warnings))], "warn"))
+        notices.append(notice([html.B("Not a sound table. "), " ".join(warnings)], "warn"))
     return notices
 
 

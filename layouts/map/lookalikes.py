@@ -7,7 +7,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from isgen.generator.likeness import MOST_COLUMNS, ColumnLikeness, Likeness
-from isgen.layouts.controls import button, buttons, dataset_link, text_field
+from isgen.layouts.controls import button, buttons, dataset_link, dialog_footer, text_field
 from isgen.layouts.parts import attributes, icon, notice, number, plain_div, section, small_print, table
 from isgen.store.records import DatasetRecord
 
@@ -97,11 +97,6 @@ def harder_form(record: DatasetRecord) -> list[Component]:
             f"Makes a look-alike of {record.name} whose classes overlap more, so that the best learner errs "
             "this much more. The rows, the class shares and the columns' distributions stay."
         ),
-        html.P(id="harder-refusal", className="notice bad", role="alert"),
-        buttons(
-            button("Close", "close-dialog"),
-            button("Start", "harder", record.id, "primary", data_on_enter=""),
-            style="end",
-        ),
+        *dialog_footer("harder-refusal", "Start", "harder", record.id),
     ]
     return [plain_div(body, "stack form")]

@@ -21,7 +21,6 @@ from isgen.layouts.parts import (
     explained,
     figures,
     notice,
-    page_words,
     plain_div,
     position,
     small_print,
@@ -158,5 +157,5 @@ def _members(job: SeriesJob, curves: Curves, theme: Theme) -> list[Component]:
         dcc.Graph(figure=figure, config=_CHART_CONFIG, responsive=True, style={"height": 220}),
         small_print([seed, "Open a member: ", html.Span(links, className="links")]),
         *suite_offer("series", job.id, job.suite, job.evaluating),
-        *([small_print(page_words(job.evaluations_wait_for))] if job.evaluations_wait_for else []),
+        *([small_print(job.evaluations_wait_for)] if job.evaluations_wait_for else []),
     ]

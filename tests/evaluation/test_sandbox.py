@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import socket
@@ -14,6 +15,7 @@ from isgen.evaluation.naming import setups_named
 from isgen.evaluation.sandbox import processes
 from isgen.evaluation.sandbox.runner import BACKGROUND, Sandbox
 from tests.evaluation.classifiers import AWKWARD
+from tests.needs import ROOT
 from tests.processes import is_alive, parent_of, started, wait_until
 
 pytestmark = pytest.mark.slow
@@ -46,7 +48,7 @@ while time.process_time() < end:
 @pytest.fixture(params=["forked", "spawned"])
 def sandbox(request, monkeypatch):
     if request.param == "spawned":
-        monkeypatch.setattr(processes, "CAN_FORK", False)
+        monkeypatch.setattr(processes, "_forks", False)
     with Sandbox() as sandbox:
         yield sandbox
 
@@ -90,30 +92,39 @@ def test_importing_a_classifier_is_not_charged_to_its_run(tmp_path, monkeypatch)
         assert cold.run(setup, load_table("iris"), seed=0, time_limit=1).status == "crashed"
 
 
-def test_a_process_has_todays_folder_variables_and_error_stream(sandbox, tmp_path, monkeypatch, capfd):
-    processes.load_ahead([])
+def test_a_process_has_todays_folder_and_variables(sandbox, tmp_path, monkeypatch):
+    processes.load_ahead()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GREETING", "hello")
 
     def build():
-        print(os.environ["GREETING"], os.environ["OMP_NUM_THREADS"], Path.cwd(), flush=True)
+        print("What a classifier prints does not disturb its reply.", flush=True)
+        raise ValueError(f"{os.environ['GREETING']} {os.environ['OMP_NUM_THREADS']} {Path.cwd().name}")
 
-    sandbox.run(replace(setups_named([AWKWARD])[0], build=build), load_table("iris"), seed=0)
-    assert f"hello 1 {tmp_path}" in capfd.readouterr().err
+    outcome = sandbox.run(replace(setups_named([AWKWARD])[0], build=build), load_table("iris"), seed=0)
+    assert outcome.reason == f"ValueError: hello 1 {tmp_path.name}"
 
 
-@pytest.mark.skipif(not processes.CAN_FORK, reason="only Linux has the fork server")
-def test_a_killed_fork_server_ends_no_run_and_is_replaced(tmp_path):
+def test_a_classifier_may_start_processes(sandbox):
+    def build():
+        with multiprocessing.Pool(1) as pool:
+            raise ValueError(pool.apply(abs, [-7]))
+
+    outcome = sandbox.run(replace(setups_named([AWKWARD])[0], build=build), load_table("iris"), seed=0)
+    assert outcome.reason == "ValueError: 7"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the fork server")
+def test_a_killed_fork_server_is_replaced(tmp_path):
     diary = tmp_path / "diary"
     with Sandbox() as first, Sandbox() as second:
         run(first, "none", diary)
-        server = parent_of(parent_of(int(diary.read_text().split()[0])))
+        server = parent_of(int(diary.read_text().split()[0]))
         os.kill(server, signal.SIGKILL)
         wait_until(lambda: not is_alive(server))
         assert [run(each, "none", diary).scores.accuracy for each in (first, second)] == [
             pytest.approx(1 / 3)
         ] * 2
-        assert len(set(diary.read_text().split())) == 2
 
 
 def test_a_default_timeout_for_sockets_cuts_no_run_short(sandbox):
@@ -143,6 +154,17 @@ def test_a_plain_script_can_use_its_own_class_and_its_child_dies_with_it(tmp_pat
     command = [sys.executable, script, AWKWARD, diary]
     with started(command, stdout=subprocess.PIPE, cwd=Path(__file__).parents[2]) as parent:
         assert float(parent.stdout.readline()) == pytest.approx(1 / 3)
+        child = int(wait_until(lambda: diary.exists() and diary.read_text()))
+        parent.kill()
+        wait_until(lambda: not is_alive(child))
+
+
+def test_a_commands_classifier_dies_with_it_and_no_file_of_the_folder_replaces_a_library(tmp_path):
+    diary = tmp_path / "diary"
+    (tmp_path / "threadpoolctl.py").write_text("raise SystemExit(9)")
+    setting = ["--param", "fault=spin", "--param", f"diary={diary}"]
+    command = [sys.executable, "-P", "-m", "isgen", "evaluate", "iris", "--algorithm", AWKWARD, *setting]
+    with started(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(ROOT)}) as parent:
         child = int(wait_until(lambda: diary.exists() and diary.read_text()))
         parent.kill()
         wait_until(lambda: not is_alive(child))

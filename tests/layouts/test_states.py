@@ -1,16 +1,18 @@
 """The states that a browser test cannot bring about at will."""
 
 import json
+import pickle
 import shutil
 from dataclasses import replace
 
 import pytest
 from plotly.io.json import to_json_plotly
 
+from isgen.errors import InputError
 from isgen.generator import DuelReport, Progress, Request
 from isgen.layouts.map.dataset_panel import dataset_panel
 from isgen.layouts.map.job_card import error_curve, job_card, outcome, workers_notice
-from isgen.layouts.parts import page_words
+from isgen.layouts.parts import notice
 from isgen.services import open_services
 from isgen.settings import Settings
 from isgen.store.records import WorkerStatus
@@ -74,6 +76,8 @@ def test_only_web_addresses_become_links(services):
     assert "javascript:" not in sent(dataset_panel(record, record.z, "No preview.", []))
 
 
-def test_a_message_loses_its_advice_for_the_shell_and_keeps_the_users_words():
-    kept = "It cannot be read. Column '`a` --b' has a gap."
-    assert page_words(f"{kept} Name it with --class-column. See `isgen datasets list`.") == kept
+def test_a_message_loses_its_hint_for_the_shell_and_keeps_the_users_words():
+    kept = "It cannot be read. Column '`a` --b' has a gap. See `this`."
+    error = pickle.loads(pickle.dumps(InputError(kept, "Name it with --class-column.")))
+    assert str(error) == f"{kept} Name it with --class-column."
+    assert notice(error.text, "bad").children == error.message == kept

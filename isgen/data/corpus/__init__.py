@@ -1,25 +1,3 @@
-"""The built-in corpus: a catalogue of public tables, and what isgen measured on them."""
+import lazy_loader
 
-from isgen.data.corpus.entries import (
-    Entry,
-    ShippedMeasurement,
-    availability,
-    catalogue,
-    entry_named,
-    read_measurements,
-    shipped_measurements,
-    write_measurements,
-)
-from isgen.data.corpus.tables import load_table
-
-__all__ = [
-    "Entry",
-    "ShippedMeasurement",
-    "availability",
-    "catalogue",
-    "entry_named",
-    "load_table",
-    "read_measurements",
-    "shipped_measurements",
-    "write_measurements",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -42,7 +42,8 @@ def load_table(name: str) -> Dataset:
     """
     entry = entry_named(name)
     if not entry.available:
-        raise IsgenError(f"The rows of {name!r} are not installed. {availability()}")
+        installed = availability()
+        raise IsgenError(f"The rows of {name!r} are not installed. {installed.message}", installed.hint)
     table = LAYOUTS[entry.layout](entry.files)
     frame = table.frame.set_axis(list(entry.columns), axis="columns") if entry.columns else table.frame
     frame = frame.drop(columns=list(entry.dropped)).astype(dict.fromkeys(entry.nominal, "category"))

@@ -23,7 +23,7 @@ from isgen.data.reader.missing_class import DoubtfulClasses
 from isgen.data.reader.options import ReadOptions
 from isgen.data.reader.raw import Column, categories
 from isgen.data.style import ColumnStyle, sampled_rows
-from isgen.errors import InputError
+from isgen.errors import Hinted, InputError
 
 _MANY = 20
 """More different numbers than this are measurements, not codes."""
@@ -70,7 +70,7 @@ class ColumnParser:
             if (days := self._days(name, cells, texts, marked)) is not None:
                 return days[codes]
         except InputError as error:
-            self.problems.append(str(error))
+            self.problems.append(error.text)
         if name not in self.options.numeric and _are_quoted_labels(marked):
             if any(map(is_number, texts)):
                 self.notes.append(f"Read the quoted numbers in {name!r} as labels.")
@@ -93,7 +93,9 @@ class ColumnParser:
                 self.problems.append(doubtful.question(name))
             else:
                 taken, other = ("a class", "--no-na-class") if self.na_class else ("missing", "--na-class")
-                self.notes.append(f"Took {listed(words)} in {name!r} as {taken}. If it is not, give {other}.")
+                self.notes.append(
+                    Hinted(f"Took {listed(words)} in {name!r} as {taken}.", f"If it is not, give {other}.")
+                )
         if self.na_class is False:
             return None
         gaps = MISSING_MARKS.difference(words)
@@ -120,7 +122,7 @@ class ColumnParser:
             try:
                 refuse_mixed_units(name, () if name in self.options.numeric else texts)
             except InputError as error:
-                self.problems.append(str(error))
+                self.problems.append(error.text)
             if unread:
                 self.notes.append(
                     f"Read {listed([texts[index] for index in unread])} in {name!r} as missing."
@@ -146,8 +148,10 @@ class ColumnParser:
         if self.decimal is None and read[0] == read[1] and np.any(np.abs(readings[0] - readings[1]) > 0):
             doubtful = texts[np.nanargmax(np.abs(readings[0] - readings[1]))]
             self.problems.append(
-                f"In column {name!r}, {doubtful!r} may have a decimal mark or a thousands separator. "
-                "Say which with --decimal point or --decimal comma."
+                Hinted(
+                    f"In column {name!r}, {doubtful!r} may have a decimal mark or a thousands separator.",
+                    "Say which with --decimal point or --decimal comma.",
+                )
             )
         return readings[int(np.argmax(read))]
 
@@ -188,10 +192,10 @@ def style_of(cells: Cells, column: Column) -> ColumnStyle:
 
 
 def _slip_message(name: str, kind: str, text: str, line: int) -> str:
-    return (
+    return Hinted(
         f"Column {name!r} holds {kind}, but line {line} has {text[:40]!r}. Correct it, or make the column "
-        "numeric, which takes it as missing, or categorical. "
-        "Choose between --numeric-column and --categorical-column."
+        "numeric, which takes it as missing, or categorical.",
+        "Choose between --numeric-column and --categorical-column.",
     )
 
 

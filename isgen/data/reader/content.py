@@ -52,7 +52,7 @@ class Text(NamedTuple):
                 yield block.replace("\0", "").replace("\ufeff", "").removesuffix("\x1a")
         except UnicodeError:
             raise InputError(
-                f"The text is not in {self.encoding}. Name its encoding with --encoding."
+                f"The text is not in {self.encoding}.", "Name its encoding with --encoding."
             ) from None
 
 

@@ -26,6 +26,7 @@ _WORD = re.compile(r""""((?:[^"]|"")*)"(?!\S)|'([^']*)'(?!\S)|(\S+)""")
 
 
 def separator_of(text: Text) -> str:
+    """No library does this: csv.Sniffer and CleverCSV both misread files with decimal commas."""
     sample = list(_sample(text.lines()))
     if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
         return hint[1]

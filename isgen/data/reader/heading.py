@@ -162,7 +162,8 @@ def _width(rows: list[FileRow]) -> int:
     if not lengths:
         raise InputError(
             "The file has a single column, but a table needs attributes and a class. "
-            "It may have an unusual separator. Name that with --separator."
+            "It may have an unusual separator.",
+            "Name that with --separator.",
         )
     length = max(lengths, key=lengths.__getitem__)
     usual = [row.cells for row in rows if len(row.cells) == length]

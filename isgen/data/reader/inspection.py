@@ -66,12 +66,12 @@ def inspect(source: Path | bytes, name: str = "", options: ReadOptions | None = 
     try:
         table = parse(source, options, found)
     except InputError as error:
-        return _unfinished(found.reading, options, str(error))
+        return _unfinished(found.reading, options, error.text)
     dataset, problem = None, None
     try:
         dataset = dataset_of(table, options)
     except InputError as error:
-        problem = str(error)
+        problem = error.text
     names = [name for name in table.frame.columns if name not in table.left_out]
     class_column = class_name(names, options.class_column or table.class_column)
     return replace(

@@ -18,19 +18,20 @@ class FileLimits(NamedTuple):
     unpacked_bytes: int
     cells: int
     advice: str
+    hint: str = ""
 
     def check_file(self, n_bytes: int) -> None:
         if n_bytes > self.file_bytes:
-            raise InputError(self.too_large)
+            raise InputError(self.too_large, self.hint)
 
     def check_unpacked(self, n_bytes: int) -> None:
         if n_bytes > self.unpacked_bytes:
-            raise InputError(self.unpacks_too_far)
+            raise InputError(self.unpacks_too_far, self.hint)
 
     def check_table(self, rows: int, columns: int) -> None:
         refuse_above(MAX_ROWS, rows, "rows")
         refuse_above(MAX_ATTRIBUTES, columns - 1, "attributes")
-        refuse_above(self.cells, rows * columns, "cells", self.advice)
+        refuse_above(self.cells, rows * columns, "cells", self.advice, self.hint)
 
     def check_rows(self, rows: Iterable[object], columns: int, *, at_most: int) -> None:
         """Refuse a table before its cells are parsed. The rows are counted only if they may be too many."""
@@ -48,13 +49,15 @@ class FileLimits(NamedTuple):
 
 ON_DISK = FileLimits(1024 * MEGABYTE, 1024 * MEGABYTE, 250_000_000, "Take a sample of its rows.")
 UPLOADED = FileLimits(
-    50 * MEGABYTE, 250 * MEGABYTE, 50_000_000, "The shell takes larger files. Use `isgen datasets add`."
+    50 * MEGABYTE, 250 * MEGABYTE, 50_000_000, "The shell takes larger files.", "Use `isgen datasets add`."
 )
 
 
-def refuse_above(limit: int, count: int, things: str, advice: str = "") -> None:
+def refuse_above(limit: int, count: int, things: str, advice: str = "", hint: str = "") -> None:
     if count > limit:
-        raise InputError(f"The table has more than {limit:,} {things}, which is the limit. {advice}".strip())
+        raise InputError(
+            f"The table has more than {limit:,} {things}, which is the limit. {advice}".strip(), hint
+        )
 
 
 def _size(n_bytes: int) -> str:

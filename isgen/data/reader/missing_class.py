@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from isgen._support.text import listed
 from isgen.data.class_checks import NOTABLE_LOSS
 from isgen.data.reader.cells import MISSING_MARKS, is_gap, is_number
+from isgen.errors import Hinted
 
 _WORDS_FOR_MISSING = frozenset({"NA", "N/A", "n/a", "NULL", "null", "NaN", "nan"})
 """Each could as well name a class, as NA does North America."""
@@ -45,8 +46,8 @@ class DoubtfulClasses:
         return None if is_frequent or rivals_a_class else False
 
     def question(self, column: str) -> str:
-        return (
+        return Hinted(
             f"In {self._rows:,} of {self._all_rows:,} rows the class {column!r} is {listed(self.words)}. "
-            "Say whether that names a class, or marks a missing one, which leaves those rows out. "
-            "Choose between --na-class and --no-na-class."
+            "Say whether that names a class, or marks a missing one, which leaves those rows out.",
+            "Choose between --na-class and --no-na-class.",
         )

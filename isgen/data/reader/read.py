@@ -33,7 +33,7 @@ from isgen.data.reader.options import ReadOptions
 from isgen.data.reader.raw import RawTable, frame_of
 from isgen.data.reader.reading import Reading, ReadingSoFar
 from isgen.data.style import MOST_COLUMNS, PLAIN, TableStyle
-from isgen.errors import InputError
+from isgen.errors import Hinted, InputError
 
 _PARQUET_MARK = b"PAR1\x15"
 _WORKBOOK_MARKS = (ZIP_MARK, b"\xd0\xcf\x11\xe0")
@@ -156,7 +156,7 @@ def _delimited_table(
     separator = options.separator or delimited.separator_of(text)
     found.add(separator=separator)
     if options.encoding is None and not text.encoding.startswith("utf") and not text.content.isascii():
-        found.note(f"Read the text as {text.encoding}. If words look wrong, name its --encoding.")
+        found.note(Hinted(f"Read the text as {text.encoding}.", "If words look wrong, name its --encoding."))
     records = delimited.records(text, separator, mark_labels=mark_labels)
     check_size = partial(delimited.check_size, text, separator, limits)
     try:
@@ -249,7 +249,11 @@ def _with_columns_left_out(table: RawTable, options: ReadOptions) -> RawTable:
     spoken_for = {*options.named_columns, class_name(present, options.class_column or table.class_column)}
     group_column, notes = options.group_column or repeating_id(table.frame, spoken_for), list(table.notes)
     if group_column and not options.group_column:
-        notes.append(f"The ids in {group_column!r} repeat. Make them an attribute with --categorical-column.")
+        notes.append(
+            Hinted(
+                f"The ids in {group_column!r} repeat.", "Make them an attribute with --categorical-column."
+            )
+        )
     kept = {
         *options.numeric,
         *options.categorical,
@@ -263,5 +267,5 @@ def _with_columns_left_out(table: RawTable, options: ReadOptions) -> RawTable:
             left_out[name] = "as asked"
         elif is_free and (reason := id_reason(table.frame, index)):
             left_out[name] = reason
-            notes.append(f"Left out {name!r} as {reason}. Keep it with --numeric-column.")
+            notes.append(Hinted(f"Left out {name!r} as {reason}.", "Keep it with --numeric-column."))
     return table._replace(left_out=left_out, notes=tuple(notes), group_column=group_column)

@@ -15,7 +15,7 @@ from isgen.data.reader.grid import FileRow
 from isgen.data.reader.limits import MEGABYTE, FileLimits
 from isgen.data.reader.reading import ReadingSoFar
 from isgen.data.reader.trial_load import loads_within
-from isgen.errors import InputError
+from isgen.errors import Hinted, InputError
 
 _FILLED_CELL = rb'<(?:\w+:)?c [^>]*?\br="%s"[^>]*(?<!/)>'
 _COLUMN_OF_CELL = re.compile(_FILLED_CELL % rb"([A-Z]{1,9})\d+")
@@ -57,7 +57,7 @@ class _Workbook:
         if content.startswith(ZIP_MARK):
             content, self._refusals = _screened(content, limits)
         if not loads_within(content, min(5 * limits.unpacked_bytes, _MOST_MEMORY)):
-            raise InputError(limits.unpacks_too_far)
+            raise InputError(limits.unpacks_too_far, limits.hint)
         try:
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         except CalamineError:
@@ -103,7 +103,9 @@ def _largest(workbook: _Workbook, found: ReadingSoFar) -> CalamineSheet:
         raise problems[name] if name else InputError("The workbook has no visible sheet of cells.")
     found.add(sheet=sheet.name)
     if len(workbook.worksheets) > 1:
-        found.note(f"Read the largest readable sheet, {sheet.name!r}. Choose another with --sheet.")
+        found.note(
+            Hinted(f"Read the largest readable sheet, {sheet.name!r}.", "Choose another with --sheet.")
+        )
     found.note(*(str(problems[name]) for name in serious))
     return sheet
 

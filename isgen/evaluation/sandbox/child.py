@@ -43,7 +43,7 @@ def limit_memory() -> None:
 
 
 def out_of_memory() -> str:
-    return f"It ran out of memory, of which it may take {memory_limit():g} GB. `{VARIABLE}` sets that limit."
+    return f"It ran out of memory, of which it may take {memory_limit():g} GB. {VARIABLE} sets that limit."
 
 
 LOADING_SECONDS = 120.0

@@ -1,23 +1,22 @@
 """Starting and killing a classifier's process.
 
-A new Python needs seconds to load the libraries. So on Linux one server loads them, and each process is a
-fork of it.
+A new Python needs seconds to load the libraries, so on Linux isgen's own programs use multiprocessing's fork
+server. A user's script gets new Pythons, since multiprocessing would run that script again in each process.
 """
 
+import multiprocessing
 import os
-import pickle
 import signal
 import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable
 from contextlib import suppress
+from multiprocessing import forkserver
 from types import MappingProxyType
-from typing import IO, Any, Protocol
+from typing import IO, Protocol
 
-from isgen._support.processes import CAN_FORK, OWN_PROCESS_GROUP
-from isgen.learners import LEARNERS
+from isgen._support.processes import OWN_PROCESS_GROUP
 
 ONE_THREAD = MappingProxyType(
     dict.fromkeys(
@@ -25,39 +24,60 @@ ONE_THREAD = MappingProxyType(
     )
 )
 """The variables that keep a child process's libraries to one core."""
-STARTED = b"."
-"""The first thing that a fork's supervisor sends."""
 
-# Another library's crash would take the server with it, and its threads would not survive a fork.
-_LOADABLE = frozenset(learner.name for learner in LEARNERS if learner.package is None)
-_servers: dict[int, "ForkServer"] = {}
-_servers_lock = threading.Lock()
+_forks = False
+_lock = threading.RLock()
+"""multiprocessing loses a process's exit status if two threads ask for it at once."""
 
 
 class Process(Protocol):
+    """It has a process group of its own, so that Ctrl-C goes to its owner alone and is no crash of a run."""
+
     requests: IO[bytes]
     replies: IO[bytes]
 
     def has_ended(self) -> bool: ...
 
     def kill(self) -> int:
-        """With any that it has started. Gives the status with which it ended, as ``Popen`` would."""
+        """Kill it, with any that it has started. Gives the status with which it ended, as ``Popen`` would."""
 
 
-def start_process(niceness: int, learner: str) -> Process:
-    return Forked(_server(niceness), learner) if CAN_FORK else Spawned(niceness)
+def use_fork_server() -> None:
+    """For a program whose main module can be imported again without effect."""
+    global _forks
+    _forks = sys.platform == "linux"
 
 
-def load_ahead(learners: Iterable[str], niceness: int = 0) -> None:
-    """Have these loaded in the background, for all later processes of this niceness."""
-    if CAN_FORK:
-        _server(niceness).send(learners)
+def load_ahead() -> None:
+    """Start the fork server, if one is used. It loads the libraries in the background."""
+    if not _forks:
+        return
+    with _lock:
+        forkserver.set_forkserver_preload([f"{__package__}.preloaded"])
+        # Otherwise a file such as random.py in the user's folder would be imported in place of a library.
+        before = os.environ.get("PYTHONSAFEPATH", "")
+        os.environ["PYTHONSAFEPATH"] = "1"
+        forkserver.ensure_running()
+        os.environ["PYTHONSAFEPATH"] = before
+
+
+def start_process(niceness: int) -> Process:
+    return Forked(niceness) if _forks else Spawned(niceness)
 
 
 class Spawned:
     def __init__(self, niceness: int) -> None:
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self._process = _serving("child", os.getpid(), niceness, **pipes)
+        code = (
+            "from isgen._support.processes import start_quickly; start_quickly(); "
+            f"from {__package__}.child import serve; serve({os.getpid()}, {niceness})"
+        )
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", code],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | dict(ONE_THREAD),
+            **OWN_PROCESS_GROUP,
+        )
         assert self._process.stdin and self._process.stdout  # noqa: PT018
         self.requests, self.replies = self._process.stdin, self._process.stdout
 
@@ -74,81 +94,53 @@ class Spawned:
 
 
 class Forked:
-    """Its supervisor kills it when the control socket closes, and sends its status."""
-
-    def __init__(self, server: "ForkServer", learner: str) -> None:
-        self._line, far_line = _socket_pair()
-        self._control, far_control = _socket_pair()
-        folder = os.open(".", os.O_PATH)
-        with far_line, far_control:
-            server.send([learner], far_line.fileno(), far_control.fileno(), folder, 2)
-        os.close(folder)
-        self.requests: IO[bytes] = self._line.makefile("wb")
-        self.replies: IO[bytes] = self._line.makefile("rb")
-        with suppress(OSError):  # A server that has died shows as a crash of the run.
-            self._control.sendall(pickle.dumps(os.environ | dict(ONE_THREAD)))
+    def __init__(self, niceness: int) -> None:
+        self._socket, far_end = socket.socketpair()
+        self._socket.settimeout(None)  # The caller may have set a default for downloads.
+        self._process = multiprocessing.get_context("forkserver").Process(
+            target=_serve_in_fork, args=(far_end, os.environ | dict(ONE_THREAD), niceness), daemon=True
+        )
+        with _lock, far_end:
+            load_ahead()
+            self._process.start()
+        self.requests: IO[bytes] = self._socket.makefile("wb")
+        self.replies: IO[bytes] = self._socket.makefile("rb")
 
     def has_ended(self) -> bool:
-        return self._news() not in (None, STARTED)
+        with _lock:
+            return self._process.exitcode is not None
 
     def kill(self) -> int:
-        status = b""
-        self._control.shutdown(socket.SHUT_WR)
-        if self._news():  # Otherwise the server is still loading, which need not be waited for.
-            with suppress(ConnectionError), self._control.makefile("rb") as news:
-                status = news.read().removeprefix(STARTED)
-        self._line.shutdown(socket.SHUT_RDWR)
-        for each in (self.requests, self.replies, self._line, self._control):
+        assert self._process.pid
+        with _lock:
+            self._process.kill()
+            with suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.join()
+        self._socket.shutdown(socket.SHUT_RDWR)
+        for each in (self.requests, self.replies, self._socket):
             with suppress(OSError):
                 each.close()
-        return int(status or -signal.SIGKILL)
-
-    def _news(self) -> bytes | None:
-        """What the supervisor has sent: None if nothing so far, and empty if nothing ever will come."""
-        try:
-            return self._control.recv(16, socket.MSG_PEEK | socket.MSG_DONTWAIT)
-        except BlockingIOError:
-            return None
-        except ConnectionError:
-            return b""
+        return self._process.exitcode or 0
 
 
-class ForkServer:
-    def __init__(self, niceness: int) -> None:
-        self._orders, far_end = _socket_pair(socket.SOCK_SEQPACKET)
-        with far_end:
-            self.process = _serving("fork_server", niceness, stdin=far_end, stdout=subprocess.DEVNULL)
+def _serve_in_fork(connection: socket.socket, variables: dict[str, str], niceness: int) -> None:
+    import fcntl
 
-    def send(self, learners: Iterable[str], *descriptors: int) -> None:
-        """It loads the learners, and then forks if it is given a process's descriptors."""
-        with suppress(ConnectionError):
-            names = [name for name in dict.fromkeys(learners) if name in _LOADABLE]
-            socket.send_fds(self._orders, [pickle.dumps(names)], descriptors)
+    from isgen.evaluation.sandbox.child import serve
 
-
-def _socket_pair(kind: int = socket.SOCK_STREAM) -> tuple[socket.socket, socket.socket]:
-    pair = socket.socketpair(type=kind)
-    for end in pair:
-        end.settimeout(None)  # The caller may have set a default for downloads.
-    return pair
-
-
-def _server(niceness: int) -> ForkServer:
-    with _servers_lock:
-        if niceness not in _servers or _servers[niceness].process.poll() is not None:
-            _servers[niceness] = ForkServer(niceness)
-        return _servers[niceness]
-
-
-def _serving(module: str, *numbers: int, **streams: Any) -> "subprocess.Popen[bytes]":
-    """Not by multiprocessing, which would run the caller's main script again."""
-    code = (
-        "from isgen._support.processes import start_quickly; start_quickly(); "
-        f"from isgen.evaluation.sandbox.{module} import serve; serve(*{numbers})"
-    )
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", code],
-        env=os.environ | dict(ONE_THREAD),
-        **OWN_PROCESS_GROUP,  # Ctrl-C goes to the parent alone, and so is never stored as a crash.
-        **streams,
-    )
+    owner = multiprocessing.parent_process()
+    assert owner
+    os.setpgid(0, 0)
+    # The owner is not this process's parent. When its end of this pipe closes, SIGIO ends the whole group.
+    fcntl.fcntl(owner.sentinel, fcntl.F_SETOWN, -os.getpid())
+    fcntl.fcntl(owner.sentinel, fcntl.F_SETFL, os.O_ASYNC)
+    # The classifier may start processes of its own, in the usual way.
+    multiprocessing.current_process().daemon = False
+    multiprocessing.set_start_method(None, force=True)
+    os.environ.clear()
+    os.environ.update(variables)
+    connection.setblocking(True)
+    for standard in (0, 1):
+        os.dup2(connection.fileno(), standard)
+    serve(os.getppid(), niceness)

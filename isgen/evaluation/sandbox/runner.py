@@ -76,7 +76,7 @@ class Sandbox:
             pickled, time_limit = cloudpickle.dumps(task), task.time_limit
         except Exception as error:
             raise InputError(f"Cannot send {setup.learner.name} to another process: {error}") from None
-        process = self._running_process(setup.learner.name)
+        process = self._running_process()
         rehearse = hasattr(task, "warm_up") and setup.learner.name not in self._warm
         self._warm.add(setup.learner.name)
         frozen_at = time.monotonic() + FROZEN_FACTOR * time_limit + FROZEN_SECONDS
@@ -108,20 +108,20 @@ class Sandbox:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _running_process(self, learner: str) -> Process:
+    def _running_process(self) -> Process:
         if self._process is None or self._process.has_ended():
             self.close()
             self._warm.clear()
             memory_limit()  # A mistake in it is bad input, not a crash of the classifier.
-            self._process = start_process(self._niceness, learner)
+            self._process = start_process(self._niceness)
         return self._process
 
 
 def check_time_limit(seconds: float) -> None:
     if not 0 < seconds <= MAX_TIME_LIMIT:
         raise InputError(
-            f"The time limit must be above 0 and at most {MAX_TIME_LIMIT:,} seconds. "
-            "Set it with --time-limit."
+            f"The time limit must be above 0 and at most {MAX_TIME_LIMIT:,} seconds.",
+            "Set it with --time-limit.",
         )
 
 

@@ -124,7 +124,7 @@ class Datasets:
         with self.database.read() as connection:
             record = dataset_queries.by_name(connection, name, space or self.space)
         if record is None:
-            raise NotFoundError(f"No dataset is named {name!r}. See `isgen datasets list`.")
+            raise NotFoundError(f"No dataset is named {name!r}.", "See `isgen datasets list`.")
         return _placed(record)
 
     def added_as(self, table: Dataset) -> DatasetRecord | None:

@@ -21,7 +21,7 @@ from isgen._support.files import replacement_for
 from isgen._support.text import listed
 from isgen.data import Reading, ReadOptions, inspect
 from isgen.data.reader.limits import ON_DISK
-from isgen.errors import InputError, IsgenError
+from isgen.errors import Hinted, InputError, IsgenError
 from isgen.services.datasets.datasets import described
 from isgen.settings import Settings
 from isgen.store.records import Description
@@ -83,12 +83,12 @@ class OpenML:
         dropped = [name for name in marked if name not in (class_column, *options.named_columns)]
         reading = _read_without(dropped, file, description.name, replace(options, class_column=class_column))
         if class_column is None:
-            problem = "OpenML names no single class for it. Name one with --class-column."
+            problem = Hinted("OpenML names no single class for it.", "Name one with --class-column.")
             reading = replace(reading, dataset=None, problem=problem)
         elif class_column in targets and _is_regression(reading):
-            problem = (
-                f"Its target {class_column!r} is numeric, so it is a dataset for regression. To take each "
-                "value as a class all the same, name it with --categorical-column."
+            problem = Hinted(
+                f"Its target {class_column!r} is numeric, so it is a dataset for regression.",
+                "To take each value as a class all the same, name it with --categorical-column.",
             )
             reading = replace(reading, dataset=None, problem=problem)
         return description, _noting(reading, _STATUS_NOTES.get(str(about.get("status"))))

@@ -63,7 +63,7 @@ class Algorithms:
         name = self.known(name)
         if name not in self.added():
             raise InputError(
-                f"{name} is built in, and cannot be removed. `isgen algorithms hide` takes it off the map."
+                f"{name} is built in, and cannot be removed.", "`isgen algorithms hide` takes it off the map."
             )
         with self.database.write() as connection:
             stop_map_sweeps(connection, name)
@@ -80,8 +80,8 @@ class Algorithms:
         """The name as it is stored."""
         if hasattr(name, "fit"):
             raise InputError(
-                "Pass an algorithm's name here, not the estimator. `isgen.evaluate(estimator, name)` runs it "
-                "and stores its results under that name."
+                "Pass an algorithm's name here, not the estimator.",
+                "`isgen.evaluate(estimator, name)` runs it and stores its results under that name.",
             )
         return chosen(name, self.names(), "algorithm named")
 
@@ -153,8 +153,9 @@ class Algorithms:
         if code is None:
             raise InputError(
                 f"{name} cannot be run from here, because a part of it cannot be imported, such as a "
-                "lambda or a notebook's class. Pass the estimator itself to `isgen.evaluate`, or move that "
-                "part into a module and add it again."
+                "lambda or a notebook's class.",
+                "Pass the estimator itself to `isgen.evaluate`, or move that "
+                "part into a module and add it again.",
             )
         return runnable_stored(info, code)
 

@@ -173,7 +173,8 @@ class Questions:
         measure = by_key[one_of(by_key, asked.get("measure"))]
         with self.database.read() as connection:
             parameters, has_versions = terms.parameters(connection, algorithm), terms.has_versions(connection)
-            rounding = terms.rounding(connection, measure) if offered.external else {}
+            has_ties = offered.external and view in ("ranking", "pair")
+            rounding = terms.rounding(connection, measure) if has_ties else {}
         others = [name for name in offered.algorithms if name != algorithm]
         usual_rivals = [name for name in _USUAL_RIVALS if name not in offered.unavailable]
         if _among([NO_RIVALS], asked.get("rivals")):

@@ -61,7 +61,9 @@ class Results:
     def table(self, metric: Metric = "error", algorithms: tuple[str, ...] = ()) -> ErrorTable:
         """Of the algorithms that the map shows, unless others are named."""
         if metric not in ALL_METRICS:
-            raise InputError(f"There is no metric {shown(metric)}. Choose from `{'`, `'.join(ALL_METRICS)}`.")
+            raise InputError(
+                f"There is no metric {shown(metric)}.", f"Choose from `{'`, `'.join(ALL_METRICS)}`."
+            )
 
         def read(reader: ErrorReader) -> ErrorTable:
             with self.database.snapshot() as connection:

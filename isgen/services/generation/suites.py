@@ -7,7 +7,7 @@ from itertools import product
 from isgen._support.console import progress_bar
 from isgen._support.text import counted, file_stem
 from isgen.data import Format
-from isgen.errors import InputError
+from isgen.errors import Hinted, InputError
 from isgen.evaluation.setups import setups_of
 from isgen.generator import GeneratorSettings, Recipe
 from isgen.generator.model.challenges import CHALLENGE_NAMES
@@ -29,7 +29,7 @@ from isgen.suites.writing import PackedSuite, Provenance, pack_suite
 
 Names = Mapping[int, str]
 """Each member's name in the suite, by its dataset's id. The stored name may differ, if that one was taken."""
-_SKIPPED = "The baselines were skipped. `--no-baselines` was given."
+_SKIPPED = Hinted("The baselines were skipped.", "`--no-baselines` was given.")
 _OF_A_DUEL = ("favour", "over", "gap", "cause", "explanation")
 _NOT_RUN = dict.fromkeys(suites.BASELINE_COLUMNS) | {"status": "missing"}
 

@@ -118,10 +118,10 @@ class Runner:
         except StorageError:
             raise  # An outage is waited out. After any other, the lease runs out and the job is tried again.
         except IsgenError as error:
-            self._end(claim, "failed", str(error))
-        except Exception as error:
+            self._end(claim, "failed", error.message)
+        except Exception:
             logger.exception("Job %d failed", claim.job_id)
-            self._end(claim, "failed", f"{UNEXPECTED} Python raised `{error!r}`.")
+            self._end(claim, "failed", UNEXPECTED)
         return None
 
     def _attempt(self, claim: Claim) -> None:

@@ -78,7 +78,9 @@ class Analysis:
     ) -> Recommendation:
         """For a dataset with these features by key, from the datasets that usually count."""
         if (found := self.study(metric=metric).recommend(values)) is None:
-            raise InputError("Too few datasets have results to recommend an algorithm. See `isgen evaluate`.")
+            raise InputError(
+                "Too few datasets have results to recommend an algorithm.", "See `isgen evaluate`."
+            )
         return for_classes(found, class_counts, metric)
 
     def _new_study(self, space: str, population: Population, metric: Metric) -> Study:

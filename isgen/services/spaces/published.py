@@ -20,10 +20,8 @@ CAVEAT = (
     "The authors measured these datasets with their own code and did not publish their sizes. "
     "They are never pooled with isgen's own datasets in footprints or the selector."
 )
-BY_HAND = (
-    f"Save {URL} on a machine that can reach it, and bring that copy here. "
-    "In the shell, add it with `isgen space import --published FILE`."
-)
+BY_HAND = f"Save {URL} on a machine that can reach it, and bring that copy here."
+_IMPORT_HINT = "In the shell, add it with `isgen space import --published FILE`."
 
 
 def download() -> bytes:
@@ -33,9 +31,13 @@ def download() -> bytes:
     try:
         content = b"".join(pieces_of(address, TIMEOUT_SECONDS, _check_size))
     except DownloadError as error:
-        raise IsgenError(f"Cannot download the published table ({error.cause}). {BY_HAND}") from None
+        raise IsgenError(
+            f"Cannot download the published table ({error.cause}). {BY_HAND}", _IMPORT_HINT
+        ) from None
     if not is_published(content):
-        raise IsgenError(f"The download is not the published table: its SHA-256 differs. {BY_HAND}")
+        raise IsgenError(
+            f"The download is not the published table: its SHA-256 differs. {BY_HAND}", _IMPORT_HINT
+        )
     return content
 
 
@@ -49,14 +51,15 @@ def verified(content: bytes) -> bytes:
     if not is_published(content):
         raise InputError(
             f"This is not the published table: its SHA-256 differs. Save {URL} without opening it in a "
-            "spreadsheet. For a table of your own, use `isgen space fit`."
+            "spreadsheet.",
+            "For a table of your own, use `isgen space fit`.",
         )
     return _as_published(content)
 
 
 def _check_size(n_bytes: int) -> None:
     if n_bytes > MOST_BYTES:
-        raise IsgenError(f"The download is not the published table: it is too large. {BY_HAND}")
+        raise IsgenError(f"The download is not the published table: it is too large. {BY_HAND}", _IMPORT_HINT)
 
 
 def _as_published(content: bytes) -> bytes:

@@ -133,4 +133,4 @@ def measurable_space(database: Database, name: str) -> Space:
 
 
 def no_such_space(name: str) -> NotFoundError:
-    return NotFoundError(f"There is no space named {name!r}. See `isgen space list`.")
+    return NotFoundError(f"There is no space named {name!r}.", "See `isgen space list`.")

@@ -11,7 +11,7 @@ import numpy as np
 
 from isgen._support.text import chosen, listed
 from isgen.data.reader.limits import ON_DISK, FileLimits
-from isgen.errors import InputError, NotFoundError
+from isgen.errors import InputError, NotFoundError, without_hint
 from isgen.evaluation.metrics import LACKED_BY, Metric
 from isgen.features.registry import PAPER_FEATURES, FeatureSet
 from isgen.services.datasets.datasets import Datasets
@@ -92,9 +92,17 @@ class Spaces:
         stated: StatedScale = UNSTATED,
         limits: FileLimits = ON_DISK,
         options: FitOptions = USUAL_FIT,
+        *,
+        hints: bool = True,
     ) -> SpaceRecord:
-        """Fit a space to a metadata.csv, and keep both. A name that is taken gets a number."""
-        return self._fit(read_metadata(content, stated, limits), name, options, content, stated)
+        """Fit a space to a metadata.csv, and keep both. A name that is taken gets a number.
+
+        Without ``hints``, its notes name no flags of the shell.
+        """
+        table = read_metadata(content, stated, limits)
+        if not hints:
+            table = replace(table, notes=tuple(map(without_hint, table.notes)))
+        return self._fit(table, name, options, content, stated)
 
     def fit_database(
         self,
@@ -212,7 +220,7 @@ class Spaces:
     def published_table(self) -> Metadata:
         content = self._published_content()
         if content is None:
-            raise InputError("The published table is not here yet. Run `isgen space import --published`.")
+            raise InputError("The published table is not here yet.", "Run `isgen space import --published`.")
         return replace(read_metadata(content), population=PUBLISHED)
 
     def import_published(self, content: bytes | None = None) -> int:

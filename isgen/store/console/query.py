@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from isgen._support.text import without_backticks
 from isgen.data.latex_writer import write_latex
 from isgen.data.write import write_csv
 from isgen.errors import InputError
@@ -92,7 +91,7 @@ def _explained(error: str, limits: QueryLimits) -> str:
         "write": "The console is read-only: it runs a single SELECT, and changes nothing.",
     }
     hint = ' The word is reserved: write li."default".' if 'near "default"' in error.lower() else ""
-    return known.get(error) or f"The query was refused: {without_backticks(error).rstrip('.')}.{hint}"
+    return known.get(error) or f"The query was refused: {error.rstrip('.')}.{hint}"
 
 
 def _distinct(names: list[str]) -> list[str]:
