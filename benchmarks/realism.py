@@ -27,7 +27,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold, StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -186,6 +186,18 @@ def compare(real: list[Record], made: list[Record]) -> None:
     print(f"table's. With its sign, that is {difference.median():+.3f}.")
 
 
+def compare_real_halves(real: list[Record], others: list[Record]) -> None:
+    """What real tables themselves achieve, which a generator can hardly beat."""
+    errors, other_errors = part(real, "errors"), part(others, "errors")
+    agreement = spearmanr(errors.rank(axis=1).mean(), other_errors.rank(axis=1).mean()).statistic
+    z = [PAPER_SPACE.locate(each["values"]) for each in real + others]
+    best = pd.concat([errors, other_errors]).min(axis=1).to_numpy()
+    nearest = NearestNeighbors(n_neighbors=7).fit(z).kneighbors(return_distance=False)
+    distance = np.median(np.abs(np.median(best[nearest], axis=1) - best)[: len(real)])
+    print(f"\nFor comparison, the leaderboard of the other real half correlates at {agreement:.2f}, and the")
+    print(f"median best error of a real table's seven nearest others lies {distance:.3f} from its own.")
+
+
 def judge_selector(trained_on: list[Record], real: list[Record]) -> None:
     """Extra trees predict each learner's distance from the best one, from the features and landmarkers."""
 
@@ -215,6 +227,7 @@ def main() -> None:
     seeds = iter(range(1000 * options.seed, 1000 * (options.seed + 1)))
     wanted = (
         [Wanted(name) for name in judged],
+        [Wanted(name) for name in fitting],
         [Wanted(name, next(seeds), (source,)) for name, source in judged.items()],
         [
             Wanted(name, next(seeds), tuple(judged.values()))
@@ -223,10 +236,11 @@ def main() -> None:
         ],
     )
     with ProcessPoolExecutor() as pool:
-        real, made, for_selector = (
+        real, others, made, for_selector = (
             list(pool.map(partial(observed, options.folder), each)) for each in wanted
         )
     compare(real, made)
+    compare_real_halves(real, others)
     if for_selector:
         judge_selector(for_selector, real)
 

@@ -139,7 +139,9 @@ class PositionSearch(Search):
     def _search(self) -> Iterator[None]:
         for _ in chain(self._seek(self._sound), self._persist()):
             yield
-            if self.budget.spent >= SOUND_SHARE:
+            # A very large table has no budget left for another attempt, so it goes on with this one.
+            left = self.budget.max_cost - self.budget.cost
+            if self.budget.spent >= SOUND_SHARE and left > SETTLING_SAMPLES * self._attempts[-1].size.cost:
                 break
         self._enough = UNSOUND_HIT
         if self.request.aim and not self.settings.sound:
