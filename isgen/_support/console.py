@@ -81,11 +81,11 @@ def progress_bar(total: int, description: str = "Running") -> Iterator[Callable[
 
 def show_status(lines: Iterable[str]) -> None:
     """Show each line in place of the last, for work of unknown length. A log gets one every two seconds."""
-    due = time.monotonic() + _LOG_SECONDS
+    due, logged = time.monotonic() + _LOG_SECONDS, ""
     with _display("", "{desc}") as status:
         for line in lines:
             status.set_description_str(line, refresh=False)
             status.update(0)
-            if status.disable and time.monotonic() > due:
+            if status.disable and time.monotonic() > due and line != logged:
                 say(line)
-                due = time.monotonic() + _LOG_SECONDS
+                due, logged = time.monotonic() + _LOG_SECONDS, line

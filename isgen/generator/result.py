@@ -49,11 +49,10 @@ class Progress:
     @property
     def words(self) -> str:
         """The same in one line."""
-        mse = "" if self.mse is None else f", mean squared miss {self.mse:.2g}"
-        gap = "" if self.gap is None else f", gap {self.gap:.3f}"
+        gap = "" if self.gap is None else f" with a gap of {self.gap:.3f}"
         share = "" if self.share is None else f", {self.share:.0%} done"
-        best = f"best ({self.z[0]:.3f}, {self.z[1]:.3f})"
-        return f"{counted(self.evaluations, 'evaluation')}, {best}{mse}{gap}{share}"
+        best = f"the best lies at ({self.z[0]:.3f}, {self.z[1]:.3f})"
+        return f"{counted(self.evaluations, 'evaluation')}, {best}{gap}{share}"
 
 
 class Outcome(NamedTuple):

@@ -38,7 +38,8 @@ def figure_file(figure: go.Figure, path: Path, width: float) -> bytes:
         from kaleido.errors import BrowserClosedError, BrowserFailedError, ChromeNotFoundError
     except ImportError:
         raise IsgenError(
-            f"Saving as {form.upper()} needs kaleido: pip install 'isgen[figures]'. HTML does without."
+            f"Saving as {form.upper()} needs kaleido. HTML does without.",
+            'Run `pip install ".[figures]"` in the folder of isgen.',
         ) from None
     printed = for_print(figure, round(width * PIXELS_PER_MM))
     size = {"width": printed.layout.width, "height": printed.layout.height}

@@ -4,6 +4,7 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -58,9 +59,10 @@ def run(sandbox, fault, diary=None, **options):
     return sandbox.run(setup, load_table("iris"), seed=0, **options)
 
 
-def test_one_process_serves_many_runs_and_outlasts_an_exception(sandbox, tmp_path):
+def test_one_process_serves_many_runs_and_outlasts_an_exception_and_its_first_thread(sandbox, tmp_path):
     diary = tmp_path / "diary"
-    assert run(sandbox, "raise", diary).reason == "ValueError: no good at all"
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(run, sandbox, "raise", diary).result().reason == "ValueError: no good at all"
     assert run(sandbox, "none", diary).scores.accuracy == pytest.approx(1 / 3)
     (pid,) = set(diary.read_text().split())
     assert int(pid) != os.getpid()

@@ -1,6 +1,5 @@
 """The process in which classifiers run. It reads tasks from its input and writes their outcomes."""
 
-import ctypes
 import os
 import pickle
 import signal
@@ -50,7 +49,6 @@ LOADING_SECONDS = 120.0
 TICK_SECONDS = 0.2
 IDLE_SECONDS = 1e-4
 """A run that uses less of the processor than this in a tick is waiting for something."""
-_PR_SET_PDEATHSIG = 1
 
 
 class Watchdog:
@@ -85,11 +83,16 @@ class Watchdog:
         os._exit(OUT_OF_TIME)
 
 
-def serve(parent: int, niceness: int) -> None:
+def serve(parent: int, niceness: int, owner_pipe: int) -> None:
+    """``owner_pipe`` is the reading end of a pipe that the owner holds open and never writes to."""
     if sys.platform != "win32":
         os.nice(niceness)
-    if sys.platform == "linux":  # Compiled code that holds the GIL would keep the watchdog from acting.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    if sys.platform == "linux":
+        import fcntl
+
+        # When the pipe closes, SIGIO ends this process group, even in compiled code that holds the GIL.
+        fcntl.fcntl(owner_pipe, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(owner_pipe, fcntl.F_SETFL, os.O_ASYNC)
     limit_memory()
     watchdog = Watchdog(parent)
     threading.Thread(target=watchdog.watch, daemon=True).start()

@@ -67,17 +67,20 @@ def start_process(niceness: int) -> Process:
 
 class Spawned:
     def __init__(self, niceness: int) -> None:
+        watched, self._held = os.pipe()
         code = (
             "from isgen._support.processes import start_quickly; start_quickly(); "
-            f"from {__package__}.child import serve; serve({os.getpid()}, {niceness})"
+            f"from {__package__}.child import serve; serve({os.getpid()}, {niceness}, {watched})"
         )
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", code],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | dict(ONE_THREAD),
+            pass_fds=[watched] if sys.platform == "linux" else [],
             **OWN_PROCESS_GROUP,
         )
+        os.close(watched)
         assert self._process.stdin and self._process.stdout  # noqa: PT018
         self.requests, self.replies = self._process.stdin, self._process.stdout
 
@@ -90,6 +93,7 @@ class Spawned:
                 self._process.kill()
             else:
                 os.killpg(self._process.pid, signal.SIGKILL)
+        os.close(self._held)
         return self._process.wait()
 
 
@@ -125,16 +129,11 @@ class Forked:
 
 
 def _serve_in_fork(connection: socket.socket, variables: dict[str, str], niceness: int) -> None:
-    import fcntl
-
     from isgen.evaluation.sandbox.child import serve
 
     owner = multiprocessing.parent_process()
     assert owner
     os.setpgid(0, 0)
-    # The owner is not this process's parent. When its end of this pipe closes, SIGIO ends the whole group.
-    fcntl.fcntl(owner.sentinel, fcntl.F_SETOWN, -os.getpid())
-    fcntl.fcntl(owner.sentinel, fcntl.F_SETFL, os.O_ASYNC)
     # The classifier may start processes of its own, in the usual way.
     multiprocessing.current_process().daemon = False
     multiprocessing.set_start_method(None, force=True)
@@ -143,4 +142,4 @@ def _serve_in_fork(connection: socket.socket, variables: dict[str, str], nicenes
     connection.setblocking(True)
     for standard in (0, 1):
         os.dup2(connection.fileno(), standard)
-    serve(os.getppid(), niceness)
+    serve(os.getppid(), niceness, owner.sentinel)
