@@ -53,7 +53,7 @@ def test_a_printed_comparison_leaves_the_map_its_room_and_names_every_wash(footp
 
 
 @pytest.mark.parametrize(
-    ("missing", "advice"), [("kaleido", r"isgen\[figures\]"), ("browser", "needs Chrome or Chromium")]
+    ("missing", "advice"), [("kaleido", r"\.\[figures\]"), ("browser", "needs Chrome or Chromium")]
 )
 def test_what_saving_lacks_is_named(missing, advice, monkeypatch):
     monkeypatch.setenv("BROWSER_PATH", str(Path("no-browser").absolute()))

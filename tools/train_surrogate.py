@@ -23,11 +23,11 @@ from isgen.data import Dataset, complete
 from isgen.data.corpus import catalogue, load_table, shipped_measurements
 from isgen.errors import InputError
 from isgen.features.registry import (
-    ALL_FEATURES,
     FEATURE_KEYS,
     LANDMARKER_FEATURES,
     LANDMARKER_KEYS,
     PAPER_FEATURES,
+    SPACE_FEATURES,
 )
 from isgen.generator import surrogate as shipped
 from isgen.generator.knobs import N_KNOBS, KnobModels
@@ -82,7 +82,7 @@ def column_statistics(table: Dataset) -> Floats:
 
 
 def profile(table: Dataset, values: dict[str, float]) -> Floats:
-    features = ALL_FEATURES.transform(ALL_FEATURES.vector(values))
+    features = SPACE_FEATURES.transform(SPACE_FEATURES.vector(values))
     return np.concatenate([features, column_statistics(table), judge(table).vitals])
 
 

@@ -49,7 +49,7 @@ def measured(table: Dataset, space: Space, missing: MissingPolicy = "impute") ->
 
 
 def print_measurement(measurement: Measurement, notes: Iterable[str]) -> None:
-    from isgen.features.registry import FEATURES, LANDMARKERS
+    from isgen.features.registry import FEATURES, OPTIONAL_FEATURES
 
     sizes = (
         counted(measurement.rows, "row"),
@@ -59,7 +59,7 @@ def print_measurement(measurement: Measurement, notes: Iterable[str]) -> None:
     print(f"{', '.join(sizes)}, at {position(measurement.z)}")
     for feature in FEATURES:
         print(f"  {feature.key:<6} {measurement.features[feature.key]:7.4f}  {feature.title}")
-    for feature in LANDMARKERS if measurement.landmarkers else ():
+    for feature in OPTIONAL_FEATURES.features if measurement.landmarkers else ():
         print(f"  {feature.key:<13} {measurement.landmarkers[feature.key]:7.4f}  {feature.title}")
     for note in notes:
         print(f"Note: {note}")

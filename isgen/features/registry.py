@@ -78,6 +78,10 @@ SIZES = (
     Feature("classes", "Classes", "", "The number of classes, on a log scale."),
 )
 
+FURTHER: dict[Feature, Callable[[Dataset], float]] = {}
+"""The place for a new feature, with the function that measures it on a table without gaps. No space uses it,
+so positions and recipes stay as they are. It is stored, shown, queried and given to the selector."""
+
 
 _ROOTED = np.isin(FEATURE_KEYS, ["h_c", "mi", "dn_er", "sd_v", "f3", "l2", "n1"])
 _F4 = FEATURE_KEYS.index("f4")
@@ -117,9 +121,14 @@ def _sizes(table: Dataset, _on_progress: OnProgress | None) -> Floats:
     return np.array([table.n_rows, table.n_attributes, table.n_classes], dtype=np.float64)
 
 
+def _further(table: Dataset, _on_progress: OnProgress | None) -> Floats:
+    return np.array([measure(table) for measure in FURTHER.values()], dtype=np.float64)
+
+
 PAPER_GROUP = FeatureGroup("Features", FEATURES, measure_features, paper_transform)
 LANDMARKER_GROUP = FeatureGroup("Landmarkers", LANDMARKERS, _landmarkers, _against_the_median)
 SIZE_GROUP = FeatureGroup("Size", SIZES, _sizes, np.log)
+FURTHER_GROUP = FeatureGroup("Further features", tuple(FURTHER), _further, np.asarray)
 
 
 @dataclass(frozen=True)
@@ -155,14 +164,18 @@ class FeatureSet:
         return np.array([values.get(key, np.nan) for key in self.keys], dtype=np.float64)
 
     def pick(self, profiles: Floats) -> Floats:
-        """Its own columns of profiles, which hold the values of ``ALL_FEATURES``."""
+        """Its own columns of profiles, which begin with the values of ``SPACE_FEATURES``."""
         return profiles[..., [ALL_FEATURES.keys.index(key) for key in self.keys]]
 
 
 PAPER_FEATURES = FeatureSet("paper", (PAPER_GROUP,))
 LANDMARKER_FEATURES = FeatureSet("landmarkers", (LANDMARKER_GROUP, SIZE_GROUP))
-ALL_FEATURES = FeatureSet("all", (PAPER_GROUP, LANDMARKER_GROUP, SIZE_GROUP))
-FEATURE_SETS = {each.name: each for each in (PAPER_FEATURES, LANDMARKER_FEATURES, ALL_FEATURES)}
+SPACE_FEATURES = FeatureSet("all", (PAPER_GROUP, LANDMARKER_GROUP, SIZE_GROUP))
+FEATURE_SETS = {each.name: each for each in (PAPER_FEATURES, LANDMARKER_FEATURES, SPACE_FEATURES)}
+"""What a space can be made of. Recipes name these features, so a set must never change."""
+ALL_FEATURES = FeatureSet("stored", (*SPACE_FEATURES.groups, FURTHER_GROUP))
+OPTIONAL_FEATURES = FeatureSet("optional", (LANDMARKER_GROUP, FURTHER_GROUP))
+"""Measured only on request, or for a dataset that is stored. A measurement has them as ``landmarkers``."""
 
 
 def set_of(keys: Iterable[str]) -> FeatureSet | None:

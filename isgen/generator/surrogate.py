@@ -14,14 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isgen._support.arrays import Floats, Singles
-from isgen.features.registry import ALL_FEATURES
+from isgen.features.registry import SPACE_FEATURES
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.mixture import COMPONENTS_PER_CLASS
 from isgen.generator.quality import SAMPLED_ROWS
 
 SURROGATE_FILE = Path(__file__).with_name("surrogate.npz")
 COLUMN_STATISTICS = ("label_share", "distinct", "skewness", "ties", "correlation", "top_label")
-PROFILE_KEYS = (*ALL_FEATURES.keys, *COLUMN_STATISTICS, "skill", "mistakes", "repeats")
+PROFILE_KEYS = (*SPACE_FEATURES.keys, *COLUMN_STATISTICS, "skill", "mistakes", "repeats")
 VITALS = slice(-3, None)
 MOST_ROWS, MOST_ATTRIBUTES, MOST_CLASSES, MOST_LABELS, MOST_SHARE = 20_000, 150, 64, 24, 0.6
 """The largest sizes in the training sample. The network takes larger ones for these."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from isgen.features.registry import FEATURES, LANDMARKERS
+from isgen.features.registry import OPTIONAL_FEATURES, PAPER_GROUP
 from isgen.plots.points import MapPoint
 from isgen.plots.style import Theme, plain
 
@@ -84,8 +84,11 @@ COLOURINGS = {
         ByValue("rows", "Observations", "Size", "The number of rows, on a log scale.", log=True),
         ByValue("attributes", "Attributes", "Size", "Columns besides the class, on a log scale.", log=True),
         ByValue("classes", "Classes", "Size", "The number of classes, on a log scale.", log=True),
-        *(ByValue(feature.key, feature.label, "Features", feature.meaning) for feature in FEATURES),
-        *(ByValue(feature.key, feature.label, "Landmarkers", feature.meaning) for feature in LANDMARKERS),
+        *(
+            ByValue(feature.key, feature.label, group.title, feature.meaning)
+            for group in (PAPER_GROUP, *OPTIONAL_FEATURES.groups)
+            for feature in group.features
+        ),
     )
 }
 DEFAULT_COLOURING = COLOURINGS["rows"]

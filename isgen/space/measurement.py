@@ -10,7 +10,7 @@ from isgen._support.console import summary_html
 from isgen._support.text import counted
 from isgen.data import Dataset, MissingPolicy, complete
 from isgen.features import FEATURE_KEYS, OnProgress, measure_features
-from isgen.features.registry import FEATURES, LANDMARKER_GROUP, LANDMARKER_KEYS, LANDMARKERS
+from isgen.features.registry import FEATURES, OPTIONAL_FEATURES
 from isgen.space.space import PAPER_SPACE, Space
 
 
@@ -55,7 +55,7 @@ class Measurement:
         return f"{', '.join(sizes)}, at ({self.z[0]:.3f}, {self.z[1]:.3f})"
 
     def _repr_html_(self) -> str:
-        known = (each for each in (*FEATURES, *LANDMARKERS) if each.key in self.values)
+        known = (each for each in (*FEATURES, *OPTIONAL_FEATURES.features) if each.key in self.values)
         rows = [
             ("Feature", "Key", "Value"),
             *((each.title, each.key, self.values[each.key]) for each in known),
@@ -114,5 +114,5 @@ def measure_dataset(
 
 
 def landmarkers_of(dataset: Dataset) -> dict[str, float]:
-    errors = LANDMARKER_GROUP.measure(complete(dataset), None)
-    return dict(zip(LANDMARKER_KEYS, errors.tolist(), strict=True))
+    values = OPTIONAL_FEATURES.measure(complete(dataset))
+    return dict(zip(OPTIONAL_FEATURES.keys, values.tolist(), strict=True))

@@ -23,7 +23,7 @@ from sqlalchemy import (
 
 from isgen.evaluation.folds import PLAIN
 from isgen.evaluation.metrics import ALL_METRICS
-from isgen.features.registry import FEATURE_KEYS, LANDMARKER_KEYS
+from isgen.features.registry import FEATURE_KEYS, OPTIONAL_FEATURES
 
 # SQLite can only alter a constraint that has a name.
 metadata = MetaData(
@@ -82,7 +82,7 @@ dataset = Table(
     Column("features_version", Integer, nullable=False),
     *(Column(key, Double, nullable=False) for key in FEATURE_KEYS),
     Column("created_at", Double, nullable=False),
-    *(Column(key, Double) for key in LANDMARKER_KEYS),
+    *(Column(key, Double) for key in OPTIONAL_FEATURES.keys),
     Column("flawed", Boolean, nullable=False, server_default=false()),
     Column("folds", Text, nullable=False, server_default=PLAIN.description),
     sqlite_autoincrement=True,

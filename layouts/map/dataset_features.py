@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dash import html
 from dash.development.base_component import Component
 
-from isgen.features.registry import FEATURES, LANDMARKERS, Feature
+from isgen.features.registry import FEATURES, FURTHER, LANDMARKERS, Feature
 from isgen.layouts.parts import explained, number, section, table
 from isgen.plots import MapPoint
 from isgen.services.spaces.map_content import column_key
@@ -17,7 +17,7 @@ _Rows = list[list[str | Component]]
 
 def own_features(point: MapPoint) -> Component:
     if all(feature.key in point.values for feature in FEATURES):
-        rows = _named(point.values)
+        rows = _named(point.values, [each for each in (*FEATURES, *FURTHER) if each.key in point.values])
     else:
         rows = [[key.removeprefix(column_key("")), _value(value)] for key, value in point.values.items()]
     return section("Features", table(["Feature", "Value"], rows, "numbers"))

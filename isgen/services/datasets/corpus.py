@@ -14,6 +14,7 @@ from isgen.data.corpus import (
     write_measurements,
 )
 from isgen.features import FEATURES_VERSION
+from isgen.features.registry import OPTIONAL_FEATURES
 from isgen.services.datasets.datasets import Datasets
 from isgen.services.datasets.figures import figures_of
 from isgen.space import measure_dataset
@@ -51,7 +52,8 @@ def differences_from_shipped(measured: Sequence[ShippedMeasurement]) -> list[Dif
 
 
 def _describes(figures: ShippedMeasurement, dataset: Dataset) -> bool:
-    is_current = figures.features_version == FEATURES_VERSION and bool(figures.landmarkers and figures.folds)
+    is_whole = bool(figures.folds) and figures.landmarkers.keys() >= set(OPTIONAL_FEATURES.keys)
+    is_current = figures.features_version == FEATURES_VERSION and is_whole
     return is_current and figures.content_hash == content_hash(dataset)
 
 

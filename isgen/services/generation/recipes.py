@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from isgen._support.arrays import Floats
 from isgen.data import Dataset
 from isgen.errors import InputError
-from isgen.features.registry import ALL_FEATURES, PAPER_FEATURES
+from isgen.features.registry import PAPER_FEATURES, SPACE_FEATURES
 from isgen.generator import Recipe
 from isgen.services.datasets.datasets import Datasets
 from isgen.space import PAPER_SPACE, Space
@@ -18,7 +18,7 @@ from isgen.store.records import ModelStudy
 def fresh_to_store(recipe: Recipe, poll: Callable[[], None], space: Space = PAPER_SPACE) -> Floats:
     """The features of fresh samples, with the landmarkers only if a space needs them: they take longer."""
     needs_all = recipe.space.features.has_landmarkers or space.features.has_landmarkers
-    return recipe.fresh_features(poll, ALL_FEATURES if needs_all else PAPER_FEATURES)
+    return recipe.fresh_features(poll, SPACE_FEATURES if needs_all else PAPER_FEATURES)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, RowMapping, func, select, true
 from isgen._support.arrays import Point
 from isgen.data.figures import Figures
 from isgen.features import FEATURE_KEYS, FEATURES_VERSION
-from isgen.features.registry import ALL_FEATURES, LANDMARKER_KEYS, PAPER_FEATURES
+from isgen.features.registry import ALL_FEATURES, OPTIONAL_FEATURES, PAPER_FEATURES, SPACE_FEATURES
 from isgen.generator import DuelReport, Quality, Request
 from isgen.generator.likeness import Likeness
 from isgen.generator.model.bayes import is_too_wide
@@ -150,7 +150,7 @@ def _record(row: RowMapping, space: Space) -> DatasetRecord:
         class_counts=tuple(row["class_counts"]),
         notes=(*row["notes"], *([] if row["features_version"] == FEATURES_VERSION else [OUTDATED_NOTE])),
         features={key: row[key] for key in FEATURE_KEYS},
-        landmarkers={key: row[key] for key in LANDMARKER_KEYS if row[key] is not None},
+        landmarkers={key: row[key] for key in OPTIONAL_FEATURES.keys if row[key] is not None},
         z=z,
         generation=None if row["request"] is None else _generation(row, z, space),
         **{field: row[column] for field, column in COLUMN_OF_FIELD.items()},
@@ -161,8 +161,8 @@ def _generation(row: RowMapping, z: Point, space: Space) -> Generation:
     study = None
     if row["fresh_features"]:
         fresh = np.array(row["fresh_features"])  # The paper's ten, or whole profiles, which begin with those.
-        if space.features.has_landmarkers and fresh.shape[1] < len(ALL_FEATURES.keys):
-            fresh = np.empty((0, len(ALL_FEATURES.keys)))
+        if space.features.has_landmarkers and fresh.shape[1] < len(SPACE_FEATURES.keys):
+            fresh = np.empty((0, len(SPACE_FEATURES.keys)))
         is_too_low = row["request"].get("original") and is_too_wide(row["nr_examples"], row["nr_attributes"])
         bayes_error = None if is_too_low else row["bayes_error"]
         study = ModelStudy.around(z, space.project(space.features.pick(fresh)), bayes_error)

@@ -1,10 +1,11 @@
-"""Datasets that were measured by other definitions of the features, or before there were landmarkers."""
+"""Datasets that were measured by other definitions of the features, or before one of them was added."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, or_, select
 
+from isgen.features.registry import OPTIONAL_FEATURES
 from isgen.store.datasets import dataset_changes
 from isgen.store.records import Origin
 from isgen.store.schema import dataset, generation
@@ -21,7 +22,7 @@ def find(connection: Connection, features_version: int) -> list[OutdatedDataset]
     """The user's own first, and of those the smallest."""
     is_current = dataset.c.features_version == features_version
     query = select(*dataset.c["did", "name", "origin"], is_current)
-    query = query.where(~is_current | dataset.c.lm_median.is_(None))
+    query = query.where(or_(~is_current, *(dataset.c[key].is_(None) for key in OPTIONAL_FEATURES.keys)))
     order = (dataset.c.origin == "corpus", dataset.c.nr_examples, dataset.c.did)
     return [OutdatedDataset._make(row) for row in connection.execute(query.order_by(*order))]
 

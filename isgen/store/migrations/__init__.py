@@ -1,11 +1,13 @@
-"""Alembic migrations. To change the schema, add a file to ``versions`` and count it in ``REVISIONS``."""
+"""Alembic migrations. To change the schema, add a file to ``versions``."""
+
+from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
 
 from isgen.errors import IsgenError
 
-REVISIONS = tuple(f"{number:04}" for number in range(1, 14))
-"""Oldest first. Listed here so that opening an up-to-date database need not import Alembic."""
+REVISIONS = tuple(sorted(path.name[1:5] for path in Path(__file__).parent.glob("versions/v*.py")))
+"""Oldest first. They are read from the files' names, so that opening an up-to-date database need not import Alembic."""
 LOCATION = "isgen.store:migrations"
 _ADVISORY_LOCK = int.from_bytes(b"isgen")
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from sqlalchemy import Connection, exists, func, select
 
-from isgen.features.registry import FEATURES, LANDMARKERS
+from isgen.features.registry import FEATURES, OPTIONAL_FEATURES
 from isgen.space.ranks import rounding_of
 from isgen.store.schema import (
     data_inst,
@@ -77,7 +77,7 @@ PROPERTIES: Mapping[str, str] = {
     "nr_categorical": "Categorical attributes",
     "nr_missing_values": "Missing values",
     "majority_share": "Share of the largest class",
-    **{feature.key: feature.title for feature in (*FEATURES, *LANDMARKERS)},
+    **{feature.key: feature.title for feature in (*FEATURES, *OPTIONAL_FEATURES.features)},
 }
 
 
