@@ -42,7 +42,7 @@ def points(connection: Connection, space: Space, after: int = 0) -> MapPoints:
     query = select(*dataset.c[columns]).where(placed, dataset.c.did > after)
     found = connection.execute(query.order_by(dataset.c.did)).all()
     ids, names, origins, *values = zip(*found, strict=True) if found else [()] * len(columns)
-    profiles, (*_, rows, attributes, classes) = np.array(values, dtype=np.float64).T, values
+    profiles, by_key = np.array(values, dtype=np.float64).T, dict(zip(ALL_FEATURES.keys, values, strict=True))
     misses = select(*generation.c["did", "target_z1", "target_z2"]).where(
         generation.c.did > after,
         generation.c.mse >= REACHED_MSE,
@@ -53,9 +53,9 @@ def points(connection: Connection, space: Space, after: int = 0) -> MapPoints:
         ids=np.array(ids, dtype=np.int64),
         names=names,
         origins=origins,
-        rows=np.array(rows, dtype=np.int64),
-        attributes=np.array(attributes, dtype=np.int64),
-        classes=np.array(classes, dtype=np.int64),
+        rows=np.array(by_key["rows"], dtype=np.int64),
+        attributes=np.array(by_key["attributes"], dtype=np.int64),
+        classes=np.array(by_key["classes"], dtype=np.int64),
         features=PAPER_FEATURES.pick(profiles),
         profiles=profiles,
         z=space.project(space.features.pick(profiles)),

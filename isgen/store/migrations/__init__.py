@@ -7,7 +7,7 @@ from sqlalchemy import Connection, inspect, text
 from isgen.errors import IsgenError
 
 REVISIONS = tuple(sorted(path.name[1:5] for path in Path(__file__).parent.glob("versions/v*.py")))
-"""Oldest first. They are read from the files' names, so that opening an up-to-date database need not import Alembic."""
+"""Oldest first. They come from the files' names, so that an up-to-date database opens without Alembic."""
 LOCATION = "isgen.store:migrations"
 _ADVISORY_LOCK = int.from_bytes(b"isgen")
 
