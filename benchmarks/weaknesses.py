@@ -63,11 +63,11 @@ PLANTED = {
 
 
 def found(classifier, rival, count: int, seed: int, *, takes_frame: bool = False) -> list[Generated]:
-    contestants = {"it": SandboxedFitPredict(estimator_setup(classifier, "it", takes_frame=takes_frame)[0])}
+    predictors = {"it": SandboxedFitPredict(estimator_setup(classifier, "it", takes_frame=takes_frame)[0])}
     if not isinstance(rival, str):
-        contestants["sound"] = SandboxedFitPredict(estimator_setup(rival, "sound", takes_frame=False)[0])
+        predictors["sound"] = SandboxedFitPredict(estimator_setup(rival, "sound", takes_frame=False)[0])
     rivals = [rival if isinstance(rival, str) else "sound"]
-    search = WeaknessSearch("it", rivals, contestants, GeneratorSettings(rows=ROWS, seed=seed))
+    search = WeaknessSearch("it", rivals, predictors, GeneratorSettings(rows=ROWS, seed=seed))
     return sorted(search.tables(count, lambda share, words: None), key=lambda each: -each.duel.weight)
 
 

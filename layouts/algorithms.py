@@ -39,7 +39,7 @@ from isgen.plots import Theme
 from isgen.plots.layers import footprint_colour, small_maps
 from isgen.plots.small_maps import Frame, SmallMap, key_svg, small_map_svg
 from isgen.services.experiments.sweeps import Sweep
-from isgen.services.generation.weaknesses import Found, InquiryJob
+from isgen.services.generation.weaknesses import Found, WeaknessJob
 from isgen.services.spaces.footprint_table import FootprintMeasures, FootprintRow, footprint_table
 from isgen.services.spaces.map_content import Outlined
 from isgen.space.availability import MARK, marked
@@ -293,7 +293,7 @@ def search_buttons(name: str) -> list[Component]:
     return [buttons(*presses), small_print(about)]
 
 
-def search_row(search: InquiryJob) -> Component:
+def search_row(search: WeaknessJob) -> Component:
     job, inquiry = search.job, search.inquiry
     title = f"The {'weaknesses' if inquiry.finding == 'weakness' else 'strengths'} of {inquiry.name}"
     about = html.Div([html.B(title), small_print(search.words)], className="about")

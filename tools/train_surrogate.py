@@ -83,7 +83,7 @@ def column_statistics(table: Dataset) -> Floats:
 
 def profile(table: Dataset, values: dict[str, float]) -> Floats:
     features = SPACE_FEATURES.transform(SPACE_FEATURES.vector(values))
-    return np.concatenate([features, column_statistics(table), judge(table).vitals])
+    return np.concatenate([features, column_statistics(table), judge(table).soundness])
 
 
 def real_tables() -> RealTables:
@@ -210,7 +210,7 @@ def fit(observations: Floats, real: RealTables) -> Surrogate:
     centre, unit = np.nanmean(seen, axis=0), np.nanstd(seen, axis=0)
     # A feature counts for more the further it moves a point on the paper's map.
     unit[profile_columns(*FEATURE_KEYS)] /= 1 + 5 * np.linalg.norm(PAPER_SPACE.matrix, axis=1)
-    unit[shipped.VITALS] /= 2
+    unit[shipped.SOUNDNESS] /= 2
     outputs = np.nan_to_num((seen - centre) / unit)
 
     has_landmarkers = ~np.isnan(seen[:, LANDMARKERS[0]])

@@ -28,7 +28,7 @@ from isgen.plots import Theme
 from isgen.plots.answers import any_figure
 from isgen.services.experiments.omissions import Coverage, unchosen
 from isgen.services.experiments.questions import GAIN_CUTS, IN_THE_PAGE, MOST_CONSTRAINTS, Offer, Questions
-from isgen.services.experiments.rivals import Contest, latex_table
+from isgen.services.experiments.rivals import RivalResults, latex_table
 from isgen.store.console import Rows
 from isgen.store.console.examples import EXAMPLES
 from isgen.store.questions.sql import sql_for
@@ -186,15 +186,15 @@ def _whole(rows: Rows) -> Rows:
     return rows
 
 
-def _contest(question: Question, rows: Rows, offer: Offer) -> Contest:
+def _contest(question: Question, rows: Rows, offer: Offer) -> RivalResults:
     """An algorithm without the metric has only its failed runs here, which would narrow the datasets."""
     runs = rows.frame[rows.frame.groupby("algorithm").score.transform("count") > 0]
-    return Contest.of(
+    return RivalResults.of(
         question.algorithm, runs, offer.external, higher_is_better=question.measure.higher_is_better
     )
 
 
-def _table_of(contest: Contest, digits: int = 17) -> Rows:
+def _table_of(contest: RivalResults, digits: int = 17) -> Rows:
     table = contest.table().map(lambda cell: float(f"{cell:.{digits}g}") if isinstance(cell, float) else cell)
     return Rows(
         list(table.columns), table.astype(object).where(table.notna(), None).to_numpy().tolist(), False

@@ -184,8 +184,8 @@ def generate(
     aims["harder"] = harder
     keywords = {**aims, "like": like, "match": match, "class_column": class_column, **settings}
     check_keywords(keywords, _as_keyword)
-    wanted, space, contestants, original = _search_inputs(**keywords)
-    return _run(search_for(Request.of(**wanted), space, contestants, original))
+    wanted, space, predictors, original = _search_inputs(**keywords)
+    return _run(search_for(Request.of(**wanted), space, predictors, original))
 
 
 def series(
@@ -221,9 +221,9 @@ def series(
         model = as_recipe(recipe)
         wanted = Series.of_recipe(setting, values, model)
         return tuple(wanted.drawn_from(model, value) for value in wanted.values)
-    settings, space, contestants, original = _search_inputs(**keywords)
+    settings, space, predictors, original = _search_inputs(**keywords)
     wanted = Series.of(setting, values, settings)
-    search = search_for(wanted.request, space, contestants, original)
+    search = search_for(wanted.request, space, predictors, original)
     return wanted.members(search, _run(search))
 
 

@@ -177,7 +177,7 @@ def _fetched(openml: OpenML, options: ReadOptions, dataset_id: str) -> NamedTabl
     with _naming(f"openml:{dataset_id}"):
         description, reading = openml.read(dataset_id, options)
         if reading.dataset is None:
-            raise InputError(reading.problem)
+            raise InputError(reading.problem or "")
     return description, reading.dataset
 
 

@@ -55,9 +55,9 @@ def weaknesses(
         origin = origin._replace(
             about=inquiry.summary(len(found)), evidence=[each.real.words for each in found]
         )
-        contestants = (name, *inquiry.rivals)
+        predictors = (name, *inquiry.rivals)
         manifest = (
-            suite_writing.write_suite(services, names, origin, out, file_format, contestants) if found else []
+            suite_writing.write_suite(services, names, origin, out, file_format, predictors) if found else []
         )
     if as_json:
         datasets = [

@@ -64,7 +64,7 @@ class Knobs(NamedTuple):
     """The share of the numbers that have many rows on their lowest or highest value."""
 
 
-class Manner(NamedTuple):
+class ExtraKnobs(NamedTuple):
     """What a duel may set besides the knobs. The features do not see the first, and hardly see the second."""
 
     units: float | None = None
@@ -74,7 +74,7 @@ class Manner(NamedTuple):
 
 
 N_KNOBS = len(Knobs._fields)
-_USUAL_MANNER = Manner()
+_USUAL_EXTRAS = ExtraKnobs()
 STEEPNESS = 5
 """The logarithm of the ratio of class sizes when the knob ``imbalance`` is at 1."""
 _FACTOR_STRENGTHS = np.array([1, 0.75, 0.55, 0.4])
@@ -148,7 +148,7 @@ class KnobModels:
         self._splits = np.cumsum([N_KNOBS, *lengths, 2 * size.continuous])
         self.n_details = int(self._splits[-1]) + size.components * has_label.size - N_KNOBS
 
-    def mixture(self, theta: Floats, manner: Manner = _USUAL_MANNER) -> Mixture:
+    def mixture(self, theta: Floats, extras: ExtraKnobs = _USUAL_EXTRAS) -> Mixture:
         # Reflecting at the ends keeps a slope for CMA-ES everywhere, which clipping would not.
         knobs = Knobs(*np.abs((theta[:N_KNOBS] + 1) % 2 - 1).tolist())
         details = np.zeros(N_KNOBS + self.n_details)
@@ -190,10 +190,10 @@ class KnobModels:
             self.layout.label_counts,
             self.layout.label_probabilities(logits),
             residuals / deviations,
-            recording=self._columns.recording(knobs, manner.units, *np.split(shapes, 2)),
+            recording=self._columns.recording(knobs, extras.units, *np.split(shapes, 2)),
         )
         by_class = self._patterns[0, : self.size.classes, : self.size.attributes]
-        rules = self._rules.rules(knobs, manner, model, importance, by_class, self.label_scores)
+        rules = self._rules.rules(knobs, extras, model, importance, by_class, self.label_scores)
         return replace(model, rules=rules)
 
     def _class_shares(self, knobs: Knobs, details: Floats) -> Floats:
@@ -294,7 +294,7 @@ class _RulePattern:
     def rules(
         self,
         knobs: Knobs,
-        manner: Manner,
+        extras: ExtraKnobs,
         model: Mixture,
         importance: Floats,
         by_class: Floats,
@@ -310,7 +310,7 @@ class _RulePattern:
         deviations = np.maximum(np.sqrt(masses @ (inputs - centres) ** 2), 0.15 * np.ptp(inputs, axis=0))
         deviations[np.ptp(inputs, axis=0) == 0] = np.inf
 
-        thresholds = self._thresholds(inputs, importance, np.where(manner.single_conditions, 1, self._depths))
+        thresholds = self._thresholds(inputs, importance, np.where(extras.single_conditions, 1, self._depths))
         directions = self._wave_weights * (importance / deviations)[:, None]
         directions *= self._frequencies / np.maximum(
             np.sqrt(masses @ ((inputs - centres) @ directions) ** 2), 0.3

@@ -22,7 +22,7 @@ from isgen.generator.quality import (
     LEAST_PER_CLASS,
     LEAST_ROWS,
     PLANNED,
-    Leeway,
+    SafetyMargin,
     SoundnessRule,
 )
 from isgen.generator.request import Request
@@ -31,7 +31,7 @@ from isgen.generator.settings import MAX_CELLS, MAX_ROWS, GeneratorSettings
 from isgen.generator.surrogate import (
     MOST_ATTRIBUTES,
     PROFILE_KEYS,
-    VITALS,
+    SOUNDNESS,
     Candidates,
     Surrogate,
     profile_columns,
@@ -218,7 +218,7 @@ class Planner:
     scope: Scope
     objective: Objective
     surrogate: Surrogate
-    leeway: Leeway | None = PLANNED
+    margin: SafetyMargin | None = PLANNED
     """None if any table will do."""
     wishes: Callable[[Floats], Floats] | None = None
     """Turns profiles into further differences that should be small."""
@@ -302,8 +302,8 @@ class Planner:
         """For each profile, differences whose squares sum to its MSE and its shortfall in soundness."""
         misses = self._off_target(profiles) / math.sqrt(max(len(self.objective.goal), 1))
         parts = [misses] if self.wishes is None else [misses, self.wishes(profiles)]
-        if self.leeway:
-            parts.append(self.leeway.shortfalls(profiles[:, VITALS], self._excused))
+        if self.margin:
+            parts.append(self.margin.shortfalls(profiles[:, SOUNDNESS], self._excused))
         return np.hstack(parts)
 
     def _off_target(self, profiles: Floats) -> Floats:
@@ -394,9 +394,9 @@ def warning_for(request: Request, space: Space) -> str | None:
 
 
 def _least_mse(request: Request, settings: GeneratorSettings, space: Space) -> float:
-    scope, leeway = Scope.of(settings, sound=settings.sound), PLANNED if settings.sound else None
+    scope, margin = Scope.of(settings, sound=settings.sound), PLANNED if settings.sound else None
     planner, rng = (
-        Planner(scope, Objective.of(request, space), shipped_surrogate(), leeway),
+        Planner(scope, Objective.of(request, space), shipped_surrogate(), margin),
         np.random.default_rng(0),
     )
     least = math.inf

@@ -32,7 +32,7 @@ from isgen.generator.request import REACHED_MSE, Request
 from isgen.generator.result import Outcome, Progress
 from isgen.generator.search import Search
 from isgen.generator.settings import MAX_ROWS, GeneratorSettings
-from isgen.generator.surrogate import PROFILE_KEYS, VITALS, Surrogate, profile_columns, shipped_surrogate
+from isgen.generator.surrogate import PROFILE_KEYS, SOUNDNESS, Surrogate, profile_columns, shipped_surrogate
 from isgen.space import PAPER_SPACE, Space
 
 USUAL_COST, LARGE_COST, MOST_COST = 12.0, 20.0, 100.0
@@ -42,7 +42,7 @@ FAR_MISS_COST, HOPELESS_EVALUATIONS = 1.0, 50
 """What is still spent once it is clear that the target is out of reach."""
 LIKENESSES = (1, 1, 0.3, 0.3, 0.1, 0.03, *[0.01] * 6)
 """Each attempt cares less than the last that its table is like a real one."""
-WARY_COST = 2.0
+SAFE_HIT_COST = 2.0
 """Once so much is spent, a table that is only just sound will do."""
 SOUND_SHARE = 0.7
 """Of the budget, after which an unsound table will do."""
@@ -91,7 +91,7 @@ class Attempt:
 
     @property
     def wants_sound(self) -> bool:
-        return self.planner.leeway is not None
+        return self.planner.margin is not None
 
     def recipe(self, theta: Floats, seed: int, rows: int | None = None) -> Recipe:
         challenges = self.planner.scope.settings.challenges
@@ -113,7 +113,7 @@ class PositionSearch(Search):
         self._sound = Planner(
             scopes[0], self.objective, surrogate or shipped_surrogate(), wishes=self._wishes
         )
-        self._any = replace(self._sound, scope=scopes[1], leeway=None)
+        self._any = replace(self._sound, scope=scopes[1], margin=None)
         self._excused = frozenset(settings.unsound_sizes)
         self._attempts: list[Attempt] = []
         self._best: Candidate | None = None
@@ -275,11 +275,11 @@ class PositionSearch(Search):
         if mse < max(judge_below, REACHED_MSE):
             self.budget.cost += cost_of_trying(table)
             verdict = judge(table)
-            profile[VITALS], broken = verdict.vitals, len(verdict.broken - self._excused)
+            profile[SOUNDNESS], broken = verdict.soundness, len(verdict.broken - self._excused)
             doubt = verdict.doubt * ("skill" not in self._excused)
-            lacking = AIMED.shortfall(verdict.vitals, self._excused) + 0.002 * broken + doubt
+            lacking = AIMED.shortfall(verdict.soundness, self._excused) + 0.002 * broken + doubt
             shortfall = attempt.wants_sound * lacking
-            risk = SAFE.shortfall(verdict.vitals, self._excused) + doubt
+            risk = SAFE.shortfall(verdict.soundness, self._excused) + doubt
         if recipe.rows == attempt.size.rows:
             self._offer(Candidate(self._rank(mse, broken, risk + (not is_settled)), mse, features, recipe))
             # A table that was not judged is taken to be as sound as the attempt's best.
@@ -316,7 +316,7 @@ class PositionSearch(Search):
         return self._best is not None
 
     def _is_done(self) -> bool:
-        enough = max(self._enough, SOUND_HIT * (self.budget.cost > WARY_COST))
+        enough = max(self._enough, SOUND_HIT * (self.budget.cost > SAFE_HIT_COST))
         return self._best is not None and self._best.rank[0] <= enough
 
     def _progress(self) -> Progress | None:

@@ -22,7 +22,7 @@ SAMPLED_ROWS, _SAMPLED_CELLS, _MOST_LABELS = 2000, 400_000, 12
 """The quick learners see only a sample of a larger table."""
 
 
-class Marks(NamedTuple):
+class QuickScores(NamedTuple):
     """One figure for each learner: neighbours, tree, linear discriminant and naive Bayes."""
 
     errors: Floats
@@ -31,7 +31,7 @@ class Marks(NamedTuple):
     rows: int
 
 
-def try_learners(table: Dataset) -> Marks:
+def try_learners(table: Dataset) -> QuickScores:
     """Test four small, unlike classifiers out of sample. They are quick enough to run inside a search."""
     table = complete(table)
     rows = _sampled_rows(table)
@@ -47,7 +47,7 @@ def try_learners(table: Dataset) -> Marks:
         naive_bayes_votes(fit, X, int(np.count_nonzero(label_counts == 0))),
     ]
     recalls = right @ members.T / np.bincount(y)
-    return Marks(1 - right.mean(axis=1), (classes * recalls.mean(axis=1) - 1) / (classes - 1), len(y))
+    return QuickScores(1 - right.mean(axis=1), (classes * recalls.mean(axis=1) - 1) / (classes - 1), len(y))
 
 
 def cost_of_trying(table: Dataset) -> float:
@@ -94,28 +94,28 @@ class Quality:
 class Verdict(NamedTuple):
     quality: Quality
     broken: frozenset[SoundnessRule]
-    marks: Marks
+    scores: QuickScores
     majority_error: float
 
     @property
-    def vitals(self) -> Floats:
+    def soundness(self) -> Floats:
         """What a search steers by: skill, the logarithm of a count of mistakes, and repeated rows.
 
         Two learners must show the skill and three must err, since a search could tune for one's luck.
         """
-        skills, errors = np.sort(self.marks.skills), np.sort(self.marks.errors)
+        skills, errors = np.sort(self.scores.skills), np.sort(self.scores.errors)
         return np.array(
-            [skills[-2:].mean(), np.log1p(errors[1] * self.marks.rows), self.quality.repeated_rows]
+            [skills[-2:].mean(), np.log1p(errors[1] * self.scores.rows), self.quality.repeated_rows]
         )
 
     @property
     def doubt(self) -> float:
-        """A shortfall, as a ``Leeway`` gives, where forests and kernels may not find the table sound.
+        """A shortfall, as a ``SafetyMargin`` gives, where forests and kernels may not find the table sound.
 
         They seldom find classes that both the neighbours and the tree miss, or a rare class whose naming
         does not lower the error. And they may make no error where a quick learner makes none.
         """
-        lowest, (neighbours, tree) = self.marks.errors.min(), self.marks.skills[:2]
+        lowest, (neighbours, tree) = self.scores.errors.min(), self.scores.skills[:2]
         # A vote drowns out a rare class, in a forest as among neighbours, even where one tree finds it.
         flexible = neighbours if self.majority_error < _RARE else max(neighbours, tree)
         lacking = (
@@ -126,8 +126,8 @@ class Verdict(NamedTuple):
 
 
 def judge(table: Dataset) -> Verdict:
-    marks = try_learners(table)
-    skill, smallest = float(marks.skills.max()), int(table.class_counts.min())
+    scores = try_learners(table)
+    skill, smallest = float(scores.skills.max()), int(table.class_counts.min())
     repeated = repeated_share(table)
     warnings: dict[SoundnessRule, str] = {}
     if table.n_rows < LEAST_ROWS:
@@ -151,10 +151,10 @@ def judge(table: Dataset) -> Verdict:
             f"Its classes can hardly be learned: the best quick learner has a skill of {skill:.2f}, "
             f"where a sound table gives {LEAST_SKILL}."
         )
-    if not marks.errors.any():
+    if not scores.errors.any():
         warnings["errors"] = "It is too easy: no quick learner makes an error, so algorithms will tie."
     quality = Quality(not warnings, repeated, smallest, skill, tuple(warnings.values()))
-    return Verdict(quality, frozenset(warnings), marks, 1 - table.class_counts.max() / table.n_rows)
+    return Verdict(quality, frozenset(warnings), scores, 1 - table.class_counts.max() / table.n_rows)
 
 
 def repeated_share(table: Dataset) -> float:
@@ -170,16 +170,16 @@ def row_keys(values: Floats) -> Ints:
     return np.asarray((mixed ^ mixed >> np.uint64(32)).sum(axis=1).view(np.int64))
 
 
-class Leeway(NamedTuple):
+class SafetyMargin(NamedTuple):
     """A margin within the rules, so that other learners will find a table sound too."""
 
     skill: float
     mistakes: float
     repeated: float
 
-    def shortfalls(self, vitals: Floats, excused: frozenset[SoundnessRule]) -> Floats:
-        """How far ``Verdict.vitals`` fall short, along the last axis. Their squares weigh as an MSE does."""
-        lacking = (np.array([self.skill, np.log1p(self.mistakes) - 1e-9, self.repeated]) - vitals) * (
+    def shortfalls(self, soundness: Floats, excused: frozenset[SoundnessRule]) -> Floats:
+        """How far ``Verdict.soundness`` falls short, along the last axis. The squares weigh as an MSE."""
+        lacking = (np.array([self.skill, np.log1p(self.mistakes) - 1e-9, self.repeated]) - soundness) * (
             2,
             0.14,
             -3,
@@ -187,13 +187,13 @@ class Leeway(NamedTuple):
         counts = [rule not in excused for rule in ("skill", "errors", "repeats")]
         return np.asarray(np.maximum(lacking, 0) * counts)
 
-    def shortfall(self, vitals: Floats, excused: frozenset[SoundnessRule]) -> float:
-        return float(np.sum(self.shortfalls(vitals, excused) ** 2))
+    def shortfall(self, soundness: Floats, excused: frozenset[SoundnessRule]) -> float:
+        return float(np.sum(self.shortfalls(soundness, excused) ** 2))
 
 
-SAFE = Leeway(skill=0.2, mistakes=2, repeated=0.025)
+SAFE = SafetyMargin(skill=0.2, mistakes=2, repeated=0.025)
 """A search ends on a table that has this."""
-AIMED = Leeway(skill=0.25, mistakes=3, repeated=0.02)
+AIMED = SafetyMargin(skill=0.25, mistakes=3, repeated=0.02)
 """It steers for more, or it would only ever creep up to the edge."""
-PLANNED = Leeway(skill=0.27, mistakes=5, repeated=0.02)
+PLANNED = SafetyMargin(skill=0.27, mistakes=5, repeated=0.02)
 """A start needs more again, since the surrogate only guesses."""

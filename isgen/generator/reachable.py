@@ -13,7 +13,7 @@ from isgen.generator.paper import paper_size
 from isgen.generator.planning import Scope
 from isgen.generator.quality import AIMED
 from isgen.generator.settings import GeneratorSettings
-from isgen.generator.surrogate import VITALS, shipped_surrogate
+from isgen.generator.surrogate import SOUNDNESS, shipped_surrogate
 from isgen.space import PAPER_SPACE, Space
 
 _ROUNDS, _CANDIDATES, _DIRECTIONS, _MUTATION = 14, 400, 48, 0.1
@@ -82,9 +82,9 @@ def _landings(settings: GeneratorSettings, space: Space, *, sound: bool) -> Floa
     for _ in range(_ROUNDS):
         candidates = scope.candidates(choices)
         profiles = shipped_surrogate().predict(candidates)
-        z, vitals = space.project_transformed(space.features.pick(profiles)), profiles[:, VITALS]
-        too_easy = np.maximum(np.log1p(np.maximum(_LEAST_ERROR * candidates.rows, 5)) - vitals[:, 1], 0)
-        shortfalls = AIMED.shortfalls(vitals, frozenset(settings.unsound_sizes))
+        z, soundness = space.project_transformed(space.features.pick(profiles)), profiles[:, SOUNDNESS]
+        too_easy = np.maximum(np.log1p(np.maximum(_LEAST_ERROR * candidates.rows, 5)) - soundness[:, 1], 0)
+        shortfalls = AIMED.shortfalls(soundness, frozenset(settings.unsound_sizes))
         shortfall = sound * ((shortfalls**2).sum(axis=1) + 0.02 * too_easy)
         landings.append(z[shortfall < 1e-3])
         parents = choices[(z @ directions - 100 * shortfall[:, None]).argmax(axis=0)]

@@ -20,7 +20,7 @@ from isgen.space import PAPER_SPACE, Space, measure_dataset
 def search_for(
     request: Request,
     space: Space = PAPER_SPACE,
-    contestants: Mapping[str, FitPredict] | None = None,
+    predictors: Mapping[str, FitPredict] | None = None,
     original: Dataset | None = None,
 ) -> Search:
     """The search for a request's aim, not yet begun.
@@ -31,7 +31,7 @@ def search_for(
         What to generate. Without a seed, one is chosen.
     space : Space, default the paper's
         The space that the request names.
-    contestants : mapping of callables, optional
+    predictors : mapping of callables, optional
         By name, stand-ins for a duel's algorithms, which are otherwise built-in learners. Each takes the
         training rows, the test rows and a seed, and gives a class code for each test row.
     original : Dataset, optional
@@ -48,7 +48,7 @@ def search_for(
     check_aim_suits(request, space)
     match request.aim:
         case Duel():
-            return DuelSearch(request, space, contestants or {})
+            return DuelSearch(request, space, predictors or {})
         case Original(name):
             if original is None:
                 raise InputError(f"A look-alike of {name} needs that table itself.")

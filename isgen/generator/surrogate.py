@@ -1,7 +1,7 @@
 """A small neural network that guesses a model's profile from its size and knobs, and the corpus's profiles.
 
 A profile is a table's features, landmarkers and sizes as a space transforms them, then statistics of its
-columns, then the vitals of its soundness. The network only guides a search: every figure that the user sees
+columns, then figures of its soundness. The network only guides a search: every figure that the user sees
 is measured on a real table. ``python -m tools.train_surrogate`` rebuilds its file.
 """
 
@@ -22,7 +22,7 @@ from isgen.generator.quality import SAMPLED_ROWS
 SURROGATE_FILE = Path(__file__).with_name("surrogate.npz")
 COLUMN_STATISTICS = ("label_share", "distinct", "skewness", "ties", "correlation", "top_label")
 PROFILE_KEYS = (*SPACE_FEATURES.keys, *COLUMN_STATISTICS, "skill", "mistakes", "repeats")
-VITALS = slice(-3, None)
+SOUNDNESS = slice(-3, None)
 MOST_ROWS, MOST_ATTRIBUTES, MOST_CLASSES, MOST_LABELS, MOST_SHARE = 20_000, 150, 64, 24, 0.6
 """The largest sizes in the training sample. The network takes larger ones for these."""
 

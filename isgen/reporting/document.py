@@ -18,7 +18,7 @@ from isgen.data.write import write_csv
 from isgen.errors import InputError
 from isgen.plots import LIGHT
 from isgen.plots.report_figures import critical_difference_figure
-from isgen.services.experiments.rivals import Contest, latex_table
+from isgen.services.experiments.rivals import RivalResults, latex_table
 from isgen.space.availability import marked
 
 PAGE_COLUMNS, PAGE_ROWS = 5, 42
@@ -46,8 +46,8 @@ class Report:
     """
 
     html: str
-    _contest: Contest
-    _partial_contest: Contest | None
+    _contest: RivalResults
+    _partial_contest: RivalResults | None
     unavailable: dict[str, str]
     metric: str
     protocol: str
@@ -127,7 +127,7 @@ def _latex_by_dataset(table: pd.DataFrame, metric: str) -> bytes:
     return b"\n".join(parts)
 
 
-def _table_of(contest: Contest) -> pd.DataFrame:
+def _table_of(contest: RivalResults) -> pd.DataFrame:
     return contest.table().assign(datasets=len(contest.comparison.errors))
 
 

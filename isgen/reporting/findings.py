@@ -19,7 +19,7 @@ from isgen.features import FEATURES
 from isgen.learners.registry import TUNED_VERSIONS
 from isgen.services import Services
 from isgen.services.experiments.algorithms import Algorithms
-from isgen.services.experiments.rivals import FEWEST_SOURCES, Contest
+from isgen.services.experiments.rivals import FEWEST_SOURCES, RivalResults
 from isgen.services.spaces.spaces import USUAL_DATASETS, Selection
 from isgen.space.availability import marked
 from isgen.space.footprints import GoodRule
@@ -92,16 +92,16 @@ class Findings:
     def _rows_of(self, columns: Bools) -> Ints:
         return np.flatnonzero(self.study.tried[:, columns].all(axis=1))
 
-    def _contest_of(self, columns: Bools) -> Contest:
+    def _contest_of(self, columns: Bools) -> RivalResults:
         """On the datasets that all of these algorithms have run on."""
         study, rows = self.study, self._rows_of(columns)
         comparison = Comparison(
             study.errors[rows][:, columns], study.source_ids[rows], study.rounding[columns]
         )
-        return Contest(self.name, list(compress(study.algorithms, columns)), comparison)
+        return RivalResults(self.name, list(compress(study.algorithms, columns)), comparison)
 
     @property
-    def rivals(self) -> dict[str, Contest]:
+    def rivals(self) -> dict[str, RivalResults]:
         """For each rival, the comparison in which it has the most datasets."""
         partial = dict.fromkeys(self.partial_rivals, self.partial_contest) if self.partial_contest else {}
         return dict.fromkeys(self.contest.records, self.contest) | partial
@@ -214,7 +214,7 @@ def _check_results(name: str, study: Study, metric: Metric) -> None:
         raise InputError(f"{name} has no results yet.", f"Make them with `isgen sweep --algorithm {name}`.")
 
 
-def _ranks_json(contest: Contest) -> dict[str, object]:
+def _ranks_json(contest: RivalResults) -> dict[str, object]:
     comparison = contest.comparison
     return {
         "datasets": len(comparison.errors),

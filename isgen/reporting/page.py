@@ -25,7 +25,7 @@ from isgen.plots.report_figures import OWN_COLOUR, critical_difference_svg, scat
 from isgen.plots.small_maps import Frame, SmallMap, small_map_svg
 from isgen.reporting.document import Report
 from isgen.reporting.findings import Findings
-from isgen.services.experiments.rivals import Contest
+from isgen.services.experiments.rivals import RivalResults
 from isgen.space.footprints import GoodRule, footprint
 from isgen.space.ranks import LEVEL
 from isgen.space.study import KINDS
@@ -188,7 +188,7 @@ def _html(found: Findings, protocol: str) -> str:
     )
 
 
-def _diagram(found: Findings, contest: Contest) -> Markup:
+def _diagram(found: Findings, contest: RivalResults) -> Markup:
     return Markup(critical_difference_svg(*contest.diagram(found.label)))
 
 

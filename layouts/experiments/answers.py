@@ -21,7 +21,7 @@ from isgen.plots.report_figures import critical_difference_figure
 from isgen.plots.style import CLASS_COLOURS
 from isgen.services.experiments.omissions import Omission
 from isgen.services.experiments.questions import ParameterMeans, Unfinished
-from isgen.services.experiments.rivals import HEADINGS, Contest
+from isgen.services.experiments.rivals import HEADINGS, RivalResults
 from isgen.store.console import Rows
 from isgen.store.questions.terms import PROPERTIES, Question
 
@@ -140,7 +140,7 @@ def parameter_finding(
     return Finding([small_print(f"{about} {means.basis(frame.value.nunique(), datasets)}")], figure)
 
 
-def contest_finding(q: Question, contest: Contest, theme: Theme) -> Finding:
+def contest_finding(q: Question, contest: RivalResults, theme: Theme) -> Finding:
     comparison, verdicts = contest.comparison, [each.verdict for each in contest.records.values()]
     tiles = [
         (f"place of {q.algorithm} by mean rank", f"{contest.place} of {len(contest.algorithms)}"),

@@ -12,7 +12,7 @@ from isgen.evaluation.naming import setups_named
 from isgen.evaluation.validation import Trial, cross_validate
 from isgen.generator import GeneratorSettings, Recipe, Request, search_for
 from isgen.generator.duel.ablation import WITHOUT, explain
-from isgen.generator.duel.scoring import Referee, one_column_tree
+from isgen.generator.duel.scoring import Fitter, one_column_tree
 from isgen.generator.duel.starts import starts_with
 from isgen.generator.model.duel_report import CAUSES, ONE_COLUMN
 from isgen.space.winners import winners
@@ -40,10 +40,10 @@ def _distances(rows, others):
     return (others**2).sum(axis=1) - 2 * rows @ others.T
 
 
-def search(contestants=(nearest_row, nearest_mean), **settings):
+def search(predictors=(nearest_row, nearest_mean), **settings):
     return search_for(
         Request.of(**{"favour": "A", "over": "B", "seed": 1} | settings),
-        contestants=dict(zip("ABC", contestants, strict=False)),
+        predictors=dict(zip("ABC", predictors, strict=False)),
     )
 
 
@@ -76,7 +76,7 @@ def test_the_gap_shows_on_the_delivered_table_is_no_trick_and_is_explained(favou
 
 def test_the_tables_own_gap_is_that_of_an_experiment():
     table = search(rows=300, continuous=2, categorical=2, classes=3, max_evals=1).run().dataset
-    folds = Referee(["J48"], ["KNN"], {}).cross_validate(table, 5)
+    folds = Fitter(["J48"], ["KNN"], {}).cross_validate(table, 5)
 
     with pytest.raises(StopIteration) as end:
         [next(folds) for _ in range(11)]
@@ -115,11 +115,13 @@ def test_a_gap_that_no_ingredient_takes_away_has_no_cause():
 
 @pytest.mark.parametrize("ingredient", CAUSES)
 def test_every_ingredient_can_be_made_strong_and_turned_off(ingredient):
-    entrant = next(starts_with(ingredient, GeneratorSettings(), 400, np.random.default_rng(0)))
-    table, without = entrant.table(0), WITHOUT[ingredient](entrant).entrant.table(0)
+    candidate = next(starts_with(ingredient, GeneratorSettings(), 400, np.random.default_rng(0)))
+    table, without = candidate.table(0), WITHOUT[ingredient](candidate).candidate.table(0)
 
     assert content_hash(table) != content_hash(without)
-    assert content_hash(Recipe.from_text(entrant.recipe(0).to_text()).rebuild()) == content_hash(tidy(table))
+    assert content_hash(Recipe.from_text(candidate.recipe(0).to_text()).rebuild()) == content_hash(
+        tidy(table)
+    )
 
 
 def test_a_duel_lands_on_the_map_of_winners():

@@ -25,7 +25,7 @@ from isgen.evaluation.sandbox.runner import Sandbox
 from isgen.evaluation.setups import CatalogueBuild, Setup
 from isgen.evaluation.validation import Holdout
 from isgen.generator.duel.ablation import WITHOUT
-from isgen.generator.duel.starts import Entrant
+from isgen.generator.duel.starts import Candidate
 from isgen.generator.model.duel_report import LINEAR, ONE_COLUMN, SMALLEST_GAP
 from isgen.generator.model.mixture import Size
 from isgen.generator.model.recipe import Recipe
@@ -160,7 +160,7 @@ def one_column_tree(train: Dataset, test: Dataset, seed: int) -> Ints:
     return np.asarray(trees[best].predict(X_test[:, [best]]))
 
 
-class Referee:
+class Fitter:
     """Fits the algorithms that are to win, their rivals, and any that only stand beside them."""
 
     def __init__(
@@ -168,18 +168,18 @@ class Referee:
     ) -> None:
         self.favoured, self.rivals = tuple(favoured), tuple(rivals)
         self.baselines = {ONE_COLUMN: one_column_tree, LINEAR: fit_predict_named("LogReg")}
-        self._contestants = {
+        self._predictors = {
             name: fit_predicts.get(name) or fit_predict_named(name) for name in (*favoured, *rivals)
         }
         self.rounds = 0
         """How often all have been fitted."""
 
     def bout(
-        self, entrant: Entrant, seed: int, beside: Mapping[str, FitPredict], test_rows: int = TEST_ROWS
+        self, candidate: Candidate, seed: int, beside: Mapping[str, FitPredict], test_rows: int = TEST_ROWS
     ) -> Errors:
-        """The errors from one fit each, on as many rows as a fold of the entrant's table trains on."""
-        trained = max(sum(used_counts([entrant.size.rows])) * (FOLDS - 1) // FOLDS, entrant.size.classes)
-        table = entrant.table(seed, trained + test_rows)
+        """The errors from one fit each, on as many rows as a fold of the candidate's table trains on."""
+        trained = max(sum(used_counts([candidate.size.rows])) * (FOLDS - 1) // FOLDS, candidate.size.classes)
+        table = candidate.table(seed, trained + test_rows)
         trained = trained * table.n_rows // (trained + test_rows)  # An ablation may have dropped rows.
         is_test = np.ones(table.n_rows, dtype=np.bool_)
         evenly = (2 * np.arange(trained) + 1) * table.n_rows // (2 * trained)
@@ -204,7 +204,7 @@ class Referee:
         self, table: Dataset, is_test: Bools, seed: int, beside: Mapping[str, FitPredict]
     ) -> dict[str, int]:
         self.rounds += 1
-        train, test, every = table.take(~is_test), table.take(is_test), {**self._contestants, **beside}
+        train, test, every = table.take(~is_test), table.take(is_test), {**self._predictors, **beside}
         if (train.y == train.y[0]).all():
             return dict.fromkeys(every, int(np.sum(test.y != train.y[0])))
         with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(cores()) as pool:
@@ -241,24 +241,30 @@ FAILED = DuelScore(-1e3, 0.0)
 
 
 class Leader(NamedTuple):
-    entrant: Entrant
+    candidate: Candidate
     gap: float
     z: Point
 
 
-class Arena:
-    """Scores models. With a ``suspect``, only the part of a gap that goes with that ingredient counts."""
+class ModelScorer:
+    """Scores models. With an ``ingredient``, only the part of a gap that goes with it counts."""
 
     def __init__(
         self,
-        referee: Referee,
+        fitter: Fitter,
         space: Space,
         target: Point | None,
         rng: np.random.Generator,
         budget: Budget,
-        suspect: str | None = None,
+        ingredient: str | None = None,
     ) -> None:
-        self.referee, self.space, self.target, self.rng, self.suspect = referee, space, target, rng, suspect
+        self.fitter, self.space, self.target, self.rng, self.ingredient = (
+            fitter,
+            space,
+            target,
+            rng,
+            ingredient,
+        )
         self._budget = budget
         self.leader: Leader | None = None
         self.failure: FitError | None = None
@@ -267,57 +273,57 @@ class Arena:
     def new_seed(self) -> int:
         return int(self.rng.integers(2**31))
 
-    def score(self, entrant: Entrant, seed: int) -> DuelScore:
+    def score(self, candidate: Candidate, seed: int) -> DuelScore:
         """Score a model by its gap. A fit that raises on either side rules it out."""
         self._budget.spend()
-        small = entrant._replace(size=working_size(entrant.size))
+        small = candidate._replace(size=working_size(candidate.size))
         try:
-            errors = self.referee.bout(small, seed, self.referee.baselines)
+            errors = self.fitter.bout(small, seed, self.fitter.baselines)
             merit = errors.gap - self._unexplained(small, seed, errors.gap)
         except FitError as failure:
             self.failure = failure
             return FAILED
         for lead in errors.leads.values():
             merit *= float(np.interp(lead, (0, CLEAR_LEAD), (TRICK_WORTH, 1))) if merit > 0 else 1
-        if not entrant.size.continuous:  # A gap that comes from repeated rows is of no use.
+        if not candidate.size.continuous:  # A gap that comes from repeated rows is of no use.
             merit -= max(repeated_share(small.table(seed)) - SAFE.repeated, 0)
         if self.target is not None:
-            distance = math.dist(self._estimated_position(entrant, seed), self.target)
+            distance = math.dist(self._estimated_position(candidate, seed), self.target)
             merit += 2 * min(merit, CLEAR_GAP) - DISTANCE_PRICE * distance
         return DuelScore(merit, errors.gap, errors.winner)
 
-    def _unexplained(self, entrant: Entrant, seed: int, gap: float) -> float:
-        """What to take off a gap for the part that stays without the suspect. That costs a second bout."""
-        if self.suspect is None:
+    def _unexplained(self, candidate: Candidate, seed: int, gap: float) -> float:
+        """What to take off a gap for the part that stays without the ingredient. That doubles the fits."""
+        if self.ingredient is None:
             return 0.0
-        if gap < SMALLEST_GAP or (ablation := WITHOUT[self.suspect](entrant)) is None:
+        if gap < SMALLEST_GAP or (ablation := WITHOUT[self.ingredient](candidate)) is None:
             return max(gap, 0)
-        return 1.3 * max(self.referee.bout(ablation.entrant, seed, {}).gap, 0)
+        return 1.3 * max(self.fitter.bout(ablation.candidate, seed, {}).gap, 0)
 
-    def scout(self, entrant: Entrant) -> Point:
+    def scout(self, candidate: Candidate) -> Point:
         """Estimate where a sample of a mixture lands."""
         self._budget.spend()
-        return self._estimated_position(entrant, self.new_seed())
+        return self._estimated_position(candidate, self.new_seed())
 
     def locate(self, recipe: Recipe) -> Point:
         """Measure exactly where a recipe's table lands."""
         self._budget.spend()
         return self._position(recipe)
 
-    def promote(self, entrant: Entrant, gap: float) -> None:
-        self.leader = Leader(entrant, gap, self._estimated_position(entrant, 0))
+    def promote(self, candidate: Candidate, gap: float) -> None:
+        self.leader = Leader(candidate, gap, self._estimated_position(candidate, 0))
 
     def recalibrate(self) -> None:
         self._offsets.clear()
 
-    def _estimated_position(self, entrant: Entrant, seed: int) -> Point:
+    def _estimated_position(self, candidate: Candidate, seed: int) -> Point:
         """A smaller sample's position, plus the shift that size causes, measured once for a target."""
-        size, working = entrant.size, working_size(entrant.size)
-        z = self._position(entrant.recipe(seed, working.rows))
+        size, working = candidate.size, working_size(candidate.size)
+        z = self._position(candidate.recipe(seed, working.rows))
         if working == size or self.target is None:
             return z
         if size.rows not in self._offsets:
-            self._offsets[size.rows] = np.subtract(self._position(entrant.recipe(seed)), z)
+            self._offsets[size.rows] = np.subtract(self._position(candidate.recipe(seed)), z)
         z1, z2 = (z + self._offsets[size.rows]).tolist()
         return z1, z2
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from isgen.errors import IsgenError
 from isgen.evaluation.folds import FOLDS
 from isgen.generator.duel.ablation import EXPLAINS, WITHOUT, explain
-from isgen.generator.duel.scoring import Arena, Errors, FitError, FitPredict, Referee, fit_predict_named
-from isgen.generator.duel.starts import Entrant, aimed_starts, free_starts
+from isgen.generator.duel.scoring import Errors, FitError, FitPredict, Fitter, ModelScorer, fit_predict_named
+from isgen.generator.duel.starts import Candidate, aimed_starts, free_starts
 from isgen.generator.duel.tuning import Landing, Stages, find_leader, land, mse_between
 from isgen.generator.model.duel_report import SMALLEST_GAP, DuelReport
 from isgen.generator.model.recipe import Recipe
@@ -33,11 +33,11 @@ MATCHES = 0.015
 """A baseline that trails the winner by less than this matches it."""
 
 
-class Lead(NamedTuple):
+class Hypothesis(NamedTuple):
     """A narrower search, for a gap that goes with one ingredient."""
 
-    suspect: str
-    starts: Iterator[Entrant]
+    ingredient: str
+    starts: Iterator[Candidate]
     stages: Stages
 
 
@@ -45,19 +45,23 @@ class DuelSearch(Search):
     """Seeks a table on which one algorithm beats others. Its closing assessment is outside the budget."""
 
     def __init__(
-        self, request: Request, space: Space, contestants: Mapping[str, FitPredict], lead: Lead | None = None
+        self,
+        request: Request,
+        space: Space,
+        predictors: Mapping[str, FitPredict],
+        hypothesis: Hypothesis | None = None,
     ) -> None:
         super().__init__(request, space)
         assert isinstance(request.aim, Duel)
-        referee = Referee([request.aim.favour], request.aim.over, contestants)
-        self._lead = lead
-        self._arena = Arena(
-            referee,
+        fitter = Fitter([request.aim.favour], request.aim.over, predictors)
+        self._hypothesis = hypothesis
+        self._scorer = ModelScorer(
+            fitter,
             self.objective.space,
             request.target,
             self.rng,
             self.budget,
-            lead.suspect if lead else None,
+            hypothesis.ingredient if hypothesis else None,
         )
         self.warning = HOPELESS if is_hopeless(request, space) else None
         self._landing: Landing | None = None
@@ -66,31 +70,33 @@ class DuelSearch(Search):
         self._rounds_planned = 1
 
     def _search(self) -> Iterator[None]:
-        arena, target = self._arena, self.request.target
-        if self._lead:
-            starts = self._lead.starts
+        scorer, target = self._scorer, self.request.target
+        if self._hypothesis:
+            starts = self._hypothesis.starts
         elif target is None:
             starts = free_starts(self.settings, self.rng)
         else:
             starts = aimed_starts(self.settings, self.objective, self.rng)
         first = next(starts)
-        stages = self._lead.stages if self._lead else Stages.of(self.request, first.size, arena.space)
-        self._rounds_planned = stages.bouts * (2 if self._lead else 1) + CLOSING_ROUNDS
-        yield from find_leader(arena, chain([first], starts), stages)
+        stages = (
+            self._hypothesis.stages if self._hypothesis else Stages.of(self.request, first.size, scorer.space)
+        )
+        self._rounds_planned = stages.bouts * (2 if self._hypothesis else 1) + CLOSING_ROUNDS
+        yield from find_leader(scorer, chain([first], starts), stages)
         if target is not None:
-            self._landing = yield from land(arena, target, stages)
+            self._landing = yield from land(scorer, target, stages)
 
     def _is_over(self) -> bool:
         """The stages share the budget out among themselves."""
         return False
 
     def _progress(self) -> Progress | None:
-        arena = self._arena
-        if arena.leader is None:
+        scorer = self._scorer
+        if scorer.leader is None:
             return None
-        _, gap, z = arena.leader
-        mse = None if arena.target is None else mse_between(z, arena.target)
-        share = 1.0 if self._assessed else min(arena.referee.rounds / self._rounds_planned, 0.99)
+        _, gap, z = scorer.leader
+        mse = None if scorer.target is None else mse_between(z, scorer.target)
+        share = 1.0 if self._assessed else min(scorer.fitter.rounds / self._rounds_planned, 0.99)
         return Progress(self.budget.evaluations, mse, z, gap, share)
 
     def _outcome(self) -> Outcome:
@@ -102,18 +108,18 @@ class DuelSearch(Search):
         return self._assessed
 
     def _conclude(self) -> Iterator[None]:
-        if self._arena.leader is None:
-            raise self._arena.failure or IsgenError("The search ended before it had tried any dataset.")
-        entrant = self._arena.leader.entrant
-        assessed = yield from self._assess(entrant)
+        if self._scorer.leader is None:
+            raise self._scorer.failure or IsgenError("The search ended before it had tried any dataset.")
+        candidate = self._scorer.leader.candidate
+        assessed = yield from self._assess(candidate)
         errors = Errors.mean(list(assessed.values()))
         report = _report(errors, list(assessed.values()))
-        self._arena.leader = self._arena.leader._replace(gap=report.gap)
-        recipe = self._landing.recipe if self._landing else entrant.recipe(next(iter(assessed)))
+        self._scorer.leader = self._scorer.leader._replace(gap=report.gap)
+        recipe = self._landing.recipe if self._landing else candidate.recipe(next(iter(assessed)))
         if report.is_real:
-            report = yield from self._explained(entrant, report, list(assessed)[:ABLATION_SAMPLES])
-        if report.is_real and (self._lead is None or report.cause == self._lead.suspect):
-            candidates = [recipe] if self._landing else list(map(entrant.recipe, assessed))
+            report = yield from self._explained(candidate, report, list(assessed)[:ABLATION_SAMPLES])
+        if report.is_real and (self._hypothesis is None or report.cause == self._hypothesis.ingredient):
+            candidates = [recipe] if self._landing else list(map(candidate.recipe, assessed))
             recipe, table_gap = yield from self._typical(candidates, report.gap)
             report = replace(report, table_gap=table_gap)
         notes = (
@@ -123,16 +129,16 @@ class DuelSearch(Search):
         self._assessed, self._assessed_at = Outcome(recipe, report, notes), self.budget.evaluations
         yield
 
-    def _assess(self, entrant: Entrant) -> Generator[None, None, dict[int, Errors]]:
+    def _assess(self, candidate: Candidate) -> Generator[None, None, dict[int, Errors]]:
         """The errors by each fresh sample's seed. A sample on which a fit raises counts for neither side."""
-        referee, assessed, failures = self._arena.referee, dict[int, Errors](), 0
-        tuned = {TUNED_VERSIONS[name] for name in referee.rivals if name in TUNED_VERSIONS}
-        tuned -= {*referee.favoured, *referee.rivals}
-        beside = referee.baselines | {name: fit_predict_named(name) for name in sorted(tuned)}
+        fitter, assessed, failures = self._scorer.fitter, dict[int, Errors](), 0
+        tuned = {TUNED_VERSIONS[name] for name in fitter.rivals if name in TUNED_VERSIONS}
+        tuned -= {*fitter.favoured, *fitter.rivals}
+        beside = fitter.baselines | {name: fit_predict_named(name) for name in sorted(tuned)}
         while len(assessed) < SAMPLES:
-            seed = self._arena.new_seed()
+            seed = self._scorer.new_seed()
             try:
-                assessed[seed] = referee.bout(entrant, seed, beside, ASSESSED_ROWS)
+                assessed[seed] = fitter.bout(candidate, seed, beside, ASSESSED_ROWS)
             except FitError:
                 if (failures := failures + 1) > 2 * SAMPLES:
                     raise
@@ -140,19 +146,19 @@ class DuelSearch(Search):
         return assessed
 
     def _explained(
-        self, entrant: Entrant, report: DuelReport, seeds: list[int]
+        self, candidate: Candidate, report: DuelReport, seeds: list[int]
     ) -> Generator[None, None, DuelReport]:
         without: dict[str, float] = {}
-        words, suspect = {}, self._arena.suspect
-        for key in sorted(WITHOUT, key=lambda each: each != suspect):
-            if without.get(suspect or "", 0) > (1 - EXPLAINS) * report.gap:
+        words, ingredient = {}, self._scorer.ingredient
+        for key in sorted(WITHOUT, key=lambda each: each != ingredient):
+            if without.get(ingredient or "", 0) > (1 - EXPLAINS) * report.gap:
                 break  # The table was sought for that cause alone.
-            if (ablation := WITHOUT[key](entrant)) is None:
+            if (ablation := WITHOUT[key](candidate)) is None:
                 continue
             with suppress(FitError):
                 bouts = []
                 for seed in seeds:
-                    bouts.append(self._arena.referee.bout(ablation.entrant, seed, {}, ASSESSED_ROWS))
+                    bouts.append(self._scorer.fitter.bout(ablation.candidate, seed, {}, ASSESSED_ROWS))
                     yield
                 without[key], words[key] = Errors.mean(bouts).gap, ablation.words
         cause, sentence = explain(report.gap, without, words)
@@ -166,8 +172,8 @@ class DuelSearch(Search):
         sound = [each for each in candidates if judge(each.rebuild()).quality.sound] or candidates
         for recipe in sound[:TRIED_TABLES]:
             with suppress(FitError):
-                errors = yield from self._arena.referee.cross_validate(
-                    recipe.rebuild(), self._arena.new_seed()
+                errors = yield from self._scorer.fitter.cross_validate(
+                    recipe.rebuild(), self._scorer.new_seed()
                 )
                 gaps[recipe] = errors.gap
                 if errors.gap >= SMALLEST_GAP and abs(errors.gap - gap) <= TYPICAL_WITHIN * gap:
@@ -196,8 +202,8 @@ def _gap_notes(request: Request, report: DuelReport, errors: Errors) -> list[str
     notes = [
         f"This gap may be a trick: {baseline} does about as well as {report.favour}, or better. The search "
         "found no table with as clear a gap that it does not solve."
-        for baseline, lead in errors.leads.items()
-        if lead < MATCHES
+        for baseline, hypothesis in errors.leads.items()
+        if hypothesis < MATCHES
     ]
     tuned = TUNED_VERSIONS.get(report.over, "")
     if report.others.get(tuned, math.inf) - report.favoured_error < SMALLEST_GAP:

@@ -11,7 +11,7 @@ import numpy as np
 from isgen._support.arrays import Floats
 from isgen.data import Dataset
 from isgen.errors import InputError
-from isgen.generator.knobs import N_KNOBS, KnobModels, Knobs, Manner
+from isgen.generator.knobs import N_KNOBS, ExtraKnobs, KnobModels, Knobs
 from isgen.generator.model.challenges import Challenges
 from isgen.generator.model.mixture import Size
 from isgen.generator.model.recipe import Recipe
@@ -95,7 +95,7 @@ NEARLY_AS_NEAR = 0.05
 """A plan is kept if its expected MSE is within this of the best plan's."""
 
 
-class Entrant(NamedTuple):
+class Candidate(NamedTuple):
     """A model in a duel."""
 
     models: KnobModels
@@ -103,7 +103,7 @@ class Entrant(NamedTuple):
     theta: Floats
     bounds: tuple[Floats, Floats]
     challenges: Challenges
-    manner: Manner = Manner()
+    extras: ExtraKnobs = ExtraKnobs()
     edit: Callable[[Dataset], Dataset] | None = None
     """Turns an ingredient off in the drawn table, in a way that no recipe holds."""
 
@@ -116,7 +116,7 @@ class Entrant(NamedTuple):
 
     def recipe(self, seed: int, rows: int | None = None) -> Recipe:
         return Recipe(
-            self.models.mixture(self.theta, self.manner), rows or self.size.rows, seed, self.challenges
+            self.models.mixture(self.theta, self.extras), rows or self.size.rows, seed, self.challenges
         )
 
     def table(self, seed: int, rows: int | None = None) -> Dataset:
@@ -129,7 +129,7 @@ def usual_rows(rng: np.random.Generator) -> int:
     return round(float(np.exp(rng.uniform(*np.log(ROWS)))))
 
 
-def free_starts(settings: GeneratorSettings, rng: np.random.Generator) -> Iterator[Entrant]:
+def free_starts(settings: GeneratorSettings, rng: np.random.Generator) -> Iterator[Candidate]:
     """Without a target: each ingredient in turn, as far as the settings allow it."""
     rows = usual_rows(rng)
     streams = [starts_with(ingredient, settings, rows, rng) for ingredient in rng.permutation(list(STRONG))]
@@ -140,7 +140,7 @@ def free_starts(settings: GeneratorSettings, rng: np.random.Generator) -> Iterat
 
 def starts_with(
     ingredient: str, settings: GeneratorSettings, rows: int, rng: np.random.Generator
-) -> Iterator[Entrant]:
+) -> Iterator[Candidate]:
     """Models in which this ingredient is strong, unless the settings fix it. It ends if they forbid it."""
     signals, strong = STRONG[ingredient]
     with suppress(InputError):
@@ -151,10 +151,13 @@ def starts_with(
             reach = TUNING_REACH * np.isin(Knobs._fields, (*SIGNALS[signal], *strong, "focus"))
             bounds = np.clip([start - reach, start + reach], scope.low[N_SIZES:], scope.high[N_SIZES:])
             size, challenges = scope.size(scope.low), scope.settings.challenges
-            models, manner = KnobModels(size, scope.imbalance, rng), Manner(drawn["units"], signal == "steps")
+            models, extras = (
+                KnobModels(size, scope.imbalance, rng),
+                ExtraKnobs(drawn["units"], signal == "steps"),
+            )
             if ingredient == "order":
                 models.ranks = np.arange(size.attributes)[::-1]
-            yield Entrant(models, size, start, (bounds[0], bounds[1]), challenges, manner)
+            yield Candidate(models, size, start, (bounds[0], bounds[1]), challenges, extras)
 
 
 def _drawn(ranges: Ranges, rng: np.random.Generator) -> dict[str, float]:
@@ -200,7 +203,7 @@ def _scope(
 
 def aimed_starts(
     settings: GeneratorSettings, objective: Objective, rng: np.random.Generator
-) -> Iterator[Entrant]:
+) -> Iterator[Candidate]:
     """Starts for a target: sizes and class shares that suit it, and other knobs partly from that plan."""
     fewest = Scope.of(replace(settings, classes=settings.fewest_classes), sound=True)
     scopes = [fewest] * PLANS + [Scope.of(settings, sound=True)] * 2
@@ -219,4 +222,4 @@ def aimed_starts(
             np.clip(np.where(kept, plan.knobs, knobs), *bounds),
             KnobModels(plan.size, scope.imbalance, rng),
         )
-        yield Entrant(models, plan.size, start, bounds, scope.settings.challenges)
+        yield Candidate(models, plan.size, start, bounds, scope.settings.challenges)

@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from isgen._support.arrays import Floats, Point
-from isgen.generator.duel.scoring import CLEAR_GAP, Arena, DuelScore, Leader, working_size
-from isgen.generator.duel.starts import Entrant
+from isgen.generator.duel.scoring import CLEAR_GAP, DuelScore, Leader, ModelScorer, working_size
+from isgen.generator.duel.starts import Candidate
 from isgen.generator.evolution import evolve
 from isgen.generator.landmarker_position import with_rows_redrawn
 from isgen.generator.model.mixture import Size
@@ -26,15 +26,15 @@ LANDING_COST = 4.0
 """The most that each way of landing may spend by default, in the estimated seconds of ``Size.cost``."""
 
 KNOB_STEP = 0.1
-HEAT_ENTRANTS = 10
-Ranking = Generator[None, None, list[Entrant]]
+RESCORED = 10
+Ranking = Generator[None, None, list[Candidate]]
 """Yields after each evaluation, and returns mixtures from the best down."""
 NUDGE_STEP = 0.02
 
 
 class Stages(NamedTuple):
     screening: int = 98
-    heats: int = 30
+    rescoring: int = 30
     tuning: int = 64
     final: int = 12
     scouting: int = 0
@@ -62,7 +62,7 @@ class Stages(NamedTuple):
     @property
     def bouts(self) -> int:
         """The evaluations that fit both algorithms."""
-        return self.screening + self.heats + self.tuning + self.final + self.checking
+        return self.screening + self.rescoring + self.tuning + self.final + self.checking
 
     def scaled(self, factor: float, least_screening: int = BROAD_SCREENING) -> Self:
         scaled = type(self)(*(int(factor * count) for count in self))
@@ -71,76 +71,78 @@ class Stages(NamedTuple):
         scaled = scaled._replace(screening=max(scaled.screening + moved, 1), tuning=scaled.tuning - moved)
         if scaled.tuning >= POPULATION:
             return scaled
-        return scaled._replace(heats=scaled.heats + scaled.tuning + scaled.final, tuning=0, final=0)
+        return scaled._replace(rescoring=scaled.rescoring + scaled.tuning + scaled.final, tuning=0, final=0)
 
 
-def find_leader(arena: Arena, starts: Iterator[Entrant], stages: Stages) -> Iterator[None]:
-    """Yield after each evaluation, and leave the best mixture as the arena's leader."""
-    entrants = yield from _scout(arena, starts, stages)
-    entrants = yield from _screen(arena, entrants)
-    if not entrants:
-        assert arena.failure is not None
-        raise arena.failure
-    winner, *_ = yield from _race(arena, entrants[:HEAT_ENTRANTS], stages.heats)
-    arena.recalibrate()
-    means = yield from _tune(arena, winner, stages.tuning)
-    yield from _race(arena, [*means[::-2][:3], winner], stages.final)
+def find_leader(scorer: ModelScorer, starts: Iterator[Candidate], stages: Stages) -> Iterator[None]:
+    """Yield after each evaluation, and leave the best mixture as the scorer's leader."""
+    candidates = yield from _scout(scorer, starts, stages)
+    candidates = yield from _screen(scorer, candidates)
+    if not candidates:
+        assert scorer.failure is not None
+        raise scorer.failure
+    winner, *_ = yield from _race(scorer, candidates[:RESCORED], stages.rescoring)
+    scorer.recalibrate()
+    means = yield from _tune(scorer, winner, stages.tuning)
+    yield from _race(scorer, [*means[::-2][:3], winner], stages.final)
 
 
-def _scout(arena: Arena, starts: Iterator[Entrant], stages: Stages) -> Ranking:
+def _scout(scorer: ModelScorer, starts: Iterator[Candidate], stages: Stages) -> Ranking:
     """Keep the starts nearest to the target, since measuring costs far less than fitting."""
-    if arena.target is None or stages.scouting <= stages.screening:
+    if scorer.target is None or stages.scouting <= stages.screening:
         return list(islice(starts, stages.screening))
     distances = {}
-    entrants = list(islice(starts, stages.scouting))
-    for index, entrant in enumerate(entrants):
-        distances[index] = math.dist(arena.scout(entrant), arena.target)
-        if arena.leader is None or distances[index] == min(distances.values()):
-            arena.promote(entrant, 0.0)
+    candidates = list(islice(starts, stages.scouting))
+    for index, candidate in enumerate(candidates):
+        distances[index] = math.dist(scorer.scout(candidate), scorer.target)
+        if scorer.leader is None or distances[index] == min(distances.values()):
+            scorer.promote(candidate, 0.0)
         yield
-    return [entrants[index] for index in sorted(distances, key=distances.__getitem__)[: stages.screening]]
+    return [candidates[index] for index in sorted(distances, key=distances.__getitem__)[: stages.screening]]
 
 
-def _screen(arena: Arena, entrants: list[Entrant]) -> Ranking:
+def _screen(scorer: ModelScorer, candidates: list[Candidate]) -> Ranking:
     merits: dict[int, float] = {}
-    for index, entrant in enumerate(entrants):
-        score = arena.score(entrant, arena.new_seed())
+    for index, candidate in enumerate(candidates):
+        score = scorer.score(candidate, scorer.new_seed())
         if score.is_usable:
             if score.merit > max(merits.values(), default=-math.inf):
-                arena.promote(entrant, score.gap)
+                scorer.promote(candidate, score.gap)
             merits[index] = score.merit
         yield
-    return [entrants[index] for index in sorted(merits, key=merits.__getitem__, reverse=True)]
+    return [candidates[index] for index in sorted(merits, key=merits.__getitem__, reverse=True)]
 
 
-def _race(arena: Arena, entrants: list[Entrant], evaluations: int) -> Ranking:
+def _race(scorer: ModelScorer, candidates: list[Candidate], evaluations: int) -> Ranking:
     """Score all on the same new sample, drop the worst third, and so on. This sees through a lucky score."""
-    field: list[tuple[Entrant, list[DuelScore]]] = [(entrant, []) for entrant in entrants[: evaluations // 2]]
+    field: list[tuple[Candidate, list[DuelScore]]] = [
+        (candidate, []) for candidate in candidates[: evaluations // 2]
+    ]
     while 1 < len(field) <= evaluations:
-        seed = arena.new_seed()
-        for entrant, scores in field:
-            scores.append(arena.score(entrant, seed))
+        seed = scorer.new_seed()
+        for candidate, scores in field:
+            scores.append(scorer.score(candidate, seed))
             yield
         evaluations -= len(field)
         field.sort(key=lambda runner: -fmean(score.merit for score in runner[1]))
-        arena.promote(field[0][0], fmean(score.gap for score in field[0][1]))
+        scorer.promote(field[0][0], fmean(score.gap for score in field[0][1]))
         del field[max(math.ceil(2 * len(field) / 3), 2) :]
-    return [entrant for entrant, _ in field] or entrants
+    return [candidate for candidate, _ in field] or candidates
 
 
-def _tune(arena: Arena, start: Entrant, evaluations: int) -> Ranking:
+def _tune(scorer: ModelScorer, start: Candidate, evaluations: int) -> Ranking:
     """CMA-ES with a new sample for each generation. Returns the mean of each generation's better half."""
     generation: list[tuple[DuelScore, Floats]] = []
-    seed = arena.new_seed()
+    seed = scorer.new_seed()
 
     def loss(theta: Floats) -> float:
-        entrant = start.tuned_to(theta)
-        generation.append((arena.score(entrant, seed), entrant.theta))
+        candidate = start.tuned_to(theta)
+        generation.append((scorer.score(candidate, seed), candidate.theta))
         return -generation[-1][0].merit
 
     means = []
     search = evolve(
-        loss, start.theta, np.minimum(np.ptp(start.bounds, axis=0) / 4, KNOB_STEP), arena.rng, POPULATION
+        loss, start.theta, np.minimum(np.ptp(start.bounds, axis=0) / 4, KNOB_STEP), scorer.rng, POPULATION
     )
     for _ in islice(search, evaluations - evaluations % POPULATION):
         if len(generation) == POPULATION:
@@ -148,9 +150,9 @@ def _tune(arena: Arena, start: Entrant, evaluations: int) -> Ranking:
             scores, thetas = zip(*generation[: POPULATION // 2], strict=True)
             if scores[-1].is_usable:
                 means.append(start.tuned_to(np.mean(thetas, axis=0)))
-                arena.promote(means[-1], median(score.gap for score in scores))
+                scorer.promote(means[-1], median(score.gap for score in scores))
             generation.clear()
-            seed = arena.new_seed()
+            seed = scorer.new_seed()
         yield
     return means
 
@@ -158,7 +160,7 @@ def _tune(arena: Arena, start: Entrant, evaluations: int) -> Ranking:
 class Landing(NamedTuple):
     """One table, and how far it lies from the target."""
 
-    entrant: Entrant
+    candidate: Candidate
     recipe: Recipe
     z: Point
     mse: float
@@ -174,59 +176,61 @@ def mse_between(z: Point, target: Point) -> float:
     return math.dist(z, target) ** 2 / 2
 
 
-def land(arena: Arena, target: Point, stages: Stages) -> Generator[None, None, Landing | None]:
+def land(scorer: ModelScorer, target: Point, stages: Stages) -> Generator[None, None, Landing | None]:
     """Move a table onto the target, first by trying other random numbers, which keep the model's gap."""
-    assert arena.leader is not None
-    entrant, gap, _ = arena.leader
+    assert scorer.leader is not None
+    candidate, gap, _ = scorer.leader
     nearest: Landing | None = None
 
-    def attempt(moved: Entrant, recipe: Recipe) -> float:
+    def attempt(moved: Candidate, recipe: Recipe) -> float:
         nonlocal nearest
-        z = arena.locate(recipe)
+        z = scorer.locate(recipe)
         mse = mse_between(z, target)
         if nearest is None or mse < nearest.mse:
-            nearest, arena.leader = Landing(moved, recipe, z, mse), Leader(moved, gap, z)
+            nearest, scorer.leader = Landing(moved, recipe, z, mse), Leader(moved, gap, z)
         return mse
 
     for _ in range(stages.redrawing):
-        mse = attempt(entrant, entrant.recipe(arena.new_seed()))
+        mse = attempt(candidate, candidate.recipe(scorer.new_seed()))
         yield
         if mse < REACHED_MSE:
             return nearest
     if nearest is None:
         return None
     if stages.checking >= 2:  # Landmarkers are too noisy to follow small turns of the knobs.
-        redrawn, steps = nearest, np.full(len(entrant.theta), NUDGE_STEP)
+        redrawn, steps = nearest, np.full(len(candidate.theta), NUDGE_STEP)
 
         def nudged(theta: Floats) -> float:
-            moved = entrant.tuned_to(theta)
+            moved = candidate.tuned_to(theta)
             return attempt(moved, moved.recipe(redrawn.recipe.seed))
 
-        for mse, _ in islice(evolve(nudged, entrant.theta, steps, arena.rng), stages.nudging):
+        for mse, _ in islice(evolve(nudged, candidate.theta, steps, scorer.rng), stages.nudging):
             yield
             if mse < REACHED_MSE:
                 break
-        nearest = yield from _choose(arena, redrawn, nearest, stages.checking // 2)
-        gap = arena.leader.gap
+        nearest = yield from _choose(scorer, redrawn, nearest, stages.checking // 2)
+        gap = scorer.leader.gap
     for _ in range(stages.redrawing_rows):
         if nearest.is_reached:
             break
-        attempt(nearest.entrant, with_rows_redrawn(nearest.recipe, nearest.mse, arena.rng))
+        attempt(nearest.candidate, with_rows_redrawn(nearest.recipe, nearest.mse, scorer.rng))
         yield
     return nearest
 
 
-def _choose(arena: Arena, redrawn: Landing, nudged: Landing, rounds: int) -> Generator[None, None, Landing]:
+def _choose(
+    scorer: ModelScorer, redrawn: Landing, nudged: Landing, rounds: int
+) -> Generator[None, None, Landing]:
     """The nearer table, unless the nudge has taken most of the gap."""
     scores = []
     for _ in range(rounds):
-        seed = arena.new_seed()
+        seed = scorer.new_seed()
         for landing in (redrawn, nudged):
-            scores.append(arena.score(landing.entrant, seed))
+            scores.append(scorer.score(landing.candidate, seed))
             yield
     before, after = (fmean(score.gap for score in scores[side::2]) for side in (0, 1))
     if before > CLEAR_GAP / 2 and after < min(before / 2, CLEAR_GAP):
-        arena.leader = Leader(redrawn.entrant, before, redrawn.z)
+        scorer.leader = Leader(redrawn.candidate, before, redrawn.z)
         return redrawn._replace(forgone=(math.sqrt(2 * nudged.mse), after))
-    arena.leader = Leader(nudged.entrant, after, nudged.z)
+    scorer.leader = Leader(nudged.candidate, after, nudged.z)
     return nudged

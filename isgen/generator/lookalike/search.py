@@ -21,13 +21,13 @@ from isgen.generator.lookalike.rule_finding import find_rules
 from isgen.generator.lookalike.tuning import (
     MOST_COPIED,
     NEAR_LOSS,
-    Brief,
+    Candidate,
     Copies,
-    Draft,
-    Drafter,
+    ErrorMismatch,
+    Specification,
+    TableScorer,
     Tuner,
     TuningEffort,
-    Unlike,
     Unsound,
     stand_in_rows,
 )
@@ -88,14 +88,18 @@ class LookalikeSearch(Search):
         for _ in self._fit():
             pass
         assert self._tuner
-        drafter, space = self._tuner.drafter, self.objective.space
-        brief = Brief(self.objective, None, self._rows, 0, self.request.challenges)
-        start = np.zeros(drafter.models.n_parameters)
-        whole = drafter.draft(start, brief)
-        brief = brief._replace(stand_in_rows=min(stand_in_rows(whole.recipe.size), self._rows))
+        scorer, space = self._tuner.scorer, self.objective.space
+        specification = Specification(self.objective, None, self._rows, 0, self.request.challenges)
+        start = np.zeros(scorer.models.n_parameters)
+        whole = scorer.candidate(start, specification)
+        specification = specification._replace(
+            stand_in_rows=min(stand_in_rows(whole.recipe.size), self._rows)
+        )
 
         def positions(thetas: Floats) -> Floats:
-            return np.array([space.position(drafter.draft(theta, brief).features) for theta in thetas])
+            return np.array(
+                [space.position(scorer.candidate(theta, specification).features) for theta in thetas]
+            )
 
         steps = np.pad(np.eye(N_KNOBS), ((0, 0), (0, len(start) - N_KNOBS)))
         near = positions(np.vstack([steps, -steps]) / 2)
@@ -126,8 +130,8 @@ class LookalikeSearch(Search):
         recipe = best.recipe
         if not len(self.objective.goal):
             theta, seed = self._harder_table or (best.theta, recipe.seed)
-            brief = Brief(self.objective, None, self._rows, seed, request.challenges)
-            recipe = self._tuner.drafter.recipe(theta, brief)[0]
+            specification = Specification(self.objective, None, self._rows, seed, request.challenges)
+            recipe = self._tuner.scorer.recipe(theta, specification)[0]
             if self._hardness and not self._hardness.is_confirmed:
                 notes = [f"Not reached. {self._hardness.words} Another seed or a smaller step may help."]
         elif best.mse >= REACHED_MSE and request.place:
@@ -152,7 +156,7 @@ class LookalikeSearch(Search):
         if own.missing_share is not None:
             fit = replace(fit, missing=None)
         models = FittedModels(original, coded, fit, has_strays=own.components is None)
-        self._tuner = Tuner(Drafter(models, self._copies, self.budget), self._rank, self.rng)
+        self._tuner = Tuner(TableScorer(models, self._copies, self.budget), self._rank, self.rng)
 
     def _search(self) -> Iterator[None]:
         if rise := self.request.harder:
@@ -160,7 +164,7 @@ class LookalikeSearch(Search):
             yield from self._harder.set_goal()
         yield from self._fit()
         assert self._tuner
-        start = np.zeros(self._tuner.drafter.models.n_parameters)
+        start = np.zeros(self._tuner.scorer.models.n_parameters)
         yield from (self._move if self.request.place else self._match)(self._tuner, start)
 
     def _conclude(self) -> Iterator[None]:
@@ -179,44 +183,51 @@ class LookalikeSearch(Search):
     def _overlapping(self, overlap: float, seed: int) -> Recipe:
         """The matched model with this overlap, at the original's size and without challenges."""
         assert self._tuner
-        brief = Brief(self.objective, None, min(self._original.n_rows, MAX_ROWS), seed, NO_CHALLENGES)
-        return self._tuner.drafter.recipe(self._with_overlap(overlap), brief)[0]
+        specification = Specification(
+            self.objective, None, min(self._original.n_rows, MAX_ROWS), seed, NO_CHALLENGES
+        )
+        return self._tuner.scorer.recipe(self._with_overlap(overlap), specification)[0]
 
     def _match(self, tuner: Tuner, theta: Floats) -> Iterator[None]:
         """Tune the mixture to the original, at its size and without the challenges, which are added later."""
         original, objective = self._original, Objective.at(self._home, self.objective.space)
         if self._rows == original.n_rows and self.request.challenges == NO_CHALLENGES and not self._harder:
             self.objective = objective
-        critic, rows = Unlike(original), min(original.n_rows, MAX_ROWS)
+        penalty_of, rows = ErrorMismatch(original), min(original.n_rows, MAX_ROWS)
         while (cost := MATCHING.cost - self.budget.cost) >= 0:
-            brief = Brief(objective, critic, rows, self._new_seed(), NO_CHALLENGES)
-            draft = yield from tuner.tune(
-                theta, np.arange(len(theta)) != OVERLAP, brief, MATCHING._replace(cost=cost)
+            specification = Specification(objective, penalty_of, rows, self._new_seed(), NO_CHALLENGES)
+            candidate = yield from tuner.tune(
+                theta, np.arange(len(theta)) != OVERLAP, specification, MATCHING._replace(cost=cost)
             )
-            if draft.is_good:
+            if candidate.is_good:
                 return
-            theta = draft.theta / 2
+            theta = candidate.theta / 2
 
     def _move(self, tuner: Tuner, theta: Floats) -> Iterator[None]:
         """Tune towards the aim, with the rows, the class shares and the columns' distributions fixed."""
         request, is_free = self.request, np.ones(len(theta), dtype=np.bool_)
         excused = judge(self._original).broken | _size_rules(request, self._original, self._rows)
-        critic = Unsound(frozenset() if request.settings.sound else excused)
-        brief = Brief(self.objective, critic, self._rows, self._new_seed(), request.challenges)
-        draft = yield from tuner.tune(theta, is_free, brief, MOVING)
-        if not draft.is_good and draft.loss < NEAR_LOSS:
-            redrawn, gently = brief._replace(seed=self._new_seed()), MOVING._replace(step=MATCHING.step)
-            draft = yield from tuner.tune(draft.theta, is_free, redrawn, gently)
-        if not (draft.is_hit or request.settings.sound) and draft.penalty.loss:
-            unconstrained = brief._replace(critic=replace(critic, steers=False))
-            yield from tuner.tune(draft.theta, is_free, unconstrained, MOVING)
+        penalty_of = Unsound(frozenset() if request.settings.sound else excused)
+        specification = Specification(
+            self.objective, penalty_of, self._rows, self._new_seed(), request.challenges
+        )
+        candidate = yield from tuner.tune(theta, is_free, specification, MOVING)
+        if not candidate.is_good and candidate.loss < NEAR_LOSS:
+            redrawn, gently = (
+                specification._replace(seed=self._new_seed()),
+                MOVING._replace(step=MATCHING.step),
+            )
+            candidate = yield from tuner.tune(candidate.theta, is_free, redrawn, gently)
+        if not (candidate.is_hit or request.settings.sound) and candidate.penalty.loss:
+            unconstrained = specification._replace(penalty_of=replace(penalty_of, steers=False))
+            yield from tuner.tune(candidate.theta, is_free, unconstrained, MOVING)
 
-    def _rank(self, draft: Draft) -> tuple[float, ...]:
-        """A draft's sort key. In a move a sound hit comes first, then any hit, then the nearest sound one."""
+    def _rank(self, candidate: Candidate) -> tuple[float, ...]:
+        """The sort key. In a move a sound hit comes first, then any hit, then the nearest sound one."""
         if not self.request.place:
-            return not draft.is_good, draft.loss + MISS_PRICE * (not draft.is_hit)
-        is_hit = draft.is_hit and not (self.request.settings.sound and draft.penalty.is_grave)
-        return not is_hit, draft.penalty.is_grave, not draft.is_good, draft.mse
+            return not candidate.is_good, candidate.loss + MISS_PRICE * (not candidate.is_hit)
+        is_hit = candidate.is_hit and not (self.request.settings.sound and candidate.penalty.is_grave)
+        return not is_hit, candidate.penalty.is_grave, not candidate.is_good, candidate.mse
 
     def _new_seed(self) -> int:
         return int(self.rng.integers(2**32))

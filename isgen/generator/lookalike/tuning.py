@@ -94,12 +94,12 @@ class Penalty(NamedTuple):
     is_grave: bool = False
 
 
-class Critic(Protocol):
+class PenaltyFunction(Protocol):
     def __call__(self, table: Dataset, is_stand_in: bool) -> Penalty: ...
 
 
-class Unlike:
-    """A critic that penalises any difference from the quick learners' errors on the original."""
+class ErrorMismatch:
+    """Penalises any difference from the quick learners' errors on the original."""
 
     def __init__(self, original: Dataset) -> None:
         self._original = complete(original)
@@ -126,15 +126,15 @@ class Unsound:
         broken = verdict.broken - self.excused - ({"classes"} if is_stand_in else set())
         if not self.steers:
             return Penalty(0.0, is_slight=True, is_grave=bool(broken))
-        loss = float(AIMED.shortfall(verdict.vitals, self.excused)) + 0.002 * len(broken)
-        return Penalty(loss, not broken and not SAFE.shortfall(verdict.vitals, self.excused), bool(broken))
+        loss = float(AIMED.shortfall(verdict.soundness, self.excused)) + 0.002 * len(broken)
+        return Penalty(loss, not broken and not SAFE.shortfall(verdict.soundness, self.excused), bool(broken))
 
 
-class Brief(NamedTuple):
+class Specification(NamedTuple):
     """Which table to draw, and what to judge it by."""
 
     objective: Objective
-    critic: Critic | None
+    penalty_of: PenaltyFunction | None
     rows: int
     seed: int
     challenges: Challenges
@@ -142,7 +142,7 @@ class Brief(NamedTuple):
     """Where a smaller table is drawn in place of a large one."""
 
 
-class Draft(NamedTuple):
+class Candidate(NamedTuple):
     theta: Floats
     recipe: Recipe
     features: Floats
@@ -163,7 +163,7 @@ class Draft(NamedTuple):
 
 
 @dataclass
-class Drafter:
+class TableScorer:
     """Draws and measures candidate tables, and counts the work in the seconds of ``Size.cost``."""
 
     models: FittedModels
@@ -171,10 +171,10 @@ class Drafter:
     budget: Budget
     _draws: Draws | None = None
 
-    def recipe(self, theta: Floats, brief: Brief) -> tuple[Recipe, Draws]:
-        rows = brief.stand_in_rows or brief.rows
-        recipe = Recipe(self.models.mixture(theta), rows, brief.seed, brief.challenges)
-        if self._draws is None or (self._draws.rows, self._draws.seed) != (rows, brief.seed):
+    def recipe(self, theta: Floats, specification: Specification) -> tuple[Recipe, Draws]:
+        rows = specification.stand_in_rows or specification.rows
+        recipe = Recipe(self.models.mixture(theta), rows, specification.seed, specification.challenges)
+        if self._draws is None or (self._draws.rows, self._draws.seed) != (rows, specification.seed):
             self._draws = recipe.draws()
         recipe = replace(recipe, schema=self.models.schema(recipe.model, self._draws))
         recipe, rounds = self.copies.avoided(recipe, self._draws)
@@ -183,19 +183,23 @@ class Drafter:
         self.budget.cost += (2 + rounds) * (2e-4 + recipe.size.attributes * (2e-5 + 4e-8 * rows) + by_rule)
         return recipe, self._draws
 
-    def draft(self, theta: Floats, brief: Brief) -> Draft:
-        recipe, draws = self.recipe(theta, brief)
+    def candidate(self, theta: Floats, specification: Specification) -> Candidate:
+        recipe, draws = self.recipe(theta, specification)
         table = recipe.draw(draws)
-        features, is_stand_in = features_of(table), brief.stand_in_rows is not None
-        penalty = brief.critic(table, is_stand_in) if brief.critic else Penalty(0.0, is_slight=True)
+        features, is_stand_in = features_of(table), specification.stand_in_rows is not None
+        penalty = (
+            specification.penalty_of(table, is_stand_in)
+            if specification.penalty_of
+            else Penalty(0.0, is_slight=True)
+        )
         self.budget.spend(recipe.cost + cost_of_trying(table))
         if self.copies.has_room and (excess := self.copies.share_in(table) - MOST_COPIED) > 0:
             penalty = penalty._replace(loss=penalty.loss + excess, is_slight=False)
-        return Draft(theta, recipe, features, brief.objective.mse(features), penalty)
+        return Candidate(theta, recipe, features, specification.objective.mse(features), penalty)
 
 
-Drafting = Generator[None, None, Draft]
-"""Yields after each evaluation, and returns its best draft."""
+Drafting = Generator[None, None, Candidate]
+"""Yields after each evaluation, and returns its best candidate."""
 
 
 class TuningEffort(NamedTuple):
@@ -210,62 +214,66 @@ CORRECTING = TuningEffort(step=0.08, cost=1.0, patience=60, fewest_evaluations=3
 
 @dataclass
 class Tuner:
-    drafter: Drafter
-    rank: Callable[[Draft], tuple[float, ...]]
+    scorer: TableScorer
+    rank: Callable[[Candidate], tuple[float, ...]]
     rng: np.random.Generator
-    best: Draft | None = None
-    """Of all the drafts at full size."""
+    best: Candidate | None = None
+    """Of all the candidates at full size."""
 
-    def draft(self, theta: Floats, brief: Brief) -> Draft:
-        draft = self.drafter.draft(theta, brief)
-        if brief.stand_in_rows is None:
-            self.best = min(self.best or draft, draft, key=self.rank)
-        return draft
+    def candidate(self, theta: Floats, specification: Specification) -> Candidate:
+        candidate = self.scorer.candidate(theta, specification)
+        if specification.stand_in_rows is None:
+            self.best = min(self.best or candidate, candidate, key=self.rank)
+        return candidate
 
-    def tune(self, start: Floats, is_free: Bools, brief: Brief, effort: TuningEffort) -> Drafting:
+    def tune(
+        self, start: Floats, is_free: Bools, specification: Specification, effort: TuningEffort
+    ) -> Drafting:
         """Tune the free parameters. A large table uses a smaller stand-in, with a corrected aim."""
-        best = whole = self.draft(start, brief)
+        best = whole = self.candidate(start, specification)
         yield
         rows = stand_in_rows(whole.recipe.size)
         if whole.is_good:
             return whole
-        if 1.5 * rows > brief.rows:
-            return (yield from self._evolve(start, is_free, brief, effort))
-        smaller = brief._replace(stand_in_rows=rows)
-        part = self.draft(start, smaller)
+        if 1.5 * rows > specification.rows:
+            return (yield from self._evolve(start, is_free, specification, effort))
+        smaller = specification._replace(stand_in_rows=rows)
+        part = self.candidate(start, smaller)
         for _ in range(int(np.clip(CORRECTION_COST / whole.recipe.cost, 1, CORRECTIONS))):
-            aim = brief.objective.shifted(part.features, whole.features)
+            aim = specification.objective.shifted(part.features, whole.features)
             part = yield from self._evolve(part.theta, is_free, smaller._replace(objective=aim), effort)
-            whole, effort = self.draft(part.theta, brief), CORRECTING
+            whole, effort = self.candidate(part.theta, specification), CORRECTING
             best = min(best, whole, key=self.rank)
             yield
             if whole.is_hit or part.mse > NEAR_LOSS:
                 break
         return best
 
-    def _evolve(self, start: Floats, is_free: Bools, brief: Brief, effort: TuningEffort) -> Drafting:
-        """Run CMA-ES until a draft is good, the effort is spent, or the loss has stopped falling."""
-        best = self.draft(start, brief)
+    def _evolve(
+        self, start: Floats, is_free: Bools, specification: Specification, effort: TuningEffort
+    ) -> Drafting:
+        """Run CMA-ES until a candidate is good, the effort is spent, or the loss has stopped falling."""
+        best = self.candidate(start, specification)
         yield
 
         def loss(free: Floats) -> float:
             nonlocal best
             theta = start.copy()
             theta[is_free] = free
-            draft = self.draft(theta, brief)
-            best = min(best, draft, key=lambda each: (not each.is_good, each.loss))
-            return draft.loss + FAITHFULNESS * float(theta @ theta)
+            candidate = self.candidate(theta, specification)
+            best = min(best, candidate, key=lambda each: (not each.is_good, each.loss))
+            return candidate.loss + FAITHFULNESS * float(theta @ theta)
 
         if best.is_good:
             return best
         steps = effort.step * np.where(np.arange(len(start)) < N_KNOBS, 1, DETAIL_STEP)[is_free]
         limit, evaluations = (
-            self.drafter.budget.cost + effort.cost,
+            self.scorer.budget.cost + effort.cost,
             evolve(loss, start[is_free], steps, self.rng),
         )
         for count, _ in enumerate(while_improving(evaluations, effort.patience), 1):
             yield
-            if best.is_good or (self.drafter.budget.cost >= limit and count >= effort.fewest_evaluations):
+            if best.is_good or (self.scorer.budget.cost >= limit and count >= effort.fewest_evaluations):
                 break
         return best
 

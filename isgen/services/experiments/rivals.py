@@ -32,7 +32,7 @@ _NARROW_HEADINGS = ("Algorithm", "Rank", "W/T/L", "Sign p", "Difference [95%]", 
 
 
 @dataclass(frozen=True)
-class Contest:
+class RivalResults:
     name: str
     algorithms: Sequence[str]
     """It and its rivals, in the order of the comparison's columns."""
@@ -91,7 +91,7 @@ class Contest:
         return pd.DataFrame(rows, columns=list(HEADINGS))
 
 
-def latex_table(contest: Contest, table: pd.DataFrame, metric: str) -> bytes:
+def latex_table(contest: RivalResults, table: pd.DataFrame, metric: str) -> bytes:
     """A contest's table in fewer columns, which fit a paper's page, under a row for the algorithm itself."""
     comparison = contest.comparison
     own = (contest.name, f"{contest.mean_ranks[contest.name]:.2f}", *[""] * (len(_NARROW_HEADINGS) - 2))

@@ -94,7 +94,7 @@ USUAL_RIVALS = (("LightGBM", "HistGB"), ("LogReg", "LDA"), ("RBF_SVM", "KNN"))
 """Boosted trees, a linear model and a kernel. The second of each stands in where the first cannot."""
 
 
-class Inquiry(Payload):
+class WeaknessRequest(Payload):
     """What is asked: whose weaknesses or strengths, against whom, and how many."""
 
     name: str
@@ -123,16 +123,16 @@ class Found(NamedTuple):
         return CAUSES[self.duel.cause or ""]
 
 
-class InquiryJob(NamedTuple):
+class WeaknessJob(NamedTuple):
     job: JobRecord
-    inquiry: Inquiry
+    inquiry: WeaknessRequest
     share: float
     words: str
     """What it is doing or waiting for, or how it ended."""
 
     @classmethod
     def of(cls, job: JobRecord, waits_for: str | None) -> Self:
-        inquiry, progress = Inquiry.from_json(job.payload), job.progress or {}
+        inquiry, progress = WeaknessRequest.from_json(job.payload), job.progress or {}
         found, notes = len(progress.get("causes", ())), progress.get("notes", ())
         if job.active:
             words = waits_for or f"{progress.get('doing', 'Starting')}. {found} found so far."
@@ -155,7 +155,7 @@ class Weaknesses:
 
     def inquiry(
         self, name: str, rivals: Sequence[str], settings: GeneratorSettings, count: int, *, strengths: bool
-    ) -> Inquiry:
+    ) -> WeaknessRequest:
         """Check what is asked, and fix the seed. ``name`` is as it is stored."""
         chosen = self.algorithms.listed(rivals) or [
             next(each for each in pair if each != name and self.algorithms.can_run(each))
@@ -166,11 +166,11 @@ class Weaknesses:
         seeded = replace(settings, seed=secrets.randbelow(10**6)) if settings.seed is None else settings
         finding = "strength" if strengths else "weakness"
         asked = {"name": name, "rivals": chosen, "finding": finding, "count": count, "settings": seeded.given}
-        return Inquiry.from_json(asked)
+        return WeaknessRequest.from_json(asked)
 
     def find(
         self,
-        inquiry: Inquiry,
+        inquiry: WeaknessRequest,
         report: Report,
         on_table: Callable[[int, Generated], None],
         setup: Setup | None = None,
@@ -190,11 +190,11 @@ class Weaknesses:
         same = {key: payload[key] for key in ("name", "finding")}
         return self.queue.submit(JobKind.WEAKNESSES, payload, priority=Priority.HIGH, unless_active=same)
 
-    def recent(self) -> list[InquiryJob]:
+    def recent(self) -> list[WeaknessJob]:
         """Newest first."""
         with self.database.read() as connection:
             records = jobs.recent(connection, JobKind.WEAKNESSES, LISTED_ENDED)
-        return [InquiryJob.of(job, self.queue.waits_for(job.id)) for job in reversed(records)]
+        return [WeaknessJob.of(job, self.queue.waits_for(job.id)) for job in reversed(records)]
 
     def found(self, dataset_ids: Sequence[int]) -> list[Found]:
         """These tables with their evidence, the clearest first."""
@@ -225,17 +225,17 @@ def _duel_of(record: DatasetRecord) -> DuelReport:
     return record.generation.duel
 
 
-def _search(algorithms: Algorithms, inquiry: Inquiry, setup: Setup | None = None) -> WeaknessSearch:
-    contestants = dict(map(algorithms.fit_predict, inquiry.rivals))
-    contestants[inquiry.name] = (
+def _search(algorithms: Algorithms, inquiry: WeaknessRequest, setup: Setup | None = None) -> WeaknessSearch:
+    predictors = dict(map(algorithms.fit_predict, inquiry.rivals))
+    predictors[inquiry.name] = (
         SandboxedFitPredict(setup) if setup else algorithms.fit_predict(inquiry.name)[1]
     )
     version = None if setup else algorithms.edition(inquiry.name)
     settings = GeneratorSettings.of(**inquiry.settings)
-    return WeaknessSearch(inquiry.name, inquiry.rivals, contestants, settings, inquiry.finding, version)
+    return WeaknessSearch(inquiry.name, inquiry.rivals, predictors, settings, inquiry.finding, version)
 
 
-def _keeper(inquiry: Inquiry, made: Generated) -> Callable[[Connection], int]:
+def _keeper(inquiry: WeaknessRequest, made: Generated) -> Callable[[Connection], int]:
     assert made.duel
     name = f"{file_stem(inquiry.name)}-{inquiry.finding}-{made.duel.cause}".replace("_rows", "-rows")
     return keeper(made, evaluation=Priority.MEMBERS, name=name)
@@ -243,7 +243,7 @@ def _keeper(inquiry: Inquiry, made: Generated) -> Callable[[Connection], int]:
 
 def run_job(attempt: Attempt) -> Keep:
     """Each table is stored with the progress that names its cause, so a second attempt goes on from there."""
-    inquiry, database = Inquiry.from_json(attempt.claim.payload), attempt.database
+    inquiry, database = WeaknessRequest.from_json(attempt.claim.payload), attempt.database
     with database.read() as connection:
         job = jobs.by_id(connection, attempt.claim.job_id)
     causes: list[str] = list(((job and job.progress) or {}).get("causes", ()))
