@@ -202,8 +202,8 @@ def _gap_notes(request: Request, report: DuelReport, errors: Errors) -> list[str
     notes = [
         f"This gap may be a trick: {baseline} does about as well as {report.favour}, or better. The search "
         "found no table with as clear a gap that it does not solve."
-        for baseline, hypothesis in errors.leads.items()
-        if hypothesis < MATCHES
+        for baseline, lead in errors.leads.items()
+        if lead < MATCHES
     ]
     tuned = TUNED_VERSIONS.get(report.over, "")
     if report.others.get(tuned, math.inf) - report.favoured_error < SMALLEST_GAP:
