@@ -103,10 +103,7 @@ def test_auc_and_log_loss_are_scikit_learns_and_votes_have_none(home):
     for metric in ("auc", "log_loss"):
         table = home.results.table(metric)
         assert table.errors[-1, table.algorithms.index("LogReg")] == pytest.approx(soft.error(metric))
-        lacking = ~(table.failed | np.isfinite(table.errors))[:-1].all(axis=1)
-        # The shipped runs on these two have only the pooled AUC, as the manual says.
-        widest = {"hiva", "modeldata/grants_other"} if metric == "auc" else set()
-        assert {home.datasets.get(int(each)).name for each in table.dataset_ids[:-1][lacking]} == widest
+        assert (table.failed | np.isfinite(table.errors))[:-1].all()
     assert table.unscored == ("L_SVM", "poly_SVM", "RBF_SVM")
 
 

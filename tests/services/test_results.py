@@ -72,8 +72,7 @@ def test_the_shipped_runs_cover_the_corpus():
     assert set(shipped.defaults()) >= {(table, name) for table in hashes for name in (*ON_THE_MAP, "OneR")}
     assert len({key.learner for key in shipped.runs if key.dataset == "abalone"}) >= 40
     wanted = {key for table in shipped_measurements() for key in planned(table)}
-    assert set(shipped.runs) <= wanted
-    assert {key.learner for key in wanted - set(shipped.runs)} <= set(TUNED_VERSIONS.values())
+    assert set(shipped.runs) == wanted
     assert all(run.content_hash == hashes[key.dataset] for key, run in shipped.runs.items())
     assert np.mean([isinstance(run.outcome, Failure) for run in shipped.runs.values()]) <= 0.03
     assert not any(socket.gethostname() in run.machine.description.split() for run in shipped.runs.values())
