@@ -10,14 +10,16 @@ run: .venv/.installed
 
 PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
+MARKS := not long and not exhaustive
+
 test: .venv/.installed-dev
-	$(PYTEST) -m "not exhaustive" $(ARGS)
+	$(PYTEST) -m "$(MARKS)" $(ARGS)
 
 test-all: .venv/.installed-dev
 	$(PYTEST) $(ARGS)
 
 quick: .venv/.installed-dev
-	$(PYTEST) -m "not slow and not exhaustive" $(ARGS)
+	$(PYTEST) -m "not slow and not long and not exhaustive" $(ARGS)
 
 # mypy and import-linter cannot follow the package-dir mapping, so they check an installed copy.
 lint: .venv/.installed-dev node_modules/.package-lock.json

@@ -135,6 +135,13 @@ def close_button(label: str, name: str, on: int | str = "") -> Component:
     return button(icon("close"), name, on, "close", aria_label=label, title=label)
 
 
+def cancel_button(job_id: int) -> Component:
+    """assets/page.js reports its click. Dash's own count would be lost if the job's progress redrew it."""
+    return html.Button(
+        "Cancel", className="button small", disable_n_clicks=True, **attributes(data_cancel=job_id)
+    )
+
+
 def buttons(*each: Component | None, style: str = "") -> Component:
     return html.Div(list(each), className=f"buttons {style}", disable_n_clicks=True)
 

@@ -46,6 +46,8 @@ def pytest_collection_modifyitems(items):
             or "postgresql" in f"{item.name}{item.fixturenames}"
         ):
             item.add_marker(pytest.mark.slow)
+        if item.path.parent.name == "browser" and item.path.name != "test_generating.py":
+            item.add_marker(pytest.mark.long)
         item.add_marker(
             pytest.mark.xdist_group(
                 "browser" if item.path.parent.name == "browser" else str(item.path.relative_to(ROOT))

@@ -81,7 +81,7 @@ def test_the_example_notebook():
     streams = [each.text for each in outputs if each.output_type == "stream"]
     assert any("%|" in text for text in streams)
     assert all(text.startswith("\r") for text in streams), "Only progress may be printed."
-    assert any("with seed 0" in each.data.get("text/html", "") for each in outputs)
+    assert any("with seed 0" in each.get("data", {}).get("text/html", "") for each in outputs)
     assert all(Path(name).read_bytes().startswith(b"%PDF") for name in ("map.pdf", "ranks.pdf"))
     assert "RandF &" in Path("rivals.tex").read_text()
     errors = isgen.results(["Mine", "Forest"], "harder").set_index("algorithm").error

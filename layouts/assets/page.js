@@ -12,6 +12,12 @@ for (const type of ["mousedown", "click", "keydown"]) {
   addEventListener(type, swallow, { capture: true });
 }
 
+// The store outlasts the button, which a job's progress draws anew several times a second.
+addEventListener("click", ({ target }) => {
+  const job = target.closest?.("[data-cancel]")?.dataset.cancel;
+  if (job) isgen.set("cancelled-job", { data: { job, at: Date.now() } });
+});
+
 // Mantine reports a field's text a moment after it is typed, so a quick Enter or click would send the old text.
 function reportTyping() {
   for (const { id, value } of document.querySelectorAll("[data-typed]")) {

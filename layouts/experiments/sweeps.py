@@ -10,7 +10,15 @@ from dash.development.base_component import Component
 from isgen._support.text import counted
 from isgen.evaluation.designs import DESIGNS
 from isgen.evaluation.metrics import ALL_METRICS, EXTRA_METRICS
-from isgen.layouts.controls import REMEMBERED, button, buttons, close_button, select, text_field
+from isgen.layouts.controls import (
+    REMEMBERED,
+    button,
+    buttons,
+    cancel_button,
+    close_button,
+    select,
+    text_field,
+)
 from isgen.layouts.parts import Tone, badge, bar, notice, plain_div, small_print
 from isgen.services.experiments.sweeps import Sweep, SweepPlan
 from isgen.space.availability import marked
@@ -90,7 +98,7 @@ def sweep_row(sweep: Sweep) -> Component:
 def _choices(sweep: Sweep) -> list[Component]:
     job = sweep.job
     if job.active:
-        return [button("Cancel", "cancel", job.id, "small")]
+        return [cancel_button(job.id)]
     dismiss = close_button("Dismiss", "dismiss", job.id)
     if sweep.done == sweep.total and sweep.timed_out:
         return [button(f"Allow {sweep.longer_limit:g} s", "allow-longer", job.id, "small"), dismiss]

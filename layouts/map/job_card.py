@@ -10,7 +10,7 @@ from dash.development.base_component import Component
 from isgen._support.text import counted
 from isgen.generator import DuelReport, Progress, Request
 from isgen.generator.request import REACHED_MSE
-from isgen.layouts.controls import button, buttons, close_button, dataset_link
+from isgen.layouts.controls import buttons, cancel_button, close_button, dataset_link
 from isgen.layouts.downloads import dataset_download
 from isgen.layouts.map.duel_result import duel_result
 from isgen.layouts.parts import (
@@ -117,11 +117,7 @@ def card(
     job_id: int, state: tuple[str, Tone], title: str, body: Sequence[Component], *, active: bool
 ) -> Component:
     label, tone = state
-    control = (
-        button("Cancel", "cancel", job_id, "small")
-        if active
-        else close_button("Remove from this list", "dismiss", job_id)
-    )
+    control = cancel_button(job_id) if active else close_button("Remove from this list", "dismiss", job_id)
     head = [badge(label, tone), html.B(title), control]
     return html.Article(
         [plain_div(head, "card-head"), *body],

@@ -19,8 +19,8 @@ def context(tmp_path_factory):
     """One profile on disk for all tests, whose cache spares each of them compiling megabytes of script."""
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        # No page lives long enough to repay the optimising compilers, which take a quarter of the time.
-        scripts = "--js-flags=--no-opt --no-maglev --single-threaded-gc --min-semi-space-size=64"
+        # Fewer collections of garbage, on one thread, leave more of the two cores to the server.
+        scripts = "--js-flags=--single-threaded-gc --min-semi-space-size=64"
         profile, flags = tmp_path_factory.mktemp("profile"), [*QUIET_BROWSER, "--disable-gpu", scripts]
         yield playwright.chromium.launch_persistent_context(profile, executable_path=chromium(), args=flags)
 

@@ -147,6 +147,7 @@ def test_a_generated_dataset_comes_with_its_model(user, services):
     user.wait_for_trace("fresh", "!trace.x.length")
 
 
+@pytest.mark.exhaustive
 def test_a_cancelled_evaluation_is_offered_again(visit, seeded_sqlite):
     with Server(seeded_sqlite, workers=0) as idle, open_services(idle.settings) as services:
         table = services.generator.search(Request.of(target=(0, 0), seed=0)).run().dataset

@@ -33,6 +33,10 @@ def test_a_new_card_comes_into_sight_and_a_lookalike_takes_no_unseen_setting(use
     expect(user.cards.first.locator(".badge.warn")).to_contain_text("not sound")
 
     scroll_to_the_oldest(user)
+    user.page.wait_for_function(
+        "id => dash_component_api.getLayout('find').props.data.some(option => option.value === id)",
+        arg=str(services.generator.jobs()[0].dataset_id),
+    )
     user.find("iris")
     user.press("Make one like this")
     user.page.get_by_role("menuitem", name="A look-alike").click()
@@ -42,6 +46,7 @@ def test_a_new_card_comes_into_sight_and_a_lookalike_takes_no_unseen_setting(use
     assert (job.request.original, services.datasets.get(job.dataset_id).rows) == ("iris", 150)
 
 
+@pytest.mark.exhaustive
 def test_a_batch_says_before_its_download_that_baselines_are_missing(visit, seeded_sqlite):
     def work(**instead):
         Runner(services.database, "w", HANDLERS | instead).run_queued()

@@ -40,6 +40,7 @@ def expect_on_the_live_plot(user, uid, z):
     )
 
 
+@pytest.mark.exhaustive
 def test_a_large_map_shows_new_datasets_before_it_is_drawn_again(visit, crowded):
     server, services = crowded
     services.generator.submit(Request.of(target=(-1, 2)))

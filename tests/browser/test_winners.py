@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from isgen.space.winners import WINNERS, winners
 
 
+@pytest.mark.exhaustive
 def test_one_switch_shows_who_wins_and_a_click_generates_there(user, services):
     user.choose("Space", "The map of winners")
     expect(user.colour_title).to_have_text("Winning family")

@@ -37,9 +37,7 @@ def add(services, count):
     )
 
 
-@pytest.mark.parametrize(
-    "either_seeded", [pytest.param("sqlite", marks=pytest.mark.exhaustive), "postgresql"], indirect=True
-)
+@pytest.mark.exhaustive
 def test_new_datasets_take_no_shipped_answer_away(either_seeded):
     client = create_app(either_seeded).server.test_client()
     before = {view: rows(client, f"view={view}") for view in get_args(View)}

@@ -24,6 +24,7 @@ def test_any_other_address_needs_a_token(isgen, host):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.long
 def test_serve_runs_a_waiting_job_and_leaves_no_process_behind(isgen, stop):
     isgen("jobs submit --target 0 0 --max-evals 40")
     flags = ("--port", "0", "--workers", "1", "--no-browser")

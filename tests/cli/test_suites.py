@@ -54,6 +54,7 @@ def test_a_series_stands_alone_and_its_baselines_can_be_repeated(isgen):
         "series --vary skew=0,1 --like mine.csv --match table --max-evals 3 --format parquet",
     ],
 )
+@pytest.mark.long
 def test_the_readmes_command_gives_the_same_suite_in_a_new_home(isgen, line, monkeypatch, tmp_path):
     isgen("generate --target 0 0 --rows 200 --seed 0 --out other.csv" if "series" in line else "jobs list")
     isgen(f"{line} --no-baselines --out first.zip")
@@ -65,6 +66,7 @@ def test_the_readmes_command_gives_the_same_suite_in_a_new_home(isgen, line, mon
     assert (len(suite), suite.baselines) == (2, None)
 
 
+@pytest.mark.exhaustive
 def test_gaps_are_sound_and_spread_over_the_map(isgen):
     filled = isgen("gaps --count 6 --seed 0 --no-baselines --out gaps.zip --json").json["datasets"]
     assert [entry["quality"]["warnings"] for entry in filled] == [[]] * 6

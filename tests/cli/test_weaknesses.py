@@ -64,6 +64,7 @@ def test_a_classifier_that_loses_nowhere_has_no_weakness_and_one_that_raises_is_
         searched(lambda *_: 1 / 0)
 
 
+@pytest.mark.long
 def test_weaknesses_go_to_a_suite_the_map_and_the_report(isgen):
     line = "weaknesses lda --rivals QDA --count 2 --rows 200 --max-evals 12 --seed 0 --author Us --out w.zip"
     found = isgen(f"{line} --json").json["datasets"]

@@ -29,6 +29,7 @@ def search(target, **settings):
     ("target", "family", "winner", "loser"),
     [((-1.5, -0.5), "linear", "LDA", "LightGBM"), ((2, 0.5), "trees", "LightGBM", "RBF_SVM")],
 )
+@pytest.mark.long
 def test_the_model_lies_at_the_spot_and_its_family_wins_on_fresh_samples(target, family, winner, loser):
     made = search(target).run()
     assert SPACE.regions.at(target) == family

@@ -69,6 +69,7 @@ def test_the_registry_loads_without_scikit_learn():
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.exhaustive
 def test_errors_are_near_the_published_ones(algorithm):
     """On the smaller datasets. benchmarks.published_errors takes them all."""
     found = gaps(reference("matches.csv").parent, algorithm, max_rows=220 if algorithm == "RandF" else 400)

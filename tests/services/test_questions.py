@@ -41,6 +41,7 @@ def same(found, expected):
     return sorted(found) == pytest.approx(sorted(expected))
 
 
+@pytest.mark.long
 def test_the_views_and_the_papers_queries(services, runs):
     every_j48 = [
         (key.dataset, run.outcome.scores.accuracy)

@@ -14,7 +14,7 @@ from isgen.evaluation.naming import setups_named
 from isgen.evaluation.outcome import Failure
 from isgen.evaluation.shipped import SHIPPED, RunKey, planned, read_results, shipped_part
 from isgen.evaluation.validation import Trial, cross_validate
-from isgen.learners.registry import ON_THE_MAP, TUNED_VERSIONS
+from isgen.learners.registry import ON_THE_MAP
 from isgen.services import open_services
 from isgen.store.experiments import run_changes
 from isgen.store.experiments.shipped_runs import ShippedWriter

@@ -28,11 +28,12 @@ def test_a_new_kind_of_job_is_one_function(services):
     assert (job.state, job.progress, job.attempts) == ("done", {"number": 2}, 1)
 
 
-def test_failures_are_stored_with_their_reason(services):
+def test_failures_are_stored_with_their_reason(services, caplog):
     assert run(services, raising(InputError("Too few rows."))).error == "Too few rows."
     job = run(services, raising(KeyError("oops")))
     assert job.state == "failed"
-    assert "KeyError('oops')" in job.error
+    assert "The worker's log has the details" in job.error
+    assert "KeyError: 'oops'" in caplog.text
 
 
 def test_a_database_outage_does_not_fail_the_job(services):

@@ -22,6 +22,7 @@ def stored(services):
         return connection.scalar(text("SELECT count(*) FROM experiment"))
 
 
+@pytest.mark.exhaustive
 def test_an_interrupted_loading_carries_on_and_its_runs_reproduce(services, monkeypatch):
     monkeypatch.delenv(SWEEPS_VARIABLE)
     monkeypatch.setattr(shipped_loading, "count_shipped_parts", lambda: 3)

@@ -72,6 +72,7 @@ def test_the_commands_of_a_cancelled_batch_make_just_its_tables(seeded_sqlite, s
     assert made == tables(files)
 
 
+@pytest.mark.exhaustive
 def test_a_whole_batch_says_how_to_make_a_table_on_a_map_that_has_changed(seeded_sqlite, shell):
     with open_services(seeded_sqlite) as services:
         batch_id = services.gaps.submit(GeneratorSettings(seed=5), 1)

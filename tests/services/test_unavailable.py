@@ -161,6 +161,7 @@ def test_commands_and_python_mark_it(bare, capsys, compiled, tmp_path, monkeypat
         assert frame.can_run[frame.algorithm == "NB"].all()
 
 
+@pytest.mark.exhaustive
 def test_in_a_lab_the_workers_packages_decide(home, seeded_sqlite, tmp_path):
     def statuses():
         return {each.algorithm: each.status for each in home.results.of_dataset(record.id).results}

@@ -98,6 +98,7 @@ def everything(database):
         return {name: connection.execute(select(table)).all() for name, table in metadata.tables.items()}
 
 
+@pytest.mark.long
 def test_a_backup_moves_to_either_database_and_back(first_format, database, either_database, tmp_path):
     original = first_format.read_bytes()
     restore(first_format, database, replace=False)

@@ -47,6 +47,7 @@ def test_the_listed_revisions_are_those_of_the_scripts():
     assert tuple(reversed(newest_first)) == migrations.REVISIONS
 
 
+@pytest.mark.long
 def test_several_processes_can_open_a_new_home_at_once(either_database):
     environment = os.environ | either_database.to_environment()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}

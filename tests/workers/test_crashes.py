@@ -68,6 +68,7 @@ def generated(site):
 
 
 @pytest.mark.parametrize("site", ["laptop", pytest.param("lab", marks=pytest.mark.exhaustive)], indirect=True)
+@pytest.mark.long
 def test_a_job_outlives_a_killed_server_and_a_frozen_worker_and_ends_once(site):
     job_id, first = site.services.generator.submit(SLOW), site.serve()
     worker = interrupt(site, first, job_id, 1, 0)
@@ -81,6 +82,7 @@ def test_a_job_outlives_a_killed_server_and_a_frozen_worker_and_ends_once(site):
 
 
 @pytest.mark.parametrize("site", [pytest.param("laptop", marks=pytest.mark.exhaustive), "lab"], indirect=True)
+@pytest.mark.long
 def test_a_job_that_keeps_killing_its_worker_fails_and_the_broker_may_come_and_go(site):
     generator, server = site.services.generator, site.serve()
     doomed = generator.submit(ENDLESS)

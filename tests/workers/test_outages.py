@@ -85,6 +85,7 @@ def work(services, handlers=runner.HANDLERS):
         worker.run_queued()
 
 
+@pytest.mark.long
 def test_a_search_runs_on_through_outages_and_uses_no_attempt(cluster, settings, services, tmp_path):
     def row():
         with services.database.read() as connection:

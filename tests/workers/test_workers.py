@@ -52,6 +52,7 @@ def under_way(services, job_id):
     return job_id
 
 
+@pytest.mark.long
 def test_a_generated_dataset_is_evaluated_by_a_job_that_follows(lab):
     made = ended(lab.services, lab.services.generator.submit(QUICK.with_settings(rows=300)))
     (follow_up,) = (job for job in lab.services.jobs.every() if job.parent_id == made.id)
