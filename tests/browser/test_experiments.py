@@ -153,7 +153,7 @@ def test_a_chart_is_saved_under_its_question_in_the_light_theme(visit):
     page = user.page
     expect(page.locator("#finding")).to_be_visible()
     user.choose("Datasets from", "The corpus")
-    expect(page.locator("#finding")).to_contain_text("GP (87)")
+    expect(page.locator("#finding")).to_contain_text("EBM (88)")
     saved = {}
     for form in ("SVG", "PNG", "CSV"):
         with page.expect_download() as started:
