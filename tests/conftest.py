@@ -8,6 +8,7 @@ import pytest
 
 from isgen._support.processes import start_quickly
 from isgen.evaluation.sandbox.processes import use_fork_server
+from isgen.evaluation.setups import globally_seeded
 from isgen.generator import warm_up
 from isgen.services import open_services
 from isgen.services.experiments.shipped_loading import SWEEPS_VARIABLE
@@ -62,6 +63,13 @@ def isolated_home(tmp_path, monkeypatch):
     monkeypatch.delenv("ISGEN_DATABASE_URL", raising=False)
     monkeypatch.delenv("ISGEN_REDIS_URL", raising=False)
     monkeypatch.delenv("ISGEN_TOKEN", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def _seeded():
+    """As in a run, so that no verdict depends on which tests came before."""
+    with globally_seeded():
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,8 @@
 import json
 import random
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Number
@@ -42,10 +43,17 @@ def seeded(thing: Seedable, seed: int) -> Seedable:
     return thing
 
 
-def seed_globals(seed: int) -> None:
-    """For code that has no seed of its own to set."""
-    random.seed(seed)
-    np.random.seed(seed)  # noqa: NPY002
+@contextmanager
+def globally_seeded() -> Iterator[None]:
+    """For a classifier that has no seed of its own to set, such as FIGS. The caller's state is put back."""
+    states = random.getstate(), np.random.get_state()  # noqa: NPY002
+    random.seed(STANDARD_SEED)
+    np.random.seed(STANDARD_SEED)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])  # noqa: NPY002
 
 
 Params = Mapping[str, object]

@@ -12,9 +12,8 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from isgen.errors import InputError
-from isgen.evaluation.folds import STANDARD_SEED
 from isgen.evaluation.outcome import OUT_OF_TIME, Failure, UnavailableError, described
-from isgen.evaluation.setups import seed_globals
+from isgen.evaluation.setups import globally_seeded
 
 VARIABLE = "ISGEN_MEMORY_LIMIT"
 GIGABYTES = 4
@@ -114,8 +113,7 @@ def _outcome(pickled: bytes, rehearse: bool, watchdog: Watchdog) -> object:
         if rehearse:
             with suppress(Exception):
                 task.warm_up()
-        seed_globals(STANDARD_SEED)
-        with watchdog.limit(task.time_limit):
+        with globally_seeded(), watchdog.limit(task.time_limit):
             return task.run()
     except UnavailableError as error:
         return error

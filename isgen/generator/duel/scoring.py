@@ -22,7 +22,7 @@ from isgen.errors import IsgenError
 from isgen.evaluation.folds import FOLDS, split, used_counts
 from isgen.evaluation.outcome import Failure, UnavailableError, described
 from isgen.evaluation.sandbox.runner import Sandbox
-from isgen.evaluation.setups import CatalogueBuild, Setup
+from isgen.evaluation.setups import CatalogueBuild, Setup, globally_seeded
 from isgen.evaluation.validation import Holdout
 from isgen.generator.duel.ablation import WITHOUT
 from isgen.generator.duel.starts import Candidate
@@ -62,7 +62,8 @@ def fit_predict_named(name: str) -> FitPredict:
 
     def predict(train: Dataset, test: Dataset, seed: int) -> Ints:
         coder, classifier = CatalogueBuild(learner, {}, seed if learner.randomised else 0).stages(cores())
-        classifier.fit(coder.fit_transform(_inputs(train)), train.y)
+        with globally_seeded():
+            classifier.fit(coder.fit_transform(_inputs(train)), train.y)
         return np.asarray(classifier.predict(coder.transform(_inputs(test))))
 
     return predict
