@@ -10,6 +10,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from statistics import fmean
+from threading import Lock
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -54,6 +55,8 @@ OF_ITS_KIND = {
     LINEAR: {name for name, family in FAMILY_OF.items() if family == "linear"},
 }
 _BINS, _TRIED_COLUMNS = 12, 2
+_GLOBAL_NUMBERS = Lock()
+"""Models of imodels break ties with numpy's global random numbers, which a duel's threads share."""
 
 
 def fit_predict_named(name: str) -> FitPredict:
@@ -62,11 +65,14 @@ def fit_predict_named(name: str) -> FitPredict:
 
     def predict(train: Dataset, test: Dataset, seed: int) -> Ints:
         coder, classifier = CatalogueBuild(learner, {}, seed if learner.randomised else 0).stages(cores())
-        with globally_seeded():
-            classifier.fit(coder.fit_transform(_inputs(train)), train.y)
+        classifier.fit(coder.fit_transform(_inputs(train)), train.y)
         return np.asarray(classifier.predict(coder.transform(_inputs(test))))
 
-    return predict
+    def predict_alone(train: Dataset, test: Dataset, seed: int) -> Ints:
+        with _GLOBAL_NUMBERS, globally_seeded():
+            return predict(train, test, seed)
+
+    return predict_alone if learner.package == "imodels" else predict
 
 
 class SandboxedFitPredict:
