@@ -14,6 +14,7 @@ import numpy as np
 from isgen._support.arrays import Point
 from isgen.data.corpus import catalogue, load_table, shipped_measurements
 from isgen.generator import Request, warm_up
+from isgen.generator.large_position import LARGE_ROWS, LargePositionSearch
 from isgen.generator.position import PositionSearch
 from isgen.generator.quality import judge
 from isgen.generator.surrogate import shipped_surrogate
@@ -27,7 +28,8 @@ def search(target: Point, rows: int, hidden: str = "") -> tuple[bool, float]:
     """The source ``hidden`` cannot be the search's example."""
     surrogate = replace(shipped_surrogate(), real=shipped_surrogate().real.without(hidden))
     started = time.perf_counter()
-    searching = PositionSearch(Request.of(target=target, rows=rows), surrogate=surrogate)
+    kind = LargePositionSearch if rows >= LARGE_ROWS else PositionSearch
+    searching = kind(Request.of(target=target, rows=rows), surrogate=surrogate)
     made, seconds = searching.run(), time.perf_counter() - started
     print(
         f"{hidden:28} ({target[0]:5.2f}, {target[1]:5.2f}) {rows:7,} rows: reached {made.reached!s:5}, "

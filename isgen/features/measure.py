@@ -1,6 +1,8 @@
 """The ten features of a complete table."""
 
 from functools import reduce
+from itertools import pairwise
+from math import sqrt
 from operator import add
 
 import numpy as np
@@ -44,7 +46,11 @@ def measure_features(dataset: Dataset, on_progress: OnProgress | None = None) ->
 
 
 def measure_columns(
-    columns: Floats, label_counts: Ints, y: Ints, on_progress: OnProgress | None = None
+    columns: Floats,
+    label_counts: Ints,
+    y: Ints,
+    on_progress: OnProgress | None = None,
+    pair_rows: int | None = None,
 ) -> Floats:
     """Compute the ten features from bare arrays, which are not checked.
 
@@ -58,6 +64,8 @@ def measure_columns(
         Each row's class, numbered from 0 in order of first appearance.
     on_progress : callable, optional
         Called with the share of the work that is done. Only a large table reports.
+    pair_rows : int, optional
+        Only estimate SD(ν) and N1, whose cost grows with rows², from so many of the first rows.
 
     Examples
     --------
@@ -70,28 +78,30 @@ def measure_columns(
     class_counts, order, table = np.bincount(y), columns.argsort(axis=1), unit_scaled(columns)
     n_labels, rows = len(class_counts) if len(class_counts) > 2 else 1, centred(table)
     sides = [(columns, order, table, rows, y, label) for label in range(n_labels)]
-    pair_work, side_work = len(y) * table.size, 2 * min(len(y), MAX_POINTS) * table.size
+    paired = table[:pair_rows]
+    pair_work, side_work = len(paired) * paired.size, 2 * min(len(y), MAX_POINTS) * table.size
     if (work := 2 * pair_work + n_labels * side_work) < THREADED_FROM:
-        parents, nearest, largest = spanning_tree(table)
-        means = weighted_distances(table, nearest, largest, 0, len(y))
+        parents, nearest, largest = spanning_tree(paired)
+        means = weighted_distances(paired, nearest, largest, 0, len(paired))
         by_class = [_against_the_rest(*side) for side in sides]
     else:
         schedule = Schedule(work, on_progress)
         (parents, nearest, largest), *by_class = schedule.run(
-            WorkItem(pair_work, spanning_tree, (table,)),
+            WorkItem(pair_work, spanning_tree, (paired,)),
             *(WorkItem(side_work, _against_the_rest, side) for side in sides),
         )
         # The density needs the largest distance, which the tree has found on its way.
-        blocks = [(start, min(start + _ROWS_PER_TASK, len(y))) for start in range(0, len(y), _ROWS_PER_TASK)]
+        blocks = list(pairwise([*range(0, len(paired), _ROWS_PER_TASK), len(paired)]))
         tasks = (
-            WorkItem(pair_work / len(blocks), weighted_distances, (table, nearest, largest, *b))
+            WorkItem(pair_work / len(blocks), weighted_distances, (paired, nearest, largest, *b))
             for b in blocks
         )
         means = np.concatenate(schedule.run(*tasks))
     # Not sum(), whose rounding differs between versions of Python.
     f3, f4, l2, n4 = (reduce(add, values) / n_labels for values in zip(*by_class, strict=True))
     counted = information_features(columns, order, label_counts, y, class_counts)
-    return np.array([*counted, spread(means), f3, f4, l2, boundary_share(parents, y, n_labels), n4])
+    sd_v, n1 = spread(means) * sqrt(len(y) / len(paired)), boundary_share(parents, y[:pair_rows], n_labels)
+    return np.array([*counted, sd_v, f3, f4, l2, n1, n4])
 
 
 def _against_the_rest(

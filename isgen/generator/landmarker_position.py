@@ -74,7 +74,7 @@ class LandmarkerPositionSearch(PositionSearch):
         recipes, features, profiles = [], [], []
         for seed in self.rng.integers(2**32, size=JUDGED_SAMPLES).tolist():
             recipes.append(attempt.recipe(knobs, seed))
-            _, values, profile = self._measure(recipes[-1])
+            _, values, profile = self._measure(attempt, recipes[-1])
             features.append(values)
             profiles.append(profile)
             yield
@@ -93,7 +93,7 @@ class LandmarkerPositionSearch(PositionSearch):
             if mse < REACHED_MSE:
                 return
             moved = with_rows_redrawn(recipe, mse, self.rng)
-            if self.objective.mse(values := self._measure(moved)[1]) < mse:
+            if self.objective.mse(values := self._measure(attempt, moved)[1]) < mse:
                 recipe, mse = moved, self.objective.mse(values)
                 self._keep(recipe, values, fresh)
 
@@ -113,10 +113,10 @@ class LandmarkerPositionSearch(PositionSearch):
     def _is_done(self) -> bool:
         return self._fresh is not None and super()._is_done()
 
-    def _measure(self, recipe: Recipe) -> tuple[Dataset, Floats, Floats]:
+    def _features(self, attempt: Attempt, recipe: Recipe, table: Dataset) -> Floats:
         rows, width = min(recipe.rows, 1000), recipe.size.attributes + recipe.challenges.irrelevant
         self.budget.cost += (3e-5 * rows + 6e-8 * rows**2) * (1 + width / 40)
-        return super()._measure(recipe)
+        return super()._features(attempt, recipe, table)
 
     def _sampling_variance(self, rows: int) -> float:
         return 5 * super()._sampling_variance(min(rows, 1000))

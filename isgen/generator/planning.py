@@ -57,11 +57,12 @@ _DOUBTFUL_MSE, _HOPELESS_MSE = 0.06, 1.0
 
 _LIKENESS = (
     dict.fromkeys(FEATURE_KEYS, 0.2)
-    | dict.fromkeys(LANDMARKER_KEYS, 1.0)
-    | {"rows": 40, "attributes": 40, "classes": 60, "label_share": 25}
+    | dict.fromkeys(LANDMARKER_KEYS, 10.0)
+    | {"mi": 5, "sd_v": 3, "rows": 80, "attributes": 60, "classes": 60, "label_share": 25}
     | {"distinct": 25, "skewness": 20, "ties": 6, "correlation": 8, "top_label": 3}
 )
 """The weight of each difference from the example, in the corpus's deviations."""
+_Q, _H = 0.6, 4
 _LIKENESS_UNIT, _VARIETY = 0.001, 0.05
 _NEIGHBOURHOOD, _USUAL_WITHIN = 6, 0.06
 """About so many sources around the target share the chance of being the example.
@@ -69,8 +70,8 @@ _NEIGHBOURHOOD, _USUAL_WITHIN = 6, 0.06
 That chance falls quickly once a table's error is further than the second number from their median.
 """
 _USUAL_KNOBS = (
-    Knobs(0, 0, 0, 0, 0.47, 0, 0.5, 0.1, 0, 0.1, 0.2, 0.1, 0, 0, 0.1, 0.4, 0, 0),
-    Knobs(0.7, 0.5, 0.6, 0.2, 0.53, 0.1, 1, 1.15, 0.25, 0.9, 1, 0.6, 0.35, 0.25, 0.7, 1, 0.55, 0.45),
+    Knobs(0, 0, 0, 0, 0.44, 0, 0.55, 0.1, 0, 0, 0.5, 0.15, 0, 0.05, 0.1, 0.4, 0.05, 0),
+    Knobs(0.7, 0.5, 0.5, 0.12, 0.5, 0.02, 1, 1.0, 0.2, 0.35, 1, 0.6, 0.25, 0.5, 0.7, 1, 0.6, 0.45),
 )
 """A plan is drawn to a random point between these, so that each seed gives another kind of table.
 
@@ -223,8 +224,11 @@ class Planner:
     wishes: Callable[[Floats], Floats] | None = None
     """Turns profiles into further differences that should be small."""
 
-    def plan(self, rng: np.random.Generator, likeness: float = 1.0) -> Plan:
-        """``likeness`` weighs the example and the seed's own leanings. A remote target needs it low."""
+    def plan(self, rng: np.random.Generator, likeness: float = 1.0, bias: Floats | float = 0) -> Plan:
+        """``likeness`` weighs the example and the seed's own leanings. A remote target needs it low.
+
+        ``bias`` is how far the model's profile is expected to lie from the surrogate's guess.
+        """
         scope, (example, difficulty) = self.scope, self._example(rng)
         sizes = np.exp(example[profile_columns("rows", "attributes", "classes")])
         leaning = np.append(
@@ -247,9 +251,9 @@ class Planner:
             profiles = self.surrogate.predict(candidates)
             drawn = (choices - leaning)[:, N_SIZES:]
             drawn = math.sqrt(likeness * _VARIETY) * (drawn - np.outer(drawn @ mix, mix)) * _FIRMNESS
-            harder = 3 * math.sqrt(likeness) * (_difficulty(profiles) - difficulty)
+            harder = _H * math.sqrt(likeness) * (_difficulty(profiles) - difficulty)
             parts = (
-                self.misses(profiles),
+                self.misses(profiles + bias),
                 weights * (profiles - example),
                 harder,
                 drawn,
@@ -265,8 +269,8 @@ class Planner:
         starts = np.clip(starts, scope.low, scope.high)
         choice = _least_squares(differences, starts[(differences(starts) ** 2).sum(axis=1).argmin()], scope)
         size = scope.size(choice)
-        choice = self.corrected(_least_squares(differences, choice, scope.at_size(size), 2), size, 0)
-        expected = self.expected(choice, size)
+        choice = self.corrected(_least_squares(differences, choice, scope.at_size(size), 2), size, bias)
+        expected = self.expected(choice, size) + bias
         return Plan(
             size, choice, float(np.sum(self.misses(expected[None]) ** 2)), float(quick_errors(expected))
         )
@@ -319,7 +323,7 @@ class Planner:
         chances = shares * np.exp(-(squares - squares.min()) / max(radius - squares.min(), 1e-9))
         # Real tables at one spot differ widely in their errors. The example is one of usual difficulty.
         errors = quick_errors(real.profiles)
-        usual = np.quantile(errors, 0.5, weights=chances, method="inverted_cdf")
+        usual = np.quantile(errors, _Q, weights=chances, method="inverted_cdf")
         chances *= np.exp(-(((errors - usual) / _USUAL_WITHIN) ** 2))
         example: Floats = real.profiles[rng.choice(len(chances), p=chances / chances.sum())].copy()
         difficulty = _difficulty(example)

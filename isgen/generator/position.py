@@ -27,7 +27,7 @@ from isgen.generator.planning import (
     rows_per_smallest,
     warning_for,
 )
-from isgen.generator.quality import AIMED, SAFE, cost_of_trying, judge
+from isgen.generator.quality import AIMED, CLEAR_DOUBT, SAFE, cost_of_trying, judge
 from isgen.generator.request import REACHED_MSE, Request
 from isgen.generator.result import Outcome, Progress
 from isgen.generator.search import Search
@@ -37,7 +37,7 @@ from isgen.space import PAPER_SPACE, Space
 
 USUAL_COST, LARGE_COST, MOST_COST = 12.0, 20.0, 100.0
 """Budgets, in the estimated seconds of ``Size.cost``. A very large table gets ``LARGE_EVALUATIONS``."""
-LARGE_EVALUATIONS = 8
+LARGE_EVALUATIONS = 10
 FAR_MISS_COST, HOPELESS_EVALUATIONS = 1.0, 50
 """What is still spent once it is clear that the target is out of reach."""
 LIKENESSES = (1, 1, 0.3, 0.3, 0.1, 0.03, *[0.01] * 6)
@@ -56,7 +56,7 @@ KNOB_STEP, DETAIL_STEP = 0.06, 0.2
 ORDINARY_ROWS, ORDINARY_PER_CLASS, ORDINARY_ATTRIBUTES, ORDINARY_SKILL = 500, 30, 8, 0.75
 """For a table that has challenges and no other aim. That skill leaves room to do both better and worse."""
 
-SAFE_HIT, SOUND_HIT, UNSOUND_HIT, MISS, FORBIDDEN = range(5)
+SAFE_HIT, SOUND_HIT, DOUBTFUL_HIT, UNSOUND_HIT, MISS, FORBIDDEN = range(6)
 
 
 class Candidate(NamedTuple):
@@ -139,9 +139,7 @@ class PositionSearch(Search):
     def _search(self) -> Iterator[None]:
         for _ in chain(self._seek(self._sound), self._persist()):
             yield
-            # A very large table has no budget left for another attempt, so it goes on with this one.
-            left = self.budget.max_cost - self.budget.cost
-            if self.budget.spent >= SOUND_SHARE and left > SETTLING_SAMPLES * self._attempts[-1].size.cost:
+            if self.budget.spent >= SOUND_SHARE:
                 break
         self._enough = UNSOUND_HIT
         if self.request.aim and not self.settings.sound:
@@ -151,7 +149,7 @@ class PositionSearch(Search):
             if best.loss > PROMISING_MSE:
                 self.budget.cut_to(FAR_MISS_COST)
             yield from self._tune(best, details=True, patience=400, cost=3.0)
-            yield from self._attempt(best.planner, best.planner.plan(self.rng, LIKENESSES[-1]))
+            yield from self._attempt(best.planner, self._plan(best.planner, LIKENESSES[-1]))
 
     def _persist(self) -> Iterator[None]:
         """Tune the nearest sound attempt in detail, before an unsound table will do."""
@@ -163,13 +161,16 @@ class PositionSearch(Search):
         """Try the promising plans. Without any, the least hopeless gives a table to fall back on."""
         declined: list[Plan] = []
         for likeness in LIKENESSES:
-            plan = planner.plan(self.rng, likeness)
+            plan = self._plan(planner, likeness)
             if plan.expected_mse > min(GOOD_PLAN_MSE * self._effort / likeness, PROMISING_MSE):
                 declined.append(plan)
                 continue
             yield from self._attempt(planner, plan)
         if len(declined) == len(LIKENESSES):
             yield from self._attempt(planner, min(declined, key=lambda plan: plan.expected_mse))
+
+    def _plan(self, planner: Planner, likeness: float) -> Plan:
+        return planner.plan(self.rng, likeness)
 
     def _attempt(self, planner: Planner, plan: Plan) -> Iterator[None]:
         models = KnobModels(plan.size, planner.scope.imbalance, self.rng)
@@ -217,7 +218,7 @@ class PositionSearch(Search):
             doubt += 0.05 * (is_stand_in and rows != [*stand_ins, 0][sample])
             remaining = planner.misses(planner.expected(choice, size)[None] + attempt.bias)
             is_stuck = (
-                sample >= len(stand_ins) + SETTLING_SAMPLES - bool(stand_ins)
+                sample >= (len(stand_ins) + 1 if stand_ins else SETTLING_SAMPLES)
                 and min(np.sum(remaining**2), 2 * score.mse) > NEAR_MSE
             )
             if is_stuck or sample >= len(stand_ins) + CENTRING_SAMPLES:
@@ -270,8 +271,8 @@ class PositionSearch(Search):
     ) -> Score:
         """Measure one table. Soundness is slow to check, so only hits and MSEs under ``judge_below`` are."""
         recipe = attempt.recipe(theta, seed, rows)
-        table, features, profile = self._measure(recipe)
-        mse, shortfall, broken, risk = self.objective.mse(features), None, 1, 0.0
+        table, features, profile = self._measure(attempt, recipe)
+        mse, shortfall, broken, risk, doubt = self.objective.mse(features), None, 1, 0.0, 0.0
         if mse < max(judge_below, REACHED_MSE):
             self.budget.cost += cost_of_trying(table)
             verdict = judge(table)
@@ -281,7 +282,8 @@ class PositionSearch(Search):
             shortfall = attempt.wants_sound * lacking
             risk = SAFE.shortfall(verdict.soundness, self._excused) + doubt
         if recipe.rows == attempt.size.rows:
-            self._offer(Candidate(self._rank(mse, broken, risk + (not is_settled)), mse, features, recipe))
+            rank = self._rank(mse, broken, risk + (not is_settled), doubt)
+            self._offer(Candidate(rank, mse, features, recipe))
             # A table that was not judged is taken to be as sound as the attempt's best.
             lacking = attempt.shortfall if shortfall is None else shortfall
             if mse + lacking < attempt.loss:
@@ -293,19 +295,25 @@ class PositionSearch(Search):
                 )
         return Score(mse, shortfall, profile)
 
-    def _measure(self, recipe: Recipe) -> tuple[Dataset, Floats, Floats]:
+    def _measure(self, attempt: Attempt, recipe: Recipe) -> tuple[Dataset, Floats, Floats]:
         """A recipe's table, its features in the objective's space, and as much of its profile."""
-        self.budget.spend(recipe.cost)
         table, wanted = recipe.draw(recipe.draws()), self.objective.space.features
-        features, profile = wanted.measure(complete(table)), np.full(len(PROFILE_KEYS), np.nan)
+        features = self._features(attempt, recipe, complete(table))
+        profile = np.full(len(PROFILE_KEYS), np.nan)
         profile[profile_columns(*wanted.keys)] = wanted.transform(features)
         return table, features, profile
 
-    def _rank(self, mse: float, broken: int, risk: float) -> tuple[float, ...]:
+    def _features(self, attempt: Attempt, recipe: Recipe, table: Dataset) -> Floats:
+        self.budget.spend(recipe.cost)
+        return self.objective.space.features.measure(table)
+
+    def _rank(self, mse: float, broken: int, risk: float, doubt: float = 0.0) -> tuple[float, ...]:
         if broken and self.settings.sound:
             return FORBIDDEN, mse
         if mse < REACHED_MSE:
-            return (UNSOUND_HIT, broken, risk) if broken else (SOUND_HIT if risk else SAFE_HIT, risk)
+            if broken:
+                return UNSOUND_HIT, broken, risk
+            return DOUBTFUL_HIT if doubt >= CLEAR_DOUBT else SOUND_HIT if risk else SAFE_HIT, risk
         return MISS, mse * (2 if broken and not self._excused else 1)
 
     def _offer(self, candidate: Candidate) -> None:

@@ -18,6 +18,8 @@ SoundnessRule = Literal["rows", "attributes", "classes", "repeats", "skill", "er
 LEAST_ROWS, LEAST_ATTRIBUTES, LEAST_PER_CLASS = 100, 4, 10
 MOST_REPEATED, LEAST_SKILL = 0.05, 0.1
 _LEAST_FLEXIBLE_SKILL, _MOST_OF_MAJORITY, _RARE = 0.14, 0.88, 0.15
+CLEAR_DOUBT = 0.001
+"""From this ``Verdict.doubt`` on, forests and kernels often do not find a table sound."""
 SAMPLED_ROWS, _SAMPLED_CELLS, _MOST_LABELS = 2000, 400_000, 12
 """The quick learners see only a sample of a larger table."""
 
@@ -29,6 +31,8 @@ class QuickScores(NamedTuple):
     skills: Floats
     """Balanced accuracy, from 0 for guessing to 1."""
     rows: int
+    shared_mistakes: int
+    """The rows that all four get wrong."""
 
 
 def try_learners(table: Dataset) -> QuickScores:
@@ -47,7 +51,8 @@ def try_learners(table: Dataset) -> QuickScores:
         naive_bayes_votes(fit, X, int(np.count_nonzero(label_counts == 0))),
     ]
     recalls = right @ members.T / np.bincount(y)
-    return QuickScores(1 - right.mean(axis=1), (classes * recalls.mean(axis=1) - 1) / (classes - 1), len(y))
+    skills = (classes * recalls.mean(axis=1) - 1) / (classes - 1)
+    return QuickScores(1 - right.mean(axis=1), skills, len(y), int(np.sum(~right.any(axis=0))))
 
 
 def cost_of_trying(table: Dataset) -> float:
@@ -113,7 +118,7 @@ class Verdict(NamedTuple):
         """A shortfall, as a ``SafetyMargin`` gives, where forests and kernels may not find the table sound.
 
         They seldom find classes that both the neighbours and the tree miss, or a rare class whose naming
-        does not lower the error. And they may make no error where a quick learner makes none.
+        does not lower the error. And they may make no error where each row is right by some quick learner.
         """
         lowest, (neighbours, tree) = self.scores.errors.min(), self.scores.skills[:2]
         # A vote drowns out a rare class, in a forest as among neighbours, even where one tree finds it.
@@ -122,7 +127,8 @@ class Verdict(NamedTuple):
             _LEAST_FLEXIBLE_SKILL - flexible,
             lowest / self.majority_error - _MOST_OF_MAJORITY,
         )
-        return float(np.sum(np.maximum(lacking, 0) ** 2 * (4, 0.5)) + 0.001 * (lowest == 0))
+        may_be_solved = self.scores.shared_mistakes == 0
+        return float(np.sum(np.maximum(lacking, 0) ** 2 * (4, 0.5)) + CLEAR_DOUBT * may_be_solved)
 
 
 def judge(table: Dataset) -> Verdict:
@@ -191,9 +197,9 @@ class SafetyMargin(NamedTuple):
         return float(np.sum(self.shortfalls(soundness, excused) ** 2))
 
 
-SAFE = SafetyMargin(skill=0.2, mistakes=2, repeated=0.025)
+SAFE = SafetyMargin(skill=0.17, mistakes=2, repeated=0.025)
 """A search ends on a table that has this."""
-AIMED = SafetyMargin(skill=0.25, mistakes=3, repeated=0.02)
+AIMED = SafetyMargin(skill=0.2, mistakes=3, repeated=0.02)
 """It steers for more, or it would only ever creep up to the edge."""
-PLANNED = SafetyMargin(skill=0.27, mistakes=5, repeated=0.02)
+PLANNED = SafetyMargin(skill=0.21, mistakes=5, repeated=0.02)
 """A start needs more again, since the surrogate only guesses."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from isgen._support.arrays import Point
+from isgen._support.arrays import Floats, Point
 from isgen._support.console import summary_html
 from isgen._support.text import counted
 from isgen.data import Dataset
@@ -61,6 +61,8 @@ class Outcome(NamedTuple):
     recipe: Recipe
     report: DuelReport | None
     notes: tuple[str, ...]
+    features: Floats | None = None
+    """The table's ten features, where it is too large to measure them twice."""
 
 
 def has_reached(mse: float | None, duel: DuelReport | None, likeness: Likeness | None = None) -> bool:

@@ -8,6 +8,7 @@ from isgen.errors import InputError
 from isgen.generator.duel import DuelSearch, FitPredict
 from isgen.generator.evolution import load_cma
 from isgen.generator.landmarker_position import LandmarkerPositionSearch
+from isgen.generator.large_position import LARGE_ROWS, LargePositionSearch
 from isgen.generator.lookalike import LookalikeSearch
 from isgen.generator.paper import PaperSearch
 from isgen.generator.planning import is_hopeless, warning_for
@@ -55,8 +56,12 @@ def search_for(
             return LookalikeSearch(request, space, original)
         case Position() if space.features.has_landmarkers:
             return LandmarkerPositionSearch(request, space)
+        case _ if request.settings.method == "paper":
+            return PaperSearch(request, space)
+        case _ if request.aim and (request.settings.rows or 0) >= LARGE_ROWS:
+            return LargePositionSearch(request, space)
         case _:
-            return (PaperSearch if request.settings.method == "paper" else PositionSearch)(request, space)
+            return PositionSearch(request, space)
 
 
 def warning_of(request: Request, space: Space) -> str | None:

@@ -12,13 +12,16 @@ from typing import Self
 import numpy as np
 
 from isgen._support.arrays import Floats, Point
+from isgen.data import complete
 from isgen.errors import InputError
 from isgen.features import FEATURE_KEYS
 from isgen.generator.model.recipe import Recipe
+from isgen.generator.model.table import features_of
 from isgen.generator.quality import judge
 from isgen.generator.request import Request
 from isgen.generator.result import Generated, Outcome, Progress
-from isgen.space import PAPER_SPACE, Space, measure_dataset
+from isgen.space import PAPER_SPACE, Space
+from isgen.space.measurement import measurement_of
 
 HOPELESS = "No dataset can lie there: the target is far outside what any table reaches."
 
@@ -273,7 +276,8 @@ def delivered(request: Request, outcome: Outcome, space: Space, objective: Objec
         raise InputError(
             f"No sound table was found with these settings. Of the best one: {quality.warnings[0]}"
         )
-    measurement = measure_dataset(dataset, space=space)
+    features = features_of(dataset) if outcome.features is None else outcome.features
+    measurement = measurement_of(complete(dataset), features, space)
     has_goal = len(objective.goal) > 0
     return Generated(
         request=request,

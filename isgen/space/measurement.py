@@ -99,8 +99,15 @@ def measure_dataset(
     True
     """
     dataset = complete(dataset, missing)
+    return measurement_of(dataset, measure_features(dataset, on_progress), space, landmarkers=landmarkers)
+
+
+def measurement_of(
+    dataset: Dataset, vector: Floats, space: Space, *, landmarkers: bool = False
+) -> Measurement:
+    """Of a table without gaps whose ten features are known."""
     sizes = {"rows": dataset.n_rows, "attributes": dataset.n_attributes, "classes": dataset.n_classes}
-    features = dict(zip(FEATURE_KEYS, measure_features(dataset, on_progress).tolist(), strict=True))
+    features = dict(zip(FEATURE_KEYS, vector.tolist(), strict=True))
     marks = landmarkers_of(dataset) if landmarkers or space.features.has_landmarkers else {}
     z = space.locate(features | marks | sizes)
     return Measurement(

@@ -60,8 +60,13 @@ class Size:
 def cost_of(rows: Floats | int, attributes: Floats | int, classes: Floats | int) -> Floats:
     """Roughly the seconds that it takes to measure the ten features."""
     sides, width = np.where(classes > 2.5, 2 * classes, 2), attributes + 4
-    pairs = rows * (sides * np.minimum(rows, 2000) * width + rows * (1.5 * width + 25))
-    return np.asarray(4e-4 + 1e-5 * sides + 2.5e-11 * pairs + 1e-8 * rows * sides * width)
+    by_side = 1e-5 + rows * width * (1e-8 + 2.5e-11 * np.minimum(rows, 2000))
+    return np.asarray(4e-4 + sides * by_side + cost_of_pairs(rows, attributes))
+
+
+def cost_of_pairs(rows: Floats | int, attributes: Floats | int) -> Floats:
+    """The part of ``cost_of`` that grows with rows²."""
+    return np.asarray(2.5e-11 * rows**2 * (1.5 * attributes + 31))
 
 
 @dataclass(frozen=True, eq=False)
