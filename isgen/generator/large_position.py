@@ -23,6 +23,8 @@ LARGE_ROWS, PAIR_ROWS = 15_000, 6000
 
 
 class LargePositionSearch(PositionSearch):
+    TUNABLE = 0.05  # CMA-ES gets too few evaluations to go far, so another plan is the better use of them.
+
     def __init__(
         self, request: Request, space: Space = PAPER_SPACE, surrogate: Surrogate | None = None
     ) -> None:
@@ -31,9 +33,12 @@ class LargePositionSearch(PositionSearch):
         """The factors that made the estimate of a model's latest measured table exact."""
 
     def _plan(self, planner: Planner, likeness: float) -> Plan:
-        """The surrogate has seen few large tables, so it errs alike for all. A plan allows for that."""
+        """The surrogate has seen few large tables, so it errs alike for all.
+
+        A plan allows for more than the latest attempts' bias, so that its size leaves the knobs some room.
+        """
         biases = [attempt.bias for attempt in self._attempts[-2:]]
-        return planner.plan(self.rng, likeness, np.mean(biases, axis=0) if biases else 0)
+        return planner.plan(self.rng, likeness, 1.5 * np.mean(biases, axis=0) if biases else 0)
 
     def _features(self, attempt: Attempt, recipe: Recipe, table: Dataset) -> Floats:
         if recipe.rows < LARGE_ROWS:

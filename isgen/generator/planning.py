@@ -62,13 +62,14 @@ _LIKENESS = (
     | {"distinct": 25, "skewness": 20, "ties": 6, "correlation": 8, "top_label": 3}
 )
 """The weight of each difference from the example, in the corpus's deviations."""
-_Q, _H = 0.6, 4
 _LIKENESS_UNIT, _VARIETY = 0.001, 0.05
 _NEIGHBOURHOOD, _USUAL_WITHIN = 6, 0.06
 """About so many sources around the target share the chance of being the example.
 
-That chance falls quickly once a table's error is further than the second number from their median.
+That chance falls quickly once a table's error is further than the second number from the usual one.
 """
+_USUAL_QUANTILE = 0.6
+"""Above the median, since the best learner gains more on the quick ones in our tables than in real ones."""
 _USUAL_KNOBS = (
     Knobs(0, 0, 0, 0, 0.44, 0, 0.55, 0.1, 0, 0, 0.5, 0.15, 0, 0.05, 0.1, 0.4, 0.05, 0),
     Knobs(0.7, 0.5, 0.5, 0.12, 0.5, 0.02, 1, 1.0, 0.2, 0.35, 1, 0.6, 0.25, 0.5, 0.7, 1, 0.6, 0.45),
@@ -251,7 +252,7 @@ class Planner:
             profiles = self.surrogate.predict(candidates)
             drawn = (choices - leaning)[:, N_SIZES:]
             drawn = math.sqrt(likeness * _VARIETY) * (drawn - np.outer(drawn @ mix, mix)) * _FIRMNESS
-            harder = _H * math.sqrt(likeness) * (_difficulty(profiles) - difficulty)
+            harder = 4 * math.sqrt(likeness) * (_difficulty(profiles) - difficulty)
             parts = (
                 self.misses(profiles + bias),
                 weights * (profiles - example),
@@ -323,7 +324,7 @@ class Planner:
         chances = shares * np.exp(-(squares - squares.min()) / max(radius - squares.min(), 1e-9))
         # Real tables at one spot differ widely in their errors. The example is one of usual difficulty.
         errors = quick_errors(real.profiles)
-        usual = np.quantile(errors, _Q, weights=chances, method="inverted_cdf")
+        usual = np.quantile(errors, _USUAL_QUANTILE, weights=chances, method="inverted_cdf")
         chances *= np.exp(-(((errors - usual) / _USUAL_WITHIN) ** 2))
         example: Floats = real.profiles[rng.choice(len(chances), p=chances / chances.sum())].copy()
         difficulty = _difficulty(example)

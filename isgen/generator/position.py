@@ -101,6 +101,9 @@ class Attempt:
 class PositionSearch(Search):
     """``surrogate`` replaces the shipped one, as in a benchmark that must hide some real tables from it."""
 
+    TUNABLE = 1.0
+    """Scales the MSEs that tuning is expected to make up for."""
+
     def __init__(
         self, request: Request, space: Space = PAPER_SPACE, surrogate: Surrogate | None = None
     ) -> None:
@@ -154,7 +157,7 @@ class PositionSearch(Search):
     def _persist(self) -> Iterator[None]:
         """Tune the nearest sound attempt in detail, before an unsound table will do."""
         self._enough = max(self._enough, SOUND_HIT)
-        if (best := min(self._attempts, key=lambda each: each.loss)).loss < PROMISING_MSE:
+        if (best := min(self._attempts, key=lambda each: each.loss)).loss < PROMISING_MSE * self.TUNABLE:
             yield from self._tune(best, details=True, patience=300, cost=3.0)
 
     def _seek(self, planner: Planner) -> Iterator[None]:
@@ -162,7 +165,7 @@ class PositionSearch(Search):
         declined: list[Plan] = []
         for likeness in LIKENESSES:
             plan = self._plan(planner, likeness)
-            if plan.expected_mse > min(GOOD_PLAN_MSE * self._effort / likeness, PROMISING_MSE):
+            if plan.expected_mse > min(GOOD_PLAN_MSE * self._effort * self.TUNABLE / likeness, PROMISING_MSE):
                 declined.append(plan)
                 continue
             yield from self._attempt(planner, plan)
@@ -219,7 +222,7 @@ class PositionSearch(Search):
             remaining = planner.misses(planner.expected(choice, size)[None] + attempt.bias)
             is_stuck = (
                 sample >= (len(stand_ins) + 1 if stand_ins else SETTLING_SAMPLES)
-                and min(np.sum(remaining**2), 2 * score.mse) > NEAR_MSE
+                and min(np.sum(remaining**2), 2 * score.mse) > NEAR_MSE * self.TUNABLE
             )
             if is_stuck or sample >= len(stand_ins) + CENTRING_SAMPLES:
                 break
@@ -231,9 +234,9 @@ class PositionSearch(Search):
 
     def _land(self, attempt: Attempt, knobs: Floats) -> Iterator[None]:
         """Bring one table onto the target. The nearest sample so far is a better start than ``knobs``."""
-        if attempt.loss < PROMISING_MSE * self._effort:
+        if attempt.loss < PROMISING_MSE * self._effort * self.TUNABLE:
             yield from self._tune(attempt, details=False, patience=60, cost=0.8)
-        if attempt.loss < NEAR_MSE * self._effort / 3:
+        if attempt.loss < NEAR_MSE * self._effort * self.TUNABLE / 3:
             yield from self._tune(attempt, details=True, patience=100 * self._effort, cost=self._effort)
         for _ in range(self._effort - 1):
             if attempt.loss < ALMOST_MSE:
