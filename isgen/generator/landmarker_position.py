@@ -38,6 +38,8 @@ CLEAR_LEAD = 0.05
 """In the root of the error, as a profile has it."""
 JUDGED_SAMPLES, FRESH_WITHIN = 8, 0.6
 """A table is moved onto the target only if so many fresh samples centre this near it."""
+WELL_CENTRED = 0.4
+"""With a centre further from where the model was aimed, the search tries for a better one."""
 MOST_REDRAWS, BUDGET = 150, 25.0
 
 
@@ -101,7 +103,9 @@ class LandmarkerPositionSearch(PositionSearch):
         table, mse = recipe.draw(recipe.draws()), self.objective.mse(features)
         self.budget.cost += cost_of_trying(table)
         risk = max(CLEAR_LEAD - float(self._lead(fresh.mean(axis=0, keepdims=True))[0]), 0)
-        rank = self._rank(mse, len(judge(table).broken - self._excused), risk)
+        aim = self._sound.objective.target or self._spot
+        doubt = max(math.dist(self._centre_of(fresh), aim) - WELL_CENTRED, 0)
+        rank = self._rank(mse, len(judge(table).broken - self._excused), risk + doubt, doubt)
         if self._fresh is None or self._best is None or rank < self._best.rank:
             self._best, self._fresh = Candidate(rank, mse, features, recipe), fresh
 

@@ -71,8 +71,8 @@ That chance falls quickly once a table's error is further than the second number
 _USUAL_QUANTILE = 0.6
 """Above the median, since the best learner gains more on the quick ones in our tables than in real ones."""
 _USUAL_KNOBS = (
-    Knobs(0, 0, 0, 0, 0.44, 0, 0.55, 0.1, 0, 0, 0.5, 0.15, 0, 0.05, 0.1, 0.4, 0.05, 0),
-    Knobs(0.7, 0.5, 0.5, 0.12, 0.5, 0.02, 1, 1.0, 0.2, 0.35, 1, 0.6, 0.25, 0.5, 0.7, 1, 0.6, 0.45),
+    Knobs(0, 0, 0, 0.25, 0.44, 0, 0.5, 0.05, 0, 0, 0.5, 0.15, 0, 0.05, 0.1, 0.4, 0.05, 0),
+    Knobs(0.7, 0.5, 0.35, 0.8, 0.5, 0.02, 1, 0.8, 0.2, 0.25, 1, 0.6, 0.4, 0.5, 0.7, 1, 0.6, 0.45),
 )
 """A plan is drawn to a random point between these, so that each seed gives another kind of table.
 
@@ -107,6 +107,8 @@ class Scope:
     kinds: tuple[int, int] | None
     """The continuous and the categorical attributes, if they are fixed."""
     imbalance: float | None
+    components_per_class: int = COMPONENTS_PER_CLASS
+    """Unless the settings fix the components."""
 
     @classmethod
     def of(
@@ -161,7 +163,8 @@ class Scope:
         categorical = attributes * np.clip(choices[:, 2], 0, 1)
         sizes = rows, attributes - categorical, categorical, classes
         least = self.least_per_class if imbalance is None else 1
-        fixed = settings.labels, settings.components, settings.challenges
+        per_class = settings.components / classes if settings.components else self.components_per_class
+        fixed = settings.labels, per_class, settings.challenges
         return Candidates(*sizes, choices[:, N_SIZES:], least, *fixed)
 
     def size(self, choice: Floats) -> Size:
@@ -177,7 +180,7 @@ class Scope:
             unit = rows_per_smallest(imbalance, n_classes)
             n_rows = min(round(max(math.ceil(n_rows / unit - 1e-9), least) * unit), MAX_ROWS)
         kinds = self.kinds or (round(continuous + categorical) - n_categorical, n_categorical)
-        components = settings.components or COMPONENTS_PER_CLASS * n_classes
+        components = settings.components or self.components_per_class * n_classes
         least = min(least if imbalance is None else 1, n_rows // n_classes)
         return Size(n_rows, *kinds, n_classes, components, settings.labels, least)
 
@@ -345,7 +348,7 @@ def _difficulty(profiles: Floats) -> Floats:
 
 
 def _usual_knobs(rng: np.random.Generator) -> Floats:
-    """Most real classes follow a weighted sum and thresholds, so the other signals are mostly weak."""
+    """Most real classes follow a weighted sum and thresholds, so the other signals are more often weak."""
     low, high = np.array(_USUAL_KNOBS)
     is_seldom = np.isin(Knobs._fields, ("separation", "scatter", "twist", "smooth"))
     return np.asarray(low + (high - low) * rng.random(N_KNOBS) ** np.where(is_seldom, 1.7, 1))

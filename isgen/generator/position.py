@@ -16,7 +16,7 @@ from isgen._support.arrays import Floats
 from isgen.data import Dataset, complete
 from isgen.generator.evolution import evolve, while_improving
 from isgen.generator.knobs import N_KNOBS, KnobModels
-from isgen.generator.model.mixture import Size
+from isgen.generator.model.mixture import COMPONENTS_PER_CLASS, Size
 from isgen.generator.model.recipe import Recipe
 from isgen.generator.planning import (
     FEW_FEATURES,
@@ -42,6 +42,9 @@ FAR_MISS_COST, HOPELESS_EVALUATIONS = 1.0, 50
 """What is still spent once it is clear that the target is out of reach."""
 LIKENESSES = (1, 1, 0.3, 0.3, 0.1, 0.03, *[0.01] * 6)
 """Each attempt cares less than the last that its table is like a real one."""
+LIFELIKE_FROM, LIFELIKE_COMPONENTS = 0.3, 8
+"""Many small clusters in a class let kernels and neighbours do as well as on real tables. A remote target,
+or many features, are easier to reach with the usual few."""
 SAFE_HIT_COST = 2.0
 """Once so much is spent, a table that is only just sound will do."""
 SOUND_SHARE = 0.7
@@ -162,15 +165,21 @@ class PositionSearch(Search):
 
     def _seek(self, planner: Planner) -> Iterator[None]:
         """Try the promising plans. Without any, the least hopeless gives a table to fall back on."""
-        declined: list[Plan] = []
+        declined: list[tuple[Planner, Plan]] = []
         for likeness in LIKENESSES:
+            planner = self._with_components_for(planner, likeness)
             plan = self._plan(planner, likeness)
             if plan.expected_mse > min(GOOD_PLAN_MSE * self._effort * self.TUNABLE / likeness, PROMISING_MSE):
-                declined.append(plan)
+                declined.append((planner, plan))
                 continue
             yield from self._attempt(planner, plan)
         if len(declined) == len(LIKENESSES):
-            yield from self._attempt(planner, min(declined, key=lambda plan: plan.expected_mse))
+            yield from self._attempt(*min(declined, key=lambda each: each[1].expected_mse))
+
+    def _with_components_for(self, planner: Planner, likeness: float) -> Planner:
+        is_lifelike = likeness >= LIFELIKE_FROM and len(self.objective.goal) <= FEW_FEATURES
+        per_class = LIFELIKE_COMPONENTS if is_lifelike else COMPONENTS_PER_CLASS
+        return replace(planner, scope=replace(planner.scope, components_per_class=per_class))
 
     def _plan(self, planner: Planner, likeness: float) -> Plan:
         return planner.plan(self.rng, likeness)

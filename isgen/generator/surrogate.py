@@ -51,12 +51,11 @@ class Candidates(NamedTuple):
     knobs: Floats
     least_per_class: int
     labels: tuple[int, int]
-    components: int | None
+    components_per_class: Floats | int
     challenges: Challenges
 
     def inputs(self) -> Singles:
         """What the network sees, all roughly between -1 and 1."""
-        per_class = self.components / self.classes if self.components else COMPONENTS_PER_CLASS
         has_numbers, has_labels = np.minimum(self.continuous, 1), np.minimum(self.categorical, 1)
         challenges = self.challenges
         sizes = (
@@ -69,7 +68,7 @@ class Candidates(NamedTuple):
             np.log(np.minimum(self.classes, MOST_CLASSES) / 4),
             np.maximum(3 - self.classes, 0),
             np.log(np.clip(self.rows / self.classes / self.least_per_class, 1, MOST_ROWS)) / 2 - 1,
-            np.log(np.minimum(per_class, 8) / COMPONENTS_PER_CLASS),
+            np.log(np.minimum(self.components_per_class, 8) / COMPONENTS_PER_CLASS),
             *(has_labels * np.log(min(end, MOST_LABELS) / 2) for end in self.labels),
             challenges.imbalance is not None,
             4 * min(challenges.label_noise, MOST_SHARE),

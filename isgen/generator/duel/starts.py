@@ -90,7 +90,7 @@ STRONG: Mapping[str, tuple[tuple[str, ...], Ranges]] = {
 """For each ingredient, the signals that it is tried with, and what makes it strong."""
 TUNING_REACH = 0.15
 """How far tuning may turn a knob from its start, so that the table stays like a real one."""
-PLANS, AIMED_LIKENESS = 8, 0.3
+PLANS, AIMED_LIKENESS = 8, 0.15
 NEARLY_AS_NEAR = 0.05
 """A plan is kept if its expected MSE is within this of the best plan's."""
 
