@@ -9,7 +9,7 @@ from dash.development.base_component import Component
 
 from isgen._support.text import counted, file_stem
 from isgen.callbacks.actions import ADDRESS, hand_over, on_press, tell, tell_ignored
-from isgen.callbacks.address import Query, in_browser, stored_id
+from isgen.callbacks.address import Query, in_browser
 from isgen.callbacks.choices import CHOICE_KEYS, choices_in, map_content, theme_named
 from isgen.callbacks.live import follows
 from isgen.callbacks.page import THEME, Page
@@ -122,7 +122,9 @@ def register(app: Dash, services: Services) -> None:
 
 
 def _register_weaknesses(app: Dash, services: Services, page: Page) -> None:
-    @app.callback(Output("inquiries", "children"), page.reads("report"), follows("jobs"), follows("progress"))
+    @app.callback(
+        Output("weakness-searches", "children"), page.reads("report"), follows("jobs"), follows("progress")
+    )
     def show_searches(*_changes: object) -> list[Component]:
         return list(map(search_row, services.weaknesses.recent()))
 
@@ -135,8 +137,6 @@ def _register_weaknesses(app: Dash, services: Services, page: Page) -> None:
 
     on_press(app, "find-weaknesses")(lambda name: services.weaknesses.submit(name, strengths=False))
     on_press(app, "find-strengths")(lambda name: services.weaknesses.submit(name, strengths=True))
-    on_press(app, "cancel-inquiry")(lambda job_id: services.jobs.cancel(stored_id(job_id)))
-    on_press(app, "dismiss-inquiry")(lambda job_id: services.jobs.dismiss(stored_id(job_id)))
 
 
 def _register_choosing(app: Dash, services: Services) -> None:

@@ -12,6 +12,7 @@ from isgen.layouts.choices import Choices, evidence_controls, rule_controls, spa
 from isgen.layouts.controls import (
     button,
     buttons,
+    cancel_button,
     close_button,
     dataset_link,
     in_address,
@@ -294,13 +295,13 @@ def search_buttons(name: str) -> list[Component]:
 
 
 def search_row(search: WeaknessJob) -> Component:
-    job, inquiry = search.job, search.inquiry
-    title = f"The {'weaknesses' if inquiry.finding == 'weakness' else 'strengths'} of {inquiry.name}"
+    job, request = search.job, search.request
+    title = f"The {'weaknesses' if request.finding == 'weakness' else 'strengths'} of {request.name}"
     about = html.Div([html.B(title), small_print(search.words)], className="about")
     if not job.active:
-        return plain_div([about, close_button("Dismiss", "dismiss-inquiry", job.id)], "waiting-row")
+        return plain_div([about, close_button("Dismiss", "dismiss", job.id)], "waiting-row")
     progress = html.Span([bar(search.share), f"{search.share:.0%}"], className="count")
-    return plain_div([about, progress, button("Cancel", "cancel-inquiry", job.id, "small")], "waiting-row")
+    return plain_div([about, progress, cancel_button(job.id)], "waiting-row")
 
 
 def findings(name: str, found: Sequence[Found]) -> list[Component]:
@@ -327,7 +328,7 @@ def _card(found: Found) -> Component:
 def algorithms_page() -> Component:
     runs = plain_div(None, "stack", id="map-runs", role="status")
     weaknesses = (
-        plain_div(None, "stack", id="inquiries", role="status"),
+        plain_div(None, "stack", id="weakness-searches", role="status"),
         plain_div(None, "stack", id="weaknesses"),
     )
     sheet = plain_div([runs, *weaknesses, plain_div(None, "stack", id="footprint-maps"), scores()], "sheet")

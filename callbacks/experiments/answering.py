@@ -12,11 +12,11 @@ from isgen.layouts.experiments.answers import (
     Finding,
     caption,
     console_axes,
-    contest_finding,
     finding,
     headings,
     left_out,
     parameter_finding,
+    ranking_finding,
     tree_view,
     unavailable_note,
     unfinished_notice,
@@ -117,8 +117,8 @@ def answer(questions: Questions, query: Query, theme: Theme) -> Answer:
         baseline = questions.baseline(question)
         summary, figure = parameter_finding(question, rows.frame, means.result(), baseline, theme)
     elif question.view == "rivals":
-        contest = _contest(question, rows, offer)
-        (summary, figure), rows = contest_finding(question, contest, theme), _table_of(contest, digits=3)
+        ranking = _ranking(question, rows, offer)
+        (summary, figure), rows = ranking_finding(question, ranking, theme), _table_of(ranking, digits=3)
     else:
         summary, figure = _found(questions, question, rows, theme)
     notes = [
@@ -172,10 +172,10 @@ def exported(questions: Questions, query: Query, *, as_latex: bool) -> bytes:
         question = question_in(questions, query, offer := questions.offer())
         rows, titles = _whole(questions.query(sql_for(question))), headings(question)
         if question.view == "rivals":
-            contest = _contest(question, rows, offer)
+            ranking = _ranking(question, rows, offer)
             if as_latex:
-                return latex_table(contest, contest.table(), question.measure.title)
-            rows = _table_of(contest)
+                return latex_table(ranking, ranking.table(), question.measure.title)
+            rows = _table_of(ranking)
         rows = rows._replace(columns=[titles.get(name, name) for name in rows.columns])
     return rows.to_latex() if as_latex else rows.to_csv()
 
@@ -186,7 +186,7 @@ def _whole(rows: Rows) -> Rows:
     return rows
 
 
-def _contest(question: Question, rows: Rows, offer: Offer) -> RivalResults:
+def _ranking(question: Question, rows: Rows, offer: Offer) -> RivalResults:
     """An algorithm without the metric has only its failed runs here, which would narrow the datasets."""
     runs = rows.frame[rows.frame.groupby("algorithm").score.transform("count") > 0]
     return RivalResults.of(
@@ -194,8 +194,8 @@ def _contest(question: Question, rows: Rows, offer: Offer) -> RivalResults:
     )
 
 
-def _table_of(contest: RivalResults, digits: int = 17) -> Rows:
-    table = contest.table().map(lambda cell: float(f"{cell:.{digits}g}") if isinstance(cell, float) else cell)
+def _table_of(ranking: RivalResults, digits: int = 17) -> Rows:
+    table = ranking.table().map(lambda cell: float(f"{cell:.{digits}g}") if isinstance(cell, float) else cell)
     return Rows(
         list(table.columns), table.astype(object).where(table.notna(), None).to_numpy().tolist(), False
     )

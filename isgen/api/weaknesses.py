@@ -91,13 +91,13 @@ def weaknesses(
     setup = None if isinstance(algorithm, str) else estimator_setup(algorithm, None, takes_frame=frame)[0]
     with own_services() as services:
         name = (setup or services.algorithms.runnable(algorithm)).learner.name
-        inquiry = services.weaknesses.inquiry(name, _listed(rivals), checked, count, strengths=strengths)
+        request = services.weaknesses.request(name, _listed(rivals), checked, count, strengths=strengths)
         with share_bar("Searching") as show:
             notes = services.weaknesses.find(
-                inquiry, lambda share, _doing: show(share), made.__setitem__, setup
+                request, lambda share, _doing: show(share), made.__setitem__, setup
             )
         if notes or not made:
-            say(" ".join([inquiry.summary(len(made)), *notes]))
+            say(" ".join([request.summary(len(made)), *notes]))
         if setup:  # Nothing else could run it later, for a suite's baselines.
             for dataset_id in made:
                 services.evaluator.evaluate(dataset_id, [setup], processes=1)

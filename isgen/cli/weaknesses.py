@@ -38,13 +38,13 @@ def weaknesses(
     origin, checked = Provenance(None, author=check_author(author)), GeneratorSettings.of(**settings)
     with sources.services() as services:
         name = services.algorithms.runnable(name).learner.name
-        inquiry = services.weaknesses.inquiry(name, rivals or (), checked, count, strengths=strengths)
-        say(f"Setting {name} against {', '.join(inquiry.rivals)}, with seed {inquiry.settings['seed']}.")
+        request = services.weaknesses.request(name, rivals or (), checked, count, strengths=strengths)
+        say(f"Setting {name} against {', '.join(request.rivals)}, with seed {request.settings['seed']}.")
         ids: list[int] = []
         try:
             with share_bar("Searching") as show:
                 notes = services.weaknesses.find(
-                    inquiry,
+                    request,
                     lambda share, _doing: show(share),
                     lambda dataset_id, _made: ids.append(dataset_id),
                 )
@@ -53,20 +53,20 @@ def weaknesses(
         found = services.weaknesses.found(ids)
         names = services.suites.names([each.record.id for each in found])
         origin = origin._replace(
-            about=inquiry.summary(len(found)), evidence=[each.real.words for each in found]
+            about=request.summary(len(found)), evidence=[each.real.words for each in found]
         )
-        predictors = (name, *inquiry.rivals)
+        baselines = (name, *request.rivals)
         manifest = (
-            suite_writing.write_suite(services, names, origin, out, file_format, predictors) if found else []
+            suite_writing.write_suite(services, names, origin, out, file_format, baselines) if found else []
         )
     if as_json:
         datasets = [
             entry | {"duel": asdict(each.duel), "real": each.real._asdict(), "notes": each.record.notes}
             for entry, each in zip(manifest, found, strict=True)
         ]
-        print_json({"algorithm": name, "rivals": inquiry.rivals, "datasets": datasets, "notes": notes})
+        print_json({"algorithm": name, "rivals": request.rivals, "datasets": datasets, "notes": notes})
     for number, each in enumerate(() if as_json else found, 1):
         lines = (*duel_lines(each.duel), each.real.words, *each.record.notes)
         print(f"{number}. {each.title} ({each.record.name})", *(f"   {line}" for line in lines), "", sep="\n")
     written = f"Wrote {out}, and kept its tables on the map." if found else "No suite was written."
-    say(" ".join([inquiry.summary(len(found)), *notes, written]))
+    say(" ".join([request.summary(len(found)), *notes, written]))

@@ -46,8 +46,8 @@ class Report:
     """
 
     html: str
-    _contest: RivalResults
-    _partial_contest: RivalResults | None
+    _ranking: RivalResults
+    _partial_ranking: RivalResults | None
     unavailable: dict[str, str]
     metric: str
     protocol: str
@@ -60,28 +60,28 @@ class Report:
 
         A rival that lacks runs which cannot be made has fewer ``datasets``, and so no mean rank here.
         """
-        table = _table_of(self._contest)
-        if self._partial_contest:
-            further = _table_of(self._partial_contest).assign(mean_rank=math.nan)
+        table = _table_of(self._ranking)
+        if self._partial_ranking:
+            further = _table_of(self._partial_ranking).assign(mean_rank=math.nan)
             table = pd.concat([table, further[~further.rival.isin(table.rival)]], ignore_index=True)
         return table.assign(can_run=~table.rival.isin(list(self.unavailable)))
 
     @property
     def mean_ranks(self) -> "pd.Series[float]":
         """By algorithm, the best first."""
-        return pd.Series(self._contest.mean_ranks, name="mean_rank").sort_values()
+        return pd.Series(self._ranking.mean_ranks, name="mean_rank").sort_values()
 
     @property
     def diagram(self) -> go.Figure:
         """The critical-difference diagram, drawn from the verdicts, for ``isgen.save_figure``."""
-        shown = self._contest.diagram(lambda name: marked(name, self.unavailable))
+        shown = self._ranking.diagram(lambda name: marked(name, self.unavailable))
         return go.Figure(critical_difference_figure(*shown, LIGHT))
 
     def save_table(self, out: str | os.PathLike[str]) -> None:
         """Write ``rivals`` as CSV, or as LaTeX if the file's name ends in .tex."""
         check_table_file(path := Path(out))
         if path.suffix.lower() == ".tex":
-            write_whole(path, latex_table(self._contest, self._labelled(), self.metric))
+            write_whole(path, latex_table(self._ranking, self._labelled(), self.metric))
         else:
             write_whole(path, write_csv([list(self.rivals), *self.rivals.itertuples(index=False)]))
 
@@ -97,7 +97,7 @@ class Report:
 
     def _labelled(self) -> pd.DataFrame:
         """A printed table has no room for more columns, so a rival's name says what sets it apart."""
-        usual = len(self._contest.comparison.errors)
+        usual = len(self._ranking.comparison.errors)
         names = [
             marked(name, self.unavailable) + f", on {count:,} datasets" * (count != usual)
             for name, count in zip(self.rivals.rival, self.rivals.datasets, strict=True)
@@ -105,9 +105,9 @@ class Report:
         return self.rivals.assign(rival=names)
 
     def __repr__(self) -> str:
-        contest = self._contest
-        name = marked(contest.name, self.unavailable)
-        return f"{name} takes place {contest.place} of {len(contest.algorithms)} by mean rank."
+        ranking = self._ranking
+        name = marked(ranking.name, self.unavailable)
+        return f"{name} takes place {ranking.place} of {len(ranking.algorithms)} by mean rank."
 
     def _repr_html_(self) -> str:
         frame = 'title="Report" sandbox style="width: 100%; height: 720px; border: 0"'
@@ -127,8 +127,8 @@ def _latex_by_dataset(table: pd.DataFrame, metric: str) -> bytes:
     return b"\n".join(parts)
 
 
-def _table_of(contest: RivalResults) -> pd.DataFrame:
-    return contest.table().assign(datasets=len(contest.comparison.errors))
+def _table_of(ranking: RivalResults) -> pd.DataFrame:
+    return ranking.table().assign(datasets=len(ranking.comparison.errors))
 
 
 def check_table_file(path: Path) -> None:

@@ -78,11 +78,11 @@ class Findings:
         complete = usual & study.tried[settled].all(axis=0)
         main = complete if complete.sum() > 1 else usual
         self.rows = self._rows_of(main)
-        self.contest = self._contest_of(main)
-        self.comparison, self.algorithms = self.contest.comparison, self.contest.algorithms
+        self.ranking = self._ranking_of(main)
+        self.comparison, self.algorithms = self.ranking.comparison, self.ranking.algorithms
         self.own = self.algorithms.index(self.name)
         self.partial_rivals = list(compress(study.algorithms, usual & ~main))
-        self.partial_contest = self._contest_of(usual) if self.partial_rivals else None
+        self.partial_ranking = self._ranking_of(usual) if self.partial_rivals else None
         assert study.ids is not None
         self._ids, self._datasets, self._results = study.ids[self.rows], services.datasets, results
         self.versions = results.versions(compared, self._ids.tolist())
@@ -92,7 +92,7 @@ class Findings:
     def _rows_of(self, columns: Bools) -> Ints:
         return np.flatnonzero(self.study.tried[:, columns].all(axis=1))
 
-    def _contest_of(self, columns: Bools) -> RivalResults:
+    def _ranking_of(self, columns: Bools) -> RivalResults:
         """On the datasets that all of these algorithms have run on."""
         study, rows = self.study, self._rows_of(columns)
         comparison = Comparison(
@@ -103,8 +103,8 @@ class Findings:
     @property
     def rivals(self) -> dict[str, RivalResults]:
         """For each rival, the comparison in which it has the most datasets."""
-        partial = dict.fromkeys(self.partial_rivals, self.partial_contest) if self.partial_contest else {}
-        return dict.fromkeys(self.contest.records, self.contest) | partial
+        partial = dict.fromkeys(self.partial_rivals, self.partial_ranking) if self.partial_ranking else {}
+        return dict.fromkeys(self.ranking.records, self.ranking) | partial
 
     def label(self, algorithm: str) -> str:
         return marked(algorithm, self.study.unavailable)
@@ -183,7 +183,7 @@ class Findings:
         return {
             "algorithm": self.name,
             "metric": self.metric,
-            **_ranks_json(self.contest),
+            **_ranks_json(self.ranking),
             "dataset_names": self.dataset_names,
             "versions": self.versions,
             "rivals": {
@@ -196,7 +196,7 @@ class Findings:
                 for each in self.weaknesses
             ],
             "unavailable": self.study.unavailable,
-            "with_all_rivals": self.partial_contest and _ranks_json(self.partial_contest),
+            "with_all_rivals": self.partial_ranking and _ranks_json(self.partial_ranking),
         }
 
 
@@ -214,14 +214,14 @@ def _check_results(name: str, study: Study, metric: Metric) -> None:
         raise InputError(f"{name} has no results yet.", f"Make them with `isgen sweep --algorithm {name}`.")
 
 
-def _ranks_json(contest: RivalResults) -> dict[str, object]:
-    comparison = contest.comparison
+def _ranks_json(ranking: RivalResults) -> dict[str, object]:
+    comparison = ranking.comparison
     return {
         "datasets": len(comparison.errors),
         "sources": comparison.sources,
-        "mean_ranks": contest.mean_ranks,
+        "mean_ranks": ranking.mean_ranks,
         "critical_difference": comparison.critical_difference,
-        "groups": contest.diagram()[1],
+        "groups": ranking.diagram()[1],
     }
 
 

@@ -97,9 +97,9 @@ def _tuning(found: Findings) -> str:
     if not (tuned := [name for name in built_in if name in TUNED_VERSIONS.values()]):
         return f"No classifier was tuned by isgen: each {fixed}"
     apart = ""
-    if found.partial_contest and set(tuned) & set(found.partial_rivals):
+    if found.partial_ranking and set(tuned) & set(found.partial_rivals):
         apart = (
-            f", and were compared apart, on {len(found.partial_contest.comparison.errors)} of the datasets"
+            f", and were compared apart, on {len(found.partial_ranking.comparison.errors)} of the datasets"
         )
     return (
         f"{', '.join(tuned)} chose among three to six settings inside each training fold, on up to "
@@ -149,8 +149,8 @@ def report_of(found: Findings) -> Report:
     words = protocol(found)
     return Report(
         _html(found, words),
-        found.contest,
-        found.partial_contest,
+        found.ranking,
+        found.partial_ranking,
         dict(found.study.unavailable),
         METRIC_WORDS[found.metric],
         words,
@@ -163,10 +163,10 @@ def _html(found: Findings, protocol: str) -> str:
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"signed": _signed, "p": _p}
     template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
-    comparison, contest = found.comparison, found.contest
+    comparison, ranking = found.comparison, found.ranking
     return template.render(
         found=found,
-        contest=contest,
+        ranking=ranking,
         editions=editions(found),
         command=command(found),
         protocol=protocol,
@@ -176,7 +176,7 @@ def _html(found: Findings, protocol: str) -> str:
         style=Markup(files("isgen.plots").joinpath("report.css").read_text(encoding="utf-8")),
         diagram=partial(_diagram, found),
         footprints=_footprints(found),
-        rivals=[_against(found, rival) for rival in contest.records],
+        rivals=[_against(found, rival) for rival in ranking.records],
         causes=[
             Panel(
                 cause.title,
@@ -188,8 +188,8 @@ def _html(found: Findings, protocol: str) -> str:
     )
 
 
-def _diagram(found: Findings, contest: RivalResults) -> Markup:
-    return Markup(critical_difference_svg(*contest.diagram(found.label)))
+def _diagram(found: Findings, ranking: RivalResults) -> Markup:
+    return Markup(critical_difference_svg(*ranking.diagram(found.label)))
 
 
 def _footprints(found: Findings) -> list[Panel]:

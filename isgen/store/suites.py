@@ -57,7 +57,7 @@ def baselines(
     }
 
 
-def predictors(connection: Connection, dataset_ids: Sequence[int]) -> list[str]:
+def duelling_algorithms(connection: Connection, dataset_ids: Sequence[int]) -> list[str]:
     """The algorithms that any of these datasets was made to tell apart."""
     duels = (
         Request.of(**each).duel

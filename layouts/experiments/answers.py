@@ -140,10 +140,10 @@ def parameter_finding(
     return Finding([small_print(f"{about} {means.basis(frame.value.nunique(), datasets)}")], figure)
 
 
-def contest_finding(q: Question, contest: RivalResults, theme: Theme) -> Finding:
-    comparison, verdicts = contest.comparison, [each.verdict for each in contest.records.values()]
+def ranking_finding(q: Question, ranking: RivalResults, theme: Theme) -> Finding:
+    comparison, verdicts = ranking.comparison, [each.verdict for each in ranking.records.values()]
     tiles = [
-        (f"place of {q.algorithm} by mean rank", f"{contest.place} of {len(contest.algorithms)}"),
+        (f"place of {q.algorithm} by mean rank", f"{ranking.place} of {len(ranking.algorithms)}"),
         ("rivals that it beats", str(verdicts.count("better"))),
         ("rivals that beat it", str(verdicts.count("worse"))),
     ]
@@ -155,7 +155,7 @@ def contest_finding(q: Question, contest: RivalResults, theme: Theme) -> Finding
         "Student's interval over the sources. A failed run is a loss in the ranks and the sign test. "
         "Two algorithms with dots on one bar are not clearly different."
     )
-    figure = critical_difference_figure(*contest.diagram(), theme)
+    figure = critical_difference_figure(*ranking.diagram(), theme)
     return Finding([figures(tiles, "tiles"), small_print(basis)], figure)
 
 

@@ -141,7 +141,7 @@ def test_chosen_rivals_have_the_reports_figures_and_export_as_latex(visit, servi
     assert user.query["rivals"] == ["NB", "Ridge"]
     page.keyboard.press("Escape")
 
-    expected = Findings(services, "LDA", "weighted_error", rivals=["NB", "Ridge"]).contest.table()
+    expected = Findings(services, "LDA", "weighted_error", rivals=["NB", "Ridge"]).ranking.table()
     table = pd.read_csv(io.BytesIO(user.saved(page.get_by_role("button", name="CSV"))))
     assert table["Wilcoxon p"].tolist() == pytest.approx(expected.wilcoxon_p.tolist())
     assert table["Wins"].tolist() == expected.wins.tolist()

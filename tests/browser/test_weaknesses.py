@@ -9,11 +9,11 @@ def test_a_weakness_is_found_from_the_page_and_published_with_ticked_datasets(vi
     user = visit("/algorithms?report=LDA")
     page = user.page
     user.press("Find its weaknesses")
-    expect(page.locator("#inquiries")).to_contain_text("found so far")
+    expect(page.locator("#weakness-searches")).to_contain_text("found so far")
     expect(page.locator(".finding").first).to_contain_text("the gap falls from")
     expect(page.locator(".finding").first).to_contain_text("real datasets have this trait")
     user.press("Cancel")
-    expect(page.locator("#inquiries")).to_contain_text("found, and kept")
+    expect(page.locator("#weakness-searches")).to_contain_text("found, and kept")
     user.press("Dismiss")
 
     user.press("Make a suite of these")

@@ -166,7 +166,7 @@ def test_imported_results_get_footprints_and_a_report(services):
     assert footprints["J48 (external)"].area == footprints["J48"].area > 0
 
     found = findings(services, "J48 (external)")
-    assert found.contest.records["J48"][:3] == (0, found.comparison.sources, 0)
+    assert found.ranking.records["J48"][:3] == (0, found.comparison.sources, 0)
     assert found.comparison.sources == len(set(study.sources)) < 249
     page = report_of(found).html
     assert "&lt;b&gt;=R" in page

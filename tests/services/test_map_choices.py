@@ -116,6 +116,6 @@ def test_maps_and_reports_take_any_metric(home, metric, words):
     )
     found = Findings(home, "XGBoost", metric)
     assert words in report_of(found).html
-    assert ("RBF_SVM" in found.contest.mean_ranks) == (metric == "auc")
+    assert ("RBF_SVM" in found.ranking.mean_ranks) == (metric == "auc")
     with pytest.raises(InputError, match="RBF_SVM gives no probabilities"):
         isgen.plot("rbf_svm", metric="log_loss")

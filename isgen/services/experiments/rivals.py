@@ -91,13 +91,13 @@ class RivalResults:
         return pd.DataFrame(rows, columns=list(HEADINGS))
 
 
-def latex_table(contest: RivalResults, table: pd.DataFrame, metric: str) -> bytes:
-    """A contest's table in fewer columns, which fit a paper's page, under a row for the algorithm itself."""
-    comparison = contest.comparison
-    own = (contest.name, f"{contest.mean_ranks[contest.name]:.2f}", *[""] * (len(_NARROW_HEADINGS) - 2))
+def latex_table(ranking: RivalResults, table: pd.DataFrame, metric: str) -> bytes:
+    """A ranking's table in fewer columns, which fit a paper's page, under a row for the algorithm itself."""
+    comparison = ranking.comparison
+    own = (ranking.name, f"{ranking.mean_ranks[ranking.name]:.2f}", *[""] * (len(_NARROW_HEADINGS) - 2))
     footer = (
         f"{metric[0].upper()}{metric[1:]} on {counted(len(comparison.errors), 'dataset')} from "
-        f"{counted(comparison.sources, 'source')}. Each row is {contest.name} against that rival."
+        f"{counted(comparison.sources, 'source')}. Each row is {ranking.name} against that rival."
     )
     rows = (
         (

@@ -85,7 +85,7 @@ class Suites:
     def algorithms(self, dataset_ids: Sequence[int], chosen: Sequence[str] = ALGORITHMS) -> list[str]:
         """The chosen baselines, and those of any duel among the datasets."""
         with self.database.read() as connection:
-            return list(dict.fromkeys((*chosen, *suites.predictors(connection, dataset_ids))))
+            return list(dict.fromkeys((*chosen, *suites.duelling_algorithms(connection, dataset_ids))))
 
     def manifest(self, names: Names, file_format: Format) -> list[Json]:
         return [self._entry(each, name, self.recipes.get(each), file_format) for each, name in names.items()]

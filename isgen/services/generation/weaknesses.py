@@ -125,24 +125,24 @@ class Found(NamedTuple):
 
 class WeaknessJob(NamedTuple):
     job: JobRecord
-    inquiry: WeaknessRequest
+    request: WeaknessRequest
     share: float
     words: str
     """What it is doing or waiting for, or how it ended."""
 
     @classmethod
     def of(cls, job: JobRecord, waits_for: str | None) -> Self:
-        inquiry, progress = WeaknessRequest.from_json(job.payload), job.progress or {}
+        request, progress = WeaknessRequest.from_json(job.payload), job.progress or {}
         found, notes = len(progress.get("causes", ())), progress.get("notes", ())
         if job.active:
             words = waits_for or f"{progress.get('doing', 'Starting')}. {found} found so far."
         elif job.state == "done":
-            words = " ".join([inquiry.summary(found), *notes])
+            words = " ".join([request.summary(found), *notes])
         else:
             words = (
                 f"{job.error or 'Cancelled.'} {counted(found, 'table was', 'tables were')} found, and kept."
             )
-        return cls(job, inquiry, progress.get("share", 0.0), words)
+        return cls(job, request, progress.get("share", 0.0), words)
 
 
 @dataclass(frozen=True)
@@ -153,7 +153,7 @@ class Weaknesses:
     algorithms: Algorithms
     queue: Jobs
 
-    def inquiry(
+    def request(
         self, name: str, rivals: Sequence[str], settings: GeneratorSettings, count: int, *, strengths: bool
     ) -> WeaknessRequest:
         """Check what is asked, and fix the seed. ``name`` is as it is stored."""
@@ -170,7 +170,7 @@ class Weaknesses:
 
     def find(
         self,
-        inquiry: WeaknessRequest,
+        request: WeaknessRequest,
         report: Report,
         on_table: Callable[[int, Generated], None],
         setup: Setup | None = None,
@@ -179,14 +179,14 @@ class Weaknesses:
 
         ``setup`` stands in for a classifier that is not stored.
         """
-        search = _search(self.algorithms, inquiry, setup)
-        for made in search.tables(inquiry.count, report):
-            on_table(keep_once(self.database, [_keeper(inquiry, made)])[0], made)
+        search = _search(self.algorithms, request, setup)
+        for made in search.tables(request.count, report):
+            on_table(keep_once(self.database, [_keeper(request, made)])[0], made)
         return search.notes
 
     def submit(self, name: object, *, strengths: bool) -> int:
         name = self.algorithms.for_workers(name).learner.name
-        payload = self.inquiry(name, (), GeneratorSettings(), USUAL_COUNT, strengths=strengths).to_json()
+        payload = self.request(name, (), GeneratorSettings(), USUAL_COUNT, strengths=strengths).to_json()
         same = {key: payload[key] for key in ("name", "finding")}
         return self.queue.submit(JobKind.WEAKNESSES, payload, priority=Priority.HIGH, unless_active=same)
 
@@ -225,37 +225,37 @@ def _duel_of(record: DatasetRecord) -> DuelReport:
     return record.generation.duel
 
 
-def _search(algorithms: Algorithms, inquiry: WeaknessRequest, setup: Setup | None = None) -> WeaknessSearch:
-    predictors = dict(map(algorithms.fit_predict, inquiry.rivals))
-    predictors[inquiry.name] = (
-        SandboxedFitPredict(setup) if setup else algorithms.fit_predict(inquiry.name)[1]
+def _search(algorithms: Algorithms, request: WeaknessRequest, setup: Setup | None = None) -> WeaknessSearch:
+    predictors = dict(map(algorithms.fit_predict, request.rivals))
+    predictors[request.name] = (
+        SandboxedFitPredict(setup) if setup else algorithms.fit_predict(request.name)[1]
     )
-    version = None if setup else algorithms.edition(inquiry.name)
-    settings = GeneratorSettings.of(**inquiry.settings)
-    return WeaknessSearch(inquiry.name, inquiry.rivals, predictors, settings, inquiry.finding, version)
+    version = None if setup else algorithms.edition(request.name)
+    settings = GeneratorSettings.of(**request.settings)
+    return WeaknessSearch(request.name, request.rivals, predictors, settings, request.finding, version)
 
 
-def _keeper(inquiry: WeaknessRequest, made: Generated) -> Callable[[Connection], int]:
+def _keeper(request: WeaknessRequest, made: Generated) -> Callable[[Connection], int]:
     assert made.duel
-    name = f"{file_stem(inquiry.name)}-{inquiry.finding}-{made.duel.cause}".replace("_rows", "-rows")
+    name = f"{file_stem(request.name)}-{request.finding}-{made.duel.cause}".replace("_rows", "-rows")
     return keeper(made, evaluation=Priority.MEMBERS, name=name)
 
 
 def run_job(attempt: Attempt) -> Keep:
     """Each table is stored with the progress that names its cause, so a second attempt goes on from there."""
-    inquiry, database = WeaknessRequest.from_json(attempt.claim.payload), attempt.database
+    request, database = WeaknessRequest.from_json(attempt.claim.payload), attempt.database
     with database.read() as connection:
         job = jobs.by_id(connection, attempt.claim.job_id)
     causes: list[str] = list(((job and job.progress) or {}).get("causes", ()))
-    search = _search(Algorithms(database), inquiry)
+    search = _search(Algorithms(database), request)
 
     def report(share: float, doing: str) -> None:
         attempt.report({"causes": causes, "share": share, "doing": doing})
 
-    for made in search.tables(inquiry.count - len(causes), report, known=tuple(causes)):
+    for made in search.tables(request.count - len(causes), report, known=tuple(causes)):
         assert made.duel
         keep, progress = (
-            _keeper(inquiry, made),
+            _keeper(request, made),
             (attempt.progress or {}) | {"causes": [*causes, made.duel.cause]},
         )
         with database.write() as connection:

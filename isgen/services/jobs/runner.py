@@ -118,7 +118,7 @@ class Runner:
         except StorageError:
             raise  # An outage is waited out. After any other, the lease runs out and the job is tried again.
         except IsgenError as error:
-            self._end(claim, "failed", error.message)
+            self._end(claim, "failed", str(error))  # Its hint may be the only remedy.
         except Exception:
             logger.exception("Job %d failed", claim.job_id)
             self._end(claim, "failed", UNEXPECTED)
