@@ -18,6 +18,8 @@ from isgen.space import PAPER_SPACE, Space
 
 _ROUNDS, _CANDIDATES, _DIRECTIONS, _MUTATION = 14, 400, 48, 0.1
 _BRIDGE, _MARGIN = 0.5, 0.05
+_TRUSTED_PER_CLASS = 20
+"""With fewer rows in a class, the surrogate promises heights on the map that searches seldom reach."""
 _LEAST_ERROR = 0.01
 """Further left a table can still be sound, by a handful of errors that a good learner does not make."""
 
@@ -85,7 +87,9 @@ def _landings(settings: GeneratorSettings, space: Space, *, sound: bool) -> Floa
         z, soundness = space.project_transformed(space.features.pick(profiles)), profiles[:, SOUNDNESS]
         too_easy = np.maximum(np.log1p(np.maximum(_LEAST_ERROR * candidates.rows, 5)) - soundness[:, 1], 0)
         shortfalls = AIMED.shortfalls(soundness, frozenset(settings.unsound_sizes))
-        shortfall = sound * ((shortfalls**2).sum(axis=1) + 0.02 * too_easy)
+        too_short = np.maximum(np.log(_TRUSTED_PER_CLASS * candidates.classes / candidates.rows), 0)
+        too_short *= not settings.rows
+        shortfall = sound * ((shortfalls**2).sum(axis=1) + 0.02 * (too_easy + too_short))
         landings.append(z[shortfall < 1e-3])
         parents = choices[(z @ directions - 100 * shortfall[:, None]).argmax(axis=0)]
         choices = np.resize(parents, choices.shape) + rng.normal(0, _MUTATION, choices.shape)
