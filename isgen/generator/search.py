@@ -103,7 +103,7 @@ class Search(ABC):
 
     A subclass writes ``_search`` as a generator that yields after each evaluation, which it counts with
     ``budget.spend``. The base stops it when the budget is spent and there is a table to deliver. Then it runs
-    ``_conclude``, asks for the ``_outcome``, and measures that table as any other table is measured.
+    ``_conclude``, asks for the ``_outcome``, and rebuilds and measures that table.
 
     Parameters
     ----------
