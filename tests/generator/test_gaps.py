@@ -14,7 +14,10 @@ def test_the_reach_holds_the_known_datasets_and_shrinks_as_sizes_are_fixed():
     fixed = reach(GeneratorSettings(rows=150, classes=3, balanced=True))
     assert shapely.contains_xy(free.usual, [0, -1.5, 1.5, -1], [0, -1, -0.5, 1]).all()
     assert not shapely.contains_xy(free.any, 6, 6)
-    assert fixed.any.area < free.usual.area / 2 < free.any.area / 2
+    assert not shapely.contains_xy(free.usual, [-0.7, -1.4, 0.4], [2.6, 2.3, 2.7]).any()
+    assert fixed.any.area < free.usual.area < free.any.area
+    assert fixed.usual.area < free.usual.area / 3
+    assert fixed.any.area < free.any.area / 3
     assert not shapely.contains_xy(fixed.any, 0, -1.8)
 
 
