@@ -26,7 +26,7 @@ _WORD = re.compile(r""""((?:[^"]|"")*)"(?!\S)|'([^']*)'(?!\S)|(\S+)""")
 
 
 def separator_of(text: Text) -> str:
-    """No library does this: csv.Sniffer and CleverCSV both misread files with decimal commas."""
+    """csv.Sniffer and CleverCSV both misread some files with decimal commas, such as "1,5 2,5 x"."""
     sample = list(_sample(text.lines()))
     if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
         return hint[1]
