@@ -50,7 +50,7 @@ def create_app(settings: Settings) -> Dash:
         routing_callback_inputs={"open_page": OPEN_PAGE},
         suppress_callback_exceptions=True,
         on_error=live.show_error,
-        hooks={"callback_resolved": "window.isgen.checkConnection"},
+        hooks={"callback_resolved": "window.isgen.callbackResolved"},
         shared_storage=None,
         enable_mcp=False,
         add_log_handler=False,

@@ -69,6 +69,7 @@ def rule_controls(choices: Choices) -> list[Component]:
         step=0.01,
         precision=2,
         marks=[{"value": fifth / 5, "label": f"{fifth / 5:g}"} for fifth in range(round(5 * usual) + 1)],
+        updatemode="drag",  # Otherwise the thumb stands still until it is let go.
         size="sm",
         thumbSize=16,
         thumbLabel=label,

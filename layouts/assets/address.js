@@ -7,6 +7,7 @@ window.isgen = dash_clientside.isgen = { set: (id, props) => dash_clientside.set
   const OF_ONE_SPACE = ["zoom", "lasso", "population"];
   const OPEN_SELECT = "input[data-expanded]";
   let mountedPath = null;
+  let isDraggingSlider = false;
 
   const spelt = (query) => (query.size ? `?${query}` : "").replace(/%2C|%3A/g, decodeURIComponent);
   const tieOf = (id) => dash_component_api.getLayout(id)?.props["data-query"];
@@ -43,16 +44,27 @@ window.isgen = dash_clientside.isgen = { set: (id, props) => dash_clientside.set
     isgen.change({ ...Object.fromEntries(stale), [tie.key]: value.length === 0 ? tie.ifEmpty : value });
   }
 
-  isgen.followControls = () => {
-    for (const { id, value } of dash_clientside.callback_context.inputs_list.flat()) {
-      const tie = tieOf(id);
+  // This also runs just before each redraw, which would undo a change that Dash has not yet reported.
+  isgen.followChangedControls = () => {
+    for (const control of document.querySelectorAll("[data-query]")) {
+      const id = JSON.parse(control.id);
+      const { "data-query": tie, checked, value = checked } = dash_component_api.getLayout(id)?.props ?? {};
       if (!tie || value == null || String(value) === String(tie.drawn)) continue;
       isgen.set(id, { "data-query": { ...tie, drawn: value } });
       follow(tie, value);
     }
   };
 
-  // Mantine and Dash report a choice some moments later, and a redraw that came in between would undo it.
+  // A slider reports every step of a drag, and only its end belongs in the history.
+  isgen.followControls = () => void (isDraggingSlider || isgen.followChangedControls());
+  for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+    addEventListener(type, ({ target }) => {
+      if (isDraggingSlider) isgen.followChangedControls();
+      isDraggingSlider = type === "pointerdown" && Boolean(target.closest?.(".slider"));
+    });
+  }
+
+  // Mantine reports a choice some moments later, and a redraw that came in between would undo it.
   function followAtOnce({ target }) {
     const choice = target.closest?.("[role=option], [type=radio], [role=switch]");
     const control = choice?.closest("[role=radiogroup], [role=switch]") ?? document.querySelector(OPEN_SELECT);

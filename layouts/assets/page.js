@@ -35,8 +35,14 @@ function pressEnter({ key, target, ctrlKey, metaKey }) {
 }
 addEventListener("keydown", pressEnter, { capture: true });
 
-// Dash calls this after every callback. The pulse's failure is a lost connection, or a changed token.
-isgen.checkConnection = async ({ output, running }, { error }) => {
+// Dash calls this with every callback's answer, just before it changes the page.
+isgen.callbackResolved = (callback, result) => {
+  if (callback.output.includes(".children")) isgen.followChangedControls();
+  checkConnection(callback, result);
+};
+
+// The pulse's failure is a lost connection, or a changed token.
+async function checkConnection({ output, running }, { error }) {
   // When a request gets no answer, Dash leaves the callback's `running` props as they were.
   const stuck = Object.entries((error && running?.runningOff) || {});
   for (const [name, value] of stuck) isgen.set(name.split(".")[0], { [name.split(".")[1]]: value });
@@ -45,7 +51,7 @@ isgen.checkConnection = async ({ output, running }, { error }) => {
   if (!error && root.hasAttribute("data-offline")) setTimeout(() => isgen.set("seen", { data: {} }));
   root.toggleAttribute("data-offline", Boolean(error));
   if (error && (await fetch(location, { method: "HEAD" }).catch(() => null))?.status === 401) location.reload();
-};
+}
 
 // Setting a store to the value that it has still runs the callbacks that read it.
 isgen.readAgain = () => {

@@ -152,3 +152,36 @@ def test_a_choice_outlasts_a_redraw_that_arrives_with_it(visit):
     expect(arrows).to_be_checked()
     page.go_back()
     expect(user.field("Colour by")).to_have_value("Observations")
+
+
+def test_a_step_of_the_slider_outlasts_a_redraw_that_arrives_with_it(visit):
+    user = visit("/?tab=layers")
+    slider = user.page.get_by_role("slider")
+    expect(slider).to_have_attribute("aria-valuenow", "0.2")
+    user.page.evaluate(HOLD_A_REDRAW, "layers")
+    user.page.get_by_role("switch", name="Count flawed").first.check(force=True)
+    user.page.wait_for_function("Boolean(window.release)")
+    slider.evaluate(
+        """slider => {
+            slider.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+            release();
+        }"""
+    )
+    expect(user.page.locator(".slider output")).to_have_text("0.21")
+    assert user.query == {"tab": ["layers"], "flawed": ["true"], "threshold": ["0.21"]}
+
+
+def test_the_slider_moves_with_the_pointer_and_a_drag_is_one_step_back(visit):
+    user = visit("/?tab=layers")
+    page, slider = user.page, user.page.get_by_role("slider")
+    user.wait_for_workers()
+    slider.hover()
+    track = page.locator(".slider .mantine-Slider-trackContainer").bounding_box()
+    page.mouse.down()
+    for share, value in ((0.5, "0.3"), (1, "0.6")):
+        page.mouse.move(track["x"] + share * track["width"], track["y"])
+        expect(slider).to_have_attribute("aria-valuenow", value)
+    page.mouse.up()
+    expect(page.locator(".slider output")).to_have_text("0.6")
+    page.go_back()
+    expect(slider).to_have_attribute("aria-valuenow", "0.2")
