@@ -19,6 +19,7 @@ BREADTH = (
         estimator="isgen.learners.adapters:RuleList",
         takes="spaced",
         parameters=(Parameter("max_depth", 5, (2, 3, 5, 10)),),
+        uses_global_random=True,
         package="imodels",
     ),
     Learner(
@@ -30,6 +31,7 @@ BREADTH = (
         estimator="isgen.learners.adapters:TreeSum",
         takes="spaced",
         parameters=(Parameter("max_rules", 12, (3, 6, 12, 24)),),
+        uses_global_random=True,
         package="imodels",
     ),
     Learner(
@@ -44,6 +46,7 @@ BREADTH = (
             Parameter("reg_param", 10.0, (1.0, 10.0, 100.0)),
             Parameter("max_leaf_nodes", 50, (10, 20, 50, 200)),
         ),
+        uses_global_random=True,
         package="imodels",
     ),
     Learner(

@@ -60,6 +60,8 @@ class Learner:
     """Settings that make the estimator this learner, such as an SVM's kernel."""
     randomised: bool = False
     """Whether the seed matters at the default settings, beyond breaking ties."""
+    uses_global_random: bool = False
+    """Whether it breaks ties with numpy's global random numbers, whatever its seed."""
     exclusive: tuple[str, ...] = ()
     """Switches of which at most one may be on."""
     package: str | None = None

@@ -56,7 +56,7 @@ OF_ITS_KIND = {
 }
 _BINS, _TRIED_COLUMNS = 12, 2
 _GLOBAL_NUMBERS = Lock()
-"""Models of imodels break ties with numpy's global random numbers, which a duel's threads share."""
+"""A duel's threads share numpy's global random numbers."""
 
 
 def fit_predict_named(name: str) -> FitPredict:
@@ -72,7 +72,7 @@ def fit_predict_named(name: str) -> FitPredict:
         with _GLOBAL_NUMBERS, globally_seeded():
             return predict(train, test, seed)
 
-    return predict_alone if learner.package == "imodels" else predict
+    return predict_alone if learner.uses_global_random else predict
 
 
 class SandboxedFitPredict:
