@@ -1,4 +1,5 @@
 import itertools
+import math
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,10 @@ from sklearn.model_selection import cross_val_predict
 
 import isgen
 from isgen.data import content_hash, to_csv
-from isgen.generator import Request, search_for
+from isgen.data.corpus import shipped_measurements
+from isgen.generator import Request, position, search_for
 from isgen.generator.surrogate import shipped_surrogate
+from isgen.space import PAPER_SPACE
 
 pytestmark = pytest.mark.slow
 
@@ -53,6 +56,35 @@ def test_a_target_among_the_known_datasets_gets_a_sound_table(target):
     forest = RandomForestClassifier(30, random_state=0)
     predicted = cross_val_predict(forest, pd.get_dummies(generated.frame.iloc[:, :-1]), table.y)
     assert balanced_accuracy_score(table.y, predicted, adjusted=True) >= 0.1
+
+
+def test_a_search_goes_on_past_a_hit_that_forests_may_not_find_sound(monkeypatch):
+    usual = isgen.generate((0, 0), seed=0)
+    judge, doubted = position.judge, usual.dataset.values.shape
+
+    def doubting(table):
+        verdict = judge(table)
+        if table.values.shape != doubted:
+            return verdict
+        return verdict._replace(scores=verdict.scores._replace(shared_mistakes=0))
+
+    monkeypatch.setattr(position, "judge", doubting)
+    monkeypatch.setattr(position, "SAFE_HIT_COST", 0)  # A hit that is only just sound now ends a search.
+    wary = isgen.generate((0, 0), seed=0)
+    assert (wary.reached, wary.quality.sound) == (True, True)
+    assert wary.dataset.values.shape != doubted
+
+
+def test_seeds_at_one_spot_give_different_kinds_of_table_with_the_sizes_of_real_ones_there():
+    spot = (0.3, -0.3)
+    tables = [isgen.generate(spot, seed=seed).dataset for seed in range(10)]
+    sizes = np.array([(each.n_rows, each.n_attributes) for each in tables])
+    real = sorted(shipped_measurements(), key=lambda each: math.dist(PAPER_SPACE.locate(each.values), spot))
+    low, high = np.quantile([(each.rows, each.attributes) for each in real[:20]], (0.1, 0.9), axis=0)
+    assert np.all((low <= np.median(sizes, axis=0)) & (np.median(sizes, axis=0) <= high))
+    assert np.all(sizes.max(axis=0) >= 2 * sizes.min(axis=0))
+    assert np.ptp([np.mean(each.label_counts > 0) for each in tables]) >= 0.4
+    assert len({each.n_classes for each in tables}) > 1
 
 
 def test_an_unsound_table_is_a_last_resort_that_says_so_and_can_be_forbidden():
