@@ -7,15 +7,12 @@ table's rows. A number aims that many rows at four spots. Times are by the clock
 import argparse
 import resource
 import time
-from dataclasses import replace
 
 import numpy as np
 
 from isgen._support.arrays import Point
 from isgen.data.corpus import catalogue, load_table, shipped_measurements
-from isgen.generator import Request, warm_up
-from isgen.generator.large_position import LARGE_ROWS, LargePositionSearch
-from isgen.generator.position import PositionSearch
+from isgen.generator import Request, search_for, warm_up
 from isgen.generator.quality import judge
 from isgen.generator.surrogate import shipped_surrogate
 from isgen.space import PAPER_SPACE
@@ -26,10 +23,10 @@ SPOTS = ((0.5, -1.5), (-0.5, -1.0), (1.5, -0.8), (0.5, 0.5))
 
 def search(target: Point, rows: int, hidden: str = "") -> tuple[bool, float]:
     """The source ``hidden`` cannot be the search's example."""
-    surrogate = replace(shipped_surrogate(), real=shipped_surrogate().real.without(hidden))
     started = time.perf_counter()
-    kind = LargePositionSearch if rows >= LARGE_ROWS else PositionSearch
-    searching = kind(Request.of(target=target, rows=rows), surrogate=surrogate)
+    searching = search_for(
+        Request.of(target=target, rows=rows), surrogate=shipped_surrogate().without(hidden)
+    )
     made, seconds = searching.run(), time.perf_counter() - started
     print(
         f"{hidden:28} ({target[0]:5.2f}, {target[1]:5.2f}) {rows:7,} rows: reached {made.reached!s:5}, "

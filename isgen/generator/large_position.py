@@ -31,6 +31,7 @@ class LargePositionSearch(PositionSearch):
         super().__init__(request, space, surrogate)
         self._corrections: dict[Attempt, Floats] = {}
         """The factors that made the estimate of a model's latest measured table exact."""
+        self._measured_in_full: set[Recipe] = set()
 
     def _plan(self, planner: Planner, likeness: float) -> Plan:
         """The surrogate has seen few large tables, so it errs alike for all.
@@ -52,13 +53,14 @@ class LargePositionSearch(PositionSearch):
             return corrected
         self.budget.cost += recipe.cost
         exact = measure_columns(columns, table.label_counts, table.y)
+        self._measured_in_full.add(recipe)
         self._corrections[attempt] = np.divide(exact, estimate, out=np.ones(len(exact)), where=estimate > 0)
         return exact
 
     def _outcome(self) -> Outcome:
         best = self._best
         assert best is not None
-        if best.mse >= REACHED_MSE:  # A miss may have been only estimated.
+        if best.recipe not in self._measured_in_full:
             features = features_of(best.recipe.rebuild())
             best = self._best = best._replace(mse=self.objective.mse(features), features=features)
         return super()._outcome()._replace(features=best.features)

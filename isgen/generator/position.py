@@ -102,8 +102,6 @@ class Attempt:
 
 
 class PositionSearch(Search):
-    """``surrogate`` replaces the shipped one, as in a benchmark that must hide some real tables from it."""
-
     TUNABLE = 1.0
     """Scales the MSEs that tuning is expected to make up for."""
 

@@ -15,6 +15,7 @@ from isgen.generator.planning import is_hopeless, warning_for
 from isgen.generator.position import PositionSearch
 from isgen.generator.request import Duel, Original, Position, Request
 from isgen.generator.search import HOPELESS, Search
+from isgen.generator.surrogate import Surrogate
 from isgen.space import PAPER_SPACE, Space, measure_dataset
 
 
@@ -23,6 +24,7 @@ def search_for(
     space: Space = PAPER_SPACE,
     predictors: Mapping[str, FitPredict] | None = None,
     original: Dataset | None = None,
+    surrogate: Surrogate | None = None,
 ) -> Search:
     """The search for a request's aim, not yet begun.
 
@@ -37,6 +39,8 @@ def search_for(
         training rows, the test rows and a seed, and gives a class code for each test row.
     original : Dataset, optional
         The table that a look-alike's request names.
+    surrogate : Surrogate, optional
+        Replaces the shipped one, as in a benchmark that must hide some real tables from the search.
 
     Examples
     --------
@@ -55,13 +59,13 @@ def search_for(
                 raise InputError(f"A look-alike of {name} needs that table itself.")
             return LookalikeSearch(request, space, original)
         case Position() if space.features.has_landmarkers:
-            return LandmarkerPositionSearch(request, space)
+            return LandmarkerPositionSearch(request, space, surrogate)
         case _ if request.settings.method == "paper":
             return PaperSearch(request, space)
         case _ if request.aim and (request.settings.rows or 0) >= LARGE_ROWS:
-            return LargePositionSearch(request, space)
+            return LargePositionSearch(request, space, surrogate)
         case _:
-            return PositionSearch(request, space)
+            return PositionSearch(request, space, surrogate)
 
 
 def warning_of(request: Request, space: Space) -> str | None:

@@ -14,9 +14,8 @@ import numpy as np
 from isgen._support.arrays import Floats, Point
 from isgen.data import complete
 from isgen.errors import InputError
-from isgen.features import FEATURE_KEYS
+from isgen.features import FEATURE_KEYS, measure_features
 from isgen.generator.model.recipe import Recipe
-from isgen.generator.model.table import features_of
 from isgen.generator.quality import judge
 from isgen.generator.request import Request
 from isgen.generator.result import Generated, Outcome, Progress
@@ -276,8 +275,9 @@ def delivered(request: Request, outcome: Outcome, space: Space, objective: Objec
         raise InputError(
             f"No sound table was found with these settings. Of the best one: {quality.warnings[0]}"
         )
-    features = features_of(dataset) if outcome.features is None else outcome.features
-    measurement = measurement_of(complete(dataset), features, space)
+    filled = complete(dataset)
+    features = measure_features(filled) if outcome.features is None else outcome.features
+    measurement = measurement_of(filled, features, space)
     has_goal = len(objective.goal) > 0
     return Generated(
         request=request,

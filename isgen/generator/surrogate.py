@@ -5,10 +5,10 @@ columns, then figures of its soundness. The network only guides a search: every 
 is measured on a real table. ``python -m tools.train_surrogate`` rebuilds its file.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,16 +97,17 @@ class RealTables(NamedTuple):
     profiles: Floats
     """NaN stands for a statistic of a kind of column that the table lacks."""
 
-    def without(self, *sources: str) -> "RealTables":
-        kept = ~np.isin(self.sources, sources)
-        return RealTables(self.sources[kept], self.profiles[kept])
-
 
 @dataclass(frozen=True, eq=False)
 class Surrogate:
     weights: list[Singles]
     biases: list[Singles]
     real: RealTables
+
+    def without(self, *sources: str) -> Self:
+        """With no example from these sources."""
+        kept = ~np.isin(self.real.sources, sources)
+        return replace(self, real=RealTables(self.real.sources[kept], self.real.profiles[kept]))
 
     def predict(self, candidates: Candidates) -> Floats:
         """A profile for each candidate."""
