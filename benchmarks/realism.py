@@ -2,8 +2,9 @@
 
 The corpus's sources are dealt into two halves. The generator's constants were tuned on the first, and the
 second is judged. A table is generated at each real table's position, by a search from which that table's
-source is hidden. The same twelve learners, of which the search uses none, are cross-validated on both. The
-folder keeps the results, so an interrupted run resumes. Give another ``--seed`` for other generated tables.
+source is hidden. Twelve learners, which served neither in the search nor in the tuning, are cross-validated
+on both. ``--for-tuning`` takes the first half and the tuning's own learners instead. The folder keeps the
+results, so an interrupted run resumes. Give another ``--seed`` for other generated tables.
 """
 
 import argparse
@@ -12,7 +13,6 @@ import time
 import warnings
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,11 +22,18 @@ import pandas as pd
 from lightgbm import LGBMClassifier
 from scipy.stats import kurtosis, skew, spearmanr
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
-from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor, RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    BaggingClassifier,
+    ExtraTreesClassifier,
+    ExtraTreesRegressor,
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+)
+from sklearn.linear_model import LogisticRegression, RidgeClassifier, SGDClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold, StratifiedKFold, cross_val_predict
-from sklearn.naive_bayes import GaussianNB
+from sklearn.naive_bayes import BernoulliNB, GaussianNB
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
@@ -38,14 +45,31 @@ from threadpoolctl import threadpool_limits
 from isgen.data import Dataset, complete
 from isgen.data.corpus import catalogue, load_table, shipped_measurements
 from isgen.features.registry import ALL_FEATURES
-from isgen.generator import Request
+from isgen.generator import Request, search_for
 from isgen.generator.evolution import load_cma
-from isgen.generator.position import PositionSearch
 from isgen.generator.surrogate import shipped_surrogate
 from isgen.space import PAPER_SPACE
 
 MOST_ROWS, FOLDS = 1000, 5
-LEARNERS = {
+JUDGES = {
+    "ridge": ("linear", RidgeClassifier()),
+    "SGD logistic": ("linear", SGDClassifier(loss="log_loss", alpha=0.01, random_state=0)),
+    "shallow tree": ("trees", DecisionTreeClassifier(max_depth=4, random_state=0)),
+    "bagging": ("trees", BaggingClassifier(random_state=0)),
+    "AdaBoost": ("trees", AdaBoostClassifier(n_estimators=30, random_state=0)),
+    "histogram boosting": ("trees", HistGradientBoostingClassifier(max_iter=30, max_depth=4)),
+    "quadratic SVM": ("kernels and networks", SVC(kernel="poly", degree=2, coef0=1)),
+    "RBF SVM with C = 10": ("kernels and networks", SVC(C=10)),
+    "network by Adam": (
+        "kernels and networks",
+        MLPClassifier(hidden_layer_sizes=64, learning_rate_init=0.01, max_iter=40, random_state=0),
+    ),
+    "1-NN": ("neighbours", KNeighborsClassifier(1)),
+    "15-NN": ("neighbours", KNeighborsClassifier(15)),
+    "Bernoulli naive Bayes": ("Bayes", BernoulliNB()),
+}
+"""Never tune the generator by their results."""
+FOR_TUNING = {
     "logistic": ("linear", LogisticRegression(max_iter=200)),
     "linear SVM": ("linear", LinearSVC()),
     "LDA": ("linear", LinearDiscriminantAnalysis()),
@@ -62,6 +86,8 @@ LEARNERS = {
     "naive Bayes": ("Bayes", GaussianNB(var_smoothing=0.01)),
     "QDA": ("Bayes", QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=0.05)),
 }
+LEARNERS = JUDGES | FOR_TUNING
+SIZES = ["rows", "attributes", "classes"]
 Record = dict[str, Any]
 
 
@@ -85,13 +111,14 @@ def halves() -> tuple[dict[str, str], dict[str, str]]:
     return dict(pairs[0::2]), dict(pairs[1::2])
 
 
-def errors_on(table: Dataset) -> dict[str, float]:
+def errors_on(table: Dataset, learners: Iterable[str]) -> dict[str, float]:
     rows = np.random.default_rng(0).permutation(table.n_rows)[:MOST_ROWS]
     rows = rows[np.bincount(table.y[rows])[table.y[rows]] >= 3]  # QDA needs two rows of a class to train on.
     X, y = pd.get_dummies(table.to_frame().iloc[rows, :-1]).to_numpy(np.float64), table.y[rows]
     folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0)
     errors = {}
-    for name, (_, learner) in LEARNERS.items():
+    for name in learners:
+        _, learner = LEARNERS[name]
         try:
             errors[name] = np.mean(
                 cross_val_predict(make_pipeline(StandardScaler(), learner), X, y, cv=folds) != y
@@ -118,28 +145,31 @@ def column_statistics(table: Dataset) -> dict[str, float]:
     }
 
 
-def observed(folder: Path, wanted: Wanted) -> Record:
+def observed(folder: Path, learners: list[str], wanted: Wanted) -> Record:
     path = folder / f"{wanted.name.replace('/', '-')}-{wanted.seed}.json"
     if not path.exists():
         with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-            path.write_text(json.dumps(_observed(wanted), default=float))
+            path.write_text(json.dumps(_observed(wanted, learners), default=float))
     return json.loads(path.read_text())
 
 
-def _observed(wanted: Wanted) -> Record:
+def _observed(wanted: Wanted, learners: list[str]) -> Record:
     values = next(each.values for each in shipped_measurements() if each.name == wanted.name)
     if wanted.seed is None:
         table, record = complete(load_table(wanted.name)), {}
     else:
         load_cma()
-        surrogate = replace(shipped_surrogate(), real=shipped_surrogate().real.without(*wanted.hidden))
         started = time.process_time()
         request = Request.of(target=PAPER_SPACE.locate(values), seed=wanted.seed)
-        made = PositionSearch(request, surrogate=surrogate).run()
+        made = search_for(request, surrogate=shipped_surrogate().without(*wanted.hidden)).run()
         record = {"seconds": time.process_time() - started, "reached": made.reached and made.quality.sound}
         table = made.dataset
         values = dict(zip(ALL_FEATURES.keys, ALL_FEATURES.measure(table), strict=True))
-    return record | {"values": values, "errors": errors_on(table), "columns": column_statistics(table)}
+    return record | {
+        "values": values,
+        "errors": errors_on(table, learners),
+        "columns": column_statistics(table),
+    }
 
 
 def part(records: Iterable[Record], key: str) -> pd.DataFrame:
@@ -171,6 +201,10 @@ def compare(real: list[Record], made: list[Record]) -> None:
         end="",
     )
     print(f"in a median of {np.median([each['seconds'] for each in made]):.2f} processor seconds.")
+    sizes = part(real, "values")[SIZES], part(made, "values")[SIZES]
+    print("\nThe quartiles of their free sizes:")
+    quartiles = [each.quantile([0.25, 0.5, 0.75]).T for each in sizes]
+    print(pd.concat(quartiles, axis=1, keys=["real", "generated"]).round())
     print(f"\n1. The leaderboards correlate at {spearmanr(ranks).statistic:.2f}. Mean ranks:")
     print(ranks.sort_values("real").round(1))
     shares = pd.DataFrame({"real": win_shares(errors), "generated": win_shares(own)})
@@ -219,11 +253,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--fitting-half", action="store_true", help="Judge on the half that is for tuning.")
+    parser.add_argument("--for-tuning", action="store_true", help="Use the tuning's tables and learners.")
     parser.add_argument("--selector-rounds", type=int, default=3, help="Tables for each fitting position.")
     options = parser.parse_args()
-    options.folder.mkdir(exist_ok=True)
-    fitting, judged = halves()[:: -1 if options.fitting_half else 1]
+    folder = options.folder / ("tuning" if options.for_tuning else "judging")
+    folder.mkdir(parents=True, exist_ok=True)
+    observe = partial(observed, folder, list(FOR_TUNING if options.for_tuning else JUDGES))
+    fitting, judged = halves()[:: -1 if options.for_tuning else 1]
     seeds = iter(range(1000 * options.seed, 1000 * (options.seed + 1)))
     wanted = (
         [Wanted(name) for name in judged],
@@ -236,9 +272,7 @@ def main() -> None:
         ],
     )
     with ProcessPoolExecutor() as pool:
-        real, others, made, for_selector = (
-            list(pool.map(partial(observed, options.folder), each)) for each in wanted
-        )
+        real, others, made, for_selector = (list(pool.map(observe, each)) for each in wanted)
     compare(real, made)
     compare_real_halves(real, others)
     if for_selector:
