@@ -26,12 +26,13 @@ def on_press(app: Dash, name: str, *states: object, **options: Any) -> Callable[
             Output(button, "disabled"),
             Input(button, "n_clicks"),
             State(button, "id"),
+            State("last-press", "data"),
             *states,
             prevent_initial_call=True,
             **options,
         )
-        def pressed(clicks: object, pressed_id: dict[str, object], *values: object) -> object:
-            if clicks:
+        def pressed(clicks: object, pressed_id: dict[str, object], last: object, *values: object) -> object:
+            if clicks or last == pressed_id:
                 set_props("message", {"children": None})
                 refresh()
                 handle(pressed_id["on"], *values)

@@ -136,10 +136,7 @@ def close_button(label: str, name: str, on: int | str = "") -> Component:
 
 
 def cancel_button(job_id: int) -> Component:
-    """assets/page.js reports its click. Dash's own count would be lost if the job's progress redrew it."""
-    return html.Button(
-        "Cancel", className="button small", disable_n_clicks=True, **attributes(data_cancel=job_id)
-    )
+    return button("Cancel", "cancel", job_id, "small")
 
 
 def buttons(*each: Component | None, style: str = "") -> Component:

@@ -56,7 +56,7 @@ def shell(
         dcc.Store(id="address-change"),
         dcc.Interval(id="pulse", interval=pause),
         dcc.Store(id="nudge"),
-        dcc.Store(id="cancelled-job"),
+        dcc.Store(id="last-press"),
         dcc.Store(id="redraw"),
         dcc.Store(id="seen", data=dict(seen)),
         *(dcc.Store(id=f"{topic}-version", data=version) for topic, version in versions.items()),

@@ -8,7 +8,7 @@ from typing import TypeVar
 from dash import ALL, Dash, Input, Output, Patch, State, ctx, no_update
 from dash.development.base_component import Component
 
-from isgen.callbacks.actions import on_press, refresh
+from isgen.callbacks.actions import on_press
 from isgen.callbacks.address import stored_id
 from isgen.callbacks.choices import theme_named
 from isgen.callbacks.live import HOLD_PULSE, follows
@@ -96,11 +96,6 @@ def register(app: Dash, services: Services) -> None:
             [evaluation_state(batch.id, batch.suite) for batch in batches],
         )
 
-    @app.callback(Input("cancelled-job", "data"), prevent_initial_call=True)
-    def cancel(click: object) -> None:
-        refresh()
-        services.jobs.cancel(stored_id(click.get("job") if isinstance(click, dict) else None))
-
     @on_press(app, "evaluate-suite")
     def evaluate_suite(job_id: object) -> None:
         job = services.jobs.get(stored_id(job_id))
@@ -108,6 +103,7 @@ def register(app: Dash, services: Services) -> None:
         for dataset_id in made.suite.stopped:
             services.evaluator.submit(dataset_id)
 
+    on_press(app, "cancel")(lambda job_id: services.jobs.cancel(stored_id(job_id)))
     on_press(app, "dismiss")(lambda job_id: services.jobs.dismiss(stored_id(job_id)))
 
 

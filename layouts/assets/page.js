@@ -12,10 +12,10 @@ for (const type of ["mousedown", "click", "keydown"]) {
   addEventListener(type, swallow, { capture: true });
 }
 
-// The store outlasts the button, which a job's progress draws anew several times a second.
+// A redraw just after a click resets the button's count before Dash has read it. The store outlasts that.
 addEventListener("click", ({ target }) => {
-  const job = target.closest?.("[data-cancel]")?.dataset.cancel;
-  if (job) isgen.set("cancelled-job", { data: { job, at: Date.now() } });
+  const button = target.closest?.(`[id*='"press":']`);
+  if (button) isgen.set("last-press", { data: JSON.parse(button.id) });
 });
 
 // Mantine reports a field's text a moment after it is typed, so a quick Enter or click would send the old text.

@@ -171,6 +171,18 @@ def test_a_step_of_the_slider_outlasts_a_redraw_that_arrives_with_it(visit):
     assert user.query == {"tab": ["layers"], "flawed": ["true"], "threshold": ["0.21"]}
 
 
+def test_a_press_outlasts_a_redraw_that_arrives_with_it(visit):
+    user = visit("/?tab=layers")
+    user.wait_for_workers()
+    button = user.page.get_by_role("button", name="Fetch the published table")
+    expect(button).to_be_visible()
+    user.page.evaluate(HOLD_A_REDRAW, "layers")
+    user.page.evaluate("isgen.change({threshold: 0.3})")
+    user.page.wait_for_function("Boolean(window.release)")
+    button.evaluate("button => { button.click(); release(); }")
+    expect(user.message).to_contain_text("Cannot download")
+
+
 def test_the_slider_moves_with_the_pointer_and_a_drag_is_one_step_back(visit):
     user = visit("/?tab=layers")
     page, slider = user.page, user.page.get_by_role("slider")
