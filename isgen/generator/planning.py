@@ -71,8 +71,8 @@ That chance falls quickly once a table's error is further than the second number
 _USUAL_QUANTILE = 0.6
 """Above the median, since the best learner gains more on the quick ones in our tables than in real ones."""
 _USUAL_KNOBS = (
-    Knobs(0, 0, 0, 0.25, 0.44, 0, 0.5, 0.05, 0, 0, 0.5, 0.15, 0, 0.05, 0.1, 0.4, 0.05, 0),
-    Knobs(0.7, 0.5, 0.35, 0.8, 0.5, 0.02, 1, 0.8, 0.2, 0.25, 1, 0.6, 0.4, 0.5, 0.7, 1, 0.6, 0.45),
+    Knobs(0, 0, 0, 0.25, 0.44, 0, 0.5, 0.3, 0, 0.1, 0.5, 0.15, 0, 0.05, 0.1, 0.4, 0.05, 0),
+    Knobs(0.7, 0.5, 0.35, 0.8, 0.5, 0.02, 1, 1, 0.2, 0.5, 1, 0.6, 0.4, 0.5, 0.7, 1, 0.6, 0.45),
 )
 """A plan is drawn to a random point between these, so that each seed gives another kind of table.
 
