@@ -123,10 +123,6 @@ def real_table(name: str) -> Dataset:
     return complete(from_frame(frame.dropna(), class_column))
 
 
-def values_of(table: Dataset) -> dict[str, float]:
-    return dict(zip(ALL_FEATURES.keys, ALL_FEATURES.measure(table), strict=True))
-
-
 def errors_on(table: Dataset, learners: Iterable[str]) -> dict[str, float]:
     rows = np.random.default_rng(0).permutation(table.n_rows)[:MOST_ROWS]
     rows = rows[np.bincount(table.y[rows])[table.y[rows]] >= 3]  # QDA needs two rows of a class to train on.
@@ -165,23 +161,23 @@ def observed(folder: Path, learners: list[str], wanted: Wanted) -> Record:
     path = folder / f"{wanted.name.replace('/', '-')}-{wanted.seed}.json"
     if not path.exists():
         with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-            path.write_text(json.dumps(_observed(wanted, learners), default=float))
+            path.write_text(json.dumps(_observed(folder, learners, wanted), default=float))
     return json.loads(path.read_text())
 
 
-def _observed(wanted: Wanted, learners: list[str]) -> Record:
-    table, record = real_table(wanted.name), {}
-    values = values_of(table)
-    if wanted.seed is not None:
+def _observed(folder: Path, learners: list[str], wanted: Wanted) -> Record:
+    if wanted.seed is None:
+        table, record = real_table(wanted.name), {}
+    else:
+        values = observed(folder, learners, Wanted(wanted.name))["values"]
         load_cma()
         started = time.process_time()
         request = Request.of(target=PAPER_SPACE.locate(values), seed=wanted.seed)
         made = search_for(request, surrogate=shipped_surrogate().without(*wanted.hidden)).run()
         record = {"seconds": time.process_time() - started, "reached": made.reached and made.quality.sound}
         table = made.dataset
-        values = values_of(table)
     return record | {
-        "values": values,
+        "values": dict(zip(ALL_FEATURES.keys, ALL_FEATURES.measure(table), strict=True)),
         "errors": errors_on(table, learners),
         "columns": column_statistics(table),
     }
