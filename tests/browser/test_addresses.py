@@ -171,7 +171,8 @@ def test_a_step_of_the_slider_outlasts_a_redraw_that_arrives_with_it(visit):
     assert user.query == {"tab": ["layers"], "flawed": ["true"], "threshold": ["0.21"]}
 
 
-def test_a_press_outlasts_a_redraw_that_arrives_with_it(visit):
+def test_a_press_outlasts_a_redraw_that_arrives_with_it(visit, published_file):
+    published_file.unlink(missing_ok=True)
     user = visit("/?tab=layers")
     user.wait_for_workers()
     button = user.page.get_by_role("button", name="Fetch the published table")
